@@ -1,0 +1,145 @@
+"""Intervals, tests and agreement, on plain numbers. Every interval is at 95%."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+_Z = 1.959963984540054
+_MOST_TOSSES_IN_INTEGERS = 1000
+_SLACK = 1e-6  # Of a row: floating-point error must not round a whole count to the next one.
+
+
+@dataclass(frozen=True, slots=True)
+class Threshold:
+    """Scores of at least `value` pass, which contradicts `errors` of the known answers."""
+
+    value: float
+    errors: int
+
+
+@dataclass(frozen=True, slots=True)
+class Stratum:
+    """A group of `size` rows, of which `sampled` were drawn at random and `correct` of those were right."""
+
+    size: int
+    sampled: int
+    correct: int
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.correct <= self.sampled <= self.size:
+            raise ValueError(f"expected 0 <= correct <= sampled <= size, got {self}")
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """The likely share of correct rows, and its interval."""
+
+    rate: float
+    low: float
+    high: float
+
+
+def wilson(passed: int, total: int) -> tuple[float, float]:
+    """Wilson's score interval for a rate. With no rows, any rate is possible."""
+    if not 0 <= passed <= total:
+        raise ValueError(f"expected 0 <= passed <= total, got {passed} of {total}")
+    return _wilson_low(passed, total, _Z), 1 - _wilson_low(total - passed, total, _Z)
+
+
+def _wilson_low(passed: float, total: int, z: float) -> float:
+    if passed <= 0:
+        return 0.0
+    reach = z * math.sqrt(passed * (total - passed) / total + z * z / 4)
+    return (passed + z * z / 2 - reach) / (total + z * z)
+
+
+def mcnemar(only_first: int, only_second: int) -> float:
+    """The exact two-sided p-value, from the counts of items that only one of two contestants passes."""
+    fewer, tosses = min(only_first, only_second), only_first + only_second
+    if abs(only_first - only_second) <= 1:
+        return 1.0
+    if tosses <= _MOST_TOSSES_IN_INTEGERS:
+        return 2 * sum(math.comb(tosses, heads) for heads in range(fewer + 1)) / (1 << tosses)
+    # The tail is summed in units of its largest term, so that nothing underflows on the way.
+    tail = term = 1.0
+    for heads in range(fewer, 0, -1):
+        term *= heads / (tosses - heads + 1)
+        if tail + term == tail:
+            break
+        tail += term
+    log_ways = math.lgamma(tosses + 1) - math.lgamma(fewer + 1) - math.lgamma(tosses - fewer + 1)
+    return math.exp(log_ways - tosses * math.log(2) + math.log(2 * tail))
+
+
+def kappa(pairs: Mapping[tuple[Hashable, Hashable], int]) -> float | None:
+    """Cohen's kappa, from the count of each (first's category, second's category).
+
+    None where chance alone gives full agreement: there are no rows, or both used the same one category.
+    """
+    firsts: Counter[Hashable] = Counter()
+    seconds: Counter[Hashable] = Counter()
+    for (first, second), count in pairs.items():
+        firsts[first] += count
+        seconds[second] += count
+    total = firsts.total()
+    agreed = sum(count for (first, second), count in pairs.items() if first == second)
+    chance = sum(count * seconds[category] for category, count in firsts.items())
+    if chance == total * total:
+        return None
+    return (agreed * total - chance) / (total * total - chance)
+
+
+def best_threshold(scored: Iterable[tuple[float, bool]]) -> Threshold | None:
+    """The lowest threshold with the fewest errors, from pairs of a score and whether it should pass.
+
+    The value is one of the scores, or the next float above them all where failing everything is best.
+    Scores that are not finite are left out; with none left there is no threshold.
+    """
+    counts = Counter(pair for pair in scored if math.isfinite(pair[0]))
+    if not counts:
+        return None
+    scores = sorted({score for score, _ in counts})
+    errors = sum(count for (_, right), count in counts.items() if not right)
+    best = Threshold(scores[0], errors)
+    for score, above in zip(scores, [*scores[1:], math.nextafter(scores[-1], math.inf)], strict=True):
+        errors += counts[score, True] - counts[score, False]
+        if errors < best.errors:
+            best = Threshold(above, errors)
+    return best
+
+
+def estimate(strata: Sequence[Stratum]) -> Estimate:
+    """The share of correct rows in all the strata together, each weighted by its size.
+
+    The sampled strata's margins add in quadrature, each side apart, which keeps their skew. A stratum with
+    no sample counts as half correct and widens the interval by its whole size. With every row judged, the
+    interval is the exact figure.
+    """
+    total = sum(stratum.size for stratum in strata)
+    if not total:
+        return Estimate(0.0, 0.0, 1.0)
+    unseen = sum(stratum.size for stratum in strata if not stratum.sampled)
+    counts = [_correct_rows(stratum) for stratum in strata if stratum.sampled]
+    likely = sum(middle for _, middle, _ in counts)
+    below = math.hypot(*(middle - low for low, middle, _ in counts))
+    above = math.hypot(*(high - middle for _, middle, high in counts))
+    # The truth is a whole number of rows. Rounding outward keeps the last few unjudged ones in doubt.
+    return Estimate(
+        rate=(likely + unseen / 2) / total,
+        low=max(0, math.floor(likely - below + _SLACK)) / total,
+        high=min(total, math.ceil(likely + above - _SLACK) + unseen) / total,
+    )
+
+
+def _correct_rows(stratum: Stratum) -> tuple[float, float, float]:
+    """The fewest, the likely and the most correct rows in a sampled stratum."""
+    size, sampled, correct = stratum.size, stratum.sampled, stratum.correct
+    # The finite-population correction: only the rows not yet judged are uncertain.
+    z = _Z * math.sqrt((size - sampled) / max(size - 1, 1))
+
+    def fewest(seen: int) -> float:
+        # Without the half row of continuity correction, small and one-sided samples are trusted too much.
+        return max(seen, size * _wilson_low(seen - 0.5, sampled, z))
+
+    return fewest(correct), size * correct / sampled, size - fewest(sampled - correct)
