@@ -1,0 +1,177 @@
+"""Make any text safe to draw in a terminal, and measure, cut and wrap it in cells.
+
+Importing this module is cheap: `regex` and Rich load at the first text that is not plain ASCII.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+if TYPE_CHECKING:
+    import regex
+
+T = TypeVar("T")
+
+ELLIPSIS = "…"
+NEWLINE_MARK = "↵"
+
+# Many terminal fonts lack Unicode's control pictures, so all but three marks are names in guillemets.
+_SYMBOLS = {" ": "␣", "\t": "⇥", "\n": NEWLINE_MARK + "\n"}
+_NAMES = {
+    0x00: "NUL", 0x07: "BEL", 0x08: "BS", 0x0B: "VT", 0x0C: "FF", 0x0D: "CR", 0x1B: "ESC", 0x7F: "DEL",
+    0x85: "NEL", 0x9B: "CSI", 0xA0: "NBSP", 0xAD: "SHY", 0x061C: "ALM", 0x2002: "ENSP", 0x2003: "EMSP",
+    0x2009: "THSP", 0x200B: "ZWSP", 0x200C: "ZWNJ", 0x200D: "ZWJ", 0x200E: "LRM", 0x200F: "RLM",
+    0x2028: "LS", 0x2029: "PS", 0x202A: "LRE", 0x202B: "RLE", 0x202C: "PDF", 0x202D: "LRO", 0x202E: "RLO",
+    0x202F: "NNBSP", 0x2060: "WJ", 0x2066: "LRI", 0x2067: "RLI", 0x2068: "FSI", 0x2069: "PDI",
+    0x3000: "IDSP", 0xFEFF: "BOM",
+    **{0xFE00 + offset: f"VS{1 + offset}" for offset in range(16)},
+    **{0xE0100 + offset: f"VS{17 + offset}" for offset in range(240)},
+}  # fmt: skip
+_PLACEHOLDER = "◌"
+
+_HIDDEN = (
+    r"\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\p{Noncharacter_Code_Point}"
+    r"\p{Emoji_Modifier}\u2800"
+)
+_PICTURE = r"(?:\p{Emoji_Modifier_Base}\p{Emoji_Modifier}|\p{Extended_Pictographic}[\ufe0e\ufe0f]?)"
+_EMOJI = (
+    r"\U0001F3F4[\U000E0061-\U000E007A]{4,6}\U000E007F"
+    r"|[0-9\#*]\ufe0f\u20e3"
+    rf"|{_PICTURE}(?:\u200d{_PICTURE})*"
+)
+
+# The longest emoji sequences hold about six code points for each cell they fill.
+_CODE_POINTS_PER_CELL = 8
+# A longer run without a break is a path or a hash, which is cut at the edge rather than moved down whole.
+_LONGEST_WORD = 24
+_BLANKS = frozenset(" \u3000␣⇥")
+_NO_LINE_START = _BLANKS | frozenset(",.;:!?)]}%›…’”，。、；：！？）］｝」』】》〉〕％．" + NEWLINE_MARK)
+_NO_LINE_END = frozenset("([{‹‘“（［｛「『【《〈〔")
+
+
+def visible(text: str, *, whitespace: bool = False) -> str:
+    """Replace what a terminal would obey, drop or leave blank by a mark. Emoji sequences stay whole.
+
+    Newlines are kept. With `whitespace`, each kind of space gets its own mark and a newline follows its mark.
+    """
+    if _is_plain(text):
+        return text.replace(" ", _SYMBOLS[" "]) if whitespace else text
+    return _unseen(whitespace).sub(_marked, text)
+
+
+def one_line(text: str) -> str:
+    return visible(text).replace("\n", NEWLINE_MARK)
+
+
+def width(text: str) -> int:
+    """The cells that visible text fills, as Rich and Textual count them."""
+    if _is_plain(text):
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def fit(text: str, cells: int, align: Literal["left", "right"] = "left") -> str:
+    """One line of exactly `cells` cells, cut with an ellipsis or padded. Only the text's start is read."""
+    if cells <= 0:
+        return ""
+    limit = (cells + 1) * _CODE_POINTS_PER_CELL
+    line = one_line(text[:limit])
+    if len(text) > limit or width(line) > cells:
+        line = _head(line, cells - 1) + ELLIPSIS
+    padding = " " * (cells - width(line))
+    return line + padding if align == "left" else padding + line
+
+
+def wrap(pieces: Iterable[tuple[str, T]], cells: int) -> Iterator[list[tuple[str, T]]]:
+    """Lazily break styled pieces of visible text into lines of at most `cells` cells.
+
+    Newlines end lines, as in `str.split`, and every other character is kept, spaces too. Only a single
+    grapheme wider than `cells` overflows.
+    """
+    line: list[tuple[str, T, int]] = []
+    used = 0
+    for text, style in pieces:
+        for grapheme in graphemes(text):
+            if grapheme == "\n":
+                yield _joined(line)
+                line, used = [], 0
+                continue
+            size = _grapheme_width(grapheme)
+            line.append((grapheme, style, size))
+            used += size
+            while size and used > cells and len(line) > 1:
+                at = _last_break(line)
+                yield _joined(line[:at])
+                line = line[at:]
+                used = sum(map(itemgetter(2), line))
+    yield _joined(line)
+
+
+def graphemes(text: str) -> Iterator[str]:
+    """What a reader takes for single characters, lazily."""
+    if _is_plain(text):
+        return iter(text)
+    return (found[0] for found in _grapheme().finditer(text))
+
+
+def _is_plain(text: str) -> bool:
+    return text.isascii() and text.isprintable()
+
+
+@cache
+def _grapheme() -> "regex.Pattern[str]":
+    import regex
+
+    return regex.compile(r"\X")
+
+
+@cache
+def _unseen(whitespace: bool) -> "regex.Pattern[str]":
+    import regex
+
+    hidden = rf"[{_HIDDEN}\p{{Zs}}]" if whitespace else rf"[{_HIDDEN}](?<!\n)"
+    # A combining mark with nothing to sit on would land on whatever is drawn before it.
+    baseless = r"(?<![^\n])\p{M}"
+    return regex.compile(rf"(?P<emoji>{_EMOJI})|(?P<hidden>{hidden})|{baseless}")
+
+
+def _marked(found: "regex.Match[str]") -> str:
+    text = found[0]
+    if found.lastgroup == "emoji":
+        return text
+    if found.lastgroup != "hidden":
+        return _PLACEHOLDER + text
+    return _SYMBOLS.get(text) or f"‹{_NAMES.get(ord(text)) or f'U+{ord(text):04X}'}›"
+
+
+_grapheme_width = lru_cache(maxsize=8192)(width)
+
+
+def _head(line: str, cells: int) -> str:
+    end = 0
+    for grapheme in graphemes(line):
+        cells -= _grapheme_width(grapheme)
+        if cells < 0:
+            break
+        end += len(grapheme)
+    return line[:end]
+
+
+def _last_break(line: list[tuple[str, T, int]]) -> int:
+    """Where to break a line whose last grapheme overflows it."""
+    last = len(line) - 1
+    for at in range(last, max(0, last - _LONGEST_WORD), -1):
+        (before, _, before_size), (after, _, after_size) = line[at - 1], line[at]
+        if not after_size or after in _NO_LINE_START or before in _NO_LINE_END:
+            continue
+        if before in _BLANKS or before == "›" or after == "‹" or max(before_size, after_size) > 1:
+            return at
+    return last
+
+
+def _joined(line: list[tuple[str, T, int]]) -> list[tuple[str, T]]:
+    return [("".join(map(itemgetter(0), run)), style) for style, run in groupby(line, itemgetter(1))]
