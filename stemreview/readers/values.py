@@ -1,0 +1,162 @@
+"""JSON values, and the texts that they stand for.
+
+What these functions return feeds the verdict keys, so it never changes for a given value.
+"""
+
+import json
+import re
+import warnings
+from typing import Any, Self, TypeAlias
+
+from stemreview.model import Texts
+from stemreview.readers import limits
+
+Json: TypeAlias = Any
+"""A dict, list, str, bool, int, `Real` or None. NaN is None."""
+
+
+class Real(float):
+    """A number that remembers its digits, so that `4.10` is not compared as `4.1`."""
+
+    __slots__ = ("written",)
+    written: str
+
+    def __new__(cls, written: str) -> Self:
+        number = super().__new__(cls, written)
+        number.written = written
+        return number
+
+
+def _integer(written: str) -> int | Real:
+    # Python refuses to convert very long integers, and has no negative zero among them.
+    return Real(written) if len(written) > 600 or written == "-0" else int(written)
+
+
+DECODER = json.JSONDecoder(
+    parse_float=Real,
+    parse_int=_integer,
+    parse_constant=lambda name: None if name == "NaN" else Real(name),
+    strict=False,
+)
+"""The definition of how JSON is read: it takes NaN, lone surrogates and raw control characters."""
+
+_LIST = re.compile(r"""\s*\[\s*(?:['"].*['"]\s*,?\s*)?\]\s*""", re.DOTALL)
+_PYTHON_STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
+
+
+def parse_json(text: str | bytes) -> Json:
+    """Parse a small document. Raises ValueError if it is not JSON in UTF-8."""
+    try:
+        return DECODER.decode(text if isinstance(text, str) else text.decode("utf-8-sig"))
+    except RecursionError:
+        raise limits.too_deep() from None
+
+
+def as_text(value: Json) -> str | None:
+    """Null is None, a number its digits as written, a boolean `true` or `false`, a container JSON text."""
+    if value is None or isinstance(value, str):
+        return value
+    return _json_text(value, 0)
+
+
+def _json_text(value: Json, depth: int) -> str:
+    if depth > limits.MAX_DEPTH:
+        raise limits.too_deep()
+    if isinstance(value, Real):
+        return value.written
+    if type(value) is int:
+        return str(value)
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join([_json_text(each, depth + 1) for each in value]) + "]"
+    if isinstance(value, dict):
+        members = [f"{_json_text(key, 0)}: {_json_text(each, depth + 1)}" for key, each in value.items()]
+        return "{" + ", ".join(members) + "}"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def as_id(value: Json) -> str | None:
+    """An id as text, or None where there is none and one has to be derived."""
+    return as_text(value) or None
+
+
+def as_prediction(value: Json) -> str | None:
+    """The text of a prediction. Of several candidates the first counts, and an empty list is missing."""
+    while isinstance(value, list):
+        value = value[0] if value else None
+    return as_text(value)
+
+
+def as_texts(value: Json) -> Texts:
+    """A context: null is no text, a list is its members that are not null, all else is one text."""
+    if isinstance(value, str):
+        return value
+    members = value if isinstance(value, list) else [value]
+    texts = tuple([text for each in members if (text := as_text(each)) is not None])
+    return texts[0] if len(texts) == 1 else texts
+
+
+def as_references(value: Json, separator: str | None = None, *, lists_in_text: bool = False) -> Texts:
+    """The references in a value, as `as_texts` finds them.
+
+    With `lists_in_text`, a string such as `['a', 'b']` is that list. With a separator, each text is split at
+    it, the parts are trimmed and the empty ones dropped.
+    """
+    if lists_in_text and isinstance(value, str) and (members := list_in_text(value)) is not None:
+        value = members
+    texts = as_texts(value)
+    if not separator:
+        return texts
+    parts: list[str] = []
+    for text in (texts,) if isinstance(texts, str) else texts:
+        pieces = text.split(separator)
+        parts += pieces if len(pieces) == 1 else filter(None, map(str.strip, pieces))
+    return as_texts(parts)
+
+
+def list_in_text(text: str) -> list[str] | None:
+    """The strings of a list as JSON, Python or NumPy writes it, or None if the text is anything else."""
+    if not _LIST.fullmatch(text) or _PYTHON_STRING.sub("", text).strip()[1:-1].strip(", \t\r\n"):
+        return None
+    try:
+        return [_string_literal(literal) for literal in _PYTHON_STRING.findall(text)]
+    except (ValueError, SyntaxError):
+        return None
+
+
+def _string_literal(literal: str) -> str:
+    if "\\" not in literal:
+        return literal[1:-1]
+    try:
+        return str(parse_json(literal))
+    except ValueError:
+        import ast
+
+        with warnings.catch_warnings(action="ignore"):
+            return str(ast.literal_eval(literal))
+
+
+def dig(value: Json, *steps: str | int) -> Json:
+    """The value under these keys and indexes, or None where the data has another shape."""
+    for step in steps:
+        if isinstance(value, dict):
+            value = value.get(step)
+        elif isinstance(value, list) and isinstance(step, int) and -len(value) <= step < len(value):
+            value = value[step]
+        else:
+            return None
+    return value
+
+
+def lookup(value: Json, name: str) -> Json:
+    """The value at a dotted path such as `doc.answers.0`. A key that itself holds dots is found too."""
+    if isinstance(value, dict):
+        if name in value:
+            return value[name]
+        for key, inner in value.items():
+            if name.startswith(f"{key}.") and (found := lookup(inner, name[len(key) + 1 :])) is not None:
+                return found
+    elif isinstance(value, list):
+        index, dot, rest = name.partition(".")
+        if index.isdecimal() and len(index) < 10 and int(index) < len(value):
+            return lookup(value[int(index)], rest) if dot else value[int(index)]
+    return None
