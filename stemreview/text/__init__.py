@@ -1,0 +1,1 @@
+"""Strings only: stages, match rules, pipelines and diffs."""
