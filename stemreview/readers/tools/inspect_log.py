@@ -1,0 +1,149 @@
+"""Inspect logs: `.eval` archives and `.json` documents."""
+
+import re
+import sys
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from stemreview.model import Contestant
+from stemreview.readers import limits
+from stemreview.readers.format import Format, Load, NotResultsError
+from stemreview.readers.source import Source
+from stemreview.readers.tools.inspect_scorers import main_scorer, recipes, scores_of
+from stemreview.readers.tools.samples import (
+    Sample,
+    as_list,
+    as_object,
+    content_text,
+    contestant,
+    counted,
+    extras_of,
+    natural_order,
+)
+from stemreview.readers.values import Json, as_id, as_references, as_text, as_texts, dig, parse_json
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
+
+# A large sample is a folder, whose sample.json has all but the transcript.
+_SAMPLE_MEMBER = re.compile(r"samples/.*_epoch_\d+(?:/sample)?\.json", re.DOTALL)
+_HEADER_MEMBERS = ("header.json", "_journal/start.json")
+_ATTACHMENT = re.compile(r"(?:attachment|tc)://(\w+)")
+_UNFINISHED = {"started": "has not ended", "cancelled": "was cancelled", "error": "stopped with an error"}
+
+
+def _recognise(source: Source, load: Load) -> bool:
+    if source.is_zip:
+        first_member = source.magic[30:]
+        return source.suffix == ".eval" or first_member.startswith(
+            (b"_journal/", b"header.json", b"samples/")
+        )
+    run = as_object(dig(source.preview, 0, "eval"))
+    return "task" in run and ("run_id" in run or "task_id" in run)
+
+
+def _read(source: Source, load: Load) -> Sequence[Contestant]:
+    if source.is_zip:
+        members = _members(source)
+        _, header = next(members)
+        return [_contestant(source, load, header, members)]
+    log = source.document()
+    records = ((f"sample {number}", each) for number, each in enumerate(as_list(dig(log, "samples")), 1))
+    return [_contestant(source, load, log, records)]
+
+
+def _members(source: Source) -> Iterator[tuple[str, Json]]:
+    """The header, then each sample. Of members with one name the last counts, as it does after a retry."""
+    if sys.version_info >= (3, 14):
+        import zipfile
+
+        from compression.zstd import ZstdError
+    else:
+        from backports.zstd import ZstdError, zipfile
+    from lzma import LZMAError
+
+    # A damaged directory can make zipfile raise any of these, through the offsets, names and flags in it.
+    damage = (zipfile.BadZipFile, ZstdError, LZMAError, zlib.error)
+    name = None
+    try:
+        with zipfile.ZipFile(source.path) as archive:
+            for name in _wanted(source, archive):  # type: ignore[arg-type, unused-ignore]
+                member = archive.getinfo(name)
+                limits.check_size(member.file_size, member.compress_size)
+                source.advance(member.header_offset)
+                with archive.open(member) as stream:
+                    # The stated size is what was checked, so no more than that is ever unpacked.
+                    yield name, parse_json(stream.read(member.file_size))
+    except (*damage, EOFError, OSError, OverflowError, RuntimeError, ValueError):
+        remedy = "Copy it again, or wait for Inspect to finish writing it."
+        raise source.error("the archive is damaged or cut off", remedy, name) from None
+
+
+def _wanted(source: Source, archive: "ZipFile") -> list[str]:
+    names = dict.fromkeys(archive.namelist())
+    header = next((name for name in _HEADER_MEMBERS if name in names), None)
+    if header is None:
+        raise NotResultsError(
+            source.path, "this archive has no Inspect header", "Open a log that Inspect wrote."
+        )
+    wanted = [header, *filter(_SAMPLE_MEMBER.fullmatch, names)]
+    limits.check_size(sum(archive.getinfo(name).file_size for name in wanted), source.size)
+    return wanted
+
+
+def _contestant(source: Source, load: Load, header: Json, records: Iterable[tuple[str, Json]]) -> Contestant:
+    ordered, errors, main = [], 0, main_scorer(header)
+    for place, record in records:
+        item, epoch = as_id(dig(record, "id")), as_object(record).get("epoch", 1)
+        if item is None or not isinstance(epoch, int):
+            raise source.error("an Inspect sample needs an id and an epoch", "Mend or remove it.", place)
+        sample = _sample(record, item if epoch == 1 else f"{item}#{epoch}", main, load)
+        ordered.append(((epoch, natural_order(item)), sample))
+        errors += bool(record.get("error"))
+    samples = [sample for _, sample in sorted(ordered, key=lambda pair: pair[0])]
+    if not samples:
+        remedy = "Open it when a sample has ended, and run Inspect without --no-log-samples."
+        raise source.error("this Inspect log holds no samples", remedy)
+    if not any(each.references for each in samples):
+        raise source.error("no sample has a target, so there is nothing to compare", "Give the task targets.")
+    if ending := _UNFINISHED.get(as_text(dig(header, "status")) or "started"):
+        source.warn(
+            f"the run {ending}, and the score covers only its {counted(len(samples), 'logged sample')}."
+        )
+    if errors:
+        source.warn(f"{counted(errors, 'sample')} ended in an error; those with no output count as missing.")
+    return contestant(source, load, samples, "Inspect", partial(recipes, header))
+
+
+def _sample(record: dict[str, Json], item: str, main: str | None, load: Load) -> Sample:
+    resolved = partial(_resolved, as_object(record.get("attachments")))
+    given = record.get("input")
+    inputs = [dig(message, "content") for message in given] if isinstance(given, list) else [given]
+    context = [content_text(resolved(each)) for each in (*inputs, *as_list(record.get("choices")))]
+    # Scorers read `completion`, which an agent may set apart from its last message. Older logs lack it.
+    output = dig(record, "output", "completion") or dig(record, "output", "choices", 0, "message", "content")
+    return Sample(
+        item,
+        () if record.get("target") == "" else as_references(record.get("target")),
+        content_text(resolved(output)),
+        as_texts([each for each in context if each]),
+        scores_of(record, main),
+        extras_of(record, load.options),
+    )
+
+
+def _resolved(attachments: dict[str, Json], content: Json) -> Json:
+    """Message content, with the long texts that Inspect stores apart put back."""
+    if isinstance(content, list):
+        return [_attached(attachments, dig(part, "text") or part) for part in content]
+    return _attached(attachments, content)
+
+
+def _attached(attachments: dict[str, Json], text: Json) -> Json:
+    reference = _ATTACHMENT.fullmatch(text) if isinstance(text, str) else None
+    return attachments.get(reference[1], text) if reference else text
+
+
+FORMAT = Format("Inspect log", _recognise, _read)

@@ -1,0 +1,108 @@
+"""Line-aligned text files: line n of the predictions answers line n of the references."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import cast
+
+from stemreview.model import Contestant
+from stemreview.readers.format import Format, Load, NotResultsError, Rows
+from stemreview.readers.source import Source
+from stemreview.readers.tools.names import names_other_text, names_predictions, names_references, words
+from stemreview.readers.tools.samples import counted
+from stemreview.readers.values import as_references
+
+_STRUCTURED = frozenset({".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".tab", ".xlsx", ".eval"})
+_PLAIN = re.compile(
+    r"|\.(te?xt|sql|out|gold|ref\d*|target|tgt|hypo?|pred|sys|\d+|ar|cs|de|en|es|fr|hi|it|ja|ko|nl|pt|ru|zh)"
+)
+
+
+def _is_text(source: Source) -> bool:
+    return source.suffix not in _STRUCTURED if source.explicit else bool(_PLAIN.fullmatch(source.suffix))
+
+
+def _recognise(source: Source, load: Load) -> bool:
+    if not _is_text(source) or source.is_zip:
+        return False
+    if load.references is None and names_references(source):
+        return not source.preview
+    candidates = _candidates(source, load)
+    if source.explicit or names_predictions(source):
+        return bool(candidates)
+    # A file that nobody named is a contestant only if its length says so.
+    return not names_other_text(source) and any(_aligned(source, each, load) for each in candidates)
+
+
+def _candidates(source: Source, load: Load) -> list[Source]:
+    """`--references`, else reference files that were named, else those beside the source, else all others."""
+    if references := load.references:
+        return [] if references.suffix in _STRUCTURED else [references]
+    given = _reference_files(load.sources)
+    return [each for each in given if each.explicit] or _reference_files(load.beside(source)) or given
+
+
+def _reference_files(sources: Iterable[Source]) -> list[Source]:
+    return [each for each in sources if _is_text(each) and names_references(each)]
+
+
+def _lines(source: Source, load: Load) -> list[str]:
+    key = (FORMAT, source)
+    if key not in load.memo:
+        load.memo[key] = list(source.lines())
+    return cast(list[str], load.memo[key])
+
+
+def _aligned(source: Source, reference: Source, load: Load) -> bool:
+    """Whether the two have as many lines, bar blank ones at the end."""
+    shorter, longer = sorted((_lines(source, load), _lines(reference, load)), key=len)
+    return not any(line.strip() for line in longer[len(shorter) :])
+
+
+def _chosen(source: Source, load: Load) -> list[Source]:
+    """The reference file whose name is most like the source's, or several that differ only by a number."""
+    candidates = _candidates(source, load)
+    fits = [(len(words(each) & words(source)), _aligned(source, each, load)) for each in candidates]
+    best = [each for each, fit in zip(candidates, fits, strict=True) if fit == max(fits)]
+    if len(set(map(_series, best))) > 1:
+        names = " or ".join(str(each.path) for each in best)
+        raise source.error(f"its references could be {names}", "Choose one with --references.")
+    return [each for each in candidates if _series(each) == _series(best[0])]
+
+
+def _series(reference: Source) -> tuple[object, ...]:
+    """What `ref1.txt` and `ref2.txt` share, but `gold_1.txt` and `gold_2.txt` do not."""
+    name = reference.stem + reference.suffix
+    return reference.path.parent, re.sub(r"(?i:(ref(?:erence)?))[._-]?(?:\d+|[A-D])(?![A-Za-z])", r"\1", name)
+
+
+def _read(source: Source, load: Load) -> Sequence[Contestant]:
+    if load.references is None and names_references(source):
+        raise NotResultsError(
+            source.path,
+            "by its name it holds references, and no predictions were found for it",
+            "Name a text file of predictions as well, with one line for each of these.",
+        )
+    references = _chosen(source, load)
+    predictions = _lines(source, load)
+    for each in references:
+        load.claim(each)
+        if not _aligned(source, each, load):
+            raise source.error(
+                f"it has {counted(len(predictions), 'line')} and {each.path} has {len(_lines(each, load)):,}",
+                "Give each item one line in both files, a blank one where there is no output.",
+            )
+    rows = Rows()
+    for prediction, *texts in zip_longest(
+        predictions, *(_lines(each, load) for each in references), fillvalue=""
+    ):
+        wanted = list(dict.fromkeys(text for text in texts if text.strip()))
+        if wanted or prediction.strip():
+            rows.add(None, as_references(wanted, load.options.split_references), prediction)
+    if not rows:
+        raise source.error("it and its references have no text", "Write one item on each line.")
+    source.note(f"references from {', '.join(each.path.name for each in references)}, line by line")
+    return [rows.contestant(source)]
+
+
+FORMAT = Format("line-aligned text", _recognise, _read)

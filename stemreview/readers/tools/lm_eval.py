@@ -1,0 +1,229 @@
+"""lm-evaluation-harness: the `samples_*.jsonl` that `--log_samples` writes, and the summary beside them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from stemreview.errors import InputError
+from stemreview.model import Contestant, Recipe, RegexStage, Texts
+from stemreview.readers.format import Format, Load, NotResultsError
+from stemreview.readers.source import Source
+from stemreview.readers.tools.samples import (
+    SQUAD_STAGES,
+    Sample,
+    as_list,
+    as_object,
+    contestant,
+    extras_of,
+    first_record,
+    is_pattern,
+    recipe,
+)
+from stemreview.readers.values import (
+    Json,
+    as_id,
+    as_prediction,
+    as_references,
+    as_text,
+    as_texts,
+    dig,
+    list_in_text,
+)
+
+# The context feeds the verdict keys, so these names and their order never change.
+_INPUT_KEYS = (
+    *("question", "input", "query", "problem", "prompt", "instruction"),
+    *("options", "choices", "context", "passage"),
+)
+_NOT_METRICS = frozenset(
+    {"doc_id", "doc", "target", "arguments", "resps", "filtered_resps", "filter", "metrics"}
+)
+_LIKELIHOOD_METRICS = frozenset({"perplexity", "word_perplexity", "byte_perplexity", "bits_per_byte"})
+_SAMPLES_NAME = re.compile(r"samples_(?P<task>.+)_(?P<time>\d{4}-\d\d-\d\dT[\d.:-]+)")
+_LIKELIHOOD = re.compile(r"(?:-?[0-9][0-9.e+-]*|-?inf|nan|None) (?:True|False)")
+_NUMBER_LIST = re.compile(r"\[-?[0-9.]+(?:, -?[0-9.]+)*\]")
+
+_GSM8K_PATTERNS = (",", r"\$", "(?s).*#### ", r"\.$")
+_ARTICLES_PATTERN = r"\b(?:The |the |An |A |The |a |an )"
+_NAMED_PATTERNS = {
+    ",": RegexStage("drop-commas", ","),
+    r"\$": RegexStage("drop-dollars", r"\$"),
+    # The anchor changes no result, and spares a search from every position of a text with no marker.
+    "(?s).*#### ": RegexStage("final-answer", r"(?s)\A.*#### "),
+    r"\.$": RegexStage("drop-final-stop", r"\.$"),
+    _ARTICLES_PATTERN: RegexStage("drop-articles", _ARTICLES_PATTERN),
+}
+_SWITCHES: Mapping[str, str | RegexStage] = {
+    "ignore_numbers": RegexStage("drop-digits", "[0-9]"),
+    "ignore_case": "lower",
+    "ignore_punctuation": "ascii-punct",
+}
+_GSM8K = recipe(*(_NAMED_PATTERNS[each] for each in _GSM8K_PATTERNS), "lower")
+_NQ_OPEN = recipe(_NAMED_PATTERNS[_ARTICLES_PATTERN], "lower", "ascii-punct")
+_COMMON = (
+    recipe(),
+    recipe("lower"),
+    recipe("lower", "ascii-punct"),
+    _GSM8K,
+    _NQ_OPEN,
+    recipe(*SQUAD_STAGES),
+    recipe("boxed", "space"),
+)
+
+
+def _is_samples(source: Source, load: Load) -> bool:
+    keys = first_record(source).keys()
+    # A long document can fill the head, and hide the keys after it.
+    return "doc_id" in keys and ("filtered_resps" in keys or list(keys) == ["doc_id", "doc"])
+
+
+def _read_samples(source: Source, load: Load) -> Sequence[Contestant]:
+    task, config = _task(source, load)
+    names = [as_text(dig(each, "name")) for each in as_list(config.get("filter_list"))]
+    filters: defaultdict[str, list[Sample]] = defaultdict(list)
+    seen: Counter[str | None] = Counter()
+    for place, record in source.records():
+        sample = _sample(source, load, config, place, record)
+        name = as_text(record.get("filter"))
+        if name is None:
+            # Older versions log every document once for each filter, in the config's order, unnamed.
+            name = dig(names, seen[sample.item]) or f"filter-{seen[sample.item] + 1}"
+            seen[sample.item] += 1
+        filters[name].append(sample)
+    if not filters:
+        raise source.error("it holds no complete sample", "Open it again when the run has ended.")
+    recipes = partial(_recipes, task, config)
+    return [
+        contestant(source, load, samples, "lm-eval", recipes, name if len(filters) > 1 else None)
+        for name, samples in filters.items()
+    ]
+
+
+def _sample(source: Source, load: Load, config: dict[str, Json], place: str, record: Json) -> Sample:
+    if not {"doc_id", "target", "filtered_resps"} <= as_object(record).keys():
+        problem = "an lm-eval sample needs doc_id, target and filtered_resps"
+        raise source.error(problem, "Mend or remove this record.", place)
+    responses = record["filtered_resps"]
+    if _is_likelihood(dig(responses, 0)) or _LIKELIHOOD_METRICS & record.keys():
+        raise source.error(
+            "this lm-eval task scores log-likelihoods, so the model wrote no text to compare",
+            "Run a variant of the task whose output_type is generate_until.",
+        )
+    if len(as_list(dig(responses, 0))) > 1:
+        source.note("a filter kept several responses for one document, and the first is compared")
+    references = _references(source, record, config)
+    prediction, output = as_prediction(responses), as_prediction(record.get("resps"))
+    metrics = sorted(record, key=lambda name: name != "exact_match")
+    return Sample(
+        as_id(record["doc_id"]),
+        references,
+        prediction,
+        _context(record.get("doc"), record["target"]),
+        {name: record[name] for name in metrics if _is_score(name, record[name])},
+        extras_of(record, load.options),
+        None if output == prediction else output,
+    )
+
+
+def _is_likelihood(response: Json) -> bool:
+    """A log-likelihood and whether it was the greedy choice, as values or as Python wrote them."""
+    return isinstance(response, list) and bool(_LIKELIHOOD.fullmatch(" ".join(map(str, response))))
+
+
+def _is_score(name: str, value: Json) -> bool:
+    return isinstance(value, int | float) and name not in _NOT_METRICS
+
+
+def _references(source: Source, record: dict[str, Json], config: dict[str, Json]) -> Texts:
+    """The target, which the tool writes with Python's `str` even where it is a list or an index."""
+    target, document = record["target"], as_object(record.get("doc"))
+    choices = config.get("doc_to_choice")
+    if choices and (index := as_text(target) or "").isdecimal() and len(index) < 10:
+        field = choices.strip("{} ") if isinstance(choices, str) else None
+        if (choice := dig(document.get(field) if field else choices, int(index))) is not None:
+            return as_references(choice)
+        source.warn("the targets are indexes into choices that the log lacks, and are compared as numbers.")
+    # A string that the document holds as it is was never a list, whatever it looks like.
+    if not isinstance(target, str) or target in document.values():
+        return as_references(target)
+    if _NUMBER_LIST.fullmatch(target):
+        return as_references(target[1:-1].split(", "))
+    members = list_in_text(target)
+    return as_references(target if members is None else members)
+
+
+def _context(document: Json, target: Json) -> Texts:
+    """The document's own input. The prompt in `arguments` changes with the few-shot examples and template."""
+    fields = {name.lower(): value for name, value in as_object(document).items()}
+    values = [fields[name] for name in _INPUT_KEYS if name in fields]
+    if not values:
+        values = [value for _, value in sorted(fields.items()) if isinstance(value, str) and value != target]
+    return as_texts([each for value in values for each in (value if isinstance(value, list) else [value])])
+
+
+def _task(source: Source, load: Load) -> tuple[str, dict[str, Json]]:
+    """The task's name, and its config from the summary of the same run, where that is beside the samples."""
+    named = _SAMPLES_NAME.fullmatch(source.stem)
+    task = named["task"] if named else source.stem
+    for path in sorted(source.path.parent.glob(f"*_{named['time']}.json*" if named else "results.json*")):
+        if not path.is_file() or (summary := load.open(path)).suffix != ".json":
+            continue
+        configs = _configs(source, summary, load)
+        # Before the names had a time in them, they were the model's arguments and then the task.
+        found = [name for name in configs if name == task or (not named and task.endswith(f"_{name}"))]
+        if found:
+            load.claim(summary)
+            name = max(found, key=len)
+            return name, as_object(configs[name])
+    return task, {}
+
+
+def _configs(source: Source, summary: Source, load: Load) -> dict[str, Json]:
+    key = (SUMMARY, summary)
+    if key not in load.memo:
+        try:
+            load.memo[key] = dig(summary.document(), "configs")
+        except InputError:
+            source.warn(f"{summary.path.name} cannot be read, so the task's options are guessed.")
+            return {}
+    return as_object(load.memo[key])
+
+
+def _recipes(task: str, config: dict[str, Json], metric: str) -> Iterator[Recipe]:
+    for options in as_list(config.get("metric_list")):
+        if metric == dig(options, "metric") == "exact_match":
+            yield _configured(options)
+    if task.startswith("gsm8k"):
+        yield _GSM8K
+    if task.startswith("nq_open"):
+        yield _NQ_OPEN
+    yield from _COMMON
+
+
+def _configured(options: dict[str, Json]) -> Recipe:
+    """The options of `exact_match`. The tool drops digits last, which gives the same text."""
+    patterns = filter(is_pattern, as_list(options.get("regexes_to_ignore")))
+    stages: list[str | RegexStage] = []
+    for number, pattern in enumerate(patterns, 1):
+        named = _NAMED_PATTERNS.get(pattern)
+        stages.append(named if named and named not in stages else RegexStage(f"ignore-{number}", pattern))
+    return recipe(*stages, *(stage for name, stage in _SWITCHES.items() if options.get(name)))
+
+
+def _is_summary(source: Source, load: Load) -> bool:
+    top = as_object(dig(source.preview, 0))
+    task = next(iter(as_object(top.get("results")).values()), None)
+    return isinstance(task, dict) and ("alias" in task or "versions" in top or "configs" in top)
+
+
+def _read_summary(source: Source, load: Load) -> Sequence[Contestant]:
+    raise NotResultsError(
+        source.path,
+        "this is lm-eval's summary, which holds no outputs",
+        "Open the samples_*.jsonl files that lm-eval writes with --log_samples.",
+    )
+
+
+SAMPLES = Format("lm-eval samples", _is_samples, _read_samples)
+SUMMARY = Format("lm-eval summary", _is_summary, _read_summary)

@@ -1,0 +1,144 @@
+"""OpenAI evals: the JSONL of events that `oaieval` records."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from stemreview.model import Contestant, Recipe, Texts
+from stemreview.readers.format import Format, Load
+from stemreview.readers.source import Source
+from stemreview.readers.tools.samples import (
+    SQUAD_STAGES,
+    Sample,
+    as_object,
+    content_text,
+    contestant,
+    counted,
+    extras_of,
+    natural_order,
+    recipe,
+)
+from stemreview.readers.values import Json, as_id, as_prediction, as_references, as_text, as_texts, dig
+
+# FuzzyMatch also passes an output that is inside the reference, which no match rule does.
+_RECIPES = {
+    "Match": (recipe(match="prefix"),),
+    "Includes": (recipe(match="contains"), recipe("lower", match="contains")),
+    "FuzzyMatch": (recipe(*SQUAD_STAGES, match="contains"), recipe(*SQUAD_STAGES)),
+    "JsonMatch": (recipe("space"),),
+}
+
+
+class Event(NamedTuple):
+    """A `sampling` or `match` event. A sampling has no references and no scores."""
+
+    number: int
+    is_match: bool
+    sample: Sample
+
+
+def _recognise(source: Source, load: Load) -> bool:
+    return any(
+        {"run_id", "sample_id", "type", "data"} <= as_object(line).keys()
+        or {"eval_name", "run_config"} <= as_object(dig(line, "spec")).keys()
+        for line in source.preview
+    )
+
+
+def _read(source: Source, load: Load) -> Sequence[Contestant]:
+    specs: dict[str | None, Json] = {}
+    runs: defaultdict[str | None, dict[str, list[Event]]] = defaultdict(dict)
+    for place, line in source.records():
+        if dig(line, "spec") is not None:
+            specs[as_id(dig(line, "spec", "run_id"))] = dig(line, "spec", "run_config", "eval_spec")
+        elif (kind := dig(line, "type")) in ("sampling", "match", "error"):
+            item = as_id(line.get("sample_id"))
+            if item is None or not isinstance(line.get("data"), dict):
+                raise source.error(f"a {kind} event needs a sample_id and data", "Mend or remove it.", place)
+            events = runs[as_id(line.get("run_id"))].setdefault(item, [])
+            if kind != "error":
+                events.append(_event(line, item, load))
+    found = {run: samples for run, items in runs.items() if (samples := _samples(source, items))}
+    if not found:
+        raise source.error(
+            "no match event has an expected answer, so there is nothing to compare",
+            "Open the record of an eval that uses Match, Includes or FuzzyMatch.",
+        )
+    return [
+        contestant(
+            source,
+            load,
+            samples,
+            "OpenAI evals",
+            partial(_recipes, specs.get(run)),
+            run if len(found) > 1 else None,
+        )
+        for run, samples in found.items()
+    ]
+
+
+def _event(line: dict[str, Json], item: str, load: Load) -> Event:
+    data, number = line["data"], line.get("event_id")
+    sample = Sample(
+        item,
+        as_references(data.get("expected")),
+        as_prediction(data.get("sampled")),
+        _context(data.get("prompt")),
+        {"correct": data.get("correct")},
+        extras_of(data, load.options),
+    )
+    return Event(number if isinstance(number, int) else 0, line["type"] == "match", sample)
+
+
+def _context(prompt: Json) -> Texts:
+    """The last user message, which follows any instructions and examples, or else the last of all."""
+    if not isinstance(prompt, list):
+        return as_texts(prompt)
+    last = dig([each for each in prompt if dig(each, "role") == "user"] or prompt, -1)
+    return as_texts(content_text(dig(last, "content") if isinstance(last, dict) else last))
+
+
+def _samples(source: Source, items: dict[str, list[Event]]) -> list[Sample]:
+    samples, unscored = [], 0
+    for item in sorted(items, key=natural_order):
+        matched = list(_matches(items[item]))
+        samples += matched
+        unscored += not matched
+    if not any(each.references for each in samples):
+        return []
+    if unscored:
+        source.warn(f"left out {counted(unscored, 'sample')} with no match event, and so no expected answer.")
+    return samples
+
+
+def _matches(events: list[Event]) -> Iterator[Sample]:
+    """One sample's match events, completed from the samplings that led to each.
+
+    A chain of thought samples several times: the first prompt is the task, and the last output the answer.
+    """
+    samplings: list[Sample] = []
+    fresh = True
+    for event in sorted(events, key=lambda each: (each.number, each.is_match)):
+        sample = event.sample
+        if not event.is_match:
+            samplings = [sample] if fresh else [*samplings, sample]
+        elif samplings:
+            output = samplings[-1].prediction
+            prediction = output if sample.prediction is None else sample.prediction
+            full_output = None if output == prediction else output
+            yield sample._replace(
+                prediction=prediction, context=samplings[0].context, full_output=full_output
+            )
+        else:
+            yield sample
+        fresh = event.is_match
+
+
+def _recipes(spec: Json, metric: str) -> Sequence[Recipe]:
+    name = (as_text(dig(spec, "cls")) or "").rpartition(":")[2]
+    known = _RECIPES.get(name) or (recipe(), *(each for group in _RECIPES.values() for each in group))
+    return known[::-1] if name == "Includes" and dig(spec, "args", "ignore_case") else known
+
+
+FORMAT = Format("OpenAI evals record", _recognise, _read)

@@ -1,0 +1,235 @@
+"""promptfoo's JSON and JSONL output. The references are the values of its `equals` assertions."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from stemreview.digest import compact_json
+from stemreview.model import Contestant, Texts
+from stemreview.readers import limits
+from stemreview.readers.format import Format, Load
+from stemreview.readers.source import Source
+from stemreview.readers.tools.samples import (
+    Sample,
+    as_list,
+    as_object,
+    contestant,
+    counted,
+    extras_of,
+    first_record,
+    natural_order,
+)
+from stemreview.readers.values import Json, as_text, as_texts, dig, lookup
+
+_PROVIDER_ERROR = 2
+_VARIABLE = re.compile(r"\{\{-?\s*([^\s{}|]+)\s*((?:\|\s*\w+\s*)*)\}\}")
+_COMPUTED = re.compile(r"\{[{%]|\A(?:file://|package:)")
+_FILTERS: Mapping[str, Callable[[str], str]] = {
+    "trim": str.strip,
+    "lower": str.lower,
+    "upper": str.upper,
+    "safe": str,
+    "string": str,
+}
+
+
+class Column(NamedTuple):
+    """A provider and a prompt: one column of promptfoo's table."""
+
+    provider: str
+    prompt: str
+    number: str | None
+
+
+def _recognise(source: Source, load: Load) -> bool:
+    top = first_record(source)
+    summary = _summary(top)
+    return (
+        _is_result(top)
+        or _is_result(dig(summary, "results", 0))
+        or ("evalId" in top and "version" in summary)
+        or {"version", "timestamp", "prompts"} <= summary.keys()
+    )
+
+
+def _summary(top: Json) -> dict[str, Json]:
+    """The command line wraps what the library returns in a further `results`."""
+    return as_object(dig(top, "results")) or as_object(top)
+
+
+def _is_result(record: Json) -> bool:
+    keys = as_object(record).keys()
+    return {"prompt", "success"} <= keys and bool({"gradingResult", "testCase", "promptIdx"} & keys)
+
+
+def _read(source: Source, load: Load) -> Sequence[Contestant]:
+    results, tests = _results(source)
+    columns: defaultdict[Column, list[Sample]] = defaultdict(list)
+    left_out: Counter[str] = Counter()
+    for result in results:
+        assertions = _equals(result) or _equals(tests[_variables_key(result)])
+        references = [_rendered(each, result) for each in assertions]
+        if not references or None in references:
+            left_out["a computed `equals` value" if references else "no `equals` assertion"] += 1
+            continue
+        if any(each.get("transform") for each in assertions):
+            source.warn("an `equals` assertion transforms the output, which is compared as it was logged.")
+        columns[_column(result)].append(_sample(result, assertions, references, load))
+    if not columns:
+        raise source.error(
+            "no test has an `equals` assertion with a fixed value, so there is nothing to compare",
+            "Add one to the tests and run promptfoo again.",
+        )
+    for reason, number in left_out.items():
+        source.warn(f"left out {counted(number, 'result')} with {reason}.")
+    parts = _parts(list(columns))
+    return [contestant(source, load, columns[each], "promptfoo", part=parts[each]) for each in columns]
+
+
+def _results(source: Source) -> tuple[list[Json], Mapping[bytes, Json]]:
+    """The results in the order of their tests, and by its variables a record with each test's assertions.
+
+    Version 2 logs results as they end, with no test. One that failed to run has assertions only in the table.
+    """
+    rows: list[Json] = []
+    if _is_result(first_record(source)):
+        placed = list(source.records())
+    else:
+        summary = _summary(source.document())
+        placed = [
+            (f"result {number}", each) for number, each in enumerate(as_list(summary.get("results")), 1)
+        ]
+        rows = [dig(row, "test") for row in as_list(dig(summary, "table", "body"))]
+    for place, result in placed:
+        if not {"vars", "testCase"} & as_object(result).keys():
+            raise source.error("a promptfoo result needs vars or a testCase", "Mend or remove it.", place)
+    results = [result for _, result in placed]
+    tests = {_variables_key(test): {"testCase": test} for test in rows if isinstance(test, dict)}
+    for result in results:
+        key = _variables_key(result)
+        if not _equals(tests.setdefault(key, {})) and "testCase" not in result:
+            tests[key] = result
+    rank = {key: number for number, key in enumerate(tests)}
+    results.sort(
+        key=lambda each: (natural_order(as_text(each.get("testIdx")) or ""), rank[_variables_key(each)])
+    )
+    return results, tests
+
+
+def _variables(result: Json) -> dict[str, Json]:
+    """The test's own variables. Those with an underscore are promptfoo's, and hold prompts and run ids."""
+    given = as_object(dig(result, "testCase", "vars")) or as_object(dig(result, "vars"))
+    return {name: given[name] for name in sorted(given) if not name.startswith("_")}
+
+
+def _variables_key(result: Json) -> bytes:
+    return compact_json(as_text(_variables(result)))
+
+
+def _nested(nodes: Json, key: str, depth: int = 0) -> Iterator[dict[str, Json]]:
+    """Assertions, or their results, with those inside sets."""
+    if depth > limits.MAX_DEPTH:
+        raise limits.too_deep()
+    for node in as_list(nodes):
+        yield as_object(node)
+        yield from _nested(dig(node, key), key, depth + 1)
+
+
+def _graded(result: Json) -> list[dict[str, Json]]:
+    grades = list(_nested([dig(result, "gradingResult")], "componentResults"))
+    return [each for each in grades if dig(each, "assertion", "type") == "equals"]
+
+
+def _equals(result: Json) -> list[dict[str, Json]]:
+    """The `equals` assertions. promptfoo has already merged those of `defaultTest` into each test."""
+    declared = [
+        each for each in _nested(dig(result, "testCase", "assert"), "assert") if each.get("type") == "equals"
+    ]
+    return declared or [each["assertion"] for each in _graded(result)]
+
+
+def _rendered(assertion: dict[str, Json], result: Json) -> str | None:
+    """The text that was expected, or None where it takes a script or a template engine to know it."""
+    value = assertion.get("value")
+    if not isinstance(value, str):
+        return as_text(_sorted_keys(value))
+    if _COMPUTED.search(_VARIABLE.sub("", value)):
+        return None
+    variables = _variables(result)
+    texts = [_filled(found, variables) for found in _VARIABLE.finditer(value)]
+    if None in texts:
+        return None
+    filled = iter(texts)
+    return _VARIABLE.sub(lambda _: next(filled) or "", value)
+
+
+def _filled(found: re.Match[str], variables: dict[str, Json]) -> str | None:
+    text = as_text(lookup(variables, found[1]))
+    names = found[2].replace("|", " ").split()
+    if text is None or text.startswith("file://") or not _FILTERS.keys() >= set(names):
+        return None
+    for name in names:
+        text = _FILTERS[name](text)
+    return text
+
+
+def _sorted_keys(value: Json, depth: int = 0) -> Json:
+    """promptfoo compares objects by structure, so both sides are written with their keys in one order."""
+    if depth > limits.MAX_DEPTH:
+        raise limits.too_deep()
+    if isinstance(value, dict):
+        return {key: _sorted_keys(value[key], depth + 1) for key in sorted(value)}
+    return [_sorted_keys(each, depth + 1) for each in value] if isinstance(value, list) else value
+
+
+def _sample(result: Json, assertions: list[Json], references: list[str | None], load: Load) -> Sample:
+    # `error` is set when an assertion fails too, so it says nothing about the output.
+    failed = result.get("failureReason") == _PROVIDER_ERROR and dig(result, "response", "error")
+    output = None if failed else dig(result, "response", "output")
+    structured = any(isinstance(each.get("value"), dict | list) for each in assertions)
+    grades = [each.get("pass") is True for each in _graded(result)]
+    return Sample(
+        None,
+        as_texts(list(dict.fromkeys(references))),
+        as_text(_sorted_keys(output) if structured else output),
+        _context(result, assertions, references),
+        {"equals": any(grades) if grades or output is None else None, "success": result.get("success")},
+        extras_of(result, load.options),
+    )
+
+
+def _context(result: Json, assertions: list[Json], references: list[str | None]) -> Texts:
+    """The variables, less those that hold the answer."""
+    templates = [value for each in assertions if isinstance(value := each.get("value"), str)]
+    answers = {found[1] for template in templates for found in _VARIABLE.finditer(template)}
+    texts = [as_text(value) for name, value in _variables(result).items() if name not in answers]
+    return as_texts([text for text in texts if text not in references])
+
+
+def _column(result: Json) -> Column:
+    provider, prompt = result.get("provider"), as_object(result.get("prompt"))
+    name = dig(provider, "label") or dig(provider, "id") or provider
+    label = prompt.get("label") or prompt.get("display") or result.get("promptId")
+    return Column(as_text(name) or "provider", as_text(label) or "", as_text(result.get("promptIdx")))
+
+
+def _parts(columns: list[Column]) -> dict[Column, str | None]:
+    """What tells each column from the others: its provider, and its prompt where a provider has several."""
+    if len(columns) == 1:
+        return {columns[0]: None}
+    columns.sort(key=lambda each: (natural_order(each.number or ""), each.prompt))
+    parts: dict[Column, str | None] = {}
+    for column in columns:
+        siblings = [each for each in columns if each.provider == column.provider]
+        labels = [each.prompt for each in siblings]
+        # A prompt with no label of its own is labelled with its whole template.
+        named = len(set(labels)) == len(labels) and all(
+            re.fullmatch(r"[\w .-]{1,30}", each) for each in labels
+        )
+        prompt = column.prompt if named else f"prompt-{siblings.index(column) + 1}"
+        parts[column] = column.provider if len(siblings) == 1 else f"{column.provider}:{prompt}"
+    return parts
+
+
+FORMAT = Format("promptfoo output", _recognise, _read)
