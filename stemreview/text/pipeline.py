@@ -1,15 +1,18 @@
 """A pipeline, and the plain definition of how it scores one row."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from stemreview.errors import StemreviewError
 from stemreview.model import CustomStage, Row, Side
+from stemreview.text.batch import batched
 from stemreview.text.distance import relative_distance
 from stemreview.text.match import Matcher, matcher
 from stemreview.text.rewrites import opencc_converter, strip_label
 from stemreview.text.stages import CATALOGUE, PRESETS, Stage, custom_stage, is_installed
+
+_LONG_TEXT = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +56,10 @@ class Pipeline:
             raise StemreviewError(f"The stage {repeated!r} is listed twice. List it once.")
         if "simplified" in self.stages:
             opencc_converter()
+
+    def __reduce__(self) -> tuple[type["Pipeline"], tuple[object, ...]]:
+        # The cached stages hold closures, which do not pickle.
+        return Pipeline, (self.stages, self.match, self.custom)
 
     @cached_property
     def _definitions(self) -> Mapping[str, Stage]:
@@ -105,7 +112,7 @@ class Pipeline:
         """The text after every stage, bar `item-number` and `field-label`, which need a row."""
         for stage in self.running:
             if stage.acts_on(side):
-                text = stage.apply(text)
+                text = _apply(stage, text)
         return text
 
     def passes(self, row: Row) -> bool:
@@ -126,29 +133,11 @@ class Pipeline:
         return readings
 
     def compare(self, row: Row) -> Comparison:
-        references = {each: self.normalize(each, "reference") for each in row.references}
-        return self.closest(row, references, self.readings(row))
-
-    def closest(
-        self, row: Row, references: Mapping[str, str], readings: Mapping[str, tuple[str, ...]]
-    ) -> Comparison:
-        """The best pair of normalized texts: a match first, then the nearest, then one that is equal raw."""
-        can_pass = bool(references) and row.prediction is not None and not row.unparsed
-        pairs = [
-            Comparison(can_pass and self.matches(normal, reading), raw, normal, reading, skipped)
-            for raw, normal in (references or {"": ""}).items()
-            for reading, skipped in readings.items()
-        ]
-        pairs = [each for each in pairs if each.passed] or pairs
-        if len(pairs) == 1:
-            return pairs[0]
-        return min(
-            pairs,
-            key=lambda each: (
-                relative_distance(each.normal_reference, each.normal_prediction),
-                each.reference != row.prediction,
-            ),
-        )
+        references = [(each, self.normalize(each, "reference")) for each in row.references]
+        readings = self.readings(row)
+        matches = None if row.prediction is None or row.unparsed else self.matches
+        passed, raw, normal, reading = closest(references, readings, row.prediction, matches)
+        return Comparison(passed, raw, normal, reading, readings[reading])
 
     def steps(self, row: Row) -> tuple[Step, ...]:
         comparison = self.compare(row)
@@ -156,11 +145,29 @@ class Pipeline:
         steps = []
         for stage in self.running:
             if row.references and stage.acts_on("reference"):
-                reference = stage.apply(reference)
+                reference = _apply(stage, reference)
             if stage.name not in comparison.skipped:
                 prediction = _prediction_after(stage, prediction, row)
             steps.append(Step(stage.name, reference, prediction))
         return tuple(steps)
+
+
+def closest(
+    references: Sequence[tuple[str, str]],
+    readings: Collection[str],
+    prediction: str | None,
+    matches: Matcher | None,
+) -> tuple[bool, str, str, str]:
+    """Whether any reading matches any (raw, normal) reference, then the best raw, normal and reading.
+
+    The best is a match, then the nearest, then one that is equal raw. Without `matches` nothing matches.
+    """
+    pairs = [(raw, normal, reading) for raw, normal in references or [("", "")] for reading in readings]
+    matching = [pair for pair in pairs if matches(pair[1], pair[2])] if matches and references else []
+    pairs = matching or pairs
+    if len(pairs) > 1:
+        pairs.sort(key=lambda pair: (relative_distance(pair[1], pair[2]), pair[0] != prediction))
+    return bool(matching), *pairs[0]
 
 
 def _prediction_after(stage: Stage, text: str, row: Row) -> str:
@@ -168,7 +175,11 @@ def _prediction_after(stage: Stage, text: str, row: Row) -> str:
         return text
     if stage.label:
         return strip_label(text, row.item if stage.label == "item" else row.field)
-    return stage.apply(text)
+    return _apply(stage, text)
+
+
+def _apply(stage: Stage, text: str) -> str:
+    return stage.apply(text) if len(text) < _LONG_TEXT else batched((stage,))([text])[0]
 
 
 def _repeated(names: tuple[str, ...]) -> str | None:

@@ -20,7 +20,7 @@ _BASIC = re.compile(r"[0-9a-z\u4e00-\u9fff\s]")
 _BLANK = re.compile(r"[\u034f\u115f\u1160\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Stage:
     """One normalization step.
 
