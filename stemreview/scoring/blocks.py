@@ -3,13 +3,14 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import compress, groupby, islice
+from itertools import compress, filterfalse, groupby, islice
 from typing import cast
 
 from stemreview.model import Contestant, Items
 from stemreview.text.batch import batched
 from stemreview.text.pipeline import Pipeline, closest
 from stemreview.text.rewrites import strip_label
+from stemreview.text.stages import Stage
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,7 @@ class Block:
         self._ids = items.ids[span]
         self._raw = items.references[field][span]
         self._symmetric = all(stage.side == "both" or stage.label for stage in pipeline.running)
+        self._seen: dict[tuple[Stage, ...], dict[str, str]] = {}
         self.absent: list[int] = []
         self._several: dict[int, list[tuple[str, str]]] = {}
         normalize = batched(tuple(stage for stage in pipeline.running if stage.acts_on("reference")))
@@ -116,7 +118,7 @@ class Block:
         stages = (stage for stage in self._pipeline.running if stage.acts_on("prediction"))
         for label, run in groupby(stages, lambda stage: stage.label):
             if label is None:
-                texts = batched(tuple(run))(texts)
+                texts = self._through(tuple(run), texts)
                 continue
             labels = (
                 [self._ids[owner] for owner in owners] if label == "item" else [self._field] * len(owners)
@@ -132,3 +134,10 @@ class Block:
             for owner, text in zip(owners[count:], texts[count:], strict=True):
                 readings.setdefault(owner, [first[owner]]).append(text)
         return texts[:count], readings
+
+    def _through(self, stages: tuple[Stage, ...], texts: list[str]) -> list[str]:
+        """Contestants often give the same answer, which is normalized only for the first."""
+        seen = self._seen.setdefault(stages, {})
+        new = list(filterfalse(seen.__contains__, texts))
+        seen.update(zip(new, batched(stages)(new), strict=True))
+        return list(map(seen.__getitem__, texts))

@@ -13,7 +13,6 @@ from stemreview.text.pipeline import Pipeline
 
 _EXTRA = (Cause.EXTRA_AFTER, Cause.EXTRA_BEFORE, Cause.EXTRA_BOTH)
 _WHITESPACE = re.compile(r"\s+")
-_MANY = "many edits"
 _MOST_ALIGNED = 500
 _MOST_LISTED = 6
 _LONGEST_SPELLED = 3
@@ -69,12 +68,14 @@ def edit_set(pipeline: Pipeline, row: Row) -> str:
         return "no edits"
     if not prediction:
         return "missing"
-    # Whitespace stays out of the alignment, where it would pair off with the marks beside it.
-    edits = _distinct_edits("".join(reference.split()), "".join(prediction.split()))
+    # Whitespace and case stay out of the alignment, where they would pair off with the edits beside them.
+    old, new = "".join(reference.split()), "".join(prediction.split())
+    cased = distance(old.lower(), new.lower()) < distance(old, new)
+    edits = _distinct_edits(old.lower(), new.lower()) if cased else _distinct_edits(old, new)
     if edits is None or len(edits) > _MOST_LISTED:
-        return _MANY
-    spaced = not edits or _WHITESPACE.findall(reference) != _WHITESPACE.findall(prediction)
-    return " ".join(sorted(edits, key=lambda edit: (edit.isalpha(), edit)) + ["whitespace"] * spaced)
+        return "many edits"
+    spaced = old == new or _WHITESPACE.findall(reference) != _WHITESPACE.findall(prediction)
+    return " ".join(sorted(edits) + ["case"] * cased + ["whitespace"] * spaced)
 
 
 def _distinct_edits(reference: str, prediction: str) -> set[str] | None:
@@ -97,10 +98,9 @@ def _distinct_edits(reference: str, prediction: str) -> set[str] | None:
 
 def _spell(old: str, new: str) -> Iterator[str]:
     if len(old) == len(new):
-        for was, now in zip(old, new, strict=True):
-            yield "case" if was.lower() == now.lower() else f"{was}→{now}"
+        yield from map("{}→{}".format, old, new)
     elif old and new:
-        yield "case" if old.lower() == new.lower() else f"{_short(old)}→{_short(new)}"
+        yield f"{_short(old)}→{_short(new)}"
     else:
         sign, text = "+" if new else "-", old + new
         yield from [sign + _short(text)] if bare(text) else (sign + mark for mark in text)

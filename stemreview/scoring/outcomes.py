@@ -1,7 +1,7 @@
 """The outcome of every row under a pipeline: a byte for each, worked out lazily in blocks and cached."""
 
 import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache, partial
 from itertools import compress
 
@@ -87,10 +87,13 @@ class Sheet:
             return
         span = slice(number * BLOCK, (number + 1) * BLOCK)
         block = Block(self.pipeline, items, self.field, span)
-        for index, each in enumerate(self.dataset.contestants):
-            if each.items is not items or self._explained[index][number]:
-                continue
-            compared = block.compare(each, find_closest=explain)
+        sharing = {
+            index: block.compare(each, find_closest=explain)
+            for index, each in enumerate(self.dataset.contestants)
+            if each.items is items
+        }
+        risky = _risky_pairs(self.pipeline, sharing.values()) if explain else set()
+        for index, compared in sharing.items():
             outcomes = bytearray([PASS]) * len(block)
             for offset in compress(compared.offsets, map(operator.not_, compared.passed)):
                 outcomes[offset] = FAIL
@@ -98,12 +101,15 @@ class Sheet:
                 outcomes[offset] = ABSENT
             self.outcomes[index][span] = outcomes
             if explain:
-                self._record(index, number, compared)
+                self._record(index, number, compared, risky)
 
-    def _record(self, contestant: int, number: int, compared: Compared) -> None:
+    def _record(self, contestant: int, number: int, compared: Compared, risky: set[tuple[str, str]]) -> None:
         findings, start = self.findings[contestant], number * BLOCK
-        for offset in _risky(self.pipeline, compared):
-            findings[start + offset] = RISKY
+        if risky:
+            # The same pair may fail on another item, where its cause then replaces this mark.
+            pairs = zip(compared.references, compared.predictions, strict=True)
+            for offset in compress(compared.offsets, map(risky.__contains__, pairs)):
+                findings[start + offset] = RISKY
         edits, length = self._characters[contestant]
         rows = zip(compared.offsets, compared.normal_references, compared.normal_predictions, strict=True)
         for offset, reference, prediction in compress(rows, map(operator.not_, compared.passed)):
@@ -117,13 +123,14 @@ class Sheet:
         self._explained[contestant][number] = True
 
 
-def _risky(pipeline: Pipeline, compared: Compared) -> Iterator[int]:
-    differ = map(operator.ne, compared.references, compared.predictions)
-    forgiven = list(map(operator.and_, compared.passed, differ))
-    offsets = list(compress(compared.offsets, forgiven))
-    references = list(compress(compared.references, forgiven))
-    predictions = list(compress(compared.predictions, forgiven))
-    return map(offsets.__getitem__, risky_many(pipeline, references, predictions))
+def _risky_pairs(pipeline: Pipeline, contestants: Iterable[Compared]) -> set[tuple[str, str]]:
+    """The raw reference and prediction of each risky pass. A pair that several share is examined once."""
+    passing: set[tuple[str, str]] = set()
+    for each in contestants:
+        passing.update(compress(zip(each.references, each.predictions, strict=True), each.passed))
+    pairs = [pair for pair in passing if pair[0] != pair[1]]
+    found = risky_many(pipeline, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
+    return {pairs[index] for index in found}
 
 
 class Scorer:

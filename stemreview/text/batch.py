@@ -21,6 +21,7 @@ _JOINT = "\0"
 _GAP = "\1"
 _PAGE = 256
 _MOST_REPLACES = 128
+_LONG_RUN = re.compile(r"\W{200,}")
 
 
 @lru_cache(maxsize=256)
@@ -138,4 +139,12 @@ _fold_singly = _Replacer([lambda character: _to_nfkc(character) != character], _
 
 def _nfkc(text: str) -> str:
     # NFKC is instant on normal text and slow on any other. Folding characters first never alters its result.
-    return text if text.isascii() else _to_nfkc(_fold_singly(text))
+    if text.isascii() or unicodedata.is_normalized("NFKC", text := _fold_singly(text)):
+        return text
+    return _to_nfkc(_LONG_RUN.sub(_order_marks, text))
+
+
+def _order_marks(run: re.Match[str]) -> str:
+    """NFKC puts combining marks in this order too, but takes quadratic time over it."""
+    groups = groupby(run[0], lambda character: unicodedata.combining(character) > 0)
+    return "".join(each for _, group in groups for each in sorted(group, key=unicodedata.combining))

@@ -11,9 +11,9 @@ _PIECE = 2000
 
 def distance(reference: str, prediction: str) -> int:
     """The edits between two texts. For two long texts with many edits it is an upper bound."""
-    shorter, longer = sorted((reference, prediction), key=len)
-    if len(shorter) <= EXACT_LENGTH:
+    if len(reference) <= EXACT_LENGTH or len(prediction) <= EXACT_LENGTH:
         return Levenshtein.distance(reference, prediction)
+    shorter, longer = sorted((reference, prediction), key=len)
     if shorter in longer:
         return len(longer) - len(shorter)
     edits = Levenshtein.distance(reference, prediction, score_cutoff=_EXACT_EDITS, score_hint=32)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from stemreview.errors import StemreviewError
 from stemreview.model import CustomStage, Row, Side
@@ -179,7 +179,13 @@ def _prediction_after(stage: Stage, text: str, row: Row) -> str:
 
 
 def _apply(stage: Stage, text: str) -> str:
-    return stage.apply(text) if len(text) < _LONG_TEXT else batched((stage,))([text])[0]
+    return stage.apply(text) if len(text) < _LONG_TEXT else _apply_to_long(stage, text)
+
+
+@lru_cache(maxsize=24)
+def _apply_to_long(stage: Stage, text: str) -> str:
+    """Showing one row runs many pipelines on it, which share most of their steps."""
+    return batched((stage,))([text])[0]
 
 
 def _repeated(names: tuple[str, ...]) -> str | None:

@@ -30,6 +30,8 @@ def strip_label(text: str, label: str) -> str:
 
     A space alone is no separator, since `3 apples` and `A cat` are answers and not labelled ones.
     """
+    if text[:1].isalpha() and label[:1].isdigit():  # Most rows, and much quicker than the patterns.
+        return text
     opening = _BEFORE_LABEL.match(text)
     start = opening.end() if opening else 0
     end = start + len(label)

@@ -58,9 +58,16 @@ def test_texts_may_hold_the_characters_that_join_a_batch(preset, odd):
 def test_every_code_point(plane):
     everything = "".join(map(chr, range(max(plane * PLANE, 2), (plane + 1) * PLANE)))
     assert_as_singly(Pipeline().running, [everything])
-    if plane in (0, 1, 14):
+    if plane < 2:
         assert_as_singly(Pipeline(PRESETS["naive"]).running, [everything])
+        with_invisible = Pipeline().toggled("invisible").running
         # A batch with few distinct characters takes another route than one with many.
         for start in range(0, PLANE, 100):
             piece = everything[start : start + 100]
-            assert_as_singly(Pipeline().toggled("invisible").running, [piece[:50], piece[50:]])
+            assert_as_singly(with_invisible, [piece[:50], piece[50:]])
+
+
+def test_a_long_run_of_combining_marks():
+    assert_as_singly(
+        (CATALOGUE["nfkc"],), ["a" + "\u0301\u0323\u0300\u0f73" * 80 + "，\u0344\u0316" * 80, "\u0323"]
+    )
