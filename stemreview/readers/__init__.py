@@ -1,1 +1,6 @@
-"""Reading result files."""
+"""Reading result files as they are: `load` for results, and `read_table` for any other table."""
+
+from stemreview.readers.loader import load
+from stemreview.readers.table import Table, read_table
+
+__all__ = ["Table", "load", "read_table"]

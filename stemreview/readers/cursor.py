@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 from stemreview.readers import limits
 from stemreview.readers.values import DECODER, Json
@@ -10,7 +11,11 @@ from stemreview.readers.values import DECODER, Json
 WINDOW = 2**17
 _BLANK = re.compile(r"[ \t\r\n\ufeff]*")
 _NUMBER_TAIL = re.compile(r"[0-9.eE+-]*\Z")
-_LONGEST_TOKEN = 12
+_CUT_TOKEN = re.compile(r"[\w.+\\\ufffd-]{0,12}\s*\Z")
+
+Keys: TypeAlias = tuple[str, ...]
+Passed: TypeAlias = Callable[[Keys, Json], None]
+"""Told the keys and the first element of an array."""
 
 
 class JsonError(Exception):
@@ -25,13 +30,12 @@ class JsonError(Exception):
 class Cursor:
     """A position in JSON text that arrives in pieces. Values larger than the window are read by member."""
 
-    def __init__(self, pieces: Iterator[str]) -> None:
-        self._pieces = pieces
-        self._text = ""
+    def __init__(self, pieces: Iterator[str] | str) -> None:
+        self._pieces, self._text = (iter(()), pieces) if isinstance(pieces, str) else (pieces, "")
         self._at = 0
         self._counted = 0
         self._line = 1
-        self._ended = False
+        self._ended = isinstance(pieces, str)
 
     @property
     def line(self) -> int:
@@ -61,18 +65,18 @@ class Cursor:
             if held >= WINDOW and opener == "[":
                 return [self.value(depth + 1) for _ in self.elements()]
             if held >= WINDOW and opener == "{":
-                return {key: self.value(depth + 1) for key in self.keys()}
+                return {key: self.value(depth + 1) for key in self.members()}
             limits.check_record(held)
             self._fill(wanted)
             wanted = min(wanted * 4, limits.MAX_RECORD_BYTES + 1)
 
     def elements(self) -> Iterator[None]:
         """Stop before each element of the array that starts here. The caller reads the element."""
-        return self._members("]")
+        return self._steps("]")
 
-    def keys(self) -> Iterator[str]:
+    def members(self) -> Iterator[str]:
         """Each key of the object that starts here. The caller reads its value."""
-        for _ in self._members("}"):
+        for _ in self._steps("}"):
             if self.peek() != '"':
                 raise self.error("Expecting a key in double quotes")
             key = self.value()
@@ -81,11 +85,33 @@ class Cursor:
             self._at += 1
             yield key
 
+    def walk(self, keys: Keys, passed: Passed | None = None, above: Keys = ()) -> Iterator[Json]:
+        """The elements of the array under the keys. `passed` hears of the other arrays."""
+        opener = self.peek()
+        if len(above) > limits.MAX_DEPTH:
+            raise limits.too_deep()
+        if opener == "{":
+            for key in self.members():
+                yield from self.walk(keys, passed, (*above, key))
+        elif opener == "[":
+            for index, _ in enumerate(self.elements()):
+                element = self.value()
+                if above == keys:
+                    yield element
+                elif passed and not index:
+                    passed(above, element)
+        else:
+            self.value()
+
+    def finish(self) -> None:
+        if self.peek():
+            raise self.error("More follows the end of the document")
+
     def error(self, problem: str) -> JsonError:
         cut = not self.peek()
         return JsonError(problem, self.line, cut=cut)
 
-    def _members(self, closer: str) -> Iterator[None]:
+    def _steps(self, closer: str) -> Iterator[None]:
         self._at += 1
         if self.peek() != closer:
             yield
@@ -103,7 +129,7 @@ class Cursor:
             raise limits.too_deep() from None
         except json.JSONDecodeError as error:
             line = self.line + self._text.count("\n", self._at, error.pos)
-            cut = error.msg.startswith("Unterminated") or len(self._text) - error.pos < _LONGEST_TOKEN
+            cut = error.msg.startswith("Unterminated") or bool(_CUT_TOKEN.match(self._text, error.pos))
             raise JsonError(error.msg.removesuffix(" at").removesuffix(" starting"), line, cut=cut) from None
         if not self._ended and isinstance(value, int | float) and _NUMBER_TAIL.match(self._text, end):
             raise JsonError("The number may go on", self.line, cut=True)
@@ -129,7 +155,7 @@ class Cursor:
 
 def sketch(text: str) -> list[Json]:
     """The values at the start of a text that may be cut off or damaged, as far as they can be made out."""
-    cursor, values = Cursor(iter([text])), list[Json]()
+    cursor, values = Cursor(text), list[Json]()
     try:
         while cursor.peek() and len(values) < 200:
             values.append(None)
@@ -146,12 +172,13 @@ def _sketch_into(cursor: Cursor, parent: Json, key: str | int, depth: int) -> No
         opener = cursor.peek()
         if depth > 8 or opener not in ("[", "{"):
             raise
-        parent[key] = inner = [] if opener == "[" else {}
-        if isinstance(inner, list):
+        inner: Json = [] if opener == "[" else {}
+        parent[key] = inner
+        if opener == "[":
             for _ in cursor.elements():
                 inner.append(None)
                 _sketch_into(cursor, inner, -1, depth + 1)
         else:
-            for name in cursor.keys():  # noqa: SIM118
+            for name in cursor.members():
                 inner[name] = None
                 _sketch_into(cursor, inner, name, depth + 1)

@@ -7,6 +7,7 @@ from pathlib import Path
 from stemreview.digest import derived_id
 from stemreview.errors import InputError
 from stemreview.model import TEXT_FIELD, Contestant, Items, ReadOptions, Recorded, Texts, as_tuple
+from stemreview.readers.discover import data_files
 from stemreview.readers.source import Source
 
 
@@ -28,6 +29,7 @@ class Load:
     claimed: dict[Source, None] = field(default_factory=dict)
     memo: dict[object, object] = field(default_factory=dict)
     """For what several files need, such as a parsed reference file. Key it by format and source."""
+    _folders: dict[Path, list[Source]] = field(default_factory=dict)
 
     @property
     def references(self) -> Source | None:
@@ -36,9 +38,13 @@ class Load:
 
     def beside(self, source: Source) -> list[Source]:
         """The other files of the source's folder that could hold data, in name order, named or not."""
-        paths = sorted(source.path.parent.iterdir())
-        others = (self.open(path) for path in paths if path.is_file() and not path.name.startswith("."))
-        return [other for other in others if other is not source]
+        return [other for other in self.within(source.path.parent) if other is not source]
+
+    def within(self, folder: Path) -> list[Source]:
+        """The files directly in a folder that could hold data, in name order."""
+        if folder not in self._folders:
+            self._folders[folder] = [self.open(path) for path in data_files(folder)]
+        return self._folders[folder]
 
     def claim(self, source: Source) -> None:
         """Mark a side file as used: it joins `Dataset.files`, and its warnings are shown.

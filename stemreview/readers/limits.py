@@ -24,6 +24,9 @@ MAX_DEPTH = 100
 MAX_COLUMNS = 20_000
 """Distinct column names in one table."""
 
+MAX_FIELDS = 1_000
+"""Distinct fields among one file's references."""
+
 
 class LimitError(Exception):
     """Input past a limit, found where its file is not known. The loader adds the file's name."""
@@ -52,3 +55,13 @@ def check_record(size: int) -> None:
 def check_text(length: int) -> None:
     if length > MAX_TEXT_CHARS:
         raise LimitError(f"a text is longer than the limit of {MAX_TEXT_CHARS:,} characters")
+
+
+def check_columns(count: int) -> None:
+    if count > MAX_COLUMNS:
+        raise LimitError(f"the table has more than the limit of {MAX_COLUMNS:,} columns")
+
+
+def check_fields(count: int) -> None:
+    if count > MAX_FIELDS:
+        raise LimitError(f"the references have more than the limit of {MAX_FIELDS:,} fields")

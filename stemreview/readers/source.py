@@ -1,21 +1,17 @@
 """One input file as every format sees it: unpacked, decoded and read in small pieces."""
 
-import codecs
-import gzip
 import re
-import zlib
 from collections.abc import Callable, Iterator
-from functools import cached_property
-from itertools import chain
+from contextlib import contextmanager
+from functools import cached_property, partial
 from pathlib import Path
-from typing import BinaryIO, cast
 
 from stemreview.errors import InputError
-from stemreview.readers import limits
-from stemreview.readers.cursor import Cursor, JsonError, sketch
+from stemreview.readers import decode, limits
+from stemreview.readers.cursor import Cursor, JsonError, Passed, sketch
 from stemreview.readers.values import Json
 
-CHUNK = 2**17
+LINE_SUFFIXES = (".jsonl", ".ndjson")
 HEAD = 2**18
 _NAME_ENDING = re.compile(r"(?<=.)(_evaluation_dataset|_evaluation_result|_response)$")
 
@@ -41,12 +37,11 @@ class Source:
         self.stem, self.suffix = plain.stem, plain.suffix.lower()
         self.warnings: dict[str, None] = {}
         self.notes: dict[str, None] = {}
-        self._encoding = encoding
+        self.encoding = encoding
         self._progress = progress
-        try:
+        self.ends_inside_character = False
+        with self.reading():
             self.size = path.stat().st_size
-        except OSError as error:
-            raise self._unreadable(error) from None
 
     def name(self, part: str | None = None) -> str:
         """The contestant's name. `part` tells apart several in one file: a column, filter or provider."""
@@ -73,7 +68,7 @@ class Source:
     @cached_property
     def magic(self) -> bytes:
         """The first bytes after gunzipping, not decoded."""
-        return next(self.raw_chunks(), b"")[:512]
+        return next(self._unpacked(), (b"", 0))[0][:512]
 
     @property
     def is_zip(self) -> bool:
@@ -98,78 +93,114 @@ class Source:
         """
         return sketch(self.head) if self.head.lstrip()[:1] in ("{", "[") else []
 
-    def raw_chunks(self) -> Iterator[bytes]:
-        """The bytes, gunzipped if need be. Compressed data that stops early gives what it has, and warns."""
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Turn the faults of reading into errors that name this file."""
         try:
-            with self.path.open("rb") as file:
-                packed = file.peek(2)[:2] == b"\x1f\x8b"
-                limits.check_size(self.size, self.size)
-                stream = cast(BinaryIO, gzip.GzipFile(fileobj=file)) if packed else file
-                size = 0
-                for chunk in self._read(stream):
-                    size += len(chunk)
-                    limits.check_size(size, file.tell())
-                    self.advance(file.tell())
-                    yield chunk
+            yield
         except limits.LimitError as error:
             raise error.naming(self.path) from None
-
-    def _read(self, stream: BinaryIO) -> Iterator[bytes]:
-        try:
-            while chunk := stream.read(CHUNK):
-                yield chunk
-        except (gzip.BadGzipFile, zlib.error, EOFError):
-            raise self.error("the gzip data is damaged or cut off", "Compress or copy it again.") from None
+        except decode.DecodeError as error:
+            raise self.error(str(error), error.remedy, f"line {error.line}" if error.line else None) from None
+        except JsonError as error:
+            problem = "the JSON ends too soon" if error.cut else f"this is not valid JSON ({error})"
+            remedy = "Let the run finish, or copy the file again." if error.cut else "Mend it there."
+            raise self.error(problem, remedy, f"line {error.line}") from None
         except OSError as error:
-            raise self._unreadable(error) from None
+            problem = f"cannot be read ({error.strerror or error})"
+            raise self.error(problem, "Check the path and its permissions.") from None
+
+    def raw_chunks(self) -> Iterator[bytes]:
+        """The bytes, gunzipped if need be."""
+        for chunk, done in self._unpacked():
+            self.advance(done)
+            yield chunk
+
+    def _unpacked(self) -> Iterator[tuple[bytes, int]]:
+        with self.reading(), self.path.open("rb") as file:
+            limits.check_size(self.size, self.size)
+            packed = file.peek(2)[:2] == b"\x1f\x8b"
+            size = 0
+            plain = iter(partial(file.read, decode.CHUNK), b"")
+            for chunk in decode.gunzip(file, self.warn) if packed else plain:
+                size += len(chunk)
+                limits.check_size(size, file.tell())
+                yield chunk, file.tell()
 
     def chunks(self) -> Iterator[bytes]:
         """The text as UTF-8 with no byte order mark, in pieces that may end inside a character."""
-        chunks = self.raw_chunks()
-        return chain([next(chunks, b"").removeprefix(codecs.BOM_UTF8)], chunks)
+        with self.reading():
+            yield from decode.to_utf8(self.raw_chunks(), self.encoding, self.note)
 
     def pieces(self) -> Iterator[str]:
-        """The text, in pieces."""
-        return codecs.iterdecode(self.chunks(), "utf-8")
+        """The text, in pieces. Half a character at the end is U+FFFD and sets `ends_inside_character`."""
+        with self.reading():
+            for piece in decode.to_text(self.chunks(), "utf-8"):
+                self.ends_inside_character |= not piece
+                yield piece or "\ufffd"
+
+    def paragraphs(self, endings: str = "\n") -> Iterator[str]:
+        """The text in pieces of whole lines. Only the last piece can lack a line ending."""
+        held: list[str] = []
+        with self.reading():
+            for piece in self.pieces():
+                # A CR at the very end may be the first half of a CRLF.
+                cut = max(piece.removesuffix("\r").rfind(ending) for ending in endings) + 1
+                if cut:
+                    yield "".join([*held, piece[:cut]])
+                    held = []
+                held.append(piece[cut:])
+                limits.check_record(sum(map(len, held)))
+        if any(held):
+            yield "".join(held)
 
     def lines(self) -> Iterator[str]:
         """The lines without their endings. Only LF and CRLF end a line."""
-        rest = ""
-        for piece in self.pieces():
-            *lines, rest = (rest + piece).split("\n")
-            yield from (line.removesuffix("\r") for line in lines)
-        if rest:
-            yield rest
+        for paragraph in self.paragraphs():
+            if self.ends_inside_character and not paragraph.endswith("\n"):
+                self.warn("the last line is cut off inside a character.")
+            yield from paragraph.replace("\r\n", "\n").removesuffix("\n").split("\n")
 
     def document(self) -> Json:
         """The whole file as one JSON value, parsed in slices. Prefer `records` where the file may be big."""
-        try:
-            return Cursor(self.pieces()).value()
-        except JsonError as error:
-            raise self.error(f"this is not valid JSON ({error})", "Mend it.", f"line {error.line}") from None
+        with self.reading():
+            cursor = Cursor(self.pieces())
+            document = cursor.value()
+            cursor.finish()
+            return document
 
-    def records(self, *keys: str) -> Iterator[tuple[str, Json]]:
+    def records(self, *keys: str, passed: Passed | None = None) -> Iterator[tuple[str, Json]]:
         """Each line of JSONL or element of an array, with its place: `line 7` or `record 7`.
 
         With keys, the array is the one under them: `records("results", "results")`; nothing is yielded if
-        there is none. A last line that is cut off is dropped with a warning. Other damage is an error.
+        there is none, and `passed` hears of the other arrays. A last line that is cut off is dropped with a
+        warning. Other damage is an error.
         """
-        if keys or self.head.lstrip().startswith("["):
-            from stemreview.readers.values import dig
-
-            found = dig(self.document(), *keys)
-            for number, record in enumerate(found if isinstance(found, list) else (), 1):
-                yield f"record {number}", record
-            return
-        cursor = Cursor(self.pieces())
-        try:
+        with self.reading():
+            cursor = Cursor(self.pieces())
+            if not keys and cursor.peek() != "[":
+                yield from self._json_lines(cursor)
+                return
+            number = 0
             while cursor.peek():
-                yield f"line {cursor.line}", cursor.value()
-        except JsonError as error:
-            if not error.cut:
-                place = f"line {error.line}"
-                raise self.error(f"this is not valid JSON ({error})", "Mend it.", place) from None
-            self.warn("the last record is cut off and was left out.", f"line {error.line}")
+                for record in cursor.walk(keys, passed):
+                    number += 1
+                    yield f"record {number}", record
+                if keys or cursor.peek() != "[":
+                    cursor.finish()
 
-    def _unreadable(self, error: OSError) -> InputError:
-        return self.error(f"cannot be read ({error.strerror})", "Check the path and its permissions.")
+    def _json_lines(self, cursor: Cursor) -> Iterator[tuple[str, Json]]:
+        first = True
+        while cursor.peek():
+            line = cursor.line
+            try:
+                record = cursor.value()
+            except JsonError as error:
+                if error.cut and not first and error.line == line:
+                    self.warn("the last record is cut off and was left out.", f"line {line}")
+                    return
+                if self.suffix in LINE_SUFFIXES and (not first or error.line == line + 1):
+                    error.line = line
+                raise
+            first = False
+            yield f"line {line}", record

@@ -148,15 +148,34 @@ def dig(value: Json, *steps: str | int) -> Json:
 
 
 def lookup(value: Json, name: str) -> Json:
-    """The value at a dotted path such as `doc.answers.0`. A key that itself holds dots is found too."""
+    """The value at a dotted path such as `doc.answers.0`. A key that itself holds dots is found too.
+
+    A key applied to a list of objects gives the list of their values.
+    """
     if isinstance(value, dict):
-        if name in value:
-            return value[name]
+        if name in value or "." not in name:
+            return value.get(name)
         for key, inner in value.items():
             if name.startswith(f"{key}.") and (found := lookup(inner, name[len(key) + 1 :])) is not None:
                 return found
     elif isinstance(value, list):
         index, dot, rest = name.partition(".")
-        if index.isdecimal() and len(index) < 10 and int(index) < len(value):
-            return lookup(value[int(index)], rest) if dot else value[int(index)]
+        if not (index.isdecimal() and len(index) < 10):
+            members = [lookup(each, name) for each in value if isinstance(each, dict)]
+            return [each for each in members if each is not None] or None
+        element = dig(value, int(index))
+        return lookup(element, rest) if dot else element
     return None
+
+
+def flatten(record: dict[str, Json], depth: int = 1) -> dict[str, Json]:
+    """The record with each nested object replaced by its members, under dotted names."""
+    if depth > limits.MAX_DEPTH:
+        raise limits.too_deep()
+    flat: dict[str, Json] = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat |= {f"{key}.{name}": inner for name, inner in flatten(value, depth + 1).items()}
+        else:
+            flat[key] = value
+    return flat

@@ -1,0 +1,97 @@
+"""Which files lie under the paths that the user gave."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from stemreview.errors import InputError
+from stemreview.model import LOG_SUFFIX
+
+_TOOLING_FOLDERS = frozenset({"__pycache__", "__MACOSX", "node_modules", "site-packages", "conda-meta"})
+_DOCUMENTS = frozenset({"readme", "license", "licence", "changelog", "notice", "makefile", "requirements"})
+_NEVER_DATA = frozenset(
+    """
+    md rst html htm pdf doc docx toml yaml yml ini cfg lock py pyc ipynb sh js css tmp swp bak
+    png jpg jpeg gif svg webp wav mp3 flac ogg mp4 bin pt pth ckpt safetensors npy npz pkl so whl
+    """.split()  # noqa: SIM905
+)
+
+
+@dataclass
+class Found:
+    """Each file once, mapped to whether the user named it, and the places that could not be looked into."""
+
+    files: dict[Path, bool] = field(default_factory=dict)
+    faults: list[InputError] = field(default_factory=list)
+
+
+def discover(paths: Sequence[Path]) -> Found:
+    """Search folders recursively. A path that does not exist is an error."""
+    found = Found()
+    spellings: dict[str, Path] = {}
+    entered: set[str] = set()
+    for path in paths:
+        named = not is_folder(path)
+        for file in [path] if named else _walk(path, entered, found.faults):
+            first = spellings.setdefault(os.path.realpath(file), file)
+            found.files[first] = named or found.files.get(first, False)
+    return found
+
+
+def is_folder(path: Path) -> bool:
+    """True for a folder and false for a regular file. Anything else is an error."""
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        raise InputError(path, "no such file or folder", "Check the path.") from None
+    except OSError as error:
+        raise _unreadable(path, error) from None
+    if not (path.is_dir() or path.is_file()):
+        raise InputError(path, "this is a pipe or a device", "Save the results to a file and pass that.")
+    return path.is_dir()
+
+
+def data_files(folder: Path) -> list[Path]:
+    """The files directly in a folder that could hold data, in name order."""
+    try:
+        return [path for path in sorted(folder.iterdir()) if _may_be_data(path) and os.path.isfile(path)]  # noqa: PTH113
+    except OSError:
+        return []
+
+
+def _walk(top: Path, entered: set[str], faults: list[InputError]) -> Iterator[Path]:
+    def report(error: OSError) -> None:
+        faults.append(_unreadable(Path(error.filename), error))
+
+    for folder, folders, names in os.walk(top, onerror=report, followlinks=True):
+        real = os.path.realpath(folder)
+        is_environment = ("pyvenv.cfg" in names or "conda-meta" in folders) and Path(folder) != top
+        if real in entered or is_environment:
+            folders.clear()
+            continue
+        entered.add(real)
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _TOOLING_FOLDERS)
+        for path in filter(_may_be_data, (Path(folder, name) for name in sorted(names))):
+            try:
+                path.stat()
+            except OSError as error:
+                report(error)
+            else:
+                if path.is_file():
+                    yield path
+
+
+def _may_be_data(path: Path) -> bool:
+    name = path.name.lower()
+    stem, _, extension = name.rpartition(".") if "." in name else (name, "", "")
+    return not (
+        name.startswith((".", "~$"))
+        or name.endswith((LOG_SUFFIX, "~"))
+        or extension in _NEVER_DATA
+        or (stem in _DOCUMENTS and extension in ("", "txt"))
+    )
+
+
+def _unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(path, f"cannot be read ({error.strerror})", "Check the path and its permissions.")

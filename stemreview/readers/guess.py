@@ -1,0 +1,125 @@
+"""Which columns of a table hold the id, the reference, the predictions and the context."""
+
+from collections.abc import Sequence
+
+from stemreview.readers import names
+from stemreview.readers.sheet import Sheet
+from stemreview.readers.values import Json, as_text
+
+_TEXT_INSIDE = ("choices.0.message.content", "choices.0.text", "message.content", "content", "text", "answer")
+
+
+def candidates(sheet: Sheet, usual: Sequence[str]) -> list[str]:
+    """The columns with one of the names; failing that, the nested keys with one."""
+    if found := names.among(sheet.top, usual):
+        return found
+    return [leaf for leaf in sheet.leaves if "." in leaf and names.among([leaf.rpartition(".")[2]], usual)]
+
+
+def guess_references(sheet: Sheet, predictions: Sequence[str]) -> list[str]:
+    """The columns that could be the reference. Those that repeat another's values count once."""
+    tiers = [names.REFERENCE_PROPER, names.REFERENCE]
+    if predictions:
+        tiers.append(names.REFERENCE_BESIDE_PREDICTION)
+    if names.among(predictions, names.TRANSCRIPT):
+        tiers.append(names.REFERENCE_BESIDE_TRANSCRIPT)
+    free = [name for name in sheet.top if name not in predictions]
+    found = next(filter(None, (names.among(free, tier) for tier in tiers)), None)
+    if found is None:
+        inside = tuple(f"{name}." for name in predictions)
+        nested = candidates(sheet, names.REFERENCE_PROPER + names.REFERENCE)
+        found = [name for name in nested if name not in predictions and not name.startswith(inside)]
+    distinct: dict[str, list[Json]] = {}
+    for name in found:
+        if (values := sheet.values(name)) not in distinct.values():
+            distinct[name] = values
+    return list(distinct)
+
+
+def guess_predictions(sheet: Sheet, reference: str | None = None) -> list[str]:
+    """The columns of predictions, one for each contestant."""
+    free = [name for name in sheet.top if name != reference]
+    by_model = {name: names.model_word(name) for name in free}
+    if proper := names.among(free, [names.PREDICTION_PROPER]):
+        return proper + [name for name in free if by_model[name] == names.PREDICTION_PROPER]
+    found = names.among(free, names.PREDICTION)
+    found += [name for name in free if by_model[name] not in (None, "answer") and name not in found]
+    if found:
+        return found
+    clear = reference or names.among(free, names.REFERENCE_PROPER + names.REFERENCE_CLEAR)
+    if clear and (found := names.among(free, names.PREDICTION_BESIDE_REFERENCE)):
+        return found[:1]
+    answers = [name for name in free if by_model[name] and names.words(name)[-1] == "answer"]
+    if answers and (clear or names.among(free, names.REFERENCE)):
+        return answers
+    return [name for name in candidates(sheet, names.PREDICTION) if name != reference]
+
+
+def guess_id(sheet: Sheet, reference: str | None = None) -> str | None:
+    """Ids come from the reference side, since models get them wrong."""
+    inner = [
+        f"{reference}.{name}" for name in ("qid", "id") if reference and sheet.has(f"{reference}.{name}")
+    ]
+    if inner and inner[0].endswith(".qid"):
+        return inner[0]
+    return next(iter(names.among(sheet.top, names.ID) + inner), None)
+
+
+def guess_contexts(sheet: Sheet, taken: Sequence[str | None]) -> list[str]:
+    """The usual context names as this table spells them. Those that the sample lacks may yet turn up."""
+    spelled = (next(iter(names.among(sheet.top, [name])), name) for name in names.CONTEXT)
+    return [name for name in spelled if name not in taken]
+
+
+def clear_roles(sheet: Sheet) -> dict[str, str]:
+    """A column for each role that the names settle."""
+    predictions = guess_predictions(sheet)
+    references = guess_references(sheet, predictions)
+    reference = references[0] if len(references) == 1 else None
+    roles = {
+        "id": guess_id(sheet, reference),
+        "reference": reference,
+        "prediction": predictions[0] if len(predictions) == 1 else None,
+        "context": next(filter(sheet.has, guess_contexts(sheet, [])), None),
+    }
+    return {role: name for role, name in roles.items() if name}
+
+
+def text_of_reference(sheet: Sheet, key: str) -> str:
+    """The path to the texts, where a reference wraps them with their offsets or aliases."""
+    if sheet.has(f"{key}.text") and (sheet.has(f"{key}.answer_start") or not sheet.holds_objects(key)):
+        return f"{key}.text"
+    return f"{key}.aliases" if sheet.has(f"{key}.aliases") and sheet.has(f"{key}.value") else key
+
+
+def texts_of_prediction(sheet: Sheet, key: str) -> list[str]:
+    """The paths to the texts, where the prediction for a plain reference is an object. None may be found."""
+    values = [value[0] if isinstance(value, list) and value else value for value in sheet.values(key)]
+    objects = sum(isinstance(value, dict) for value in values)
+    if objects <= sum(value not in (None, "", []) for value in values) / 2:
+        return [key]
+    leaves = [leaf for leaf in sheet.leaves if leaf.startswith(f"{key}.")]
+    named = [leaf for leaf in leaves if names.among([leaf[len(key) + 1 :]], names.PREDICTION)]
+    inside = [path for name in _TEXT_INSIDE if sheet.has(path := f"{key}.{name}")]
+    return (named + inside)[:1] or (leaves if key.endswith("s") else [])
+
+
+def looks_like_results(sheet: Sheet) -> bool:
+    """Whether the names say so, or two columns agree now and then as references and predictions do."""
+    if (predictions := guess_predictions(sheet)) and guess_references(sheet, predictions):
+        return True
+    agreements: dict[tuple[str, str], int] = {}
+    columns = sheet.leaves[:50]
+    for values in zip(*map(sheet.values, columns), strict=True):
+        holders: dict[str, str] = {}
+        for name, value in zip(columns, values, strict=True):
+            text = value.strip().lower() if isinstance(value, str) else ""
+            if any(map(str.isalpha, text)) and (first := holders.setdefault(text, name)) != name:
+                agreements[first, name] = agreements.get((first, name), 0) + 1
+    return any(len(sheet.sample) / 10 <= count < len(sheet.sample) for count in agreements.values())
+
+
+def examples(sheet: Sheet) -> dict[str, str]:
+    """Each column that could be chosen, with its first value."""
+    columns = dict.fromkeys(sheet.leaves[:200] + sheet.top[:200])
+    return {name: next(filter(None, map(as_text, sheet.values(name))), "")[:200] for name in columns}

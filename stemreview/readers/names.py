@@ -1,0 +1,89 @@
+"""The usual names of columns. They are compared in lower case, without spaces or punctuation.
+
+The id and context names feed the verdict keys, so neither they nor their order may change.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+
+def _names(words: str) -> tuple[str, ...]:
+    return tuple(word.replace("_", "") for word in words.split())
+
+
+CONTEXT = ("reference_context", "question", "input", "query", "context")
+
+ID = _names("""
+    id qid_source qid question_id item_id sample_id example_id doc_id task_id instance_id problem_id query_id
+    utt_id utterance_id custom_id uid uuid idx index item audio_filepath audio_path 編號 编号 題號 题号
+""")
+
+REFERENCE_PROPER = _names("reference references reference_answer reference_answers")
+REFERENCE_CLEAR = _names("""
+    ref refs reference_text ref_text ref_answer reference_output gold golds gold_answer gold_answers
+    gold_label gold_text golden golden_answer golden_answers ground_truth ground_truths ground_truth_answer
+    gt gt_answer truth expected expected_output expected_answer expected_response expected_text
+    target targets target_text ideal correct_answer correct_answers true_answer true_label y_true
+    參考答案 参考答案 標準答案 标准答案 正確答案 正确答案 正解
+""")
+REFERENCE = REFERENCE_CLEAR + _names("answer answers label labels 答案")
+REFERENCE_BESIDE_PREDICTION = _names("solution actual")
+REFERENCE_BESIDE_TRANSCRIPT = _names("text sentence transcript transcription")
+TRANSCRIPT = _names("pred_text predicted_text hypothesis hyp")
+
+PREDICTION_PROPER = "prediction"
+PREDICTION = _names("""
+    prediction predictions predict predicted pred preds pred_text predicted_text prediction_text pred_answer
+    predicted_answer pred_label predicted_label y_pred output outputs response responses hypothesis hyp
+    completion generation generated generated_text generated_answer model_answer model_output model_response
+    model_prediction llm_answer llm_output llm_response actual_output actual_answer candidate
+    預測 预测 預測結果 预测结果 模型輸出 模型输出 模型回答 模型答案 輸出 输出 回答 予測
+""")
+PREDICTION_BESIDE_REFERENCE = _names("answer actual result 答案")
+
+_PREDICTION_WORDS = frozenset(_names("prediction pred output response hypothesis hyp completion answer"))
+_ABOUT_A_PREDICTION = frozenset(
+    _names("""
+    id ids idx index time ms seconds latency duration token tokens len length count num size cost score scores
+    prob probs probability logprob logprobs logits confidence type format status code error path file url by
+    start end raw full norm normalized normalised clean cleaned correct match is has ok valid reason metadata
+    expected gold golden reference ref target true truth ground gt ideal schema choices options short long
+    """)
+)
+_ALL = frozenset((*REFERENCE_PROPER, *REFERENCE, *PREDICTION))
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z0-9])")
+
+
+@lru_cache(4096)
+def fold(name: str) -> str:
+    return "".join(words(name))
+
+
+def words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD_BREAK.split(unicodedata.normalize("NFKC", name[:200])) if word]
+
+
+def among(columns: Iterable[str], names: Sequence[str]) -> list[str]:
+    """The columns that bear one of the names, in the names' order. An exact spelling comes first."""
+    ranks = {fold(name): rank for rank, name in enumerate(names)}
+    found = [column for column in columns if fold(column) in ranks]
+    return sorted(found, key=lambda column: (ranks[fold(column)], column not in names))
+
+
+def model_word(name: str) -> str | None:
+    """The word for a prediction in a name that also names a model, such as `pred_a` or `small output`."""
+    parts = words(name)
+    if len(parts) < 2 or _ABOUT_A_PREDICTION.intersection(parts):
+        return None
+    return next((word for word in (parts[0], parts[-1]) if word in _PREDICTION_WORDS), None)
+
+
+def is_compared(name: str) -> bool:
+    """Whether this is a usual name for a reference or a prediction."""
+    return fold(name) in _ALL or model_word(name) not in (None, "answer")
+
+
+def is_usual(name: str) -> bool:
+    return is_compared(name) or bool(among([name], ID + CONTEXT))

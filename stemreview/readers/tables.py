@@ -1,0 +1,128 @@
+"""The format of last resort: any table of results, the exam's four shapes among them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from stemreview.errors import ColumnsError, InputError
+from stemreview.model import Contestant, Recipe, Recorded
+from stemreview.readers import layout as plan
+from stemreview.readers.format import Format, Load, NotResultsError
+from stemreview.readers.gather import Gathered, gather
+from stemreview.readers.join import find_references, given_references, join
+from stemreview.readers.sheet import VALUE_COLUMN, Sheet
+from stemreview.readers.source import Source
+from stemreview.readers.syntax import is_table, sheets
+
+_EXPORT_COLUMNS = frozenset({"contestant", "item", "field", "prediction", "passed", "label_source"})
+_LOG_KEYS = frozenset({"v", "id", "reviewer", "op"})
+_PUBLISHED_RECIPE = Recipe(("nfkc", "lower", "punct", "space"))
+
+
+def read_tables(source: Source, load: Load) -> list[Contestant]:
+    """The contestants of each table in the file. A sheet of notes or totals beside them is passed over."""
+    tables: list[tuple[str | None, dict[str, Contestant]]] = []
+    faults: list[InputError] = []
+    for sheet in sheets(source):
+        try:
+            tables.append((sheet.part, _read_sheet(sheet, load)))
+        except (ColumnsError, NotResultsError) as error:
+            faults.append(error)
+    serious = [each for each in faults if not isinstance(each, plan.UnclearColumnsError | NotResultsError)]
+    if not tables:
+        raise (serious or faults or [_no_records(source)])[0]
+    source.warnings |= dict.fromkeys(map(str, serious))
+    contestants = []
+    for part, columns in tables:
+        for key, contestant in columns.items():
+            parts = [part] * (len(tables) > 1) + [key] * (len(columns) > 1)
+            contestants.append(replace(contestant, name=source.name(":".join(filter(None, parts)) or None)))
+    return contestants
+
+
+TABLES = Format("table", lambda source, _: is_table(source), read_tables)
+
+
+def _no_records(source: Source) -> InputError:
+    return source.error("there are no records", "Check that the run wrote its results.")
+
+
+def _read_sheet(sheet: Sheet, load: Load) -> dict[str, Contestant]:
+    """A contestant for each prediction column."""
+    _refuse_non_results(sheet)
+    options = load.options
+    keys = plan.prediction_keys(sheet, options)
+    extras = plan.extra_keys(sheet, options)
+    reference = None if options.references else plan.reference_key(sheet, options, keys)
+    if keys and reference:
+        layout = plan.plan_items(sheet, options, reference, keys)
+        texts = plan.plan_predictions(sheet, options, keys, fielded=bool(layout.fields))
+        outcome = [plan.PUBLISHED_OUTCOME] if plan.is_published(sheet) else []
+        layout = replace(layout, predictions=texts, extras=(*extras.values(), *outcome))
+        plan.describe(sheet, layout, options)
+        gathered = gather(sheet, layout, load)
+        found = _contestants(sheet.source, texts, list(extras), gathered)
+        return (
+            {key: _published(each, gathered.extras[-1]) for key, each in found.items()} if outcome else found
+        )
+    outputs = keys or ([VALUE_COLUMN] if plan.is_bare(sheet) else [])
+    file = (given_references(load) or find_references(sheet, load)) if outputs else None
+    if file is None:
+        raise _unclear(sheet, load, keys, reference)
+    texts = plan.plan_predictions(sheet, options, outputs, fielded=bool(file.layout.fields))
+    if not options.prediction_keys and texts not in (("prediction",), ("response",), (VALUE_COLUMN,)):
+        sheet.source.note(f"prediction from {', '.join(map(repr, texts))}")
+    return _contestants(
+        sheet.source, texts, list(extras), join(sheet, texts, list(extras.values()), file, load)
+    )
+
+
+def _refuse_non_results(sheet: Sheet) -> None:
+    path = sheet.source.path
+    if _EXPORT_COLUMNS.issubset(sheet.top):
+        remedy = "Open the results that it was made from, or take in its verdicts with `stemreview import`."
+        raise NotResultsError(path, "this is an export from stemreview, not results", remedy)
+    if _LOG_KEYS.issubset(sheet.top):
+        raise NotResultsError(
+            path, "this is a log of verdicts, not results", "Pass its folder with --annotations."
+        )
+    if not sheet.sample:
+        if sheet.part is None and next(sheet.slices(), None) is None:
+            raise _no_records(sheet.source)
+        raise NotResultsError(path, "there are no records", "Give each item as a row or a JSON object.")
+
+
+def _unclear(sheet: Sheet, load: Load, predictions: Sequence[str], reference: str | None) -> InputError:
+    if predictions:
+        asked = load.options.reference_key
+        problem = f"there is no column {asked!r}" if asked else "no column is clearly the reference"
+        remedy = "Pass one with --reference-key, or a file of references with --references."
+        return plan.columns_error(
+            sheet, problem, remedy, named=sheet.header is not None or len(sheet.sample) > 1
+        )
+    if reference or load.options.references:
+        return plan.columns_error(
+            sheet, "no column is clearly the prediction", "Pass one with --prediction-key."
+        )
+    problem = "no columns are clearly the reference and the prediction"
+    return plan.columns_error(sheet, problem, "Pass them with --reference-key and --prediction-key.")
+
+
+def _contestants(
+    source: Source, keys: Sequence[str], extras: Sequence[str], gathered: Gathered
+) -> dict[str, Contestant]:
+    kept = dict(zip(extras, gathered.extras, strict=False))
+    return {
+        key: Contestant(
+            "", source.path, gathered.items, each.predictions, frozenset(each.unparsed), extras=kept
+        )
+        for key, each in zip(keys, gathered.answers, strict=True)
+    }
+
+
+def _published(contestant: Contestant, outcomes: Sequence[str | None]) -> Contestant:
+    """That shape writes a missing prediction as "", and has its own outcome for each item."""
+    truths = {"true": True, "1": True, "false": False, "0": False}
+    passes = [truths.get((outcome or "").lower()) for outcome in outcomes]
+    predictions = {name: [text or None for text in texts] for name, texts in contestant.predictions.items()}
+    recorded = Recorded("result file", plan.PUBLISHED_OUTCOME, passes, (_PUBLISHED_RECIPE,))
+    return replace(contestant, predictions=predictions, recorded=(recorded,))
