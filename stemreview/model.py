@@ -200,6 +200,27 @@ class Dataset:
     def fields(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for each in self.contestants for name in each.items.fields))
 
+    @cached_property
+    def sharing(self) -> Mapping[Items, Sequence[int]]:
+        """The numbers of the contestants that share each reference side."""
+        found: dict[Items, list[int]] = {}
+        for number, contestant in enumerate(self.contestants):
+            found.setdefault(contestant.items, []).append(number)
+        return found
+
+    @cached_property
+    def cohorts(self) -> Sequence[Sequence[int]]:
+        """The contestants, parted by the set of items they answered. Only one cohort makes a ranking."""
+        if len(self.sharing) == 1:
+            return list(self.sharing.values())
+        found: dict[tuple[int, int], list[int]] = {}
+        for items, numbers in self.sharing.items():
+            # A sum of hashes does not depend on the order of the items, and needs no second copy of them.
+            columns = (items.references[name] for name in sorted(items.fields))
+            fingerprint = sum(map(hash, zip(items.ids, *columns, strict=True)))
+            found.setdefault((len(items), fingerprint), []).extend(numbers)
+        return [sorted(numbers) for numbers in found.values()]
+
     def has_row(self, at: Position) -> bool:
         column = self.contestants[at.contestant].items.references.get(at.field)
         return column is not None and column[at.item] is not None
@@ -249,3 +270,13 @@ class ReadOptions:
     encoding: str | None = None
     extra_keys: tuple[str, ...] = ()
     only_field: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class OpinionRequest:
+    """Another scorer's results: `source` is a file, a folder, or a column of the data."""
+
+    source: str
+    key: str | None = None
+    threshold: float | None = None
+    field: str | None = None

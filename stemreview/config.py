@@ -1,0 +1,167 @@
+"""`stemreview.toml`: read strictly, and saved without disturbing the user's comments."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from stemreview.errors import InputError, StemreviewError
+from stemreview.files import replacing
+from stemreview.model import CustomStage, MappingStage, ReadOptions, RegexStage
+from stemreview.text.pipeline import Pipeline
+from stemreview.text.stages import PRESETS
+
+_TEXT_KEYS = (
+    *("preset", "match", "field", "annotations", "references"),
+    *("id_key", "reference_key", "split_references", "encoding"),
+)
+_LIST_KEYS = ("stages", "prediction_key", "context_key")
+_STAGE_KEYS = ("pattern", "replace", "mapping", "side")
+_SIDES = ("both", "reference", "prediction")
+
+
+@dataclass(frozen=True, slots=True)
+class Config:
+    """What the file says. None means that it is silent."""
+
+    stages: tuple[str, ...] | None = None
+    match: str | None = None
+    custom: tuple[CustomStage, ...] = ()
+    field: str | None = None
+    annotations: Path | None = None
+    reading: ReadOptions = ReadOptions()  # noqa: RUF009 (frozen)
+
+
+def preset_stages(name: str) -> tuple[str, ...]:
+    if name not in PRESETS:
+        raise StemreviewError(f"Unknown preset {name!r}. Choose one of: {', '.join(PRESETS)}.")
+    return PRESETS[name]
+
+
+def read_config(path: Path) -> Config:
+    try:
+        table = tomllib.loads(_read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(path, f"not valid TOML: {error}", "Mend that line.") from error
+    try:
+        return _interpret(table, path.parent)
+    except StemreviewError as error:
+        raise StemreviewError(f"{path}: {error}") from error
+
+
+def _read_text(path: Path) -> str:
+    try:
+        return path.read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(path, "not UTF-8", "Save it as UTF-8.", f"byte {error.start}") from error
+    except OSError as error:
+        raise InputError(path, f"cannot read the config ({error.strerror})", "Check the path.") from error
+
+
+def _interpret(table: Mapping[str, Any], folder: Path) -> Config:
+    _refuse_unknown(table, (*_TEXT_KEYS, *_LIST_KEYS, "stage"), "")
+    text = {key: _text(table[key], key) for key in _TEXT_KEYS if key in table}
+    lists = {key: _texts(table[key], key) for key in _LIST_KEYS if key in table}
+    paths = {
+        key: folder / Path(text[key]).expanduser() for key in ("annotations", "references") if key in text
+    }
+    if "preset" in text and "stages" in lists:
+        raise StemreviewError("`preset` and `stages` are both set. Keep one.")
+    stages = preset_stages(text["preset"]) if "preset" in text else lists.get("stages")
+    defined = _table(table.get("stage", {}), "stage")
+    custom = tuple(_custom_stage(name, _table(each, f"stage.{name}")) for name, each in defined.items())
+    Pipeline(stages or (), text.get("match", "exact"), custom)
+    reading = ReadOptions(
+        references=paths.get("references"),
+        id_key=text.get("id_key"),
+        reference_key=text.get("reference_key"),
+        prediction_keys=lists.get("prediction_key", ()),
+        context_keys=lists.get("context_key", ()),
+        split_references=text.get("split_references"),
+        encoding=text.get("encoding"),
+    )
+    return Config(stages, text.get("match"), custom, text.get("field"), paths.get("annotations"), reading)
+
+
+def _custom_stage(name: str, table: Mapping[str, Any]) -> CustomStage:
+    where = f"stage.{name}"
+    _refuse_unknown(table, _STAGE_KEYS, f" in [{where}]")
+    side = table.get("side", "both")
+    if side not in _SIDES:
+        raise StemreviewError(f"`{where}.side` is {side!r}. Use one of: {', '.join(_SIDES)}.")
+    if "pattern" in table and "mapping" not in table:
+        replace = _text(table.get("replace", ""), f"{where}.replace")
+        return RegexStage(name, _text(table["pattern"], f"{where}.pattern"), replace, side)
+    if "mapping" in table and not table.keys() & {"pattern", "replace"}:
+        pairs = _table(table["mapping"], f"{where}.mapping").items()
+        return MappingStage(name, tuple((old, _text(new, f"{where}.mapping")) for old, new in pairs), side)
+    raise StemreviewError(f"[{where}] is not one kind of stage. Give it either `pattern` or `mapping`.")
+
+
+def _refuse_unknown(table: Mapping[str, Any], known: tuple[str, ...], where: str) -> None:
+    for key in table:
+        if key not in known:
+            near = get_close_matches(key, known, n=1)
+            hint = f"Did you mean `{near[0]}`? " if near else ""
+            raise StemreviewError(f"unknown key `{key}`{where}. {hint}The keys are: {', '.join(known)}.")
+
+
+def _text(value: object, key: str) -> str:
+    if not isinstance(value, str):
+        raise StemreviewError(f"`{key}` must be text. Put its value in quotes.")
+    return value
+
+
+def _texts(value: object, key: str) -> tuple[str, ...]:
+    if isinstance(value, str) and key != "stages":
+        return (value,)
+    if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
+        raise StemreviewError(f'`{key}` must be a list of texts. Write it as {key} = ["one", "two"].')
+    return tuple(value)
+
+
+def _table(value: object, key: str) -> Mapping[str, Any]:
+    if not isinstance(value, dict):
+        raise StemreviewError(f"`{key}` must be a table. Write it under a [{key}] heading.")
+    return value
+
+
+def save_pipeline(path: Path, pipeline: Pipeline) -> None:
+    used = {stage.name: _definition(stage) for stage in pipeline.custom if stage.name in pipeline.stages}
+    _update(path, {"preset": None, "stages": list(pipeline.stages), "match": pipeline.match}, used)
+
+
+def save_columns(path: Path, reading: ReadOptions) -> None:
+    columns = {
+        "id_key": reading.id_key,
+        "reference_key": reading.reference_key,
+        "prediction_key": list(reading.prediction_keys) or None,
+        "context_key": list(reading.context_keys) or None,
+    }
+    _update(path, columns, {})
+
+
+def _definition(stage: CustomStage) -> dict[str, object]:
+    if isinstance(stage, RegexStage):
+        return {"pattern": stage.pattern, "replace": stage.replace, "side": stage.side}
+    return {"mapping": dict(stage.pairs), "side": stage.side}
+
+
+def _update(path: Path, values: Mapping[str, object], stages: Mapping[str, dict[str, object]]) -> None:
+    """Set the values, removing those that are None, and add the stages that the file does not define."""
+    import tomlkit
+
+    if path.exists():
+        read_config(path)
+    document = tomlkit.parse(_read_text(path) if path.exists() else "")
+    for key, value in values.items():
+        if value is None:
+            document.pop(key, None)
+        else:
+            document[key] = value
+    for name, definition in stages.items():
+        document.setdefault("stage", tomlkit.table(is_super_table=True)).setdefault(name, definition)
+    with replacing(path, "Make the folder writable, or keep the config elsewhere with --config.") as stream:
+        stream.write(tomlkit.dumps(document).encode())
