@@ -1,0 +1,1 @@
+"""Where outcomes meet verdicts."""

@@ -1,0 +1,55 @@
+"""The rows that a headless verdict is meant for."""
+
+from stemreview.analysis.labels import is_open
+from stemreview.analysis.results import Results
+from stemreview.errors import StemreviewError
+from stemreview.model import ALL_FIELDS, Cause, Position, Verdict
+
+
+def rows_of_item(results: Results, contestant: int, item: str, verdict: Verdict | None) -> list[Position]:
+    """An item by its id, or by its row number where the id is derived.
+
+    Of several fields, a verdict goes to the failing ones alone, and a clear to all.
+    """
+    owner = results.dataset.contestants[contestant]
+    rows = [
+        Position(contestant, _index(results, contestant, item), name)
+        for name in results.fields_of(contestant)
+    ]
+    rows = list(filter(results.dataset.has_row, rows))
+    if not rows:
+        raise StemreviewError(
+            f"Item {item!r} of {owner.name} has no field {results.field!r}. Choose another with --field."
+        )
+    if results.field != ALL_FIELDS or len(rows) == 1 or verdict is None:
+        return rows
+    if failing := [at for at in rows if not results.passes(at)]:
+        return failing
+    raise StemreviewError(f"Every field of item {item!r} passes for {owner.name}. Name the one with --field.")
+
+
+def _index(results: Results, contestant: int, item: str) -> int:
+    """Where an id repeats, `7@2` is the second item with the id 7."""
+    owner = results.dataset.contestants[contestant]
+    items = owner.items
+    found = items.find(item)
+    if len({results.dataset.row(Position(contestant, index, items.fields[0])) for index in found}) > 1:
+        raise StemreviewError(
+            f"{owner.name} has {len(found)} different items with the id {item!r}. "
+            f"Name one, from {item}@1 to {item}@{len(found)}."
+        )
+    if found:
+        return found[0]
+    name, _, number = item.rpartition("@")
+    if number.isdecimal() and len(number) < 12:
+        if 0 < int(number) <= len(repeats := items.find(name)):
+            return repeats[int(number) - 1]
+        if number == item and int(number) - 1 in items.derived:
+            return int(number) - 1
+    raise StemreviewError(f"{owner.name} has no item {item!r}. Its ids look like {items.shown_id(0)!r}.")
+
+
+def rows_of_cause(results: Results, contestant: int, cause: Cause, verdict: Verdict | None) -> list[Position]:
+    """A verdict goes to the cause's open rows, so that it overwrites no decision. A clear goes to all."""
+    rows = (at for at in results.positions(contestant) if results.cause(at) is cause)
+    return [at for at in rows if verdict is None or is_open(False, results.marks.mark(at))]

@@ -1,0 +1,76 @@
+"""Estimating a true score from verdicts on a random sample, for more failures than anyone can read."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from stemreview.analysis.labels import Mark
+from stemreview.analysis.results import Results
+from stemreview.model import Position
+from stemreview.stats import Estimate, Stratum, estimate
+from stemreview.text.figures import counted, percent, percent_range
+
+
+@lru_cache(maxsize=4)
+def sample_order(count: int, seed: int) -> Sequence[int]:
+    """The item indexes in random order. Only `random()` is the same on every Python, so it sorts by that."""
+    draw = random.Random(seed).random
+    return sorted(range(count), key=lambda _: draw())
+
+
+@dataclass(frozen=True, slots=True)
+class SampleScore:
+    """From the first `judged` items of the order. `unsure` of them could go either way."""
+
+    judged: int
+    unsure: int
+    estimate: Estimate
+
+    def __str__(self) -> str:
+        if not self.judged:
+            return "no estimate yet: judge the sample from its first row, passes too"
+        found = self.estimate
+        return (
+            f"true score about {percent(found.rate)} (95%: {percent_range(found.low, found.high)}) "
+            f"from the first {counted(self.judged, 'item')}"
+        )
+
+
+def sample_score(results: Results, contestant: int, seed: int) -> SampleScore:
+    """Use the unbroken run of judged items from the order's start: skipped ones would bias the rest.
+
+    An undecided item (unsure, or in conflict) counts as wrong for the low end and right for the high end.
+    The results must be final.
+    """
+    seen: Counter[tuple[bool, bool | None]] = Counter()
+    left_out = Counter[bool]()
+    for item in sample_order(len(results.dataset.contestants[contestant].items), seed):
+        rows = (Position(contestant, item, name) for name in results.fields_of(contestant))
+        marks = {results.marks.mark(at) for at in rows if results.dataset.has_row(at)}
+        passed = bool(results.item_passes(contestant, item))
+        if Mark.BAD_REFERENCE in marks:
+            left_out[passed] += 1
+        elif Mark.UNACCEPTABLE in marks:
+            seen[passed, False] += 1
+        elif marks & {Mark.NONE, Mark.STALE}:
+            break
+        elif marks:
+            seen[passed, marks == {Mark.ACCEPTABLE} or None] += 1
+    tally = results.tally(contestant)
+    sizes = {True: tally.passed, False: tally.total - tally.passed}
+
+    def taking(undecided_right: dict[bool, bool]) -> Estimate:
+        return estimate([
+            Stratum(
+                size - left_out[passed],
+                seen[passed, True] + seen[passed, False] + seen[passed, None],
+                seen[passed, True] + seen[passed, None] * undecided_right[passed],
+            )
+            for passed, size in sizes.items()
+        ])  # fmt: skip
+
+    middle = taking({True: True, False: False}).rate
+    low, high = taking(dict.fromkeys(sizes, False)).low, taking(dict.fromkeys(sizes, True)).high
+    return SampleScore(seen.total(), seen[True, None] + seen[False, None], Estimate(middle, low, high))

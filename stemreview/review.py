@@ -1,0 +1,235 @@
+"""The facade under every front end: open, toggle, judge, undo, refresh."""
+
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from stemreview import config
+from stemreview.analysis.filters import Selector, filter_name, selector
+from stemreview.analysis.marks import Marks
+from stemreview.analysis.opinion import Opinion, load_opinion, opinion_columns
+from stemreview.analysis.recorded import RecordedScore, recorded_score, starting_point
+from stemreview.analysis.results import Results
+from stemreview.errors import StemreviewError
+from stemreview.model import ALL_FIELDS, DEFAULT_FIELD, Position, Progress, Verdict
+from stemreview.readers import load
+from stemreview.scoring.outcomes import Scorer
+from stemreview.text.pipeline import Pipeline
+from stemreview.verdicts.actions import Action, Decision
+from stemreview.verdicts.events import Event, Via, new_event
+from stemreview.verdicts.ledger import Ledger
+from stemreview.verdicts.log import Log
+from stemreview.workspace import Request, Workspace
+
+
+class Ruling(NamedTuple):
+    """A verdict of None clears. A note of None keeps the reviewer's note, unless the verdict is cleared."""
+
+    at: Position
+    verdict: Verdict | None
+    note: str | None = None
+
+
+class Review:
+    """Loaded data, the pipeline in force, and the verdicts. An action is on disk before any mark changes.
+
+    `saved` is the pipeline that the data opens with, and `origin` says where it comes from. With
+    `one_field`, the caller promises not to look at other fields, which may then be left unread.
+    """
+
+    def __init__(
+        self, request: Request, progress: Progress | None = None, *, one_field: bool = False
+    ) -> None:
+        self.request = request
+        self.workspace = workspace = Workspace.find(request)
+        self.reviewer = workspace.reviewer
+        self.log = Log(workspace.annotations, workspace.reviewer)
+        with _collector_paused():
+            ledger = Ledger(self.log.read().events)
+            reading = replace(
+                workspace.reading,
+                extra_keys=opinion_columns(request.opinion) if request.opinion else (),
+                only_field=_sole_field(workspace.field, ledger) if one_field else None,
+            )
+            self.dataset = load(request.paths, reading, progress)
+            self._stamps = self._file_stamps()
+            marks = self._lay(ledger)
+        self.notes = list(self.dataset.notes)
+        self.opinion: Opinion | None = None
+        if request.opinion:
+            self.opinion = load_opinion(self.dataset, request.opinion, reading.encoding)
+            self.notes += self.opinion.notes
+        scorer = Scorer(self.dataset)
+        self.saved, self.origin = self._opening_pipeline(scorer)
+        self.results = Results(self.dataset, scorer, marks, self.saved, self._known_field(workspace.field))
+
+    def _lay(self, ledger: Ledger) -> Marks:
+        return Marks(self.dataset, ledger, self.reviewer if self.request.blind else None)
+
+    def _opening_pipeline(self, scorer: Scorer) -> tuple[Pipeline, str]:
+        """The user's choice replaces a tool's pipeline whole, though the tool's stages stay on offer."""
+        start = starting_point(self.dataset, scorer)
+        pipeline, origin = self.workspace.pipeline(self.request, start.pipeline.custom if start else ())
+        if start is None or origin != "default":
+            return pipeline, origin
+        self.notes.append(start.note)
+        return replace(start.pipeline, custom=pipeline.custom), f"as {start.tool}"
+
+    def _known_field(self, field: str | None) -> str:
+        fields = self.dataset.fields
+        if field is None:
+            return DEFAULT_FIELD if DEFAULT_FIELD in fields else fields[0]
+        if field != ALL_FIELDS and field not in fields:
+            source = "" if self.request.field else f"{self.workspace.config_path}: "
+            choices = ", ".join((*fields, ALL_FIELDS))
+            raise StemreviewError(f"{source}The data has no field {field!r}. Choose one of: {choices}.")
+        return field
+
+    @property
+    def pipeline(self) -> Pipeline:
+        return self.results.pipeline
+
+    @property
+    def marks(self) -> Marks:
+        return self.results.marks
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """Every file that was read as data."""
+        return (*self.dataset.files, *(self.opinion.files if self.opinion else ()))
+
+    @property
+    def warnings(self) -> list[str]:
+        found = [*self.dataset.warnings, *self.workspace.warnings, *self.log.warnings]
+        found += self.opinion.warnings if self.opinion else ()
+        if len(self.dataset.cohorts) > 1:
+            found.append("The contestants answered different sets of items, so this is not one ranking.")
+        if stale := self.marks.stale_rows():
+            found.append(
+                f"Rows with a stale verdict: {stale:,}. Their text has changed since, so it does not count. "
+                "The filter `stale` lists them."
+            )
+        if unmatched := len(self.marks.unmatched):
+            found.append(
+                f"Verdicts that match no loaded row: {unmatched:,}. They are kept in {self.log.folder}."
+            )
+        return found
+
+    def set_pipeline(self, pipeline: Pipeline) -> None:
+        self.results = self.results.under(pipeline)
+
+    def set_field(self, field: str) -> None:
+        results = self.results
+        self.results = Results(
+            self.dataset, results.scorer, self.marks, self.pipeline, self._known_field(field)
+        )
+
+    def save_pipeline(self) -> Path:
+        config.save_pipeline(self.workspace.config_path, self.pipeline)
+        self.saved, self.origin = self.pipeline, "saved"
+        return self.workspace.config_path
+
+    def selector(self, name: str) -> Selector:
+        return selector(filter_name(name), self.results, self.saved, self.opinion and self.opinion.passes)
+
+    def recorded(self, contestant: int) -> list[RecordedScore]:
+        """The scores that the contestant's own tool wrote down, the main one first."""
+        return [
+            recorded_score(self.dataset, self.results.scorer, self.pipeline, contestant, each)
+            for each in self.dataset.contestants[contestant].recorded
+        ]
+
+    def judge(
+        self,
+        rulings: Iterable[Ruling],
+        via: Via = "single",
+        *,
+        resolve: bool = False,
+        only_changes: bool = False,
+    ) -> Event | None:
+        """Record one action. Returns None if it would say nothing. Raises WriteError if it is not saved."""
+        self.refresh()
+        action = Action(self.reviewer, via, self.pipeline.stages, self.pipeline.match, resolve, only_changes)
+        decisions = (
+            Decision(self.dataset.row(at), self.results.passes(at), verdict, note)
+            for at, verdict, note in rulings
+        )
+        event = action.compose(self.marks.ledger, decisions)
+        return event and self._record(event)
+
+    def undo(self, event_id: str) -> Event:
+        """Undo one of the reviewer's own actions, by its id or the start of it. Returns the undo."""
+        self.refresh()
+        ledger = self.marks.ledger
+        found = [each for known, each in ledger.events.items() if event_id and known.startswith(event_id)]
+        if len(found) != 1:
+            problem = "Several actions start with" if found else "No action has"
+            raise StemreviewError(
+                f"{problem} the id {event_id!r} in {self.log.folder}. `stemreview log` lists the ids."
+            )
+        [event] = found
+        if event.op == "undo":
+            raise StemreviewError(f"{event.id} is an undo, which cannot be undone. Judge the rows again.")
+        if event.id in ledger.undone:
+            raise StemreviewError(f"{event.id} is undone already.")
+        if event.reviewer != self.reviewer:
+            raise StemreviewError(
+                f"{event.id} is by {event.reviewer!r}, and you are {self.reviewer!r}. Overrule it with "
+                "`mark --resolve`, or pass --reviewer if it is yours."
+            )
+        return self._record(new_event(self.reviewer, "undo", undoes=event.id))
+
+    def _record(self, event: Event) -> Event:
+        self.log.append(event)
+        self.refresh()
+        return event
+
+    def refresh(self) -> bool:
+        """Take in what any process has written to the logs. Returns whether there was anything."""
+        events, restart = self.log.read()
+        ledger = self.marks.ledger
+        if restart and not ledger.events.keys() <= {event.id for event in events}:
+            results = self.results
+            marks = self._lay(Ledger(events))
+            self.results = Results(self.dataset, results.scorer, marks, self.pipeline, results.field)
+            return True
+        touched = ledger.add(events)
+        self.results.recount(self.marks.update(touched))
+        return bool(touched)
+
+    def changed_files(self) -> list[Path]:
+        """The data files that have changed or gone since they were read."""
+        return [path for path, stamp in self._file_stamps().items() if stamp != self._stamps[path]]
+
+    def _file_stamps(self) -> dict[Path, tuple[int, int] | None]:
+        return {path: _stamp(path) for path in self.dataset.files}
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
+def _sole_field(field: str | None, ledger: Ledger) -> str | None:
+    """The only field that needs reading. Verdicts on other fields need theirs, or they would look lost."""
+    wanted = field or DEFAULT_FIELD
+    others = any(subject.field != wanted for event in ledger.events.values() for subject in event.subjects)
+    return None if others or wanted == ALL_FIELDS else wanted
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading makes millions of objects and no cycles, so collecting meanwhile only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

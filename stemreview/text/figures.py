@@ -1,0 +1,23 @@
+"""Numbers as every screen and report writes them."""
+
+import math
+
+
+def percent(share: float) -> str:
+    """One decimal, with halves rounded up. Only all is 100.0%, and only none is 0.0%."""
+    tenths = math.floor(share * 1000 + 0.5 + 1e-9)
+    if 0 < share < 1:
+        tenths = max(1, min(tenths, 999))
+    return f"{tenths / 10:.1f}%"
+
+
+def percent_range(low: float, high: float) -> str:
+    return f"{percent(low)[:-1]}–{percent(high)}"
+
+
+def count_range(low: int, high: int) -> str:
+    return f"{low:,}" if low == high else f"{low:,}..{high:,}"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
