@@ -1,0 +1,3 @@
+from stemreview.cli import main
+
+main()

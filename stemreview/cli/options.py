@@ -1,0 +1,139 @@
+"""The options that commands share, and the way from them to an open review."""
+
+import functools
+import gc
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import click
+
+from stemreview.cli.output import loading, say
+from stemreview.model import OpinionRequest, ReadOptions
+from stemreview.review import Review
+from stemreview.text.match import MATCH_RULES
+from stemreview.text.stages import CATALOGUE, PRESETS
+from stemreview.workspace import Request
+
+Handler: TypeAlias = Callable[..., None]
+Decorator: TypeAlias = Callable[[Handler], Handler]
+
+PATH = click.Path(path_type=Path, readable=False)
+
+
+def completing(words: Iterable[str]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    """Shell completion for a value that may be a list with commas."""
+
+    def complete(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+        before, comma, last = typed.rpartition(",")
+        return [before + comma + word for word in words if word.startswith(last)]
+
+    return complete
+
+
+as_json: Decorator = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+seed: Decorator = click.option("--seed", default=0, metavar="N", help="Seed of the sample's random order.")
+blind: Decorator = click.option("--blind", is_flag=True, help="Hide others' verdicts until you give yours.")
+
+_SCORING = (
+    click.option("--field", metavar="NAME|all", help="Field to compare. Default: stem, else the first."),
+    click.option(
+        "--stages", metavar="A,B|none", shell_complete=completing(CATALOGUE), help="Normalization stages."
+    ),
+    click.option("--preset", type=click.Choice(list(PRESETS)), metavar="NAME", help=f"{', '.join(PRESETS)}."),
+    click.option(
+        "--match", metavar="RULE", shell_complete=completing(MATCH_RULES), help=f"{', '.join(MATCH_RULES)}."
+    ),
+    click.option("--config", type=PATH, help="Default: the nearest stemreview.toml above the data."),
+    click.option(
+        "--annotations", type=PATH, help="Folder of verdict logs. Default: the nearest annotations/."
+    ),
+    click.option(
+        "--reviewer", metavar="NAME", help="Default: $STEMREVIEW_REVIEWER, git's user.name, the login."
+    ),
+)
+_READING = (
+    click.option("--references", type=PATH, help="File of references, where the outputs lack them."),
+    click.option("--id-key", metavar="KEY", help="Column of ids. A dotted path reaches nested keys."),
+    click.option("--reference-key", metavar="KEY", help="Column of references."),
+    click.option(
+        "--prediction-key", metavar="KEY", multiple=True, help="Column of a contestant. Repeatable."
+    ),
+    click.option("--context-key", metavar="KEY", multiple=True, help="Column of context. Repeatable."),
+    click.option("--split-references", metavar="SEP", help="Separator between references in one cell."),
+    click.option("--encoding", metavar="NAME", help="Text encoding of the data, such as big5 or gbk."),
+)
+_OPINION = (
+    click.option("--opinion", type=click.Path(), metavar="FILE|COLUMN", help="Another scorer's results."),
+    click.option("--opinion-key", metavar="KEY", help="Column of that file to use."),
+    click.option("--opinion-threshold", type=float, metavar="X", help="Lowest score that is a pass."),
+    click.option("--opinion-field", metavar="NAME", help="Field that it judged. Default: the whole item."),
+)
+
+
+def with_request(*, opinion: bool = False, needs_paths: bool = True) -> Decorator:
+    """Add PATH... and the shared options, and pass them on as the first argument, a `Request`."""
+
+    def decorate(handler: Handler) -> Handler:
+        @functools.wraps(handler)
+        def gather(**values: Any) -> None:
+            request = _take_request(values)
+            handler(request, **values)
+
+        decorated: Handler = gather
+        own = decorated.__dict__.pop("__click_params__", [])
+        for option in reversed((*_SCORING, *(_OPINION if opinion else ()), *_READING)):
+            decorated = option(decorated)
+        # Click lists parameters in reverse, and a command's own options belong at the top of its help.
+        decorated.__dict__["__click_params__"] += own
+        metavar = "PATH..." if needs_paths else "[PATH...]"
+        return click.argument("paths", nargs=-1, type=PATH, required=needs_paths, metavar=metavar)(decorated)
+
+    return decorate
+
+
+def _take_request(values: dict[str, Any]) -> Request:
+    take = values.pop
+    stages = take("stages")
+    source, *about = (take(f"opinion{part}", None) for part in ("", "_key", "_threshold", "_field"))
+    if source is None and any(each is not None for each in about):
+        raise click.UsageError("The --opinion-* options describe an opinion. Name it with --opinion.")
+    return Request(
+        paths=take("paths"),
+        field=take("field"),
+        stages=None if stages is None else _stage_names(stages),
+        preset=take("preset"),
+        match=take("match"),
+        config=take("config"),
+        annotations=take("annotations"),
+        reviewer=take("reviewer"),
+        blind=take("blind", False),
+        opinion=None if source is None else OpinionRequest(source, *about),
+        reading=ReadOptions(
+            references=take("references"),
+            id_key=take("id_key"),
+            reference_key=take("reference_key"),
+            prediction_keys=take("prediction_key"),
+            context_keys=take("context_key"),
+            split_references=take("split_references"),
+            encoding=take("encoding"),
+        ),
+    )
+
+
+def _stage_names(typed: str) -> tuple[str, ...]:
+    names = tuple(filter(None, map(str.strip, typed.split(","))))
+    return () if names == ("none",) else names
+
+
+def open_review(request: Request, *, one_field: bool = False) -> Review:
+    """Load the data, and say on stderr what was chosen and what is wrong."""
+    with loading() as progress:
+        review = Review(request, progress, one_field=one_field)
+    # The data lives until the process ends, so the collector need never look at it.
+    gc.freeze()
+    for note in review.notes:
+        say(f"Note: {note}")
+    for warning in review.warnings:
+        say(f"Warning: {warning}")
+    return review

@@ -1,0 +1,67 @@
+"""Printing. Users' text passes through here, so that none of it can steer the terminal."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from stemreview.digest import compact_json
+from stemreview.model import Progress
+from stemreview.text.display import fit, one_line, visible, width
+
+_PROGRESS_AFTER_SECONDS = 0.5
+_PROGRESS_EVERY_SECONDS = 0.1
+
+
+def show(text: str = "") -> None:
+    """A result, on stdout."""
+    click.echo(visible(text))
+
+
+def say(text: str) -> None:
+    """Anything else, on stderr."""
+    click.echo(visible(text), err=True)
+
+
+def show_json(value: object) -> None:
+    text = compact_json(value).decode()
+    if sys.stdout.isatty():
+        # JSON escapes the C0 controls, but not the others that a terminal obeys.
+        text = "".join(
+            each if each.isprintable() or each > "\uffff" else f"\\u{ord(each):04x}" for each in text
+        )
+    click.echo(text.encode())
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)) -> None:
+    """Columns are aligned right, but for those numbered in `left`."""
+    lines = [[one_line(cell) for cell in row] for row in (headings, *rows)]
+    widths = [max(map(width, column)) for column in zip(*lines, strict=True)]
+    for number, line in enumerate(lines):
+        cells = (
+            fit(cell, widths[column], "left" if column in left else "right")
+            for column, cell in enumerate(line)
+        )
+        click.secho("  ".join(cells).rstrip(), bold=number == 0 or None)
+
+
+@contextmanager
+def loading() -> Iterator[Progress | None]:
+    """Shows how far a long load is, on a terminal only."""
+    due = time.monotonic() + _PROGRESS_AFTER_SECONDS
+    shown = False
+
+    def progress(path: Path, done: int, total: int) -> None:
+        nonlocal due, shown
+        if time.monotonic() >= due:
+            due, shown = time.monotonic() + _PROGRESS_EVERY_SECONDS, True
+            click.echo(f"\rReading {done / max(total, 1):4.0%}  {fit(path.name, 50)}", err=True, nl=False)
+
+    try:
+        yield progress if sys.stderr.isatty() else None
+    finally:
+        if shown:
+            click.echo("\r\x1b[K", err=True, nl=False)

@@ -1,0 +1,171 @@
+"""`score`, `stages` and `causes`: what the scoring algorithm makes of the data."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import click
+
+from stemreview.analysis.groups import cause_counts, edit_counts, extra_text_counts
+from stemreview.cli import options
+from stemreview.cli.output import show, show_json, show_table
+from stemreview.export.scoreboard import assumption, heading, provenance, score_table, scoreboard
+from stemreview.model import Cause
+from stemreview.review import Review
+from stemreview.scoring.ablation import climb, if_toggled
+from stemreview.text.match import MATCH_RULES
+from stemreview.text.pipeline import Pipeline
+from stemreview.text.stages import PRESETS
+from stemreview.workspace import Request, Workspace
+
+_EDIT_GROUPS_SHOWN = 12
+
+
+@click.command("score")
+@options.with_request()
+@click.option(
+    "--sort", type=click.Choice(["name", "score"]), default="name", help="Order of the contestants."
+)
+@options.as_json
+def score_command(request: Request, sort: str = "name", as_json: bool = False) -> None:
+    """Print the scoreboard.
+
+    CER is the character error rate. `export --format markdown` gives the table for a pull request.
+
+    \b
+    Example:
+      stemreview score data/ --field all --sort score
+    """
+    print_scores(request, by_score=sort == "score", as_json=as_json)
+
+
+def print_scores(request: Request, *, by_score: bool = False, as_json: bool = False) -> None:
+    review = options.open_review(request, one_field=True)
+    board = scoreboard(review, by_score=by_score)
+    if as_json:
+        show_json(board)
+        return
+    show(heading(board))
+    show_table(*score_table(board))
+    show(assumption(review))
+
+
+@click.command("stages")
+@options.with_request(needs_paths=False)
+@options.as_json
+def stages_command(request: Request, as_json: bool) -> None:
+    """List the stages, or show what each does to the scores.
+
+    With data, it prints the passes after each stage in turn, and the change if each stage were toggled.
+
+    \b
+    Example:
+      stemreview stages data/
+    """
+    if request.paths:
+        _show_climb(options.open_review(request, one_field=True), as_json)
+    else:
+        _show_catalogue(Workspace.find(request).pipeline(request)[0], as_json)
+
+
+def _show_catalogue(pipeline: Pipeline, as_json: bool) -> None:
+    stages = [(name, name in pipeline.stages, pipeline.summary(name)) for name in pipeline.available]
+    if as_json:
+        catalogue = [{"name": name, "on": on, "summary": summary} for name, on, summary in stages]
+        show_json({"catalogue": catalogue, "presets": dict(PRESETS), "match_rules": dict(MATCH_RULES)})
+        return
+    show_table(["stage", "", "does"], ([name, "on" * on, does] for name, on, does in stages), left=(0, 1, 2))
+    show()
+    presets = ([name, ",".join(names) or "none"] for name, names in PRESETS.items())
+    show_table(["preset", "stages"], presets, left=(0, 1))
+    show()
+    show_table(["match rule", "passes when"], MATCH_RULES.items(), left=(0, 1))
+
+
+def _show_climb(review: Review, as_json: bool) -> None:
+    results, pipeline = review.results.finish(), review.pipeline
+    names = [each.name for each in review.dataset.contestants]
+    rungs = climb(results.scorer, pipeline, results.fields_of)
+    toggles = if_toggled(results.scorer, pipeline, results.fields_of)
+    totals = [results.tally(number).total for number in results.numbers]
+    if as_json:
+        contestants = [
+            {
+                "name": name,
+                "total": totals[number],
+                "climb": [{"stage": each.stage, "passed": each.passed[number]} for each in rungs],
+                "if_toggled": {each.stage: each.passed[number] for each in toggles},
+            }
+            for number, name in enumerate(names)
+        ]
+        show_json({**provenance(results), "contestants": contestants, "warnings": review.warnings})
+        return
+    show(heading(provenance(results)))
+    steps = [[f"+ {each.stage}" if each.stage else "raw text", *_figures(each.passed)] for each in rungs]
+    show_table(["passes after", *names], [*steps, ["out of", *_figures(totals)]])
+    show()
+    changes = [
+        [
+            f"{each.stage} {'off' if each.stage in pipeline.stages else 'on'}",
+            *(
+                f"{new - old:+,}" if new != old else "·"
+                for old, new in zip(rungs[-1].passed, each.passed, strict=True)
+            ),
+        ]
+        for each in toggles
+    ]
+    show_table(["if toggled", *names], changes)
+
+
+def _figures(counts: Sequence[int]) -> list[str]:
+    return [f"{count:,}" for count in counts]
+
+
+@click.command("causes")
+@options.with_request()
+@click.option(
+    "--edits", is_flag=True, help="Group by the set of edits: with stages off, it shows which is missing."
+)
+@options.as_json
+def causes_command(request: Request, edits: bool, as_json: bool) -> None:
+    """Count the failures of each cause.
+
+    \b
+    Examples:
+      stemreview causes data/
+      stemreview causes data/ --stages none --edits
+    """
+    review = options.open_review(request)
+    results = review.results
+    names = [each.name for each in review.dataset.contestants]
+    causes = [cause_counts(results, number) for number in results.numbers]
+    extras = [extra_text_counts(results, number) for number in results.numbers]
+    by_edits = [edit_counts(results, number) for number in results.numbers] if edits else []
+    if as_json:
+        contestants = [
+            {
+                "name": name,
+                "causes": {cause.value: count for cause, count in causes[number].items()},
+                "extra_text": {cause.value: dict(named) for cause, named in extras[number].items()},
+                **({"edits": dict(by_edits[number].most_common())} if edits else {}),
+            }
+            for number, name in enumerate(names)
+        ]
+        show_json({**provenance(results), "contestants": contestants, "warnings": review.warnings})
+        return
+    show(heading(provenance(results)))
+    if edits:
+        groups = sum(by_edits[1:], by_edits[0])
+        commonest = [group for group, _ in groups.most_common(_EDIT_GROUPS_SHOWN)]
+        show_table(
+            ["edits", *names], ([group, *_figures([each[group] for each in by_edits])] for group in commonest)
+        )
+        if len(groups) > len(commonest):
+            show(f"and {len(groups) - len(commonest):,} rarer sets of edits")
+        return
+    rows = []
+    for cause in Cause:
+        rows.append([cause.value, *_figures([each.get(cause, 0) for each in causes])])
+        named = [each.get(cause, Counter()) for each in extras]
+        for name in dict.fromkeys(name for each in named for name in each):
+            rows.append([f"  {name}", *_figures([each.get(name, 0) for each in named])])
+    show_table(["cause", *names], [*rows, ["all fails", *_figures([sum(each.values()) for each in causes])]])

@@ -1,0 +1,145 @@
+"""`mark`, `log` and `undo`: verdicts without a terminal."""
+
+import click
+
+from stemreview.analysis.choose import rows_of_cause, rows_of_item
+from stemreview.analysis.forecast import Forecast
+from stemreview.analysis.history import about_what, entries, what_was_said
+from stemreview.analysis.labels import Mark
+from stemreview.cli import options
+from stemreview.cli.output import say, show, show_json, show_table
+from stemreview.model import Cause, Position, Verdict
+from stemreview.review import Review, Ruling
+from stemreview.text.figures import counted
+from stemreview.workspace import Request
+
+_CLEAR = "clear"
+
+
+@click.command("mark")
+@options.with_request()
+@click.option(
+    "--contestant", "names", multiple=True, metavar="NAME", help="Repeatable. `all` means every one."
+)
+@click.option("--item", metavar="ID", help="One item.")
+@click.option("--cause", type=click.Choice([*map(str, Cause)]), help="Every open row with this cause.")
+@click.option("--verdict", "said", required=True, type=click.Choice([*map(str, Verdict), _CLEAR]))
+@click.option("--note", metavar="TEXT", help="A note to keep with the verdict.")
+@click.option("--resolve", is_flag=True, help="Replace other reviewers' verdicts too, to settle a conflict.")
+@click.option(
+    "--dry-run", is_flag=True, help="Show what the verdict would do to the scores, and save nothing."
+)
+@options.as_json
+def mark_command(
+    request: Request,
+    *,
+    names: tuple[str, ...],
+    item: str | None,
+    cause: str | None,
+    said: str,
+    note: str | None,
+    resolve: bool,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Record a verdict on one item, or on a whole cause.
+
+    `acceptable` on a failing row is an algorithm error, and `unacceptable` is a model error. The action's
+    id is printed once it is on disk.
+
+    \b
+    Examples:
+      stemreview mark data/ --contestant 2_numbered --item 3 --verdict acceptable
+      stemreview mark data/ --contestant all --cause missing --verdict unacceptable
+    """
+    if (item is None) == (cause is None):
+        raise click.UsageError("Say which rows are meant: pass either --item or --cause.")
+    review = options.open_review(request)
+    results = review.results
+    verdict = None if said == _CLEAR else Verdict(said)
+    rows = [
+        at
+        for number in results.numbers_of(names)
+        for at in (
+            rows_of_cause(results, number, Cause(cause), verdict)
+            if cause
+            else rows_of_item(results, number, item or "", verdict)
+        )
+    ]
+    effects = []
+    if verdict and (cause or dry_run):
+        forecast = Forecast(results.finish(), review.reviewer, verdict)
+        forecast.add(rows)
+        effects = forecast.sentences()
+    rulings = [Ruling(at, verdict, note) for at in rows]
+    event = None if dry_run else review.judge(rulings, "bulk" if cause else "single", resolve=resolve)
+    if as_json:
+        show_json(
+            {"id": event and event.id, "rows": len(rows), "effects": effects, "warnings": review.warnings}
+        )
+    elif event:
+        show(f"{event.id}  {what_was_said(event)}  {about_what(event)}")
+    for effect in effects:
+        say(effect)
+    if event:
+        _say_where(review, rows, verdict)
+    else:
+        why = f"{counted(len(rows), 'row')} would be marked" if dry_run else "no such row is left to mark"
+        say(f"Nothing was saved: {why}.")
+
+
+def _say_where(review: Review, rows: list[Position], verdict: Verdict | None) -> None:
+    say(f"Saved in {review.log.path}")
+    marks = {review.marks.mark(at) for at in rows}
+    if Mark.CONFLICT in marks or (Mark.BAD_REFERENCE in marks and verdict is not Verdict.BAD_REFERENCE):
+        say("Another reviewer's verdict stands against yours. To overrule it, mark again with --resolve.")
+
+
+@click.command("log")
+@options.with_request()
+@options.as_json
+def log_command(request: Request, as_json: bool) -> None:
+    """List every reviewer's actions, oldest first.
+
+    \b
+    Example:
+      stemreview log data/
+    """
+    review = options.open_review(request)
+    ledger = review.marks.ledger
+    if as_json:
+        show_json({"events": list(entries(review.marks)), "warnings": review.warnings})
+    elif ledger.events:
+        rows = (
+            [
+                *(event.id, event.at, event.reviewer),
+                what_was_said(event) + " (undone)" * (event.id in ledger.undone),
+                *(about_what(event), event.note or ""),
+            ]
+            for event in ledger.actions()
+        )
+        show_table(["id", "at", "reviewer", "action", "on", "note"], rows, left=range(6))
+    else:
+        say(f"There are no verdicts in {review.log.folder} yet.")
+
+
+@click.command("undo")
+@click.argument("event_id", metavar="ID")
+@options.with_request()
+@options.as_json
+def undo_command(request: Request, event_id: str, as_json: bool) -> None:
+    """Undo one of your actions, by its id from `log`.
+
+    The start of an id is enough. What the action replaced stands again.
+
+    \b
+    Example:
+      stemreview undo 9f2c41d0 data/
+    """
+    review = options.open_review(request)
+    undo = review.undo(event_id)
+    undone = review.marks.ledger.events[undo.undoes or ""]
+    if as_json:
+        show_json({"id": undo.id, "undoes": undone.id, "warnings": review.warnings})
+    else:
+        show(f"Undid {undone.id}  {what_was_said(undone)}  {about_what(undone)}")

@@ -1,0 +1,156 @@
+"""The scoreboard, as JSON and as the cells of a table."""
+
+import unicodedata
+from typing import NamedTuple, NotRequired, TypedDict
+
+from stemreview.analysis.results import Results
+from stemreview.review import Review
+from stemreview.text.figures import count_range, percent, percent_range
+from stemreview.version import __version__
+
+
+class Adjudicated(TypedDict):
+    total: int
+    passed: int
+    open: int
+
+
+class RecordedScore(TypedDict):
+    tool: str
+    metric: str
+    total: int
+    passed: int
+    differs: int
+
+
+class ContestantScore(TypedDict):
+    name: str
+    total: int
+    passed: int
+    rate: float
+    interval: list[float]
+    adjudicated: Adjudicated
+    checked_passes: int
+    risky: int
+    cer: float | None
+    unparsed: int
+    stale: int
+    conflicts: int
+    item_set: int
+    recorded: NotRequired[list[RecordedScore]]
+
+
+class Provenance(TypedDict):
+    field: str
+    stages: list[str]
+    match: str
+    version: str
+    unicode_version: str
+
+
+class Scoreboard(Provenance):
+    contestants: list[ContestantScore]
+    notes: list[str]
+    warnings: list[str]
+
+
+class Table(NamedTuple):
+    """Cells as plain text, which may hold anything that users wrote. The first column names the row."""
+
+    headings: list[str]
+    rows: list[list[str]]
+
+
+def provenance(results: Results) -> Provenance:
+    """What every report records, so that its figures can be had again."""
+    return {
+        "field": results.field,
+        "stages": list(results.pipeline.stages),
+        "match": results.pipeline.match,
+        "version": __version__,
+        "unicode_version": unicodedata.unidata_version,
+    }
+
+
+def scoreboard(review: Review, *, by_score: bool = False) -> Scoreboard:
+    results = review.results.finish(explain=True)
+    scores = [
+        _score(review, number, item_set)
+        for item_set, cohort in enumerate(review.dataset.cohorts, 1)
+        for number in cohort
+    ]
+    order = [each.name for each in review.dataset.contestants]
+    scores.sort(key=lambda each: (each["item_set"], -each["rate"]) if by_score else order.index(each["name"]))
+    return {**provenance(results), "contestants": scores, "notes": review.notes, "warnings": review.warnings}
+
+
+def _score(review: Review, number: int, item_set: int) -> ContestantScore:
+    results, contestant = review.results, review.dataset.contestants[number]
+    tally, error_rate = results.tally(number), results.error_rate(number)
+    score: ContestantScore = {
+        "name": contestant.name,
+        "total": tally.total,
+        "passed": tally.passed,
+        "rate": tally.rate,
+        "interval": [round(end, 4) for end in tally.interval],
+        "adjudicated": {"total": tally.adjudicated_total, "passed": tally.correct, "open": tally.open},
+        "checked_passes": tally.checked_passes,
+        "risky": results.risky_count(number),
+        "cer": None if error_rate is None else round(error_rate, 6),
+        "unparsed": len(contestant.unparsed),
+        "stale": tally.stale,
+        "conflicts": tally.conflicts,
+        "item_set": item_set,
+    }
+    if contestant.recorded:
+        score["recorded"] = [
+            RecordedScore(
+                tool=it.tool, metric=it.metric, total=it.total, passed=it.passed, differs=it.differs
+            )
+            for it in review.recorded(number)
+        ]
+    return score
+
+
+def score_table(board: Scoreboard) -> Table:
+    """Contestants stand with their own item set. A column with nothing to say for anyone is left out."""
+    scores = sorted(board["contestants"], key=lambda each: each["item_set"])
+    rows = [_cells(each, several_sets=scores[-1]["item_set"] > 1) for each in scores]
+    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+    return Table(headings, [[row[heading] for heading in headings] for row in rows])
+
+
+def _cells(score: ContestantScore, *, several_sets: bool) -> dict[str, str]:
+    after = score["adjudicated"]
+    recorded = score.get("recorded", [])
+    return {
+        "contestant": score["name"],
+        "item set": str(score["item_set"]) if several_sets else "",
+        "passed": f"{score['passed']:,}/{score['total']:,}",
+        "score": percent(score["rate"]) if score["total"] else "",
+        "95% interval": percent_range(*score["interval"]) if score["total"] else "",
+        "CER": "" if score["cer"] is None else percent(score["cer"]),
+        "after review": f"{count_range(after['passed'], after['passed'] + after['open'])}/{after['total']:,}",
+        "risky": f"{score['risky']:,}" if score["risky"] else "",
+        "unparsed": f"{score['unparsed']:,}" if score["unparsed"] else "",
+        "stale": f"{score['stale']:,}" if score["stale"] else "",
+        "conflicts": f"{score['conflicts']:,}" if score["conflicts"] else "",
+        "recorded": ", ".join(f"{each['metric']} {each['passed']:,}/{each['total']:,}" for each in recorded),
+        "differs": f"{recorded[0]['differs']:,}" if recorded else "",
+    }
+
+
+def heading(source: Provenance) -> str:
+    return (
+        f"field {source['field']} · stages {','.join(source['stages']) or 'none'} · match {source['match']}"
+    )
+
+
+def assumption(review: Review) -> str:
+    """What the adjudicated range rests on."""
+    tallies = [review.results.tally(number) for number in review.results.numbers]
+    checked, passes = sum(each.checked_passes for each in tallies), sum(each.passes for each in tallies)
+    return (
+        "After review, the true count lies in that range if the unreviewed passes are right "
+        f"({checked:,} of {passes:,} checked)."
+    )
