@@ -118,6 +118,11 @@ def graphemes(text: str) -> Iterator[str]:
     return (found[0] for found in _grapheme().finditer(text))
 
 
+def split_graphemes(text: str) -> list[str]:
+    """All graphemes at once, which is quicker on a long text."""
+    return _grapheme().findall(text) if _joining().search("".join(set(text))) else list(text)
+
+
 def _is_plain(text: str) -> bool:
     return text.isascii() and text.isprintable()
 
@@ -127,6 +132,13 @@ def _grapheme() -> "regex.Pattern[str]":
     import regex
 
     return regex.compile(r"\X")
+
+
+@cache
+def _joining() -> "regex.Pattern[str]":
+    import regex
+
+    return regex.compile(r"[^\p{GCB=Other}\p{GCB=Control}\p{GCB=LF}\p{GCB=LV}\p{GCB=LVT}]")
 
 
 @cache
