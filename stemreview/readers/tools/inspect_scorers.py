@@ -20,9 +20,11 @@ _GRADES = {
 }
 _RULES = {"begin": "prefix", "end": "suffix", "any": "contains", "exact": "exact"}
 
-_EDGE = r"[\s!-/:-@\[-`{-~]"
+_PUNCTUATION = r"!-/:-@\[-`{-~"
+_EDGE = rf"[\s{_PUNCTUATION}]"
 _TRIM_PUNCT = RegexStage("trim-punct", rf"\A{_EDGE}+|(?<!{_EDGE}){_EDGE}++\Z")
 _SPLIT_HYPHENS = RegexStage("split-hyphens", r"(?<=\S)-|-(?!\.?\d)", " ")
+_DROP_WORD_PUNCT = RegexStage("drop-word-punct", rf"(?!(?<=\d)\.\d|(?<!\S)-\d)[{_PUNCTUATION}]")
 _DROP_MARKS = RegexStage("drop-number-marks", r"\\?[$,£€*_]|\.(?!\d)")
 _JOIN_LETTERS = RegexStage("join-letters", r"[\s,]+")
 _NUMBER_WORD = r"""(?<!\S)[(\["'`]*+([-+]?\d*\.?\d++)[)\]"'`!?:;。]*+(?!\S)"""
@@ -83,7 +85,7 @@ def _plain(options: dict[str, Json]) -> Iterator[Recipe]:
 def _exact(options: dict[str, Json]) -> Iterator[Recipe]:
     yield recipe(*SQUAD_STAGES)
     yield recipe(_SPLIT_HYPHENS, *SQUAD_STAGES)
-    yield recipe(_SPLIT_HYPHENS, "numbers", *SQUAD_STAGES)
+    yield recipe(_SPLIT_HYPHENS, _DROP_WORD_PUNCT, "numbers", "lower", "articles", "collapse")
 
 
 def _match(options: dict[str, Json]) -> Iterator[Recipe]:

@@ -1,49 +1,61 @@
 """Line-aligned text files: line n of the predictions answers line n of the references."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
+from pathlib import Path
 from typing import cast
 
 from stemreview.model import Contestant
 from stemreview.readers.format import Format, Load, NotResultsError, Rows
 from stemreview.readers.source import Source
+from stemreview.readers.syntax import is_table
 from stemreview.readers.tools.names import names_other_text, names_predictions, names_references, words
 from stemreview.readers.tools.samples import counted
 from stemreview.readers.values import as_references
 
-_STRUCTURED = frozenset({".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".tab", ".xlsx", ".eval"})
 _PLAIN = re.compile(
     r"|\.(te?xt|sql|out|gold|ref\d*|target|tgt|hypo?|pred|sys|\d+|ar|cs|de|en|es|fr|hi|it|ja|ko|nl|pt|ru|zh)"
 )
 
 
-def _is_text(source: Source) -> bool:
-    return source.suffix not in _STRUCTURED if source.explicit else bool(_PLAIN.fullmatch(source.suffix))
-
-
 def _recognise(source: Source, load: Load) -> bool:
-    if not _is_text(source) or source.is_zip:
+    if not _may_be_text(source):
         return False
     if load.references is None and names_references(source):
-        return not source.preview
+        return _is_text(source)
     candidates = _candidates(source, load)
+    if not candidates or not _is_text(source):
+        return False
     if source.explicit or names_predictions(source):
-        return bool(candidates)
+        return True
     # A file that nobody named is a contestant only if its length says so.
     return not names_other_text(source) and any(_aligned(source, each, load) for each in candidates)
+
+
+def _may_be_text(source: Source) -> bool:
+    return source.explicit or bool(_PLAIN.fullmatch(source.suffix))
+
+
+def _is_text(source: Source) -> bool:
+    return not (is_table(source) or source.is_zip)
 
 
 def _candidates(source: Source, load: Load) -> list[Source]:
     """`--references`, else reference files that were named, else those beside the source, else all others."""
     if references := load.references:
-        return [] if references.suffix in _STRUCTURED else [references]
-    given = _reference_files(load.sources)
-    return [each for each in given if each.explicit] or _reference_files(load.beside(source)) or given
+        return [references] if _is_text(references) else []
+    given = _reference_files(None, load)
+    return [each for each in given if each.explicit] or _reference_files(source.path.parent, load) or given
 
 
-def _reference_files(sources: Iterable[Source]) -> list[Source]:
-    return [each for each in sources if _is_text(each) and names_references(each)]
+def _reference_files(folder: Path | None, load: Load) -> list[Source]:
+    """Those in one folder, or for None those among the paths."""
+    key = (FORMAT, folder)
+    if key not in load.memo:
+        named = filter(names_references, load.sources if folder is None else load.within(folder))
+        load.memo[key] = [each for each in named if _may_be_text(each) and _is_text(each)]
+    return cast(list[Source], load.memo[key])
 
 
 def _lines(source: Source, load: Load) -> list[str]:

@@ -29,6 +29,7 @@ from stemreview.readers.values import (
     as_texts,
     dig,
     list_in_text,
+    lookup,
 )
 
 # The context feeds the verdict keys, so these names and their order never change.
@@ -73,9 +74,14 @@ _COMMON = (
 
 
 def _is_samples(source: Source, load: Load) -> bool:
-    keys = first_record(source).keys()
-    # A long document can fill the head, and hide the keys after it.
-    return "doc_id" in keys and ("filtered_resps" in keys or list(keys) == ["doc_id", "doc"])
+    first = first_record(source)
+    # A long document or prompt can fill the head, and hide the keys after it.
+    likely = "doc" in first and ("arguments" in first or source.stem.startswith("samples_"))
+    # A user who picks other texts of the samples, such as `resps.0.0`, has them read as a plain table.
+    picked = [key for key in (load.options.reference_key, *load.options.prediction_keys) if key]
+    if picked and all(lookup(first, key) is not None for key in picked):
+        return False
+    return "doc_id" in first and ("filtered_resps" in first or likely)
 
 
 def _read_samples(source: Source, load: Load) -> Sequence[Contestant]:

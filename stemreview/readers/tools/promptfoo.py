@@ -60,7 +60,8 @@ def _summary(top: Json) -> dict[str, Json]:
 
 def _is_result(record: Json) -> bool:
     keys = as_object(record).keys()
-    return {"prompt", "success"} <= keys and bool({"gradingResult", "testCase", "promptIdx"} & keys)
+    is_test = not keys.isdisjoint({"gradingResult", "testCase", "vars"})
+    return is_test and "success" in keys and isinstance(record.get("prompt"), dict)
 
 
 def _read(source: Source, load: Load) -> Sequence[Contestant]:

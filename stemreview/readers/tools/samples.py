@@ -35,16 +35,19 @@ def contestant(
     part: str | None = None,
 ) -> Contestant:
     """A contestant with the outcomes of each scorer that only ever says pass or fail."""
-    rows, separator = Rows(), load.options.split_references
+    rows, options = Rows(), load.options
+    keys = (options.id_key, options.reference_key, *options.prediction_keys, *options.context_keys)
+    if options.references or any(keys):
+        source.note(f"read as {tool} wrote it, so --references and the key options do not apply")
     for each in samples:
-        references = as_references(list(as_tuple(each.references)), separator)
+        references = as_references(list(as_tuple(each.references)), options.split_references)
         rows.add(each.item, references, each.prediction, each.context, each.full_output)
     recorded = [
         Recorded(tool, metric, outcomes, tuple(dict.fromkeys(recipes(metric))))
         for metric in dict.fromkeys(name for each in samples for name in each.scores)
         if (outcomes := _outcomes([each.scores.get(metric) for each in samples]))
     ]
-    columns = zip(load.options.extra_keys, zip(*(each.extras for each in samples), strict=True), strict=False)
+    columns = zip(options.extra_keys, zip(*(each.extras for each in samples), strict=True), strict=False)
     extras = {key: column for key, column in columns if any(each is not None for each in column)}
     return rows.contestant(source, part, recorded, extras)
 

@@ -15,7 +15,7 @@ from stemreview.readers.tools.samples import as_list, as_object, counted, first_
 from stemreview.readers.values import Json, as_id, as_text, as_texts, dig
 
 _FLAT_KEYS = frozenset({"id", "title", "context", "question", "answers"})
-_LISTED_KEYS = frozenset({"id", "prediction_text", "no_answer_probability"})
+_LISTED_KEYS = frozenset({"id", "prediction_text", "prediction", "no_answer_probability"})
 _CMRC_ID = re.compile(r"[A-Z]+_\d+_QUERY_\d+")
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
@@ -126,8 +126,8 @@ def _is_predictions(source: Source, load: Load) -> bool:
 
 
 def _is_listed(record: dict[str, Json]) -> bool:
-    """The records that Hugging Face's SQuAD metric takes."""
-    return {"id", "prediction_text"} <= record.keys() <= _LISTED_KEYS
+    """A record with an id and an answer, such as Hugging Face's SQuAD metric takes."""
+    return "id" in record and len(record) > 1 and record.keys() <= _LISTED_KEYS
 
 
 def _candidates(source: Source, load: Load) -> list[Data]:
@@ -155,17 +155,22 @@ def _sound_data(sources: Iterable[Source], load: Load) -> Iterator[Data]:
 def _answers_by_id(source: Source, load: Load) -> dict[str, Json]:
     key = (PREDICTIONS, source)
     if key not in load.memo:
-        if _is_listed(first_record(source)):
-            records = (record for _, record in source.records())
-            load.memo[key] = {as_id(dig(each, "id")): dig(each, "prediction_text") for each in records}
+        if _is_listed(first := first_record(source)):
+            name = "prediction" if "prediction" in first else "prediction_text"
+            load.memo[key] = {as_id(dig(each, "id")): dig(each, name) for _, each in source.records()}
         else:
-            load.memo[key] = source.document()
+            # The head is enough to know a file of n-best lists, which is large and is not read.
+            load.memo[key] = source.document() if _has_texts(first) else first
     return as_object(load.memo[key])
+
+
+def _has_texts(answers: dict[str, Json]) -> bool:
+    return any(isinstance(each, str) for each in answers.values())
 
 
 def _read_predictions(source: Source, load: Load) -> Sequence[Contestant]:
     answers = _answers_by_id(source, load)
-    if not any(isinstance(each, str) for each in answers.values()):
+    if not _has_texts(answers):
         raise NotResultsError(
             source.path,
             "it has no answer texts, as in a file of n-best lists or no-answer odds",

@@ -1,0 +1,59 @@
+import pytest
+
+from tests.readers.tools.support import inspect_header, inspect_sample, only, outcomes, reproducing, write
+
+
+def scored(folder, header, *samples):
+    return only(write(folder / "run.json", {**header, "samples": samples}))
+
+
+@pytest.mark.parametrize(
+    ("scorer", "options", "target", "passing", "failing"),
+    [
+        ("exact", {}, "well known", ["The well-known."], ["well known fact"]),
+        ("exact", {}, "2.50", ["2.5", "(2.500)"], ["25", "-2.5"]),
+        ("match", {}, "Oslo", ["It is oslo.", '"Oslo"'], ["Oslo, I think", "Os-lo"]),
+        ("match", {"location": "begin", "ignore_case": False}, "Oslo", ["Oslo, yes"], ["oslo", "In Oslo"]),
+        ("match", {"location": "any"}, "Oslo", ["In oslo now"], ["Bergen"]),
+        ("match1", {"location": "exact"}, "Oslo", ["oslo!"], ["In Oslo"]),
+        ("match", {"numeric": True}, "1,200", ["So $1200.00.", "1200 on the 3rd"], ["1200 or 7", "-1200"]),
+        ("match", {"numeric": True, "location": "begin"}, "5", ["Take 5.0 of 7"], ["7 or 5", "55"]),
+        ("match", {"numeric": True, "location": "any"}, "5", ["7 or $5 or 9"], ["55"]),
+        ("includes", {}, "Oslo", ["in oslo now"], ["Os lo"]),
+        ("includes", {"ignore_case": False}, "Oslo", ["in Oslo now"], ["oslo"]),
+        ("answer", {"pattern": "letter"}, "B", ["ANSWER: A\nNo.\nanswer: b."], ["ANSWER: Both", "B"]),
+        ("answer", {"pattern": "word"}, "yes", ["So\nANSWER: Yes."], ["ANSWER: yesterday"]),
+        ("answer", {"pattern": "line"}, "New York", ["So\nANSWER: new york\n"], ["ANSWER: New York City"]),
+        ("choice", {}, "B", ["Not A.\nANSWER: B"], ["B", "ANSWER: A,B"]),
+        ("choice", {}, "AC", ["ANSWER: A, C"], ["ANSWER: A"]),
+        ("pattern", {"pattern": r"(?m)^is (\w+)$"}, "b", ["So it\nIS B\nyes"], ["is bc", "is c\nis b"]),
+        ("pattern", {"pattern": r"\d+|none", "ignore_case": False}, "12", ["a 12 b 3"], ["a 3 b 12"]),
+        ("own_scorer", {}, "Oslo", ["in oslo now"], ["Bergen"]),
+    ],
+)
+def test_a_recipe_reproduces_the_scorer(tmp_path, scorer, options, target, passing, failing):
+    samples = [
+        inspect_sample(item, target, output, {scorer: "C" if output in passing else "I"})
+        for item, output in enumerate([*passing, *failing])
+    ]
+    assert reproducing(scored(tmp_path, inspect_header({scorer: options}), *samples))
+
+
+def test_no_recipe_is_offered_for_a_pattern_that_cannot_run(tmp_path):
+    header = inspect_header({"pattern": {"pattern": "("}})
+    assert scored(tmp_path, header, inspect_sample(1, "a", "a", {"pattern": "C"})).recorded[0].recipes == ()
+
+
+def test_values_become_outcomes_with_the_headline_first(tmp_path):
+    header = inspect_header()
+    header["results"]["headline"] = {"scorer": "judge"}
+    scores = {"f1": 0.4, "parts": {"form": 1.0, "fact": "I"}, "flag": True, "judge": "P"}
+    found = outcomes(scored(tmp_path, header, inspect_sample(1, "a", "a", scores)))
+    assert found == {"judge": [False], "parts.form": [True], "parts.fact": [False], "flag": [True]}
+    assert next(iter(found)) == "judge"
+
+
+def test_the_first_log_version_has_one_scorer(tmp_path):
+    header = {**inspect_header(), "results": {"scorer": {"name": "match", "params": {"location": "begin"}}}}
+    contestant = scored(tmp_path, header, inspect_sample(1, "a", "a, b", score={"value": "C"}))
+    assert (outcomes(contestant), reproducing(contestant).match) == ({"match": [True]}, "prefix")

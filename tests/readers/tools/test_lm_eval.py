@@ -1,0 +1,173 @@
+import json
+
+import pytest
+
+from stemreview.errors import StemreviewError
+from tests.readers.tools.support import (
+    TIME,
+    lm_sample,
+    lm_summary,
+    only,
+    outcomes,
+    pairs,
+    passed,
+    read,
+    reproducing,
+    rows,
+    write,
+)
+from tests.support import acceptance
+
+
+@pytest.fixture
+def samples(tmp_path):
+    return lambda *records, task="quiz": write(tmp_path / f"samples_{task}_{TIME}.jsonl", list(records))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "recorded"), [("*gsm8k*13-31*", 1), ("*gsm8k*13-42*", 2), ("*mmlu_pro_plus*", 1)]
+)
+def test_published_samples_are_reproduced_without_their_summary(pattern, recorded):
+    contestant = only(*acceptance("lm_eval").glob(pattern))
+    assert (sum(outcomes(contestant)["exact_match"]), len(contestant.items)) == (recorded, 3)
+    assert reproducing(contestant)
+
+
+def test_open_questions_are_reproduced_from_the_summary():
+    dataset = read(acceptance("lm_eval/generated_nq"))
+    (contestant,) = dataset.contestants
+    assert (sum(outcomes(contestant)["exact_match"]), len(contestant.items)) == (97, 301)
+    assert passed(contestant, "squad") == 102
+    assert reproducing(contestant).stages == ("drop-articles", "lower", "ascii-punct")
+    assert (len(dataset.files), dataset.warnings) == (2, ())
+
+
+def test_each_filter_is_a_contestant():
+    flexible, strict = read(acceptance("lm_eval/generated_gsm8k")).contestants
+    assert [each.name.partition(":")[2] for each in (flexible, strict)] == [
+        "flexible-extract",
+        "strict-match",
+    ]
+    assert [sum(outcomes(each)["exact_match"]) for each in (flexible, strict)] == [1, 0]
+    assert reproducing(flexible) == reproducing(strict)
+    assert "final-answer" in reproducing(flexible).stages
+    assert all("\n#### " in row.references[0] for row in rows(strict))
+
+
+def test_id_field_and_context_are_pinned(samples):
+    document = {"id": "x", "options": ["red", "blue"], "answer": "B", "Question": "Which?", "topic": "art"}
+    contestant = only(samples(lm_sample(7, "B", "A", doc=document, resps=[["I pick A."]])))
+    (row,) = rows(contestant)
+    assert (row.item, row.field, row.context) == ("7", "text", ("Which?", "red", "blue"))
+    assert (row.references, row.prediction, contestant.full_outputs) == (("B",), "A", ["I pick A."])
+
+
+def test_a_document_with_other_keys_gives_its_texts_but_not_the_answer(samples):
+    document = {"zh": "你好", "en": "hello", "domain": "chat", "length": 2}
+    assert rows(only(samples(lm_sample(0, "hello", "hi", doc=document))))[0].context == ("chat", "你好")
+
+
+@pytest.mark.parametrize(
+    ("target", "document", "references"),
+    [
+        ("['one', \"o'clock\"]", {}, ("one", "o'clock")),
+        (["one", "two"], {}, ("one", "two")),
+        ("[4, 4.50]", {}, ("4", "4.50")),
+        (3, {}, ("3",)),
+        ("['a', 'b']", {"output": "['a', 'b']"}, ("['a', 'b']",)),
+        ("[0, 1)", {}, ("[0, 1)",)),
+    ],
+)
+def test_targets(samples, target, document, references):
+    assert rows(only(samples(lm_sample(0, target, "x", doc=document))))[0].references == references
+
+
+@pytest.mark.parametrize("choices", [["no", "yes"], "picks", "{{picks}}"])
+def test_an_index_target_is_the_choice_that_it_names(samples, tmp_path, choices):
+    write(tmp_path / f"results_{TIME}.json", lm_summary("quiz", doc_to_choice=choices))
+    path = samples(lm_sample(0, "1", "yes", 1.0, doc={"picks": ["no", "yes"]}))
+    assert pairs(only(path)) == [(("yes",), "yes")]
+
+
+def test_an_index_into_unknown_choices_is_warned_of(samples, tmp_path):
+    write(tmp_path / f"results_{TIME}.json", lm_summary("quiz", doc_to_choice="{{a + b}}"))
+    assert "indexes into choices" in read(samples(lm_sample(0, "1", "yes"))).warnings[0]
+
+
+def test_options_come_from_the_summary_of_the_same_run_and_task(samples, tmp_path):
+    options = {"metric": "exact_match", "regexes_to_ignore": ["^So ", "(", ",", ","], "ignore_numbers": True}
+    summary = lm_summary("quiz", metric_list=[options])
+    summary["configs"]["other"] = {"metric_list": [{"metric": "exact_match"}]}
+    write(tmp_path / f"results_{TIME}.json", summary)
+    write(tmp_path / "results_2024-01-01T00-00-00.1.json", lm_summary("quiz"))
+    samples(lm_sample(0, "tea", "So tea,2", 1.0), lm_sample(1, "tea", "Tea", 0.0))
+    assert reproducing(only(tmp_path)).stages == ("ignore-1", "drop-commas", "ignore-3", "drop-digits")
+    assert read(tmp_path).warnings == ()
+
+
+def test_a_damaged_summary_does_not_stop_the_samples(samples, tmp_path):
+    write(tmp_path / f"results_{TIME}.json", '{"results": {')
+    dataset = read(samples(lm_sample(0, "a", "A", 1.0)))
+    assert reproducing(dataset.contestants[0]).stages == ("lower",)
+    assert "options are guessed" in dataset.warnings[0]
+
+
+def test_a_summary_alone_says_what_to_open(tmp_path):
+    with pytest.raises(StemreviewError, match="--log_samples"):
+        read(write(tmp_path / "results.json", lm_summary("quiz")))
+
+
+def test_old_samples_repeat_each_document_for_unnamed_filters(tmp_path):
+    records = [lm_sample(item, "a", response) for response in "ab" for item in (0, 1)]
+    path = write(tmp_path / "pretrained__model_quiz.jsonl", json.dumps(records, indent=2))
+    assert [each.name.partition(":")[2] for each in read(path).contestants] == ["filter-1", "filter-2"]
+    write(tmp_path / "results.json", lm_summary("quiz", filter_list=[{"name": "tight"}, {"name": "loose"}]))
+    found = {each.name.partition(":")[2]: each.predictions["text"] for each in read(path).contestants}
+    assert found == {"tight": ["a", "a"], "loose": ["b", "b"]}
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"filtered_resps": [["-1.5", "False"], ["-2e-05", "True"]]},
+        {"filtered_resps": [[-1.5, False]]},
+        {"filtered_resps": ["-812.5"], "word_perplexity": [-812.5, 90]},
+    ],
+)
+def test_likelihood_tasks_are_refused(samples, more):
+    with pytest.raises(StemreviewError, match=r"log-likelihoods.*generate_until"):
+        read(samples(lm_sample(0, "1", "", **more)))
+
+
+def test_repeated_generations_are_not_taken_for_likelihoods(samples):
+    dataset = read(samples(lm_sample(0, "True", "", filtered_resps=[["False", "True"]])))
+    assert pairs(dataset.contestants[0]) == [(("True",), "False")]
+    assert any("the first is compared" in note for note in dataset.notes)
+
+
+def test_only_metrics_that_pass_or_fail_are_recorded_and_exact_match_is_first(samples):
+    first = {"acc": 0, "f1": 0.5, **lm_sample(0, "a", "a", 1.0)}
+    contestant = only(samples(first, lm_sample(1, "a", "b", 0.0, f1=0.0)))
+    assert list(outcomes(contestant).items()) == [("exact_match", [True, False]), ("acc", [False, None])]
+
+
+def test_a_document_longer_than_the_head_is_recognised(samples):
+    assert pairs(only(samples(lm_sample(0, "a", "b", doc={"input": "x" * 600_000})))) == [(("a",), "b")]
+
+
+def test_a_record_of_another_shape_is_named(samples):
+    with pytest.raises(StemreviewError, match=r"line 2.*needs doc_id"):
+        read(samples(lm_sample(0, "a", "a"), {"doc_id": 1}))
+
+
+def test_extra_keys_and_a_reference_separator_apply(samples):
+    path = samples(lm_sample(0, "a | b", "b", judge={"score": 4}))
+    contestant = only(path, extra_keys=("judge.score", "absent"), split_references="|")
+    assert pairs(contestant) == [(("a", "b"), "b")]
+    assert {key: list(column) for key, column in contestant.extras.items()} == {"judge.score": ["4"]}
+
+
+def test_key_options_pick_other_texts_or_are_said_not_to_apply(samples):
+    path = samples(lm_sample(0, "4", "4", resps=[["It is 4."]]))
+    assert pairs(only(path, prediction_keys=("resps.0.0",))) == [(("4",), "It is 4.")]
+    assert "key options do not apply" in read(path, prediction_keys=("guess",)).notes[0]
