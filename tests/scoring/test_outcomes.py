@@ -1,6 +1,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
@@ -120,3 +121,15 @@ def test_recent_sheets_are_kept_and_old_ones_dropped():
 
 def test_blocks_cover_the_items():
     assert [len(blocks(count)) for count in (0, 1, BLOCK, BLOCK + 1)] == [0, 1, 1, 2]
+
+
+@pytest.mark.parametrize("explain", [False, True])
+def test_a_row_passes_with_or_without_each_label(explain):
+    references = ["1.5", "5", "text: a", "4. text: a", ("x", "5.5"), "6.5"]
+    data = dataset(references, one=["1.5 ", "2.5", "3. text: a", "4. text: a ", "5.5", "6.6"])
+    pipeline = Pipeline(("item-number", "field-label", "trim"))
+    sheet = Scorer(data).sheet(pipeline, "text")
+    sheet.complete(explain)
+    assert list(sheet.outcomes[0]) == [PASS] * 5 + [FAIL]
+    assert sheet.cause(0, 5) is Cause.EDITED
+    assert sheet.characters(0) == plainly(data, pipeline, 0)[2]
