@@ -1,0 +1,53 @@
+"""`export`: the rows with their labels, or a report."""
+
+from pathlib import Path
+
+import click
+
+from stemreview.analysis.filters import FILTERS, filter_name
+from stemreview.cli import options
+from stemreview.cli.output import say
+from stemreview.export.formats import FORMATS, export, format_for
+from stemreview.text.figures import counted
+from stemreview.workspace import Request
+
+
+@click.command("export")
+@options.with_request(opinion=True)
+@click.option(
+    "--format",
+    "chosen",
+    type=click.Choice(list(FORMATS)),
+    metavar="NAME",
+    help=f"{', '.join(FORMATS)}. Default: by the suffix of -o, else jsonl.",
+)
+@click.option(
+    "--only",
+    default="all",
+    metavar="FILTER",
+    shell_complete=options.completing(FILTERS),
+    help=f"{', '.join(FILTERS)}.",
+)
+@click.option(
+    "-o", "--output", type=options.PATH, help="File to write, or the folder for `result`. Default: stdout."
+)
+@options.blind
+def export_command(request: Request, chosen: str | None, only: str, output: Path | None) -> None:
+    """Write every row with its label, or a report.
+
+    jsonl, csv and xlsx hold the rows, and `import` takes them back with their verdicts filled in. result is
+    a file for each contestant, html a report in one page, and markdown the scoreboard.
+
+    \b
+    Examples:
+      stemreview export data/ --only fails
+      stemreview export data/ -o labels.xlsx
+      stemreview export data/ -o report.html
+      stemreview export data/ --format result -o results/
+    """
+    path = None if output == Path("-") else output
+    name, only = chosen or format_for(path), filter_name(only)
+    review = options.open_review(request, one_field=name != "html")
+    count = export(review, name, path, only, warn=lambda warning: say(f"Warning: {warning}"))
+    if path is not None:
+        say(f"Wrote {counted(count, 'row')} to {path}")

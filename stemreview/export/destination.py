@@ -1,0 +1,94 @@
+"""Where an export goes: never onto what the review stands on, and never raw onto a terminal."""
+
+import io
+import os
+import stat
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, cast
+
+from stemreview.errors import StemreviewError
+from stemreview.files import replacing
+from stemreview.model import CONFIG_NAME, LOG_SUFFIX
+from stemreview.review import Review
+from stemreview.text.display import visible
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+_INPUT, _LOG, _CONFIG = "an input", "a verdict log", "the config"
+
+
+def refuse_protected(review: Review, targets: Sequence[Path | None]) -> None:
+    """Refuse inputs, logs and the config, under whatever name or link they are reached. None is stdout."""
+    workspace = review.workspace
+    kinds = {
+        **dict.fromkeys((*review.request.paths, *review.inputs), _INPUT),
+        **dict.fromkeys(workspace.annotations.glob(f"*{LOG_SUFFIX}"), _LOG),
+        workspace.config_path: _CONFIG,
+    }
+    by_identity = {_identity(path): kind for path, kind in kinds.items()}
+    by_identity.pop(None, None)
+    by_place = {os.path.realpath(path): kind for path, kind in kinds.items()}
+    for target in targets:
+        kind = by_identity.get(_identity(target))
+        if target is not None:
+            place = os.path.realpath(target)
+            kind = kind or by_place.get(place) or _kind_by_name(target) or _kind_by_name(Path(place))
+        if kind:
+            raise StemreviewError(
+                f"{target or 'The output'} is {kind}, which an export never writes to. Choose another path."
+            )
+
+
+def _kind_by_name(path: Path) -> str | None:
+    name = path.name.lower()
+    return _LOG if name.endswith(LOG_SUFFIX) else _CONFIG if name == CONFIG_NAME else None
+
+
+def _identity(path: Path | None) -> tuple[int, int] | None:
+    """What all the names and links of a regular file have in common."""
+    with suppress(OSError, ValueError):
+        status = os.fstat(sys.stdout.fileno()) if path is None else os.stat(os.path.realpath(path))  # noqa: PTH116
+        if stat.S_ISREG(status.st_mode):
+            return status.st_dev, status.st_ino
+    return None
+
+
+def refuse_input_folder(review: Review, folder: Path) -> None:
+    """Result files open as contestants, so beside the inputs they would replace or double them."""
+    place = os.path.realpath(folder)
+    for path in review.inputs:
+        if place in (os.path.realpath(path.parent), str(Path(os.path.realpath(path)).parent)):
+            raise StemreviewError(
+                f"{folder} holds the input {path.name}, and result files do not go among the inputs. "
+                "Choose another folder."
+            )
+
+
+@contextmanager
+def opened(path: Path | None, *, binary: bool = False) -> Iterator[BinaryIO]:
+    """The file, which is replaced once it is whole, or stdout for None."""
+    remedy = "Choose a folder that you can write to, with room on its disk."
+    with nullcontext(sys.stdout.buffer) if path is None else replacing(path, remedy) as stream:
+        if not stream.isatty():
+            yield stream
+        elif binary:
+            raise StemreviewError("This format is not text, so it is not shown. Name a file with -o.")
+        else:
+            yield cast("BinaryIO", _Terminal(stream))
+        stream.flush()
+
+
+class _Terminal(io.RawIOBase):
+    """Shows as marks whatever a terminal would obey. Each write is whole UTF-8 text."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+
+    def write(self, data: "ReadableBuffer") -> int:
+        text = str(data, "utf-8-sig").replace("\r\n", "\n")
+        self._stream.write(visible(text).encode())
+        return memoryview(data).nbytes

@@ -1,0 +1,92 @@
+"""The export formats, and the one call that writes any of them."""
+
+import os
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from stemreview.errors import StemreviewError
+from stemreview.export import result
+from stemreview.export.destination import opened, refuse_input_folder, refuse_protected
+from stemreview.export.job import EVERY_ROW, Job
+from stemreview.review import Review
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """`suffix` is "" for a format that writes a folder."""
+
+    summary: str
+    suffix: str
+    binary: bool = False
+
+
+FORMATS: Mapping[str, Format] = {
+    "jsonl": Format("every row, for scripts", ".jsonl"),
+    "csv": Format("every row, as a table", ".csv"),
+    "xlsx": Format("a workbook to edit and import", ".xlsx", binary=True),
+    "result": Format("a result file for each contestant", ""),
+    "html": Format("a report to send, in one page", ".html"),
+    "markdown": Format("the scoreboard, for a pull request", ".md"),
+}
+"""Each format's module bears its name, has a `write`, and is imported only when it is wanted."""
+
+_BY_SUFFIX = {
+    **{each.suffix: name for name, each in FORMATS.items() if each.suffix},
+    ".htm": "html",
+    ".markdown": "markdown",
+}
+
+
+def format_for(path: Path | None) -> str:
+    """The format that a path's suffix asks for, else JSONL."""
+    return _BY_SUFFIX.get(path.suffix.lower() if path else "", "jsonl")
+
+
+def export(
+    review: Review,
+    format: str,
+    path: Path | None,
+    only: str = EVERY_ROW,
+    tick: Callable[[], None] | None = None,
+    *,
+    warn: Callable[[str], None] = warnings.warn,
+) -> int:
+    """Write the rows that the filter `only` chooses, to stdout if `path` is None. Returns how many.
+
+    `tick` is called often and may raise to cancel, which leaves an older file whole. `warn` is told what the
+    user should know of a finished export. Markdown has a row for each contestant.
+    """
+    if format not in FORMATS:
+        raise StemreviewError(f"There is no format {format!r}. Choose one of: {', '.join(FORMATS)}.")
+    job = Job(review, only, tick or (lambda: None), warn)
+    if not FORMATS[format].suffix:
+        return _export_folder(job, path)
+    if path is not None and os.path.isdir(path):  # noqa: PTH112 (never raises)
+        example = path / f"export{FORMATS[format].suffix}"
+        raise StemreviewError(f"{path} is a folder. Name a file, such as {example}.")
+    refuse_protected(review, [path])
+    with opened(path, binary=FORMATS[format].binary) as stream:
+        count: int = import_module(f"stemreview.export.{format}").write(job, stream)
+    return count
+
+
+def _export_folder(job: Job, folder: Path | None) -> int:
+    if folder is None:
+        raise StemreviewError("The result format is a file for each contestant. Name their folder with -o.")
+    review = job.review
+    paths = [folder / name for name in result.file_names([each.name for each in review.dataset.contestants])]
+    refuse_input_folder(review, folder)
+    refuse_protected(review, [folder, *paths])
+    if os.path.exists(folder) and not folder.is_dir():  # noqa: PTH110 (never raises)
+        raise StemreviewError(f"{folder} is a file, and the result format needs a folder. Name another.")
+    count = 0
+    for number, path in enumerate(paths):
+        with opened(path) as stream:
+            count += result.write(job, stream, number)
+    for data in review.request.paths:
+        if folder.resolve().is_relative_to(data.resolve()):
+            job.warn(f"{folder} lies under {data}, so its files will open as contestants there. Move it out.")
+    return count

@@ -1,0 +1,39 @@
+"""What one export is asked to write."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from stemreview.analysis.filters import filter_name
+from stemreview.model import Position
+from stemreview.review import Review
+
+EVERY_ROW = "all"
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """`only` names a filter. `tick` is called between short steps of work, and may raise to cancel."""
+
+    review: Review
+    only: str
+    tick: Callable[[], None]
+    warn: Callable[[str], None]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "only", filter_name(self.only))
+
+    def blocks(self, contestant: int | None = None) -> Iterator[list[Position]]:
+        """The chosen rows of one contestant or of all, a block at a time. No block is empty."""
+        results = self.review.results
+        chosen = self.review.selector(self.only)
+        for number in results.numbers if contestant is None else (contestant,):
+            for block in results.blocks(number):
+                self.tick()
+                rows = results.positions(number, block)
+                if positions := list(rows if self.only == EVERY_ROW else filter(chosen, rows)):
+                    yield positions
+
+    def score(self) -> None:
+        """Finish the scores, causes and risks, in steps that can be cancelled."""
+        for _ in self.review.results.work():
+            self.tick()

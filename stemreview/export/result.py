@@ -1,0 +1,80 @@
+"""A folder of `<contestant>_evaluation_result.json` files, each a list of outcomes with normalized texts."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import BinaryIO
+
+from stemreview.analysis.results import Results
+from stemreview.digest import digest
+from stemreview.export.job import Job
+from stemreview.export.jsonl import json_lines
+from stemreview.model import ALL_FIELDS, Position, Row, Side
+from stemreview.text.batch import batched
+from stemreview.text.pipeline import Pipeline
+
+_ENDING = "_evaluation_result.json"
+_LONGEST_NAME_BYTES = 200
+_UNSAFE = re.compile(r'^\.+|[\0-\x1f\x7f-\x9f\ud800-\udfff/\\:*?"<>|]+')
+
+
+def file_names(contestants: Sequence[str]) -> list[str]:
+    """Names that stay inside the folder, and differ even where a disk ignores case or accents' spelling."""
+    stems = [
+        _UNSAFE.sub("_", name).encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore") for name in contestants
+    ]
+    uses = Counter(map(_folded, stems))
+    return [
+        (stem if uses[_folded(stem)] == 1 else f"{stem}-{digest(name)[:8]}") + _ENDING
+        for stem, name in zip(stems, contestants, strict=True)
+    ]
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()
+
+
+def write(job: Job, stream: BinaryIO, contestant: int) -> int:
+    count = 0
+    stream.write(b"[")
+    for positions in job.blocks(contestant):
+        stream.write(b",\n" if count else b"\n")
+        stream.write(json_lines(_records(job.review.results, positions), b",\n"))
+        count += len(positions)
+    stream.write(b"\n]\n")
+    return count
+
+
+def _records(results: Results, positions: list[Position]) -> Iterator[dict[str, object]]:
+    rows = list(map(results.dataset.row, positions))
+    for at, row, texts in zip(positions, rows, _compared(results.pipeline, rows), strict=True):
+        reference, normal_reference, normal_prediction = texts
+        yield {
+            "qid": row.item,
+            "ispass": results.passes(at),
+            "label": reference,
+            "pred": row.prediction or "",
+            "nlabel": normal_reference,
+            "npred": normal_prediction,
+            **({"field": row.field} if results.field == ALL_FIELDS else {}),
+        }
+
+
+def _compared(pipeline: Pipeline, rows: list[Row]) -> Iterator[tuple[str, str, str]]:
+    """The closest reference and both normalized texts. Rows with no choice of text are done in bulk."""
+    labelled = any(stage.label for stage in pipeline.running)
+    plain = [not labelled and len(row.references) == 1 and row.prediction is not None for row in rows]
+    bulk = [row for row, is_plain in zip(rows, plain, strict=True) if is_plain]
+    references = _normalized(pipeline, "reference", [row.references[0] for row in bulk])
+    predictions = _normalized(pipeline, "prediction", [row.prediction or "" for row in bulk])
+    for row, is_plain in zip(rows, plain, strict=True):
+        if is_plain:
+            yield row.references[0], next(references), next(predictions)
+        else:
+            compared = pipeline.compare(row)
+            yield compared.reference, compared.normal_reference, compared.normal_prediction
+
+
+def _normalized(pipeline: Pipeline, side: Side, texts: list[str]) -> Iterator[str]:
+    return iter(batched(tuple(stage for stage in pipeline.running if stage.acts_on(side)))(texts))

@@ -1,0 +1,79 @@
+"""The exported row, which JSONL, CSV, XLSX and the Python API all share."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import TypedDict
+
+from stemreview.analysis import labels
+from stemreview.analysis.labels import DECIDING, Mark
+from stemreview.analysis.results import Results
+from stemreview.export.job import Job
+from stemreview.model import Position
+from stemreview.verdicts.keys import output_key
+
+
+class ExportedRow(TypedDict):
+    contestant: str
+    item: str
+    field: str
+    references: list[str]
+    prediction: str | None
+    passed: bool
+    cause: str | None
+    risk: str | None
+    verdict: str | None
+    label: str
+    correct: bool | None
+    label_source: str
+    stale: bool
+    note: str | None
+    reviewers: list[str]
+    stages: list[str]
+    match: str
+    context: list[str]
+    key: str
+
+
+COLUMNS = tuple(ExportedRow.__annotations__)
+
+
+def batches(job: Job) -> Iterator[list[ExportedRow]]:
+    results = job.review.results
+    for positions in job.blocks():
+        yield [_exported(results, at) for at in positions]
+
+
+def _exported(results: Results, at: Position) -> ExportedRow:
+    row, standing = results.dataset.row(at), results.marks.standing(at)
+    cause = results.cause(at)
+    passed = cause is None
+    risk = passed and results.risk(at)
+    label, correct, source, stale = _meaning(passed, standing.mark)
+    judged = bool(standing.statements)
+    return {
+        "contestant": row.contestant,
+        "item": row.item,
+        "field": row.field,
+        "references": list(row.references),
+        "prediction": row.prediction,
+        "passed": passed,
+        "cause": cause and str(cause),
+        "risk": str(risk) if risk else None,
+        "verdict": standing.verdict and str(standing.verdict),
+        "label": label,
+        "correct": correct,
+        "label_source": source,
+        "stale": stale,
+        "note": (standing.note or None) if judged else None,
+        "reviewers": standing.reviewers if judged else [],
+        "stages": list(results.pipeline.stages),
+        "match": results.pipeline.match,
+        "context": list(row.context),
+        "key": output_key(row),
+    }
+
+
+@cache
+def _meaning(passed: bool, mark: Mark) -> tuple[str, bool | None, str, bool]:
+    source = "human" if mark in DECIDING else "scorer"
+    return str(labels.label(passed, mark)), labels.correct(passed, mark), source, mark is Mark.STALE
