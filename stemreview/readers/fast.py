@@ -4,8 +4,8 @@ It gives the same blocks as `read_block` on the careful parser's records, and de
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from operator import attrgetter
+from collections.abc import Iterable, Iterator, Sequence
+from types import GenericAlias
 from typing import Any
 
 import msgspec
@@ -27,7 +27,7 @@ def byte_slices(source: Source) -> Iterator[bytes | None]:
 
     The boundaries are only likely. A wrong one leaves a slice that does not parse, so it cannot misread.
     """
-    is_array = source.head.lstrip().startswith("[")
+    is_array = source.is_array
     boundary = _boundary(source) if is_array else b"\n"
     held = b""
     for chunk in source.chunks():
@@ -56,19 +56,31 @@ def _boundary(source: Source) -> bytes:
 
 
 def _struct(members: dict[str, Any], required: str | None = None, *, closed: bool = False) -> Any:
-    """A record type whose attribute `m<n>` is the nth member."""
+    """A record type with these keys and types. A closed one refuses any other key."""
+    rename = {f"m{number}": key for number, key in enumerate(members)}
     fields = [
-        (f"m{n}", kind, msgspec.NODEFAULT if key == required else None)
-        for n, (key, kind) in enumerate(members.items())
+        (name, members[key], msgspec.NODEFAULT if key == required else None) for name, key in rename.items()
     ]
-    rename = {f"m{n}": key for n, key in enumerate(members)}
     return msgspec.defstruct(
         "Record", fields, rename=rename, kw_only=True, gc=False, forbid_unknown_fields=closed
     )
 
 
-def _member(records: Sequence[Any], number: int) -> list[Any]:
-    return list(map(attrgetter(f"m{number}"), records))
+def _columns(records: Sequence[Any], keys: Iterable[str]) -> dict[str, list[Json]]:
+    return dict(zip(keys, map(list, zip(*map(msgspec.structs.astuple, records), strict=True)), strict=True))
+
+
+def _top_keys(layout: Layout) -> list[str]:
+    has_inner_id = layout.fields and layout.id.startswith(f"{layout.reference}.")
+    ids = [] if has_inner_id else [layout.id]
+    return [layout.reference, *layout.predictions, *ids, *layout.contexts, *layout.extras]
+
+
+def suits(layout: Layout) -> bool:
+    keys = _top_keys(layout)
+    if layout.fields and (layout.separator or len(set(keys)) < len(keys)):
+        return False
+    return all(map(_PLAIN_KEY.fullmatch, [*keys, *layout.fields, *layout.inner_ids]))
 
 
 class TypedReader:
@@ -77,66 +89,53 @@ class TypedReader:
     def __init__(self, source: Source, layout: Layout) -> None:
         self._source, self._layout = source, layout
         self._fields = (layout.only,) if layout.only else layout.fields
-        members: dict[str, Any] = dict.fromkeys(self._keys(layout), Any)
-        self._inner = [*self._fields, *dict.fromkeys(layout.inner_ids)]
+        self._top: dict[str, Any] = dict.fromkeys(_top_keys(layout), Any)
         if layout.fields:
             texts: dict[str, Any] = dict.fromkeys(self._fields, str | None)
-            ids = dict.fromkeys(layout.inner_ids, str | int | None)
+            self._inner = texts | dict.fromkeys(layout.inner_ids, Any)
             self._response = _struct(texts)
-            members[layout.reference] = _struct(texts | ids, closed=not layout.only)
-            members |= dict.fromkeys(layout.predictions, self._response | str | None)
-        self._top = list(members)
-        record = _struct(members, layout.reference)
-        is_array = source.head.lstrip().startswith("[")
-        decoder = msgspec.json.Decoder(list[record] if is_array else record, float_hook=Real)  # type: ignore[valid-type]
-        self._decode = decoder.decode if is_array else decoder.decode_lines
-
-    @staticmethod
-    def _keys(layout: Layout) -> list[str]:
-        has_inner_id = layout.fields and layout.id.startswith(f"{layout.reference}.")
-        ids = [] if has_inner_id else [layout.id]
-        return [layout.reference, *layout.predictions, *ids, *layout.contexts, *layout.extras]
-
-    @classmethod
-    def suits(cls, layout: Layout) -> bool:
-        keys = cls._keys(layout)
-        if layout.fields and (layout.separator or len(set(keys)) < len(keys)):
-            return False
-        return all(map(_PLAIN_KEY.fullmatch, [*keys, *layout.fields, *layout.inner_ids]))
+            self._top[layout.reference] = _struct(self._inner, closed=not layout.only)
+            self._top |= dict.fromkeys(layout.predictions, self._response | str | None)
+            self._top |= dict.fromkeys(layout.contexts, str | list[str] | None)
+        record = _struct(self._top, layout.reference)
+        kind = GenericAlias(list, record) if source.is_array else record
+        decoder = msgspec.json.Decoder(kind, float_hook=Real)
+        self._decode = decoder.decode if source.is_array else decoder.decode_lines
 
     def read(self, data: bytes) -> Block | None:
         """The block for a slice, or None if anything in it is out of the ordinary."""
-        if len(data) > limits.MAX_TEXT_CHARS or _NEGATIVE_ZERO.search(data):
-            return None
         try:
-            records = self._decode(data)
+            records = self._decode(data) if len(data) <= limits.MAX_TEXT_CHARS else None
         except (msgspec.MsgspecError, UnicodeError, RecursionError):
             return None
-        layout = self._layout
-        columns = {key: _member(records, number) for number, key in enumerate(self._top)}
+        if not records:
+            return None
+        layout, columns = self._layout, _columns(records, self._top)
         if not layout.fields:
-            return (
-                None
-                if None in columns[layout.reference]
-                else read_block(self._source, layout, columns.__getitem__)
-            )
-        inner = {name: _member(columns[layout.reference], n) for n, name in enumerate(self._inner)}
-        columns.setdefault(layout.id, inner[layout.inner_ids[-1]])
+            # The decoder reads -0 as 0.
+            if None in columns[layout.reference] or _NEGATIVE_ZERO.search(data):
+                return None
+            return read_block(self._source, layout, columns.__getitem__)
+        inner = _columns(columns[layout.reference], self._inner)
+        ids = columns.setdefault(layout.id, inner[layout.inner_ids[-1]])
+        if (layout.extras or not all(ids)) and _NEGATIVE_ZERO.search(data):
+            return None
         references = {name: inner[name] for name in self._fields}
         answers = [self._answers(columns[key], references) for key in layout.predictions]
         return make_block(layout, columns.__getitem__, references, answers)
 
     def _answers(self, responses: list[Json], references: dict[str, list[Any]]) -> Answers:
-        blank, others = self._response(), {}
+        others = {}
         if set(map(type, responses)) != {self._response}:
-            others = {n: each for n, each in enumerate(responses) if type(each) is not self._response}
+            others = {at: each for at, each in enumerate(responses) if type(each) is not self._response}
             for index in others:
-                responses[index] = blank
-        answers = Answers({name: _member(responses, n) for n, name in enumerate(self._fields)})
+                responses[index] = self._response()
+        answers = Answers(_columns(responses, self._fields))
         for name, column in references.items():
             if not all(column):
                 pairs = zip(column, answers.predictions[name], strict=True)
                 answers.predictions[name] = [None if right is None else text for right, text in pairs]
         for index, response in others.items():
-            put_response(answers, index, response, references, self._layout.fields)
+            if response:
+                put_response(answers, index, response, references, self._layout.fields)
         return answers

@@ -72,8 +72,8 @@ def put_response(
         return
     if not isinstance(response, dict):
         text = as_text(response) or ""
-        is_plain = list(wanted) == [TEXT_FIELD]
-        if not text.strip() and not is_plain:
+        is_plain = list(wanted) == [TEXT_FIELD] and TEXT_FIELD not in known
+        if not text.strip():
             return
         response = find_object(text, {*known, *wanted})
         if response is None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import cast
 
 from stemreview.digest import derived_id
 from stemreview.errors import InputError
@@ -70,12 +71,19 @@ class Format:
 
 
 def make_items(
-    ids: Sequence[str | None], references: Mapping[str, Sequence[Texts | None]], contexts: Sequence[Texts]
+    ids: Sequence[str | None],
+    references: Mapping[str, Sequence[Texts | None]],
+    contexts: Sequence[Texts],
+    source: Source | None = None,
 ) -> Items:
     """Items from parallel columns. An id of None is derived from every field and the context."""
+    if all(ids):
+        return Items(cast(Sequence[str], ids), references, contexts)
     derived = [index for index, item in enumerate(ids) if item is None]
     filled = [item or "" for item in ids]
-    for index in derived:
+    for number, index in enumerate(derived):
+        if source and not number % 1000:
+            source.advance(0)
         found = (column[index] for column in references.values())
         texts = [text for each in found if each is not None for text in as_tuple(each)]
         filled[index] = derived_id(texts, as_tuple(contexts[index]))
@@ -122,7 +130,7 @@ class Rows:
         return Contestant(
             source.name(part),
             source.path,
-            make_items(self.ids, {TEXT_FIELD: self.references}, self.contexts),
+            make_items(self.ids, {TEXT_FIELD: self.references}, self.contexts, source),
             {TEXT_FIELD: self.predictions},
             recorded=tuple(recorded),
             full_outputs=self.full_outputs if any(self.full_outputs) else None,

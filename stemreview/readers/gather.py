@@ -13,6 +13,7 @@ from stemreview.readers.fields import Answers
 from stemreview.readers.format import Load, make_items
 from stemreview.readers.layout import Layout
 from stemreview.readers.sheet import Sheet, Slice, in_slices
+from stemreview.readers.source import Source
 from stemreview.readers.values import Json
 
 SMALL_FILE = 2**16
@@ -39,7 +40,7 @@ def gather(sheet: Sheet, layout: Layout, load: Load) -> Gathered:
     if layout.only and None in columns.ids:
         # A derived id stands for all the fields.
         return gather(sheet, replace(layout, only=None), load)
-    gathered = columns.finish()
+    gathered = columns.finish(sheet.source)
     load.memo[Gathered] = Gathered(gathered.items, gathered.ids)
     return gathered
 
@@ -74,12 +75,12 @@ class _Columns:
         for extra, values in zip(self._extras, block.extras, strict=True):
             extra += values
 
-    def finish(self) -> Gathered:
+    def finish(self, source: Source) -> Gathered:
         earlier = self._earlier
         ours = self.ids, self._references, self._contexts
         if earlier and ours == (earlier.ids, earlier.items.references, earlier.items.contexts):
             return Gathered(earlier.items, earlier.ids, self._answers, self._extras)
-        return Gathered(make_items(*ours), self.ids, self._answers, self._extras)
+        return Gathered(make_items(*ours, source), self.ids, self._answers, self._extras)
 
 
 def share_with_references(texts: Sequence[str | None], references: Sequence[Json]) -> list[str | None]:
@@ -105,9 +106,9 @@ def _blocks(sheet: Sheet, layout: Layout) -> Iterator[Block]:
     """The table's blocks: by the typed decoder where it can, and by the careful parser otherwise."""
     slices = sheet.slices()
     if sheet.plain_json and sheet.source.size >= SMALL_FILE:
-        from stemreview.readers.fast import TypedReader, byte_slices
+        from stemreview.readers.fast import TypedReader, byte_slices, suits
 
-        if TypedReader.suits(layout):
+        if suits(layout):
             reader, done = TypedReader(sheet.source, layout), 0
             for data in byte_slices(sheet.source):
                 block = None if data is None else reader.read(data) or _parsed_block(sheet, layout, data)
@@ -131,7 +132,7 @@ def _parsed_block(sheet: Sheet, layout: Layout, data: bytes) -> Block | None:
     """The block for a slice that the typed decoder declined, or None if the slice has a fault to report."""
     try:
         cursor = Cursor(data.decode())
-        records = list(cursor.walk(())) if sheet.source.head.lstrip().startswith("[") else []
+        records = list(cursor.walk(())) if sheet.source.is_array else []
         if records:
             cursor.finish()
         while cursor.peek():

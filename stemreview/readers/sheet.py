@@ -9,8 +9,8 @@ from stemreview.readers import limits
 from stemreview.readers.source import Source
 from stemreview.readers.values import Json, flatten, lookup
 
-SLICE_ROWS = 500
-SAMPLE_ROWS = 500
+SLICE_ROWS = 250
+SAMPLE_ROWS = 250
 KEY_COLUMN, VALUE_COLUMN = "id", "value"
 """The columns made of an object's keys, and of those of its values that are not objects."""
 
@@ -23,7 +23,8 @@ class Slice:
     places: Iterable[str]
 
     def column(self, key: str) -> Sequence[Json]:
-        return [lookup(record, key) if isinstance(record, dict) else None for record in self.records]
+        get = lookup if "." in key else dict.get
+        return [get(record, key) if isinstance(record, dict) else None for record in self.records]
 
     def objects(self) -> Sequence[Json]:
         return self.records
@@ -84,10 +85,12 @@ class Sheet:
         return list(self.header or dict.fromkeys(key for record in self.sample for key in flatten(record)))
 
     def values(self, key: str) -> list[Json]:
-        return [lookup(record, key) for record in self.sample]
+        return list(Slice(self.sample, ()).column(key))
 
     def has(self, key: str) -> bool:
-        return key in self.top or key in self.leaves or any(value is not None for value in self.values(key))
+        if key in self.top or "." not in key:
+            return key in self.top
+        return any(lookup(record, key) is not None for record in self.sample)
 
     def holds_objects(self, key: str) -> bool:
         return any(isinstance(value, dict) for value in self.values(key))

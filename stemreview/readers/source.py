@@ -86,6 +86,10 @@ class Source:
         return b"".join(pieces).decode("utf-8", "ignore")
 
     @cached_property
+    def is_array(self) -> bool:
+        return self.head.lstrip().startswith("[")
+
+    @cached_property
     def preview(self) -> list[Json]:
         """The top-level JSON values in `head`: one for a document, up to 200 for JSONL, none for other text.
 
