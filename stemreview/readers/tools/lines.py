@@ -61,7 +61,9 @@ def _reference_files(folder: Path | None, load: Load) -> list[Source]:
 def _lines(source: Source, load: Load) -> list[str]:
     key = (FORMAT, source)
     if key not in load.memo:
-        load.memo[key] = list(source.lines())
+        lines = list(source.lines())
+        # A file with no LF at all may end its lines with CR alone.
+        load.memo[key] = lines[0].removesuffix("\r").split("\r") if len(lines) == 1 else lines
     return cast(list[str], load.memo[key])
 
 

@@ -40,6 +40,8 @@ _INPUT_KEYS = (
 _NOT_METRICS = frozenset(
     {"doc_id", "doc", "target", "arguments", "resps", "filtered_resps", "filter", "metrics"}
 )
+# The tool writes NumPy's booleans and small floats with `str`.
+_SCORES_AS_TEXT = {"True": 1, "1.0": 1, "1": 1, "False": 0, "0.0": 0, "0": 0}
 _LIKELIHOOD_METRICS = frozenset({"perplexity", "word_perplexity", "byte_perplexity", "bits_per_byte"})
 _SAMPLES_NAME = re.compile(r"samples_(?P<task>.+)_(?P<time>\d{4}-\d\d-\d\dT[\d.:-]+)")
 _LIKELIHOOD = re.compile(r"(?:-?[0-9][0-9.e+-]*|-?inf|nan|None) (?:True|False)")
@@ -120,13 +122,12 @@ def _sample(source: Source, load: Load, config: dict[str, Json], place: str, rec
         source.note("a filter kept several responses for one document, and the first is compared")
     references = _references(source, record, config)
     prediction, output = as_prediction(responses), as_prediction(record.get("resps"))
-    metrics = sorted(record, key=lambda name: name != "exact_match")
     return Sample(
         as_id(record["doc_id"]),
         references,
         prediction,
         _context(record.get("doc"), record["target"]),
-        {name: record[name] for name in metrics if _is_score(name, record[name])},
+        _scores(record),
         extras_of(record, load.options),
         None if output == prediction else output,
     )
@@ -137,8 +138,13 @@ def _is_likelihood(response: Json) -> bool:
     return isinstance(response, list) and bool(_LIKELIHOOD.fullmatch(" ".join(map(str, response))))
 
 
-def _is_score(name: str, value: Json) -> bool:
-    return isinstance(value, int | float) and name not in _NOT_METRICS
+def _scores(record: dict[str, Json]) -> dict[str, Json]:
+    scores = {}
+    for name in sorted(record, key=lambda name: name != "exact_match"):
+        value = _SCORES_AS_TEXT.get(record[name]) if isinstance(record[name], str) else record[name]
+        if isinstance(value, int | float) and name not in _NOT_METRICS:
+            scores[name] = value
+    return scores
 
 
 def _references(source: Source, record: dict[str, Json], config: dict[str, Json]) -> Texts:

@@ -11,6 +11,7 @@ from stemreview.readers.source import Source
 from stemreview.readers.tools.samples import (
     SQUAD_STAGES,
     Sample,
+    as_list,
     as_object,
     content_text,
     contestant,
@@ -42,7 +43,7 @@ def _recognise(source: Source, load: Load) -> bool:
     return any(
         {"run_id", "sample_id", "type", "data"} <= as_object(line).keys()
         or {"eval_name", "run_config"} <= as_object(dig(line, "spec")).keys()
-        for line in source.preview
+        for line in as_list(dig(source.preview, 0)) or source.preview
     )
 
 

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from stemreview.digest import compact_json
 from stemreview.model import Contestant, Texts
 from stemreview.readers import limits
 from stemreview.readers.format import Format, Load
@@ -65,11 +64,10 @@ def _is_result(record: Json) -> bool:
 
 
 def _read(source: Source, load: Load) -> Sequence[Contestant]:
-    results, tests = _results(source)
     columns: defaultdict[Column, list[Sample]] = defaultdict(list)
     left_out: Counter[str] = Counter()
-    for result in results:
-        assertions = _equals(result) or _equals(tests[_variables_key(result)])
+    for result in _results(source):
+        assertions = _equals(result)
         references = [_rendered(each, result) for each in assertions]
         if not references or None in references:
             left_out["a computed `equals` value" if references else "no `equals` assertion"] += 1
@@ -88,34 +86,28 @@ def _read(source: Source, load: Load) -> Sequence[Contestant]:
     return [contestant(source, load, columns[each], "promptfoo", part=parts[each]) for each in columns]
 
 
-def _results(source: Source) -> tuple[list[Json], Mapping[bytes, Json]]:
-    """The results in the order of their tests, and by its variables a record with each test's assertions.
-
-    Version 2 logs results as they end, with no test. One that failed to run has assertions only in the table.
-    """
-    rows: list[Json] = []
-    if _is_result(first_record(source)):
-        placed = list(source.records())
-    else:
-        summary = _summary(source.document())
-        placed = [
-            (f"result {number}", each) for number, each in enumerate(as_list(summary.get("results")), 1)
-        ]
-        rows = [dig(row, "test") for row in as_list(dig(summary, "table", "body"))]
-    for place, result in placed:
+def _results(source: Source) -> list[Json]:
+    """The results in the order of their tests, each with its `testCase`."""
+    summary = {} if _is_result(first_record(source)) else _summary(source.document())
+    listed = ((f"result {number}", each) for number, each in enumerate(as_list(summary.get("results")), 1))
+    results = []
+    for place, result in listed if summary else source.records():
         if not {"vars", "testCase"} & as_object(result).keys():
             raise source.error("a promptfoo result needs vars or a testCase", "Mend or remove it.", place)
-    results = [result for _, result in placed]
-    tests = {_variables_key(test): {"testCase": test} for test in rows if isinstance(test, dict)}
+        results.append(result)
+    if all("testCase" in each for each in results):
+        return sorted(results, key=lambda each: natural_order(as_text(each.get("testIdx")) or ""))
+    return _with_tests(results, [dig(row, "test") for row in as_list(dig(summary, "table", "body"))])
+
+
+def _with_tests(results: list[Json], tests: list[Json]) -> list[Json]:
+    """Version 2 logs results as they end, and a result with no grade has assertions only in the table."""
+    by_variables = {_variables_key(test): test for test in tests}
+    rank = {key: number for number, key in enumerate(by_variables)}
     for result in results:
-        key = _variables_key(result)
-        if not _equals(tests.setdefault(key, {})) and "testCase" not in result:
-            tests[key] = result
-    rank = {key: number for number, key in enumerate(tests)}
-    results.sort(
-        key=lambda each: (natural_order(as_text(each.get("testIdx")) or ""), rank[_variables_key(each)])
-    )
-    return results, tests
+        if not result.get("gradingResult"):
+            result.setdefault("testCase", by_variables.get(_variables_key(result)))
+    return sorted(results, key=lambda each: rank.get(_variables_key(each), len(rank)))
 
 
 def _variables(result: Json) -> dict[str, Json]:
@@ -124,8 +116,8 @@ def _variables(result: Json) -> dict[str, Json]:
     return {name: given[name] for name in sorted(given) if not name.startswith("_")}
 
 
-def _variables_key(result: Json) -> bytes:
-    return compact_json(as_text(_variables(result)))
+def _variables_key(result: Json) -> str | None:
+    return as_text(_variables(result))
 
 
 def _nested(nodes: Json, key: str, depth: int = 0) -> Iterator[dict[str, Json]]:

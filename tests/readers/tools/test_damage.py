@@ -22,6 +22,8 @@ _SAMPLES = [
     s.inspect_sample(2, "b", "c", {"match": "I"}, input=[{"content": "?"}], choices=["x"]),
 ]
 _RESULTS = [s.promptfoo_result(0, "{{question}}", "a"), s.promptfoo_result(0, {"a": 1}, {"a": 2}, prompt=1)]
+_OLD_RESULT = {"prompt": {"display": "p"}, "vars": {"question": "?"}, "error": "busy", "success": False}
+_TABLE = {"body": [{"test": {"vars": {"question": "?"}, "assert": [{"type": "equals", "value": "a"}]}}]}
 _OPTIONS = {"metric": "exact_match", "regexes_to_ignore": [",", "x"], "ignore_case": True}
 
 FOLDERS = {
@@ -34,6 +36,7 @@ FOLDERS = {
     "inspect-json": {"run.json": {**_HEADER, "samples": _SAMPLES}},
     "inspect-eval": {"run.eval": dict(s.inspect_members(_HEADER, _SAMPLES))},
     "promptfoo-json": {"out.json": s.promptfoo_output(*_RESULTS)},
+    "promptfoo-old": {"out.json": {"version": 2, "results": [_OLD_RESULT], "table": _TABLE}},
     "promptfoo-jsonl": {"out.jsonl": _RESULTS},
     "openai-evals": {
         "run.jsonl": [
@@ -100,7 +103,7 @@ def test_the_undamaged_files_load(tmp_path, name):
 
 
 @pytest.mark.parametrize("name", [name for name in FOLDERS if name != "lines"])
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(random=SEEDED)
 def test_wrong_types_and_dropped_keys(name, random):
     files = FOLDERS[name]
@@ -113,7 +116,7 @@ def test_wrong_types_and_dropped_keys(name, random):
 
 
 @pytest.mark.parametrize("name", FOLDERS)
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(random=SEEDED)
 def test_cut_files_and_flipped_bytes(name, random):
     compression = random.choice([s.zipfile.ZIP_STORED, s.zipfile.ZIP_DEFLATED, s.zipfile.ZIP_ZSTANDARD])

@@ -93,3 +93,8 @@ def test_a_table_in_a_text_file_is_not_read_by_line(tmp_path):
     write(tmp_path / "gold.txt", "a\nb\n")
     path = write(tmp_path / "labels.txt", "reference\tprediction\nx\ty\n")
     assert pairs(only(path)) == [(("x",), "y")]
+
+
+def test_lines_may_end_with_cr_alone(tmp_path):
+    write(tmp_path / "gold.txt", "a\rb\r")
+    assert pairs(only(write(tmp_path / "pred.txt", "a\nb\rc\n"))) == [(("a",), "a"), (("b",), "b\rc")]

@@ -147,7 +147,7 @@ def test_repeated_generations_are_not_taken_for_likelihoods(samples):
 
 def test_only_metrics_that_pass_or_fail_are_recorded_and_exact_match_is_first(samples):
     first = {"acc": 0, "f1": 0.5, **lm_sample(0, "a", "a", 1.0)}
-    contestant = only(samples(first, lm_sample(1, "a", "b", 0.0, f1=0.0)))
+    contestant = only(samples(first, lm_sample(1, "a", "b", "False", f1=0.0)))
     assert list(outcomes(contestant).items()) == [("exact_match", [True, False]), ("acc", [False, None])]
 
 

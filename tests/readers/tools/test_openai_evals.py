@@ -108,3 +108,8 @@ def test_samples_with_no_match_are_counted_in_a_warning(record):
         read(record(*unscored))
     dataset = read(record(*unscored, evals_event(2, 2, "match", expected="a", sampled="a")))
     assert "left out 2 samples" in dataset.warnings[0]
+
+
+def test_events_saved_as_one_array(tmp_path):
+    events = [evals_spec("Match"), evals_event(0, 0, "match", expected="a", sampled="b")]
+    assert pairs(only(write(tmp_path / "run.json", events))) == [(("a",), "b")]

@@ -129,7 +129,6 @@ def test_version_2_takes_its_order_and_the_assertions_of_errors_from_the_table(t
     dropped = ("testCase", "testIdx", "promptIdx", "failureReason")
     old = [{key: value for key, value in each.items() if key not in dropped} for each in results]
     del old[1]["gradingResult"]
-    path = write(tmp_path / "out.json", {"results": {"version": 2, "results": old[::-1], "table": table}})
-    assert pairs(only(path)) == [(("a",), None), (("b",), "b")]
-    path = write(tmp_path / "out.json", {"version": 2, "results": old, "table": table})
-    assert pairs(only(path)) == [(("a",), None), (("b",), "b")]
+    summary = {"version": 2, "results": old, "table": table}
+    for document in (summary, {"results": {**summary, "results": old[::-1]}}):
+        assert pairs(only(write(tmp_path / "out.json", document))) == [(("a",), None), (("b",), "b")]
