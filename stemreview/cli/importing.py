@@ -1,0 +1,118 @@
+"""`import`: verdicts from an edited export, or from someone else's table."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from stemreview.analysis.importing import Import, ImportRequest, plan_import
+from stemreview.analysis.labels import Mark
+from stemreview.analysis.roles import listed
+from stemreview.cli import options
+from stemreview.cli.output import say, show, show_json
+from stemreview.review import Review, Ruling
+from stemreview.text.figures import counted
+from stemreview.verdicts.events import Event
+from stemreview.verdicts.ledger import Ledger
+from stemreview.workspace import Request
+
+_MOST_REASONS = 20
+_MOST_PLACES = 10
+
+
+@click.command("import")
+@click.argument("file", type=options.PATH)
+@options.with_request()
+@click.option("--verdict-key", metavar="COLUMN", help="Column of verdicts in FILE. Default: the obvious one.")
+@click.option("--note-key", metavar="COLUMN", help="Column of notes in FILE. Default: note or comment.")
+@click.option("--contestant", metavar="NAME", help="Whose outputs were judged, where FILE does not show.")
+@click.option("--resolve", is_flag=True, help="Replace other reviewers' verdicts too, to settle conflicts.")
+@click.option("--dry-run", is_flag=True, help="Show what would be imported, and save nothing.")
+@options.as_json
+def import_command(
+    request: Request,
+    *,
+    file: Path,
+    verdict_key: str | None,
+    note_key: str | None,
+    contestant: str | None,
+    resolve: bool,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Take in verdicts from an edited export or another table.
+
+    Rows of FILE are joined by id, or by question and answer. Where FILE shows the prediction, it must be
+    the data's. Blank and unchanged cells write nothing, and the whole import is one action for `undo`.
+
+    \b
+    Examples:
+      stemreview import edited.csv data/
+      stemreview import judgements.tsv results.jsonl --verdict-key correct --reviewer second
+    """
+    review = options.open_review(request)
+    asked = ImportRequest(file, verdict_key, note_key, contestant)
+    plan = plan_import(review.results, review.reviewer, asked, review.workspace.reading)
+    warnings = [*plan.warnings, *_skip_warnings(file, plan)]
+    for line in (*(f"Note: {note}" for note in plan.notes), *(f"Warning: {each}" for each in warnings)):
+        say(line)
+    if dry_run:
+        event = plan.preview(review.results, review.reviewer, resolve=resolve)
+    else:
+        rulings = [Ruling(*entry) for entry in plan.entries]
+        event = review.judge(rulings, "import", resolve=resolve, only_changes=True)
+    changes = _changes(event)
+    if as_json:
+        show_json(
+            {
+                "id": event.id if event and not dry_run else None,
+                **{name: getattr(plan, name) for name in ("rows", "joined", "blank", "unchanged")},
+                "skipped": [each._asdict() for each in plan.skipped],
+                "changes": changes,
+                "notes": [*review.notes, *plan.notes],
+                "warnings": [*review.warnings, *warnings],
+            }
+        )
+    else:
+        show(_rows_line(plan))
+        if event:
+            said = ", ".join(f"{count:,} {name}" for name, count in changes.items())
+            show(f"{'Would record' if dry_run else event.id + '  import'}  {said}")
+    _say_result(review, plan, event, dry_run=dry_run)
+
+
+def _skip_warnings(file: Path, plan: Import) -> Iterator[str]:
+    places: dict[str, list[str]] = {}
+    for place, reason in plan.skipped:
+        places.setdefault(reason, []).append(place)
+    for reason, where in list(places.items())[:_MOST_REASONS]:
+        yield f"{file}, {listed(where, _MOST_PLACES)}: {reason}. Not imported."
+    if len(places) > _MOST_REASONS or any(len(where) > _MOST_PLACES for where in places.values()):
+        yield f"{file}: {len(plan.skipped):,} rows were not imported. With --json, `skipped` lists them all."
+
+
+def _changes(event: Event | None) -> dict[str, int]:
+    """How many keys get each verdict, a note on its own, or a clear."""
+    statements = Ledger([event]) if event else Ledger()
+    said = (each for key in statements.keys for each in statements.history(key))
+    counts = Counter(str(each.verdict or ("note" if each.note else "clear")) for each in said)
+    return dict(sorted(counts.items()))
+
+
+def _rows_line(plan: Import) -> str:
+    counts = {"blank": plan.blank, "unchanged": plan.unchanged, "not imported": len(plan.skipped)}
+    others = "".join(f", {count:,} {name}" for name, count in counts.items() if count)
+    return f"{counted(plan.rows, 'row')}: {plan.joined:,} joined{others}"
+
+
+def _say_result(review: Review, plan: Import, event: Event | None, *, dry_run: bool) -> None:
+    if event is None or dry_run:
+        say(f"Nothing was saved: {'this is a dry run' if event else 'the table has nothing new'}.")
+        return
+    say(f"Saved in {review.log.path}")
+    if conflicts := sum(review.marks.mark(entry.at) is Mark.CONFLICT for entry in plan.entries):
+        say(
+            f"Rows where another reviewer's verdict stands against yours: {conflicts:,}. The filter "
+            "`conflict` lists them. To overrule them all, import again with --resolve."
+        )
