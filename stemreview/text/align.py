@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, Levenshtein, Opcodes, Postfix, Prefix
 
-from stemreview.text.display import split_graphemes, width
+from stemreview.text.display import has_clusters, split_graphemes, width
 
 LONG = 3000
 """Texts with more characters than this are aligned a window at a time."""
 
 _WINDOW = 256
+_TRUSTED = 192
 _ANCHOR = 24
 _MOST_ANCHORS = 20
 _STRAY_CELLS = 4
@@ -83,19 +84,23 @@ def by_windows(ours: str, theirs: str, most: int) -> tuple[list[Change], bool]:
         if last or not old or not new:
             rest = rewrites(ours[here:], theirs[there:])
             return _touching_merged([*changes, *(each.moved(here, there) for each in rest)]), False
-        found = _in_window(old, new) or _to_anchor(ours, theirs, here, there)
+        found = _in_window(old, new, here, there) or _to_anchor(ours, theirs, here, there)
         if not found:
             break
-        changes += (each.moved(here, there) for each in found)
+        changes += found
         here, there = changes[-1].end, changes[-1].their_end
     return _touching_merged([*changes, Change(here, len(ours), there, len(theirs))]), True
 
 
-def _in_window(old: str, new: str) -> list[Change]:
+def _in_window(old: str, new: str, here: int, there: int) -> list[Change]:
     """The changes in the first part of a window that matches well. Its far edge is too ragged to trust."""
     if 2 * Levenshtein.distance(old, new) > min(len(old), len(new)):
         return []
-    return [each for each in rewrites(old, new) if 4 * max(each.end, each.their_end) <= 3 * _WINDOW]
+    return [
+        Change(here + start, here + end, there + their_start, there + their_end)
+        for tag, start, end, their_start, their_end in Levenshtein.opcodes(old, new).as_list()
+        if tag != "equal" and end <= _TRUSTED and their_end <= _TRUSTED
+    ]
 
 
 def _to_anchor(ours: str, theirs: str, here: int, there: int) -> list[Change]:
@@ -110,7 +115,7 @@ def _to_anchor(ours: str, theirs: str, here: int, there: int) -> list[Change]:
         if found:
             end, their_end = min(found, key=sum)
             same = Postfix.similarity(ours[here : here + end], theirs[there : there + their_end])
-            return [Change(0, end - same, 0, their_end - same)]
+            return [Change(0, end - same, 0, their_end - same).moved(here, there)]
     return []
 
 
@@ -150,7 +155,7 @@ def _joined(ours: str, theirs: str, first: Change, second: Change) -> Change | N
         return both._replace(start=old.start + size, their_start=new.start + size)
     if ours.endswith(between, 0, old.stop) and theirs.endswith(between, 0, new.stop):
         return both._replace(end=old.stop - size, their_end=new.stop - size)
-    stray = size <= min(first.size, second.size, _STRAY_CELLS) and width(between) <= _STRAY_CELLS
+    stray = (size == 1 or size < min(first.size, second.size)) and width(between[:9]) <= _STRAY_CELLS
     return both if stray else None
 
 
@@ -171,7 +176,6 @@ def whole_graphemes(ours: str, theirs: str, changes: Iterable[Change]) -> list[C
 
 
 def _inner_offsets(text: str) -> Container[int]:
-    graphemes = split_graphemes(text)
-    if len(graphemes) == len(text):
+    if not has_clusters(text):
         return ()
-    return set(range(len(text))).difference(accumulate(map(len, graphemes), initial=0))
+    return set(range(len(text))).difference(accumulate(map(len, split_graphemes(text)), initial=0))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 from itertools import chain, groupby, pairwise
 
 from stemreview.model import Row
@@ -16,18 +16,23 @@ from stemreview.text.pipeline import Comparison, Pipeline
 from stemreview.text.remarks import Counted, look, remarks
 from stemreview.text.trace import Trace, trace
 
-_MOST_CHANGES = 400
+_MOST_CHANGES = 300
 _SHORT_GRAPHEMES = 3
-_STRETCH = 48
-_MOST_STRETCHES = 200
+_STRETCH = 32
+_MOST_STRETCHES = 100
 _LONGEST_GAP = 24
 _MOST_PLACES = 20
 
 
-class Tone(Enum):
-    EQUAL = 0
-    FORGIVEN = 1
-    COUNTED = 2
+class Tone(StrEnum):
+    EQUAL = "equal"
+    FORGIVEN = "forgiven"
+    COUNTED = "counted"
+
+
+_TONES = tuple(Tone)
+_CODES = {tone: bytes([code]) for code, tone in enumerate(_TONES)}
+_RUN = re.compile(b"\0+|\1+|\2+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,14 +154,14 @@ class _Side:
 
     def __init__(self, traced: Trace) -> None:
         self.trace = traced
-        self._tones = bytearray([Tone.FORGIVEN.value]) * len(traced.raw)
+        self._tones = bytearray(_CODES[Tone.FORGIVEN]) * len(traced.raw)
 
     def paint(self, units: slice, tone: Tone) -> None:
-        self._tones[units] = bytes([tone.value]) * (units.stop - units.start)
+        self._tones[units] = _CODES[tone] * (units.stop - units.start)
 
     def spans(self) -> tuple[Span, ...]:
-        runs = re.finditer(b"\0+|\1+|\2+", self._tones)
-        spans = (Span("".join(self.trace.raw[run.start() : run.end()]), Tone(run[0][0])) for run in runs)
+        runs = _RUN.finditer(self._tones)
+        spans = (Span("".join(self.trace.raw[run.start() : run.end()]), _TONES[run[0][0]]) for run in runs)
         return tuple(span for span in spans if span.text)
 
     def keyed(self, start: int, end: int) -> dict[object, slice]:
@@ -201,14 +206,15 @@ def _diff(
         theirs.paint(their_units, Tone.FORGIVEN if passed else Tone.COUNTED)
         normal = "".join(chain(reference.normal[units], prediction.normal[their_units]))
         counted.append(Counted("".join(reference.raw[units]), "".join(prediction.raw[their_units]), normal))
-    said = () if passed else remarks(counted, "".join(chain(reference.raw, prediction.raw)))
+    spans = ours.spans(), theirs.spans()
+    said = () if passed else remarks(counted, "".join(span.text for span in chain(*spans)))
     coarse = cut_short or not complete or reference.coarse or prediction.coarse
-    return Diff(ours.spans(), theirs.spans(), coarse, said)
+    return Diff(*spans, coarse, said)
 
 
 def _paint_equal(ours: _Side, theirs: _Side, changes: list[Change]) -> bool:
     """Find what both sides wrote the same. False where too much differs to tell it all."""
-    budget = _MOST_STRETCHES + len(changes)
+    budget = _MOST_STRETCHES if ours.trace.offsets[-1] > align.LONG else align.LONG + 1
     for start, end, shift in _stretches(ours.trace, theirs.trace, changes):
         units, their_units = ours.trace.within(start, end), theirs.trace.within(start + shift, end + shift)
         if ours.trace.raw[units] != theirs.trace.raw[their_units] and (budget := budget - 1) >= 0:
@@ -226,7 +232,12 @@ def _stretches(ours: Trace, theirs: Trace, changes: list[Change]) -> Iterator[tu
     """What matches of the normalized reference, in short stretches, each with its shift in the prediction."""
     end, their_end = ours.offsets[-1], theirs.offsets[-1]
     for before, after in pairwise((Change(0, 0, 0, 0), *changes, Change(end, end, their_end, their_end))):
-        cuts = dict.fromkeys(ours.offsets[ours.within(before.end, after.start)][::_STRETCH])
+        units, their_units = (
+            ours.within(before.end, after.start),
+            theirs.within(before.their_end, after.their_start),
+        )
+        same = ours.raw[units] == theirs.raw[their_units]
+        cuts = dict.fromkeys(() if same else ours.offsets[units.start : units.stop : _STRETCH])
         inner = [cut for cut in cuts if before.end < cut < after.start]
         for start, stop in pairwise((before.end, *inner, after.start)):
             yield start, stop, before.their_end - before.end

@@ -3,6 +3,7 @@
 Importing this module is cheap: `regex` and Rich load at the first text that is not plain ASCII.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import groupby
@@ -46,6 +47,7 @@ _EMOJI = (
 _CODE_POINTS_PER_CELL = 8
 # A longer run without a break is a path or a hash, which is cut at the edge rather than moved down whole.
 _LONGEST_WORD = 24
+_UNCOMMON = r"[^\n -\u02ff\u2010-\u2027\u3000-\u3029\u4e00-\u9fff\uff01-\uff9d]+"
 _BLANKS = frozenset(" \u3000␣⇥")
 _NO_LINE_START = _BLANKS | frozenset(",.;:!?)]}%›…’”，。、；：！？）］｝」』】》〉〕％．" + NEWLINE_MARK)
 _NO_LINE_END = frozenset("([{‹‘“（［｛「『【《〈〔")
@@ -120,7 +122,12 @@ def graphemes(text: str) -> Iterator[str]:
 
 def split_graphemes(text: str) -> list[str]:
     """All graphemes at once, which is quicker on a long text."""
-    return _grapheme().findall(text) if _joining().search("".join(set(text))) else list(text)
+    return _grapheme().findall(text) if has_clusters(text) else list(text)
+
+
+def has_clusters(text: str) -> bool:
+    """False where each code point is sure to be a grapheme of its own."""
+    return any(_joining().search(found[0]) for found in re.finditer(_UNCOMMON, text))
 
 
 def _is_plain(text: str) -> bool:

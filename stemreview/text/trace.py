@@ -14,7 +14,7 @@ from stemreview.text.pipeline import Comparison, Pipeline
 from stemreview.text.rewrites import strip_label
 from stemreview.text.stages import Stage
 
-_MOST_REWRITES = 2000
+_MOST_REWRITES = 8000
 
 
 @dataclass(frozen=True)

@@ -207,3 +207,18 @@ def test_one_inserted_character_is_the_only_thing_counted(text, data):
     at = data.draw(st.integers(0, len(text)))
     diff = diff_raw(DEFAULT, Row((text,), f"{text[:at]}丁{text[at:]}。"))
     assert drawn(diff) == (text, f"{text[:at]}[丁]{text[at:]}<。>")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_what_a_long_diff_leaves_equal_is_equal(seed):
+    generator = random.Random(seed)
+    alphabet = generator.choice(["ab", "abcdefgh \n", "甲乙丙丁戊己e\u0301"])
+    text = edited = "".join(generator.choices(alphabet, k=6000))
+    for _ in range(generator.choice([1, 10, 400])):
+        at, gone, new = generator.randrange(6000), *generator.choices([0, 1, 3, 700], [9, 9, 9, 0.1], k=2)
+        edited = edited[:at] + "".join(generator.choices(alphabet, k=new)) + edited[at + gone :]
+    diff = diff_raw(STRICT, Row((text,), f"!{edited}?"))
+    assert "".join(span.text for span in diff.reference) == text
+    if texts(diff.prediction, Tone.COUNTED):
+        assert "".join(texts(diff.reference, Tone.EQUAL)) == "".join(texts(diff.prediction, Tone.EQUAL))
+    assert not texts(diff.reference + diff.prediction, Tone.FORGIVEN)

@@ -1,0 +1,43 @@
+"""Risky passes: those where normalization, or a loose match rule, may have changed the meaning."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from stemreview.model import Row
+from stemreview.scoring.risk_screen import suspects
+from stemreview.text.pipeline import Pipeline
+
+
+@dataclass(frozen=True, slots=True)
+class Risk:
+    """Why a pass is in doubt, safe to display. `stages` names the deciding stage or match rule."""
+
+    reason: str
+    stages: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.reason} (passed by {', '.join(self.stages)})"
+
+
+def risk(pipeline: Pipeline, row: Row) -> Risk | None:
+    """None for a safe pass, and for a row that fails. With several references, the closest is read."""
+    compared = pipeline.compare(row)
+    if not compared.passed or row.prediction is None or row.prediction == compared.reference:
+        return None
+    if not suspects(pipeline, [compared.reference], [row.prediction]):
+        return None
+    return _examine(pipeline, compared.reference, row.prediction)
+
+
+def risky_many(pipeline: Pipeline, references: Sequence[str], predictions: Sequence[str]) -> list[int]:
+    """The indexes of the risky pairs among pairs that pass."""
+    found = suspects(pipeline, references, predictions)
+    return [index for index in found if _examine(pipeline, references[index], predictions[index])]
+
+
+def _examine(pipeline: Pipeline, reference: str, prediction: str) -> Risk | None:
+    # Compiling the close reading's patterns would slow the start, and many runs have no suspect.
+    from stemreview.scoring.risk_reading import examine
+
+    found = examine(pipeline, reference, prediction)
+    return Risk(found[0], (found[1],)) if found else None
