@@ -1,9 +1,24 @@
 """The rows that a headless verdict is meant for."""
 
+from collections.abc import Sequence
+
 from stemreview.analysis.labels import is_open
 from stemreview.analysis.results import Results
 from stemreview.errors import StemreviewError
 from stemreview.model import ALL_FIELDS, Cause, Position, Verdict
+
+CLEAR = "clear"
+"""What users say in place of a verdict, to take theirs back."""
+
+
+def chosen_rows(
+    results: Results, names: Sequence[str], target: Cause | str, verdict: Verdict | None
+) -> list[Position]:
+    """The named contestants' rows of one cause, or of the item with that id."""
+    numbers = results.numbers_of(names)
+    if isinstance(target, Cause):
+        return [at for number in numbers for at in rows_of_cause(results, number, target, verdict)]
+    return [at for number in numbers for at in rows_of_item(results, number, target, verdict)]
 
 
 def rows_of_item(results: Results, contestant: int, item: str, verdict: Verdict | None) -> list[Position]:

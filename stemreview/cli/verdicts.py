@@ -2,7 +2,7 @@
 
 import click
 
-from stemreview.analysis.choose import rows_of_cause, rows_of_item
+from stemreview.analysis.choose import CLEAR, chosen_rows
 from stemreview.analysis.forecast import Forecast
 from stemreview.analysis.history import about_what, entries, what_was_said
 from stemreview.analysis.labels import Mark
@@ -13,8 +13,6 @@ from stemreview.review import Review, Ruling
 from stemreview.text.figures import counted
 from stemreview.workspace import Request
 
-_CLEAR = "clear"
-
 
 @click.command("mark")
 @options.with_request()
@@ -23,7 +21,7 @@ _CLEAR = "clear"
 )
 @click.option("--item", metavar="ID", help="One item.")
 @click.option("--cause", type=click.Choice([*map(str, Cause)]), help="Every open row with this cause.")
-@click.option("--verdict", "said", required=True, type=click.Choice([*map(str, Verdict), _CLEAR]))
+@click.option("--verdict", "said", required=True, type=click.Choice([*map(str, Verdict), CLEAR]))
 @click.option("--note", metavar="TEXT", help="A note to keep with the verdict.")
 @click.option("--resolve", is_flag=True, help="Replace other reviewers' verdicts too, to settle a conflict.")
 @click.option(
@@ -56,16 +54,8 @@ def mark_command(
         raise click.UsageError("Say which rows are meant: pass either --item or --cause.")
     review = options.open_review(request)
     results = review.results
-    verdict = None if said == _CLEAR else Verdict(said)
-    rows = [
-        at
-        for number in results.numbers_of(names)
-        for at in (
-            rows_of_cause(results, number, Cause(cause), verdict)
-            if cause
-            else rows_of_item(results, number, item or "", verdict)
-        )
-    ]
+    verdict = None if said == CLEAR else Verdict(said)
+    rows = chosen_rows(results, names, Cause(cause) if cause else item or "", verdict)
     effects = []
     if verdict and (cause or dry_run):
         forecast = Forecast(results.finish(), review.reviewer, verdict)

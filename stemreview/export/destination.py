@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterator, Sequence
@@ -19,28 +20,33 @@ if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
 _INPUT, _LOG, _CONFIG = "an input", "a verdict log", "the config"
+_AFTER_PATH = re.compile("[:,] ")
 
 
 def refuse_protected(review: Review, targets: Sequence[Path | None]) -> None:
     """Refuse inputs, logs and the config, under whatever name or link they are reached. None is stdout."""
     workspace = review.workspace
     kinds = {
-        **dict.fromkeys((*review.request.paths, *review.inputs), _INPUT),
+        **dict.fromkeys((*review.request.paths, *review.inputs, *_unreadable(review)), _INPUT),
         **dict.fromkeys(workspace.annotations.glob(f"*{LOG_SUFFIX}"), _LOG),
         workspace.config_path: _CONFIG,
     }
     by_identity = {_identity(path): kind for path, kind in kinds.items()}
     by_identity.pop(None, None)
-    by_place = {os.path.realpath(path): kind for path, kind in kinds.items()}
     for target in targets:
         kind = by_identity.get(_identity(target))
         if target is not None:
-            place = os.path.realpath(target)
-            kind = kind or by_place.get(place) or _kind_by_name(target) or _kind_by_name(Path(place))
+            kind = kind or _kind_by_name(target) or _kind_by_name(Path(os.path.realpath(target)))
         if kind:
             raise StemreviewError(
                 f"{target or 'The output'} is {kind}, which an export never writes to. Choose another path."
             )
+
+
+def _unreadable(review: Review) -> list[Path]:
+    """A file that failed to load holds someone's results too. The warning about it starts with its path."""
+    warnings = review.dataset.warnings
+    return [Path(warning[: found.start()]) for warning in warnings for found in _AFTER_PATH.finditer(warning)]
 
 
 def _kind_by_name(path: Path) -> str | None:

@@ -1,5 +1,6 @@
 """What one export is asked to write."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -16,8 +17,8 @@ class Job:
 
     review: Review
     only: str
-    tick: Callable[[], None]
-    warn: Callable[[str], None]
+    tick: Callable[[], None] = lambda: None
+    warn: Callable[[str], None] = warnings.warn
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "only", filter_name(self.only))

@@ -1,0 +1,162 @@
+"""The report's numbers: the scores, the climb, the causes, and the scorers against the verdicts."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from stemreview.analysis.groups import cause_counts
+from stemreview.analysis.labels import label
+from stemreview.analysis.marks import MARK_OF_BYTE
+from stemreview.analysis.opinion import Opinion
+from stemreview.analysis.results import Results
+from stemreview.analysis.tally import Confusion, Tally
+from stemreview.export.job import Job
+from stemreview.export.scoreboard import ContestantScore, scoreboard
+from stemreview.model import Cause, Label
+from stemreview.scoring.outcomes import ABSENT, PASS
+from stemreview.stats import wilson
+from stemreview.text.pipeline import Pipeline
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    """One score. `open` counts the items that a further review could add to it."""
+
+    measure: str
+    passed: int
+    total: int
+    open: int = 0
+
+    @property
+    def rate(self) -> float:
+        return self.passed / self.total if self.total else 0.0
+
+    @property
+    def ceiling(self) -> float:
+        return (self.passed + self.open) / self.total if self.total else 0.0
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return wilson(self.passed, self.total)
+
+
+class Step(NamedTuple):
+    """One step of the climb, with the items that each contestant passes after it."""
+
+    name: str
+    summary: str
+    passed: list[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One contestant's figures. `climb` runs parallel to the steps."""
+
+    number: int
+    score: ContestantScore
+    tally: Tally
+    bars: tuple[Bar, ...]
+    climb: list[int]
+    causes: dict[Cause, int]
+
+
+@dataclass(frozen=True, slots=True)
+class SecondOpinion:
+    """`against_ours` counts rows by whether the scoring algorithm, and then the opinion, passes them."""
+
+    opinion: Opinion
+    against_verdicts: Confusion
+    against_ours: Counter[tuple[bool, bool]]
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    """`item_sets` holds the contestants that can be ranked together. `labels` counts the rows in view."""
+
+    item_sets: list[list[Line]]
+    steps: list[Step]
+    causes: list[Cause]
+    labels: Counter[Label]
+    confusion: Confusion
+    second: SecondOpinion | None
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for item_set in self.item_sets for line in item_set]
+
+
+def figures(job: Job) -> Figures:
+    review, results = job.review, job.review.results
+    steps = _climb(job)
+    scores = scoreboard(review)["contestants"]
+    lines = [_line(results, number, scores[number], steps) for number in results.numbers]
+    return Figures(
+        item_sets=[[lines[number] for number in cohort] for cohort in review.dataset.cohorts],
+        steps=steps,
+        causes=[cause for cause in Cause if any(cause in line.causes for line in lines)],
+        labels=_labels(results),
+        confusion=results.confusion(),
+        second=_second_opinion(job, review.opinion) if review.opinion else None,
+    )
+
+
+def _line(results: Results, number: int, score: ContestantScore, steps: list[Step]) -> Line:
+    tally, climb = results.tally(number), [step.passed[number] for step in steps]
+    bars = (
+        Bar("strict", climb[0], tally.total),
+        Bar("normalized", tally.passed, tally.total),
+        Bar("adjudicated", tally.correct, tally.adjudicated_total, tally.open),
+    )
+    return Line(number, score, tally, bars, climb, cause_counts(results, number))
+
+
+def _labels(results: Results) -> Counter[Label]:
+    pairs: Counter[tuple[int, int]] = Counter()
+    for number in results.numbers:
+        for name in results.fields_of(number):
+            columns = results.sheets[name].outcomes[number], results.marks.columns[number][name]
+            pairs.update(zip(*columns, strict=True))
+    labels: Counter[Label] = Counter()
+    for (outcome, byte), count in pairs.items():
+        labels[label(outcome == PASS, MARK_OF_BYTE[byte])] += count * (outcome != ABSENT)
+    return labels
+
+
+def _climb(job: Job) -> list[Step]:
+    """From the strict score to the normalized one: each stage in turn, then a match rule that is looser."""
+    pipeline = job.review.pipeline
+    exact = pipeline.with_match("exact")
+    steps = [
+        Step(
+            name or "strict",
+            pipeline.summary(name) if name else "The texts as they are",
+            _passed(job, replace(exact, stages=pipeline.stages[:count])),
+        )
+        for count, name in enumerate(("", *pipeline.stages))
+    ]
+    if pipeline != exact:
+        steps.append(Step(pipeline.match, "A looser match rule than equality", _passed(job, pipeline)))
+    return steps
+
+
+def _passed(job: Job, pipeline: Pipeline) -> list[int]:
+    results = job.review.results.under(pipeline)
+    for _ in results.work(explain=False):
+        job.tick()
+    return [results.tally(number).passed for number in results.numbers]
+
+
+def _second_opinion(job: Job, opinion: Opinion) -> SecondOpinion:
+    results = job.review.results
+    judged = Counter(
+        (theirs, acceptable)
+        for at, acceptable in results.marks.judged()
+        if results.in_view(at) and (theirs := opinion.passes(at)) is not None
+    )
+    outcomes = Counter(
+        (results.passes(at), theirs)
+        for positions in replace(job, only="all").blocks()
+        for at in positions
+        if (theirs := opinion.passes(at)) is not None
+    )
+    return SecondOpinion(opinion, Confusion.of(judged), outcomes)

@@ -1,0 +1,162 @@
+"""The rows that the report shows one by one, with their diffs."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple, TypeVar
+
+from stemreview.analysis.groups import Grouping, group_of
+from stemreview.analysis.labels import Mark
+from stemreview.analysis.marks import Standing
+from stemreview.analysis.opinion import Remark
+from stemreview.export.job import EVERY_ROW, Job
+from stemreview.model import Cause, Label, Position
+from stemreview.scoring.ablation import would_pass_with
+from stemreview.text.diff import Span, Tone, diff_raw, painted
+from stemreview.text.figures import counted
+
+T = TypeVar("T")
+
+MOST_LISTED = 1000
+_LONGEST_RUN = 1200
+_LONGEST_TEXT = 4000
+_MOST_REFERENCES = 20
+_QUIET_MARKS = (Mark.NONE, Mark.ACCEPTABLE)
+_GAP = "gap"
+
+
+class Piece(NamedTuple):
+    """Visible text, and the name of its tone. A gap says how much of a long text is left out."""
+
+    text: str
+    tone: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """`prediction` is None where it is missing, and `reference` where there is none."""
+
+    contestant: int
+    name: str
+    item: str
+    field: str
+    cause: Cause | None
+    group: str
+    label: Label
+    standing: Standing
+    reference: list[Piece] | None
+    prediction: list[Piece] | None
+    other_references: list[list[Piece]]
+    references_left_out: int
+    context: list[Piece]
+    extra_text: str | None
+    risk: str | None
+    unparsed: bool
+    remarks: tuple[str, ...]
+    cut_short: bool
+    would_pass_with: list[tuple[str, bool]]
+    opinion: Remark | None
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """`total` counts the rows that would be listed without a cap. `only` is the user's filter, if any."""
+
+    entries: list[Entry]
+    total: int
+    only: str | None
+
+    def has(self, contestant: int, cause: Cause) -> bool:
+        return any(each.contestant == contestant and each.cause is cause for each in self.entries)
+
+
+def listing(job: Job) -> Listing:
+    kinds: list[dict[tuple[str, Mark], list[Position]]] = [{} for _ in job.review.results.numbers]
+    totals: Counter[tuple[int, tuple[str, Mark]]] = Counter()
+    results = job.review.results
+    for at in chain.from_iterable(job.blocks()):
+        mark = results.marks.mark(at)
+        if job.only != EVERY_ROW or mark not in _QUIET_MARKS or _in_doubt(job, at):
+            kind = group_of(results, Grouping.CAUSE, at), mark
+            totals[at.contestant, kind] += 1
+            if totals[at.contestant, kind] <= MOST_LISTED:
+                kinds[at.contestant].setdefault(kind, []).append(at)
+    # Contestants take turns, and within each its kinds of row do, so that no rare kind is crowded out.
+    chosen = _in_turns([_in_turns(list(each.values())) for each in kinds])
+    chosen.sort(key=lambda at: (at.contestant, at.item, results.fields_of(at.contestant).index(at.field)))
+    return Listing(
+        [_entry(job, at) for at in chosen], totals.total(), None if job.only == EVERY_ROW else job.only
+    )
+
+
+def _in_doubt(job: Job, at: Position) -> bool:
+    results, opinion = job.review.results, job.review.opinion
+    return (
+        not results.passes(at) or results.risky(at) or (opinion is not None and opinion.passes(at) is False)
+    )
+
+
+def _in_turns(queues: Sequence[Sequence[T]]) -> list[T]:
+    taken = (each for turn in zip_longest(*queues) for each in turn if each is not None)
+    return list(islice(taken, MOST_LISTED))
+
+
+def _entry(job: Job, at: Position) -> Entry:
+    job.tick()
+    results, opinion = job.review.results, job.review.opinion
+    pipeline, row, risk = results.pipeline, results.dataset.row(at), results.risk(at)
+    diff = diff_raw(pipeline, row)
+    closest = "".join(span.text for span in diff.reference)
+    others = [each for each in row.references if each != closest]
+    return Entry(
+        contestant=at.contestant,
+        name=row.contestant,
+        item=results.dataset.contestants[at.contestant].items.shown_id(at.item),
+        field=row.field,
+        cause=results.cause(at),
+        group=str(group_of(results, Grouping.CAUSE, at)),
+        label=results.label(at),
+        standing=results.marks.standing(at),
+        reference=_pieces(diff.reference) if row.references else None,
+        prediction=None if row.prediction is None else _pieces(diff.prediction),
+        other_references=[_plain(each) for each in others[:_MOST_REFERENCES]],
+        references_left_out=len(others[_MOST_REFERENCES:]),
+        context=_plain("\n\n".join(row.context)),
+        extra_text=results.extra_text(at),
+        risk=str(risk) if risk else None,
+        unparsed=row.unparsed,
+        remarks=diff.remarks,
+        cut_short=diff.cut_short,
+        would_pass_with=[(name, name in pipeline.stages) for name in would_pass_with(pipeline, row)],
+        opinion=opinion.on(at) if opinion else None,
+    )
+
+
+def _plain(text: str) -> list[Piece]:
+    return _pieces([Span(text, Tone.EQUAL)] if text else [])
+
+
+def _pieces(spans: Sequence[Span]) -> list[Piece]:
+    """A long run keeps its two ends, which meet the differences. A text of very many runs keeps its start."""
+    pieces: list[Piece] = []
+    room = _LONGEST_TEXT
+    for number, span in enumerate(spans):
+        if room <= 0:
+            return [*pieces, _gap(sum(len(each.text) for each in spans[number:]))]
+        if len(span.text) <= _LONGEST_RUN:
+            pieces += _painted([span])
+        else:
+            end = _LONGEST_RUN // 4
+            head, tail = _painted(Span(text, span.tone) for text in (span.text[:end], span.text[-end:]))
+            pieces += head, _gap(len(span.text) - 2 * end), tail
+        room -= min(len(span.text), _LONGEST_RUN)
+    return pieces
+
+
+def _painted(spans: Iterable[Span]) -> list[Piece]:
+    return [Piece(text, tone.name.lower()) for text, tone in painted(spans)]
+
+
+def _gap(length: int) -> Piece:
+    return Piece(f"{counted(length, 'character')} left out", _GAP)

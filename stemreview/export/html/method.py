@@ -1,0 +1,133 @@
+"""What it takes to have a report's figures again: the pipeline, the files and the command."""
+
+import platform
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from stemreview.export.job import EVERY_ROW, Job
+from stemreview.model import LOG_SUFFIX, RegexStage
+from stemreview.review import Review
+from stemreview.text.display import one_line
+from stemreview.text.match import MATCH_RULES
+from stemreview.text.pipeline import Pipeline
+from stemreview.workspace import short
+
+_CONFIG = "report.toml"
+_CHUNK_BYTES = 1 << 22
+
+
+class Fingerprint(NamedTuple):
+    """`digest` is None for a file that has changed or gone since it was read."""
+
+    path: str
+    digest: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    """`config` is the text of a file that the command needs, where flags cannot state the pipeline."""
+
+    stages: list[tuple[str, str]]
+    match_summary: str
+    python: str
+    reviewers: list[str]
+    notes: list[str]
+    inputs: list[Fingerprint]
+    logs: list[Fingerprint]
+    config_name: str
+    config: str | None
+    command: str
+
+
+def method(job: Job) -> Method:
+    review, pipeline = job.review, job.review.pipeline
+    changed, config = review.changed_files(), _config(pipeline)
+    ledger = review.marks.ledger
+    threshold = pipeline.match.partition(":")[2]
+    return Method(
+        stages=[(name, pipeline.summary(name)) for name in pipeline.stages],
+        match_summary=MATCH_RULES.get(pipeline.match) or MATCH_RULES["f1:0.5"].replace("0.5", threshold),
+        python=platform.python_version(),
+        reviewers=sorted({each.reviewer for key in ledger.keys for each in ledger.standing(key)}),
+        notes=review.notes,
+        inputs=[_fingerprint(job, path, path in changed) for path in dict.fromkeys(review.inputs)],
+        logs=[_fingerprint(job, path) for path in sorted(review.log.folder.glob(f"[!.]*{LOG_SUFFIX}"))],
+        config_name=_CONFIG,
+        config=config,
+        command=" ".join(_command(review, job.only, with_config=config is not None)),
+    )
+
+
+def _fingerprint(job: Job, path: Path, changed: bool = False) -> Fingerprint:
+    name, hashed = str(short(path)), sha256()
+    try:
+        with path.open("rb") as stream:
+            while chunk := stream.read(_CHUNK_BYTES):
+                hashed.update(chunk)
+                job.tick()
+    except OSError:
+        changed = True
+    return Fingerprint(name, None if changed else hashed.hexdigest())
+
+
+def _command(review: Review, only: str, *, with_config: bool) -> Iterator[str]:
+    """Every choice is spelled out, since the pipeline in force may be a toggled one that no file holds."""
+    reading, opinion, pipeline = review.workspace.reading, review.request.opinion, review.pipeline
+    stages = ",".join(pipeline.stages) or "none"
+    flags: list[tuple[str, object]] = [
+        ("field", review.results.field),
+        ("config", _CONFIG) if with_config else ("stages", stages),
+        ("match", pipeline.match),
+        ("annotations", short(review.log.folder)),
+        ("references", reading.references and short(reading.references)),
+        ("id-key", reading.id_key),
+        ("reference-key", reading.reference_key),
+        *(("prediction-key", key) for key in reading.prediction_keys),
+        *(("context-key", key) for key in reading.context_keys),
+        ("split-references", reading.split_references),
+        ("encoding", reading.encoding),
+        ("opinion", opinion and opinion.source),
+        ("opinion-key", opinion and opinion.key),
+        ("opinion-threshold", opinion and opinion.threshold),
+        ("opinion-field", opinion and opinion.field),
+        ("only", None if only == EVERY_ROW else only),
+    ]
+    yield "stemreview export"
+    for path in map(str, map(short, review.request.paths)):
+        yield _shell_word("./" * path.startswith("-") + path)
+    yield from (f"--{name} {_shell_word(str(value))}" for name, value in flags if value is not None)
+    if review.request.blind:
+        yield f"--blind --reviewer {_shell_word(review.reviewer)}"
+    yield "-o report.html"
+
+
+def _shell_word(word: str) -> str:
+    """What the page would show as a mark is spelled in bytes, so that the command can be copied."""
+    if one_line(word) == word:
+        return shlex.quote(word)
+    return "$'" + "".join(f"\\x{byte:02x}" for byte in word.encode(errors="surrogateescape")) + "'"
+
+
+def _config(pipeline: Pipeline) -> str | None:
+    """None where --stages says it all: there is no custom stage, and the order is the catalogue's."""
+    custom = [stage for stage in pipeline.custom if stage.name in pipeline.stages]
+    if not custom and pipeline.with_stages(pipeline.stages) == pipeline:
+        return None
+    lines = [f"stages = [{', '.join(map(_toml, pipeline.stages))}]"]
+    for stage in custom:
+        lines += "", f"[stage.{_toml(stage.name)}]", f"side = {_toml(stage.side)}"
+        if isinstance(stage, RegexStage):
+            lines += f"pattern = {_toml(stage.pattern)}", f"replace = {_toml(stage.replace)}"
+        else:
+            lines += (f"mapping.{_toml(old)} = {_toml(new)}" for old, new in stage.pairs)
+    return "\n".join(lines)
+
+
+def _toml(text: str) -> str:
+    """A string with every unseen character escaped, which a TOML library would write raw."""
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + "".join(each if one_line(each) == each else f"\\U{ord(each):08X}" for each in escaped) + '"'
