@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,6 +11,8 @@ from stemreview.analysis.results import Results
 from stemreview.model import Position
 from stemreview.stats import Estimate, Stratum, estimate
 from stemreview.text.figures import counted, percent, percent_range
+
+_UNJUDGED = frozenset({Mark.NONE, Mark.STALE})
 
 
 @lru_cache(maxsize=4)
@@ -47,15 +49,14 @@ def sample_score(results: Results, contestant: int, seed: int) -> SampleScore:
     seen: Counter[tuple[bool, bool | None]] = Counter()
     left_out = Counter[bool]()
     for item in sample_order(len(results.dataset.contestants[contestant].items), seed):
-        rows = (Position(contestant, item, name) for name in results.fields_of(contestant))
-        marks = {results.marks.mark(at) for at in rows if results.dataset.has_row(at)}
+        marks = set(_marks(results, contestant, item).values())
+        if _is_waiting(marks):
+            break
         passed = bool(results.item_passes(contestant, item))
         if Mark.BAD_REFERENCE in marks:
             left_out[passed] += 1
         elif Mark.UNACCEPTABLE in marks:
             seen[passed, False] += 1
-        elif marks & {Mark.NONE, Mark.STALE}:
-            break
         elif marks:
             seen[passed, marks == {Mark.ACCEPTABLE} or None] += 1
     tally = results.tally(contestant)
@@ -74,3 +75,21 @@ def sample_score(results: Results, contestant: int, seed: int) -> SampleScore:
     middle = taking({True: True, False: False}).rate
     low, high = taking(dict.fromkeys(sizes, False)).low, taking(dict.fromkeys(sizes, True)).high
     return SampleScore(seen.total(), seen[True, None] + seen[False, None], Estimate(middle, low, high))
+
+
+def waiting_rows(results: Results, contestant: int, seed: int) -> Iterator[Position]:
+    """The rows that the sample still needs a verdict on, in its order."""
+    for item in sample_order(len(results.dataset.contestants[contestant].items), seed):
+        marks = _marks(results, contestant, item)
+        if _is_waiting(set(marks.values())):
+            yield from (at for at, mark in marks.items() if mark in _UNJUDGED)
+
+
+def _marks(results: Results, contestant: int, item: int) -> dict[Position, Mark]:
+    rows = (Position(contestant, item, name) for name in results.fields_of(contestant))
+    return {at: results.marks.mark(at) for at in rows if results.dataset.has_row(at)}
+
+
+def _is_waiting(marks: set[Mark]) -> bool:
+    """One unacceptable field or bad reference settles an item. Otherwise it takes all its fields."""
+    return bool(marks & _UNJUDGED) and not marks & {Mark.UNACCEPTABLE, Mark.BAD_REFERENCE}

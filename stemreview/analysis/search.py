@@ -1,14 +1,13 @@
 """The search for the stages and match rule that best agree with some verdicts."""
 
 from collections.abc import Callable, Iterable, Iterator
-from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
 from stemreview.text.pipeline import Pipeline
-from stemreview.text.stages import PRESETS
+from stemreview.text.stages import CATALOGUE, PRESETS
 
-_RULES = ("exact", "prefix", "suffix", "contains-words", "contains", "f1:0.75", "f1:0.5")
+_RULES = ("exact", "prefix", "suffix", "contains-words", "contains", "f1:0.8", "f1:0.5", "f1:0.3")
 """From the strictest to the loosest."""
 
 _LOSSY = frozenset({"last-number", "basic-only"})
@@ -27,36 +26,54 @@ class Candidate(NamedTuple):
         return Candidate(self.stages.symmetric_difference(names), self.match)
 
 
+class _Rank(NamedTuple):
+    """Lower is better. No two candidates tie, so the result never depends on the order of the search."""
+
+    cost: int
+    changes: int
+    looseness: int
+    lossy_stages: int
+    toggles: list[int]
+
+
 class Search:
     """A beam search from the pipeline in force. It knows the verdicts only through `cost`."""
 
-    def __init__(self, pipeline: Pipeline, cost: Callable[[Candidate], Fraction]) -> None:
+    def __init__(self, pipeline: Pipeline, cost: Callable[[Candidate], int]) -> None:
         self._start = Candidate(frozenset(pipeline.stages), pipeline.match)
         self._names = pipeline.usable
         self._rules = _RULES if pipeline.match in _RULES else (*_RULES, pipeline.match)
         self._cost = cost
-        self._ranks: dict[Candidate, tuple[Fraction, int, int, int, list[int]]] = {}
+        self._ranks: dict[Candidate, _Rank] = {}
 
-    def best_first(self) -> Iterator[Candidate]:
-        """The candidates met in which every change earns its place. There is always the start."""
-        start = self._start
-        self._meet(self._neighbours(start))
-        self._meet(start.toggled(*pair) for pair in combinations(self._names, 2))
-        self._meet(Candidate(frozenset(names), rule) for names in PRESETS.values() for rule in self._rules)
-        # Some rows need three stages or more at once, and no smaller step shows a gain.
-        self._trim(start._replace(stages=start.stages.union(self._names) - _LOSSY))
-        expanded = {start}
+    def best(self, count: int) -> list[Candidate]:
+        """Up to `count` candidates, best first, in which every change earns its place."""
+        self._meet(self._openings())
+        expanded = {self._start}
         while fresh := [each for each in self._beam() if each not in expanded]:
             expanded.add(fresh[0])
             self._meet(self._neighbours(fresh[0]))
-        return self._unpadded(self._ranks)
+        while True:
+            leaders = self._leaders(self._ranks, count)
+            if list(map(self._trimmed, leaders)) == leaders:
+                return leaders
+
+    def _openings(self) -> Iterator[Candidate]:
+        start = self._start
+        yield from self._neighbours(start)
+        yield from (start.toggled(*pair) for pair in combinations(self._names, 2))
+        yield from (Candidate(frozenset(names), start.match) for names in PRESETS.values())
+        # The rules that count words are useless once `space` has run, so they get a start that keeps words.
+        yield from (Candidate(frozenset(PRESETS["squad"]), rule) for rule in self._rules)
+        # Some rows need three stages or more at once, and no smaller step shows a gain.
+        gentle = start.stages.union(set(self._names) - _LOSSY)
+        for stages in (gentle, gentle.intersection((*start.stages, *CATALOGUE))):
+            yield self._trimmed(Candidate(stages, start.match))
 
     def _beam(self) -> list[Candidate]:
         """The best few, and the best under the rule in force, which a looser rule's head start would hide."""
-        leaders = self._unpadded(self._ranks)
-        beam = [each for _, each in zip(range(_BEAM), leaders, strict=False)]
         same_rule = [each for each in self._ranks if each.match == self._start.match]
-        return [*beam, next(self._unpadded(same_rule))]
+        return [*self._leaders(self._ranks, _BEAM), min(same_rule, key=self._rank)]
 
     def _neighbours(self, candidate: Candidate) -> Iterator[Candidate]:
         yield from (candidate._replace(match=rule) for rule in self._rules)
@@ -66,40 +83,40 @@ class Search:
         for candidate in candidates:
             self._rank(candidate)
 
-    def _rank(self, candidate: Candidate) -> tuple[Fraction, int, int, int, list[int]]:
+    def _toggles(self, candidate: Candidate) -> frozenset[str]:
+        return candidate.stages ^ self._start.stages
+
+    def _rank(self, candidate: Candidate) -> _Rank:
         if candidate not in self._ranks:
-            toggles = candidate.stages ^ self._start.stages
-            self._ranks[candidate] = (
-                self._cost(candidate),
-                len(toggles) + (candidate.match != self._start.match),
-                self._rules.index(candidate.match),
-                len(candidate.stages & _LOSSY),
-                sorted(map(self._names.index, toggles)),
+            toggles = self._toggles(candidate)
+            self._ranks[candidate] = _Rank(
+                cost=self._cost(candidate),
+                changes=len(toggles) + (candidate.match != self._start.match),
+                looseness=self._rules.index(candidate.match),
+                lossy_stages=len(candidate.stages & _LOSSY),
+                toggles=sorted(map(self._names.index, toggles)),
             )
         return self._ranks[candidate]
 
-    def _trim(self, candidate: Candidate) -> Candidate:
-        """Take changes back, one at a time, for as long as that costs nothing."""
+    def _trimmed(self, candidate: Candidate) -> Candidate:
+        """With changes taken back, one at a time, for as long as that costs nothing."""
         rank = self._rank(candidate)
-        simpler = [
-            candidate.toggled(name) for name in self._names if name in candidate.stages ^ self._start.stages
-        ]
-        for each in (candidate._replace(match=self._start.match), *reversed(simpler)):
+        simpler = [candidate.toggled(self._names[index]) for index in reversed(rank.toggles)]
+        for each in (candidate._replace(match=self._start.match), *simpler):
             if self._rank(each) < rank:
-                return self._trim(each)
+                return self._trimmed(each)
         return candidate
 
-    def _unpadded(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
-        """In rank order, less each one that only adds changes to a better one."""
-        kept: list[Candidate] = []
-        waiting = sorted(candidates, key=self._rank, reverse=True)
-        while waiting:
-            candidate = waiting.pop()
-            if not any(self._extends(candidate, better) for better in kept):
-                kept.append(self._trim(candidate))
-                yield kept[-1]
+    def _leaders(self, candidates: Iterable[Candidate], count: int) -> list[Candidate]:
+        """The first in rank, passing over each one that only adds changes to a better one."""
+        leaders: list[Candidate] = []
+        for candidate in sorted(candidates, key=self._ranks.__getitem__):
+            if len(leaders) == count:
+                break
+            if not any(self._extends(candidate, better) for better in leaders):
+                leaders.append(candidate)
+        return leaders
 
     def _extends(self, candidate: Candidate, other: Candidate) -> bool:
-        start = self._start
-        same_rule = other.match in (start.match, candidate.match)
-        return same_rule and other.stages ^ start.stages <= candidate.stages ^ start.stages
+        same_rule = other.match in (self._start.match, candidate.match)
+        return same_rule and self._toggles(other) <= self._toggles(candidate)

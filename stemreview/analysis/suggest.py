@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from itertools import islice, takewhile
 
 from stemreview.analysis.audit import judged_rows
 from stemreview.analysis.labels import Mark
@@ -16,7 +15,7 @@ from stemreview.analysis.search import Candidate, Search
 from stemreview.analysis.tally import Confusion
 from stemreview.analysis.trials import Trials
 from stemreview.errors import StemreviewError
-from stemreview.scoring.outcomes import FAIL, PASS
+from stemreview.scoring.outcomes import PASS
 from stemreview.text.pipeline import Pipeline
 
 NO_CHANGE = "no change"
@@ -25,13 +24,14 @@ _FOLDS = 5
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """`newly_passing` counts the unreviewed rows in view that fail now and would pass."""
+    """`newly_passing` and `newly_failing` count the unreviewed rows in view whose outcome would change."""
 
     pipeline: Pipeline
     false_pass: int
     false_fail: int
     newly_passing: int
     changes: str
+    newly_failing: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,9 +65,9 @@ def suggest(
     suggestions = []
     for pipeline in verdicts.best(verdicts.rows, limit):
         found = verdicts.confusion(verdicts.passing(pipeline), verdicts.rows)
-        gained = _newly_passing(results, pipeline, tick)
+        gained, lost = _flips(results, pipeline, tick)
         changes = _changes(results.pipeline, pipeline)
-        suggestions.append(Suggestion(pipeline, found.false_pass, found.false_fail, gained, changes))
+        suggestions.append(Suggestion(pipeline, found.false_pass, found.false_fail, gained, changes, lost))
     current = verdicts.confusion(verdicts.passing(results.pipeline), verdicts.rows)
     folds = _folds(verdicts.items)
     held_out = _cross_validate(verdicts, folds) if folds else None
@@ -101,21 +101,22 @@ class _Verdicts:
         sides = (rows & self._acceptable, rows & ~self._acceptable)
         return Confusion(*((side & outcome).bit_count() for outcome in (passing, ~passing) for side in sides))
 
-    def _cost(self, passing: int, rows: int) -> Fraction:
+    def _cost(self, passing: int, rows: int) -> int:
+        """The weighted errors, scaled to a whole number so that ties are exact."""
         self._tick()
         found = self.confusion(passing, rows)
-        return found.false_pass * self._weight + found.false_fail
+        return found.false_pass * self._weight.numerator + found.false_fail * self._weight.denominator
 
     def best(self, rows: int, limit: int) -> list[Pipeline]:
         """The best pipelines by the verdicts on these rows alone."""
         in_force, now = self.in_force, self.passing(self.in_force)
 
-        def cost(candidate: Candidate) -> Fraction:
+        def cost(candidate: Candidate) -> int:
             return self._cost(self._outcomes(candidate), rows)
 
         to_beat = self._cost(now, rows)
-        better = takewhile(lambda each: cost(each) < to_beat, Search(in_force, cost).best_first())
-        found = [in_force.with_stages(each.stages).with_match(each.match) for each in islice(better, limit)]
+        better = [each for each in Search(in_force, cost).best(limit) if cost(each) < to_beat]
+        found = [in_force.with_stages(each.stages).with_match(each.match) for each in better]
         # Flags cannot give a config's own order of stages, so it is offered only where the order is moot.
         as_flags = self.passing(in_force.with_stages(in_force.stages))
         return found or ([in_force] if as_flags == now else [])
@@ -142,8 +143,9 @@ def _cross_validate(verdicts: _Verdicts, folds: Sequence[int]) -> Confusion:
     return verdicts.confusion(passing, verdicts.rows)
 
 
-def _newly_passing(results: Results, pipeline: Pipeline, tick: Callable[[], None]) -> int:
-    count = 0
+def _flips(results: Results, pipeline: Pipeline, tick: Callable[[], None]) -> tuple[int, int]:
+    """How many unreviewed rows would newly pass, and how many would newly fail."""
+    gained = lost = 0
     for contestant in results.numbers:
         for field in results.fields_of(contestant):
             now, then = results.sheets[field], results.scorer.sheet(pipeline, field)
@@ -152,9 +154,10 @@ def _newly_passing(results: Results, pipeline: Pipeline, tick: Callable[[], None
                 now.decide(contestant, block)
                 then.decide(contestant, block)
             unreviewed = mask(results.marks.columns[contestant][field], (Mark.NONE, Mark.STALE))
-            gained = mask(now.outcomes[contestant], (FAIL,)) & mask(then.outcomes[contestant], (PASS,))
-            count += (unreviewed & gained).bit_count()
-    return count
+            before, after = (mask(each.outcomes[contestant], (PASS,)) & unreviewed for each in (now, then))
+            gained += (after & ~before).bit_count()
+            lost += (before & ~after).bit_count()
+    return gained, lost
 
 
 def _changes(before: Pipeline, after: Pipeline) -> str:

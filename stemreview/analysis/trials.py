@@ -1,7 +1,7 @@
 """The outcomes of a few rows under very many pipelines, which share nearly all their work."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, reduce
 from itertools import combinations, compress, filterfalse
 
 from stemreview.model import Row, Side
@@ -12,7 +12,7 @@ from stemreview.text.rewrites import strip_label
 from stemreview.text.stages import Stage
 
 _Stages = tuple[Stage, ...]
-_CACHED_COLUMNS = 24
+_CACHED_COLUMNS = 48
 
 
 class Trials:
@@ -46,26 +46,28 @@ class _Batch:
     """A pair of texts for each reference of each row that can pass at all."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
-        self._rows = rows
+        self._size = len(rows)
         able = [place for place, row in enumerate(rows) if row.prediction is not None and not row.unparsed]
         self._owners = [place for place in able for _ in rows[place].references]
-        self._raw: dict[Side, list[str]] = {
-            "reference": [text for place in able for text in rows[place].references],
-            "prediction": [rows[place].prediction or "" for place in self._owners],
-        }
-        self._rewritten: dict[Stage, dict[str, str]] = {}
+        references = [text for place in able for text in rows[place].references]
+        self._references = _Column("reference", references, [rows[place] for place in self._owners])
+        predictions = [row.prediction or "" for row in rows]
+        self._predictions = _Column("prediction", predictions, rows)
         self._matched: dict[str, dict[tuple[str, str], bool]] = {}
-        self._column = lru_cache(maxsize=_CACHED_COLUMNS)(self._normalize)
+        self._compare = cache(self._compare_now)
 
     def outcomes(self, stages: _Stages, match: str) -> bytearray:
-        references = self._column("reference", tuple(each for each in stages if each.acts_on("reference")))
-        predictions = self._column("prediction", tuple(each for each in stages if each.acts_on("prediction")))
-        outcomes = bytearray(len(self._rows))
+        return self._compare(self._references.effective(stages), self._predictions.effective(stages), match)
+
+    def _compare_now(self, on_references: _Stages, on_predictions: _Stages, match: str) -> bytearray:
+        references = self._references.after(on_references)
+        predictions = map(self._predictions.after(on_predictions).__getitem__, self._owners)
+        outcomes = bytearray(self._size)
         for owner in compress(self._owners, self._matches(match, references, predictions)):
             outcomes[owner] = True
         return outcomes
 
-    def _matches(self, match: str, references: list[str], predictions: list[str]) -> Iterable[bool]:
+    def _matches(self, match: str, references: Iterable[str], predictions: Iterable[str]) -> Iterable[bool]:
         matches = matcher(match)
         if match == "exact":
             return map(matches, references, predictions)
@@ -74,16 +76,34 @@ class _Batch:
         known.update((pair, matches(*pair)) for pair in filterfalse(known.__contains__, pairs))
         return map(known.__getitem__, pairs)
 
-    def _normalize(self, side: Side, stages: _Stages) -> list[str]:
+
+class _Column:
+    """One side's texts, with the row of each. A stage rewrites each distinct text once."""
+
+    def __init__(self, side: Side, texts: list[str], rows: Sequence[Row]) -> None:
+        self._side = side
+        self._texts = texts
+        self._labels = {"item": [row.item for row in rows], "field": [row.field for row in rows]}
+        self._rewritten: dict[Stage, dict[str, str]] = {}
+        self.after = lru_cache(maxsize=_CACHED_COLUMNS)(self._after)
+        self._step = cache(self._step_now)
+
+    def effective(self, stages: _Stages) -> _Stages:
+        """The stages that change any of these texts, on which many pipelines agree."""
+        return reduce(self._step, stages, ())
+
+    def _step_now(self, before: _Stages, stage: Stage) -> _Stages:
+        changes = stage.acts_on(self._side) and self.after(before) != self.after((*before, stage))
+        return (*before, stage) if changes else before
+
+    def _after(self, stages: _Stages) -> list[str]:
         if not stages:
-            return self._raw[side]
-        texts, stage = self._column(side, stages[:-1]), stages[-1]
+            return self._texts
+        texts, stage = self.after(stages[:-1]), stages[-1]
         if stage.label:
-            rows = map(self._rows.__getitem__, self._owners)
-            labels = [row.item if stage.label == "item" else row.field for row in rows]
-            return list(map(strip_label, texts, labels))
+            return list(map(strip_label, texts, self._labels[stage.label]))
         known = self._rewritten.setdefault(stage, {})
-        if new := list(set(texts).difference(known)):
+        if new := list(filterfalse(known.__contains__, texts)):
             for before, after in zip(new, batched((stage,))(new), strict=True):
                 known[before] = before if after == before else after
         return list(map(known.__getitem__, texts))

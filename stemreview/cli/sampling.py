@@ -1,0 +1,101 @@
+"""`sample`: the true score, estimated from verdicts on rows in random order."""
+
+from dataclasses import replace
+from itertools import islice
+from typing import TypedDict
+
+import click
+
+from stemreview.analysis.results import Results
+from stemreview.analysis.sample import SampleScore, sample_score, waiting_rows
+from stemreview.cli import options
+from stemreview.cli.output import show, show_json, show_table
+from stemreview.cli.pointers import RowEntry, command_line, excerpts, row_entry
+from stemreview.export.scoreboard import heading, provenance
+from stemreview.text.figures import counted, percent
+from stemreview.workspace import Request
+
+
+class _Sample(TypedDict):
+    name: str
+    total: int
+    passed: int
+    judged: int
+    unsure: int
+    estimate: float | None
+    interval: list[float] | None
+    next: list[RowEntry]
+
+
+@click.command("sample")
+@options.with_request()
+@click.option("--contestant", "names", multiple=True, metavar="NAME", help="Repeatable. Default: every one.")
+@options.seed
+@click.option(
+    "--limit", type=click.IntRange(min=0), default=5, metavar="N", help="Next rows to list. Default: 5."
+)
+@options.as_json
+def sample_command(request: Request, names: tuple[str, ...], seed: int, limit: int, as_json: bool) -> None:
+    """Estimate the true score from a random sample.
+
+    It lists the next rows to judge, passes too. Only the unbroken run of judged items from the start of
+    the order counts, so skip none and keep to one seed. `review --sample` serves the same rows in the app.
+
+    \b
+    Example:
+      stemreview sample data/ --contestant 3_chatty --seed 7
+    """
+    review = options.open_review(request, one_field=True)
+    numbers = review.results.numbers_of(names) if names else review.results.numbers
+    results = review.results.finish()
+    scores = [sample_score(results, number, seed) for number in numbers]
+    samples = [
+        _sample(results, number, score, seed, limit) for number, score in zip(numbers, scores, strict=True)
+    ]
+    if as_json:
+        show_json({**provenance(results), "seed": seed, "contestants": samples, "warnings": review.warnings})
+        return
+    show(f"{heading(provenance(results))} · seed {seed}")
+    for sample, score in zip(samples, scores, strict=True):
+        show()
+        _show_sample(sample, score)
+    if first := next((each for sample in samples for each in sample["next"]), None):
+        show()
+        _show_mark(request, first, results.field)
+
+
+def _sample(results: Results, number: int, score: SampleScore, seed: int, limit: int) -> _Sample:
+    tally, found = results.tally(number), score.estimate
+    return {
+        "name": results.dataset.contestants[number].name,
+        "total": tally.total,
+        "passed": tally.passed,
+        "judged": score.judged,
+        "unsure": score.unsure,
+        "estimate": round(found.rate, 4) if score.judged else None,
+        "interval": [round(found.low, 4), round(found.high, 4)] if score.judged else None,
+        "next": [row_entry(results, at) for at in islice(waiting_rows(results, number, seed), limit)],
+    }
+
+
+def _show_sample(sample: _Sample, score: SampleScore) -> None:
+    if not sample["total"]:
+        show(f"{sample['name']}: no row has this field")
+        return
+    show(f"{sample['name']}: scores {percent(sample['passed'] / sample['total'])}; {score}")
+    if score.unsure:
+        show(f"Left undecided, which widens the interval: {counted(score.unsure, 'item')}.")
+    if sample["next"]:
+        rows = (
+            [each["item"], each["field"], "pass" if each["passed"] else "fail", *excerpts(each)]
+            for each in sample["next"]
+        )
+        show_table(["next item", "field", "outcome", "reference", "prediction"], rows, left=range(5))
+
+
+def _show_mark(request: Request, row: RowEntry, field: str) -> None:
+    # Under `all`, `mark` would touch only the failing fields, and a sample needs the passing ones too.
+    request = request if row["field"] == field else replace(request, field=row["field"])
+    flags = ("--contestant", row["contestant"], "--item", row["item"], "--verdict", "VERDICT")
+    show("Judge them in order, with acceptable or unacceptable as the VERDICT:")
+    show(f"  {command_line(request, 'mark', *flags)}")
