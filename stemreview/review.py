@@ -63,20 +63,26 @@ class Review:
             self.opinion = load_opinion(self.dataset, request.opinion, reading.encoding)
             self.notes += self.opinion.notes
         scorer = Scorer(self.dataset)
-        self.saved, self.origin = self._opening_pipeline(scorer)
+        self._choose_pipeline(scorer)
         self.results = Results(self.dataset, scorer, marks, self.saved, self._known_field(workspace.field))
 
     def _lay(self, ledger: Ledger) -> Marks:
         return Marks(self.dataset, ledger, self.reviewer if self.request.blind else None)
 
-    def _opening_pipeline(self, scorer: Scorer) -> tuple[Pipeline, str]:
+    def _choose_pipeline(self, scorer: Scorer) -> None:
         """The user's choice replaces a tool's pipeline whole, though the tool's stages stay on offer."""
         start = starting_point(self.dataset, scorer)
-        pipeline, origin = self.workspace.pipeline(self.request, start.pipeline.custom if start else ())
-        if start is None or origin != "default":
-            return pipeline, origin
-        self.notes.append(start.note)
-        return replace(start.pipeline, custom=pipeline.custom), f"as {start.tool}"
+
+        def chosen(request: Request) -> tuple[Pipeline, str]:
+            pipeline, origin = self.workspace.pipeline(request, start.pipeline.custom if start else ())
+            if start is None or origin != "default":
+                return pipeline, origin
+            return replace(start.pipeline, custom=pipeline.custom), f"as {start.tool}"
+
+        self.saved, self.origin = chosen(self.request)
+        self._unflagged, origin = chosen(Request(self.request.paths))
+        if start and self.origin == origin != "saved":
+            self.notes.append(start.note)
 
     def _known_field(self, field: str | None) -> str:
         fields = self.dataset.fields
@@ -129,11 +135,14 @@ class Review:
 
     def save_pipeline(self) -> Path:
         config.save_pipeline(self.workspace.config_path, self.pipeline)
-        self.saved, self.origin = self.pipeline, "saved"
+        self.saved = self._unflagged = self.pipeline
+        self.origin = "saved"
         return self.workspace.config_path
 
     def selector(self, name: str) -> Selector:
-        return selector(filter_name(name), self.results, self.saved, self.opinion and self.opinion.passes)
+        """Rows pass newly against the saved pipeline or, where flags chose that, against the one without."""
+        before = self._unflagged if self.pipeline == self.saved else self.saved
+        return selector(filter_name(name), self.results, before, self.opinion and self.opinion.passes)
 
     def recorded(self, contestant: int) -> list[RecordedScore]:
         """The scores that the contestant's own tool wrote down, the main one first."""

@@ -138,6 +138,10 @@ class Worklist:
         if name == SAMPLE:
             self._go_to_first(self.is_waiting)
 
+    def search(self, query: str) -> None:
+        self.query = query.strip()
+        self.rebuild(self.current)
+
     def switch(self, contestant: int) -> None:
         at = self.current
         self.contestant = contestant
@@ -145,6 +149,15 @@ class Worklist:
             self.show(SAMPLE)
         else:
             self.rebuild(at and (self.review.dataset.counterpart(at, contestant) or at))
+
+    def enter(self, contestant: int, wanted: Callable[[Position], bool]) -> bool:
+        """Go to another contestant's first such row, if it has one."""
+        if not any(wanted(at) and self._selects(at) for at in self.review.results.positions(contestant)):
+            return False
+        self.contestant = contestant
+        self.rebuild(None)
+        self._go_to_first(wanted)
+        return True
 
     def reveal(self, at: Position) -> None:
         """Put the cursor on a row in view, listing it even if the filter would not."""

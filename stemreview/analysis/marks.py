@@ -83,7 +83,7 @@ class Marks:
                 yield at, byte == Mark.ACCEPTABLE
 
     def stale_rows(self) -> int:
-        return sum(column.count(Mark.STALE) for each in self.columns for column in each.values())
+        return sum(self.mark(at) is Mark.STALE for at in self._stale)
 
     def update(self, keys: Iterable[str]) -> set[Position]:
         """Follow a change of the ledger on these keys. Returns the rows that may look different."""

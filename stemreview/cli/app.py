@@ -43,6 +43,7 @@ def review_command(
         return
     # Under Kitty's key protocol, Textual reads a phrase from an input method as stray keystrokes.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
-    from stemreview.tui.app import Launch, run
+    from stemreview.tui.app import run
+    from stemreview.tui.opening import Launch
 
     sys.exit(run(Launch(request, name, sample, seed, theme)))

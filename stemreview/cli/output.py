@@ -10,7 +10,8 @@ import click
 
 from stemreview.digest import compact_json
 from stemreview.model import Progress
-from stemreview.text.display import fit, one_line, visible, width
+from stemreview.text.display import fit, visible
+from stemreview.text.table import table_lines
 
 _PROGRESS_AFTER_SECONDS = 0.5
 _PROGRESS_EVERY_SECONDS = 0.1
@@ -37,15 +38,8 @@ def show_json(value: object) -> None:
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)) -> None:
-    """Columns are aligned right, but for those numbered in `left`."""
-    lines = [[one_line(cell) for cell in row] for row in (headings, *rows)]
-    widths = [max(map(width, column)) for column in zip(*lines, strict=True)]
-    for number, line in enumerate(lines):
-        cells = (
-            fit(cell, widths[column], "left" if column in left else "right")
-            for column, cell in enumerate(line)
-        )
-        click.secho("  ".join(cells).rstrip(), bold=number == 0 or None)
+    for number, line in enumerate(table_lines(headings, rows, left)):
+        click.secho(line, bold=number == 0 or None)
 
 
 @contextmanager

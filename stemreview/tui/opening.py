@@ -1,0 +1,63 @@
+"""From a request to a session: at the start, after choosing columns, and on reloading."""
+
+import gc
+from dataclasses import dataclass
+
+from stemreview.model import ALL_FIELDS, Position, Progress
+from stemreview.review import Review
+from stemreview.text.figures import counted
+from stemreview.tui.session import Session, Status
+from stemreview.worklist import SAMPLE, Worklist
+from stemreview.workspace import Request
+
+
+@dataclass(frozen=True, slots=True)
+class Launch:
+    request: Request
+    filter: str = "fails"
+    sample: bool = False
+    seed: int = 0
+    theme: str | None = None
+
+
+def open_session(launch: Launch, progress: Progress | None = None, before: Session | None = None) -> Session:
+    """With `before`, the pipeline, field, filter, row and undo history carry over where they still can."""
+    review = Review(launch.request, progress)
+    # A collection that walks columns of a million strings would be felt as a stutter.
+    gc.freeze()
+    if before is None:
+        session = Session(review, Worklist(review, SAMPLE if launch.sample else launch.filter, launch.seed))
+    else:
+        session = _carry_over(review, before)
+    news = [*session.warnings, *review.notes]
+    if news:
+        more = f" (! shows {counted(len(news) - 1, 'more message')})" if news[1:] else ""
+        session.status = Status(news[0] + more, "warn" if session.warnings else "")
+    elif before:
+        session.status = Status("Reloaded.", "pass")
+    return session
+
+
+def _carry_over(review: Review, before: Session) -> Session:
+    old = before.review
+    if old.pipeline != old.saved:
+        review.set_pipeline(old.pipeline)
+    if old.results.field in (*review.dataset.fields, ALL_FIELDS):
+        review.set_field(old.results.field)
+    worklist = Worklist(review, before.worklist.filter, before.worklist.seed)
+    worklist.grouping, worklist.query = before.worklist.grouping, before.worklist.query
+    names = [each.name for each in review.dataset.contestants]
+    name, at, anchor = before.name(before.worklist.contestant), before.worklist.current, None
+    if name in names:
+        worklist.contestant = number = names.index(name)
+        if at and (found := review.dataset.contestants[number].items.find(old.dataset.row(at).item)):
+            anchor = Position(number, found[0], at.field)
+    worklist.rebuild(anchor)
+    session = Session(review, worklist)
+    session.done = [done._replace(at=None) for done in before.done]
+    session.normalized, session.expanded, session.by_score = (
+        before.normalized,
+        before.expanded,
+        before.by_score,
+    )
+    return session

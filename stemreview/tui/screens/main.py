@@ -1,0 +1,279 @@
+"""The main screen, and the controller: each key of the table is a `do_` method here."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from stemreview.analysis.agreement import agreement
+from stemreview.analysis.groups import Grouping
+from stemreview.analysis.history import about_what, what_was_said
+from stemreview.errors import StemreviewError, WriteError
+from stemreview.model import Position, Verdict
+from stemreview.tui import judging
+from stemreview.tui.keys import BY_NAME
+from stemreview.tui.lines import Line
+from stemreview.tui.screens import menus
+from stemreview.tui.screens.compare import CompareScreen
+from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
+from stemreview.tui.screens.group import GroupPreview
+from stemreview.tui.screens.pipeline import PipelineScreen
+from stemreview.tui.screens.surface import Surface
+from stemreview.tui.session import Done, Session, Status
+from stemreview.tui.views import bands, pages
+from stemreview.tui.views.board import board
+from stemreview.tui.views.detail import detail, detail_title, legend
+from stemreview.tui.views.others import others
+from stemreview.tui.views.queue import queue_footer, queue_line, queue_title
+from stemreview.tui.widgets.band import Band
+from stemreview.tui.widgets.panels import Listing, Pane
+
+_WIDTH_FOR_OTHERS = 150
+_WIDTH_FOR_QUEUE = 50
+_HEIGHT_FOR_BOARD = 16
+_HEIGHT_FOR_HINTS = 8
+
+
+class MainScreen(Surface):
+    def __init__(self, session: Session, reload: Callable[[], None]) -> None:
+        super().__init__()
+        self.session = session
+        self.do_reload = reload
+        self.top, self.foot = Band("top"), Band("foot")
+        self.queue, self.detail, self.others = Listing("queue"), Pane("detail"), Pane("others")
+
+    def compose(self) -> ComposeResult:
+        yield self.top
+        yield Horizontal(self.queue, self.detail, self.others)
+        yield self.foot
+
+    def press(self, name: str) -> None:
+        if name.startswith("contestant:"):
+            self.session.worklist.switch(int(name.partition(":")[2]))
+        elif key := BY_NAME.get(name):
+            self.session.status = None
+            argument = key.keys[name]
+            getattr(self, f"do_{key.action}")(*(() if argument is None else (argument,)))
+
+    def complain(self, error: StemreviewError) -> None:
+        self.session.status = Status(str(error), "fail" if isinstance(error, WriteError) else "warn")
+
+    def step(self) -> bool:
+        return self.session.step()
+
+    def on_listing_picked(self, message: Listing.Picked) -> None:
+        self.session.status = None
+        self.session.worklist.move_to_line(message.line)
+        self.repaint()
+
+    # Painting
+
+    def paint(self) -> None:
+        session, (room, height) = self.session, self.size
+        worklist = session.worklist
+        top = [bands.title(session, room - 1)]
+        if height >= _HEIGHT_FOR_BOARD:
+            top += board(session, room - 1, max(1, (height - 14) // 2))
+            top += [bands.stages(session, room - 1), bands.audit(session, room - 1)]
+        self.top.show(top)
+        status = list(bands.status(session.status or bands.prompt(session), room))
+        self.foot.show([*status, bands.keys(session, room)] if height >= _HEIGHT_FOR_HINTS else status[:1])
+        self.queue.display = room >= _WIDTH_FOR_QUEUE
+        self.queue.caption(queue_title(session), queue_footer(session))
+        self.queue.show(worklist.line_count, partial(queue_line, session), worklist.cursor_line)
+        self.others.display = room >= _WIDTH_FOR_OTHERS and len(session.results.numbers) > 1
+        self._paint_row(worklist.current)
+
+    def _paint_row(self, at: Position | None) -> None:
+        session, pane = self.session, self.detail
+        if at is None:
+            waiting = "No row matches." if session.worklist.complete else "Looking…"
+            pane.show(None, [[(waiting, "muted")]])
+            pane.caption([])
+            self.others.show(None, ())
+            return
+        lines = detail(session, at, pane.room, pane.rows)
+        if self.others.display:
+            self.others.caption([("other contestants", "bold")])
+            self.others.show(at, others(session, at, self.others.room, full=True))
+        else:
+            lines = chain(lines, self._others_below(at))
+        pane.show(at, lines)
+        pane.caption(detail_title(session, at), legend(session, pane.has_more))
+
+    def _others_below(self, at: Position) -> Iterator[Line]:
+        """Only where the pane has room to spare, so that “more” always means more of this row."""
+        pane = self.detail
+        if 1 < len(self.session.results.numbers) < pane.rows - len(pane.lines):
+            yield from ([], [("other contestants", "bold muted")])
+            yield from others(self.session, at, pane.room, full=False)
+
+    # Judge
+
+    def do_judge(self, verdict: str) -> None:
+        judging.judge(self.session, Verdict(verdict))
+
+    def do_reconfirm(self) -> None:
+        judging.reconfirm(self.session)
+
+    def do_clear(self) -> None:
+        judging.clear(self.session)
+
+    def do_group(self) -> None:
+        judging.current_row(self.session)
+        self.app.push_screen(GroupPreview(self.session, self.session.worklist.group or ""))
+
+    def do_note(self) -> None:
+        session = self.session
+        at = judging.current_row(session)
+        own = judging.own_statement(session, at)
+        save = partial(judging.note, session, at)
+        self.app.push_screen(Prompt(f"Note on {session.item(at)}", own.note if own else "", "save", save))
+
+    def do_undo(self) -> None:
+        """An undo cannot be undone, so reaching back past this sitting takes a second key."""
+        session = self.session
+        if done := judging.last_action(session):
+            judging.undo(session, done)
+        elif event := judging.earlier_action(session):
+            undo = partial(judging.undo, session, Done(event.id, None))
+            what = f"{what_was_said(event)} on {about_what(event)}"
+            choices = [Choice("n", "Keep it", "", lambda: None), Choice("y", "Undo it", what, undo)]
+            self.app.push_screen(Menu(f"Your last action is from {event.at}", choices))
+        else:
+            raise StemreviewError("There is nothing of yours to undo.")
+
+    # Move
+
+    def do_move(self, lines: int) -> None:
+        self.session.worklist.move(lines)
+
+    def do_page(self, pages: int) -> None:
+        self.do_move(pages * self.queue.rows)
+
+    def do_end(self, direction: int) -> None:
+        self.do_move(direction * self.session.worklist.line_count)
+
+    def do_step(self, step: int) -> None:
+        order, worklist = self.session.order, self.session.worklist
+        worklist.switch(order[(order.index(worklist.contestant) + step) % len(order)])
+
+    def do_next_open(self) -> None:
+        judging.next_open(self.session)
+
+    def do_scroll(self, direction: int) -> None:
+        for pane in (self.detail, self.others):
+            pane.scroll_lines(direction * max(1, pane.rows // 2))
+
+    # Score
+
+    def do_toggle(self, slot: int) -> None:
+        self.session.toggle(self.session.digits[slot])
+
+    def do_reset(self) -> None:
+        self.session.set_pipeline(self.session.review.saved, "Back to the saved pipeline")
+
+    def do_pipeline(self) -> None:
+        self.app.push_screen(PipelineScreen(self.session, self.press))
+
+    def do_suggest(self) -> None:
+        menus.open_suggestions(self, self.session)
+
+    def do_save(self) -> None:
+        self.session.status = Status(f"Pipeline saved in {self.session.review.save_pipeline()}", "pass")
+
+    # Look
+
+    def do_filter(self) -> None:
+        self.app.push_screen(menus.filter_menu(self.session))
+
+    def do_search(self) -> None:
+        worklist = self.session.worklist
+        self.app.push_screen(Prompt("Search this queue", worklist.query, "search", worklist.search))
+
+    def do_grouping(self) -> None:
+        worklist, groupings = self.session.worklist, list(Grouping)
+        worklist.grouping = groupings[(groupings.index(worklist.grouping) + 1) % len(groupings)]
+        worklist.rebuild(worklist.current)
+        self.session.status = Status(f"Grouping: {worklist.grouping}")
+
+    def do_field(self) -> None:
+        self.app.push_screen(menus.field_menu(self.session))
+
+    def do_normalized(self) -> None:
+        self.session.normalized ^= True
+        self.session.status = Status(
+            "Normalized text, as it is compared" if self.session.normalized else "Raw text"
+        )
+
+    def do_expand(self) -> None:
+        self.session.expanded ^= True
+        self.session.status = Status(
+            "Full texts: J and K scroll" if self.session.expanded else "Long texts folded"
+        )
+
+    def do_others(self) -> None:
+        at = judging.current_row(self.session)
+        self._need_rivals()
+        self.app.push_screen(
+            Page(
+                f"{self.session.item(at)} in every contestant",
+                partial(pages.item_page, self.session, at),
+                "o",
+            )
+        )
+
+    def do_compare(self) -> None:
+        self._need_rivals()
+        self._need_scores()
+        self.app.push_screen(CompareScreen(self.session))
+
+    def do_agreement(self) -> None:
+        self._need_scores()
+        found = agreement(self.session.results, self.session.review.opinion)
+        self.app.push_screen(Page("Agreement", partial(pages.agreement_page, found), "A"))
+
+    def do_sort(self) -> None:
+        self.session.by_score ^= True
+        self.session.status = Status(f"Contestants by {'score' if self.session.by_score else 'name'}")
+
+    def _need_rivals(self) -> None:
+        if len(self.session.results.numbers) < 2:
+            raise StemreviewError("There is only one contestant. Open several files to compare them.")
+
+    def _need_scores(self) -> None:
+        if self.session.results.progress < 1:
+            raise StemreviewError("Scoring is still under way. Try again in a moment.")
+
+    # App
+
+    def do_export(self) -> None:
+        self.app.push_screen(menus.export_menu(self, self.session))
+
+    def do_messages(self) -> None:
+        self.app.push_screen(
+            Page("Warnings, notes and paths", partial(pages.messages_page, self.session), "!")
+        )
+
+    def do_theme(self) -> None:
+        if self.app.no_color:
+            raise StemreviewError("NO_COLOR is set, so the terminal's own colours are used.")
+        self.app.theme = "light" if self.app.current_theme.dark else "dark"
+
+    def do_help(self) -> None:
+        self.app.push_screen(Page("Help", pages.help_page, "?"))
+
+    def do_palette(self) -> None:
+        self.app.action_command_palette()
+
+    def do_back(self) -> None:
+        worklist = self.session.worklist
+        if worklist.query:
+            worklist.search("")
+        elif worklist.filter != "fails":
+            worklist.show("fails")
+
+    def do_quit(self) -> None:
+        self.app.exit()

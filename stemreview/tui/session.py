@@ -1,0 +1,175 @@
+"""What the app holds while it runs, and the scoring that goes on between keys. No widget is known here."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Literal, NamedTuple
+
+from stemreview.analysis.flips import flips
+from stemreview.analysis.recorded import RecordedScore
+from stemreview.analysis.results import Results
+from stemreview.model import Position
+from stemreview.review import Review
+from stemreview.text.figures import counted
+from stemreview.text.pipeline import Pipeline
+from stemreview.text.stages import PRESETS
+from stemreview.worklist import Worklist
+
+_DIGIT_STAGES = (*PRESETS["default"], "item-number", "field-label", "invisible", "numbers", "accents")
+_ROWS_DONE_AT_ONCE = 5000
+
+
+class Status(NamedTuple):
+    text: str
+    tone: Literal["", "pass", "warn", "fail"] = ""
+
+
+class Done(NamedTuple):
+    """An action of this sitting, and the row to which undoing it returns."""
+
+    event: str
+    at: Position | None
+
+
+class Session:
+    def __init__(self, review: Review, worklist: Worklist) -> None:
+        self.review = review
+        self.worklist = worklist
+        self.status: Status | None = None
+        self.done: list[Done] = []
+        self.normalized = False
+        self.expanded = False
+        self.by_score = False
+        self.digits = _digit_stages(review.saved)
+        self.warnings = review.warnings
+        self.changed_files = 0
+        self.recorded: list[list[RecordedScore]] = []
+        self.if_toggled: dict[str, list[int]] = {}
+        self._followed = review.results
+        self._flip: tuple[Results, Status] | None = None
+        self._jobs: Iterator[object] = iter(())
+        self._restart()
+
+    @property
+    def results(self) -> Results:
+        return self.review.results
+
+    @property
+    def small(self) -> bool:
+        """Whether work on all the rows in view is too short to need slicing."""
+        contestants = enumerate(self.review.dataset.contestants)
+        rows = sum(len(each.items) * len(self.results.fields_of(number)) for number, each in contestants)
+        return rows <= _ROWS_DONE_AT_ONCE
+
+    @property
+    def order(self) -> list[int]:
+        """The contestants as the scoreboard lists them, each item set on its own."""
+        cohorts = self.review.dataset.cohorts
+        if self.by_score:
+            cohorts = [sorted(each, key=lambda number: -self.results.tally(number).rate) for each in cohorts]
+        return [number for cohort in cohorts for number in cohort]
+
+    def name(self, contestant: int) -> str:
+        return self.review.dataset.contestants[contestant].name
+
+    def item(self, at: Position) -> str:
+        """Such as `#28`, with the field where several are in view."""
+        shown = self.review.dataset.contestants[at.contestant].items.shown_id(at.item)
+        return f"#{shown} {at.field}" if len(self.results.fields_of(at.contestant)) > 1 else f"#{shown}"
+
+    def set_pipeline(self, pipeline: Pipeline, what: str) -> None:
+        before = self.results
+        self.review.set_pipeline(pipeline)
+        self.status = Status(f"{what}: scoring…")
+        self._flip = (before, self.status)
+        self.follow(pin=True)
+
+    def toggle(self, stage: str) -> None:
+        pipeline = self.review.pipeline.toggled(stage)
+        self.set_pipeline(pipeline, f"{stage} {'on' if stage in pipeline.stages else 'off'}")
+
+    def set_field(self, field: str) -> None:
+        self.review.set_field(field)
+        self._flip = None
+        self.follow(pin=False)
+
+    def follow(self, *, pin: bool = True) -> None:
+        """Rebuild the queue if the review has new results: another pipeline, another field, a replaced log."""
+        if self._followed is not self.results:
+            self._followed = self.results
+            self.worklist.rebuild(self.worklist.current, pin=pin)
+            self._restart()
+
+    def poll(self) -> bool:
+        """Look for what other processes did to the logs and the data. Returns whether anything changed."""
+        marks = self.review.marks
+        news = self.review.refresh()
+        self.follow()
+        changed = self.review.changed_files()
+        warnings = [f"{path} has changed or gone since it was read. R reloads." for path in changed]
+        warnings += self.review.warnings
+        if self.review.marks is not marks:
+            self.status = Status(
+                "A verdict log was replaced or removed. The marks now follow the disk.", "warn"
+            )
+        elif fresh := [each for each in warnings if each not in self.warnings]:
+            self.status = Status(fresh[0], "warn")
+        news = news or warnings != self.warnings
+        self.warnings, self.changed_files = warnings, len(changed)
+        return news
+
+    def step(self) -> bool:
+        """Do a millisecond or two of what is left. Returns whether there was any."""
+        queue_step = next(self.worklist.work(), False) is None
+        return next(self._jobs, self) is not self or queue_step
+
+    def _restart(self) -> None:
+        self.recorded, self.if_toggled = [], {}
+        scoring = self._score()
+        if self.small:
+            self.results.finish(explain=True)
+            for _ in zip_longest(scoring, self.worklist.work()):
+                pass
+        self._jobs = (None for job in (scoring, self._try_toggles()) for _ in job)
+
+    def _score(self) -> Iterator[None]:
+        results = self.results
+        yield from results.work(explain=False)
+        self.recorded = [self.review.recorded(number) for number in results.numbers]
+        if self._flip:
+            before, pending = self._flip
+            yield from before.work(explain=False)
+            if self.status is pending:
+                self.status = Status(pending.text.removesuffix("scoring…") + self._flipped(before))
+            self._flip = None
+        yield from results.work()
+
+    def _flipped(self, before: Results) -> str:
+        moved = {number: flips(before, self.results, number) for number in self.order}
+        now_pass, now_fail = map(sum, zip(*moved.values(), strict=True))
+        parts = [
+            f"{counted(count, 'row')} now {one if count == 1 else many}"
+            for count, one, many in ((now_pass, "passes", "pass"), (now_fail, "fails", "fail"))
+            if count
+        ]
+        if not parts:
+            return "no outcome changed"
+        changes = [f"{self.name(n)} {up - down:+,}" for n, (up, down) in moved.items() if up or down]
+        return ", ".join(parts) + (f" ({', '.join(changes)})" if 0 < len(changes) <= 3 < len(moved) else "")
+
+    def _try_toggles(self) -> Iterator[None]:
+        """What each digit key would do. This also makes that toggle instant."""
+        results = self.results
+        for stage in self.digits:
+            other = results.under(results.pipeline.toggled(stage))
+            yield from other.work(explain=False)
+            self.if_toggled[stage] = [
+                other.tally(n).passed - results.tally(n).passed for n in results.numbers
+            ]
+
+
+def _digit_stages(saved: Pipeline) -> tuple[str, ...]:
+    """The keys keep their usual stages, but for the last, which make way for others that are in use."""
+    extra = [name for name in saved.stages if name not in _DIGIT_STAGES]
+    spare = [name for name in _DIGIT_STAGES[len(PRESETS["default"]) :] if name not in saved.stages]
+    swaps = dict(zip(spare[max(0, len(spare) - len(extra)) :], extra, strict=False))
+    return tuple(swaps.get(name, name) for name in _DIGIT_STAGES)

@@ -1,0 +1,84 @@
+"""The palettes. Views name a role, such as `fail` or `muted`, and never a colour."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from rich.style import Style
+from textual.theme import BUILTIN_THEMES, Theme
+
+Look: TypeAlias = Literal["dark", "light", "plain"]
+
+_DARK = {
+    "background": "#14171d", "raised": "#1c2029", "selected": "#2a3347", "line": "#3a4252",
+    "text": "#d9dfeb", "muted": "#919bb0", "faint": "#687289", "accent": "#82aaff",
+    "pass": "#8fd19e", "fail": "#ff8794", "warn": "#ecc277", "algorithm": "#c7a4ff",
+    "wanted": "#d5ffdf on #1f5a35", "unwanted": "#ffe0e4 on #86283a",
+}  # fmt: skip
+_LIGHT = {
+    "background": "#fcfcfa", "raised": "#eef0f3", "selected": "#dbe5f7", "line": "#c3c9d4",
+    "text": "#222831", "muted": "#596273", "faint": "#8a93a3", "accent": "#2159c4",
+    "pass": "#1b7a3a", "fail": "#c22941", "warn": "#8f5f00", "algorithm": "#7440c9",
+    "wanted": "#0b4220 on #b9efc7", "unwanted": "#70101f on #ffc9cf",
+}  # fmt: skip
+
+
+def _roles(colours: Mapping[str, str]) -> dict[str, str]:
+    inks = ("text", "muted", "faint", "line", "accent", "pass", "fail", "warn", "algorithm")
+    return {
+        **{role: colours[role] for role in inks},
+        "bold": "bold",
+        "key": f"bold {colours['accent']}",
+        "badge": f"bold {colours['background']} on {colours['accent']}",
+        "selected": f"on {colours['selected']}",
+        "forgiven": f"{colours['faint']} on {colours['raised']}",
+        "wanted": f"bold underline {colours['wanted']}",
+        "unwanted": f"bold underline {colours['unwanted']}",
+    }
+
+
+_ROLES: dict[Look, Mapping[str, str]] = {
+    "dark": _roles(_DARK),
+    "light": _roles(_LIGHT),
+    "plain": {
+        **dict.fromkeys(("faint", "line", "forgiven"), "dim"),
+        **dict.fromkeys(("bold", "key", "selected"), "bold"),
+        **dict.fromkeys(("badge", "wanted", "unwanted"), "bold reverse"),
+    },
+}
+
+
+def _theme(look: Look, colours: Mapping[str, str]) -> Theme:
+    return Theme(
+        name=look,
+        dark=look == "dark",
+        primary=colours["accent"],
+        accent=colours["accent"],
+        foreground=colours["text"],
+        background=colours["background"],
+        surface=colours["raised"],
+        panel=colours["raised"],
+        variables={
+            "border": colours["accent"],
+            "border-blurred": colours["line"],
+            "scrollbar": colours["line"],
+            **{f"scrollbar-background{state}": colours["background"] for state in ("", "-hover", "-active")},
+        },
+    )
+
+
+_PLAIN = replace(BUILTIN_THEMES["ansi-dark"], name="plain")
+THEMES = (_theme("dark", _DARK), _theme("light", _LIGHT), _PLAIN)
+
+
+def terminal_look() -> Look:
+    """Light where the terminal says that its background is, else dark."""
+    return "light" if os.environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15") else "dark"
+
+
+@lru_cache(maxsize=1024)
+def style(look: Look, roles: str) -> Style:
+    """Later roles win. A word that is no role, such as a click target, adds nothing."""
+    return Style.parse(" ".join(_ROLES[look].get(role, "") for role in roles.split()).strip() or "none")

@@ -1,0 +1,103 @@
+"""The scoreboard: as many columns as fit, the most telling first."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from stemreview.text.display import one_line
+from stemreview.text.figures import count_range, percent, percent_range
+from stemreview.tui.lines import Line, bar, cells, joined, pad
+from stemreview.tui.session import Session
+
+_GAP = 2
+_BAR = "bar"
+_NARROWEST_BAR, _WIDEST_BAR = 8, 36
+
+
+class _Column(NamedTuple):
+    """Where room is short, the columns with the highest rank go first."""
+
+    heading: str
+    rank: int
+    cells: list[Line]
+
+
+def board(session: Session, room: int, rows: int) -> Iterator[Line]:
+    """The heading, and a window of `rows` contestants that holds the current one."""
+    order = session.order
+    first = max(0, min(order.index(session.worklist.contestant) - rows // 2, len(order) - rows))
+    shown = order[first : first + rows]
+    columns = [each for each in _columns(session, shown, len(order)) if any(each.cells)]
+    widths = {each.heading: max(len(each.heading), *map(cells, each.cells)) for each in columns}
+    name = columns[0].heading
+    widths[name], widths[_BAR] = min(widths[name], max(12, room // 3)), _NARROWEST_BAR
+    while (spare := room + _GAP - 2 - sum(widths[each.heading] + _GAP for each in columns)) < 0 and columns[
+        2:
+    ]:
+        columns.remove(max(columns, key=lambda each: each.rank))
+    widths[_BAR] = min(_WIDEST_BAR, _NARROWEST_BAR + max(0, spare))
+
+    def line(parts: Iterator[Line]) -> Line:
+        return joined(
+            pad(part, widths[c.heading], right=c.heading != name)
+            for c, part in zip(columns, parts, strict=True)
+        )
+
+    yield [("  ", ""), *line([("" if each.heading == _BAR else each.heading, "faint")] for each in columns)]
+    for place, number in enumerate(shown):
+        parts = (
+            _bar(session, number, widths[_BAR]) if c.heading == _BAR else c.cells[place] for c in columns
+        )
+        current = number == session.worklist.contestant
+        pieces = [("▸ " if current else "  ", "accent"), *line(parts)]
+        yield [(text, f"{'bold' * current} {roles} @contestant:{number}") for text, roles in pieces]
+
+
+def _bar(session: Session, number: int, room: int) -> Line:
+    tally = session.results.tally(number)
+    after = tally.correct / tally.adjudicated_total if tally.adjudicated_total else 0
+    return bar(tally.rate, room, "pass", max(0, after - tally.rate))
+
+
+def _columns(session: Session, shown: list[int], count: int) -> list[_Column]:
+    rows = [_row(session, number) for number in shown]
+    columns = [
+        _Column(heading, rank, [row[heading][1] for row in rows]) for heading, (rank, _) in rows[0].items()
+    ]
+    if len(shown) < count:
+        place = session.order.index(session.worklist.contestant) + 1
+        columns[0] = columns[0]._replace(heading=f"{place} of {count} (h l)")
+    return columns
+
+
+def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
+    review, results = session.review, session.results
+    tally, cohorts = results.tally(number), review.dataset.cohorts
+    final = "" if results.progress == 1 else "faint"
+    error_rate = results.error_rate(number) if results.explained else None
+    recorded = next(iter(session.recorded[number]), None) if session.recorded else None
+    item_set = next(place for place, cohort in enumerate(cohorts, 1) if number in cohort)
+    settled = tally.judged_fails == tally.fails
+
+    def notable(count: int) -> Line:
+        return [(f"{count:,}", "warn")] if count else []
+
+    after = [(count_range(tally.correct, tally.correct + tally.open), final)]
+    if tally.adjudicated_total != tally.total:
+        after.append((f" of {tally.adjudicated_total:,}", "muted"))
+    return {
+        "contestant": (0, [(one_line(session.name(number)), "")]),
+        "set": (2, [(str(item_set), "warn")] if len(cohorts) > 1 else []),
+        "passed": (1, [(f"{tally.passed:,}", final), (f"/{tally.total:,}", "muted")]),
+        _BAR: (7, [("", "")]),
+        "score": (3, [(percent(tally.rate) if tally.total else "–", final)]),
+        "95% CI": (11, [(percent_range(*tally.interval), "muted")] if tally.total else []),
+        "CER": (10, [("–" if error_rate is None else percent(error_rate), "muted")]),
+        "recorded": (4, [(f"{recorded.passed:,}/{recorded.total:,}", "")] if recorded else []),
+        "differs": (6, notable(recorded.differs if recorded else 0)),
+        "judged": (8, [(f"{tally.judged_fails:,}/{tally.fails:,}", "pass" if settled else "muted")]),
+        "after review": (5, after),
+        "risky": (9, notable(results.risky_count(number) if results.explained else 0)),
+        "unparsed": (6, notable(len(review.dataset.contestants[number].unparsed))),
+        "stale": (9, notable(tally.stale)),
+        "conflicts": (9, notable(tally.conflicts)),
+    }

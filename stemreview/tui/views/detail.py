@@ -1,0 +1,166 @@
+"""One row in full: its verdicts, its diff, what would change its outcome, and its context."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from stemreview.analysis.labels import MARKS, Mark, label
+from stemreview.model import Position, Row, Verdict
+from stemreview.scoring.ablation import deciding_stages, would_pass_under, would_pass_with
+from stemreview.text.display import fit, one_line, visible
+from stemreview.text.pipeline import Pipeline
+from stemreview.tui.lines import Line, Piece, hung, joined
+from stemreview.tui.session import Session
+from stemreview.tui.views.diffs import diff_of, side_lines
+from stemreview.tui.views.words import CAUSES, labelled, outcome
+from stemreview.verdicts.ledger import Statement
+from stemreview.verdicts.stale import changed_part
+
+_LONGEST_TRIED = 5000
+"""Trying every stage on longer texts would be felt at each key."""
+_ROOMY_ROWS = 16
+
+
+def detail_title(session: Session, at: Position) -> Line:
+    results = session.results
+    line = [(one_line(session.item(at)), "bold"), (" ", ""), outcome(results.passes(at))]
+    if at.item in session.review.dataset.contestants[at.contestant].unparsed:
+        line.append((" the response is not valid JSON", ""))
+    elif cause := results.cause(at):
+        extra = results.extra_text(at)
+        line.append((f" {CAUSES[cause]}" + (f": {one_line(extra)}" if extra else ""), ""))
+    elif results.risky(at):
+        line.append((" risky", "warn"))
+    return line
+
+
+def legend(session: Session, more: bool) -> Line:
+    view: Line = [("normalized", "warn")] if session.normalized else [("forgiven", "forgiven")]
+    return joined(
+        [[("J more", "accent")] if more else [], [("lacks", "wanted")], [("adds", "unwanted")], view], " "
+    )
+
+
+def detail(session: Session, at: Position, room: int, rows: int) -> Iterator[Line]:
+    row = session.review.dataset.row(at)
+    gap: list[Line] = [[]] if rows >= _ROOMY_ROWS else []
+    if verdicts := list(_verdicts(session, at, row, room)):
+        yield from verdicts + gap
+    yield from _texts(session, row, room, None if session.expanded else max(3, (rows - 4) // 2), gap)
+    yield from gap
+    yield from _findings(session, at, row, room)
+    yield from gap
+    yield from _surroundings(session, at, row, room, None if session.expanded else max(1, (rows - 10) // 2))
+
+
+def _texts(session: Session, row: Row, room: int, rows: int | None, gap: list[Line]) -> Iterator[Line]:
+    diff = diff_of(session.review.pipeline, row, session.normalized)
+    nothing = "empty after normalization" if session.normalized else "empty"
+    several = f" (closest of {len(row.references)})" if len(row.references) > 1 else ""
+    yield [("reference", "bold muted"), (several, "faint")]
+    yield from side_lines(
+        diff.reference, "reference", room, rows, nothing if row.references else "none given"
+    )
+    yield from gap
+    yield [("prediction", "bold muted")]
+    yield from side_lines(
+        diff.prediction, "prediction", room, rows, "no output" if row.prediction is None else nothing
+    )
+    for remark in (*diff.remarks, *["The texts are long, so this diff is cut short."] * diff.cut_short):
+        yield from hung([("! ", "bold warn")], [(remark, "warn")], room)
+
+
+def _entry(name: str, body: Iterable[Piece], room: int) -> Iterator[Line]:
+    return hung([(f"{name} ", "faint")], body, room, [("  ", "")])
+
+
+def _verdicts(session: Session, at: Position, row: Row, room: int) -> Iterator[Line]:
+    standing, passed = session.review.marks.standing(at), session.results.passes(at)
+    if standing.mark is Mark.CONFLICT:
+        yield [labelled(label(passed, Mark.CONFLICT))]
+    for statement in standing.statements:
+        source = statement.subject.contestant
+        borrowed = source != row.contestant and statement.verdict is not Verdict.BAD_REFERENCE
+        about = f" on the same output of {one_line(source or '')}" if borrowed and source else ""
+        yield from _statement(statement, passed, about, room)
+    for statement in standing.stale:
+        part, old = changed_part(statement, row), statement.subject
+        yield [(f"↻ stale: the {part} changed after this verdict", "bold warn")]
+        yield from _statement(statement, passed, "", room)
+        if part != "context":
+            was = old.prediction if part == "prediction" else " | ".join(old.references)
+            now = row.prediction if part == "prediction" else " | ".join(row.references)
+            diff = diff_of(Pipeline(()), Row((was or "",), now))
+            yield [("was", "faint")]
+            yield from side_lines(diff.reference, "reference", room, 3, "empty")
+            yield [("now", "faint")]
+            yield from side_lines(diff.prediction, "prediction", room, 3, "empty")
+
+
+def _statement(statement: Statement, passed: bool, about: str, room: int) -> Iterator[Line]:
+    said = labelled(label(passed, MARKS[statement.verdict])) if statement.verdict else ("note", "muted")
+    line = [(said[0], f"bold {said[1]}"), (f" by {one_line(statement.reviewer)}{about}", "muted")]
+    if statement.note:
+        line.append((f"  “{visible(statement.note)}”", ""))
+    return hung([], line, room, [("  ", "")])
+
+
+@lru_cache(maxsize=256)
+def _what_would_change(pipeline: Pipeline, row: Row, passed: bool) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The stages that decide a pass, or the stages and match rules that would mend a fail."""
+    if sum(map(len, (*row.references, row.prediction or ""))) > _LONGEST_TRIED:
+        return (), ()
+    if passed:
+        return deciding_stages(pipeline, row), ()
+    return would_pass_with(pipeline, row), would_pass_under(pipeline, row)
+
+
+def _findings(session: Session, at: Position, row: Row, room: int) -> Iterator[Line]:
+    review, results = session.review, session.results
+    passed = results.passes(at)
+    stages, rules = _what_would_change(review.pipeline, row, passed)
+    named = [_stage(session, name, passed) for name in stages]
+    if risk := results.risk(at):
+        yield from hung([("! ", "bold warn")], [(f"risky: {visible(str(risk))}", "warn")], room)
+    if named or rules:
+        options = named or [[(f"match {' or '.join(rules[:2])}", "muted")]]
+        yield from _entry("passes thanks to:" if passed else "would pass with:", joined(options, ", "), room)
+    recorded = review.dataset.contestants[at.contestant].recorded
+    said = [
+        [(f"{one_line(each.metric)} ", "muted"), outcome(theirs), (" (differs)" * (theirs != passed), "warn")]
+        for each in recorded
+        if (theirs := each.outcomes[at.item]) is not None
+    ]
+    if said:
+        yield from _entry(f"{recorded[0].tool} recorded:", joined(said, ", "), room)
+    if review.opinion and (remark := review.opinion.on(at)):
+        line = (
+            []
+            if remark.passed is None
+            else [outcome(remark.passed), (" (disagrees)" * (remark.passed != passed), "warn")]
+        )
+        line.append((f" {remark.score:.3g}" if remark.score is not None else "", ""))
+        line.append((f" {visible(remark.feedback or '')}", "muted"))
+        yield from _entry(f"opinion ({fit(review.opinion.name, 16).rstrip()}):", line, room)
+
+
+def _stage(session: Session, name: str, passed: bool) -> Line:
+    key = str(session.digits.index(name) + 1) if name in session.digits else "p"
+    off = not passed and name in session.review.pipeline.stages
+    return [(f"{key} " * (key != "p"), "key"), (one_line(name) + " off" * off, "")]
+
+
+def _surroundings(session: Session, at: Position, row: Row, room: int, rows: int | None) -> Iterator[Line]:
+    outputs = session.review.dataset.contestants[at.contestant].full_outputs
+    output = outputs[at.item] if outputs else None
+    parts = {
+        "references:": " | ".join(row.references) if len(row.references) > 1 else "",
+        "context:": "\n".join(row.context),
+        "full output:": output if output != row.prediction else "",
+    }
+    for name, text in parts.items():
+        if not text:
+            continue
+        if rows is None:
+            yield from _entry(name, [(visible(text), "muted")], room)
+        else:
+            yield from _entry(name, [(fit(text, (room - 3) * rows - len(name)).rstrip(), "muted")], room)

@@ -1,0 +1,79 @@
+"""Pages to read: the help, and the messages."""
+
+from collections.abc import Iterator
+
+from stemreview.analysis.agreement import Agreement
+from stemreview.export.agreement import agreement_parts
+from stemreview.model import Position
+from stemreview.text.diff import Span, Tone
+from stemreview.text.display import fit, visible
+from stemreview.text.table import table_lines
+from stemreview.tui.keys import SECTIONS
+from stemreview.tui.lines import Line, hung, paragraph
+from stemreview.tui.session import Session
+from stemreview.tui.views.diffs import side_lines
+from stemreview.tui.views.others import others, prediction_of
+
+_INTRODUCTION = (
+    "A score comes from two algorithms: the model and the scorer. “Algorithm” here always means the scoring "
+    "algorithm. For each row, say whether the prediction is right. Each verdict is saved at once."
+)
+_COLUMNS = {
+    "passed": "Items that the scoring algorithm passes, with its Wilson 95% interval (CI)",
+    "CER": "Character error rate: how near the misses are",
+    "judged": "Fails with a deciding verdict",
+    "after review": "The true count lies in this range, if the unchecked passes are right",
+    "risky": "Passes where normalization may have changed the meaning",
+    "recorded": "The score of the tool that wrote the file; f d lists where we differ",
+    "+3, -12": "Beside a stage: what toggling it would do to this contestant",
+}
+
+
+def _entry(term: str, roles: str, text: str, room: int) -> Iterator[Line]:
+    return hung([(fit(term, 14), roles)], [(visible(text), "")], room)
+
+
+def help_page(room: int) -> Iterator[Line]:
+    yield from paragraph(_INTRODUCTION, room, "muted")
+    for section, keys in SECTIONS.items():
+        yield from ([], [(section, "bold")])
+        for key in keys:
+            yield from _entry(key.shown, "key", key.does, room)
+    yield from ([], [("Scoreboard", "bold")])
+    for column, meaning in _COLUMNS.items():
+        yield from _entry(column, "muted", meaning, room)
+
+
+def messages_page(session: Session, room: int) -> Iterator[Line]:
+    review = session.review
+    for sign, roles, texts in (("! ", "warn", session.warnings), ("› ", "", review.notes)):
+        for text in texts:
+            yield from hung([(sign, f"bold {roles}")], [(visible(text), roles)], room)
+            yield []
+    config = review.workspace.config_path
+    yield from _entry("reviewer", "muted", review.reviewer, room)
+    yield from _entry("verdicts", "muted", str(review.log.path.absolute()), room)
+    yield from _entry(
+        "config", "muted", f"{config.absolute()}{'' if config.exists() else ' (none yet)'}", room
+    )
+    for number, path in enumerate(review.inputs):
+        yield from _entry("" if number else "data", "muted", str(path), room)
+
+
+def item_page(session: Session, at: Position, room: int) -> Iterator[Line]:
+    row = session.review.dataset.row(at)
+    yield [("reference", "bold muted")]
+    yield from side_lines([Span(" | ".join(row.references), Tone.EQUAL)], "reference", room, 4, "none given")
+    yield []
+    yield from prediction_of(session, at, room)
+    yield from others(session, at, room, full=True)
+
+
+def agreement_page(found: Agreement, room: int) -> Iterator[Line]:
+    for part in agreement_parts(found):
+        if isinstance(part, str):
+            yield from paragraph(part, room, "muted")
+        else:
+            headings, *rows = table_lines(*part)
+            yield from ([(headings, "bold")], *([(row, "")] for row in rows))
+        yield []

@@ -1,0 +1,59 @@
+"""The lines of the queue."""
+
+from stemreview.model import Position
+from stemreview.text.display import fit, one_line, width
+from stemreview.tui.lines import Line, Piece, cells, clip, spread
+from stemreview.tui.session import Session
+from stemreview.tui.views.words import state
+from stemreview.worklist import Heading
+
+_WIDEST_ID = 12
+
+
+def queue_title(session: Session) -> Line:
+    worklist = session.worklist
+    size = f"{worklist.size:,}{'' if worklist.complete else '+'}"
+    return [(worklist.filter.replace("_", " "), "bold"), (f" {worklist.place:,}/{size}", "muted")]
+
+
+def queue_footer(session: Session) -> Line:
+    worklist = session.worklist
+    return [(f"/{one_line(worklist.query)}", "warn")] if worklist.query else []
+
+
+def queue_line(session: Session, number: int, room: int) -> Line:
+    """The widget may ask for a line of a queue that has shrunk since it was last told the length."""
+    if number >= session.worklist.line_count:
+        return []
+    entry = session.worklist.line(number)
+    if isinstance(entry, Heading):
+        return spread([(one_line(entry.group), "bold accent")], [(f"{entry.size:,}", "muted")], room)
+    line = [row_id(session, entry, room // 2), (" ", "")]
+    if mark := state(session.results, entry):
+        line += [mark, (" ", "")]
+    if (spare := room - cells(line)) > (5 if mark else 0):
+        line.append(preview(session, entry, spare, "faint" if mark else "muted"))
+    return clip(line, room)
+
+
+def row_id(session: Session, at: Position, room: int) -> Piece:
+    """Right-aligned to the length of the last id, which is usually the longest."""
+    items = session.review.dataset.contestants[at.contestant].items
+    shown = one_line(items.shown_id(at.item)[-4 * _WIDEST_ID :])
+    size = min(
+        max(width(shown), width(one_line(items.shown_id(len(items) - 1)[:_WIDEST_ID]))), _WIDEST_ID, room
+    )
+    while size > 1 and width(shown) > size:
+        shown = "…" + shown[2:]
+    text = fit(shown, size, "right")
+    fields = session.results.fields_of(at.contestant)
+    if len(fields) > 1:
+        text += " " + fit(at.field, min(6, max(map(len, fields))))
+    return text, ""
+
+
+def preview(session: Session, at: Position, room: int, roles: str) -> Piece:
+    prediction = session.review.dataset.contestants[at.contestant].predictions[at.field][at.item]
+    if not prediction:
+        return fit("(no output)" if prediction is None else "(empty)", room), "faint"
+    return fit(prediction, room), roles

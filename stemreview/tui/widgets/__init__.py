@@ -1,0 +1,1 @@
+"""Widgets that draw lines of plain values, and know nothing of the review."""
