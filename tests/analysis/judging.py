@@ -1,0 +1,53 @@
+"""Results with verdicts on them, in memory and through a real review."""
+
+import json
+from pathlib import Path
+
+from stemreview.analysis.marks import Marks
+from stemreview.analysis.results import Results
+from stemreview.model import Cause, Position, Verdict
+from stemreview.review import Review, Ruling
+from stemreview.scoring.outcomes import Scorer
+from stemreview.text.pipeline import Pipeline
+from stemreview.verdicts.actions import Action, Decision
+from stemreview.verdicts.ledger import Ledger
+from stemreview.workspace import Request
+from tests.support import acceptance
+
+YES, NO = Verdict.ACCEPTABLE, Verdict.UNACCEPTABLE
+JOINED = "openqa/NQ301_joined.jsonl"
+
+
+def judged(data, verdicts=(), pipeline=None, field="text"):
+    """`verdicts` maps positions to verdicts, or lists those of the first contestant's items."""
+    if not isinstance(verdicts, dict):
+        verdicts = {Position(0, item, field): each for item, each in enumerate(verdicts) if each}
+    action = Action("me", "bulk", (), "exact", False, False)
+    decisions = [Decision(data.row(at), False, verdict, None) for at, verdict in verdicts.items()]
+    ledger = Ledger([action.compose(Ledger([]), decisions)] if decisions else [])
+    return Results(data, Scorer(data), Marks(data, ledger), pipeline or Pipeline(), field)
+
+
+def opened(path, **flags):
+    """The verdicts go to `annotations` in the test's own folder."""
+    return Review(Request((path,), annotations=Path("annotations"), **flags))
+
+
+def human_verdicts():
+    lines = acceptance(JOINED).read_bytes().splitlines()
+    return [YES if json.loads(line)["human"] == "Yes" else NO for line in lines]
+
+
+def judge_as_the_humans():
+    review = opened(acceptance(JOINED))
+    review.judge(Ruling(Position(0, item, "text"), each) for item, each in enumerate(human_verdicts()))
+    return review
+
+
+def judge_fails(path):
+    """Accept the fails with extra text before, and reject the other fails."""
+    review = opened(path)
+    results = review.results
+    fails = [at for number in results.numbers for at in results.positions(number) if not results.passes(at)]
+    review.judge(Ruling(at, YES if results.cause(at) is Cause.EXTRA_BEFORE else NO) for at in fails)
+    return review
