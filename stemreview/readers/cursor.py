@@ -12,6 +12,11 @@ WINDOW = 2**17
 _BLANK = re.compile(r"[ \t\r\n\ufeff]*")
 _NUMBER_TAIL = re.compile(r"[0-9.eE+-]*\Z")
 _CUT_TOKEN = re.compile(r"[\w.+\\\ufffd-]{0,12}\s*\Z")
+_CAUSES = {
+    ("```",): "a Markdown fence",
+    ("//", "/*", "#"): "a comment",
+    ("'", "None", "True", "False"): "Python's notation",
+}
 
 Keys: TypeAlias = tuple[str, ...]
 Passed: TypeAlias = Callable[[Keys, Json], None]
@@ -109,7 +114,14 @@ class Cursor:
 
     def error(self, problem: str) -> JsonError:
         cut = not self.peek()
-        return JsonError(problem, self.line, cut=cut)
+        return JsonError(self._cause(self._at) or problem, self.line, cut=cut)
+
+    def _cause(self, at: int) -> str | None:
+        """The fault at a position in plain words, where it is one that people often make."""
+        rest = self._text[at : at + 8]
+        if rest.startswith(("]", "}")) and self._text[max(at - 200, 0) : at].rstrip().endswith(","):
+            return "a comma before a closing bracket"
+        return next((cause for starts, cause in _CAUSES.items() if rest.startswith(starts)), None)
 
     def _steps(self, closer: str) -> Iterator[None]:
         self._at += 1
@@ -130,7 +142,7 @@ class Cursor:
         except json.JSONDecodeError as error:
             line = self.line + self._text.count("\n", self._at, error.pos)
             cut = error.msg.startswith("Unterminated") or bool(_CUT_TOKEN.match(self._text, error.pos))
-            raise JsonError(error.msg.removesuffix(" at").removesuffix(" starting"), line, cut=cut) from None
+            raise JsonError(self._cause(error.pos) or error.msg.removesuffix(" at"), line, cut=cut) from None
         if not self._ended and isinstance(value, int | float) and _NUMBER_TAIL.match(self._text, end):
             raise JsonError("The number may go on", self.line, cut=True)
         self._at = end

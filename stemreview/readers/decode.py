@@ -3,6 +3,7 @@
 import codecs
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from io import BufferedIOBase
 from itertools import chain, islice
 
@@ -58,29 +59,45 @@ def to_utf8(chunks: Iterator[bytes], asked: str | None, note: Callable[[str], No
     """The text as UTF-8. A byte order mark beats the encoding asked for, which beats the evidence."""
     first = next(chunks, b"")
     chunks = chain([first], chunks)
-    name = encoding.announced(first) or asked
+    name = encoding.announced(first)
+    if name is None and asked and not _extends_ascii(asked):
+        name = asked
     from_top = True
     if name is None:
         # Every candidate agrees on ASCII, so the choice waits for the first byte beyond it.
         for chunk in chunks:
             if not chunk.isascii():
                 sample = b"".join([chunk, *islice(chunks, 1)])
-                name, chunks = _detect(sample, note), chain([sample], chunks)
+                name, chunks, from_top = _choose(sample, asked, note), chain([sample], chunks), chunk is first
                 break
             yield chunk
         else:
             return
-        from_top = chunk is first
-    if codecs.lookup(name).name in (encoding.UTF8, "utf-8-sig"):
+    if _is_utf8(name):
         yield next(chunks).removeprefix(codecs.BOM_UTF8)
         yield from chunks
     else:
         yield from _transcode(chunks, name, from_top=from_top)
 
 
-def _detect(sample: bytes, note: Callable[[str], None]) -> str:
-    if encoding.is_utf8(sample):
+def _is_utf8(name: str) -> bool:
+    return codecs.lookup(name).name.startswith(encoding.UTF8)
+
+
+def _extends_ascii(name: str) -> bool:
+    probe = b"a+b~{\x1b$B\\u"
+    with suppress(UnicodeError):
+        return probe.decode(name) == probe.decode("ascii")
+    return False
+
+
+def _choose(sample: bytes, asked: str | None, note: Callable[[str], None]) -> str:
+    if asked and not _is_utf8(asked) and encoding.is_surely_utf8(sample):
+        # One option serves a whole folder, in which only some files may need it.
+        note(f"read as UTF-8, which it clearly is, and not as {asked}")
         return encoding.UTF8
+    if asked or encoding.is_utf8(sample):
+        return asked or encoding.UTF8
     match encoding.likely(sample):
         case [name]:
             note(f"read as {encoding.TITLES[name]} ({name}); pass --encoding if that is wrong")

@@ -30,9 +30,10 @@ _MARKS = (
 )
 _WORD = re.compile(rb"[A-Za-z]?[\x80-\xff][\x30-\x39\x40-\xff]*")
 _SAMPLE_WORDS = 2000
-_LEAD = log(20)
+_SURE_BYTES = 24
+_LEAD = log(100)
 _LEAST_COMMON_SHARE = 0.7
-_ASCII, _RARE, _ODD_NEIGHBOUR = log(1 / 30), log(1e-6), log(1 / 20)
+_ASCII, _RARE, _ODD_NEIGHBOUR, _SELDOM = log(1 / 30), log(1e-6), log(1 / 20), log(1 / 100)
 _HAN_IN_A_WORD = re.compile(r"[A-Za-z][\u4e00-\u9fff\uac00-\ud7a3](?![^\x00-\x7f])")
 _ACCENTS_IN_A_ROW = re.compile(r"[^\x00-\x7f](?=[^\x00-\x7f])")
 
@@ -43,7 +44,7 @@ def announced(start: bytes) -> str | None:
         if start.startswith(mark):
             return name
     even, odd = start[0:4096:2].count(0), start[1:4096:2].count(0)
-    if max(even, odd) > 4 * min(even, odd) + min(len(start), 4096) // 40:
+    if max(even, odd) > 4 * min(even, odd) + 1 + min(len(start), 4096) // 40:
         return "utf-16-be" if even > odd else "utf-16-le"
     return None
 
@@ -54,6 +55,11 @@ def is_utf8(sample: bytes) -> bool:
     damaged = len(text) - len(text.encode(UTF8, "ignore").decode())
     sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
     return sound >= 2 * damaged or _decodes(sample)
+
+
+def is_surely_utf8(sample: bytes) -> bool:
+    """Text in another encoding is never valid UTF-8 for more than a few characters."""
+    return len(sample) - len(sample.decode("ascii", "ignore")) >= _SURE_BYTES and _decodes(sample)
 
 
 def _decodes(sample: bytes) -> bool:
@@ -92,9 +98,14 @@ def _plausible(text: str, name: str) -> bool:
 def _likelihood(text: str, name: str) -> float:
     common = _common(name)
     odd = (_ACCENTS_IN_A_ROW if name == "cp1252" else _HAN_IN_A_WORD).findall(text)
-    return len(odd) * _ODD_NEIGHBOUR + sum(
-        count * (_ASCII if char.isascii() else common.get(char, _RARE))
-        for char, count in Counter(text).items()
+    prior = _SELDOM if name in ("big5hkscs", "euc_jp", "cp949") else 0
+    return (
+        prior
+        + len(odd) * _ODD_NEIGHBOUR
+        + sum(
+            count * (_ASCII if char.isascii() else common.get(char, _RARE))
+            for char, count in Counter(text).items()
+        )
     )
 
 

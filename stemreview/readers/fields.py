@@ -72,7 +72,7 @@ def put_response(
         return
     if not isinstance(response, dict):
         text = as_text(response) or ""
-        is_plain = list(wanted) == [TEXT_FIELD] and TEXT_FIELD not in known
+        is_plain = list(wanted) == [TEXT_FIELD] and (TEXT_FIELD not in known or len(known) == 1)
         if not text.strip():
             return
         response = find_object(text, {*known, *wanted})
@@ -83,7 +83,8 @@ def put_response(
                 answers.unparsed.append(index)
             return
     for name, texts in wanted.items():
-        answers.predictions[name][index] = _field_text(lookup(response, name), texts)
+        value = response[name] if name in response else lookup(response, name)
+        answers.predictions[name][index] = value if isinstance(value, str) else _field_text(value, texts)
 
 
 def _field_text(value: Json, references: Texts) -> str | None:

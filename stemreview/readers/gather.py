@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from stemreview.model import Items, Texts
 from stemreview.readers import limits
@@ -33,31 +33,35 @@ class Gathered:
 
 
 def gather(sheet: Sheet, layout: Layout, load: Load) -> Gathered:
-    earlier = load.memo.get(Gathered)
-    columns = _Columns(layout, earlier if isinstance(earlier, Gathered) else None)
+    known = cast(list[Gathered], load.memo.setdefault(Gathered, []))
+    columns = _Columns(layout, known)
     for block in _blocks(sheet, layout):
         columns.add(block)
     if layout.only and None in columns.ids:
         # A derived id stands for all the fields.
         return gather(sheet, replace(layout, only=None), load)
     gathered = columns.finish(sheet.source)
-    load.memo[Gathered] = Gathered(gathered.items, gathered.ids)
+    if all(gathered.items is not each.items for each in known):
+        known.append(Gathered(gathered.items, gathered.ids))
     return gathered
 
 
 class _Columns:
     """Columns that grow by blocks. A text equal to an earlier file's or its reference is stored once."""
 
-    def __init__(self, layout: Layout, earlier: Gathered | None) -> None:
+    def __init__(self, layout: Layout, known: Sequence[Gathered]) -> None:
         self.ids: list[str | None] = []
         self._references: dict[str, list[Texts | None]] = {}
         self._contexts: list[Texts] = []
         self._answers = [Answers({}) for _ in layout.predictions]
         self._extras: list[list[str | None]] = [[] for _ in layout.extras]
-        self._earlier = earlier
+        self._known = known
+        self._earlier: Gathered | None = None
 
     def add(self, block: Block) -> None:
         start, size = len(self.ids), len(block.ids)
+        if not start:
+            self._earlier = next((each for each in reversed(self._known) if _begins(each, block)), None)
         if earlier := self._earlier:
             block.ids = _shared(block.ids, earlier.ids, start)
             block.contexts = _shared(block.contexts, earlier.items.contexts, start)
@@ -81,6 +85,12 @@ class _Columns:
         if earlier and ours == (earlier.ids, earlier.items.references, earlier.items.contexts):
             return Gathered(earlier.items, earlier.ids, self._answers, self._extras)
         return Gathered(make_items(*ours, source), self.ids, self._answers, self._extras)
+
+
+def _begins(table: Gathered, block: Block) -> bool:
+    """Whether a table starts with the block's first reference."""
+    ours = table.items.references
+    return all(column[:1] == ours.get(name, [None])[:1] for name, column in block.references.items())
 
 
 def share_with_references(texts: Sequence[str | None], references: Sequence[Json]) -> list[str | None]:
@@ -132,8 +142,9 @@ def _parsed_block(sheet: Sheet, layout: Layout, data: bytes) -> Block | None:
     """The block for a slice that the typed decoder declined, or None if the slice has a fault to report."""
     try:
         cursor = Cursor(data.decode())
-        records = list(cursor.walk(())) if sheet.source.is_array else []
-        if records:
+        records: list[Json] = []
+        if sheet.source.is_array:
+            records += cursor.walk(())
             cursor.finish()
         while cursor.peek():
             records.append(cursor.value())

@@ -21,9 +21,10 @@ def guess_references(sheet: Sheet, predictions: Sequence[str]) -> list[str]:
     tiers = [names.REFERENCE_PROPER, names.REFERENCE]
     if predictions:
         tiers.append(names.REFERENCE_BESIDE_PREDICTION)
-    if names.among(predictions, names.TRANSCRIPT):
-        tiers.append(names.REFERENCE_BESIDE_TRANSCRIPT)
     free = [name for name in sheet.top if name not in predictions]
+    texts = names.among(free, names.REFERENCE_BESIDE_TRANSCRIPT)
+    if texts and (names.among(predictions, names.TRANSCRIPT) or _agree(sheet, [*texts, *predictions])):
+        tiers.append(names.REFERENCE_BESIDE_TRANSCRIPT)
     found = next(filter(None, (names.among(free, tier) for tier in tiers)), None)
     if found is None:
         inside = tuple(f"{name}." for name in predictions)
@@ -71,6 +72,12 @@ def guess_contexts(sheet: Sheet, taken: Sequence[str | None]) -> list[str]:
     return [name for name in spelled if name not in taken]
 
 
+def sole_text(sheet: Sheet) -> list[str]:
+    """The one column that is neither an id nor a context, if there is just one."""
+    others = [name for name in sheet.top if not names.among([name], names.ID + names.CONTEXT)]
+    return others if len(others) == 1 else []
+
+
 def clear_roles(sheet: Sheet) -> dict[str, str]:
     """A column for each role that the names settle."""
     predictions = guess_predictions(sheet)
@@ -108,15 +115,21 @@ def looks_like_results(sheet: Sheet) -> bool:
     """Whether the names say so, or two columns agree now and then as references and predictions do."""
     if (predictions := guess_predictions(sheet)) and guess_references(sheet, predictions):
         return True
+    return any(
+        len(sheet.sample) / 10 <= count < len(sheet.sample) for count in _agree(sheet, sheet.leaves[:50])
+    )
+
+
+def _agree(sheet: Sheet, columns: Sequence[str]) -> list[int]:
+    """For each pair of the columns that ever hold the same words, the number of rows where they do."""
     agreements: dict[tuple[str, str], int] = {}
-    columns = sheet.leaves[:50]
     for values in zip(*map(sheet.values, columns), strict=True):
         holders: dict[str, str] = {}
         for name, value in zip(columns, values, strict=True):
             text = value.strip().lower() if isinstance(value, str) else ""
             if any(map(str.isalpha, text)) and (first := holders.setdefault(text, name)) != name:
                 agreements[first, name] = agreements.get((first, name), 0) + 1
-    return any(len(sheet.sample) / 10 <= count < len(sheet.sample) for count in agreements.values())
+    return list(agreements.values())
 
 
 def examples(sheet: Sheet) -> dict[str, str]:

@@ -15,13 +15,13 @@ def share_items(contestants: Sequence[Contestant]) -> list[Contestant]:
     distinct: list[Items] = []
     shared: dict[Items, Items] = {}
     for items in dict.fromkeys(contestant.items for contestant in contestants):
-        shared[items] = next((other for other in distinct if _equal(items, other)), items)
+        shared[items] = next((other for other in distinct if equal_items(items, other)), items)
         if shared[items] is items:
             distinct.append(items)
     return [replace(contestant, items=shared[contestant.items]) for contestant in contestants]
 
 
-def _equal(one: Items, other: Items) -> bool:
+def equal_items(one: Items, other: Items) -> bool:
     if (len(one), set(one.fields), len(one.derived)) != (len(other), set(other.fields), len(other.derived)):
         return False
     pairs = [(one.ids, other.ids), (one.contexts, other.contexts)]

@@ -2,102 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from itertools import count
 
 from stemreview.errors import InputError
-from stemreview.model import Items, ReadOptions, Texts
-from stemreview.readers import guess
+from stemreview.model import ReadOptions, Texts
 from stemreview.readers import layout as plan
 from stemreview.readers.blocks import check_lengths, read_contexts, read_ids, read_predictions
 from stemreview.readers.fields import Answers, split_responses
-from stemreview.readers.format import Load
-from stemreview.readers.gather import Gathered, gather, share_with_references
-from stemreview.readers.layout import Layout
-from stemreview.readers.sheet import VALUE_COLUMN, Sheet, Slice
-from stemreview.readers.source import Source
-from stemreview.readers.syntax import TABLE_SUFFIXES, sheets
+from stemreview.readers.format import Load, NotResultsError
+from stemreview.readers.gather import Gathered, share_with_references
+from stemreview.readers.reference_file import ReferenceFile, id_key
+from stemreview.readers.sheet import Sheet, Slice
 from stemreview.readers.values import as_text
-
-
-@dataclass(eq=False)
-class ReferenceFile:
-    sheet: Sheet
-    layout: Layout
-    load: Load
-
-    @cached_property
-    def items(self) -> Items:
-        with self.sheet.source.reading():
-            return gather(self.sheet, self.layout, self.load).items
-
-
-def given_references(load: Load) -> ReferenceFile | None:
-    """The file of `--references`. Its faults are errors."""
-    source = load.references
-    if source is None:
-        return None
-    if (ReferenceFile, source) not in load.memo:
-        with source.reading():
-            sheet = next(sheets(source), None)
-            if sheet is None or not sheet.sample:
-                raise source.error("there are no records", "Pass another file with --references.")
-            key = plan.reference_key(sheet, load.options, ()) or (
-                VALUE_COLUMN if plan.is_bare(sheet) else None
-            )
-            if key is None:
-                remedy = "Pass one with --reference-key."
-                raise plan.columns_error(sheet, "no column is clearly the reference", remedy, named=True)
-            load.memo[ReferenceFile, source] = _reference_file(sheet, key, load)
-    found = load.memo[ReferenceFile, source]
-    return found if isinstance(found, ReferenceFile) else None
-
-
-def find_references(sheet: Sheet, load: Load) -> ReferenceFile | None:
-    """The file of references alone with most of the outputs' ids: beside them, or else in the load."""
-    key = _id_key(sheet, load.options)
-    ids = set(filter(None, read_ids(sheet.values(key)))) if key else set()
-    for sources in (load.beside(sheet.source), load.sources) if ids else ():
-        files = filter(None, (_candidate(source, load) for source in sources if source is not sheet.source))
-        shares = {file: sum(bool(file.items.find(item)) for item in ids) / len(ids) for file in files}
-        best = [file for file, share in shares.items() if share == max(shares.values()) and share >= 0.5]
-        if len({file.items for file in best}) > 1:
-            found = " or ".join(str(file.sheet.source.path) for file in best)
-            raise sheet.source.error(f"the references could be in {found}", "Pass one with --references.")
-        if best:
-            return best[0]
-    return None
-
-
-def _candidate(source: Source, load: Load) -> ReferenceFile | None:
-    if (Sheet, source) not in load.memo:
-        load.memo[Sheet, source] = None
-        try:
-            with source.reading():
-                sheet = next(sheets(source), None) if source.suffix in TABLE_SUFFIXES else None
-                if sheet and not guess.guess_predictions(sheet, load.options.reference_key):
-                    key = plan.reference_key(sheet, load.options, ())
-                    file = _reference_file(sheet, key, load) if key else None
-                    if file and sheet.has(file.layout.id) and file.items:
-                        load.memo[Sheet, source] = file
-        except InputError:
-            return None
-    found = load.memo[Sheet, source]
-    return found if isinstance(found, ReferenceFile) else None
-
-
-def _reference_file(sheet: Sheet, key: str, load: Load) -> ReferenceFile:
-    options = load.options
-    if options.id_key and not plan.find_key(sheet, options.id_key):
-        options = replace(options, id_key=None)
-    layout = plan.plan_items(sheet, options, key)
-    plan.describe(sheet, layout, options)
-    return ReferenceFile(sheet, layout, load)
-
-
-def _id_key(sheet: Sheet, options: ReadOptions, reference: str | None = None) -> str | None:
-    return (options.id_key and plan.find_key(sheet, options.id_key)) or guess.guess_id(sheet, reference)
 
 
 def join(
@@ -142,6 +59,7 @@ class _Pairing:
     def __init__(self, sheet: Sheet, file: ReferenceFile, options: ReadOptions) -> None:
         self._source, self._file = sheet.source, file
         self._seen: Counter[object] = Counter()
+        self._is_bare = sheet.is_bare
         self._paired = 0
         self._unpaired: list[str] = []
         self._labels: Callable[[Slice], Sequence[Texts | None]]
@@ -149,7 +67,7 @@ class _Pairing:
         items = file.items
         if options.id_key and not plan.find_key(file.sheet, options.id_key):
             plan.require_key(sheet, options.id_key, "--id-key")
-        key = _id_key(sheet, options, file.layout.reference)
+        key = id_key(sheet, options, file.layout.reference)
         contexts = [each for each in file.layout.contexts if file.sheet.has(each)]
         ours = tuple(filter(None, (plan.find_key(sheet, each) for each in contexts)))
         if key and len(items.derived) < len(items):
@@ -192,7 +110,8 @@ class _Pairing:
         examples = ", ".join(self._unpaired[:3]) + (", …" if len(self._unpaired) > 3 else "")
         if not self._paired:
             problem = f"no output has the {self._by} of an item in {name} ({examples})"
-            raise self._source.error(problem, "Check --references and --id-key.")
+            fault = NotResultsError if self._is_bare else InputError
+            raise fault(self._source.path, problem, "Check --references and --id-key.")
         self._source.note(f"joined by {self._by} to the references in {name}")
         if self._unpaired:
             amount = f"{len(self._unpaired):,} of {outputs:,} outputs"

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from stemreview.readers import names
 from stemreview.readers.cursor import Cursor, Keys
 from stemreview.readers.sheet import KEY_COLUMN, VALUE_COLUMN, Sheet, in_slices
-from stemreview.readers.source import LINE_SUFFIXES, Source
+from stemreview.readers.source import HEAD, LINE_SUFFIXES, Source
 from stemreview.readers.values import Json
 
 _DEEPEST_TABLE = 3
@@ -15,7 +15,7 @@ _DEEPEST_TABLE = 3
 def json_sheets(source: Source) -> Iterator[Sheet]:
     """Further arrays come to light while the first is read, so read each sheet before asking for the next."""
     top = source.preview[0] if len(source.preview) == 1 else None
-    if not isinstance(top, dict) or _is_record(top) or (source.suffix in LINE_SUFFIXES and _one_line(source)):
+    if not isinstance(top, dict) or _is_record(top) or _is_lines(source, top):
         yield Sheet(source, lambda: in_slices(source.records()), plain_json=True)
     elif _is_split(top) or _is_columns(top):
         records = _transposed(source)
@@ -26,17 +26,25 @@ def json_sheets(source: Source) -> Iterator[Sheet]:
         yield Sheet(source, lambda: in_slices(_keyed(source)))
 
 
-def _one_line(source: Source) -> bool:
-    """Whether a file named as JSONL has a first record and then at most a damaged one."""
-    first = source.preview[0]
-    return not any(_is_array_of_results(value) for value in first.values()) or "\n" in source.head.strip()
+def _is_lines(source: Source, top: dict[str, Json]) -> bool:
+    """A file named as JSONL is that, unless it is one short line that is clearly a whole table."""
+    if source.suffix not in LINE_SUFFIXES:
+        return False
+    if "\n" in source.head.strip() or len(source.head.encode()) >= HEAD - 3:
+        return True
+    if _is_columns(top):
+        return not names.among(top, names.ID)
+    arrays = (array for _, array in _arrays_of_objects(top, ()))
+    return not (
+        _is_split(top) or any(map(_is_array_of_results, arrays)) or all(map(_is_result, top.values()))
+    )
 
 
 def _is_record(top: dict[str, Json]) -> bool:
     compared = [value for key, value in top.items() if names.is_compared(key)]
     if _is_columns(top) or any(map(_is_array_of_results, top.values())):
         return len([value for value in compared if isinstance(value, str)]) > 1
-    return len(compared) > 1 or any(isinstance(value, str) for value in compared)
+    return len(compared) > 1 or any(isinstance(value, str) or KEY_COLUMN in top for value in compared)
 
 
 def _is_split(top: dict[str, Json]) -> bool:

@@ -7,7 +7,7 @@ from stemreview.errors import ColumnsError
 from stemreview.model import DEFAULT_FIELD, TEXT_FIELD, ReadOptions
 from stemreview.readers import guess, names
 from stemreview.readers.fields import reference_fields
-from stemreview.readers.sheet import KEY_COLUMN, VALUE_COLUMN, Sheet
+from stemreview.readers.sheet import KEY_COLUMN, Sheet
 from stemreview.readers.values import Json, list_in_text
 
 EXAM_REFERENCE, EXAM_CONTEXT = "reference_answer", "reference_context"
@@ -58,7 +58,12 @@ def find_key(sheet: Sheet, key: str) -> str | None:
 def require_key(sheet: Sheet, key: str, flag: str) -> str:
     if found := find_key(sheet, key):
         return found
-    raise columns_error(sheet, f"there is no column {key!r}", f"Pass one of them with {flag}.")
+    raise columns_error(
+        sheet,
+        f"there is no column {key!r}",
+        f"Pass one of them with {flag}.",
+        named=flag != "--prediction-key",
+    )
 
 
 def prediction_keys(sheet: Sheet, options: ReadOptions) -> list[str]:
@@ -115,6 +120,8 @@ def plan_items(sheet: Sheet, options: ReadOptions, reference: str, predictions: 
         return replace(layout, fields=fields or (TEXT_FIELD,), only=only)
     if options.split_references is None:
         _hint_at_separator(sheet, reference, predictions)
+    if layout.blank_is_absent and (blanks := sheet.values(reference).count("")) > len(sheet.sample) / 2:
+        sheet.source.warn(f"{reference!r} is blank in {blanks} of the first {len(sheet.sample)} rows.")
     return layout
 
 
@@ -138,11 +145,6 @@ def extra_keys(sheet: Sheet, options: ReadOptions) -> dict[str, str]:
     return {key: found for key in options.extra_keys if (found := find_key(sheet, key))}
 
 
-def is_bare(sheet: Sheet) -> bool:
-    """Whether the table is an object from ids straight to texts."""
-    return sheet.top == [KEY_COLUMN, VALUE_COLUMN]
-
-
 def _lists_are_references(sheet: Sheet, reference: str, predictions: Sequence[str]) -> bool:
     """A text such as `['a', 'b']` is two references, unless the predictions are such lists too."""
     rows = [row for row, value in enumerate(sheet.values(reference)) if _is_list_text(value)]
@@ -152,7 +154,7 @@ def _lists_are_references(sheet: Sheet, reference: str, predictions: Sequence[st
         return False
     if rows:
         sheet.source.note("references written as lists, such as ['a', 'b'], count as several references")
-    return True
+    return bool(rows)
 
 
 def _is_list_text(value: Json) -> bool:
@@ -185,7 +187,7 @@ def describe(sheet: Sheet, layout: Layout, options: ReadOptions) -> None:
         "prediction": [] if options.prediction_keys else list(layout.predictions),
         "context": [] if options.context_keys else [key for key in layout.contexts if sheet.has(key)],
     }
-    standard = {"id", "reference", "references", "prediction", *names.CONTEXT}
+    standard = {"id", "reference", "prediction", *names.CONTEXT}
     if not is_exam and not is_published(sheet) and any(set(keys) - standard for keys in chosen.values()):
         roles = (f"{role} from {', '.join(map(repr, keys))}" for role, keys in chosen.items() if keys)
         sheet.source.note("; ".join(roles))

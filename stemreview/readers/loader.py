@@ -32,7 +32,7 @@ def load(
 
     `progress` is called every few milliseconds, and may raise to cancel.
     """
-    found = discover(paths)
+    found = discover([Path(path) for path in paths])
     if options.references and is_folder(options.references):
         raise InputError(options.references, "this is a folder", "Pass one file with --references.")
     files = _Files(found.files, check_encoding(options.encoding), progress)
@@ -52,6 +52,10 @@ def load(
         faults = found.faults + [error for source, error in errors.items() if _matters(source, error)]
         if not read:
             raise _nothing_loaded(paths, faults, list(errors.values()))
+        if context.references and context.references not in context.claimed:
+            faults.append(
+                context.references.error("no file takes its references from here", "Leave out --references.")
+            )
         return _dataset(read, list(context.claimed), faults)
 
 
@@ -137,7 +141,7 @@ def _nothing_loaded(
     unclear = [error for error in faults or errors if isinstance(error, ColumnsError)]
     messages = list(dict.fromkeys(map(str, faults)))
     if len(messages) == 1 or (unclear and len(unclear) >= len(faults)):
-        return (faults or unclear)[0]
+        return faults[0] if faults else max(unclear, key=lambda error: error.path.suffix != ".json")
     if messages:
         more = [f"and {len(messages) - _MOST_FAULTS} more"] if len(messages) > _MOST_FAULTS else []
         return StemreviewError("\n".join(["No file could be read.", *messages[:_MOST_FAULTS], *more]))

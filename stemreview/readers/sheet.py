@@ -84,6 +84,11 @@ class Sheet:
         """The names of the columns, with dotted names in place of each object."""
         return list(self.header or dict.fromkeys(key for record in self.sample for key in flatten(record)))
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether this is an object from keys straight to values, as settings and summaries are too."""
+        return self.top == [KEY_COLUMN, VALUE_COLUMN]
+
     def values(self, key: str) -> list[Json]:
         return list(Slice(self.sample, ()).column(key))
 

@@ -108,10 +108,14 @@ class Source:
             raise self.error(str(error), error.remedy, f"line {error.line}" if error.line else None) from None
         except JsonError as error:
             problem = "the JSON ends too soon" if error.cut else f"this is not valid JSON ({error})"
-            remedy = "Let the run finish, or copy the file again." if error.cut else "Mend it there."
+            remedy = "Let the run finish, or copy the file again." if error.cut else "Mend that line."
             raise self.error(problem, remedy, f"line {error.line}") from None
+        except RecursionError:
+            raise limits.too_deep().naming(self.path) from None
         except OSError as error:
-            problem = f"cannot be read ({error.strerror or error})"
+            if error.errno is None:
+                raise
+            problem = f"cannot be read ({error.strerror})"
             raise self.error(problem, "Check the path and its permissions.") from None
 
     def raw_chunks(self) -> Iterator[bytes]:
@@ -200,7 +204,7 @@ class Source:
             try:
                 record = cursor.value()
             except JsonError as error:
-                if error.cut and not first and error.line == line:
+                if error.cut and not first:
                     self.warn("the last record is cut off and was left out.", f"line {line}")
                     return
                 if self.suffix in LINE_SUFFIXES and (not first or error.line == line + 1):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from stemreview.readers import names
 from stemreview.readers.delimited import delimited_sheets, has_results_header
 from stemreview.readers.json_tables import json_sheets
 from stemreview.readers.sheet import Sheet
@@ -14,6 +15,7 @@ _WORKBOOK = (".xlsx", ".xlsm")
 TABLE_SUFFIXES = (*_JSON, *_DELIMITED, *_WORKBOOK)
 
 _JSON_START = re.compile(r'\s*(?:\[\s*(?:-?\d+\s*,\s*)*)?\{\s*"')
+_KEY = re.compile(r'"([^"]{1,60})"\s*:')
 _OTHER_KINDS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook",
     b"PAR1": "a Parquet file",
@@ -37,7 +39,9 @@ def is_table(source: Source) -> bool:
         return True
     if source.is_zip:
         return b"[Content_Types].xml" in source.magic or b"docProps/" in source.magic
-    return bool(_JSON_START.match(source.head)) or has_results_header(source)
+    if _JSON_START.match(source.head):
+        return source.explicit or any(map(names.is_compared, _KEY.findall(source.head[:10_000])))
+    return has_results_header(source)
 
 
 def sheets(source: Source) -> Iterator[Sheet]:

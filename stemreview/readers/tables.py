@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from stemreview.errors import ColumnsError, InputError
 from stemreview.model import Contestant, Recipe, Recorded
+from stemreview.readers import guess, names
 from stemreview.readers import layout as plan
 from stemreview.readers.format import Format, Load, NotResultsError
 from stemreview.readers.gather import Gathered, gather
-from stemreview.readers.join import find_references, given_references, join
+from stemreview.readers.join import join
+from stemreview.readers.reference_file import find_references, given_references
 from stemreview.readers.sheet import VALUE_COLUMN, Sheet
 from stemreview.readers.source import Source
 from stemreview.readers.syntax import is_table, sheets
@@ -51,29 +53,53 @@ def _read_sheet(sheet: Sheet, load: Load) -> dict[str, Contestant]:
     _refuse_non_results(sheet)
     options = load.options
     keys = plan.prediction_keys(sheet, options)
-    extras = plan.extra_keys(sheet, options)
     reference = None if options.references else plan.reference_key(sheet, options, keys)
     if keys and reference:
-        layout = plan.plan_items(sheet, options, reference, keys)
-        texts = plan.plan_predictions(sheet, options, keys, fielded=bool(layout.fields))
-        outcome = [plan.PUBLISHED_OUTCOME] if plan.is_published(sheet) else []
-        layout = replace(layout, predictions=texts, extras=(*extras.values(), *outcome))
-        plan.describe(sheet, layout, options)
-        gathered = gather(sheet, layout, load)
-        found = _contestants(sheet.source, texts, list(extras), gathered)
-        return (
-            {key: _published(each, gathered.extras[-1]) for key, each in found.items()} if outcome else found
-        )
-    outputs = keys or ([VALUE_COLUMN] if plan.is_bare(sheet) else [])
+        return _read_whole(sheet, load, keys, reference)
+    outputs = keys or _unnamed_outputs(sheet, load)
     file = (given_references(load) or find_references(sheet, load)) if outputs else None
     if file is None:
         raise _unclear(sheet, load, keys, reference)
     texts = plan.plan_predictions(sheet, options, outputs, fielded=bool(file.layout.fields))
     if not options.prediction_keys and texts not in (("prediction",), ("response",), (VALUE_COLUMN,)):
         sheet.source.note(f"prediction from {', '.join(map(repr, texts))}")
-    return _contestants(
-        sheet.source, texts, list(extras), join(sheet, texts, list(extras.values()), file, load)
-    )
+    extras = plan.extra_keys(sheet, options)
+    return _contestants(sheet, texts, list(extras), join(sheet, texts, list(extras.values()), file, load))
+
+
+def _read_whole(sheet: Sheet, load: Load, keys: Sequence[str], reference: str) -> dict[str, Contestant]:
+    """A table that holds its own references."""
+    options = load.options
+    layout = plan.plan_items(sheet, options, reference, keys)
+    if _is_settings(sheet, layout):
+        raise NotResultsError(
+            sheet.source.path, "this looks like settings", "Name the file to read it anyway."
+        )
+    texts = plan.plan_predictions(sheet, options, keys, fielded=bool(layout.fields))
+    extras = plan.extra_keys(sheet, options)
+    outcome = [plan.PUBLISHED_OUTCOME] if plan.is_published(sheet) else []
+    layout = replace(layout, predictions=texts, extras=(*extras.values(), *outcome))
+    plan.describe(sheet, layout, options)
+    gathered = gather(sheet, layout, load)
+    found = _contestants(sheet, texts, list(extras), gathered)
+    return {key: _published(each, gathered.extras[-1]) for key, each in found.items()} if outcome else found
+
+
+def _unnamed_outputs(sheet: Sheet, load: Load) -> list[str]:
+    """Where the references are known to be elsewhere, a column needs less of a name to be the prediction."""
+    if load.references and (found := names.among(sheet.top, names.PREDICTION_BESIDE_REFERENCE)):
+        return found[:1]
+    return guess.sole_text(sheet) if sheet.is_bare or (load.references and sheet.source.explicit) else []
+
+
+def _is_settings(sheet: Sheet, layout: plan.Layout) -> bool:
+    """A run's settings may name a `reference` and an `output`, but only once, and under no id."""
+    source = sheet.source
+    if source.explicit or source.suffix != ".json" or source.is_array or sheet.part:
+        return False
+    records = zip(sheet.values(layout.id), sheet.values(layout.reference), strict=True)
+    ids = [str(item) for item, reference in records if reference is not None]
+    return len(ids) == 1 and not any(map(str.isdigit, ids[0]))
 
 
 def _refuse_non_results(sheet: Sheet) -> None:
@@ -104,16 +130,19 @@ def _unclear(sheet: Sheet, load: Load, predictions: Sequence[str], reference: st
             sheet, "no column is clearly the prediction", "Pass one with --prediction-key."
         )
     problem = "no columns are clearly the reference and the prediction"
-    return plan.columns_error(sheet, problem, "Pass them with --reference-key and --prediction-key.")
+    remedy = "Pass them with --reference-key and --prediction-key."
+    if sheet.is_bare:
+        remedy = "If it holds predictions by id, pass a file of references with --references."
+    return plan.columns_error(sheet, problem, remedy)
 
 
 def _contestants(
-    source: Source, keys: Sequence[str], extras: Sequence[str], gathered: Gathered
+    sheet: Sheet, keys: Sequence[str], extras: Sequence[str], gathered: Gathered
 ) -> dict[str, Contestant]:
     kept = dict(zip(extras, gathered.extras, strict=False))
     return {
         key: Contestant(
-            "", source.path, gathered.items, each.predictions, frozenset(each.unparsed), extras=kept
+            "", sheet.source.path, gathered.items, each.predictions, frozenset(each.unparsed), extras=kept
         )
         for key, each in zip(keys, gathered.answers, strict=True)
     }

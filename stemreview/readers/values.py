@@ -40,8 +40,8 @@ DECODER = json.JSONDecoder(
 )
 """The definition of how JSON is read: it takes NaN, lone surrogates and raw control characters."""
 
-_LIST = re.compile(r"""\s*\[\s*(?:['"].*['"]\s*,?\s*)?\]\s*""", re.DOTALL)
-_PYTHON_STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
+_STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
+_LIST = re.compile(rf"\s*+\[\s*+(?:(?:{_STRING.pattern})[\s,]*+)*+\]\s*+")
 
 
 def parse_json(text: str | bytes) -> Json:
@@ -115,10 +115,10 @@ def as_references(value: Json, separator: str | None = None, *, lists_in_text: b
 
 def list_in_text(text: str) -> list[str] | None:
     """The strings of a list as JSON, Python or NumPy writes it, or None if the text is anything else."""
-    if not _LIST.fullmatch(text) or _PYTHON_STRING.sub("", text).strip()[1:-1].strip(", \t\r\n"):
+    if not _LIST.fullmatch(text):
         return None
     try:
-        return [_string_literal(literal) for literal in _PYTHON_STRING.findall(text)]
+        return [_string_literal(literal) for literal in _STRING.findall(text)]
     except (ValueError, SyntaxError):
         return None
 

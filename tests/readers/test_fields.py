@@ -1,0 +1,77 @@
+import json
+
+import pytest
+
+from tests.readers.support import exam_record, read, record, rows, write
+
+ANSWER = json.dumps({"qid": 9, "stem": "問 {題}", "A": 4.5}, ensure_ascii=False)
+
+
+def predictions(response):
+    (contestant,) = read(write("r.json", [exam_record("1", response)])).contestants
+    return contestant.predictions["stem"][0], contestant.predictions["A"][0], bool(contestant.unparsed)
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        json.loads(ANSWER),
+        [json.loads(ANSWER)],
+        ANSWER,
+        json.dumps(ANSWER),
+        f"[{ANSWER}]",
+        f"```json\n{ANSWER}\n```",
+        f'Sure {{here}} is {{"ok": true}}: {ANSWER} Anything else?',
+        f'The form is {{"stem": "...", "A": "..."}}, so: {ANSWER}',
+        f'<think>{{"stem": "draft", "A": "draft"}}</think>{ANSWER} and {{"A": 1}}',
+    ],
+)
+def test_json_is_found_in_a_response(response):
+    assert predictions(response) == ("問 {題}", "4.5", False)
+
+
+@pytest.mark.parametrize("response", ["I cannot help.", ANSWER[:-1], "{'stem': 'x'}", '{"a":' * 5000, "42"])
+def test_a_response_that_cannot_be_parsed_keeps_its_text(response):
+    assert predictions(response) == (response, response, True)
+
+
+@pytest.mark.parametrize("response", ["", " \n", None, {}, [], {"stem": None}])
+def test_an_empty_response_is_missing(response):
+    assert predictions(response) == (None, None, False)
+
+
+def test_items_may_differ_in_their_fields():
+    path = write(
+        "r.jsonl",
+        [
+            record("1", {"name": "a", "age": None}, {"name": "x", "age": 3}),
+            record("2", {"age": 7}, {"age": 7}),
+            record("3", "plain", "text"),
+        ],
+    )
+    dataset = read(path)
+    assert rows(dataset, "name") == [("1", "a", "x"), ("2", None, None), ("3", None, None)]
+    assert rows(dataset, "age") == [("1", None, None), ("2", "7", "7"), ("3", None, None)]
+    assert (rows(dataset)[2], dataset.contestants[0].unparsed) == (("3", "plain", "text"), set())
+
+
+def test_an_item_with_no_reference_still_has_rows():
+    dataset = read(write("r.jsonl", [record("1", {"a": "x"}, {}), record("2", None, {"a": "y"})]))
+    assert rows(dataset, "a")[1] == ("2", (), "y")
+    assert "no reference for item 2" in dataset.warnings[0]
+
+
+def test_a_list_in_a_field_does_not_pass_on_its_first_member():
+    answers = [["a", "b"], ["a", "x"], "b"]
+    path = write(
+        "r.jsonl", [record(n, {"tags": ["a", "b"]}, {"tags": each}) for n, each in enumerate(answers)]
+    )
+    assert [row[2] for row in rows(read(path), "tags")] == ["a", '["a", "x"]', "b"]
+
+
+def test_only_field_leaves_out_the_others_but_never_changes_an_id():
+    path = write("r.json", [exam_record("1", ANSWER)])
+    assert read(path, only_field="A").fields == ("A",)
+    assert read(path, only_field="nope").fields == ("stem", "A")
+    path = write("r.json", [exam_record("1"), exam_record(None)])
+    assert rows(read(path, only_field="A"), "A") == rows(read(path), "A")

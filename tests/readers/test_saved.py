@@ -1,0 +1,123 @@
+"""Files as they are really saved give the same rows as clean ones, or a message."""
+
+import gzip
+import json
+
+import pytest
+
+from tests.readers.support import read, record, refusal, rows, write
+
+CLEAN = 'id,reference,prediction\n007,"a, b","say ""hi"""\n8,"two\nlines",\n'
+ROWS = [("007", "a, b", 'say "hi"'), ("8", "two\nlines", "")]
+TEXTS = {
+    "cp950": ["今天天氣很好，我們去公園散步。", "許功蓋", "台北"],
+    "gbk": ["今天天气很好，我们去公园散步。", "這是繁體字寫成的句子，請問答案是什麼？", "北京大学的图书馆"],
+    "cp932": ["今日はいい天気ですね。", "東京都の表示", "ソース"],
+    "euc_jp": ["今日はいい天気ですね、公園へ行きましょう。"],
+    "cp949": ["오늘은 날씨가 좋아서 공원에 산책하러 갑니다."],
+    "cp1252": ["café crème", "Müller’s “idea”", "don’t", "São Paulo"],
+}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\ufeff" + CLEAN,
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("utf-16-be"),
+        CLEAN.encode("utf-32"),
+        gzip.compress(CLEAN.encode()),
+        CLEAN.rstrip("\n"),
+        'id,reference,prediction\r\n007,"a, b","say ""hi"""\r\n8,"two\nlines",\r\n',
+        'id,reference,prediction\r007,"a, b","say ""hi"""\r8,"two\nlines",\r',
+        'id;reference;prediction\n007;a, b;"say ""hi"""\n8;"two\nlines";\n',
+        'sep=|\nid|reference|prediction\n007|a, b|"say ""hi"""\n8|"two\nlines"|\n',
+        'id\treference\tprediction\n007\ta, b\t"say ""hi"""\n8\t"two\nlines"\t\n',
+        'id, reference, prediction\n007, "a, b", "say ""hi"""\n8, "two\nlines", \n',
+        ',id,reference,prediction,\n0,007,"a, b","say ""hi""",\n1,8,"two\nlines",,\n',
+        "Results of the run\nDate:,today,\n\n" + CLEAN,
+        "Model, date, and owner\n" + CLEAN,
+        CLEAN.replace("\n8", "\n\n,,\n\ufeffid,reference,prediction\n8") + "\n  \n",
+    ],
+)
+def test_delimited_text(content):
+    dataset = read(write("r.csv", content))
+    assert (rows(dataset), dataset.warnings) == (ROWS, ())
+
+
+def test_tsv_without_quoting_keeps_its_quotes():
+    path = write("r.tsv", 'id\treference\tprediction\n1\t"open\tx\n2\tshut"\t"Hi" he said\n')
+    assert rows(read(path)) == [("1", '"open', "x"), ("2", 'shut"', '"Hi" he said')]
+
+
+def test_a_long_cell_loads():
+    assert (
+        rows(read(write("r.csv", f"id,reference,prediction\n1,{'a' * 400_000},b\n")))[0][1] == "a" * 400_000
+    )
+
+
+@pytest.mark.parametrize("tail", [b"9,c", b'9,c,"cut\nhere', b"9,c,\xe7\x94"])
+def test_a_cut_last_row_is_left_out_with_a_warning(tail):
+    dataset = read(write("r.csv", CLEAN.encode() + tail))
+    assert rows(dataset) == ROWS
+    assert [("5" in each, "cut off" in each) for each in dataset.warnings] == [(True, True)]
+
+
+def test_short_rows_and_footers_are_reported():
+    dataset = read(write("r.csv", CLEAN + "9,c\nTotal: 3\n"))
+    assert rows(dataset)[2:] == [("9", "c", None)]
+    assert [each.split(":")[0] for each in dataset.warnings] == ["r.csv, line 5", "r.csv, line 6"]
+
+
+def test_a_mostly_blank_reference_column_is_pointed_out():
+    assert "blank in 2 of the first 2" in read(write("r.csv", "id,gold,output\n1,,a\n2,,\n")).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"), [(name, text) for name, each in TEXTS.items() for text in each]
+)
+def test_a_legacy_encoding_is_recognised_and_named(encoding, text):
+    path = write("r.csv", f"id,reference,prediction\n1,{text},{text}\n".encode(encoding))
+    assert rows(read(path, encoding=encoding)) == [("1", text, text)]
+    dataset = read(path)
+    assert rows(dataset) == [("1", text, text)]
+    assert "read as" in dataset.notes[0]
+
+
+def test_an_encoding_without_evidence_is_asked_for():
+    assert "could be" in refusal(write("r.csv", "id,reference,prediction\n1,好,x\n".encode("gbk")))
+    path = write("r.csv", "id,reference,prediction\n1,Привет всем друзьям,Добрый день\n".encode("cp1251"))
+    assert "--encoding" in refusal(path)
+
+
+def test_the_encoding_is_judged_where_the_ascii_ends():
+    lines = [record(n) for n in range(8000)] + [record("last", "今天天氣很好", "許功蓋")]
+    path = write("r.jsonl", "\n".join(json.dumps(each, ensure_ascii=False) for each in lines).encode("cp950"))
+    assert rows(read(path))[-1] == ("last", "今天天氣很好", "許功蓋")
+
+
+def test_the_encoding_option_spares_files_that_are_clearly_utf8():
+    text = f"id,reference,prediction\n1,{TEXTS['gbk'][0]},x\n"
+    write("a.csv", text)
+    write("b.csv", text.encode("gbk"))
+    a, b = read(".", encoding="gbk").contestants
+    assert a.items is b.items
+
+
+def test_one_damaged_byte_does_not_turn_utf8_into_another_encoding():
+    path = write("r.csv", "id,reference,prediction\n1,天氣很好,天氣不好\n2,".encode() + b"\xa4,x\n")
+    assert "line 3: a byte is not valid UTF-8" in refusal(path)
+
+
+def test_lone_surrogates_and_raw_control_characters_are_kept():
+    path = write("r.jsonl", '{"id": 1, "reference": "\\ud83d", "prediction": "a\tb"}\r\n\r\n')
+    assert rows(read(path)) == [("1", "\ud83d", "a\tb")]
+
+
+def test_gzip_of_a_run_still_going_gives_its_whole_records():
+    packed = gzip.compress(write("r.jsonl", [record(n, str(n * n)) for n in range(3000)]).read_bytes())
+    dataset = read(write("r.jsonl.gz", packed[: len(packed) // 2]))
+    found = rows(dataset)
+    assert found == [(str(n), str(n * n), "a") for n in range(len(found))]
+    assert len(found) > 1000
+    assert "gzip data is cut off" in dataset.warnings[0]
