@@ -5,10 +5,12 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from datetime import date, timedelta
 
 from stemreview.readers.values import as_prediction, list_in_text, parse_json
 
 _LONGEST_XLSX_CELL = 32_767
+_SERIAL_DAY_ZERO, _LAST_SERIAL_DAY = date(1899, 12, 30), 100_000
 _GUARDED = re.compile(r"'+[=+\-@\t\r]")
 _LINE_END = re.compile(r"\r\n?")
 _UNSAVED = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffd-\uffff]|\\ud[89a-f][0-9a-f]{2}")
@@ -84,7 +86,7 @@ def _is_cut(cell: str) -> bool:
 
 
 def _retyped(shown: str, text: str) -> bool:
-    """`true` comes back as `TRUE`, `0042` as `42`, and `3-4` as `4-Mar`."""
+    """`true` comes back as `TRUE`, `0042` as `42`, and `3-4` as `4-Mar` or as a count of days."""
     if max(len(shown), len(text)) > 40:
         return False
     shown, text = (unicodedata.normalize("NFKC", each).lower() for each in (shown, text))
@@ -94,9 +96,13 @@ def _retyped(shown: str, text: str) -> bool:
     if theirs is not None and ours is not None:
         # A spreadsheet shows six digits of a number with an exponent, and ten of any other.
         return math.isclose(theirs, ours, rel_tol=1e-5 if "e" in shown else 1e-9 if "." in shown else 1e-14)
+    if theirs is not None and 0 < theirs < _LAST_SERIAL_DAY:
+        shown = str(_SERIAL_DAY_ZERO + timedelta(days=theirs))
     if ours is not None or not (_DATE.fullmatch(shown) and _DATE.fullmatch(text)):
         return False
-    return _date_parts(text) <= _date_parts(shown)
+    # A spreadsheet fills in midnight, the first of the month, and this year where none is written.
+    added = [part for part in (_date_parts(shown) - _date_parts(text)).elements() if part > 1]
+    return _date_parts(text) <= _date_parts(shown) and len(added) <= (not re.search(r"\d{4}", text))
 
 
 def _number(text: str) -> float | None:

@@ -44,7 +44,7 @@ class Skipped(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Import:
-    """Each of the table's `rows` is `blank`, `unchanged`, `joined` or among the `skipped`."""
+    """Each of the table's `rows` is `blank`, `joined` or `skipped`. Joined rows may be `unchanged`."""
 
     entries: tuple[Entry, ...]
     rows: int
@@ -78,7 +78,7 @@ def plan_import(results: Results, reviewer: str, request: ImportRequest, reading
     """Read and join the table, writing nothing. A table of which nothing can be used is an error."""
     table = read_table(request.path, reading.encoding)
     said = Judgements(request.path, table, request.verdict_key, request.note_key)
-    roles = find_roles(results.dataset, table, (said.verdict_key, said.note_key), reading)
+    roles = find_roles(results.dataset, request.path, table, (said.verdict_key, said.note_key), reading)
     numbers = results.numbers_of([request.contestant]) if request.contestant else results.numbers
     fields = list(dict.fromkeys(name for number in numbers for name in results.fields_of(number)))
     join = Join(results.dataset, request.path, table, roles, Scope(numbers, fields))
@@ -95,7 +95,7 @@ def plan_import(results: Results, reviewer: str, request: ImportRequest, reading
     return Import(
         entries=entries,
         rows=len(table.places),
-        joined=len(speaking) - len(skipped) - importer.unchanged,
+        joined=len(speaking) - len(skipped),
         blank=len(table.places) - len(speaking),
         unchanged=importer.unchanged,
         skipped=skipped,
@@ -131,7 +131,7 @@ def _refuse_foreign(path: Path, join: Join, skipped: Sequence[Skipped]) -> None:
 
 class _Importer:
     def __init__(self, results: Results, reviewer: str, said: Judgements, join: Join) -> None:
-        self._dataset, self._ledger = results.dataset, results.marks.ledger
+        self._dataset, self._marks, self._ledger = results.dataset, results.marks, results.marks.ledger
         self._reviewer, self._said, self._join = reviewer, said, join
         self._claims: dict[str, _Claims] = {}
         self.skipped: dict[int, str] = {}
@@ -144,27 +144,26 @@ class _Importer:
             return
         changed = False
         for at in found:
-            ours = self._dataset.row(at)
             spoken, note = self._said.word(row), self._said.note(row)
             if self._join.roles.ours:
-                spoken, note = self._edits(row, ours, spoken, note)
+                spoken, note = self._edits(row, at, spoken, note)
             if spoken or note:
                 changed = True
-                claims = self._claims.setdefault(output_key(ours), _Claims(at))
+                claims = self._claims.setdefault(output_key(self._dataset.row(at)), _Claims(at))
                 claims.verdicts |= {row: words.VERDICTS[spoken]} if spoken else {}
                 claims.notes |= {row: note} if note else {}
         self.unchanged += not changed and row not in self.skipped
 
-    def _edits(self, row: int, ours: Row, spoken: str, note: str) -> tuple[str, str]:
+    def _edits(self, row: int, at: Position, spoken: str, note: str) -> tuple[str, str]:
         """The verdict and the note of an exported row, each emptied unless someone has changed it.
 
         What the logs have ever held came from them. So an old export reverts nothing, and one reviewer's
         verdicts never pass for another's. Logs that lack it take it back from its own reviewer.
         """
-        history = [each for key in _keys(ours) for each in self._ledger.history(key)]
+        history = [each for key in _keys(self._dataset.row(at)) for each in self._ledger.history(key)]
         if _is_logged(note, history):
             note = ""
-        if not spoken or not self._said.may_be_exported(row):
+        if not spoken or not self._said.is_as_exported(row, self._marks.standing(at).verdict):
             return spoken, note
         if any(each.verdict is words.VERDICTS[spoken] for each in history):
             return "", note

@@ -1,6 +1,6 @@
 """Finding the rows that a table speaks of. Ids point the way, but only the texts are trusted."""
 
-import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from stemreview.analysis import cells
-from stemreview.analysis.roles import Roles, listed
+from stemreview.analysis.roles import KEY, Roles, listed
 from stemreview.errors import InputError
 from stemreview.model import TEXT_FIELD, Dataset, Items, Position, as_tuple
 from stemreview.readers import Table
@@ -16,9 +16,10 @@ from stemreview.readers.fields import find_object
 from stemreview.readers.values import as_text, lookup
 from stemreview.verdicts.keys import output_key
 
-_KEY = re.compile(r"[0-9a-f]{32}")
 _SAMPLE_ROWS = 200
 _FEWEST_TO_TELL = 10
+_MOST_ALIKE = 500
+"""An id or a question that more items share, such as a common instruction, points at none of them."""
 
 
 class Miss(StrEnum):
@@ -69,10 +70,12 @@ class Join:
     def rows(self, row: int) -> list[Position] | Miss:
         """The rows that a row of the table is about. Several differ in nothing that the table shows."""
         key = self._cell(self.roles.key, row).strip()
-        if _KEY.fullmatch(key):
+        if KEY.fullmatch(key):
             return self._by_key(row, key)
         found: list[Position] | Miss = Miss.NO_ITEM
         for find in (self._with_id, self._with_text):
+            if any(len(find(row, items)) > _MOST_ALIKE for items in self._dataset.sharing):
+                return Miss.AMBIGUOUS if found is Miss.NO_ITEM else found
             attempt = self._checked(row, find)
             if not isinstance(attempt, Miss):
                 return attempt if self._alike(attempt) else Miss.AMBIGUOUS
@@ -144,7 +147,7 @@ class Join:
             fields = (
                 [field] if field else items.fields if items.fields == (TEXT_FIELD,) else self.scope.fields
             )
-            for index in find(row, items):
+            for index in find(row, items)[:_MOST_ALIKE]:
                 yield from filter(self._dataset.has_row, (Position(number, index, name) for name in fields))
 
     def candidates(self, row: int) -> list[Position]:
@@ -174,10 +177,11 @@ class Join:
             for column in [items.contexts] if context else items.references.values():
                 for at, texts in enumerate(column):
                     for text in as_tuple(texts or ()):
-                        index.setdefault(_trimmed(text), []).append(at)
+                        holders = index.setdefault(_trimmed(text), [])
+                        holders += [] if holders[-1:] == [at] else [at]
         index = self._indexes[items, context]
         found = (index.get(_trimmed(text)) for text in (cell, *cells.members(cell)))
-        return list(dict.fromkeys(next(filter(None, found), ())))
+        return next(filter(None, found), ())
 
     def _question_fits(self, row: int, at: Position) -> bool:
         """A table may show the whole prompt around the question, or only a part of the question."""
@@ -224,16 +228,13 @@ class Join:
             forms.setdefault(row.field if self.scope.whole else None, set()).add(form)
         return all(len(each) == 1 for each in forms.values())
 
-    def _count(self, holds: Callable[[int], object]) -> int:
-        return sum(1 for row in self.sample if holds(row))
-
     def _settle_item_columns(self) -> None:
         """Find the question under any name, and drop an id that numbers something else than our items."""
         sides = [items for items in self._dataset.sharing if any(items.contexts)]
 
-        def asked(column: str, row: int) -> list[tuple[Items, int]]:
+        def asked(column: str, row: int) -> list[tuple[Items, Sequence[int]]]:
             cell = self._cell(column, row)
-            return [(items, index) for items in sides for index in self._having(cell, items, context=True)]
+            return [(items, found) for items in sides if (found := self._having(cell, items, context=True))]
 
         questions = self.roles.questions if sides else ()
         if sides and not questions:
@@ -246,7 +247,7 @@ class Join:
         self.roles = replace(self.roles, questions=questions)
         if questions and self.roles.id:
             agreeing = [
-                any(index in self._with_id(row, items) for items, index in known)
+                any(index in found for items, found in known for index in self._with_id(row, items))
                 for row in self.sample
                 if (known := asked(questions[0], row))
             ]
@@ -290,7 +291,7 @@ class Join:
 
 
 def _trimmed(text: str) -> str:
-    return cells.plain_lines(text).strip()
+    return unicodedata.normalize("NFC", cells.plain_lines(text).strip())
 
 
 def _within(part: str, whole: str) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 from stemreview.analysis import cells, words
 from stemreview.analysis.roles import column_named, is_export, listed
 from stemreview.errors import InputError
+from stemreview.model import Verdict
 from stemreview.readers import Table, names
 
 _VERDICT_NAMES = (
@@ -78,13 +79,18 @@ class Judgements:
     def reviewers(self, row: int) -> list[str]:
         return cells.members(self._cell("reviewers", row))
 
-    def may_be_exported(self, row: int) -> bool:
-        """Whether an export could have had this verdict all along. Its `verdict` and `label` say the same."""
+    def is_as_exported(self, row: int, standing: Verdict | None) -> bool:
+        """Whether the row had this verdict when it was exported, for then `verdict` and `label` say the same.
+
+        Where the other column has been deleted, the verdict that stands now has to serve.
+        """
         twin = {"verdict": "label", "label": "verdict"}.get(self.verdict_key)
         verdict = words.VERDICTS[self.word(row)]
         if twin is None or verdict is None or ("reviewers" in self._columns and not self.reviewers(row)):
             return False
-        return twin not in self._columns or words.VERDICTS.get(words.word(self._cell(twin, row))) is verdict
+        if twin in self._columns:
+            return words.VERDICTS.get(words.word(self._cell(twin, row))) is verdict
+        return "reviewers" in self._columns and verdict is standing
 
 
 def _unknown_words(spoken: set[str]) -> set[str]:

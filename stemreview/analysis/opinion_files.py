@@ -94,7 +94,7 @@ class _File:
         self._dataset, self._request, self._path, self._table = dataset, request, path, table
         feedback = next(iter(_ending_in(table.columns, FEEDBACK_NAMES)), None)
         self._keys = (*self._deciding_columns(), feedback)
-        self.roles = find_roles(dataset, table, self._keys, ReadOptions())
+        self.roles = find_roles(dataset, path, table, self._keys, ReadOptions())
 
     def _deciding_columns(self) -> tuple[str | None, str | None]:
         """The column of outcomes and the column of scores. One may be None."""

@@ -1,5 +1,6 @@
 """Which columns of someone's table of verdicts or opinions say what a row is about, by their names."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,8 @@ from stemreview.errors import InputError
 from stemreview.model import Dataset, ReadOptions
 from stemreview.readers import Table, names
 
-_EXPORT_SIGNS = frozenset({"key", "label_source", "reviewers", "stages", "stale", "cause"})
+KEY = re.compile(r"[0-9a-f]{32}")
+_EXPORT_SIGNS = frozenset({"key", "label_source", "reviewers", "stages", "stale", "passed"})
 _ANSWER = ("answer", "答案")
 _MOST_LISTED = 30
 
@@ -47,11 +49,15 @@ class Roles:
 
 def is_export(table: Table) -> bool:
     """Users delete the columns that they do not need, so a few of ours are enough."""
-    signs = _EXPORT_SIGNS.intersection(table.columns)
-    return bool(signs) and len(signs) + len({"item", "label", "passed", "verdict"} & set(table.columns)) > 2
+    if "item" in table.columns and len(_EXPORT_SIGNS.intersection(table.columns)) > 1:
+        return True
+    keyed = any(KEY.fullmatch(cell or "") for cell in table.columns.get("key", ())[:10])
+    return keyed and table.guess("id") in (None, "item")
 
 
-def find_roles(dataset: Dataset, table: Table, taken: Collection[str | None], reading: ReadOptions) -> Roles:
+def find_roles(
+    dataset: Dataset, path: Path, table: Table, taken: Collection[str | None], reading: ReadOptions
+) -> Roles:
     """`taken` holds the columns of what the table has to say. The data's own keys come before any guess."""
     free = [name for name in table.columns if name not in taken]
     heads = list(dict.fromkeys([*free, *(name.rpartition(".")[0] for name in free if "." in name)]))
@@ -73,12 +79,12 @@ def find_roles(dataset: Dataset, table: Table, taken: Collection[str | None], re
     item = first(reading.id_key, table.guess("id"), *names.among(free, names.ID))
     questions = [key for key in reading.context_keys if key in free] or names.among(free, names.CONTEXT)
     chosen = reading.prediction_keys if len(reading.prediction_keys) == 1 else ()
-    prediction = first(
-        *chosen,
-        table.guess("prediction"),
-        *names.among(heads, names.PREDICTION),
-        *(name for name in free if names.model_word(name)),
-    )
+    prediction = first(*chosen, table.guess("prediction"), *names.among(heads, names.PREDICTION))
+    by_model = [name for name in free if names.model_word(name)]
+    if prediction is None and len(by_model) > 1:
+        problem = f"the prediction could be in {listed(map(repr, by_model))}"
+        raise InputError(path, problem, "Keep only the column that was judged.")
+    prediction = prediction or first(*by_model)
     references = names.among(heads, names.REFERENCE_PROPER + names.REFERENCE)
     reference = first(reading.reference_key, *(name for name in references if name != prediction))
     contestant = first(*names.among(free, ["contestant"])) or holding(contestants, "model", "system")

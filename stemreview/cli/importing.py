@@ -101,9 +101,10 @@ def _changes(event: Event | None) -> dict[str, int]:
 
 
 def _rows_line(plan: Import) -> str:
-    counts = {"blank": plan.blank, "unchanged": plan.unchanged, "not imported": len(plan.skipped)}
+    counts = {"blank": plan.blank, "not imported": len(plan.skipped)}
     others = "".join(f", {count:,} {name}" for name, count in counts.items() if count)
-    return f"{counted(plan.rows, 'row')}: {plan.joined:,} joined{others}"
+    unchanged = f" ({plan.unchanged:,} unchanged)" if plan.unchanged else ""
+    return f"{counted(plan.rows, 'row')}: {plan.joined:,} joined{unchanged}{others}"
 
 
 def _say_result(review: Review, plan: Import, event: Event | None, *, dry_run: bool) -> None:
