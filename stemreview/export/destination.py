@@ -10,7 +10,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
 
-from stemreview.errors import StemreviewError
+from stemreview.errors import StemreviewError, WriteError
 from stemreview.files import replacing
 from stemreview.model import CONFIG_NAME, LOG_SUFFIX
 from stemreview.review import Review
@@ -21,6 +21,21 @@ if TYPE_CHECKING:
 
 _INPUT, _LOG, _CONFIG = "an input", "a verdict log", "the config"
 _AFTER_PATH = re.compile("[:,] ")
+_REMEDY = "Choose a folder that you can write to, with room on its disk."
+
+
+def refuse_wrong_kind(path: Path, suffix: str) -> None:
+    """Refuse a path that cannot be the file with this suffix or, with no suffix, the folder."""
+    try:
+        is_folder = stat.S_ISDIR(path.stat().st_mode)
+    except FileNotFoundError:
+        return
+    except (OSError, ValueError) as error:
+        raise WriteError(f"{path}: cannot write ({getattr(error, 'strerror', error)}). {_REMEDY}") from error
+    if is_folder and suffix:
+        raise StemreviewError(f"{path} is a folder. Name a file, such as {path / f'export{suffix}'}.")
+    if not is_folder and not suffix:
+        raise StemreviewError(f"{path} is a file, and the result format needs a folder. Name another.")
 
 
 def refuse_protected(review: Review, targets: Sequence[Path | None]) -> None:
@@ -77,8 +92,7 @@ def refuse_input_folder(review: Review, folder: Path) -> None:
 @contextmanager
 def opened(path: Path | None, *, binary: bool = False) -> Iterator[BinaryIO]:
     """The file, which is replaced once it is whole, or stdout for None."""
-    remedy = "Choose a folder that you can write to, with room on its disk."
-    with nullcontext(sys.stdout.buffer) if path is None else replacing(path, remedy) as stream:
+    with nullcontext(sys.stdout.buffer) if path is None else replacing(path, _REMEDY) as stream:
         if not stream.isatty():
             yield stream
         elif binary:

@@ -1,6 +1,5 @@
 """The export formats, and the one call that writes any of them."""
 
-import os
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from stemreview.errors import StemreviewError
 from stemreview.export import result
-from stemreview.export.destination import opened, refuse_input_folder, refuse_protected
+from stemreview.export.destination import opened, refuse_input_folder, refuse_protected, refuse_wrong_kind
 from stemreview.export.job import EVERY_ROW, Job
 from stemreview.review import Review
 
@@ -62,11 +61,10 @@ def export(
     if format not in FORMATS:
         raise StemreviewError(f"There is no format {format!r}. Choose one of: {', '.join(FORMATS)}.")
     job = Job(review, only, tick or (lambda: None), warn)
+    if path is not None:
+        refuse_wrong_kind(path, FORMATS[format].suffix)
     if not FORMATS[format].suffix:
         return _export_folder(job, path)
-    if path is not None and os.path.isdir(path):  # noqa: PTH112 (never raises)
-        example = path / f"export{FORMATS[format].suffix}"
-        raise StemreviewError(f"{path} is a folder. Name a file, such as {example}.")
     refuse_protected(review, [path])
     with opened(path, binary=FORMATS[format].binary) as stream:
         count: int = import_module(f"stemreview.export.{format}").write(job, stream)
@@ -80,8 +78,6 @@ def _export_folder(job: Job, folder: Path | None) -> int:
     paths = [folder / name for name in result.file_names([each.name for each in review.dataset.contestants])]
     refuse_input_folder(review, folder)
     refuse_protected(review, [folder, *paths])
-    if os.path.exists(folder) and not folder.is_dir():  # noqa: PTH110 (never raises)
-        raise StemreviewError(f"{folder} is a file, and the result format needs a folder. Name another.")
     count = 0
     for number, path in enumerate(paths):
         with opened(path) as stream:

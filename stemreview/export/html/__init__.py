@@ -8,9 +8,7 @@ from typing import BinaryIO
 import jinja2
 
 from stemreview.analysis.labels import caption
-from stemreview.export.html.figures import figures
-from stemreview.export.html.listing import listing
-from stemreview.export.html.method import method
+from stemreview.export.html import figures, listing, method
 from stemreview.export.job import Job
 from stemreview.export.scoreboard import provenance
 from stemreview.text.display import visible
@@ -20,14 +18,14 @@ from stemreview.text.figures import counted, percent, percent_range
 def write(job: Job, stream: BinaryIO) -> int:
     """Returns the number of rows that the page lists."""
     job.score()
-    review, listed, script = job.review, listing(job), _asset("report.js")
+    review, listed, script = job.review, listing.gather(job), _asset("report.js")
     page = _environment().from_string(_asset("report.html"))
     text = page.render(
         source=provenance(review.results),
         warnings=review.warnings,
-        figures=figures(job),
+        figures=figures.gather(job),
         listing=listed,
-        method=method(job),
+        method=method.gather(job),
         style=_asset("report.css"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),

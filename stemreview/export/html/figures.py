@@ -4,12 +4,12 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from stemreview.analysis.agreement import Agreement, agreement
 from stemreview.analysis.groups import cause_counts
 from stemreview.analysis.labels import label
 from stemreview.analysis.marks import MARK_OF_BYTE
-from stemreview.analysis.opinion import Opinion
 from stemreview.analysis.results import Results
-from stemreview.analysis.tally import Confusion, Tally
+from stemreview.analysis.tally import Tally
 from stemreview.export.job import Job
 from stemreview.export.scoreboard import ContestantScore, scoreboard
 from stemreview.model import Cause, Label
@@ -61,15 +61,6 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class SecondOpinion:
-    """`against_ours` counts rows by whether the scoring algorithm, and then the opinion, passes them."""
-
-    opinion: Opinion
-    against_verdicts: Confusion
-    against_ours: Counter[tuple[bool, bool]]
-
-
-@dataclass(frozen=True, slots=True)
 class Figures:
     """`item_sets` holds the contestants that can be ranked together. `labels` counts the rows in view."""
 
@@ -77,15 +68,14 @@ class Figures:
     steps: list[Step]
     causes: list[Cause]
     labels: Counter[Label]
-    confusion: Confusion
-    second: SecondOpinion | None
+    agreement: Agreement
 
     @property
     def lines(self) -> list[Line]:
         return [line for item_set in self.item_sets for line in item_set]
 
 
-def figures(job: Job) -> Figures:
+def gather(job: Job) -> Figures:
     review, results = job.review, job.review.results
     steps = _climb(job)
     scores = scoreboard(review)["contestants"]
@@ -95,8 +85,7 @@ def figures(job: Job) -> Figures:
         steps=steps,
         causes=[cause for cause in Cause if any(cause in line.causes for line in lines)],
         labels=_labels(results),
-        confusion=results.confusion(),
-        second=_second_opinion(job, review.opinion) if review.opinion else None,
+        agreement=agreement(results, review.opinion),
     )
 
 
@@ -144,19 +133,3 @@ def _passed(job: Job, pipeline: Pipeline) -> list[int]:
     for _ in results.work(explain=False):
         job.tick()
     return [results.tally(number).passed for number in results.numbers]
-
-
-def _second_opinion(job: Job, opinion: Opinion) -> SecondOpinion:
-    results = job.review.results
-    judged = Counter(
-        (theirs, acceptable)
-        for at, acceptable in results.marks.judged()
-        if results.in_view(at) and (theirs := opinion.passes(at)) is not None
-    )
-    outcomes = Counter(
-        (results.passes(at), theirs)
-        for positions in replace(job, only="all").blocks()
-        for at in positions
-        if (theirs := opinion.passes(at)) is not None
-    )
-    return SecondOpinion(opinion, Confusion.of(judged), outcomes)

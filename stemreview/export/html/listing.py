@@ -71,7 +71,7 @@ class Listing:
         return any(each.contestant == contestant and each.cause is cause for each in self.entries)
 
 
-def listing(job: Job) -> Listing:
+def gather(job: Job) -> Listing:
     kinds: list[dict[tuple[str, Mark], list[Position]]] = [{} for _ in job.review.results.numbers]
     totals: Counter[tuple[int, tuple[str, Mark]]] = Counter()
     results = job.review.results

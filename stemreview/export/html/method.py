@@ -1,5 +1,6 @@
 """What it takes to have a report's figures again: the pipeline, the files and the command."""
 
+import os
 import platform
 import shlex
 from collections.abc import Iterator
@@ -43,7 +44,7 @@ class Method:
     command: str
 
 
-def method(job: Job) -> Method:
+def gather(job: Job) -> Method:
     review, pipeline = job.review, job.review.pipeline
     changed, config = review.changed_files(), _config(pipeline)
     ledger = review.marks.ledger
@@ -58,7 +59,7 @@ def method(job: Job) -> Method:
         logs=[_fingerprint(job, path) for path in sorted(review.log.folder.glob(f"[!.]*{LOG_SUFFIX}"))],
         config_name=_CONFIG,
         config=config,
-        command=" ".join(_command(review, job.only, with_config=config is not None)),
+        command=" \\\n  ".join(_command(review, job.only, with_config=config is not None)),
     )
 
 
@@ -96,9 +97,8 @@ def _command(review: Review, only: str, *, with_config: bool) -> Iterator[str]:
         ("opinion-field", opinion and opinion.field),
         ("only", None if only == EVERY_ROW else only),
     ]
-    yield "stemreview export"
-    for path in map(str, map(short, review.request.paths)):
-        yield _shell_word("./" * path.startswith("-") + path)
+    paths = map(str, map(short, review.request.paths))
+    yield "stemreview export " + " ".join(_shell_word("./" * path.startswith("-") + path) for path in paths)
     yield from (f"--{name} {_shell_word(str(value))}" for name, value in flags if value is not None)
     if review.request.blind:
         yield f"--blind --reviewer {_shell_word(review.reviewer)}"
@@ -109,7 +109,11 @@ def _shell_word(word: str) -> str:
     """What the page would show as a mark is spelled in bytes, so that the command can be copied."""
     if one_line(word) == word:
         return shlex.quote(word)
-    return "$'" + "".join(f"\\x{byte:02x}" for byte in word.encode(errors="surrogateescape")) + "'"
+    try:
+        spelled = os.fsencode(word)
+    except UnicodeEncodeError:
+        spelled = word.encode(errors="backslashreplace")
+    return "$'" + "".join(f"\\x{byte:02x}" for byte in spelled) + "'"
 
 
 def _config(pipeline: Pipeline) -> str | None:

@@ -1,0 +1,196 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import stemreview
+from tests.cli.running import run, run_json
+from tests.support import ROOT, SAMPLE, write_records
+
+
+@pytest.fixture
+def evaluation():
+    return stemreview.load(SAMPLE, annotations="annotations")
+
+
+def passed(evaluation):
+    return [each["passed"] for each in evaluation.score()["contestants"]]
+
+
+def adjudicated(evaluation):
+    return [each["adjudicated"]["passed"] for each in evaluation.score()["contestants"]]
+
+
+def modules_after(code):
+    listing = f"import sys, stemreview; {code}; print(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", listing], text=True).split())
+
+
+def test_the_public_names_are_few():
+    assert stemreview.__all__ == ["Evaluation", "StemreviewError", "__version__", "load"]
+    assert set(stemreview.__all__) <= set(dir(stemreview))
+    methods = {name for name in dir(stemreview.Evaluation) if not name.startswith("_")}
+    assert methods == {"score", "rows", "mark", "undo", "log", "export"}
+    assert not hasattr(stemreview, "Review")
+
+
+def test_importing_loads_next_to_nothing():
+    loaded = modules_after("pass")
+    assert {name for name in loaded if "stemreview." in name} == {"stemreview.errors", "stemreview.version"}
+    assert not loaded & {"textual", "click", "rich", "orjson"}
+
+
+def test_scoring_loads_no_front_end():
+    loaded = modules_after(f"stemreview.load({str(SAMPLE)!r}, annotations='annotations').score()")
+    assert "stemreview.api" in loaded
+    assert not loaded & {"textual", "click", "jinja2", "openpyxl"}
+
+
+def test_the_shapes_are_those_of_the_commands(evaluation):
+    evaluation.mark("2_numbered", "acceptable", cause="extra-before", note="題號")
+    evaluation.undo(evaluation.mark("1_careful", "unsure", item="7"))
+    assert evaluation.score() == run_json("score", SAMPLE)
+    assert evaluation.log() == run_json("log", SAMPLE)
+    printed = run("export", SAMPLE, "--only", "fails").stdout_bytes.splitlines()
+    assert list(evaluation.rows("fails")) == list(map(json.loads, printed))
+
+
+@pytest.mark.parametrize(
+    ("options", "passes"),
+    [
+        ({}, [40, 24, 17, 31, 11]),
+        ({"stages": []}, [29, 18, 8, 0, 10]),
+        ({"stages": "none"}, [29, 18, 8, 0, 10]),
+        ({"preset": "strict"}, [29, 18, 8, 0, 10]),
+        ({"stages": ["nfkc", "lower", "punct", "space", "item-number"]}, [42, 44, 17, 31, 12]),
+        ({"stages": "nfkc, lower,punct,space,item-number"}, [42, 44, 17, 31, 12]),
+    ],
+)
+def test_the_pipeline_can_be_chosen(options, passes):
+    assert passed(stemreview.load(str(SAMPLE), **options)) == passes
+
+
+def test_the_field_the_match_rule_and_the_config():
+    Path("own.toml").write_text('preset = "cmrc"')
+    board = stemreview.load(SAMPLE, field="A", match="contains", config="own.toml").score()
+    assert (board["field"], board["match"], board["stages"]) == (
+        "A",
+        "contains",
+        ["lower", "trim", "cmrc-punct"],
+    )
+
+
+def test_the_data_options():
+    Path("t.csv").write_bytes("n,why,want,one,two\n7,問,貓|狗,狗,魚\n".encode("big5"))
+    evaluation = stemreview.load(
+        "t.csv",
+        id_key="n",
+        reference_key="want",
+        prediction_key=["one", "two"],
+        context_key="why",
+        split_references="|",
+        encoding="big5",
+    )
+    row = next(evaluation.rows())
+    assert (row["item"], row["references"], row["context"]) == ("7", ["貓", "狗"], ["問"])
+    assert passed(evaluation) == [1, 0]
+
+
+def test_references_may_stand_apart():
+    write_records(Path("key.jsonl"), [{"id": "1", "reference": "a"}])
+    write_records(Path("run.jsonl"), [{"id": "1", "prediction": "A"}])
+    assert passed(stemreview.load("run.jsonl", references="key.jsonl")) == [1]
+
+
+def test_mark_clear_and_undo(evaluation):
+    before = adjudicated(evaluation)
+    action = evaluation.mark("1_careful", "acceptable", item=7)
+    assert action in Path("annotations/tester.verdicts.jsonl").read_text(encoding="utf-8")
+    assert adjudicated(evaluation)[0] == before[0] + 1
+    clear = evaluation.mark("1_careful", "clear", item=7)
+    assert adjudicated(evaluation) == before
+    evaluation.undo(clear)
+    assert adjudicated(evaluation)[0] == before[0] + 1
+
+
+def test_a_cause_is_one_action_and_then_nothing_is_left(evaluation):
+    action = evaluation.mark("all", "unacceptable", cause="missing")
+    assert evaluation.mark("all", "unacceptable", cause="missing") is None
+    assert [(each["id"], each["via"]) for each in evaluation.log()["events"]] == [(action, "bulk")]
+    assert len(list(evaluation.rows("model_error"))) == 9
+
+
+@pytest.mark.parametrize(
+    "sees",
+    [
+        lambda evaluation: adjudicated(evaluation)[0] - 40,
+        lambda evaluation: len(list(evaluation.rows("algorithm_error"))),
+        lambda evaluation: len(evaluation.log()["events"]),
+        lambda evaluation: evaluation.export("out.csv", only="algorithm_error"),
+    ],
+)
+def test_each_call_picks_up_the_verdicts_of_others(evaluation, sees):
+    assert sees(evaluation) == 0
+    run(
+        "mark",
+        SAMPLE,
+        "--contestant",
+        "1_careful",
+        "--item",
+        "7",
+        "--verdict",
+        "acceptable",
+        "--reviewer",
+        "second",
+    )
+    assert sees(evaluation) == 1
+
+
+def test_changing_folder_moves_no_verdict_and_lifts_no_guard(tmp_path, monkeypatch):
+    evaluation = stemreview.load(write_records(Path("run.jsonl"), [("a", "b")]))
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    evaluation.mark("run", "acceptable", item="1")
+    assert (list(Path().iterdir()), (tmp_path / "annotations").is_dir()) == ([], True)
+    with pytest.raises(stemreview.StemreviewError, match="is an input"):
+        evaluation.export("../run.jsonl")
+
+
+def test_export_goes_by_the_suffix_or_the_format(evaluation):
+    assert evaluation.export("board.md") == 5
+    assert evaluation.export(Path("results"), format="result") == 240
+    assert len(list(Path("results").iterdir())) == 5
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda _: stemreview.load(), "nothing to load"),
+        (lambda _: stemreview.load("absent"), "no such file"),
+        (lambda _: stemreview.load(SAMPLE, stages=["lowr"]), "Did you mean 'lower'"),
+        (lambda it: it.rows("wrong"), "no filter 'wrong'"),
+        (lambda it: it.mark("1_careful", "acceptable"), "either `item` or `cause`"),
+        (lambda it: it.mark("1_careful", "acceptable", item=1, cause="edited"), "either `item` or `cause`"),
+        (lambda it: it.mark("1_careful", "fine", item=1), "no verdict 'fine'.*acceptable.*clear"),
+        (lambda it: it.mark("1_careful", "unsure", cause="odd"), "no cause 'odd'.*missing"),
+        (lambda it: it.mark("1_careful", "unsure", item=1, note=float("nan")), "not text"),
+        (lambda it: it.mark("nobody", "unsure", item=1), "No contestant"),
+        (lambda it: it.mark("1_careful", "unsure", item=99), "no item '99'"),
+        (lambda it: it.undo("ffff"), "No action has"),
+        (lambda it: it.export("out", format="pdf"), "no format 'pdf'"),
+    ],
+)
+def test_a_mistake_is_one_error_and_writes_nothing(evaluation, call, message):
+    with pytest.raises(stemreview.StemreviewError, match=message):
+        call(evaluation)
+    assert list(Path().iterdir()) == []
+
+
+def test_the_example_in_the_manual_prints_what_it_says(capsys):
+    Path("data").symlink_to(SAMPLE)
+    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.S)[1]
+    exec(code, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*# (.*)", code)
