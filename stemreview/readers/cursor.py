@@ -9,6 +9,7 @@ from stemreview.readers import limits
 from stemreview.readers.values import DECODER, Json
 
 WINDOW = 2**17
+_OUTLINED = 100
 _BLANK = re.compile(r"[ \t\r\n\ufeff]*")
 _NUMBER_TAIL = re.compile(r"[0-9.eE+-]*\Z")
 _CUT_TOKEN = re.compile(r"[\w.+\\\ufffd-]{0,12}\s*\Z")
@@ -107,6 +108,16 @@ class Cursor:
                     passed(above, element)
         else:
             self.value()
+
+    def outline(self, depth: int) -> Json:
+        """The value, with each array in the top levels cut down to its first elements."""
+        opener = self.peek()
+        if opener == "{" and depth:
+            return {key: self.outline(depth - 1) for key in self.members()}
+        if opener != "[":
+            return self.value()
+        elements = enumerate(self.value() for _ in self.elements())
+        return [element for index, element in elements if index < _OUTLINED]
 
     def finish(self) -> None:
         if self.peek():

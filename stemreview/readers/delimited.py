@@ -54,7 +54,8 @@ class _Start:
 def has_results_header(source: Source) -> bool:
     """Whether text of unknown kind is a table whose header has several of the usual names."""
     start = _best_start(source)
-    return start is not None and usual_names(start.header) > 1 and start.fit > 0.5
+    is_markdown = start is not None and start.dialect.delimiter == "|" and not start.header[0]
+    return start is not None and not is_markdown and usual_names(start.header) > 1 and start.fit > 0.5
 
 
 def delimited_sheets(source: Source) -> Iterator[Sheet]:

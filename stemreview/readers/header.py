@@ -15,25 +15,28 @@ def usual_names(row: Sequence[str]) -> int:
 
 
 def find_header(rows: Sequence[Sequence[str]]) -> int | None:
-    """The index of the header among a table's first rows, or None if all are blank.
-
-    It is the first row about as full as the table is wide, unless a later one has two usual names and it has
-    fewer. A title, or a line such as `Date: | today`, is narrower than the table.
-    """
+    """The index of the header among a table's first rows, or None if all are blank."""
     filled = [sum(1 for cell in row if cell.strip()) for row in rows]
     if not any(filled):
         return None
-    counts = Counter(filter(None, filled))
-    wide = [count for count in counts if count > 1] or [1]
-    width = max(wide, key=lambda count: (counts[count], count))
-    first = next(index for index, count in enumerate(filled) if count >= max(width - 1, min(width, 2)))
-    named = next((index for index, row in enumerate(rows) if usual_names(row) > 1), None)
-    if named is not None and (
-        named <= first or usual_names(rows[first]) == 0 or filled[first] < filled[named]
-    ):
-        return named
-    lone = next((index for index, row in enumerate(rows[: first + 2]) if filled[index] >= width), first)
-    return first if usual_names(rows[first]) or not rows[first][0].strip() else lone
+    scores = [usual_names(row) for row in rows]
+    wide = _first_wide(rows, filled, scores)
+    named = next((index for index, score in enumerate(scores) if score > 1), None)
+    if named is None or (named > wide and scores[wide] and filled[wide] >= filled[named]):
+        return wide
+    # A row of group titles can stand just above the header.
+    return max(range(named, min(named + 2, len(rows))), key=scores.__getitem__)
+
+
+def _first_wide(rows: Sequence[Sequence[str]], filled: Sequence[int], scores: Sequence[int]) -> int:
+    """The first row as full as most are, as a title is not. An index column's header may be blank."""
+    counts = Counter(count for count in filled if count > 1)
+    width = max(counts, key=lambda count: (counts[count], count), default=1)
+    return next(
+        index
+        for index, count in enumerate(filled)
+        if count >= width or (count == width - 1 > 1 and (scores[index] or not rows[index][0].strip()))
+    )
 
 
 def column_names(source: Source, row: Sequence[str], place: str) -> list[str]:

@@ -6,15 +6,16 @@ from itertools import zip_longest
 from stemreview.readers import names
 from stemreview.readers.cursor import Cursor, Keys
 from stemreview.readers.sheet import KEY_COLUMN, VALUE_COLUMN, Sheet, in_slices
-from stemreview.readers.source import HEAD, LINE_SUFFIXES, Source
+from stemreview.readers.source import LINE_SUFFIXES, Source
 from stemreview.readers.values import Json
 
 _DEEPEST_TABLE = 3
+_MOST_SECTIONS = 20
 
 
 def json_sheets(source: Source) -> Iterator[Sheet]:
     """Further arrays come to light while the first is read, so read each sheet before asking for the next."""
-    top = source.preview[0] if len(source.preview) == 1 else None
+    top = _top(source)
     if not isinstance(top, dict) or _is_record(top) or _is_lines(source, top):
         yield Sheet(source, lambda: in_slices(source.records()), plain_json=True)
     elif _is_split(top) or _is_columns(top):
@@ -26,11 +27,24 @@ def json_sheets(source: Source) -> Iterator[Sheet]:
         yield Sheet(source, lambda: in_slices(_keyed(source)))
 
 
+def _top(source: Source) -> Json:
+    """Enough of a file's one value to tell its shape. A head with no results in it is not enough."""
+    top = source.preview[0] if len(source.preview) == 1 else None
+    if not isinstance(top, dict) or source.head_is_all or source.suffix in LINE_SUFFIXES:
+        return top
+    arrays = (array for _, array in _arrays_of_objects(top, ()))
+    is_keyed = len(top) > _MOST_SECTIONS or any(map(_is_result, top.values()))
+    if is_keyed or any(map(_is_array_of_results, arrays)):
+        return top
+    with source.reading():
+        return Cursor(source.pieces()).outline(_DEEPEST_TABLE)
+
+
 def _is_lines(source: Source, top: dict[str, Json]) -> bool:
     """A file named as JSONL is that, unless it is one short line that is clearly a whole table."""
     if source.suffix not in LINE_SUFFIXES:
         return False
-    if "\n" in source.head.strip() or len(source.head.encode()) >= HEAD - 3:
+    if "\n" in source.head.strip() or not source.head_is_all:
         return True
     if _is_columns(top):
         return not names.among(top, names.ID)

@@ -199,7 +199,7 @@ def columns_error(sheet: Sheet, problem: str, remedy: str, *, named: bool = Fals
     is_results = named or guess.looks_like_results(sheet)
     return (ColumnsError if is_results else UnclearColumnsError)(
         sheet.source.path,
-        f"{problem}. The columns are: {listed}",
+        f"{problem}. The columns are: {listed or 'none'}",
         remedy,
         guess.examples(sheet),
         guess.clear_roles(sheet),

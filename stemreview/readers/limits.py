@@ -7,7 +7,7 @@ from stemreview.errors import InputError
 MAX_FILE_BYTES = 8 * 2**30
 """One file, after decompression."""
 
-MAX_EXPANSION = 500
+MAX_EXPANSION = 200
 """Compressed data that grows past `FREE_EXPANSION_BYTES` may be this many times its packed size."""
 
 FREE_EXPANSION_BYTES = 64 * 2**20

@@ -11,6 +11,7 @@ from stemreview.readers.values import Json, flatten, lookup
 
 SLICE_ROWS = 250
 SAMPLE_ROWS = 250
+_SLICES_SEARCHED = 400
 KEY_COLUMN, VALUE_COLUMN = "id", "value"
 """The columns made of an object's keys, and of those of its values that are not objects."""
 
@@ -69,7 +70,12 @@ class Sheet:
     @cached_property
     def sample(self) -> list[dict[str, Json]]:
         """The first records that are objects. Columns are guessed from these."""
-        objects = (each for part in self.slices() for each in part.objects() if isinstance(each, dict))
+        objects = (
+            each
+            for part in islice(self.slices(), _SLICES_SEARCHED)
+            for each in part.objects()
+            if isinstance(each, dict)
+        )
         return list(islice(objects, SAMPLE_ROWS))
 
     @cached_property

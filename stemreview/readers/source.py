@@ -13,6 +13,8 @@ from stemreview.readers.values import Json
 
 LINE_SUFFIXES = (".jsonl", ".ndjson")
 HEAD = 2**18
+_SUSPECT_EXPANSION = 25
+_LONGEST_CHARACTER = 4
 _NAME_ENDING = re.compile(r"(?<=.)(_evaluation_dataset|_evaluation_result|_response)$")
 
 
@@ -39,6 +41,7 @@ class Source:
         self.notes: dict[str, None] = {}
         self.encoding = encoding
         self._progress = progress
+        self._measured = False
         self.ends_inside_character = False
         with self.reading():
             self.size = path.stat().st_size
@@ -85,6 +88,10 @@ class Source:
                 break
         return b"".join(pieces).decode("utf-8", "ignore")
 
+    @property
+    def head_is_all(self) -> bool:
+        return len(self.head.encode()) < HEAD - _LONGEST_CHARACTER
+
     @cached_property
     def is_array(self) -> bool:
         return self.head.lstrip().startswith("[")
@@ -120,7 +127,14 @@ class Source:
 
     def raw_chunks(self) -> Iterator[bytes]:
         """The bytes, gunzipped if need be."""
+        size = 0
         for chunk, done in self._unpacked():
+            size += len(chunk)
+            if size > done * _SUSPECT_EXPANSION and not self._measured:
+                # Unpacking alone reaches a limit far sooner than parsing would.
+                for _ in self._unpacked():
+                    self.advance(done)
+                self._measured = True
             self.advance(done)
             yield chunk
 

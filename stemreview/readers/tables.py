@@ -11,12 +11,13 @@ from stemreview.readers.format import Format, Load, NotResultsError
 from stemreview.readers.gather import Gathered, gather
 from stemreview.readers.join import join
 from stemreview.readers.reference_file import find_references, given_references
-from stemreview.readers.sheet import VALUE_COLUMN, Sheet
+from stemreview.readers.sheet import SAMPLE_ROWS, VALUE_COLUMN, Sheet
 from stemreview.readers.source import Source
 from stemreview.readers.syntax import is_table, sheets
 
 _EXPORT_COLUMNS = frozenset({"contestant", "item", "field", "prediction", "passed", "label_source"})
 _LOG_KEYS = frozenset({"v", "id", "reviewer", "op"})
+_STANDARD_PAIRS = {"reference": "prediction", plan.EXAM_REFERENCE: "response"}
 _PUBLISHED_RECIPE = Recipe(("nfkc", "lower", "punct", "space"))
 
 
@@ -54,6 +55,7 @@ def _read_sheet(sheet: Sheet, load: Load) -> dict[str, Contestant]:
     options = load.options
     keys = plan.prediction_keys(sheet, options)
     reference = None if options.references else plan.reference_key(sheet, options, keys)
+    keys = keys or _late_prediction(sheet, reference)
     if keys and reference:
         return _read_whole(sheet, load, keys, reference)
     outputs = keys or _unnamed_outputs(sheet, load)
@@ -83,6 +85,15 @@ def _read_whole(sheet: Sheet, load: Load, keys: Sequence[str], reference: str) -
     gathered = gather(sheet, layout, load)
     found = _contestants(sheet, texts, list(extras), gathered)
     return {key: _published(each, gathered.extras[-1]) for key, each in found.items()} if outcome else found
+
+
+def _late_prediction(sheet: Sheet, reference: str | None) -> list[str]:
+    """The standard prediction key, where the first records all lack it and a later one has it."""
+    key = _STANDARD_PAIRS.get(reference or "")
+    if key is None or not sheet.plain_json or len(sheet.sample) < SAMPLE_ROWS:
+        return []
+    mentioned = any(f'"{key}"'.encode() in chunk for chunk in sheet.source.chunks())
+    return [key] if mentioned and any(any(part.column(key)) for part in sheet.slices()) else []
 
 
 def _unnamed_outputs(sheet: Sheet, load: Load) -> list[str]:

@@ -1,9 +1,10 @@
 import gzip
 import zipfile
+from unittest.mock import patch
 
 import pytest
 
-from stemreview.readers import limits
+from stemreview.readers import delimited, limits
 from tests.readers.support import exam_record, read, record, refusal, write
 
 
@@ -52,3 +53,10 @@ def test_compression_bombs(monkeypatch):
 def test_too_many_fields_or_columns():
     assert "1,000 fields" in refusal(write("r.jsonl", [record(n, {f"f{n}": "a"}, {}) for n in range(1100)]))
     assert "20,000 columns" in refusal(write("r.csv", ",".join(f"c{n}" for n in range(20_001)) + "\n"))
+
+
+def test_a_bomb_is_refused_before_its_rows_are_parsed(monkeypatch):
+    monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 2**23)
+    path = write("r.csv.gz", gzip.compress(b"gold,output\n" + b"a,b\n" * 2**22))
+    with patch.object(delimited._Rows, "_rows", side_effect=AssertionError):
+        assert "times its compressed size" in refusal(path)

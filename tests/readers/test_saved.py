@@ -37,6 +37,7 @@ TEXTS = {
         ',id,reference,prediction,\n0,007,"a, b","say ""hi""",\n1,8,"two\nlines",,\n',
         "Results of the run\nDate:,today,\n\n" + CLEAN,
         "Model, date, and owner\n" + CLEAN,
+        ",Reference,Model output\n" + CLEAN,
         CLEAN.replace("\n8", "\n\n,,\n\ufeffid,reference,prediction\n8") + "\n  \n",
     ],
 )

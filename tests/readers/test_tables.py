@@ -205,3 +205,21 @@ def test_extra_keys_are_kept_where_they_exist():
 def test_damage_in_the_middle_refuses_the_file(damage, said):
     line = json.dumps(record())
     assert said in refusal(write("r.jsonl", f"{line}\n{damage}\n{line}\n"))
+
+
+def test_results_that_begin_far_into_the_file_are_found():
+    write("a.json", {"prompt": "x" * 400_000, "results": TWO})
+    write("b.json", {"notes": ["x" * 200_000] * 2, "id": [1, 2], "gold": ["a", "b"], "output": ["x", "y"]})
+    write("c.jsonl", [{"id": n, "reference": "a"} for n in range(300)] + [record("last")])
+    dataset = read(".")
+    assert rows(dataset) == rows(dataset, contestant=1) == [("1", "a", "x"), ("2", "b", "y")]
+    assert rows(dataset, contestant=2)[-2:] == [("299", "a", None), ("last", "a", "a")]
+
+
+@pytest.mark.parametrize("title", ["", "My run\n", "Model:,small\n\n"])
+def test_a_header_with_no_usual_name_is_found_below_a_title(title):
+    path = write("r.csv", f"{title},left,right\n0,a,x\n1,b,y\n".replace(",left", "n,left", bool(title)))
+    assert [row[1:] for row in rows(read(path, reference_key="left", prediction_keys=("right",)))] == [
+        ("a", "x"),
+        ("b", "y"),
+    ]
