@@ -142,7 +142,8 @@ class Review:
     def selector(self, name: str) -> Selector:
         """Rows pass newly against the saved pipeline or, where flags chose that, against the one without."""
         before = self._unflagged if self.pipeline == self.saved else self.saved
-        return selector(filter_name(name), self.results, before, self.opinion and self.opinion.passes)
+        opinion = self.opinion.passes if self.opinion else None
+        return selector(filter_name(name), self.results, before, opinion)
 
     def recorded(self, contestant: int) -> list[RecordedScore]:
         """The scores that the contestant's own tool wrote down, the main one first."""

@@ -61,7 +61,8 @@ def stale_ruling(session: Session, at: Position) -> Ruling | None:
     stale = session.review.marks.standing(at).stale
     own = [each for each in stale if each.reviewer == session.review.reviewer]
     verdict, _ = settle([each.verdict for each in own or stale])
-    return verdict and Ruling(at, verdict, own[0].note or None if own else None)
+    note = next((each.note for each in own if each.note), None)
+    return Ruling(at, verdict, note) if verdict else None
 
 
 def reconfirm(session: Session) -> None:

@@ -81,6 +81,6 @@ def bar(share: float, room: int, roles: str, further: float = 0.0) -> Line:
     more = round((share + further) * room) - filled
     return [
         ("━" * filled, roles),
-        ("━" * max(0, more), "algorithm"),
+        ("╍" * max(0, more), "algorithm"),
         ("─" * (room - filled - max(0, more)), "line"),
     ]

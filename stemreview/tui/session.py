@@ -93,7 +93,7 @@ class Session:
         self.follow(pin=False)
 
     def follow(self, *, pin: bool = True) -> None:
-        """Rebuild the queue if the review has new results: another pipeline, another field, a replaced log."""
+        """Rebuild the queue if the review has new results: a new pipeline or field, or a replaced log."""
         if self._followed is not self.results:
             self._followed = self.results
             self.worklist.rebuild(self.worklist.current, pin=pin)

@@ -98,7 +98,9 @@ class CompareScreen(ListDialog):
 
     def _column_width(self) -> int:
         dataset = self._session.review.dataset
-        return max(len(dataset.fields), min(_NAME, (self.listing.room - 8) // len(dataset.contestants) - 2))
+        return max(
+            len(dataset.fields), min(_NAME, (self.listing.room * 3 // 4 - 8) // len(dataset.contestants) - 2)
+        )
 
     def _line(self, number: int, room: int) -> Line:
         if number >= self.count:
@@ -124,7 +126,7 @@ class CompareScreen(ListDialog):
         self._head.show([
             self._side(self._first, len(found.only_first), room),
             self._side(self._second, len(found.only_second), room),
-            [(f" both right {found.both:,} · both wrong {found.neither:,} · of {found.shared:,} items{after}", "muted")],
+            [(f" both right {found.both:,} · both wrong {found.neither:,}{after}", "muted")],
             *self.said(found.sentence, "bold"),
         ])  # fmt: skip
         names = joined(

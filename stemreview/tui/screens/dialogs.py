@@ -30,7 +30,6 @@ class Menu(ListDialog):
         super().__init__("small")
         self._heading, self._choices, self._remark = heading, choices, remark
         self.cursor = current
-        self.listing.styles.height = len(choices) + 2
 
     @property
     def count(self) -> int:
@@ -57,9 +56,10 @@ class Menu(ListDialog):
                 [(f"{key:1} ", "key"), (fit(name, widest), ""), (f"  {one_line(about)}", "muted")], room
             )
 
+        self.hint(("enter", "choose"), above=self.said(self._remark, "muted"))
+        self.listing.styles.height = max(3, min(self.count + 2, self.size.height - len(self.foot.lines)))
         self.listing.caption([(one_line(self._heading), "bold")])
         self.listing.show(self.count, line, self.cursor)
-        self.hint(("enter", "choose"), above=self.said(self._remark, "muted"))
 
 
 class Prompt(Dialog):

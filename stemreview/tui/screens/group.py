@@ -12,7 +12,7 @@ from stemreview.review import Ruling
 from stemreview.text.display import fit, one_line, width
 from stemreview.text.figures import counted
 from stemreview.tui import judging
-from stemreview.tui.lines import Line, adding, clip, hung
+from stemreview.tui.lines import Line, adding, cells, clip
 from stemreview.tui.screens.surface import ListDialog
 from stemreview.tui.session import Session
 from stemreview.tui.views.detail import detail, detail_title
@@ -28,8 +28,8 @@ _VERDICTS = {
     "r": Verdict.BAD_REFERENCE,
 }
 _ROWS_A_STEP = 20
-_LINES_A_FORECAST = 3
 _WIDE = 130
+_ROWS_FOR_DETAIL = 16
 
 
 class GroupPreview(ListDialog):
@@ -37,6 +37,7 @@ class GroupPreview(ListDialog):
         super().__init__("full")
         self._session, self._group = session, group
         self._pane = Pane("side")
+        self._split = Horizontal(self.listing, self._pane, id="split")
         self._everyone = False
         self._left_out: set[Position] = set()
         self._refusal = ""
@@ -51,7 +52,7 @@ class GroupPreview(ListDialog):
         return [at for at in self.rows if at not in self._left_out]
 
     def body(self) -> list[Widget]:
-        return [Horizontal(self.listing, self._pane)]
+        return [self._split]
 
     def _gather(self) -> None:
         self.rows: list[Position] = []
@@ -126,7 +127,7 @@ class GroupPreview(ListDialog):
         if self._everyone:
             widest = min(14, max(width(one_line(session.name(each))) for each in session.results.numbers))
             lead.insert(1, (fit(session.name(at.contestant), widest) + " ", "muted"))
-        spare = max(8, room - sum(width(text) for text, _ in lead))
+        spare = max(8, room - cells(lead))
         line = clip([*lead, *inline(session.review.pipeline, session.review.dataset.row(at), spare)], room)
         return adding("faint", ((text, "") for text, _ in line)) if left_out else line
 
@@ -144,7 +145,7 @@ class GroupPreview(ListDialog):
             [(f"extra text: {one_line(extra)}", "muted")] if extra else [],
         )
         self.listing.show(self.count, self._line, self.cursor if at else None)
-        self._pane.display = self.size.width >= _WIDE
+        self._arrange()
         if self._pane.display:
             self._pane.caption(detail_title(session, at) if at else [])
             self._pane.show(at, detail(session, at, self._pane.room, self._pane.rows) if at else ())
@@ -158,8 +159,22 @@ class GroupPreview(ListDialog):
             or [line for each in verdicts for line in self._effect(*each)],
         )
 
+    def _arrange(self) -> None:
+        """The row in full goes beside the list on a wide screen, and below a short list on a narrow one."""
+        beside = self.size.width >= _WIDE
+        stacked = not beside and self.count + _ROWS_FOR_DETAIL <= self.size.height
+        self._split.set_class(beside, "beside").set_class(stacked, "stacked")
+        self.listing.styles.height = max(1, self.count) + 2 if stacked else "1fr"
+        self._pane.display = beside or stacked
+
     def _effect(self, key: str, caption: str) -> list[Line]:
-        text = "; ".join(self.effects[key]) or "no score moves" if key in self.effects else "…"
+        """A line for each contestant, changes of rank first. Where room is short, the last is shared."""
+        sentences = sorted(self.effects.get(key, ["…"]), key=lambda each: ", now " not in each)
+        last = max(1, self.size.height // 8) - 1
+        texts = [*sentences[:last], "; ".join(sentences[last:])] if sentences else ["no score moves"]
         lead = [(f" {key} ", f"key @{key}"), (f"{caption:16}", f"bold @{key}")]
-        room = self.foot.size.width
-        return list(hung(lead, [(fit(text, (room - 24) * _LINES_A_FORECAST).rstrip(), "muted")], room))
+        indent = cells(lead)
+        return [
+            [*([(" " * indent, "")] if number else lead), (fit(text, self.foot.size.width - indent), "muted")]
+            for number, text in enumerate(filter(None, texts))
+        ]

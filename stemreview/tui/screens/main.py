@@ -23,7 +23,7 @@ from stemreview.tui.screens.pipeline import PipelineScreen
 from stemreview.tui.screens.surface import Surface
 from stemreview.tui.session import Done, Session, Status
 from stemreview.tui.views import bands, pages
-from stemreview.tui.views.board import board
+from stemreview.tui.views.board import board, has_matrix
 from stemreview.tui.views.detail import detail, detail_title, legend
 from stemreview.tui.views.others import others
 from stemreview.tui.views.queue import queue_footer, queue_line, queue_title
@@ -32,6 +32,7 @@ from stemreview.tui.widgets.panels import Listing, Pane
 
 _WIDTH_FOR_OTHERS = 150
 _WIDTH_FOR_QUEUE = 50
+_HEIGHT_FOR_GAPS = 32
 _HEIGHT_FOR_BOARD = 16
 _HEIGHT_FOR_HINTS = 8
 
@@ -75,8 +76,10 @@ class MainScreen(Surface):
         worklist = session.worklist
         top = [bands.title(session, room - 1)]
         if height >= _HEIGHT_FOR_BOARD:
-            top += board(session, room - 1, max(1, (height - 14) // 2))
-            top += [bands.stages(session, room - 1), bands.audit(session, room - 1)]
+            gap: list[Line] = [[]] if height >= _HEIGHT_FOR_GAPS else []
+            top += [*gap, *board(session, room - 1, max(1, (height - 14) // 2))]
+            top += [bands.audit(session, room - 1, with_counts=not has_matrix(room - 1)), *gap]
+            top.append(bands.stages(session, room - 1))
         self.top.show(top)
         status = list(bands.status(session.status or bands.prompt(session), room))
         self.foot.show([*status, bands.keys(session, room)] if height >= _HEIGHT_FOR_HINTS else status[:1])

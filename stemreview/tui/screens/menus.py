@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from stemreview.analysis.filters import FILTERS
 from stemreview.analysis.suggest import Advice, Suggestion, suggest
+from stemreview.analysis.tally import Confusion
 from stemreview.errors import StemreviewError
 from stemreview.export.formats import FORMATS, export
 from stemreview.model import ALL_FIELDS
@@ -88,31 +89,34 @@ def _run(
         screen.app.push_screen(Waiting(heading, lambda waiting: job(waiting.tick), done))
 
 
+def _errors(counts: Suggestion | Confusion) -> str:
+    passes = counted(counts.false_pass, "false pass", "false passes")
+    return f"{passes}, {counted(counts.false_fail, 'false fail')}"
+
+
 def open_suggestions(screen: Surface, session: Session) -> None:
     def try_it(suggestion: Suggestion) -> None:
         session.set_pipeline(suggestion.pipeline, f"Trying {suggestion.changes} (w saves, 0 goes back)")
 
     def show(advice: Advice) -> None:
         if not advice.suggestions:
-            session.status = Status(
-                "Suggestions come from verdicts. Judge some rows with m and a first.", "warn"
-            )
+            none_yet = "Suggestions come from verdicts. Judge some rows with m and a first."
+            session.status = Status("No pipeline agrees better." if advice.judged else none_yet, "warn")
             return
         choices = [
             Choice(
                 key,
                 each.changes,
-                f"{each.false_pass:,} false pass, {each.false_fail:,} false fail, {each.newly_passing:,} newly pass",
+                f"{_errors(each)}; {each.newly_passing:,} newly pass"
+                + f", {each.newly_failing:,} newly fail" * bool(each.newly_failing),
                 partial(try_it, each),
             )
             for key, each in zip(DIGITS, advice.suggestions, strict=False)
         ]
         now, held_out = advice.current, advice.cross_validated
-        remark = f"Now: {now.false_pass:,} false pass, {now.false_fail:,} false fail, of {counted(advice.judged, 'verdict')}."
+        remark = f"Now: {_errors(now)}, of {counted(advice.judged, 'verdict')}."
         if held_out:
-            remark += (
-                f" On held-out verdicts the search gives {held_out.false_pass:,} and {held_out.false_fail:,}."
-            )
+            remark += f" Cross-validated, the best gives {_errors(held_out)}."
         remark += " A key tries one; f n then lists the unreviewed rows that newly pass."
         screen.app.push_screen(Menu("Pipelines that best agree with the verdicts", choices, remark=remark))
 

@@ -139,11 +139,13 @@ class PipelineScreen(ListDialog):
         kind, name = self._entries[self.cursor]
         if kind == "stage":
             return f"{name}: {self._session.review.pipeline.summary(name)}"
-        return f"{name}: {(', '.join(PRESETS[name]) or 'no stages') if kind == 'preset' else MATCH_RULES.get(name, '')}"
+        if kind == "preset":
+            return f"{name}: {', '.join(PRESETS[name]) or 'no stages'}"
+        return f"{name}: {MATCH_RULES.get(name, 'your own threshold')}"
 
 
 def _steps(pipeline: Pipeline, row: Row, room: int) -> Iterator[Line]:
-    """Each stage that changed something, with what still differs marked: the reference above the prediction."""
+    """Both texts after each stage that changed one, with what still differs marked."""
     before = None
     for step in (
         Step("raw text", pipeline.compare(row).reference, row.prediction or ""),

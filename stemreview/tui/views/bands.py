@@ -32,7 +32,11 @@ def title(session: Session, room: int) -> Line:
     ]
     spare = room - cells(left) - cells(joined(flags)) - 4
     folder = _tail(review.log.folder, max(12, spare * 2 // 3))
-    places = ([(f"{one_line(review.reviewer)} → {folder}/", "faint @!")], [(f"→ {folder}/", "faint @!")], [])
+    places: tuple[Line, ...] = (
+        [(f"{one_line(review.reviewer)} → {folder}/", "faint @!")],
+        [(f"→ {folder}/", "faint @!")],
+        [],
+    )
     place = next(each for each in places if cells(each) <= max(0, spare))
     return spread(left, joined([place, *flags]), room)
 
@@ -46,7 +50,7 @@ def _tail(path: Path, room: int) -> str:
 
 
 def stages(session: Session, room: int) -> Line:
-    """The digit keys. Stages that are off give way first, and the effect of a toggle shows if there is room."""
+    """The digit keys. Stages that are off give way first. With room, each shows the effect of a toggle."""
     review = session.review
     pipeline, results = review.pipeline, review.results
     if results.progress < 1:
@@ -79,7 +83,7 @@ def _stage(session: Session, digit: int, name: str, with_effect: bool) -> Line:
     return [(text, f"{roles} @{digit}") for text, roles in line]
 
 
-def audit(session: Session, room: int) -> Line:
+def audit(session: Session, room: int, *, with_counts: bool = True) -> Line:
     """The sample's estimate, or the scorer against the verdicts, and what the adjudicated score assumes."""
     results, worklist = session.results, session.worklist
     if worklist.filter == SAMPLE and results.progress == 1:
@@ -89,10 +93,15 @@ def audit(session: Session, room: int) -> Line:
     checked = f"{sum(each.checked_passes for each in tallies):,}/{sum(each.passes for each in tallies):,}"
     assumption = [(f"“after review” assumes the unchecked passes are right ({checked} checked)", "faint")]
     counts = results.confusion()
-    if not counts.total:
+    if not counts.total or not with_counts:
         return [(" ", ""), *assumption]
     left = [(" scorer ", "faint @A"), *confusion(counts)]
-    endings = (assumption, [(f"{checked} passes checked", "faint")], [(f"{checked} checked", "faint")], [])
+    endings: tuple[Line, ...] = (
+        assumption,
+        [(f"{checked} passes checked", "faint")],
+        [(f"{checked} checked", "faint")],
+        [],
+    )
     return spread(left, next(each for each in endings if not each or cells(left + each) + 2 <= room), room)
 
 
@@ -125,7 +134,7 @@ def prompt(session: Session) -> Status:
         )
     if session.results.passes(at):
         return Status("The scoring algorithm passed this. Is the prediction really right?")
-    return Status("Whose fault? m: the model is wrong.  a: it is right, the scoring algorithm is not.")
+    return Status("Whose fault is this fail? m: the model's.  a: the scoring algorithm's.")
 
 
 def keys(session: Session, room: int) -> Line:

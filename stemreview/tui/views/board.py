@@ -1,16 +1,19 @@
 """The scoreboard: as many columns as fit, the most telling first."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
+from stemreview.analysis.tally import Confusion
 from stemreview.text.display import one_line
 from stemreview.text.figures import count_range, percent, percent_range
-from stemreview.tui.lines import Line, bar, cells, joined, pad
+from stemreview.tui.lines import Line, Piece, bar, cells, joined, pad
 from stemreview.tui.session import Session
 
 _GAP = 2
 _BAR = "bar"
-_NARROWEST_BAR, _WIDEST_BAR = 8, 36
+_MATRIX, _WIDTH_FOR_MATRIX = 33, 135
+_NARROWEST_BAR, _WIDEST_BAR = 8, 48
 
 
 class _Column(NamedTuple):
@@ -22,6 +25,31 @@ class _Column(NamedTuple):
 
 
 def board(session: Session, room: int, rows: int) -> Iterator[Line]:
+    """The scores and, where there is room beside them, the scorer against the verdicts."""
+    if not has_matrix(room):
+        return _scores(session, room, rows)
+    left = room - _MATRIX
+    pairs = zip_longest(_scores(session, left - 4, rows), _matrix(session.results.confusion()))
+    return ([*pad(scores or [], left), *(matrix or [])] for scores, matrix in pairs)
+
+
+def has_matrix(room: int) -> bool:
+    return room >= _WIDTH_FOR_MATRIX
+
+
+def _matrix(counts: Confusion) -> Iterator[Line]:
+    def line(name: str, true: Piece, false: Piece) -> Line:
+        return [(f"{name:18}", "faint @A"), *pad([true], 7, right=True), *pad([false], 8, right=True)]
+
+    yield line("scorer vs verdicts", ("true", "faint"), ("false", "faint"))
+    for name, true, false in (
+        ("passes", counts.true_pass, counts.false_pass),
+        ("fails", counts.true_fail, counts.false_fail),
+    ):
+        yield line(name, (f"{true:,}", "muted"), (f"{false:,}", "bold algorithm" if false else "muted"))
+
+
+def _scores(session: Session, room: int, rows: int) -> Iterator[Line]:
     """The heading, and a window of `rows` contestants that holds the current one."""
     order = session.order
     first = max(0, min(order.index(session.worklist.contestant) - rows // 2, len(order) - rows))

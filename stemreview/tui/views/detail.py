@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain, islice
 
 from stemreview.analysis.labels import MARKS, Mark, label
 from stemreview.model import Position, Row, Verdict
 from stemreview.scoring.ablation import deciding_stages, would_pass_under, would_pass_with
 from stemreview.text.display import fit, one_line, visible
 from stemreview.text.pipeline import Pipeline
-from stemreview.tui.lines import Line, Piece, hung, joined
+from stemreview.tui.lines import Line, Piece, clip, hung, joined
 from stemreview.tui.session import Session
 from stemreview.tui.views.diffs import diff_of, side_lines
 from stemreview.tui.views.words import CAUSES, labelled, outcome
@@ -36,20 +37,22 @@ def detail_title(session: Session, at: Position) -> Line:
 def legend(session: Session, more: bool) -> Line:
     view: Line = [("normalized", "warn")] if session.normalized else [("forgiven", "forgiven")]
     return joined(
-        [[("J more", "accent")] if more else [], [("lacks", "wanted")], [("adds", "unwanted")], view], " "
+        [[("J more", "accent")] if more else [], [("lacking", "wanted")], [("extra", "unwanted")], view], " "
     )
 
 
 def detail(session: Session, at: Position, room: int, rows: int) -> Iterator[Line]:
+    """Unless the session is expanded, the texts are folded and the context takes what rows are left."""
     row = session.review.dataset.row(at)
     gap: list[Line] = [[]] if rows >= _ROOMY_ROWS else []
-    if verdicts := list(_verdicts(session, at, row, room)):
-        yield from verdicts + gap
-    yield from _texts(session, row, room, None if session.expanded else max(3, (rows - 4) // 2), gap)
-    yield from gap
-    yield from _findings(session, at, row, room)
-    yield from gap
-    yield from _surroundings(session, at, row, room, None if session.expanded else max(1, (rows - 10) // 2))
+    verdicts = list(_verdicts(session, at, row, room))
+    texts = _texts(session, row, room, None if session.expanded else max(3, (rows - 4) // 2), gap)
+    findings = list(_findings(session, at, row, room))
+    used = 0
+    for line in chain(verdicts and verdicts + gap, texts, gap, findings and findings + gap):
+        used += 1
+        yield line
+    yield from _surroundings(session, at, row, room, None if session.expanded else rows - used)
 
 
 def _texts(session: Session, row: Row, room: int, rows: int | None, gap: list[Line]) -> Iterator[Line]:
@@ -157,10 +160,20 @@ def _surroundings(session: Session, at: Position, row: Row, room: int, rows: int
         "context:": "\n".join(row.context),
         "full output:": output if output != row.prediction else "",
     }
-    for name, text in parts.items():
-        if not text:
-            continue
+    present = {name: text for name, text in parts.items() if text}
+    for name, text in present.items():
         if rows is None:
             yield from _entry(name, [(visible(text), "muted")], room)
-        else:
-            yield from _entry(name, [(fit(text, (room - 3) * rows - len(name)).rstrip(), "muted")], room)
+            continue
+        share = max(1, rows // len(present))
+        whole = list(islice(_entry(name, [(visible(text[: room * (share + 1)]), "muted")], room), share + 1))
+        if len(whole) > share:
+            # Line breaks give way to marks, so that more of the text fits.
+            whole = list(
+                islice(_entry(name, [(one_line(text[: room * (share + 1)]), "muted")], room), share + 1)
+            )
+        if len(whole) > share:
+            whole[share - 1 :] = [
+                [*clip([*whole[share - 1], *whole[share]], room - 6), (" c", "key @c"), (" all", "faint @c")]
+            ]
+        yield from whole

@@ -1,0 +1,95 @@
+"""A thin driver, so that tests read like use: `await app.press("m")`, then look at the screen or the log."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from rich.cells import cell_len
+from textual import events
+
+from stemreview.tui.app import StemreviewApp
+from stemreview.tui.opening import Launch
+from stemreview.tui.screens.waiting import Waiting
+from stemreview.workspace import Request
+
+
+class Driver:
+    def __init__(self, app, pilot, annotations):
+        self.app, self.pilot, self.annotations = app, pilot, annotations
+
+    async def press(self, *keys):
+        """Post all the keys at once, as a fast typist does, then wait for the app to come to rest."""
+        self.post(*keys)
+        await self.rest()
+
+    def post(self, *keys):
+        for key in keys:
+            character = " " if key == "space" else key if len(key) == 1 else None
+            self.app.post_message(events.Key(key, character))
+
+    async def rest(self):
+        async with asyncio.timeout(120):
+            while self.app.is_running and not self.app._exit:
+                await self.pilot.pause(0)
+                busy = self.app.working or self.app.message_queue_size or isinstance(self.app.screen, Waiting)
+                if not busy and len(self.app.screen_stack) > 1:
+                    await self.pilot.pause(0)
+                    await self.pilot.pause(0)
+                    return
+
+    @property
+    def session(self):
+        return self.app.main.session
+
+    @property
+    def current(self):
+        at = self.session.worklist.current
+        return at and self.session.review.dataset.row(at).item
+
+    @property
+    def contestant(self):
+        return self.session.name(self.session.worklist.contestant)
+
+    @property
+    def status(self):
+        return self.session.status.text if self.session.status else ""
+
+    @property
+    def strips(self):
+        return self.app.screen._compositor.render_strips()
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text.rstrip() for strip in self.strips)
+
+    def line(self, containing):
+        return next(line for line in self.screen.split("\n") if containing in line)
+
+    async def click(self, text):
+        lines = self.screen.split("\n")
+        y = next(number for number, line in enumerate(lines) if text in line)
+        await self.pilot.click(offset=(cell_len(lines[y].partition(text)[0]), y))
+        await self.rest()
+
+    @property
+    def log(self):
+        """Every event on disk."""
+        logs = sorted(self.annotations.glob("*.verdicts.jsonl"))
+        return [json.loads(line) for log in logs for line in log.read_bytes().split(b"\n") if line]
+
+    @property
+    def judged(self):
+        return [
+            (event["subjects"][0]["item"], event["verdict"]) for event in self.log if event["op"] != "undo"
+        ]
+
+
+@asynccontextmanager
+async def running(*paths, size=(80, 24), launch=None, **flags):
+    flags.setdefault("annotations", Path.cwd() / "annotations")
+    app = StemreviewApp(Launch(Request(tuple(paths), **flags), **(launch or {})))
+    async with app.run_test(size=size) as pilot:
+        driver = Driver(app, pilot, flags["annotations"])
+        await driver.rest()
+        yield driver
