@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
@@ -19,7 +18,6 @@ from stemreview.export.rows import ExportedRow, batches
 from stemreview.export.scoreboard import Scoreboard, scoreboard
 from stemreview.model import Cause, ReadOptions, Verdict
 from stemreview.review import Review, Ruling
-from stemreview.verdicts.log import Log
 from stemreview.workspace import Request
 
 AnyPath: TypeAlias = str | os.PathLike[str]
@@ -166,16 +164,7 @@ def load(
             encoding=encoding,
         ),
     )
-    return Evaluation(_anchored(Review(request)))
-
-
-def _anchored(review: Review) -> Review:
-    """A program may change its working folder, and its verdicts must not follow it there."""
-    found = review.workspace
-    folder = found.annotations.absolute()
-    review.workspace = replace(found, annotations=folder, config_path=found.config_path.absolute())
-    review.log = Log(folder, review.reviewer)
-    return review
+    return Evaluation(Review(request))
 
 
 def _absolute(path: AnyPath | None) -> Path | None:

@@ -1,13 +1,15 @@
 """`stemreview.toml`: read strictly, and saved without disturbing the user's comments."""
 
+import os
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from stemreview.errors import InputError, StemreviewError
+from stemreview.errors import InputError, StemreviewError, WriteError
 from stemreview.files import replacing
 from stemreview.model import CustomStage, MappingStage, ReadOptions, RegexStage
 from stemreview.text.pipeline import Pipeline
@@ -43,8 +45,10 @@ def preset_stages(name: str) -> tuple[str, ...]:
 def read_config(path: Path) -> Config:
     try:
         table = tomllib.loads(_read_text(path))
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:
         raise InputError(path, f"not valid TOML: {error}", "Mend that line.") from error
+    except RecursionError as error:
+        raise InputError(path, "nested too deeply", "Check that it is a config.") from error
     try:
         return _interpret(table, path.parent)
     except StemreviewError as error:
@@ -57,16 +61,15 @@ def _read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         raise InputError(path, "not UTF-8", "Save it as UTF-8.", f"byte {error.start}") from error
     except OSError as error:
-        raise InputError(path, f"cannot read the config ({error.strerror})", "Check the path.") from error
+        remedy = "Check the path. An empty file starts a new config."
+        raise InputError(path, f"cannot read the config ({error.strerror})", remedy) from error
 
 
 def _interpret(table: Mapping[str, Any], folder: Path) -> Config:
     _refuse_unknown(table, (*_TEXT_KEYS, *_LIST_KEYS, "stage"), "")
     text = {key: _text(table[key], key) for key in _TEXT_KEYS if key in table}
     lists = {key: _texts(table[key], key) for key in _LIST_KEYS if key in table}
-    paths = {
-        key: folder / Path(text[key]).expanduser() for key in ("annotations", "references") if key in text
-    }
+    paths = {key: folder / _path(text[key], key) for key in ("annotations", "references") if key in text}
     if "preset" in text and "stages" in lists:
         raise StemreviewError("`preset` and `stages` are both set. Keep one.")
     stages = preset_stages(text["preset"]) if "preset" in text else lists.get("stages")
@@ -114,6 +117,13 @@ def _text(value: object, key: str) -> str:
     return value
 
 
+def _path(text: str, key: str) -> Path:
+    if text and min(text) >= " ":
+        with suppress(RuntimeError):
+            return Path(text).expanduser()
+    raise StemreviewError(f"`{key}` is {text!r}, which is no path. Write one in single quotes, or remove it.")
+
+
 def _texts(value: object, key: str) -> tuple[str, ...]:
     if isinstance(value, str) and key != "stages":
         return (value,)
@@ -153,9 +163,10 @@ def _update(path: Path, values: Mapping[str, object], stages: Mapping[str, dict[
     """Set the values, removing those that are None, and add the stages that the file does not define."""
     import tomlkit
 
-    if path.exists():
+    exists = os.path.isfile(path)  # noqa: PTH113 (never raises)
+    if exists:
         read_config(path)
-    document = tomlkit.parse(_read_text(path) if path.exists() else "")
+    document = tomlkit.parse(_read_text(path) if exists else "")
     for key, value in values.items():
         if value is None:
             document.pop(key, None)
@@ -163,5 +174,12 @@ def _update(path: Path, values: Mapping[str, object], stages: Mapping[str, dict[
             document[key] = value
     for name, definition in stages.items():
         document.setdefault("stage", tomlkit.table(is_super_table=True)).setdefault(name, definition)
+    try:
+        content = tomlkit.dumps(document).encode()
+        _interpret(tomllib.loads(content.decode()), path.parent)
+    except (ValueError, StemreviewError) as error:
+        raise WriteError(
+            f"{path}: not saved, as it would not open again ({error}). Edit it by hand."
+        ) from error
     with replacing(path, "Make the folder writable, or keep the config elsewhere with --config.") as stream:
-        stream.write(tomlkit.dumps(document).encode())
+        stream.write(content)

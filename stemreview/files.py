@@ -1,7 +1,7 @@
-"""Writing a file so that an interruption leaves either the old one or the new one, whole."""
+"""Files as users meet them: named briefly, and replaced so that an interruption leaves the old one whole."""
 
 import os
-import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,34 +10,49 @@ from typing import BinaryIO
 from stemreview.errors import WriteError
 
 
+def short(path: Path) -> Path:
+    """For display only: the path from the current folder, where it lies beneath it."""
+    try:
+        return path.relative_to(Path.cwd())
+    except (OSError, ValueError):
+        return path
+
+
 @contextmanager
 def replacing(path: Path, remedy: str) -> Iterator[BinaryIO]:
     """Yield a hidden file beside `path`, which takes its place once the block ends without an error."""
     try:
-        if path.exists() and not path.is_file() and not path.is_dir():
-            # A pipe or a device such as /dev/stdout is written to, never replaced.
-            with path.open("wb") as stream:
-                yield stream
-        else:
-            with _draft(path.resolve()) as stream:
-                yield stream
+        mode = _mode(path)
+        # A pipe or a device such as /dev/stdout is written to, never replaced.
+        replaceable = mode is None or stat.S_ISREG(mode)
+        with _draft(Path(os.path.realpath(path)), mode) if replaceable else path.open("wb") as stream:
+            yield stream
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise WriteError(f"{path}: cannot write ({error.strerror or error}). {remedy}") from error
+        raise WriteError(f"{short(path)}: cannot write ({error.strerror or error}). {remedy}") from error
+
+
+def _mode(path: Path) -> int | None:
+    try:
+        return path.stat().st_mode
+    except FileNotFoundError:
+        return None
 
 
 @contextmanager
-def _draft(target: Path) -> Iterator[BinaryIO]:
+def _draft(target: Path, mode: int | None) -> Iterator[BinaryIO]:
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".stemreview-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as stream:
+            if mode is not None:
+                # Some file systems have no modes, and the content matters more.
+                with suppress(OSError):
+                    draft.chmod(stat.S_IMODE(mode))
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

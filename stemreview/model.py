@@ -187,14 +187,15 @@ class Row:
 class Dataset:
     """Everything loaded, with contestants in name order.
 
-    `files` lists each file read, references and side files too. `warnings` are faults that the user should
-    know of; `notes` say what was chosen for them, such as columns and encodings.
+    `files` lists each file read, references and side files too, and `refused` each that could not be.
+    `warnings` are faults that the user should know of; `notes` say what was chosen, such as columns.
     """
 
     contestants: tuple[Contestant, ...]
     files: tuple[Path, ...] = ()
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    refused: tuple[Path, ...] = ()
 
     @cached_property
     def fields(self) -> tuple[str, ...]:

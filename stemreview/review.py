@@ -1,8 +1,6 @@
 """The facade under every front end: open, toggle, judge, undo, refresh."""
 
-import gc
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +11,9 @@ from stemreview.analysis.marks import Marks
 from stemreview.analysis.opinion import Opinion, load_opinion, opinion_columns
 from stemreview.analysis.recorded import RecordedScore, recorded_score, starting_point
 from stemreview.analysis.results import Results
+from stemreview.collector import collector_paused
 from stemreview.errors import StemreviewError
+from stemreview.files import short
 from stemreview.model import ALL_FIELDS, DEFAULT_FIELD, Position, Progress, Verdict
 from stemreview.readers import load
 from stemreview.scoring.outcomes import Scorer
@@ -47,7 +47,7 @@ class Review:
         self.workspace = workspace = Workspace.find(request)
         self.reviewer = workspace.reviewer
         self.log = Log(workspace.annotations, workspace.reviewer)
-        with _collector_paused():
+        with collector_paused():
             ledger = Ledger(self.log.read().events)
             reading = replace(
                 workspace.reading,
@@ -89,7 +89,7 @@ class Review:
         if field is None:
             return DEFAULT_FIELD if DEFAULT_FIELD in fields else fields[0]
         if field != ALL_FIELDS and field not in fields:
-            source = "" if self.request.field else f"{self.workspace.config_path}: "
+            source = "" if self.request.field else f"{short(self.workspace.config_path)}: "
             choices = ", ".join((*fields, ALL_FIELDS))
             raise StemreviewError(f"{source}The data has no field {field!r}. Choose one of: {choices}.")
         return field
@@ -120,7 +120,8 @@ class Review:
             )
         if unmatched := len(self.marks.unmatched):
             found.append(
-                f"Verdicts that match no loaded row: {unmatched:,}. They are kept in {self.log.folder}."
+                f"Verdicts that match no loaded row: {unmatched:,}. "
+                f"They are kept in {short(self.log.folder)}."
             )
         return found
 
@@ -142,8 +143,7 @@ class Review:
     def selector(self, name: str) -> Selector:
         """Rows pass newly against the saved pipeline or, where flags chose that, against the one without."""
         before = self._unflagged if self.pipeline == self.saved else self.saved
-        opinion = self.opinion.passes if self.opinion else None
-        return selector(filter_name(name), self.results, before, opinion)
+        return selector(filter_name(name), self.results, before, self.opinion)
 
     def recorded(self, contestant: int) -> list[RecordedScore]:
         """The scores that the contestant's own tool wrote down, the main one first."""
@@ -151,6 +151,18 @@ class Review:
             recorded_score(self.dataset, self.results.scorer, self.pipeline, contestant, each)
             for each in self.dataset.contestants[contestant].recorded
         ]
+
+    def compose(
+        self, rulings: Iterable[Ruling], via: Via, *, resolve: bool = False, only_changes: bool = False
+    ) -> Event | None:
+        """The event that would record these rulings as one action, or None if it would say nothing."""
+        self.refresh()
+        action = Action(self.reviewer, via, self.pipeline.stages, self.pipeline.match, resolve, only_changes)
+        decisions = (
+            Decision(self.dataset.row(at), self.results.passes(at), verdict, note)
+            for at, verdict, note in rulings
+        )
+        return action.compose(self.marks.ledger, decisions)
 
     def judge(
         self,
@@ -160,14 +172,8 @@ class Review:
         resolve: bool = False,
         only_changes: bool = False,
     ) -> Event | None:
-        """Record one action. Returns None if it would say nothing. Raises WriteError if it is not saved."""
-        self.refresh()
-        action = Action(self.reviewer, via, self.pipeline.stages, self.pipeline.match, resolve, only_changes)
-        decisions = (
-            Decision(self.dataset.row(at), self.results.passes(at), verdict, note)
-            for at, verdict, note in rulings
-        )
-        event = action.compose(self.marks.ledger, decisions)
+        """Compose one action and record it. Raises WriteError if it is not saved."""
+        event = self.compose(rulings, via, resolve=resolve, only_changes=only_changes)
         return event and self._record(event)
 
     def undo(self, event_id: str) -> Event:
@@ -178,7 +184,7 @@ class Review:
         if len(found) != 1:
             problem = "Several actions start with" if found else "No action has"
             raise StemreviewError(
-                f"{problem} the id {event_id!r} in {self.log.folder}. `stemreview log` lists the ids."
+                f"{problem} the id {event_id!r} in {short(self.log.folder)}. `stemreview log` lists the ids."
             )
         [event] = found
         if event.op == "undo":
@@ -231,15 +237,3 @@ def _sole_field(field: str | None, ledger: Ledger) -> str | None:
     wanted = field or DEFAULT_FIELD
     others = any(subject.field != wanted for event in ledger.events.values() for subject in event.subjects)
     return None if others or wanted == ALL_FIELDS else wanted
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Loading makes millions of objects and no cycles, so collecting meanwhile only costs time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

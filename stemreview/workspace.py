@@ -11,6 +11,7 @@ from pathlib import Path
 
 from stemreview.config import Config, preset_stages, read_config
 from stemreview.errors import StemreviewError
+from stemreview.files import short
 from stemreview.model import CONFIG_NAME, LOG_SUFFIX, CustomStage, OpinionRequest, ReadOptions
 from stemreview.text.pipeline import Pipeline
 
@@ -36,7 +37,10 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Workspace:
-    """`config_path` and `annotations` may not exist yet: they are made by the first save."""
+    """`config_path` and `annotations` are absolute, so they stay put if the current folder changes.
+
+    They may not exist yet: the first save makes them.
+    """
 
     config: Config
     config_path: Path
@@ -53,7 +57,7 @@ class Workspace:
         path = request.config or (found[0] if found else None)
         config = read_config(path) if path else Config()
         annotations = request.annotations or config.annotations or _find_annotations(folders)
-        warnings = list(_unused_logs(request.paths, annotations))
+        warnings = list(dict.fromkeys(_unused_logs(request.paths, annotations)))
         if request.config is None:
             warnings += [
                 f"{short(other)} is not in use: {short(found[0])} is. Choose with --config."
@@ -62,8 +66,8 @@ class Workspace:
         flags = {name: value for name, value in dataclasses.asdict(request.reading).items() if value}
         return cls(
             config=config,
-            config_path=short(path or folders[0] / CONFIG_NAME),
-            annotations=short(annotations),
+            config_path=(path or folders[0] / CONFIG_NAME).absolute(),
+            annotations=annotations.absolute(),
             reviewer=_reviewer(request.reviewer),
             field=request.field or config.field,
             reading=dataclasses.replace(config.reading, **flags),
@@ -85,11 +89,6 @@ class Workspace:
         if flagged is not None or request.match:
             return pipeline, "from flags"
         return pipeline, "saved" if config.stages is not None or config.match else "default"
-
-
-def short(path: Path) -> Path:
-    """The path from the current folder, where it lies beneath it."""
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def _folder_of(path: Path) -> Path:
@@ -122,8 +121,8 @@ def _unused_logs(paths: tuple[Path, ...], annotations: Path) -> Iterator[str]:
     for path in paths:
         for folder, subfolders, names in os.walk(path):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-            holds_logs = any(name.endswith(LOG_SUFFIX) for name in names)
-            if holds_logs and Path(folder).resolve() != annotations.resolve():
+            holds_logs = any(name.endswith(LOG_SUFFIX) and not name.startswith(".") for name in names)
+            if holds_logs and os.path.realpath(folder) != os.path.realpath(annotations):
                 yield (
                     f"{folder} holds verdict logs that are not in use (verdicts are in {short(annotations)})."
                     f" Pass --annotations {folder} to use them."

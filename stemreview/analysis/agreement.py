@@ -2,13 +2,12 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from stemreview import stats
-from stemreview.analysis.filters import OtherScorer
 from stemreview.analysis.labels import Mark, correct
 from stemreview.analysis.opinion import Opinion
 from stemreview.analysis.results import Results
@@ -16,6 +15,8 @@ from stemreview.analysis.tally import Confusion
 from stemreview.model import Position, Verdict
 from stemreview.verdicts.keys import reference_key
 from stemreview.verdicts.ledger import Statement, settle
+
+OtherScorer: TypeAlias = Callable[[Position], bool | None]
 
 OURS = "scoring algorithm"
 TREATMENT = (

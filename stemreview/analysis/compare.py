@@ -8,10 +8,10 @@ from stemreview.analysis.labels import Mark
 from stemreview.analysis.marks import MARK_OF_BYTE
 from stemreview.analysis.masks import indexes, mask
 from stemreview.analysis.results import Results
+from stemreview.figures import counted
 from stemreview.model import Items, Position, as_tuple
 from stemreview.scoring.outcomes import ABSENT, FAIL, PASS
 from stemreview.stats import mcnemar
-from stemreview.text.figures import counted
 
 _SIGNIFICANT = 0.05
 _SMALLEST_P_SHOWN = 0.0001

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
 from stemreview.analysis.labels import Mark, caption, is_open
+from stemreview.analysis.opinion import Opinion
 from stemreview.analysis.results import Results
 from stemreview.errors import StemreviewError
 from stemreview.model import Label, Position
 from stemreview.text.pipeline import Pipeline
 
 Selector: TypeAlias = Callable[[Position], bool]
-OtherScorer: TypeAlias = Callable[[Position], bool | None]
 
 FILTERS: Mapping[str, str] = {
     "fails": "rows that the scoring algorithm fails",
@@ -35,20 +35,23 @@ def filter_name(typed: str) -> str:
     raise StemreviewError(f"There is no filter {typed!r}. Choose one of: {', '.join(FILTERS)}.")
 
 
-def selector(name: str, results: Results, saved: Pipeline, opinion: OtherScorer | None) -> Selector:
+def selector(name: str, results: Results, saved: Pipeline, opinion: Opinion | None) -> Selector:
     passes, mark = results.passes, results.marks.mark
 
-    def recorded(at: Position) -> bool | None:
+    def differs(at: Position) -> bool:
         scores = results.dataset.contestants[at.contestant].recorded
-        return scores[0].outcomes[at.item] if scores else None
+        return bool(scores) and scores[0].outcomes[at.item] not in (None, passes(at))
+
+    def disagrees(at: Position) -> bool:
+        """An opinion on whole items is set against the whole item, of which it lists the rows at odds."""
+        if opinion is None or (theirs := opinion.passes(at)) in (None, passes(at)):
+            return False
+        return opinion.field is not None or theirs != results.item_passes(at.contestant, at.item)
 
     def newly_passing(at: Position) -> bool:
         if not passes(at) or results.label(at) is not Label.UNREVIEWED:
             return False
         return not results.scorer.sheet(saved, at.field).passes(at.contestant, at.item)
-
-    def against(other: OtherScorer | None) -> Selector:
-        return lambda at: other is not None and other(at) not in (None, passes(at))
 
     selectors: dict[str, Selector] = {
         "fails": lambda at: not passes(at),
@@ -56,8 +59,8 @@ def selector(name: str, results: Results, saved: Pipeline, opinion: OtherScorer 
         "passes": passes,
         "risky": results.risky,
         "newly-passing": newly_passing,
-        "differs": against(recorded),
-        "disagrees": against(opinion),
+        "differs": differs,
+        "disagrees": disagrees,
         "stale": lambda at: mark(at) is Mark.STALE,
         "all": lambda at: True,
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from stemreview.analysis.marks import Marks
-from stemreview.text.figures import counted
+from stemreview.figures import counted
 from stemreview.verdicts.events import Event
 
 _ITEMS_NAMED = 4

@@ -13,8 +13,6 @@ from stemreview.analysis.roles import find_roles, listed
 from stemreview.errors import InputError
 from stemreview.model import Position, ReadOptions, Row, Verdict
 from stemreview.readers import read_table
-from stemreview.verdicts.actions import Action, Decision
-from stemreview.verdicts.events import Event
 from stemreview.verdicts.keys import output_key, reference_key
 from stemreview.verdicts.ledger import Statement, settle
 
@@ -54,15 +52,6 @@ class Import:
     skipped: tuple[Skipped, ...]
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
-
-    def preview(self, results: Results, reviewer: str, *, resolve: bool = False) -> Event | None:
-        """The event that recording the entries would write, or None if they change nothing."""
-        decisions = (
-            Decision(results.dataset.row(at), results.passes(at), verdict, note)
-            for at, verdict, note in self.entries
-        )
-        action = Action(reviewer, "import", resolve=resolve, only_changes=True)
-        return action.compose(results.marks.ledger, decisions)
 
 
 @dataclass

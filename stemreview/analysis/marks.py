@@ -68,7 +68,7 @@ class Marks:
         verdict, conflict = settle([each.verdict for each in statements])
         if verdict or conflict:
             return Standing(Mark.CONFLICT if conflict else MARKS[verdict], verdict, statements)
-        stale = self._seen([each for older in self._stale.get(at, {}).values() for each in older])
+        stale = self._seen([each for _, older in sorted(self._stale.get(at, {}).items()) for each in older])
         return Standing(Mark.STALE if stale else Mark.NONE, None, statements, stale)
 
     def rows(self, key: str) -> list[Position]:
@@ -107,15 +107,16 @@ class Marks:
         for at in before:
             del self._stale[at][key]
         self.unmatched.discard(key)
-        statements = self.ledger.standing(key)
-        if statements and (rows := self.locator.rows(statements[0])):
-            self._rows[key] = rows
-            for at in rows:
-                self._keys[at] = (*self._keys.get(at, ()), key)
-            if statements[0].verdict is not Verdict.BAD_REFERENCE:
-                self._repeats.update(rows[1:])
-            return rows
-        verdicts = [each for each in statements if each.verdict]
+        for statement in self.ledger.history(key):
+            # Only a verdict tells an output's key from a reference's, so the first statement may not do.
+            if rows := self.locator.rows(statement):
+                self._rows[key] = rows
+                for at in rows:
+                    self._keys[at] = tuple(sorted((*self._keys.get(at, ()), key)))
+                if statement.verdict is not Verdict.BAD_REFERENCE:
+                    self._repeats.update(rows[1:])
+                return (*before, *rows)
+        verdicts = [each for each in self.ledger.standing(key) if each.verdict]
         for statement in verdicts:
             for at in self.locator.later_forms(statement):
                 self._stale.setdefault(at, {}).setdefault(key, []).append(statement)

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from stemreview.analysis.labels import Mark
 from stemreview.analysis.results import Results
+from stemreview.figures import counted, percent, percent_range
 from stemreview.model import Position
 from stemreview.stats import Estimate, Stratum, estimate
-from stemreview.text.figures import counted, percent, percent_range
 
 _UNJUDGED = frozenset({Mark.NONE, Mark.STALE})
 

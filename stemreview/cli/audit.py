@@ -13,8 +13,9 @@ from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, show_table
 from stemreview.cli.pointers import RowEntry, command_line, excerpts, row_entry, show_rest
 from stemreview.export.scoreboard import heading, provenance
+from stemreview.figures import counted
+from stemreview.files import short
 from stemreview.review import Review
-from stemreview.text.figures import counted
 from stemreview.workspace import Request
 
 
@@ -67,8 +68,9 @@ def _gaps(review: Review, judged: int) -> list[str]:
         gaps.append(f"Verdicts on other fields, not counted here: {elsewhere:,}. Pass --field all for them.")
     elif not judged:
         gaps.append(
-            f"No verdict in {review.log.folder} calls a row of this data acceptable or unacceptable. Judge "
-            "some rows in the app, with `mark` or with `import`, or pass --annotations if they are elsewhere."
+            f"No verdict in {short(review.log.folder)} calls a row of this data acceptable or unacceptable."
+            " Judge some rows in the app, with `mark` or with `import`, or pass --annotations if they are"
+            " elsewhere."
         )
     return gaps
 

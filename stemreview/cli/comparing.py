@@ -13,8 +13,8 @@ from stemreview.cli.output import show, show_json, show_table
 from stemreview.cli.pointers import excerpt, excerpts, item_name, row_entry, show_rest
 from stemreview.errors import StemreviewError
 from stemreview.export.scoreboard import heading, provenance
+from stemreview.figures import counted, percent
 from stemreview.model import Position
-from stemreview.text.figures import counted, percent
 from stemreview.workspace import Request
 
 _SIGNS = {True: "✓", False: "✗", None: "·"}

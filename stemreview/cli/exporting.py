@@ -8,7 +8,7 @@ from stemreview.analysis.filters import FILTERS, filter_name
 from stemreview.cli import options
 from stemreview.cli.output import say
 from stemreview.export.formats import FORMATS, export, format_for
-from stemreview.text.figures import counted
+from stemreview.figures import counted
 from stemreview.workspace import Request
 
 

@@ -11,8 +11,9 @@ from stemreview.analysis.labels import Mark
 from stemreview.analysis.roles import listed
 from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json
+from stemreview.figures import counted
+from stemreview.files import short
 from stemreview.review import Review, Ruling
-from stemreview.text.figures import counted
 from stemreview.verdicts.events import Event
 from stemreview.verdicts.ledger import Ledger
 from stemreview.workspace import Request
@@ -57,11 +58,8 @@ def import_command(
     warnings = [*plan.warnings, *_skip_warnings(file, plan)]
     for line in (*(f"Note: {note}" for note in plan.notes), *(f"Warning: {each}" for each in warnings)):
         say(line)
-    if dry_run:
-        event = plan.preview(review.results, review.reviewer, resolve=resolve)
-    else:
-        rulings = [Ruling(*entry) for entry in plan.entries]
-        event = review.judge(rulings, "import", resolve=resolve, only_changes=True)
+    take = review.compose if dry_run else review.judge
+    event = take([Ruling(*entry) for entry in plan.entries], "import", resolve=resolve, only_changes=True)
     changes = _changes(event)
     if as_json:
         show_json(
@@ -111,7 +109,7 @@ def _say_result(review: Review, plan: Import, event: Event | None, *, dry_run: b
     if event is None or dry_run:
         say(f"Nothing was saved: {'this is a dry run' if event else 'the table has nothing new'}.")
         return
-    say(f"Saved in {review.log.path}")
+    say(f"Saved in {short(review.log.path)}")
     if conflicts := sum(review.marks.mark(entry.at) is Mark.CONFLICT for entry in plan.entries):
         say(
             f"Rows where another reviewer's verdict stands against yours: {conflicts:,}. The filter "

@@ -12,7 +12,7 @@ from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
 from stemreview.cli.pointers import RowEntry, command_line, excerpts, row_entry
 from stemreview.export.scoreboard import heading, provenance
-from stemreview.text.figures import counted, percent
+from stemreview.figures import counted, percent
 from stemreview.workspace import Request
 
 

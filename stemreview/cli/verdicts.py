@@ -8,9 +8,10 @@ from stemreview.analysis.history import about_what, entries, what_was_said
 from stemreview.analysis.labels import Mark
 from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, show_table
+from stemreview.figures import counted
+from stemreview.files import short
 from stemreview.model import Cause, Position, Verdict
 from stemreview.review import Review, Ruling
-from stemreview.text.figures import counted
 from stemreview.workspace import Request
 
 
@@ -79,7 +80,7 @@ def mark_command(
 
 
 def _say_where(review: Review, rows: list[Position], verdict: Verdict | None) -> None:
-    say(f"Saved in {review.log.path}")
+    say(f"Saved in {short(review.log.path)}")
     marks = {review.marks.mark(at) for at in rows}
     if Mark.CONFLICT in marks or (Mark.BAD_REFERENCE in marks and verdict is not Verdict.BAD_REFERENCE):
         say("Another reviewer's verdict stands against yours. To overrule it, mark again with --resolve.")
@@ -110,7 +111,7 @@ def log_command(request: Request, as_json: bool) -> None:
         )
         show_table(["id", "at", "reviewer", "action", "on", "note"], rows, left=range(6))
     else:
-        say(f"There are no verdicts in {review.log.folder} yet.")
+        say(f"There are no verdicts in {short(review.log.folder)} yet.")
 
 
 @click.command("undo")

@@ -5,7 +5,7 @@ from dataclasses import astuple
 
 from stemreview.analysis.agreement import TREATMENT, Agreement, OpinionCheck, ScorerCheck
 from stemreview.export.scoreboard import Table
-from stemreview.text.figures import counted, percent
+from stemreview.figures import counted, percent
 
 
 def agreement_parts(found: Agreement) -> Iterator[Table | str]:

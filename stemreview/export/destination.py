@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import stat
 import sys
 from collections.abc import Iterator, Sequence
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
 _INPUT, _LOG, _CONFIG = "an input", "a verdict log", "the config"
-_AFTER_PATH = re.compile("[:,] ")
 _REMEDY = "Choose a folder that you can write to, with room on its disk."
 
 
@@ -42,7 +40,7 @@ def refuse_protected(review: Review, targets: Sequence[Path | None]) -> None:
     """Refuse inputs, logs and the config, under whatever name or link they are reached. None is stdout."""
     workspace = review.workspace
     kinds = {
-        **dict.fromkeys((*review.request.paths, *review.inputs, *_unreadable(review)), _INPUT),
+        **dict.fromkeys((*review.request.paths, *review.inputs, *review.dataset.refused), _INPUT),
         **dict.fromkeys(workspace.annotations.glob(f"*{LOG_SUFFIX}"), _LOG),
         workspace.config_path: _CONFIG,
     }
@@ -56,12 +54,6 @@ def refuse_protected(review: Review, targets: Sequence[Path | None]) -> None:
             raise StemreviewError(
                 f"{target or 'The output'} is {kind}, which an export never writes to. Choose another path."
             )
-
-
-def _unreadable(review: Review) -> list[Path]:
-    """A file that failed to load holds someone's results too. The warning about it starts with its path."""
-    warnings = review.dataset.warnings
-    return [Path(warning[: found.start()]) for warning in warnings for found in _AFTER_PATH.finditer(warning)]
 
 
 def _kind_by_name(path: Path) -> str | None:

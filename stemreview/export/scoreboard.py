@@ -4,8 +4,8 @@ import unicodedata
 from typing import NamedTuple, NotRequired, TypedDict
 
 from stemreview.analysis.results import Results
+from stemreview.figures import count_range, percent, percent_range
 from stemreview.review import Review
-from stemreview.text.figures import count_range, percent, percent_range
 from stemreview.version import __version__
 
 

@@ -1,11 +1,10 @@
 """Loading paths into a dataset: each file goes to the first format that knows it."""
 
-import gc
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
+from stemreview.collector import collector_paused
 from stemreview.errors import ColumnsError, InputError, StemreviewError
 from stemreview.model import LOG_SUFFIX, Contestant, Dataset, Items, Progress, ReadOptions
 from stemreview.readers.blocks import check_lengths
@@ -38,7 +37,7 @@ def load(
     files = _Files(found.files, check_encoding(options.encoding), progress)
     context = Load(options, files.found, files.open)
     results: dict[Source, Sequence[Contestant] | InputError] = {}
-    with _collector_paused():
+    with collector_paused():
         for source in files.found:
             if source is not context.references and source not in context.claimed:
                 try:
@@ -82,18 +81,6 @@ class _Files:
             self._done += gained
         if self._progress:
             self._progress(source.path, self._done, self._total)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Loading makes no cycles, and the collector would walk the growing columns again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _read(source: Source, context: Load) -> Sequence[Contestant]:
@@ -172,6 +159,7 @@ def _dataset(
         tuple(source.path for source in sources),
         tuple(dict.fromkeys(warnings)),
         tuple(f"{_some(names)}: {note}" for note, names in notes.items()),
+        tuple(fault.path for fault in faults),
     )
 
 

@@ -16,6 +16,7 @@ from textual.screen import Screen
 
 from stemreview import config
 from stemreview.errors import ColumnsError, StemreviewError
+from stemreview.files import short
 from stemreview.model import ReadOptions
 from stemreview.tui.keys import SECTIONS, key_name
 from stemreview.tui.opening import Launch, open_session
@@ -101,7 +102,7 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
         self._save_columns = False
         workspace = session.review.workspace
         config.save_columns(workspace.config_path, workspace.reading)
-        session.status = Status(f"Columns saved in {workspace.config_path}", "pass")
+        session.status = Status(f"Columns saved in {short(workspace.config_path)}", "pass")
 
     # Keys
 

@@ -6,9 +6,9 @@ from stemreview.analysis.forecast import describe_shifts
 from stemreview.analysis.history import about_what, what_was_said
 from stemreview.analysis.labels import MARKS, Mark, caption, label
 from stemreview.errors import StemreviewError
+from stemreview.figures import counted
 from stemreview.model import Label, Position, Verdict
 from stemreview.review import Ruling
-from stemreview.text.figures import counted
 from stemreview.tui.session import Done, Session, Status
 from stemreview.verdicts.events import Event, Via
 from stemreview.verdicts.ledger import Statement, settle

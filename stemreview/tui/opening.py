@@ -3,9 +3,9 @@
 import gc
 from dataclasses import dataclass
 
+from stemreview.figures import counted
 from stemreview.model import ALL_FIELDS, Position, Progress
 from stemreview.review import Review
-from stemreview.text.figures import counted
 from stemreview.tui.session import Session, Status
 from stemreview.worklist import SAMPLE, Worklist
 from stemreview.workspace import Request

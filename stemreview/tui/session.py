@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 from stemreview.analysis.flips import flips
 from stemreview.analysis.recorded import RecordedScore
 from stemreview.analysis.results import Results
+from stemreview.figures import counted
 from stemreview.model import Position
 from stemreview.review import Review
-from stemreview.text.figures import counted
 from stemreview.text.pipeline import Pipeline
 from stemreview.text.stages import PRESETS
 from stemreview.worklist import Worklist

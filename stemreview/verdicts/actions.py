@@ -35,17 +35,18 @@ class Action:
 
     def compose(self, ledger: Ledger, decisions: Iterable[Decision]) -> Event | None:
         """The event for these decisions, with one subject for each key, or None if it would say nothing."""
-        said: dict[str, Decision] = {}
+        said: dict[str, Decision | None] = {}
         withdrawn: dict[str, Decision] = {}
         for decision in decisions:
-            if decision.verdict is Verdict.BAD_REFERENCE:
-                said.setdefault(reference_key(decision.row), decision)
-            else:
-                said.setdefault(output_key(decision.row), decision)
-                withdrawn[reference_key(decision.row)] = decision._replace(verdict=None, note=None)
-        for key, decision in withdrawn.items():
-            said.setdefault(key, decision)
-        changes = {key: change for key, each in said.items() if (change := self._change(ledger, key, each))}
+            on_reference = reference_key(decision.row)
+            key = on_reference if decision.verdict is Verdict.BAD_REFERENCE else output_key(decision.row)
+            withdraws = key != on_reference and bool(self._within_reach(ledger.standing(on_reference)))
+            if withdraws:
+                withdrawn[on_reference] = decision._replace(verdict=None, note="")
+            if key not in said:
+                said[key] = self._change(ledger, key, decision, self.only_changes and not withdraws)
+        changes = {key: each for key, each in said.items() if each}
+        changes |= {key: each for key, each in withdrawn.items() if key not in said}
         if not changes:
             return None
         lead = next(iter(changes.values()))
@@ -66,7 +67,7 @@ class Action:
     def _within_reach(self, statements: Iterable[Statement]) -> list[Statement]:
         return [each for each in statements if self.resolve or each.reviewer == self.reviewer]
 
-    def _change(self, ledger: Ledger, key: str, decision: Decision) -> Decision | None:
+    def _change(self, ledger: Ledger, key: str, decision: Decision, only_changes: bool) -> Decision | None:
         """The decision with its note filled in, or None where there is nothing to write for this key."""
         standing = self._within_reach(ledger.standing(key))
         note = decision.note
@@ -76,7 +77,7 @@ class Action:
         if decision.verdict is None and not note and not standing:
             return None
         before = [(each.reviewer, each.verdict, each.note) for each in standing]
-        if self.only_changes and before == [(self.reviewer, decision.verdict, note)]:
+        if only_changes and before == [(self.reviewer, decision.verdict, note)]:
             return None
         return decision._replace(note=note)
 

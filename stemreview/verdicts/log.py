@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 
 from stemreview.digest import digest
 from stemreview.errors import WriteError
-from stemreview.files import sync_folder
+from stemreview.files import short, sync_folder
 from stemreview.model import LOG_SUFFIX
 from stemreview.verdicts.append import append_line
 from stemreview.verdicts.events import DamagedLineError, Event, UnknownVersionError, decode, encode
@@ -56,6 +56,8 @@ class _Bookmark:
     def read_on(self, stream: BinaryIO, stamp: tuple[int, int, int]) -> list[Event]:
         events = []
         end = stream.seek(self.offset)
+        # Until the end is reached, an error makes the next read start afresh.
+        self.stamp = (0, 0, 0)
         self.damage.pop(self.lines + 1, None)
         for number, line in enumerate(stream, self.lines + 1):
             end += len(line)
@@ -99,7 +101,7 @@ class Log:
         try:
             names = (path for path in self.folder.iterdir() if not path.name.startswith("."))
             return sorted(path for path in names if path.name.endswith(LOG_SUFFIX) and path.is_file())
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError:
             return []
         except OSError as error:
             self._unreadable[self.folder] = error.strerror or str(error)
@@ -131,7 +133,7 @@ class Log:
         for path, bookmark in self._bookmarks.items():
             if bookmark.unknown_version:
                 return (
-                    f"{path}, {bookmark.unknown_version} is unknown to this version, so verdicts are "
+                    f"{short(path)}, {bookmark.unknown_version} is unknown to this version, so verdicts are "
                     "read-only and some may be missing. Upgrade stemreview."
                 )
         return None
@@ -140,17 +142,19 @@ class Log:
     def warnings(self) -> list[str]:
         found = [self.read_only] if self.read_only else []
         found += [
-            f"{path}: cannot read ({why}), so its verdicts are missing. Check its permissions."
+            f"{short(path)}: cannot read ({why}), so its verdicts are missing. "
+            "Check its permissions, and that --annotations names a folder."
             for path, why in self._unreadable.items()
         ]
         for path, bookmark in self._bookmarks.items():
             damage = sorted(bookmark.damage.items())
             found += [
-                f"{path}, line {number}: skipped, as {why}. The other lines count; mend or delete this one."
+                f"{short(path)}, line {number}: skipped, as {why}. "
+                "The other lines count; mend or delete this one."
                 for number, why in damage[:_DAMAGE_SHOWN]
             ]
             if len(damage) > _DAMAGE_SHOWN:
-                found.append(f"{path}: {len(damage) - _DAMAGE_SHOWN} more damaged lines were skipped.")
+                found.append(f"{short(path)}: {len(damage) - _DAMAGE_SHOWN} more damaged lines were skipped.")
         return found
 
     def append(self, event: Event) -> None:
@@ -164,7 +168,7 @@ class Log:
         except OSError as error:
             why = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror or error
             raise WriteError(
-                f"Nothing was saved: cannot write to {self.folder} ({why}). "
+                f"Nothing was saved: cannot write to {short(self.folder)} ({why}). "
                 "Make it writable, free some space, or choose another folder with --annotations."
             ) from error
 

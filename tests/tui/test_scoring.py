@@ -103,6 +103,13 @@ async def test_an_opinion_stands_beside_the_outcome():
         await app.press("f", "i")
         assert app.session.worklist.size == 13
         assert "(disagrees)" in app.screen
+        await app.press("F", "a")
+        results, opinion = app.session.results, app.session.review.opinion
+        listed = {at.item for at in results.positions(0) if app.session.review.selector("disagrees")(at)}
+        odd = {
+            at.item for at in results.positions(0) if opinion.passes(at) != results.item_passes(0, at.item)
+        }
+        assert listed == odd != set()
 
 
 async def test_compare_says_it_in_words_and_goes_to_an_item():

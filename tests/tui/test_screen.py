@@ -1,3 +1,4 @@
+import asyncio
 import json
 import tomllib
 
@@ -152,9 +153,9 @@ async def test_the_palette_runs_a_key_by_its_words():
     async with running(SAMPLE) as app:
         await app.press("ctrl+p")
         await app.pilot.press(*"Unsure")
-        await app.app.workers.wait_for_complete(
-            [each for each in app.app.workers if each.node is app.app.screen]
-        )
+        async with asyncio.timeout(60):
+            while "Judge: s" not in app.screen or "Judge: m" in app.screen:
+                await app.pilot.pause()
         await app.pilot.press("enter")
         await app.rest()
         assert app.judged == [("12", "unsure")]

@@ -11,8 +11,8 @@ from stemreview.analysis.labels import caption
 from stemreview.export.html import figures, listing, method
 from stemreview.export.job import Job
 from stemreview.export.scoreboard import provenance
+from stemreview.figures import counted, percent, percent_range
 from stemreview.text.display import visible
-from stemreview.text.figures import counted, percent, percent_range
 
 
 def write(job: Job, stream: BinaryIO) -> int:

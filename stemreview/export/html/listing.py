@@ -11,10 +11,10 @@ from stemreview.analysis.labels import Mark
 from stemreview.analysis.marks import Standing
 from stemreview.analysis.opinion import Remark
 from stemreview.export.job import EVERY_ROW, Job
+from stemreview.figures import counted
 from stemreview.model import Cause, Label, Position
 from stemreview.scoring.ablation import would_pass_with
 from stemreview.text.diff import Span, Tone, diff_raw, painted
-from stemreview.text.figures import counted
 
 T = TypeVar("T")
 

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stemreview.export.job import EVERY_ROW, Job
+from stemreview.files import short
 from stemreview.model import LOG_SUFFIX, RegexStage
 from stemreview.review import Review
 from stemreview.text.display import one_line
 from stemreview.text.match import MATCH_RULES
 from stemreview.text.pipeline import Pipeline
-from stemreview.workspace import short
 
 _CONFIG = "report.toml"
 _CHUNK_BYTES = 1 << 22

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from stemreview.figures import counted
 from stemreview.model import Contestant
 from stemreview.readers import limits
 from stemreview.readers.format import Format, Load, NotResultsError
@@ -18,7 +19,6 @@ from stemreview.readers.tools.samples import (
     as_object,
     content_text,
     contestant,
-    counted,
     extras_of,
     natural_order,
 )

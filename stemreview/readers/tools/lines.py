@@ -6,12 +6,12 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import cast
 
+from stemreview.figures import counted
 from stemreview.model import Contestant
 from stemreview.readers.format import Format, Load, NotResultsError, Rows
 from stemreview.readers.source import Source
 from stemreview.readers.syntax import is_table
 from stemreview.readers.tools.names import names_other_text, names_predictions, names_references, words
-from stemreview.readers.tools.samples import counted
 from stemreview.readers.values import as_references
 
 _PLAIN = re.compile(

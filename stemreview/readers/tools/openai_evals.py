@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from stemreview.figures import counted
 from stemreview.model import Contestant, Recipe, Texts
 from stemreview.readers.format import Format, Load
 from stemreview.readers.source import Source
@@ -15,7 +16,6 @@ from stemreview.readers.tools.samples import (
     as_object,
     content_text,
     contestant,
-    counted,
     extras_of,
     natural_order,
     recipe,

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from stemreview.figures import counted
 from stemreview.model import Contestant, Texts
 from stemreview.readers import limits
 from stemreview.readers.format import Format, Load
@@ -14,7 +15,6 @@ from stemreview.readers.tools.samples import (
     as_list,
     as_object,
     contestant,
-    counted,
     extras_of,
     first_record,
     natural_order,

@@ -101,7 +101,3 @@ def content_text(content: Json) -> str | None:
 def natural_order(text: str) -> list[tuple[int, str]]:
     """A sort key that puts `9` before `10`."""
     return [(len(part) if index % 2 else 0, part) for index, part in enumerate(_DIGITS.split(text))]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")

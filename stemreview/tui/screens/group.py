@@ -7,10 +7,10 @@ from textual.widget import Widget
 
 from stemreview.analysis.forecast import Forecast
 from stemreview.analysis.labels import Mark
+from stemreview.figures import counted
 from stemreview.model import Position, Verdict
 from stemreview.review import Ruling
 from stemreview.text.display import fit, one_line, width
-from stemreview.text.figures import counted
 from stemreview.tui import judging
 from stemreview.tui.lines import Line, adding, cells, clip
 from stemreview.tui.screens.surface import ListDialog

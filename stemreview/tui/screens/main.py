@@ -7,10 +7,10 @@ from itertools import chain
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from stemreview.analysis.agreement import agreement
 from stemreview.analysis.groups import Grouping
 from stemreview.analysis.history import about_what, what_was_said
 from stemreview.errors import StemreviewError, WriteError
+from stemreview.files import short
 from stemreview.model import Position, Verdict
 from stemreview.tui import judging
 from stemreview.tui.keys import BY_NAME
@@ -185,7 +185,9 @@ class MainScreen(Surface):
         menus.open_suggestions(self, self.session)
 
     def do_save(self) -> None:
-        self.session.status = Status(f"Pipeline saved in {self.session.review.save_pipeline()}", "pass")
+        self.session.status = Status(
+            f"Pipeline saved in {short(self.session.review.save_pipeline())}", "pass"
+        )
 
     # Look
 
@@ -234,9 +236,7 @@ class MainScreen(Surface):
         self.app.push_screen(CompareScreen(self.session))
 
     def do_agreement(self) -> None:
-        self._need_scores()
-        found = agreement(self.session.results, self.session.review.opinion)
-        self.app.push_screen(Page("Agreement", partial(pages.agreement_page, found), "A"))
+        menus.open_agreement(self, self.session)
 
     def do_sort(self) -> None:
         self.session.by_score ^= True

@@ -1,4 +1,4 @@
-"""The menus and short flows that the main screen opens: filter, field, suggestions and export."""
+"""The menus and short flows that the main screen opens: filter, field, suggestions, agreement, export."""
 
 import os
 from collections.abc import Callable
@@ -7,18 +7,20 @@ from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
+from stemreview.analysis.agreement import Agreement, agreement
 from stemreview.analysis.filters import FILTERS
 from stemreview.analysis.suggest import Advice, Suggestion, suggest
 from stemreview.analysis.tally import Confusion
 from stemreview.errors import StemreviewError
 from stemreview.export.formats import FORMATS, export
+from stemreview.figures import counted
 from stemreview.model import ALL_FIELDS
-from stemreview.text.figures import counted
 from stemreview.tui.keys import DIGITS
-from stemreview.tui.screens.dialogs import Choice, Menu, Prompt
+from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
 from stemreview.tui.screens.surface import Surface
 from stemreview.tui.screens.waiting import Waiting
 from stemreview.tui.session import Session, Status
+from stemreview.tui.views.pages import agreement_page
 from stemreview.worklist import SAMPLE
 
 T = TypeVar("T")
@@ -121,6 +123,13 @@ def open_suggestions(screen: Surface, session: Session) -> None:
         screen.app.push_screen(Menu("Pipelines that best agree with the verdicts", choices, remark=remark))
 
     _run(screen, session, "Searching pipelines", lambda tick: suggest(session.results, tick=tick), show)
+
+
+def open_agreement(screen: Surface, session: Session) -> None:
+    def show(found: Agreement) -> None:
+        screen.app.push_screen(Page("Agreement", partial(agreement_page, found), "A"))
+
+    _run(screen, session, "Comparing", lambda _: agreement(session.results, session.review.opinion), show)
 
 
 def export_menu(screen: Surface, session: Session) -> Menu:

@@ -7,8 +7,9 @@ from pathlib import Path
 from stemreview.analysis.labels import Mark
 from stemreview.analysis.sample import sample_score
 from stemreview.analysis.tally import Confusion
+from stemreview.figures import counted
+from stemreview.files import short
 from stemreview.text.display import one_line, visible
-from stemreview.text.figures import counted
 from stemreview.tui.lines import Line, cells, hints, hung, joined, spread
 from stemreview.tui.session import Session, Status
 from stemreview.tui.views.words import verdict_hints
@@ -31,7 +32,7 @@ def title(session: Session, room: int) -> Line:
         [(f"{len(session.done):,} saved", "pass")] if session.done else [],
     ]
     spare = room - cells(left) - cells(joined(flags)) - 4
-    folder = _tail(review.log.folder, max(12, spare * 2 // 3))
+    folder = _tail(short(review.log.folder), max(12, spare * 2 // 3))
     places: tuple[Line, ...] = (
         [(f"{one_line(review.reviewer)} → {folder}/", "faint @!")],
         [(f"→ {folder}/", "faint @!")],

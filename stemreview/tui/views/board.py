@@ -5,8 +5,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from stemreview.analysis.tally import Confusion
+from stemreview.figures import count_range, percent, percent_range
 from stemreview.text.display import one_line
-from stemreview.text.figures import count_range, percent, percent_range
 from stemreview.tui.lines import Line, Piece, bar, cells, joined, pad
 from stemreview.tui.session import Session
 

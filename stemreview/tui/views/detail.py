@@ -59,6 +59,8 @@ def _texts(session: Session, row: Row, room: int, rows: int | None, gap: list[Li
     diff = diff_of(session.review.pipeline, row, session.normalized)
     nothing = "empty after normalization" if session.normalized else "empty"
     several = f" (closest of {len(row.references)})" if len(row.references) > 1 else ""
+    if diff.cut_short:
+        yield from _caution("The texts are long, so this diff is cut short.", room)
     yield [("reference", "bold muted"), (several, "faint")]
     yield from side_lines(
         diff.reference, "reference", room, rows, nothing if row.references else "none given"
@@ -68,8 +70,12 @@ def _texts(session: Session, row: Row, room: int, rows: int | None, gap: list[Li
     yield from side_lines(
         diff.prediction, "prediction", room, rows, "no output" if row.prediction is None else nothing
     )
-    for remark in (*diff.remarks, *["The texts are long, so this diff is cut short."] * diff.cut_short):
-        yield from hung([("! ", "bold warn")], [(remark, "warn")], room)
+    for remark in diff.remarks:
+        yield from _caution(remark, room)
+
+
+def _caution(text: str, room: int) -> Iterator[Line]:
+    return hung([("! ", "bold warn")], [(visible(text), "warn")], room)
 
 
 def _entry(name: str, body: Iterable[Piece], room: int) -> Iterator[Line]:
@@ -123,7 +129,7 @@ def _findings(session: Session, at: Position, row: Row, room: int) -> Iterator[L
     stages, rules = _what_would_change(review.pipeline, row, passed)
     named = [_stage(session, name, passed) for name in stages]
     if risk := results.risk(at):
-        yield from hung([("! ", "bold warn")], [(f"risky: {visible(str(risk))}", "warn")], room)
+        yield from _caution(f"risky: {risk}", room)
     if named or rules:
         options = named or [[(f"match {' or '.join(rules[:2])}", "muted")]]
         yield from _entry("passes thanks to:" if passed else "would pass with:", joined(options, ", "), room)

@@ -11,6 +11,7 @@ from stemreview.tui.lines import Line, Piece, clip, hung
 
 _GUTTER: Line = [("▏", "line")]
 _MOST_PIECES_INLINE = 60
+_LINES_NEVER_CUT = 9
 
 
 @lru_cache(maxsize=256)
@@ -51,7 +52,7 @@ def side_lines(spans: Sequence[Span], side: Side, room: int, rows: int | None, e
     overruns = len(start) > room * rows or width(start) > room * rows
     keep = max(8, room * rows // (6 * cell_size)) if overruns else None
     for number, line in enumerate(hung(_GUTTER, _pieces(spans, side, keep), room, _GUTTER)):
-        if number == 3 * rows:
+        if number == max(rows, _LINES_NEVER_CUT):
             yield [*_GUTTER, ("‹more: c shows all›", "faint @c")]
             return
         yield line

@@ -52,10 +52,8 @@ def messages_page(session: Session, room: int) -> Iterator[Line]:
             yield []
     config = review.workspace.config_path
     yield from _entry("reviewer", "muted", review.reviewer, room)
-    yield from _entry("verdicts", "muted", str(review.log.path.absolute()), room)
-    yield from _entry(
-        "config", "muted", f"{config.absolute()}{'' if config.exists() else ' (none yet)'}", room
-    )
+    yield from _entry("verdicts", "muted", str(review.log.path), room)
+    yield from _entry("config", "muted", f"{config}{'' if config.exists() else ' (none yet)'}", room)
     for number, path in enumerate(review.inputs):
         yield from _entry("" if number else "data", "muted", str(path), room)
 
