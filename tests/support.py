@@ -1,8 +1,11 @@
 """What many tests share: the cases, the acceptance data, and small datasets built in memory."""
 
+import atexit
 import base64
 import json
 import os
+import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -10,9 +13,20 @@ import pytest
 from stemreview.model import Contestant, Dataset, Items
 
 ROOT = Path(__file__).resolve().parent.parent
-SAMPLE = ROOT / "data"
 ACCEPTANCE = Path(os.environ.get("STEMREVIEW_ACCEPTANCE_DATA", ROOT.parent / "shared" / "data"))
 CASES = [json.loads(line) for line in (ROOT / "tests" / "cases.jsonl").read_bytes().split(b"\n") if line]
+
+
+def _untouched_sample():
+    """A copy of `data/`, out of reach of the config and verdicts that using the clone leaves in it."""
+    root = Path(tempfile.mkdtemp(prefix="stemreview-"))
+    atexit.register(shutil.rmtree, root, ignore_errors=True)
+    root.chmod(0o755)
+    (root / ".git").mkdir()
+    return shutil.copytree(ROOT / "data", root / "data", ignore=shutil.ignore_patterns("*.toml"))
+
+
+SAMPLE = _untouched_sample()
 
 
 def acceptance(relative=""):

@@ -17,7 +17,7 @@ from stemreview.workspace import Request
 @options.with_request(opinion=True)
 @options.as_json
 def agreement_command(request: Request, as_json: bool) -> None:
-    """Compare reviewers with each other, and scorers with the verdicts.
+    """Compare reviewers, and test scorers against the verdicts.
 
     Each pair of reviewers gets its raw agreement and Cohen's kappa. With --opinion, another scorer such as
     an LLM judge is tested beside the scoring algorithm.

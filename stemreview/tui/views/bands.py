@@ -133,6 +133,8 @@ def prompt(session: Session) -> Status:
         return Status(
             "Reviewers disagree. " + ("m or a settles it." if inside else "f c lists it to settle.")
         )
+    if mark is not Mark.NONE:
+        return Status("Judged. Another verdict replaces yours, x clears it, and Space moves on.")
     if session.results.passes(at):
         return Status("The scoring algorithm passed this. Is the prediction really right?")
     return Status("Whose fault is this fail? m: the model's.  a: the scoring algorithm's.")

@@ -1,0 +1,53 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run test lint test-lowest faults bench screenshot
+
+# Open the app on the sample, or on DATA=path.
+run: $(VENV)/.app
+	$(BIN)/stemreview $(or $(DATA),data/)
+
+test: $(VENV)/.test
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The tests again, with each dependency at the lowest version that pyproject.toml allows.
+test-lowest:
+	$(PYTHON) -m venv .venv-lowest
+	$(PYTHON) -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+		print(*p["dependencies"], *p["optional-dependencies"]["opencc"], sep="\n")' \
+		| sed 's/>=/==/' > .venv-lowest/lowest.txt
+	$(MAKE) test VENV=.venv-lowest PINS='-c .venv-lowest/lowest.txt'
+
+faults: $(VENV)/.test
+	STEMREVIEW_FAULTS=long $(BIN)/pytest tests/faults --timeout 0
+
+bench: $(VENV)/.test
+	$(BIN)/python -m benchmarks $(ARGS)
+
+screenshot: $(VENV)/.test
+	$(BIN)/python -m tests.screenshot
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"stemreview needs Python 3.11 or newer. Choose one with: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.app: pyproject.toml | $(BIN)/pip
+	$(INSTALL) -e .
+	@touch $@
+
+$(VENV)/.test: pyproject.toml | $(BIN)/pip
+	$(INSTALL) $(PINS) -e '.[test]'
+	@touch $@
+
+$(VENV)/.lint: $(VENV)/.test
+	$(INSTALL) -e '.[lint]'
+	@touch $@

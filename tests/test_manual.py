@@ -1,0 +1,168 @@
+"""The manual is run, and held against the program."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import click
+import pytest
+from click.shell_completion import ShellComplete
+from click.testing import CliRunner
+
+from stemreview.analysis.filters import FILTERS
+from stemreview.cli import commands
+from stemreview.config import Config, read_config
+from stemreview.export.formats import FORMATS
+from stemreview.model import Cause
+from stemreview.readers.tools import FORMATS as TOOL_FORMATS
+from stemreview.text.match import MATCH_RULES
+from stemreview.text.stages import CATALOGUE, PRESETS
+from stemreview.tui.keys import SECTIONS
+from stemreview.tui.screens.menus import FILTER_KEYS
+from tests import screenshot
+from tests.support import ROOT, SAMPLE
+from tests.tui.driver import running
+
+PAGES = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md")}
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+MANUAL = "\n".join(PAGES.values())
+COMMANDS = {
+    name: commands.get_command(click.Context(commands), name) for name in commands.list_commands(None)
+}
+
+
+@pytest.fixture
+def sample(tmp_path):
+    shutil.copytree(SAMPLE, tmp_path / "data")
+
+
+def run(line):
+    result = CliRunner().invoke(commands, shlex.split(line, comments=True)[1:], catch_exceptions=False)
+    assert result.exit_code == ("# exits 1" in line), f"{line}\n{result.output}"
+    return result.stdout
+
+
+def blocks(text, language):
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+@pytest.mark.usefixtures("sample")
+def test_the_readme_commands_run():
+    lines = [line for block in blocks(README, "sh") for line in block.splitlines()]
+    for line in lines:
+        if line.startswith("stemreview "):
+            run(line)
+    assert Path("labels.jsonl").read_text(encoding="utf-8").count("algorithm_error") > 20
+    assert Path("report.html").exists()
+
+
+@pytest.mark.usefixtures("sample")
+async def test_the_tutorial_runs_as_written():
+    steps = re.findall(r"```console\n(.*?)```|\| keys \|.*?\n(.*?)\n\n", PAGES["tutorial.md"], re.DOTALL)
+    for console, table in steps:
+        for command in filter(None, console.split("$ ")):
+            line, *shown = command.splitlines()
+            assert set(shown) <= set(run(line).splitlines())
+        if table:
+            async with running(Path("data")) as app:
+                for row in table.splitlines()[1:]:
+                    for key in re.findall(r"`(.+?)`", row.split("|")[1]):
+                        await app.press(*([key.lower()] if key.istitle() and key[1:] else key))
+                    assert app.session.status is None or app.session.status.tone in ("", "pass"), row
+    assert "item-number" in read_config(Path("data/stemreview.toml")).stages
+    assert run("stemreview export data --only model_error").count("3_chatty") == 20
+    assert run("stemreview export data --only confirmed_pass").count("2_numbered") >= 19
+
+
+@pytest.mark.usefixtures("sample")
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_has_an_example_that_parses(name):
+    examples = re.findall(r"^\s+(stemreview .*)$", COMMANDS[name].help, re.MULTILINE)
+    assert examples
+    for example in examples:
+        words = shlex.split(example)[1:]
+        COMMANDS[name].make_context(name, words if name == "review" else words[1:])
+
+
+def test_every_command_and_option_is_in_the_manual():
+    assert [name for name in COMMANDS if not re.search(rf"`stemreview \[?{name}", PAGES["commands.md"])] == []
+    flags = {flag for each in COMMANDS.values() for option in each.params for flag in option.opts}
+    assert (
+        sorted(flag for flag in flags if flag.startswith("--") and not re.search(rf"{flag}\b(?!-)", MANUAL))
+        == []
+    )
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [
+        ("stages.md", [*CATALOGUE, *PRESETS, *Cause, *(rule.partition(":")[0] for rule in MATCH_RULES)]),
+        ("exports.md", list(FORMATS)),
+        ("reviewing.md", [*FILTERS, *FILTER_KEYS.values()]),
+    ],
+)
+def test_every_name_is_on_its_page(page, names):
+    assert [name for name in names if not re.search(rf"`{re.escape(name)}[`:]", PAGES[page])] == []
+
+
+def test_every_tool_format_has_a_line_with_an_example():
+    linked = set(
+        re.findall(r"^\| \[.+?\]\(tool-logs.md#(.+?)\) \| .+ \|$", PAGES["formats.md"], re.MULTILINE)
+    )
+    assert len(linked) >= len({each.read.__module__ for each in TOOL_FORMATS})
+
+
+def test_the_table_of_keys_is_the_apps_own():
+    rows = PAGES["reviewing.md"].replace("`", "").splitlines()
+    keys = [key for section in SECTIONS.values() for key in section]
+    assert [key.shown for key in keys if f"| {key.shown} | {key.does} |" not in rows] == []
+    assert FILTERS.keys() <= FILTER_KEYS.keys()
+
+
+def test_every_config_example_is_valid(tmp_path):
+    examples = blocks(MANUAL, "toml")
+    assert examples
+    for example in examples:
+        (tmp_path / "example.toml").write_text(example, encoding="utf-8")
+        assert read_config(tmp_path / "example.toml") != Config()
+
+
+def test_every_link_leads_somewhere_and_every_page_is_linked():
+    for folder, text in ((ROOT, README), *((ROOT / "docs", page) for page in PAGES.values())):
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            assert (folder / target).exists(), target
+            headings = re.findall(r"^#+ (.+)$", PAGES.get(Path(target).name, text), re.MULTILINE)
+            assert anchor in [
+                "",
+                *(re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings),
+            ]
+    assert [name for name in PAGES if f"(docs/{name})" not in README] == []
+
+
+def test_every_make_target_in_the_manual_exists():
+    named = set(re.findall(r"(?:`|^)make ([a-z-]+)", README + MANUAL, re.MULTILINE))
+    assert named == set(re.findall(r"^([a-z-]+):", (ROOT / "Makefile").read_text(), re.MULTILINE))
+
+
+async def test_the_screenshot_is_current():
+    def words(svg):
+        return "".join(ElementTree.fromstring(svg).itertext()).replace("\n", "")
+
+    assert words(await screenshot.picture()) == words(screenshot.PICTURE.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "word", "offered"),
+    [
+        ([], "su", ["suggest"]),
+        (["score"], "--pre", ["--preset", "--prediction-key"]),
+        (["score", "--stages"], "nfkc,lo", ["nfkc,lower"]),
+        (["data", "--preset"], "sq", ["squad"]),
+        (["export", "--only"], "ri", ["risky"]),
+    ],
+)
+def test_the_shell_completes_commands_options_and_values(typed, word, offered):
+    completer = ShellComplete(commands, {}, "stemreview", "_STEMREVIEW_COMPLETE")
+    assert [each.value for each in completer.get_completions(typed, word)] == offered
