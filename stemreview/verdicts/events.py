@@ -79,7 +79,7 @@ def encode(event: Event) -> bytes:
 def decode(line: bytes) -> Event:
     try:
         return _DECODER.decode(line)
-    except (ValueError, RecursionError):
+    except (msgspec.DecodeError, ValueError, RecursionError):
         return _decode_carefully(line)
 
 
@@ -93,5 +93,5 @@ def _decode_carefully(line: bytes) -> Event:
         raise UnknownVersionError(json.dumps(value["v"])[:20])
     try:
         return msgspec.convert(value, Event)
-    except ValueError as error:
+    except (msgspec.ValidationError, ValueError) as error:
         raise DamagedLineError(f"it is not a verdict: {error}") from error
