@@ -9,7 +9,7 @@ from stemreview.analysis.tally import Confusion, Pattern, Tally, confusion, tall
 from stemreview.errors import StemreviewError
 from stemreview.model import ALL_FIELDS, TEXT_FIELD, Cause, Dataset, Label, Position, as_tuple
 from stemreview.scoring.causes import describe
-from stemreview.scoring.outcomes import ABSENT, BLOCK, PASS, RISKY, Scorer, Sheet, blocks
+from stemreview.scoring.outcomes import ABSENT, BLOCK, FAIL, PASS, RISKY, Scorer, Sheet, blocks
 from stemreview.scoring.risks import Risk, risk
 from stemreview.text.pipeline import Pipeline
 
@@ -150,7 +150,7 @@ class Results:
         fields = self._fields[contestant]
         outcomes = [self.sheets[name].outcomes[contestant][span] for name in fields]
         marks = [self.marks.columns[contestant][name][span] for name in fields]
-        patterns = Counter(zip(*outcomes, *marks, strict=True))
+        patterns = _count_patterns([*outcomes, *marks])
         self._patterns[contestant].subtract(self._blocks[contestant].get(block, ()))
         self._patterns[contestant].update(patterns)
         self._blocks[contestant][block] = patterns
@@ -194,3 +194,12 @@ class Results:
             outcomes.add(self.sheets[name].outcomes[contestant][item])
         outcomes.discard(ABSENT)
         return outcomes == {PASS} if outcomes else None
+
+
+def _count_patterns(columns: Sequence[bytearray]) -> Counter[Pattern]:
+    first, *others = columns
+    if len(others) == 1 and others[0].count(0) == len(first):
+        # One field and no verdict is by far the commonest block, and needs no tuple for each item.
+        present = filter(first.__contains__, (FAIL, PASS, ABSENT))
+        return Counter({(outcome, 0): first.count(outcome) for outcome in present})
+    return Counter(zip(*columns, strict=True))

@@ -47,7 +47,7 @@ def export_command(request: Request, chosen: str | None, only: str, output: Path
     """
     path = None if output == Path("-") else output
     name, only = chosen or format_for(path), filter_name(only)
-    review = options.open_review(request, one_field=name != "html")
+    review = options.open_review(request, one_field=name != "html", explain=name != "result")
     count = export(review, name, path, only, warn=lambda warning: say(f"Warning: {warning}"))
     if path is not None:
         say(f"Wrote {counted(count, 'row')} to {path}")

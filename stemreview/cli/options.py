@@ -126,8 +126,11 @@ def _stage_names(typed: str) -> tuple[str, ...]:
     return () if names == ("none",) else names
 
 
-def open_review(request: Request, *, one_field: bool = False) -> Review:
-    """Load the data, and say on stderr what was chosen and what is wrong."""
+def open_review(request: Request, *, one_field: bool = False, explain: bool = False) -> Review:
+    """Load the data, and say on stderr what was chosen and what is wrong.
+
+    `explain` is for commands that need every cause and risk, which are quicker to find all at once.
+    """
     with loading() as progress:
         review = Review(request, progress, one_field=one_field)
     # The data lives until the process ends, so the collector need never look at it.
@@ -136,4 +139,6 @@ def open_review(request: Request, *, one_field: bool = False) -> Review:
         say(f"Note: {note}")
     for warning in review.warnings:
         say(f"Warning: {warning}")
+    for sheet in review.results.sheets.values() if explain else ():
+        sheet.explain_on_two_cores()
     return review

@@ -39,7 +39,7 @@ def score_command(request: Request, sort: str = "name", as_json: bool = False) -
 
 
 def print_scores(request: Request, *, by_score: bool = False, as_json: bool = False) -> None:
-    review = options.open_review(request, one_field=True)
+    review = options.open_review(request, one_field=True, explain=True)
     board = scoreboard(review, by_score=by_score)
     if as_json:
         show_json(board)
@@ -134,7 +134,7 @@ def causes_command(request: Request, edits: bool, as_json: bool) -> None:
       stemreview causes data/
       stemreview causes data/ --stages none --edits
     """
-    review = options.open_review(request)
+    review = options.open_review(request, explain=True)
     results = review.results
     names = [each.name for each in review.dataset.contestants]
     causes = [cause_counts(results, number) for number in results.numbers]

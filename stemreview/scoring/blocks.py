@@ -1,6 +1,7 @@
 """Normalizes and compares a block of rows in bulk, with the same result as `Pipeline.compare` on each."""
 
 import operator
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import compress, filterfalse, groupby, islice
@@ -68,18 +69,25 @@ class Block:
         """Without `find_closest`, only `offsets` and `passed` hold for rows with a choice of texts."""
         column = contestant.predictions[self._field][self._span]
         barred = self._barred(contestant, column)
-        offsets = self._to_compare(column, barred)
-        predictions = [column[offset] or "" for offset in offsets]
+        needed = self._to_compare(column, barred)
+        offsets = list(compress(range(len(self)), needed))
+        predictions = [text or "" for text in compress(column, needed)]
         normal_predictions, readings = self._normalize(predictions, offsets)
-        references = [self._single[offset] for offset in offsets]
-        normal_references = [self._normal[offset] for offset in offsets]
+        references = list(compress(self._single, needed))
+        normal_references = list(compress(self._normal, needed))
         matches = self._pipeline.matches
         passed = list(map(matches, normal_references, normal_predictions))
         length = self._length
 
         unusual = barred.union(self._several, readings)
-        for place in compress(range(len(offsets)), map(unusual.__contains__, offsets)) if unusual else ():
-            offset = offsets[place]
+        for offset in unusual:
+            if not needed[offset]:
+                continue
+            place = bisect_left(offsets, offset)
+            if column[offset] is None and offset not in self._several:
+                passed[place] = False
+                normal_predictions[place] = ""
+                continue
             wanted = self._several.get(offset, [(references[place], normal_references[place])])
             given = [""] if column[offset] is None else readings.get(offset) or [normal_predictions[place]]
             if find_closest:
@@ -104,13 +112,13 @@ class Block:
             )
         return barred
 
-    def _to_compare(self, column: Sequence[str | None], barred: set[int]) -> list[int]:
+    def _to_compare(self, column: Sequence[str | None], barred: set[int]) -> list[bool]:
         needed = list(map(operator.ne, column, self._raw)) if self._symmetric else [True] * len(self)
         for offset in barred:
             needed[offset] = True
         for offset in self.absent:
             needed[offset] = False
-        return list(compress(range(len(self)), needed))
+        return needed
 
     def _normalize(self, texts: list[str], offsets: list[int]) -> tuple[list[str], dict[int, list[str]]]:
         """The normalized predictions, and every reading of those from which a label can be removed."""

@@ -1,7 +1,7 @@
 """The outcome of every row under a pipeline: a byte for each, worked out lazily in blocks and cached."""
 
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cached_property, lru_cache, partial
 from itertools import compress
 
@@ -9,6 +9,7 @@ from stemreview.model import Cause, Dataset
 from stemreview.scoring.blocks import Block, Compared
 from stemreview.scoring.causes import diagnose
 from stemreview.scoring.risks import risky_many
+from stemreview.scoring.second_core import on_second_core
 from stemreview.text.distance import distance
 from stemreview.text.pipeline import Pipeline
 
@@ -22,6 +23,7 @@ CAUSES: Mapping[int, Cause] = dict(enumerate(Cause, RISKY + 1))
 CAUSE_CODES: Mapping[Cause, int] = {cause: code for code, cause in CAUSES.items()}
 
 _CACHED_SHEETS = 48
+_BLOCKS_WORTH_A_FORK = 16
 
 
 def blocks(item_count: int) -> range:
@@ -65,6 +67,33 @@ class Sheet:
             for block in blocks(len(column)):
                 work(contestant, block)
 
+    def explain_on_two_cores(self) -> None:
+        """Explain every block, the later half in a forked process. Only a command may: an app has threads."""
+        count = max(map(len, self._explained))
+        if count >= _BLOCKS_WORTH_A_FORK and not any(map(any, self._explained)):
+            half = count // 2
+            with on_second_core(lambda: self._explain_blocks(range(half, count))) as result:
+                self._explain_blocks(range(half))
+                for contestant, later in enumerate(result() or ()):
+                    self._adopt(contestant, half, *later)
+        self.complete(explain=True)
+
+    def _explain_blocks(self, numbers: range) -> list[tuple[bytearray, bytearray, tuple[int, int]]]:
+        for contestant, explained in enumerate(self._explained):
+            for block in numbers[: max(0, len(explained) - numbers.start)]:
+                self.explain(contestant, block)
+        return list(zip(self.outcomes, self.findings, self._characters, strict=True))
+
+    def _adopt(
+        self, contestant: int, first: int, outcomes: bytearray, findings: bytearray, counts: tuple[int, int]
+    ) -> None:
+        """Take another process's work on the blocks from `first` on."""
+        rows, explained = slice(first * BLOCK, None), self._explained[contestant]
+        self.outcomes[contestant][rows], self.findings[contestant][rows] = outcomes[rows], findings[rows]
+        explained[first:] = b"\1" * len(explained[first:])
+        edits, length = self._characters[contestant]
+        self._characters[contestant] = edits + counts[0], length + counts[1]
+
     def passes(self, contestant: int, item: int) -> bool:
         self.decide(contestant, item // BLOCK)
         return self.outcomes[contestant][item] == PASS
@@ -92,7 +121,6 @@ class Sheet:
             for index, each in enumerate(self.dataset.contestants)
             if each.items is items
         }
-        risky = _risky_pairs(self.pipeline, sharing.values()) if explain else set()
         for index, compared in sharing.items():
             outcomes = bytearray([PASS]) * len(block)
             for offset in compress(compared.offsets, map(operator.not_, compared.passed)):
@@ -100,16 +128,14 @@ class Sheet:
             for offset in block.absent:
                 outcomes[offset] = ABSENT
             self.outcomes[index][span] = outcomes
-            if explain:
-                self._record(index, number, compared, risky)
+        if explain:
+            for index, offset in _risky_rows(self.pipeline, sharing):
+                self.findings[index][span.start + offset] = RISKY
+            for index, compared in sharing.items():
+                self._record(index, number, compared)
 
-    def _record(self, contestant: int, number: int, compared: Compared, risky: set[tuple[str, str]]) -> None:
+    def _record(self, contestant: int, number: int, compared: Compared) -> None:
         findings, start = self.findings[contestant], number * BLOCK
-        if risky:
-            # The same pair may fail on another item, where its cause then replaces this mark.
-            pairs = zip(compared.references, compared.predictions, strict=True)
-            for offset in compress(compared.offsets, map(risky.__contains__, pairs)):
-                findings[start + offset] = RISKY
         edits, length = self._characters[contestant]
         rows = zip(compared.offsets, compared.normal_references, compared.normal_predictions, strict=True)
         for offset, reference, prediction in compress(rows, map(operator.not_, compared.passed)):
@@ -123,14 +149,18 @@ class Sheet:
         self._explained[contestant][number] = True
 
 
-def _risky_pairs(pipeline: Pipeline, contestants: Iterable[Compared]) -> set[tuple[str, str]]:
-    """The raw reference and prediction of each risky pass. A pair that several share is examined once."""
-    passing: set[tuple[str, str]] = set()
-    for each in contestants:
-        passing.update(compress(zip(each.references, each.predictions, strict=True), each.passed))
-    pairs = [pair for pair in passing if pair[0] != pair[1]]
-    found = risky_many(pipeline, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
-    return {pairs[index] for index in found}
+def _risky_rows(pipeline: Pipeline, contestants: Mapping[int, Compared]) -> list[tuple[int, int]]:
+    """The contestant and offset of each risky pass. All are screened together, as they share many texts."""
+    owners: list[int] = []
+    offsets: list[int] = []
+    references: list[str] = []
+    predictions: list[str] = []
+    for contestant, each in contestants.items():
+        offsets += compress(each.offsets, each.passed)
+        owners += [contestant] * (len(offsets) - len(owners))
+        references += compress(each.references, each.passed)
+        predictions += compress(each.predictions, each.passed)
+    return [(owners[index], offsets[index]) for index in risky_many(pipeline, references, predictions)]
 
 
 class Scorer:

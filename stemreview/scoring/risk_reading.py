@@ -35,6 +35,11 @@ def examine(pipeline: Pipeline, reference: str, prediction: str) -> tuple[str, s
     return None
 
 
+def is_doubtful(pipeline: Pipeline, reference: str, prediction: str) -> bool:
+    """Whether `examine` finds anything. That is quicker to tell than which stage is to blame."""
+    return any(doubt for doubt, _ in _Pair(pipeline, reference, prediction).findings(blame=False))
+
+
 @dataclass
 class _Pair:
     """Most pairs are cleared on their raw texts, so the steps are worked out only when they are needed."""
@@ -48,7 +53,7 @@ class _Pair:
         row = _row(self.pipeline, self.reference, self.prediction)
         return [Step("", self.reference, self.prediction), *self.pipeline.steps(row)]
 
-    def findings(self) -> Iterator[tuple[Doubt | None, str]]:
+    def findings(self, *, blame: bool = True) -> Iterator[tuple[Doubt | None, str]]:
         stages, match = self.pipeline.stages, self.pipeline.match
         if not self.pipeline.normalize(self.reference, "reference").strip():
             yield from _emptied(self.steps)
@@ -57,11 +62,12 @@ class _Pair:
         # What the user's own extraction leaves is the answer, and what it cuts away is meant to go.
         start = len(list(takewhile(_extracts, stages)))
         answer = self.steps[start] if start else self
+        blame = blame or any(stage == "last-number" or _extracts(stage) for stage in stages[start:])
         loose = match != "exact" and self.steps[-1].reference != self.steps[-1].prediction
         reference, prediction = _softened(answer.reference, answer.prediction, loose)
         for check in CHECKS if reference != prediction else ():
             if doubt := check(reference, prediction, loose):
-                stage = _hiding_stage(check, self.steps[start + 1 :], loose) or match
+                stage = (blame and _hiding_stage(check, self.steps[start + 1 :], loose)) or match
                 # `last-number` drops the other numbers on purpose, and has a check of its own.
                 if stage != "last-number" and not (stage in stages and _extracts(stage)):
                     yield doubt, stage

@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import compress, count
+from itertools import chain, compress, count
 
 from stemreview.scoring import risk_marks as marks
 from stemreview.text.batch import batched
@@ -43,10 +43,13 @@ def suspects(pipeline: Pipeline, references: Sequence[str], predictions: Sequenc
     drops_capitals = "basic-only" in stages and "lower" not in stages[: stages.index("basic-only")]
     patterns = [_fragile(), *map(re.compile, [*signs, "[A-Z]"] if drops_capitals else signs)]
     found = set(_by_normal_text(pipeline, references, predictions))
-    for joined in map(_joined, (references, predictions)):
-        for pattern in patterns:
-            found.update(_holding(pattern, joined))
-    return [index for index in sorted(found) if not _plainly_alike(references[index], predictions[index])]
+    texts = list(dict.fromkeys(chain(references, predictions)))
+    joined = _joined(texts)
+    fragile = {texts[index] for pattern in patterns for index in _holding(pattern, joined)}
+    for side in (references, predictions):
+        found.update(compress(count(), map(fragile.__contains__, side)))
+    plain = cache(_plainest)
+    return [each for each in sorted(found) if not _alike(plain(references[each]), plain(predictions[each]))]
 
 
 def _joined(texts: Sequence[str]) -> str:
@@ -93,20 +96,31 @@ def loses_digits(before: str, after: str) -> bool:
 _UNIT_PLACE = re.compile(r"(?:\d ?|\A\W*)[mMkKGTnNμpPcC][A-Za-zΩ]{0,3}(?![A-Za-z])")
 
 
-def _plainly_alike(reference: str, prediction: str) -> bool:
-    """Whether the texts differ only in the commonest harmless ways, which is quick to see."""
-    ours, theirs = _plainest(reference), _plainest(prediction)
+def _alike(ours: str, theirs: str) -> bool:
+    """Whether two texts at their plainest differ in no more than harmless case."""
     if ours == theirs:
         return True
     is_ascii = ours.isascii() and theirs.isascii()
     return is_ascii and ours.lower() == theirs.lower() and not _UNIT_PLACE.search(ours)
 
 
+# A pause between two words that are no numeral, negation or single letter is no part of any notation.
+_WORD_HAN = rf"(?![{marks.HAN_NUMERALS}{marks.NEGATIONS}])[^\0-\u4dff\ua000-\U0010ffff]"
+_HAN_PAUSE = re.compile(rf"[ ,、。:;?](?<={_WORD_HAN}.)[ ,、。:;?]{{0,3}}(?={_WORD_HAN}|\Z)")
+_LATIN_PAUSE = re.compile(r"[,.:;?](?<=[A-Za-z]{2}.)(?= [A-Za-z]{2}|\Z)")
+_CIRCLED_ITEM = re.compile(rf" [①-⑨](?={_WORD_HAN})")
+
+
 def _plainest(text: str) -> str:
-    if not text.isascii():
-        for wide, narrow in ("，,", "？?", "：:", "；;", "（(", "）)", "．."):
-            text = text.replace(wide, narrow)
+    """The text with the commonest harmless differences evened out, which is quick to do."""
     text = " ".join(text.split())
+    if not text.isascii():
+        for wide, narrow in ("，,", "？?", "：:", "；;", "（(", "）)", "．.", '“"', '”"', "’'"):
+            text = text.replace(wide, narrow)
+        text = _HAN_PAUSE.sub(
+            "", _CIRCLED_ITEM.sub(lambda item: unicodedata.normalize("NFKC", item[0]), text)
+        )
+    text = _LATIN_PAUSE.sub("", text)
     return text[:-1] if text.endswith((".", "。")) and text[-2:-1].isalnum() else text
 
 

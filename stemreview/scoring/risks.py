@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 from stemreview.model import Row
 from stemreview.scoring.risk_screen import suspects
@@ -26,18 +27,19 @@ def risk(pipeline: Pipeline, row: Row) -> Risk | None:
         return None
     if not suspects(pipeline, [compared.reference], [row.prediction]):
         return None
-    return _examine(pipeline, compared.reference, row.prediction)
+    # Compiling the close reading's patterns would slow the start, and many runs have no suspect.
+    from stemreview.scoring.risk_reading import examine
+
+    found = examine(pipeline, compared.reference, row.prediction)
+    return Risk(found[0], (found[1],)) if found else None
 
 
 def risky_many(pipeline: Pipeline, references: Sequence[str], predictions: Sequence[str]) -> list[int]:
     """The indexes of the risky pairs among pairs that pass."""
     found = suspects(pipeline, references, predictions)
-    return [index for index in found if _examine(pipeline, references[index], predictions[index])]
+    if not found:
+        return []
+    from stemreview.scoring.risk_reading import is_doubtful
 
-
-def _examine(pipeline: Pipeline, reference: str, prediction: str) -> Risk | None:
-    # Compiling the close reading's patterns would slow the start, and many runs have no suspect.
-    from stemreview.scoring.risk_reading import examine
-
-    found = examine(pipeline, reference, prediction)
-    return Risk(found[0], (found[1],)) if found else None
+    doubtful = cache(partial(is_doubtful, pipeline))
+    return [index for index in found if doubtful(references[index], predictions[index])]

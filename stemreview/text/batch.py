@@ -7,21 +7,22 @@ apart, since Python is far quicker on them.
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache, partial
-from itertools import compress, filterfalse, groupby
+from functools import cache, lru_cache, partial, reduce
+from itertools import chain, compress, filterfalse, groupby
 from typing import TypeAlias
 
 from stemreview.text.stages import Stage
 
 Batch: TypeAlias = Callable[[list[str]], list[str]]
 _Rewrite: TypeAlias = Callable[[str], str]
-_Test: TypeAlias = Callable[[str], bool]
 
 _JOINT = "\0"
 _GAP = "\1"
+_ASCII = 128
 _PAGE = 256
+_MOST_IMAGES = 2**14
 _MOST_REPLACES = 128
-_LONG_RUN = re.compile(r"\W{200,}")
+_LONG_RUN = re.compile(r"[\W\uff9e\uff9f]{200,}")
 
 
 @lru_cache(maxsize=256)
@@ -56,16 +57,14 @@ def _ascii_apart(batch: Batch, texts: list[str]) -> list[str]:
 
 
 class _Joined:
-    """Joinable stages as one pass over a joined batch. Neighbouring stages that drop become one step."""
+    """Joinable stages over a joined batch. Neighbours that work character by character become one sweep."""
 
     def __init__(self, stages: Sequence[Stage]) -> None:
         self._stages = stages
         self._steps: list[_Rewrite] = []
-        for dropping, run in groupby(stages, lambda stage: stage.drops is not None):
-            if dropping:
-                self._steps.append(_dropper(tuple(stage.drops for stage in run if stage.drops)))
-            else:
-                self._steps += [_nfkc if stage.name == "nfkc" else stage.apply for stage in run]
+        for sweeping, run in groupby(stages, lambda stage: bool(stage.drops or stage.depends_on_neighbours)):
+            members = tuple(run)
+            self._steps += [_sweep(members)] if sweeping else [stage.apply for stage in members]
 
     def __call__(self, texts: list[str]) -> list[str]:
         joined = _JOINT.join(texts)
@@ -77,74 +76,95 @@ class _Joined:
         return _singly(self._stages, texts)
 
 
-class _Replacer:
-    """Replaces the characters that pass a test, with one `str.replace` for each distinct one.
+class _Sweep:
+    """Puts in each character's place what the stages make of it alone.
 
-    That is several times as quick as `str.translate` or `re.sub`. Which characters to leave alone is learnt
-    a page of code points at a time, as they are met: testing them all would take longer than most runs.
+    ASCII takes one `bytes.translate`, and each other distinct character that changes one `str.replace`: both
+    are several times as quick as `str.translate` or `re.sub`. Which characters to leave alone is learnt a
+    page of code points at a time, as they are met, since testing them all would take longer than most runs.
     """
 
-    _UNKNOWN, _KEPT, _REPLACED = range(3)
-
-    def __init__(self, tests: Sequence[_Test], replacement: _Rewrite) -> None:
-        self._tests = tests
-        self._replacement = replacement
-        self._kinds = bytearray()
-        self._not_kept = re.compile(r"[^\0\1]")
+    def __init__(self, stages: tuple[Stage, ...]) -> None:
+        self._stages = stages
+        self._pages: set[int] = set()
+        self._not_kept = re.compile(r"[^\0-\x7f]")
+        self._image = lru_cache(maxsize=_MOST_IMAGES)(self._find_image)
+        images = _JOINT + "".join(self._alone(chr(code)) or _GAP for code in range(1, _ASCII))
+        self._table = images.encode() + bytes(range(_ASCII, 256))
+        self._dropped = bytes(code for code, image in enumerate(images) if image == _GAP)
 
     def __call__(self, text: str) -> str:
+        swept = text if text.isascii() else self._beyond_ascii(text)
+        if swept is None:
+            return reduce(_in_context, self._stages, text)
+        encoded = swept.encode("utf-8", "surrogatepass")
+        return encoded.translate(self._table, self._dropped).decode("utf-8", "surrogatepass")
+
+    def _beyond_ascii(self, text: str) -> str | None:
+        """None where the text has a character that cannot be treated alone."""
         position = 0
         for _ in range(_MOST_REPLACES):
             found = self._not_kept.search(text, position)
             if found is None:
                 return text
             character, position = found[0], found.start()
-            code = ord(character)
-            if code < len(self._kinds) and self._kinds[code] == self._REPLACED:
-                text = text.replace(character, self._replacement(character))
-            else:
+            if ord(character) // _PAGE not in self._pages:
                 self._learn({ord(each) // _PAGE for each in set(text)})
-        replaced = {each for test in self._tests for each in filter(test, set(text) - {_JOINT})}
-        return text.translate({ord(each): self._replacement(each) for each in replaced})
+            elif (image := self._image(character)) is None:
+                return None
+            else:
+                text = text.replace(character, image)
+        images = {ord(each): self._image(each) for each in set(text) if not each.isascii()}
+        return None if None in images.values() else text.translate(images)
+
+    def _alone(self, text: str) -> str | None:
+        for stage in self._stages:
+            if stage.depends_on_neighbours and text and stage.depends_on_neighbours(text):
+                return None
+            text = stage.apply(text)
+        return text
+
+    def _find_image(self, character: str) -> str | None:
+        """The sweep goes over an image again, so the stages must leave it as it is."""
+        image = self._alone(character)
+        if image is None or any(self._alone(each) != each for each in image):
+            return None
+        # A replacement of equal length is much quicker than a deletion, so the deleting is left to the end.
+        return image or _GAP
 
     def _learn(self, pages: set[int]) -> None:
-        kinds = self._kinds.ljust((max(pages) + 1) * _PAGE, bytes([self._UNKNOWN]))
-        for page in pages | {0}:
-            kinds[page * _PAGE : (page + 1) * _PAGE] = [self._KEPT] * _PAGE
-            for test in self._tests:
-                for code in _passing(test, page):
-                    kinds[code] = self._REPLACED
-        kinds[ord(_JOINT)] = kinds[ord(_GAP)] = self._KEPT
-        runs = re.finditer(b"%c+" % self._KEPT, kinds)
-        kept = "".join(f"{re.escape(chr(run.start()))}-{re.escape(chr(run.end() - 1))}" for run in runs)
-        self._kinds, self._not_kept = kinds, re.compile(f"[^{kept}]")
+        self._pages |= pages
+        kept = bytearray((max(self._pages) + 1) * _PAGE)
+        for page in self._pages:
+            kept[page * _PAGE : (page + 1) * _PAGE] = b"\1" * _PAGE
+            for code in chain.from_iterable(_touched(stage, page) for stage in self._stages):
+                kept[code] = False
+        kept[:_ASCII] = b"\1" * _ASCII
+        runs = (map(re.escape, (chr(run.start()), chr(run.end() - 1))) for run in re.finditer(b"\1+", kept))
+        self._not_kept = re.compile(f"[^{''.join(map('-'.join, runs))}]")
+
+
+_sweep = lru_cache(maxsize=64)(_Sweep)
 
 
 @cache
-def _passing(test: _Test, page: int) -> tuple[int, ...]:
-    return tuple(map(ord, filter(test, map(chr, range(page * _PAGE, (page + 1) * _PAGE)))))
+def _touched(stage: Stage, page: int) -> list[int]:
+    """The code points of a page that the stage may change."""
+    characters = "".join(map(chr, range(page * _PAGE, (page + 1) * _PAGE)))
+    touched = list(filter(stage.drops or stage.depends_on_neighbours, characters))
+    if not stage.drops and stage.apply(characters) != characters:
+        touched += [each for each in characters if stage.apply(each) != each]
+    return list(map(ord, touched))
 
 
-@lru_cache(maxsize=64)
-def _dropper(tests: tuple[_Test, ...]) -> _Rewrite:
-    # A replacement of equal length is much quicker than a deletion, so the deleting is done once, at the end.
-    mark_gaps = _Replacer(tests, lambda _: _GAP)
-    in_ascii = dict.fromkeys(code for test in tests for code in _passing(test, 0) if code != ord(_JOINT))
-    return lambda text: text.translate(in_ascii) if text.isascii() else mark_gaps(text).replace(_GAP, "")
-
-
-_to_nfkc = partial(unicodedata.normalize, "NFKC")
-_fold_singly = _Replacer([lambda character: _to_nfkc(character) != character], _to_nfkc)
-
-
-def _nfkc(text: str) -> str:
-    # NFKC is instant on normal text and slow on any other. Folding characters first never alters its result.
-    if text.isascii() or unicodedata.is_normalized("NFKC", text := _fold_singly(text)):
-        return text
-    return _to_nfkc(_LONG_RUN.sub(_order_marks, text))
+def _in_context(text: str, stage: Stage) -> str:
+    if stage.drops:
+        return _sweep((stage,))(text)
+    return stage.apply(_LONG_RUN.sub(_order_marks, text) if stage.name == "nfkc" else text)
 
 
 def _order_marks(run: re.Match[str]) -> str:
     """NFKC puts combining marks in this order too, but takes quadratic time over it."""
-    groups = groupby(run[0], lambda character: unicodedata.combining(character) > 0)
+    decomposed = "".join(unicodedata.normalize("NFKD", each) for each in run[0])
+    groups = groupby(decomposed, lambda character: unicodedata.combining(character) > 0)
     return "".join(each for _, group in groups for each in sorted(group, key=unicodedata.combining))

@@ -5,7 +5,7 @@ import string
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from importlib.util import find_spec
 from itertools import filterfalse
 from typing import Literal
@@ -27,6 +27,7 @@ class Stage:
     `drops` is set where the stage only deletes single characters, and says which. `label` is set where it
     removes the row's own item id or field name, which `apply` cannot know; such a removal is optional, and
     a row passes with or without it. `joinable` promises that NUL-joined texts come out as they would singly.
+    `depends_on_neighbours` is set where the stage works character by character, but for pieces it names.
     """
 
     name: str
@@ -36,13 +37,15 @@ class Stage:
     drops: Callable[[str], bool] | None = None
     label: Literal["item", "field"] | None = None
     joinable: bool = False
+    depends_on_neighbours: Callable[[str], bool] | None = None
 
     def acts_on(self, side: Side) -> bool:
         return self.side in ("both", side)
 
 
 def _dropping(name: str, summary: str, drops: Callable[[str], bool]) -> Stage:
-    return Stage(name, summary, lambda text: "".join(filterfalse(drops, text)), drops=drops)
+    remembered = lru_cache(maxsize=2**13)(drops)
+    return Stage(name, summary, lambda text: "".join(filterfalse(remembered, text)), drops=drops)
 
 
 def _is_invisible(character: str) -> bool:
@@ -51,6 +54,17 @@ def _is_invisible(character: str) -> bool:
 
 def _is_punctuation(character: str) -> bool:
     return unicodedata.category(character)[0] == "P"
+
+
+def _may_combine(piece: str) -> bool:
+    """Marks, Hangul vowels and finals, and a Kirat Rai vowel can join or swap with what precedes them."""
+    first = unicodedata.normalize("NFKD", piece)[0]
+    return unicodedata.category(first)[0] == "M" or "\u1160" <= first <= "\u11ff" or first == "\U00016d67"
+
+
+def _has_sigma(piece: str) -> bool:
+    """A capital sigma is lowered one way at the end of a word, and another way elsewhere."""
+    return "Σ" in piece
 
 
 _STAGES = (
@@ -62,12 +76,13 @@ _STAGES = (
         "Unify full-width and other variant forms",
         partial(unicodedata.normalize, "NFKC"),
         joinable=True,
+        depends_on_neighbours=_may_combine,
     ),
     _dropping("invisible", "Drop zero-width and format characters", _is_invisible),
     Stage("accents", "Drop the accents from letters", rewrites.strip_accents, joinable=True),
     Stage("last-number", "Keep only the last number", rewrites.last_number),
     Stage("numbers", "Write 18.00 as 18, and 12,000 as 12000", rewrites.plain_numbers, joinable=True),
-    Stage("lower", "Lower-case the letters", str.lower, joinable=True),
+    Stage("lower", "Lower-case the letters", str.lower, joinable=True, depends_on_neighbours=_has_sigma),
     Stage("trim", "Drop whitespace at both ends", str.strip),
     _dropping("punct", "Drop all Unicode punctuation", _is_punctuation),
     _dropping(

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
@@ -117,6 +118,32 @@ def test_recent_sheets_are_kept_and_old_ones_dropped():
     for percent in range(1, 100):
         scorer.sheet(Pipeline(match=f"f1:0.{percent:02}"), "text")
     assert scorer.sheet(Pipeline(), "text") is not first
+
+
+@pytest.mark.parametrize("fault", [None, "no fork", "the copy dies"])
+def test_two_cores_find_what_one_does(fault, monkeypatch):
+    pairs = [
+        ("2.5", "25"),
+        ("ab", "AB"),
+        ("abc", "ab"),
+        ("x", None),
+        ("abcd", "abxd"),
+        ("a", "a"),
+        (None, ""),
+    ]
+    references, predictions = zip(*pairs * 600, strict=True)
+    long, short = dataset(references, long=predictions), dataset(references[:300], short=predictions[:300])
+    data = Dataset((*long.contestants, *short.contestants))
+    one, two = (Scorer(data).sheet(Pipeline(), "text") for _ in range(2))
+    one.complete(explain=True)
+    monkeypatch.setattr("threading.active_count", lambda: 1)
+    if fault == "no fork":
+        monkeypatch.setattr("os.fork", Mock(side_effect=BlockingIOError))
+    elif fault:
+        monkeypatch.setattr("pickle.dump", Mock(side_effect=MemoryError))
+    two.explain_on_two_cores()
+    assert (two.outcomes, two.findings) == (one.outcomes, one.findings)
+    assert [two.characters(number) for number in (0, 1)] == [one.characters(number) for number in (0, 1)]
 
 
 def test_blocks_cover_the_items():

@@ -1,5 +1,7 @@
 import sys
+import unicodedata
 from functools import reduce
+from itertools import permutations
 
 import pytest
 from hypothesis import given, settings
@@ -65,9 +67,29 @@ def test_every_code_point(plane):
         for start in range(0, PLANE, 100):
             piece = everything[start : start + 100]
             assert_as_singly(with_invisible, [piece[:50], piece[50:]])
+    # One character that depends on its neighbours sends its whole batch the long way, so leave those out.
+    depends = [CATALOGUE[name].depends_on_neighbours for name in ("nfkc", "lower")]
+    alone = "".join(each for each in everything if not any(test(each) for test in depends))
+    for start in range(0, len(alone), 500) if plane < 2 else ():
+        assert_as_singly(Pipeline().running, [alone[start : start + 500]])
 
 
 def test_a_long_run_of_combining_marks():
     assert_as_singly(
         (CATALOGUE["nfkc"],), ["a" + "\u0301\u0323\u0300\u0f73" * 80 + "，\u0344\u0316" * 80, "\u0323"]
     )
+
+
+def test_every_character_that_nfkc_can_join_or_move_is_read_in_context():
+    everything = list(map(chr, range(sys.maxunicode + 1)))
+    decomposed = (unicodedata.normalize("NFD", each) for each in everything)
+    joining = {each for parts in decomposed if len(parts) > 1 for each in parts[1:]}
+    moving = set(filter(unicodedata.combining, everything))
+    assert all(map(CATALOGUE["nfkc"].depends_on_neighbours, joining | moving))
+
+
+@pytest.mark.parametrize("order", [*permutations(("nfkc", "lower", "punct", "ascii-punct"), 3)])
+def test_a_sweep_holds_in_any_order_of_stages(order):
+    stages = Pipeline(order).running
+    for text in ["a‾", "™℃㎒", "İx", "<\u0338", "e,\u0301", "¨a", "Ϲ ΑϹ", "가ㄳㅏ", "⒈…Ａ", "\ud83d,\ude00"]:
+        assert_as_singly(stages, [text, "É，"])
