@@ -9,6 +9,7 @@ from stemreview.errors import InputError
 from stemreview.model import Contestant, Recipe, RegexStage, Texts
 from stemreview.readers.format import Format, Load, NotResultsError
 from stemreview.readers.source import Source
+from stemreview.readers.tools.lm_choices import Reading, choice_of, is_likelihood, target_reading
 from stemreview.readers.tools.samples import (
     SQUAD_STAGES,
     Sample,
@@ -44,7 +45,6 @@ _NOT_METRICS = frozenset(
 _SCORES_AS_TEXT = {"True": 1, "1.0": 1, "1": 1, "False": 0, "0.0": 0, "0": 0}
 _LIKELIHOOD_METRICS = frozenset({"perplexity", "word_perplexity", "byte_perplexity", "bits_per_byte"})
 _SAMPLES_NAME = re.compile(r"samples_(?P<task>.+)_(?P<time>\d{4}-\d\d-\d\dT[\d.:-]+)")
-_LIKELIHOOD = re.compile(r"(?:-?[0-9][0-9.e+-]*|-?inf|nan|None) (?:True|False)")
 _NUMBER_LIST = re.compile(r"\[-?[0-9.]+(?:, -?[0-9.]+)*\]")
 
 _GSM8K_PATTERNS = (",", r"\$", "(?s).*#### ", r"\.$")
@@ -91,8 +91,9 @@ def _read_samples(source: Source, load: Load) -> Sequence[Contestant]:
     names = [as_text(dig(each, "name")) for each in as_list(config.get("filter_list"))]
     filters: defaultdict[str, list[Sample]] = defaultdict(list)
     seen: Counter[str | None] = Counter()
+    reading = target_reading(record for _, record in source.records())
     for place, record in source.records():
-        sample = _sample(source, load, config, place, record)
+        sample = _chosen(source, load, record, reading) or _sample(source, load, config, place, record)
         name = as_text(record.get("filter"))
         if name is None:
             # Older versions log every document once for each filter, in the config's order, unnamed.
@@ -108,14 +109,31 @@ def _read_samples(source: Source, load: Load) -> Sequence[Contestant]:
     ]
 
 
+def _chosen(source: Source, load: Load, record: Json, reading: Reading | None) -> Sample | None:
+    if reading is None or (choice := choice_of(record)) is None:
+        return None
+    source.note(
+        "a multiple-choice task: the prediction is the option with the highest likelihood, as for acc"
+    )
+    scores = _scores(record)
+    return Sample(
+        as_id(record.get("doc_id")),
+        as_references([choice.options[at] for at in reading(choice)]),
+        choice.options[choice.picked],
+        _context(record.get("doc"), record.get("target")),
+        {"acc": scores.get("acc")} | scores,
+        extras_of(record, load.options),
+    )
+
+
 def _sample(source: Source, load: Load, config: dict[str, Json], place: str, record: Json) -> Sample:
     if not {"doc_id", "target", "filtered_resps"} <= as_object(record).keys():
         problem = "an lm-eval sample needs doc_id, target and filtered_resps"
         raise source.error(problem, "Mend or remove this record.", place)
     responses = record["filtered_resps"]
-    if _is_likelihood(dig(responses, 0)) or _LIKELIHOOD_METRICS & record.keys():
+    if is_likelihood(dig(responses, 0)) or _LIKELIHOOD_METRICS & record.keys():
         raise source.error(
-            "this lm-eval task scores log-likelihoods, so the model wrote no text to compare",
+            "this lm-eval task scores log-likelihoods, and no choice of an option explains its scores",
             "Run a variant of the task whose output_type is generate_until.",
         )
     if len(as_list(dig(responses, 0))) > 1:
@@ -131,11 +149,6 @@ def _sample(source: Source, load: Load, config: dict[str, Json], place: str, rec
         extras_of(record, load.options),
         None if output == prediction else output,
     )
-
-
-def _is_likelihood(response: Json) -> bool:
-    """A log-likelihood and whether it was the greedy choice, as values or as Python wrote them."""
-    return isinstance(response, list) and bool(_LIKELIHOOD.fullmatch(" ".join(map(str, response))))
 
 
 def _scores(record: dict[str, Json]) -> dict[str, Json]:

@@ -110,6 +110,8 @@ def _samples(source: Source, items: dict[str, list[Event]]) -> list[Sample]:
         return []
     if unscored:
         source.warn(f"left out {counted(unscored, 'sample')} with no match event, and so no expected answer.")
+    if silent := [each.item for each in samples if each.prediction is None]:
+        source.warn(f"no output is recorded for {counted(len(silent), 'sample')}, first {silent[0]}.")
     return samples
 
 

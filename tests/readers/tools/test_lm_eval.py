@@ -171,3 +171,41 @@ def test_key_options_pick_other_texts_or_are_said_not_to_apply(samples):
     path = samples(lm_sample(0, "4", "4", resps=[["It is 4."]]))
     assert pairs(only(path, prediction_keys=("resps.0.0",))) == [(("4",), "It is 4.")]
     assert "key options do not apply" in read(path, prediction_keys=("guess",)).notes[0]
+
+
+def choice_sample(doc_id, target, likelihoods, acc, options=("red", "green", "blue"), **more):
+    requests = {f"gen_args_{n}": {"arg_0": "Answer:", "arg_1": f" {each}"} for n, each in enumerate(options)}
+    responses = [[str(each), "False"] for each in likelihoods]
+    more = {"arguments": requests, "filtered_resps": responses, "acc": acc, **more}
+    return lm_sample(doc_id, target, "", **more)
+
+
+@pytest.mark.parametrize("targets", [("1", "2"), ("green", "blue"), ("[1]", "[2]")])
+def test_the_likeliest_option_is_the_prediction(samples, targets):
+    contestant = only(
+        samples(
+            choice_sample(0, targets[0], [-10.5, -2.0, -3], 1.0, acc_norm=0.0),
+            choice_sample(1, targets[1], ["-2e-05", -1, "-inf"], 0.0, acc_norm=1.0),
+        )
+    )
+    assert pairs(contestant) == [(("green",), "green"), (("blue",), "red")]
+    assert list(outcomes(contestant).items()) == [("acc", [True, False]), ("acc_norm", [False, True])]
+    assert reproducing(contestant).stages == ()
+
+
+@pytest.mark.parametrize(("acc", "reference"), [(1.0, "1"), (0.0, "2")])
+def test_acc_tells_an_index_from_an_option_that_is_a_number(samples, acc, reference):
+    contestant = only(samples(choice_sample(0, "1", [-1, -2], acc, options="12")))
+    assert pairs(contestant) == [((reference,), "1")]
+
+
+def test_old_requests_and_those_for_mutual_information_are_read(samples):
+    arguments = [["Answer:", " no"], ["Answer:", " yes"], ["", " no"], ["", " yes"]]
+    sample = choice_sample(0, 1, [-3, -2, -1, -4], 1.0, arguments=arguments, acc_mutual_info=1.0)
+    assert pairs(only(samples(sample))) == [(("yes",), "yes")]
+
+
+@pytest.mark.parametrize(("acc", "options"), [(0.37, "ab"), (0.0, "ab"), (1.0, "aa")])
+def test_scores_that_no_choice_explains_are_refused(samples, acc, options):
+    with pytest.raises(StemreviewError, match="log-likelihoods"):
+        read(samples(choice_sample(0, "0", [-1, -2], acc, options=options)))

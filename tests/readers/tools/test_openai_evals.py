@@ -113,3 +113,12 @@ def test_samples_with_no_match_are_counted_in_a_warning(record):
 def test_events_saved_as_one_array(tmp_path):
     events = [evals_spec("Match"), evals_event(0, 0, "match", expected="a", sampled="b")]
     assert pairs(only(write(tmp_path / "run.json", events))) == [(("a",), "b")]
+
+
+def test_a_match_with_no_output_is_named(record):
+    path = record(
+        evals_event(0, 4, "sampleing", prompt="Why?", sampled=["b"]),
+        evals_event(1, 4, "match", expected="b", correct=True),
+    )
+    (warning,) = read(path).warnings
+    assert "no output is recorded for 1 sample, first quiz.dev.4" in warning

@@ -1,0 +1,74 @@
+"""lm-eval's multiple-choice samples, in which the answer is the option with the highest likelihood."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from stemreview.readers.tools.samples import as_list, as_object
+from stemreview.readers.values import Json, as_text, dig
+
+_LIKELIHOOD = re.compile(r"(?:-?[0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?|-?inf|nan|None) (?:True|False)")
+_INDEXES = re.compile(r"[0-9]{1,4}|\[[0-9]{1,4}(?:, [0-9]{1,4})*\]")
+
+
+class Choice(NamedTuple):
+    """A document's options, the position of the likeliest, and the target as the tool wrote it."""
+
+    options: list[str]
+    picked: int
+    target: str
+
+
+Reading = Callable[[Choice], list[int]]
+"""The positions of the right options."""
+
+
+def is_likelihood(response: Json) -> bool:
+    """A log-likelihood and whether it was the greedy choice, as values or as Python wrote them."""
+    return isinstance(response, list) and bool(_LIKELIHOOD.fullmatch(" ".join(map(str, response))))
+
+
+def choice_of(record: Json) -> Choice | None:
+    """None unless the requests offer several continuations, each with its likelihood."""
+    arguments, responses = dig(record, "arguments"), as_list(dig(record, "filtered_resps"))
+    texts = [dig(each, 1) for each in as_list(arguments)]
+    texts += [dig(each, "arg_1") for each in as_object(arguments).values()]
+    options = [text.strip() for text in texts if isinstance(text, str)]
+    if len(set(options)) < 2 or len(options) != len(responses) or not all(map(is_likelihood, responses)):
+        return None
+    if "acc_mutual_info" in record:
+        # The second half asks for the same options with no question before them.
+        options = options[: len(options) // 2]
+    try:
+        picked = max(range(len(options)), key=lambda at: float(responses[at][0]))
+    except (TypeError, ValueError):
+        return None
+    return Choice(options, picked, (as_text(record.get("target")) or "").strip())
+
+
+def _by_index(choice: Choice) -> list[int]:
+    numbers = re.findall("[0-9]+", choice.target) if _INDEXES.fullmatch(choice.target) else []
+    return [at for at in map(int, numbers) if at < len(choice.options)]
+
+
+def _by_text(choice: Choice) -> list[int]:
+    return [choice.options.index(choice.target)] if choice.target in choice.options else []
+
+
+def target_reading(records: Iterable[Json]) -> Reading | None:
+    """A target such as `2` is an index or an option's text. The reading must give every recorded `acc`."""
+    readings: list[Reading] = [_by_index, _by_text]
+    fitting: set[Reading] = set()
+    for record in records:
+        if (choice := choice_of(record)) is None:
+            return None
+        recorded = as_text(record.get("acc"))
+        readings = [
+            each
+            for each in readings
+            if recorded in (("1", "1.0") if choice.picked in each(choice) else ("0", "0.0"))
+        ]
+        if not readings:
+            return None
+        fitting.update(each for each in readings if each(choice))
+    return next((each for each in readings if each in fitting), None)
