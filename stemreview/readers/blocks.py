@@ -8,6 +8,7 @@ from stemreview.model import Texts, as_tuple
 from stemreview.readers import limits
 from stemreview.readers.fields import Answers, split_references, split_responses
 from stemreview.readers.layout import Layout
+from stemreview.readers.replies import reply
 from stemreview.readers.source import Source
 from stemreview.readers.values import Json, as_id, as_prediction, as_references, as_text, as_texts
 
@@ -61,6 +62,7 @@ def read_ids(values: Sequence[Json]) -> list[str | None]:
 def read_predictions(source: Source, values: Sequence[Json]) -> list[str | None]:
     if set(map(type, values)) <= _TEXT_OR_NULL:
         return list(values)
+    values = list(map(reply, values))
     if any(isinstance(value, list) and len(value) > 1 for value in values):
         source.note("where a prediction is a list, its first member counts")
     return list(map(as_prediction, values))

@@ -44,6 +44,9 @@ def announced(start: bytes) -> str | None:
         if start.startswith(mark):
             return name
     even, odd = start[0:4096:2].count(0), start[1:4096:2].count(0)
+    if even + odd < min(len(start), 4096) / 4 and _decodes(start):
+        # UTF-16 is valid UTF-8 only where it is mostly ASCII, and then half of its bytes are zero.
+        return None
     if max(even, odd) > 4 * min(even, odd) + 1 + min(len(start), 4096) // 40:
         return "utf-16-be" if even > odd else "utf-16-le"
     return None

@@ -10,7 +10,7 @@ from stemreview.readers import limits
 from stemreview.readers.values import DECODER, Json, as_prediction, as_references, as_text, flatten, lookup
 
 _OBJECT_START = re.compile(r'\{\s*"')
-_THOUGHTS = re.compile(r"\A.*</think(?:ing)?>", re.DOTALL)
+_THOUGHTS = re.compile(r"\A.*</think(?:ing)?>|\A\s*<think(?:ing)?>.*", re.DOTALL)
 _MOST_ATTEMPTS = 50
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TypeVar, cast
 
 from stemreview.model import Items, Texts
-from stemreview.readers import limits
+from stemreview.readers import limits, names
 from stemreview.readers.blocks import Block, check_block, read_block
 from stemreview.readers.cursor import Cursor, JsonError
 from stemreview.readers.fields import Answers
@@ -135,7 +135,9 @@ def _blocks(sheet: Sheet, layout: Layout) -> Iterator[Block]:
         yield check_block(read_block(sheet.source, layout, _without_strays(part, layout, left_out).column))
     if left_out:
         more = f" and {len(left_out) - 3:,} more" if len(left_out) > 3 else ""
-        sheet.source.warn("left out, having no id, reference or prediction.", ", ".join(left_out[:3]) + more)
+        sheet.source.warn(
+            "left out, having no id, reference or prediction of an item.", ", ".join(left_out[:3]) + more
+        )
 
 
 def _parsed_block(sheet: Sheet, layout: Layout, data: bytes) -> Block | None:
@@ -157,6 +159,8 @@ def _parsed_block(sheet: Sheet, layout: Layout, data: bytes) -> Block | None:
 def _strays(part: Slice, layout: Layout) -> set[int]:
     """The records that are no item at all, such as a summary on the last line."""
     references = part.column(layout.reference)
+    if layout.blank_is_absent and not all(references) and (totals := _totals(part, layout, references)):
+        return totals
     strays = (
         {index for index, value in enumerate(references) if value is None} if None in references else set()
     )
@@ -164,6 +168,16 @@ def _strays(part: Slice, layout: Layout) -> set[int]:
         column = part.column(key)
         strays = {index for index in strays if column[index] is None}
     return strays
+
+
+def _totals(part: Slice, layout: Layout, references: Sequence[Json]) -> set[int]:
+    """The rows that a spreadsheet's author adds under the items, which two blank cells would make pass."""
+    return {
+        index
+        for key in (layout.id, *layout.contexts)
+        for index, cell in enumerate(part.column(key))
+        if not references[index] and cell and names.fold(cell) in names.TOTALS
+    }
 
 
 def _without_strays(part: Slice, layout: Layout, left_out: list[str]) -> Slice:

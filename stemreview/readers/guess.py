@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from stemreview.readers import names
+from stemreview.readers.replies import reply
 from stemreview.readers.sheet import Sheet
 from stemreview.readers.values import Json, as_text
 
-_TEXT_INSIDE = ("choices.0.message.content", "choices.0.text", "message.content", "content", "text", "answer")
+_TEXT_INSIDE = ("content", "text", "answer")
 
 
 def candidates(sheet: Sheet, usual: Sequence[str]) -> list[str]:
@@ -94,14 +95,15 @@ def clear_roles(sheet: Sheet) -> dict[str, str]:
 
 def text_of_reference(sheet: Sheet, key: str) -> str:
     """The path to the texts, where a reference wraps them with their offsets or aliases."""
-    if sheet.has(f"{key}.text") and (sheet.has(f"{key}.answer_start") or not sheet.holds_objects(key)):
-        return f"{key}.text"
+    for path in (f"{key}.text", f"{key}.answer"):
+        if sheet.has(path) and (sheet.has(f"{key}.answer_start") or not sheet.holds_objects(key)):
+            return path
     return f"{key}.aliases" if sheet.has(f"{key}.aliases") and sheet.has(f"{key}.value") else key
 
 
 def texts_of_prediction(sheet: Sheet, key: str) -> list[str]:
     """The paths to the texts, where the prediction for a plain reference is an object. None may be found."""
-    values = [value[0] if isinstance(value, list) and value else value for value in sheet.values(key)]
+    values = [each[0] if isinstance(each, list) and each else each for each in map(reply, sheet.values(key))]
     objects = sum(isinstance(value, dict) for value in values)
     if objects <= sum(value not in (None, "", []) for value in values) / 2:
         return [key]

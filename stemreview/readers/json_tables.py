@@ -23,6 +23,8 @@ def json_sheets(source: Source) -> Iterator[Sheet]:
         yield Sheet(source, lambda: in_slices((f"record {n}", each) for n, each in enumerate(records, 1)))
     elif keys := _table_keys(top):
         yield from _arrays(source, keys)
+    elif len(top) <= _MOST_SECTIONS and (sections := [key for key in top if _is_keyed_results(top[key])]):
+        yield from (_section(source, key) for key in sections)
     else:
         yield Sheet(source, lambda: in_slices(_keyed(source)))
 
@@ -48,6 +50,8 @@ def _is_lines(source: Source, top: dict[str, Json]) -> bool:
         return True
     if _is_columns(top):
         return not names.among(top, names.ID)
+    if KEY_COLUMN in top and sum(map(names.is_compared, top)) > 1:
+        return True
     arrays = (array for _, array in _arrays_of_objects(top, ()))
     return not (
         _is_split(top) or any(map(_is_array_of_results, arrays)) or all(map(_is_result, top.values()))
@@ -105,6 +109,12 @@ def _is_array_of_results(value: Json) -> bool:
     return isinstance(value, list) and any(map(_is_result, value[:100]))
 
 
+def _is_keyed_results(value: Json) -> bool:
+    if not isinstance(value, dict) or _is_result(value):
+        return False
+    return sum(map(_is_result, value.values())) > len(value) / 2
+
+
 def _table_keys(top: dict[str, Json]) -> Keys | None:
     """The keys of the first array of results, or else of the longest array of objects."""
     if sum(map(_is_result, top.values())) > len(top) / 2 and not any(
@@ -147,3 +157,21 @@ def _keyed(source: Source) -> Iterator[tuple[str, Json]]:
                 record = value if isinstance(value, dict) else {VALUE_COLUMN: value}
                 yield f"key {key}", {KEY_COLUMN: key} | record
         cursor.finish()
+
+
+def _section(source: Source, section: str) -> Sheet:
+    """The records keyed by id under one key, less the settings among them."""
+
+    def records() -> Iterator[tuple[str, Json]]:
+        with source.reading():
+            cursor = Cursor(source.pieces())
+            for outer in cursor.members() if cursor.peek() == "{" else ():
+                if outer != section or cursor.peek() != "{":
+                    cursor.value()
+                    continue
+                for key in cursor.members():
+                    if isinstance(record := cursor.value(), dict):
+                        yield f"key {key}", {KEY_COLUMN: key} | record
+            cursor.finish()
+
+    return Sheet(source, lambda: in_slices(records()), section)

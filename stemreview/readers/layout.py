@@ -116,8 +116,11 @@ def plan_items(sheet: Sheet, options: ReadOptions, reference: str, predictions: 
         fields = tuple(
             dict.fromkeys(name for each in objects for name in reference_fields(each, layout.inner_ids))
         )
+        for name in fields:
+            _warn_of_sequences(sheet, f"{reference}.{name}", [f"{key}.{name}" for key in predictions])
         only = options.only_field if options.only_field in fields else None
         return replace(layout, fields=fields or (TEXT_FIELD,), only=only)
+    _warn_of_sequences(sheet, reference, predictions)
     if options.split_references is None:
         _hint_at_separator(sheet, reference, predictions)
     if layout.blank_is_absent and (blanks := sheet.values(reference).count("")) > len(sheet.sample) / 2:
@@ -136,6 +139,8 @@ def plan_predictions(
         if not (found := guess.texts_of_prediction(sheet, key)):
             problem = f"{key!r} holds objects, but the reference is plain text"
             raise columns_error(sheet, problem, "Pass the path to the text with --prediction-key.")
+        if found != [key] and any(isinstance(value, str) and value for value in sheet.values(key)):
+            sheet.source.warn(f"{key!r} is plain text in some records, which lack {found[0]!r} and so fail.")
         paths += found
     return tuple(paths)
 
@@ -159,6 +164,18 @@ def _lists_are_references(sheet: Sheet, reference: str, predictions: Sequence[st
 
 def _is_list_text(value: Json) -> bool:
     return isinstance(value, str) and list_in_text(value) is not None
+
+
+def _warn_of_sequences(sheet: Sheet, reference: str, predictions: Sequence[str]) -> None:
+    """Lists on both sides may be tags or sets of labels, which a right first member does not make right."""
+    for key in predictions:
+        pairs = zip(sheet.values(reference), sheet.values(key), strict=True)
+        both = sum(all(isinstance(each, list) and len(each) > 1 for each in pair) for pair in pairs)
+        if both > len(sheet.sample) / 4:
+            sheet.source.warn(
+                f"{reference!r} and {key!r} both hold lists, but references in a list are alternatives, and "
+                "matching one is a pass. To compare the lists whole, save each as one text."
+            )
 
 
 def _hint_at_separator(sheet: Sheet, reference: str, predictions: Sequence[str]) -> None:

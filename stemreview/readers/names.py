@@ -13,25 +13,36 @@ def _names(words: str) -> tuple[str, ...]:
     return tuple(word.replace("_", "") for word in words.split())
 
 
+def _compounds(firsts: str, lasts: str) -> tuple[str, ...]:
+    return tuple(first + last for first in _names(firsts) for last in _names(lasts))
+
+
 CONTEXT = ("reference_context", "question", "input", "query", "context")
 
 ID = _names("""
     id qid_source qid question_id item_id sample_id example_id doc_id task_id instance_id problem_id query_id
     utt_id utterance_id custom_id uid uuid idx index item audio_filepath audio_path 編號 编号 題號 题号
+    序號 序号
 """)
 
 REFERENCE_PROPER = _names("reference references reference_answer reference_answers")
-REFERENCE_CLEAR = _names("""
-    ref refs reference_text ref_text ref_answer reference_output gold golds gold_answer gold_answers
-    gold_label gold_text golden golden_answer golden_answers ground_truth ground_truths ground_truth_answer
-    gt gt_answer truth expected expected_output expected_answer expected_response expected_text
-    target targets target_text ideal correct_answer correct_answers true_answer true_label y_true
-    參考答案 参考答案 標準答案 标准答案 正確答案 正确答案 正解
-""")
+_RIGHT = "ref reference gold golden ground_truth gt expected desired target ideal correct true standard"
+_CHINESE_TEXTS = "答案 回答 回覆 回复 輸出 输出 結果 结果 標籤 标签 文本"
+REFERENCE_CLEAR = (
+    _names("ref refs gold golds golden ground_truth ground_truths gt truth expected target targets ideal")
+    + _compounds(_RIGHT, "answer answers output response label text")
+    + _compounds("參考 参考 標準 标准 正確 正确 真實 真实 期望 預期 预期", _CHINESE_TEXTS)
+    + _names("y_true 正解")
+)
 REFERENCE = REFERENCE_CLEAR + _names("answer answers label labels 答案")
-REFERENCE_BESIDE_PREDICTION = _names("solution actual")
+REFERENCE_BESIDE_PREDICTION = _names("solution actual tgt human_answer")
 REFERENCE_BESIDE_TRANSCRIPT = _names("text sentence transcript transcription")
 TRANSCRIPT = _names("pred_text predicted_text hypothesis hyp")
+
+MODEL = _names("model model_name model_id contestant 模型 模型名稱 模型名称")
+TOTALS = frozenset(
+    _names("total sum average avg mean overall accuracy 合計 合计 總計 总计 平均 準確率 准确率")
+)
 
 PREDICTION_PROPER = "prediction"
 PREDICTION = _names("""
@@ -39,21 +50,27 @@ PREDICTION = _names("""
     predicted_answer pred_label predicted_label y_pred output outputs response responses hypothesis hyp
     completion generation generated generated_text generated_answer model_answer model_output model_response
     model_prediction llm_answer llm_output llm_response actual_output actual_answer candidate
-    預測 预测 預測結果 预测结果 模型輸出 模型输出 模型回答 模型答案 輸出 输出 回答 予測
-""")
+    extracted_answer 預測 预测 模型預測 模型预测 實際輸出 实际输出 輸出 输出 回答 予測
+""") + _compounds("模型 預測 预测 生成", _CHINESE_TEXTS)
 PREDICTION_BESIDE_REFERENCE = _names("answer actual result 答案")
 
-_PREDICTION_WORDS = frozenset(_names("prediction pred output response hypothesis hyp completion answer"))
+_PREDICTION_WORDS = frozenset(
+    _names(
+        "prediction pred output response hypothesis hyp completion answer 回答 回覆 回复 輸出 输出 預測 预测"
+    )
+)
 _ABOUT_A_PREDICTION = frozenset(
     _names("""
     id ids idx index time ms seconds latency duration token tokens len length count num size cost score scores
     prob probs probability logprob logprobs logits confidence type format status code error path file url by
     start end raw full norm normalized normalised clean cleaned correct match is has ok valid reason metadata
-    expected gold golden reference ref target true truth ground gt ideal schema choices options short long
+    truth ground schema choices options short long origin total reasoning rationale explanation relevance
+    relevancy similarity accuracy correctness quality rating
     """)
+    + _names(_RIGHT)
 )
 _ALL = frozenset((*REFERENCE_PROPER, *REFERENCE, *PREDICTION))
-_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z0-9])")
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Za-z0-9])(?=[\u4e00-\u9fff])")
 
 
 @lru_cache(4096)

@@ -107,4 +107,6 @@ def _reference_file(sheet: Sheet, key: str, load: Load) -> ReferenceFile:
 
 
 def id_key(sheet: Sheet, options: ReadOptions, reference: str | None = None) -> str | None:
-    return (options.id_key and plan.find_key(sheet, options.id_key)) or guess.guess_id(sheet, reference)
+    """The column to join on. A batch API gives each output an `id` of its own, beside the user's."""
+    asked = options.id_key and plan.find_key(sheet, options.id_key)
+    return asked or plan.find_key(sheet, "custom_id") or guess.guess_id(sheet, reference)

@@ -7,6 +7,7 @@ from stemreview.errors import ColumnsError, InputError
 from stemreview.model import Contestant, Recipe, Recorded
 from stemreview.readers import guess, names
 from stemreview.readers import layout as plan
+from stemreview.readers.by_model import split_by_model
 from stemreview.readers.format import Format, Load, NotResultsError
 from stemreview.readers.gather import Gathered, gather
 from stemreview.readers.join import join
@@ -80,10 +81,14 @@ def _read_whole(sheet: Sheet, load: Load, keys: Sequence[str], reference: str) -
     texts = plan.plan_predictions(sheet, options, keys, fielded=bool(layout.fields))
     extras = plan.extra_keys(sheet, options)
     outcome = [plan.PUBLISHED_OUTCOME] if plan.is_published(sheet) else []
-    layout = replace(layout, predictions=texts, extras=(*extras.values(), *outcome))
+    model = [] if outcome or len(texts) > 1 else names.among(sheet.top, names.MODEL)[:1]
+    layout = replace(layout, predictions=texts, extras=(*extras.values(), *outcome, *model))
     plan.describe(sheet, layout, options)
     gathered = gather(sheet, layout, load)
     found = _contestants(sheet, texts, list(extras), gathered)
+    if model and (parts := split_by_model(found[texts[0]], gathered.extras[-1])):
+        sheet.source.note(f"a contestant for each value of {model[0]!r}")
+        return parts
     return {key: _published(each, gathered.extras[-1]) for key, each in found.items()} if outcome else found
 
 

@@ -42,6 +42,12 @@ DECODER = json.JSONDecoder(
 
 _STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
 _LIST = re.compile(rf"\s*+\[\s*+(?:(?:{_STRING.pattern})[\s,]*+)*+\]\s*+")
+# SQuAD's answers with their offsets, as a data frame writes them into a cell.
+_SPANS = re.compile(
+    rf"""\{{(?=.*['"]answer_start['"]:)(?:['"]answer_start[^{{}}'"]*+['"]:[^'"]*+)?"""
+    rf"""['"]text['"]: ?(?:array\()?({_LIST.pattern})""",
+    re.DOTALL,
+)
 
 
 def parse_json(text: str | bytes) -> Json:
@@ -115,6 +121,8 @@ def as_references(value: Json, separator: str | None = None, *, lists_in_text: b
 
 def list_in_text(text: str) -> list[str] | None:
     """The strings of a list as JSON, Python or NumPy writes it, or None if the text is anything else."""
+    if spans := _SPANS.match(text):
+        text = spans[1]
     if not _LIST.fullmatch(text):
         return None
     try:
