@@ -113,7 +113,9 @@ _LETTER = r"(?<![A-Za-z'.-])[A-Za-z]"
 _SMALL = r"(?<![A-Za-z'.-])[a-zα-ω]"
 _NEXT_LETTER = r"(?![aAI] [a-z]{2})[A-Za-zα-ω](?![A-Za-z'])"
 _NEXT_SMALL = r"(?!a[ -][A-Za-z]{2})[a-zα-ω](?![A-Za-z'])"
-# One alternative to a line: relations; >5; a+b; x-y; 2/x; )/2; -x and !x; n!; |x|; A-C; 6' and 18+; f'(x).
+_MEASURE = r"(?i:[kdcmμn]?(?:g|m|l|mol)|[shjnwk]|iu|min|hr|day)(?![A-Za-z])"
+# One alternative to a line: relations; >5; a+b; x-y; 2/x; )/2; -x and !x; n!; |x|; A-C; 6' and 18+; f'(x);
+# mg/kg; 0.33...
 # A hyphen or slash counts only beside a single letter or a bracket, since words are full of both.
 _OPERATOR = re.compile(
     rf"""(?=[!-~α-ω{RELATIONS}]) (?:
@@ -128,7 +130,9 @@ _OPERATOR = re.compile(
        | (?<![\w|]) (\|) (?=-?\w{{1,9}}\|)
        | (?<![\w-]) [A-Z] (-) (?=[A-Z](?![\w-]))
        | \d ([°"+]|''?) (?!\w)
-       | {_LETTER} ('+) (?=\() )""",
+       | {_LETTER} ('+) (?=\()
+       | (?<![A-Za-z]) {_MEASURE} \ ? (/) (?=\ ?{_MEASURE})
+       | \.\d{{1,20}} (\.\.\.) )""",
     re.VERBOSE,
 )
 _EXPONENT = re.compile(r"\^(?:(?<=[^\W\d]\^|\)\^)-?[\w(]|(?<=\d\^)-?[a-z(])")
@@ -146,6 +150,7 @@ _SUM = re.compile(r"[-+*/^×÷]")
 _WORDY = re.compile(r"[A-Za-z]{4}|[^\0-\u2fff]")
 _TERM_BEFORE = re.compile(r"(?:[A-Za-z\d)}√-]|[\w)] ?[-*/^×÷] ?)\Z")
 _TERM_AFTER = re.compile(r"[A-Za-z\d({!^]| ?[*/^×÷] ?[\w(]")
+_PRODUCT = re.compile(r"(?:(?<=sqrt)|(?<=[√/])).(?:\d{1,9}[a-zπ]|[a-z]{2})[)}]")
 _LONGEST_GROUP = 80
 
 
@@ -159,7 +164,9 @@ def _groupings(text: str) -> Iterator[str]:
             group = text[start : found.end()]
             if group[0] + group[-1] in ("[)", "(]") and _INTERVAL.fullmatch(group):
                 yield group.replace(" ", "")
-            elif _SUM.search(group) and not _WORDY.search(group) and _is_term(text, start, found.end()):
+            elif _PRODUCT.match(text, start) or (
+                _SUM.search(group) and not _WORDY.search(group) and _is_term(text, start, found.end())
+            ):
                 yield f"({group[1:-1].replace(' ', '').lower()})"
 
 
@@ -273,7 +280,7 @@ CHECKS: tuple[Check, ...] = (
     _comparing("a name", "-+*#♯♭", names),
     _comparing("an exponent", "^", _EXPONENT.findall),
     _comparing("a subscript", "_", _SUBSCRIPT.findall),
-    _comparing("an operator", f"-+*/=<>%&|!°'\"{RELATIONS}", _operators),
+    _comparing("an operator", f"-+*/=<>%&|!.°'\"{RELATIONS}", _operators),
     _numbers_differ,
     _comparing("a currency", CURRENCIES, _CURRENCY.findall, on_both=True),
     _units_differ,

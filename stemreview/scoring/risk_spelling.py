@@ -35,7 +35,7 @@ def soften(text: str) -> str:
 
 def _spell(found: re.Match[str]) -> str:
     if found[0] in FRACTIONS:
-        return f" {found[0]}"
+        return f" {found[0]}" if found.string[found.start() - 1 : found.start()].isdecimal() else found[0]
     gap = " " if found.string[found.end() : found.end() + 1].isdecimal() else ""
     if found[0][0] in SUPERSCRIPTS:
         return found[0] if found[0][-1] in "⁺⁻" else f"^{found[0]}{gap}"

@@ -21,6 +21,7 @@ default punct: x = - 8 | x = 8 ;; A-C | A、C ;; O- blood | O blood ;; 3! + 1 | 
 default lower: 2 mmol | 2 Mmol ;; 5 ml | 5 Ml ;; 3 m | 3 M ;; Take 5 mg daily. | take 5 Mg daily
 squad ascii-punct: 18+ | 18
 default punct: —5 | 5 ;; i-- | i ;; !x | x ;; 3.0 | 30 ;; p<.05 | p<05
+default punct: -½ | ½ ;; 2 mg/kg | 2 mg·kg ;; mol/L | mol L ;; 0.33… | 0.33 ;; \sqrt{2}x | \sqrt{2x}
 default nfkc: log₂8 | log28
 default space: 1 2 | 12 ;; 1 1/2 | 11/2 ;; 第3 4題 | 第34題
 default nfkc: 2⁵ | 25 ;; x² | x2 ;; 10⁶個 | 106個 ;; 101₂ | 1012 ;; x₂ | x² ;; 1½ | 11⁄2 ;; 2ⁿ | 2n
