@@ -172,10 +172,15 @@ def _update(path: Path, values: Mapping[str, object], stages: Mapping[str, dict[
             document.pop(key, None)
         else:
             document[key] = value
-    for name, definition in stages.items():
-        document.setdefault("stage", tomlkit.table(is_super_table=True)).setdefault(name, definition)
+    defined = document.get("stage", {})
+    added = {name: definition for name, definition in stages.items() if name not in defined}
+    if isinstance(defined, tomlkit.items.InlineTable):
+        defined.update(added)
+        added = {}
+    # New tables go last as text: among dotted keys, tomlkit would put them above the file's other keys.
+    ending = "\n" + tomlkit.dumps({"stage": added}) if added else ""
     try:
-        content = tomlkit.dumps(document).encode()
+        content = (tomlkit.dumps(document) + ending).encode()
         _interpret(tomllib.loads(content.decode()), path.parent)
     except (ValueError, StemreviewError) as error:
         raise WriteError(

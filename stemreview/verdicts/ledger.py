@@ -90,7 +90,7 @@ class Ledger:
             if each.event.id not in self.undone and (resolutions or each.event.op == "judge")
         ]
         if len(said) > 1:
-            replaced = {event for each in said for event in each.subject.replaces}
+            replaced = {event for each in said for event in each.subject.replaces if event != each.event.id}
             said = [each for each in said if each.event.id not in replaced]
             said.sort(key=lambda each: (each.reviewer, each.event.id))
         return [each for each in said if each.verdict is not None or each.note]
