@@ -1,0 +1,130 @@
+"""Random keys in bursts: the app never crashes, and its log says what a simple model of the keys says."""
+
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+from stemreview.tui.keys import BY_NAME
+from stemreview.tui.screens.group import GroupPreview
+from stemreview.tui.screens.main import MainScreen
+from tests.faults.processes import LONG
+from tests.support import SAMPLE
+from tests.tui.driver import running
+
+SITTINGS, KEYS_A_SITTING = (100 if LONG else 1), 1000
+SIZES = [(80, 24), (20, 5), (170, 45), (49, 15), (120, 8)]
+VERDICTS = {"m": "unacceptable", "a": "acceptable", "s": "unsure", "r": "bad_reference"}
+# Keys that open a screen take far longer than the rest, so they come less often.
+KEYS = [
+    *(name for name in BY_NAME if name != "ctrl+p"),
+    *"nnbbf*z題號，[\\",
+    *[*"mmmaaasrxuuujjjklｍａ", "space", "left", "enter", "escape", "escape", "tab", "backspace"] * 20,
+]
+
+
+class Model:
+    """What the keys mean. `said` maps an output, or a reference, to its verdict and note."""
+
+    def __init__(self):
+        self.said, self.before, self.events = {}, [], 0
+        self.noting = None
+
+    def press(self, name, character, row, group):
+        if self.noting:
+            self.type(name, character)
+        elif name in VERDICTS and (row or group):
+            self.judge([row] if row else group, VERDICTS[name])
+        elif name == "x" and row:
+            self.act({key: value for key, value in self.said.items() if key not in (row, row[:2])})
+        elif name == "n" and row:
+            self.noting = row[:2] if row[:2] in self.said else row
+            self.left, self.right = self.said.get(self.noting, (None, ""))[1], ""
+
+    def judge(self, rows, verdict):
+        said = dict(self.said)
+        for row in rows:
+            key = row[:2] if verdict == "bad_reference" else row
+            said.pop(row[:2], None)
+            said[key] = verdict, self.said.get(key, (None, ""))[1]
+        self.act(said)
+
+    def type(self, name, character):
+        text, place = self.left + self.right, len(self.left)
+        places = {"left": max(0, place - 1), "right": place + 1, "home": 0, "end": len(text)}
+        if name == "enter":
+            said = self.said | {self.noting: (self.said.get(self.noting, (None,))[0], text.strip())}
+            self.act({key: value for key, value in said.items() if value != (None, "")})
+        if name in ("enter", "escape"):
+            self.noting = None
+        elif name in places:
+            self.left, self.right = text[: places[name]], text[places[name] :]
+        else:
+            self.left = self.left[:-1] if name == "backspace" else self.left + (character or "")
+
+    def act(self, said):
+        if said != self.said:
+            self.before.append(self.said)
+            self.said = said
+            self.events += 1
+
+    def undo(self):
+        if self.before:
+            self.said = self.before.pop()
+            self.events += 1
+
+
+def replay(log):
+    """One writer's log read from top to bottom, which needs neither keys nor `replaces`."""
+    undone = {event.get("undoes") for event in log}
+    said = {}
+    for event in log:
+        for subject in event.get("subjects", ()) if event["id"] not in undone else ():
+            verdict, note = (subject.get(name, event[name]) for name in ("verdict", "note"))
+            about = said.get(subject["key"], (None,))[0]
+            about = about or (subject["item"], subject["field"], subject["prediction"])
+            said[subject["key"]] = about[:2] if verdict == "bad_reference" else about, verdict, note
+    return {about: (verdict, note) for about, verdict, note in said.values() if verdict or note}
+
+
+def watch(driver, model):
+    """Tell the model each key as the app takes it, with the rows that are under the cursor then."""
+    app, deliver = driver.app, driver.app.deliver
+
+    def text(at):
+        row = driver.session.review.dataset.row(at)
+        return row.item, row.field, row.prediction
+
+    async def watched(name, event=None):
+        screen = app.screen
+        on_main = isinstance(screen, MainScreen)
+        # The app must stay open, and an export's path must stay in this folder.
+        if name == ("q" if on_main else "/"):
+            return
+        at = driver.session.worklist.current if on_main else None
+        group = list(map(text, screen.chosen)) if isinstance(screen, GroupPreview) else None
+        if on_main and name == "u":
+            model.undo()
+        model.press(name, event and event.character, at and text(at), group)
+        await deliver(name, event)
+
+    app.deliver = watched
+
+
+@pytest.mark.parametrize("seed", range(SITTINGS))
+async def test_random_keys(seed):
+    rng, model, left = random.Random(seed), Model(), KEYS_A_SITTING
+    async with running(Path(shutil.copytree(SAMPLE, "data"))) as driver:
+        watch(driver, model)
+        while left:
+            burst = rng.choices(KEYS, k=min(left, rng.randint(1, 250)))
+            left -= len(burst)
+            driver.post(*burst)
+            if rng.random() < 0.3:
+                await driver.pilot.resize_terminal(*rng.choice(SIZES))
+            await driver.rest()
+            log = driver.log
+            assert driver.app.is_running
+            assert (replay(log), len(log)) == (model.said, model.events)
+        assert model.events
