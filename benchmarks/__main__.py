@@ -1,5 +1,6 @@
 """Measure stemreview against its baselines and targets, and print the tables as Markdown."""
 
+import compileall
 import os
 import platform
 import re
@@ -14,6 +15,7 @@ import click
 from benchmarks import commands, screen
 from benchmarks.data import Scratch
 from benchmarks.figures import HEADINGS, DisagreementError, Figure, Plan, table_line
+from benchmarks.process import ROOT
 from benchmarks.prose import LANGUAGES
 
 MEASURES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
@@ -34,7 +36,7 @@ MEASURES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
 @click.option("--tile", type=click.Path(exists=True, path_type=Path), help="Also score this data, repeated.")
 @click.option("--tile-rows", type=click.IntRange(min=400), default=200_000, help="Rows to repeat it to.")
 @click.option("--repeat", type=click.IntRange(min=1), default=1, help="Runs of each whole process.")
-@click.option("--keys", type=click.IntRange(min=1), default=60, help="Presses for each latency.")
+@click.option("--keys", type=click.IntRange(min=1), default=40, help="Presses for each latency.")
 @click.option(
     "--scratch",
     type=click.Path(file_okay=False, path_type=Path),
@@ -61,6 +63,8 @@ def main(
     """Run the benchmark. A missed target is reported; only counts that disagree make it fail."""
     # The thread that notes when output arrives must not wait for the one that interprets it.
     sys.setswitchinterval(0.0002)
+    # Installing compiles a package, as it did the baselines' libraries.
+    compileall.compile_dir(ROOT / "stemreview", quiet=1)
     plan = Plan(Scratch(scratch.resolve()), rows, language or tuple(LANGUAGES), tile, tile_rows, repeat, keys)
     start, loads, figures, sections = time.monotonic(), [os.getloadavg()[0]], [], {}
     for name in only or MEASURES:

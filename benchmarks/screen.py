@@ -21,6 +21,7 @@ _FEW_ROWS = 400
 _FREEZE_SECONDS = 0.25
 _PATIENCE = 900
 _WALK = 5
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.05, 0.35
 _ROW = re.compile(r"─ #(\S+) ")
 _PLACE = re.compile(r"─ fails ([\d,]+)/([\d,]+)")
 _TOGGLED = re.compile(r"› (\S+ (?:on|off)):")
@@ -50,12 +51,13 @@ class _Reviewer:
         self.terminal = terminal
         self.times: dict[str, list[float]] = defaultdict(list)
         self._rng = random.Random(0)
+        self.longest_pause = _SHORTEST_PAUSE
         self._moves = 0
         self._pipelines = [frozenset[str]()]
         terminal.wait_until(_ROW.search, _PATIENCE)
 
-    def _press(self, key: str, changes: re.Pattern[str]) -> float:
-        time.sleep(self._rng.uniform(0.05, 0.09))
+    def _press(self, key: str, changes: re.Pattern[str], *, at_once: bool = False) -> float:
+        time.sleep(0 if at_once else self._rng.uniform(_SHORTEST_PAUSE, self.longest_pause))
         before = _first(changes, self.terminal.text)
         sent = self.terminal.send(key)
         return (
@@ -65,7 +67,8 @@ class _Reviewer:
 
     def move(self, measure: str) -> None:
         """Down and up by turns, and away from either end of the queue."""
-        [(place, size)] = _PLACE.findall(self.terminal.text)
+        self.terminal.wait_until(lambda text: _PLACE.findall(text) not in ([], [("1", "1")]))
+        place, size = _PLACE.findall(self.terminal.text)[0]
         down = place == "1" or (place != size and self._moves // _WALK % 2 == 0)
         self.times[measure].append(self._press("j" if down else "k", _ROW))
         self._moves += 1
@@ -73,7 +76,7 @@ class _Reviewer:
     def judge(self, measure: str) -> None:
         """The verdict is then undone, so that a short queue does not run out."""
         self.times[measure].append(self._press("m", _ROW))
-        self._press("u", _ROW)
+        self._press("u", _ROW, at_once=True)
 
     def toggle(self, measure: str, digit: str | None = None) -> None:
         """With no digit, to a pipeline that the app has not been in."""
@@ -110,6 +113,8 @@ def _review(data: Path, keys: int) -> tuple[dict[str, float], int]:
         for _ in range(keys):
             reviewer.move("key to paint")
             reviewer.judge("verdict to next row")
+        # Uneven pauses let keys fall on any phase of the background work and of its repainting.
+        reviewer.longest_pause = _LONGEST_PAUSE
         for _ in range(keys):
             reviewer.toggle("toggle to first rows", "4")
         for _ in range(keys):

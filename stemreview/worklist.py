@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, chain
 from typing import NamedTuple
 
-from stemreview.analysis.filters import Selector, searcher
+from stemreview.analysis.filters import Selector, named_row, searcher
 from stemreview.analysis.groups import GROUP_ORDER, Grouping, group_of
 from stemreview.analysis.labels import DECIDING, Mark
 from stemreview.analysis.sample import sample_order
@@ -64,6 +64,7 @@ class Worklist:
         blocks = results.blocks(self.contestant)
         first = self._wanted // (BLOCK * len(self._fields) or 1)
         self._unbuilt = [*reversed(blocks[:first]), *reversed(blocks[first:])]
+        self._building, self._last_listed = self._build_rest(), True
         for _ in range(len(blocks) if len(blocks) <= _BLOCKS_BUILT_AT_ONCE else 1):
             self._build_block()
         self._settle()
@@ -80,13 +81,26 @@ class Worklist:
         return not self._unbuilt
 
     def work(self) -> Iterator[None]:
-        """Build the rest, pausing after each block."""
+        """Build the rest in short steps. Each call goes on from where the last one stopped."""
+        return self._building
+
+    def _build_rest(self) -> Iterator[None]:
         while self._unbuilt:
-            self._build_block()
-            self._settle()
+            yield from self._scoring_next()
+            if self._unbuilt:
+                self._build_block()
+                self._settle()
             yield
 
+    def _scoring_next(self) -> Iterator[None]:
+        """While blocks list rows, the next will need its causes too, which are best found in one pass."""
+        explain = self._last_listed and self.grouping is not Grouping.NONE
+        if self.filter != SAMPLE:
+            yield from self.review.results.prepare(self.contestant, self._unbuilt[-1], explain=explain)
+
     def _build_block(self) -> None:
+        for _ in self._scoring_next():
+            pass
         start, width = self._unbuilt.pop() * BLOCK, len(self._fields)
         has_row = self.review.dataset.has_row
         found: dict[str, list[int]] = {}
@@ -101,7 +115,7 @@ class Worklist:
             listed = self._groups.setdefault(group, [])
             place = bisect_left(listed, entries[0])
             listed[place:place] = entries
-        self._layout = None
+        self._layout, self._last_listed = None, bool(found)
 
     def _group_of(self, at: Position) -> str:
         if self.filter == SAMPLE:
@@ -139,8 +153,12 @@ class Worklist:
             self._go_to_first(self.is_waiting)
 
     def search(self, query: str) -> None:
-        self.query = query.strip()
-        self.rebuild(self.current)
+        """Narrow the queue to a text or, for `#28`, go to that item whether it is listed or not."""
+        if at := named_row(query.strip(), self.review.results, self.contestant):
+            self.reveal(at)
+        else:
+            self.query = query.strip()
+            self.rebuild(self.current)
 
     def switch(self, contestant: int) -> None:
         at = self.current
@@ -184,7 +202,8 @@ class Worklist:
         """The groups in order, and the line of each one's heading, with the number of lines last."""
         if self._layout is None:
             rank = {group: place for place, group in enumerate(GROUP_ORDER)}
-            names = sorted(self._groups, key=lambda name: (rank.get(name, -1), -len(self._groups[name])))
+            groups = self._groups
+            names = sorted(groups, key=lambda name: (rank.get(name, -1), -len(groups[name]), groups[name][0]))
             self._layout = names, [0, *accumulate(len(self._groups[name]) + 1 for name in names)]
         return self._layout
 
@@ -214,6 +233,9 @@ class Worklist:
         group, index = self._locate(number)
         listed = self._groups[group]
         return Heading(group, len(listed)) if index < 0 else self._position(listed[index])
+
+    def group_at(self, line: int) -> str:
+        return self._locate(line)[0]
 
     def _locate(self, line: int) -> tuple[str, int]:
         names, starts = self._lay_out()

@@ -128,7 +128,6 @@ def test_a_queue_built_in_blocks_equals_one_built_at_once(long_data, monkeypatch
     assert sorted(listed) == sorted(wanted)
 
 
-@pytest.mark.xfail(strict=True, reason="groups of equal size stand in the order in which blocks were built")
 def test_groups_of_equal_size_keep_their_order_wherever_the_cursor_is(monkeypatch):
     worklist = queue([("abcdef", "abcdeX"), *[PASSING] * LONG, ("abcdef", "abcdeY")])
     worklist.grouping = Grouping.EDITS

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from stemreview.analysis.labels import Mark
 from stemreview.analysis.marks import MARK_OF_BYTE
-from stemreview.analysis.masks import indexes, mask
 from stemreview.analysis.results import Results
 from stemreview.figures import counted
 from stemreview.model import Items, Position, as_tuple
+from stemreview.scoring.masks import indexes, mask
 from stemreview.scoring.outcomes import ABSENT, FAIL, PASS
 from stemreview.stats import mcnemar
 
@@ -99,8 +99,7 @@ def _marked(results: Results, contestant: int, field: str, wanted: Mark) -> int:
 
 def _partners(ours: Items, theirs: Items) -> list[int | None]:
     """For each of our items, the index of the same item among theirs."""
-    waiting = {item: iter(theirs.find(item)) for item in ours.ids}
-    return [next(waiting[item], None) for item in ours.ids]
+    return [ours.partner(index, theirs) for index in range(len(ours))]
 
 
 def _aligned(rows: int, partners: Sequence[int | None], count: int) -> int:

@@ -1,8 +1,11 @@
 """The rows whose outcome differs between two pipelines."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from stemreview.analysis.results import Results
+from stemreview.scoring.masks import mask
+from stemreview.scoring.outcomes import PASS
 
 
 class Flips(NamedTuple):
@@ -10,12 +13,12 @@ class Flips(NamedTuple):
     now_fail: int
 
 
-def flips(before: Results, after: Results, contestant: int) -> Flips:
-    """Both must be final. As integers, two columns then differ only in the bit that is set for a pass."""
+def flips(before: Results, after: Results, contestant: int, marks: Container[int] | None = None) -> Flips:
+    """Both must be final. With `marks`, only the rows that have one of them count."""
     now_pass = now_fail = 0
     for name in after.fields_of(contestant):
-        old, new = (int.from_bytes(each.sheets[name].outcomes[contestant]) for each in (before, after))
-        changed = old ^ new
-        now_pass += (changed & new).bit_count()
-        now_fail += (changed & old).bit_count()
+        rows = -1 if marks is None else mask(after.marks.columns[contestant][name], marks)
+        old, new = (mask(each.sheets[name].outcomes[contestant], (PASS,)) & rows for each in (before, after))
+        now_pass += (new & ~old).bit_count()
+        now_fail += (old & ~new).bit_count()
     return Flips(now_pass, now_fail)

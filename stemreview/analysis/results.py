@@ -116,12 +116,16 @@ class Results:
         """Count every block, pausing after each. Scores come first, then causes and risks."""
         for contestant, block in self._all_blocks():
             if block not in self._blocks[contestant]:
-                for name in self._fields[contestant]:
-                    self.sheets[name].decide(contestant, block)
-                    yield
+                yield from self.prepare(contestant, block, explain=False)
                 self._count(contestant, block)
+                yield
         if explain:
             yield from self._explain()
+
+    def prepare(self, contestant: int, block: int, *, explain: bool) -> Iterator[None]:
+        """Score one block in short steps, so that questions about its rows then take no time."""
+        for name in self._fields[contestant]:
+            yield from self.sheets[name].steps(contestant, block, explain=explain)
 
     def finish(self, *, explain: bool = False) -> "Results":
         if explain:
@@ -140,9 +144,8 @@ class Results:
     def _explain(self) -> Iterator[None]:
         if not self.explained:
             for contestant, block in self._all_blocks():
-                for name in self._fields[contestant]:
-                    self.sheets[name].explain(contestant, block)
-                    yield
+                yield from self.prepare(contestant, block, explain=True)
+                yield
             self.explained = True
 
     def _count(self, contestant: int, block: int) -> None:

@@ -5,17 +5,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from itertools import chain
 
 from stemreview.analysis.audit import judged_rows
+from stemreview.analysis.flips import flips
 from stemreview.analysis.labels import Mark
-from stemreview.analysis.masks import mask
 from stemreview.analysis.results import Results
 from stemreview.analysis.sample import sample_order
 from stemreview.analysis.search import Candidate, Search
 from stemreview.analysis.tally import Confusion
 from stemreview.analysis.trials import Trials
 from stemreview.errors import StemreviewError
-from stemreview.scoring.outcomes import PASS
+from stemreview.scoring.masks import mask
 from stemreview.text.pipeline import Pipeline
 
 NO_CHANGE = "no change"
@@ -145,19 +146,11 @@ def _cross_validate(verdicts: _Verdicts, folds: Sequence[int]) -> Confusion:
 
 def _flips(results: Results, pipeline: Pipeline, tick: Callable[[], None]) -> tuple[int, int]:
     """How many unreviewed rows would newly pass, and how many would newly fail."""
-    gained = lost = 0
-    for contestant in results.numbers:
-        for field in results.fields_of(contestant):
-            now, then = results.sheets[field], results.scorer.sheet(pipeline, field)
-            for block in results.blocks(contestant):
-                tick()
-                now.decide(contestant, block)
-                then.decide(contestant, block)
-            unreviewed = mask(results.marks.columns[contestant][field], (Mark.NONE, Mark.STALE))
-            before, after = (mask(each.outcomes[contestant], (PASS,)) & unreviewed for each in (now, then))
-            gained += (after & ~before).bit_count()
-            lost += (before & ~after).bit_count()
-    return gained, lost
+    changed = results.under(pipeline)
+    for _ in chain(results.work(explain=False), changed.work(explain=False)):
+        tick()
+    found = [flips(results, changed, number, (Mark.NONE, Mark.STALE)) for number in results.numbers]
+    return sum(each.now_pass for each in found), sum(each.now_fail for each in found)
 
 
 def _changes(before: Pipeline, after: Pipeline) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from stemreview.model import Row
+from stemreview.scoring.masks import mask
 from stemreview.scoring.outcomes import FAIL, PASS, Scorer
 from stemreview.text.match import MATCH_RULES
 from stemreview.text.pipeline import Comparison, Pipeline
@@ -84,12 +85,7 @@ def passed_items(scorer: Scorer, pipeline: Pipeline, fields_of: FieldsOf) -> tup
         for field in fields_of(contestant):
             sheet = scorer.sheet(pipeline, field)
             sheet.complete()
-            passing |= _bits(sheet.outcomes[contestant], PASS)
-            failing |= _bits(sheet.outcomes[contestant], FAIL)
+            passing |= mask(sheet.outcomes[contestant], (PASS,))
+            failing |= mask(sheet.outcomes[contestant], (FAIL,))
         counts.append((passing & ~failing).bit_count())
     return tuple(counts)
-
-
-def _bits(outcomes: bytearray, outcome: int) -> int:
-    """An integer with one set bit for each item that has this outcome, to combine whole columns at once."""
-    return int.from_bytes(outcomes.translate(bytes(code == outcome for code in range(256))))

@@ -1,14 +1,14 @@
 """The outcome of every row under a pipeline: a byte for each, worked out lazily in blocks and cached."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Generator, Iterator, Mapping
 from functools import cached_property, lru_cache, partial
 from itertools import compress
 
 from stemreview.model import Cause, Dataset
 from stemreview.scoring.blocks import Block, Compared
 from stemreview.scoring.causes import diagnose
-from stemreview.scoring.risks import risky_many
+from stemreview.scoring.risks import read_suspects
 from stemreview.scoring.second_core import on_second_core
 from stemreview.text.distance import distance
 from stemreview.text.pipeline import Pipeline
@@ -54,12 +54,12 @@ class Sheet:
 
     def decide(self, contestant: int, block: int) -> None:
         if self.outcomes[contestant][block * BLOCK] == PENDING:
-            self._work(contestant, block, explain=False)
+            _run(self.steps(contestant, block, explain=False))
 
     def explain(self, contestant: int, block: int) -> None:
         """Decide the block, and find its causes, risky passes and edit counts."""
         if not self._explained[contestant][block]:
-            self._work(contestant, block, explain=True)
+            _run(self.steps(contestant, block, explain=True))
 
     def complete(self, explain: bool = False) -> None:
         work = self.explain if explain else self.decide
@@ -110,17 +110,33 @@ class Sheet:
         """The edits and the length of the normalized references, over the blocks explained so far."""
         return self._characters[contestant]
 
-    def _work(self, contestant: int, number: int, *, explain: bool) -> None:
+    def steps(self, contestant: int, number: int, *, explain: bool) -> Iterator[None]:
+        """Decide or explain a block in short steps. Nothing is stored until the last, so any may be left."""
         items = self.dataset.contestants[contestant].items
-        if self.field not in items.references:
+        if self.field not in items.references or self._is_done(contestant, number, explain):
             return
+        block = Block(self.pipeline, items, self.field, slice(number * BLOCK, (number + 1) * BLOCK))
+        sharing: dict[int, Compared] = {}
+        for index in self.dataset.sharing[items]:
+            yield
+            sharing[index] = block.compare(self.dataset.contestants[index], find_closest=explain)
+        risky = None
+        if explain:
+            yield
+            risky = yield from _risky_rows(self.pipeline, sharing)
+        if not self._is_done(contestant, number, explain):
+            self._store(number, block, sharing, risky)
+
+    def _is_done(self, contestant: int, block: int, explain: bool) -> bool:
+        if explain:
+            return bool(self._explained[contestant][block])
+        return self.outcomes[contestant][block * BLOCK] != PENDING
+
+    def _store(
+        self, number: int, block: Block, sharing: Mapping[int, Compared], risky: list[tuple[int, int]] | None
+    ) -> None:
+        """With `risky`, the block is explained too."""
         span = slice(number * BLOCK, (number + 1) * BLOCK)
-        block = Block(self.pipeline, items, self.field, span)
-        sharing = {
-            index: block.compare(each, find_closest=explain)
-            for index, each in enumerate(self.dataset.contestants)
-            if each.items is items
-        }
         for index, compared in sharing.items():
             outcomes = bytearray([PASS]) * len(block)
             for offset in compress(compared.offsets, map(operator.not_, compared.passed)):
@@ -128,11 +144,10 @@ class Sheet:
             for offset in block.absent:
                 outcomes[offset] = ABSENT
             self.outcomes[index][span] = outcomes
-        if explain:
-            for index, offset in _risky_rows(self.pipeline, sharing):
-                self.findings[index][span.start + offset] = RISKY
-            for index, compared in sharing.items():
+            if risky is not None:
                 self._record(index, number, compared)
+        for index, offset in risky or ():
+            self.findings[index][span.start + offset] = RISKY
 
     def _record(self, contestant: int, number: int, compared: Compared) -> None:
         findings, start = self.findings[contestant], number * BLOCK
@@ -149,7 +164,14 @@ class Sheet:
         self._explained[contestant][number] = True
 
 
-def _risky_rows(pipeline: Pipeline, contestants: Mapping[int, Compared]) -> list[tuple[int, int]]:
+def _run(steps: Iterator[None]) -> None:
+    for _ in steps:
+        pass
+
+
+def _risky_rows(
+    pipeline: Pipeline, contestants: Mapping[int, Compared]
+) -> Generator[None, None, list[tuple[int, int]]]:
     """The contestant and offset of each risky pass. All are screened together, as they share many texts."""
     owners: list[int] = []
     offsets: list[int] = []
@@ -160,7 +182,12 @@ def _risky_rows(pipeline: Pipeline, contestants: Mapping[int, Compared]) -> list
         owners += [contestant] * (len(offsets) - len(owners))
         references += compress(each.references, each.passed)
         predictions += compress(each.predictions, each.passed)
-    return [(owners[index], offsets[index]) for index in risky_many(pipeline, references, predictions)]
+    found = []
+    for index, risky in read_suspects(pipeline, references, predictions):
+        if risky:
+            found.append((owners[index], offsets[index]))
+        yield
+    return found
 
 
 class Scorer:

@@ -82,12 +82,18 @@ class _Pair:
 
 def _softened(reference: str, prediction: str, loose: bool) -> tuple[str, str]:
     """Both texts, less what they share far from their differences. A loose rule needs them whole."""
-    if not loose:
-        start = max(0, Prefix.similarity(reference, prediction) - _CONTEXT)
-        reference, prediction = reference[start:], prediction[start:]
-        if (end := Postfix.similarity(reference, prediction) - 2 * _CONTEXT) > 0:
-            reference, prediction = reference[:-end], prediction[:-end]
-    return soften(reference), soften(prediction)
+    if loose:
+        return soften(reference), soften(prediction)
+    # Softening evens out differences of width, after which far more of two long texts may be shared.
+    return _near_differences(*map(soften, _near_differences(reference, prediction)))
+
+
+def _near_differences(reference: str, prediction: str) -> tuple[str, str]:
+    start = max(0, Prefix.similarity(reference, prediction) - _CONTEXT)
+    reference, prediction = reference[start:], prediction[start:]
+    if (end := Postfix.similarity(reference, prediction) - 2 * _CONTEXT) > 0:
+        return reference[:-end], prediction[:-end]
+    return reference, prediction
 
 
 def _extracts(stage: str) -> bool:

@@ -1,8 +1,8 @@
 """Risky passes: those where normalization, or a loose match rule, may have changed the meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from stemreview.model import Row
 from stemreview.scoring.risk_screen import suspects
@@ -20,6 +20,7 @@ class Risk:
         return f"{self.reason} (passed by {', '.join(self.stages)})"
 
 
+@lru_cache(maxsize=16)
 def risk(pipeline: Pipeline, row: Row) -> Risk | None:
     """None for a safe pass, and for a row that fails. With several references, the closest is read."""
     compared = pipeline.compare(row)
@@ -34,12 +35,12 @@ def risk(pipeline: Pipeline, row: Row) -> Risk | None:
     return Risk(found[0], (found[1],)) if found else None
 
 
-def risky_many(pipeline: Pipeline, references: Sequence[str], predictions: Sequence[str]) -> list[int]:
-    """The indexes of the risky pairs among pairs that pass."""
-    found = suspects(pipeline, references, predictions)
-    if not found:
-        return []
-    from stemreview.scoring.risk_reading import is_doubtful
+def read_suspects(
+    pipeline: Pipeline, references: Sequence[str], predictions: Sequence[str]
+) -> Iterator[tuple[int, bool]]:
+    """The index of each passing pair that needs a close reading, and whether it is risky."""
+    if found := suspects(pipeline, references, predictions):
+        from stemreview.scoring.risk_reading import is_doubtful
 
-    doubtful = cache(partial(is_doubtful, pipeline))
-    return [index for index in found if doubtful(references[index], predictions[index])]
+        doubtful = cache(partial(is_doubtful, pipeline))
+        yield from ((index, doubtful(references[index], predictions[index])) for index in found)

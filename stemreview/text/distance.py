@@ -1,5 +1,9 @@
 """Levenshtein distance in bounded time."""
 
+from functools import lru_cache
+from itertools import pairwise
+from math import ceil
+
 from rapidfuzz.distance import Levenshtein
 
 EXACT_LENGTH = 5000
@@ -13,18 +17,31 @@ def distance(reference: str, prediction: str) -> int:
     """The edits between two texts. For two long texts with many edits it is an upper bound."""
     if len(reference) <= EXACT_LENGTH or len(prediction) <= EXACT_LENGTH:
         return Levenshtein.distance(reference, prediction)
-    shorter, longer = sorted((reference, prediction), key=len)
+    return _long_distance(*sorted((reference, prediction), key=len))
+
+
+@lru_cache(maxsize=16)
+def _long_distance(shorter: str, longer: str) -> int:
+    """Scoring a row and showing it both ask, and so does each toggle that leaves its texts alone."""
     if shorter in longer:
         return len(longer) - len(shorter)
-    edits = Levenshtein.distance(reference, prediction, score_cutoff=_EXACT_EDITS, score_hint=32)
+    edits = Levenshtein.distance(shorter, longer, score_cutoff=_EXACT_EDITS, score_hint=32)
     if edits <= _EXACT_EDITS:
         return edits
-    return min(_by_pieces(shorter, longer), _by_pieces(shorter[::-1], longer[::-1]))
+    edits = _by_pieces(shorter, longer, _PIECE)
+    if len(longer) - len(shorter) < _PIECE // 10:
+        return edits
+    # What the shorter text lacks may be at its end, at its start, or spread all through it.
+    spread = _PIECE * len(shorter) / len(longer)
+    return min(edits, _by_pieces(shorter[::-1], longer[::-1], _PIECE), _by_pieces(shorter, longer, spread))
 
 
-def _by_pieces(shorter: str, longer: str) -> int:
-    pieces = (slice(start, start + _PIECE) for start in range(0, len(longer), _PIECE))
-    return sum(Levenshtein.distance(shorter[piece], longer[piece]) for piece in pieces)
+def _by_pieces(shorter: str, longer: str, size: float) -> int:
+    """The edits between pieces of the longer text and pieces of this size of the shorter."""
+    pieces = [longer[start : start + _PIECE] for start in range(0, len(longer), _PIECE)]
+    cuts = [ceil(number * size) for number in range(len(pieces))]
+    others = (shorter[start:end] for start, end in pairwise([*cuts, len(shorter)]))
+    return sum(map(Levenshtein.distance, others, pieces))
 
 
 def relative_distance(reference: str, prediction: str) -> float:

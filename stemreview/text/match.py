@@ -57,15 +57,20 @@ def _suffix(reference: str, prediction: str) -> bool:
 
 
 def _contains_words(reference: str, prediction: str) -> bool:
+    if reference == prediction:
+        return True
     # With no words the needle is two spaces, which only a prediction with no words holds.
     return f" {' '.join(words(reference))} " in f" {' '.join(words(prediction))} "
 
 
 def _overlaps(threshold: Fraction, reference: str, prediction: str) -> bool:
-    wanted, given = words(reference), words(prediction)
-    shared = (Counter(wanted) & Counter(given)).total()
+    if reference == prediction:
+        return True
+    wanted, given = Counter(words(reference)), Counter(words(prediction))
+    both = wanted.keys() & given.keys()
+    shared = sum(map(min, map(wanted.__getitem__, both), map(given.__getitem__, both)))
     # Whole numbers keep an F1 that lies exactly on the threshold from rounding to either side.
-    return 2 * shared * threshold.denominator >= (len(wanted) + len(given)) * threshold.numerator
+    return 2 * shared * threshold.denominator >= (wanted.total() + given.total()) * threshold.numerator
 
 
 _MATCHERS: Mapping[str, Matcher] = {

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from stemreview.errors import StemreviewError
 
@@ -11,14 +11,20 @@ _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _BEFORE_LABEL = re.compile(r"\s*[(\[（［【]?\s*")
 _AFTER_LABEL = re.compile(r"\s*+(?:[)\]）］】][.:．：、。､｡]?|[.:．：、。､｡])\s*")
 _TEX_TOKEN = re.compile(r"\\boxed\s*\{|\\[{}\\]|[{}]")
-_ACCENTS = re.compile(r"(?<=[^\W\d_])[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f]+")
+_DIACRITIC = r"[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f]"
+# A pattern that starts with one class is many times as quick to pass over other text.
+_ACCENTS = re.compile(rf"{_DIACRITIC}(?<=[^\W\d_].){_DIACRITIC}*")
 _NUMBER = re.compile(
     r"""(?: (?<![0-9A-Za-z)\]-]) [-−] )?    # a dash that joins two terms is no sign
         (?: (?: \d{1,3} (?:,\d{3})+ (?!\d) | \d+ ) (?:\.\d+)? | (?<![\w.]) \.\d+ )
         (?: [eE][-+]?\d+ | /\d+ )?""",
     re.VERBOSE,
 )
-_DIGIT_GROUPS = re.compile(r"−?(?:(?<![\w.])\.)?[0-9]+(?:[.,][0-9]+)*")
+_DIGIT_GROUPS = re.compile(
+    r"""[−.0-9] (?: (?<=[0-9]) | (?<=−) \.?[0-9] | (?<=\.) (?<![\w.]\.) [0-9] )
+        [0-9]* (?:[.,][0-9]+)*""",
+    re.VERBOSE,
+)
 _DECIMAL = re.compile(r"(−?)([1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]*)(?:\.([0-9]+))?")
 _ARTICLES = re.compile(r"\b(?:a|an|the)\b")
 # OpenCC takes C strings in UTF-8, which can hold neither a NUL nor a lone surrogate.
@@ -30,7 +36,9 @@ def strip_label(text: str, label: str) -> str:
 
     A space alone is no separator, since `3 apples` and `A cat` are answers and not labelled ones.
     """
-    if text[:1].isalpha() and label[:1].isdigit():  # Most rows, and much quicker than the patterns.
+    first = text[:1]
+    # Most rows start with some other letter, which is much quicker to see than the patterns are to try.
+    if first.isalpha() and (label[:1].isdigit() or _fold(first)[0] != _fold(label[:1])[:1]):
         return text
     opening = _BEFORE_LABEL.match(text)
     start = opening.end() if opening else 0
@@ -41,6 +49,7 @@ def strip_label(text: str, label: str) -> str:
     return text
 
 
+@lru_cache(maxsize=2**13)
 def _fold(label: str) -> str:
     return label.translate(_NARROW).lower()
 
@@ -62,6 +71,8 @@ def last_boxed(text: str) -> str:
 
 def strip_accents(text: str) -> str:
     """Only diacritics on letters go: vowel signs, kana voicing marks and the stroke of `≠` carry meaning."""
+    if text.isascii():
+        return text
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
 
 

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -30,10 +31,10 @@ from stemreview.tui.widgets.band import Band
 if TYPE_CHECKING:
     from stemreview.tui.screens.main import MainScreen
 
-_SLICE_SECONDS = 0.004
+_SLICE_SECONDS = 0.003
 _GAP_SECONDS = 0.001
 _QUIET_AFTER_KEY_SECONDS = 0.04
-_REPAINT_SECONDS = 0.15
+_REPAINT_SECONDS = 0.25
 _POLL_SECONDS = 1.0
 
 
@@ -50,7 +51,7 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
         self.main: MainScreen | None = None
         self.working = False
         self._wake = asyncio.Event()
-        self._quiet_until = 0.0
+        self._quiet_until = self._painted = 0.0
         self._save_columns = False
         for theme in THEMES:
             self.register_theme(theme)
@@ -65,11 +66,19 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
 
     def load(self) -> None:
         before = self.main.session if self.main else None
-        self.push_screen(
-            Waiting(
-                "Reading", lambda waiting: open_session(self.launch, waiting.progress, before), self._loaded
-            )
+        if before and before.small:
+            # Reloaded at once, so that the keys after R keep their meaning.
+            try:
+                self._loaded(open_session(self.launch, None, before))
+            except StemreviewError as error:
+                self._loaded(error)
+            return
+        waiting = Waiting(
+            "Reading", lambda waiting: open_session(self.launch, waiting.progress, before), self._loaded
         )
+        # The first frame has the bar too, though no file is open yet.
+        waiting.progress(Path(), 0, 1)
+        self.push_screen(waiting)
 
     def _loaded(self, result: Session | StemreviewError | None) -> None:
         from stemreview.tui.screens.main import MainScreen
@@ -83,7 +92,7 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
             if self._save_columns:
                 self.main.attempt(partial(self._remember_columns, result))
         elif self.main:
-            self.main.session.status = Status(f"Not reloaded. {result or ''}", "warn")
+            self.main.session.status = Status(f"Not reloaded. {result or ''}", "fail")
         elif isinstance(result, ColumnsError) and result.columns:
             self.push_screen(ColumnPicker(result, self.launch.request.reading, partial(self._chosen, result)))
         else:
@@ -163,6 +172,7 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
         self._repaint()
 
     def _repaint(self) -> None:
+        self._painted = time.monotonic()
         for surface in self._surfaces:
             surface.repaint()
 
@@ -174,25 +184,25 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
         """Short slices with a real pause between: `sleep(0)` would starve the screen."""
         while True:
             await self._wake.wait()
-            worked, painted = False, time.monotonic()
-            while True:
-                await asyncio.sleep(max(_GAP_SECONDS, self._quiet_until - time.monotonic()))
-                self._wake.clear()
-                start = time.monotonic()
-                steps = 0
-                while time.monotonic() - start < _SLICE_SECONDS and any(
-                    each.step() for each in self._surfaces
-                ):
-                    steps += 1
-                if not steps:
-                    break
+            worked = False
+            while await self._work_a_slice():
                 worked = True
-                if start - painted > _REPAINT_SECONDS:
-                    painted = start
+                if time.monotonic() - self._painted > _REPAINT_SECONDS:
                     self._repaint()
             self.working = False
             if worked:
                 self._repaint()
+
+    async def _work_a_slice(self) -> bool:
+        """Returns whether there was any work. A key, and then its frame, come first."""
+        await asyncio.sleep(_GAP_SECONDS)
+        while (quiet := self._quiet_until - time.monotonic()) > 0:
+            await asyncio.sleep(quiet)
+        self._wake.clear()
+        end, worked = time.monotonic() + _SLICE_SECONDS, False
+        while (not worked or time.monotonic() < end) and any(each.step() for each in self._surfaces):
+            worked = True
+        return worked
 
 
 def run(launch: Launch) -> int:

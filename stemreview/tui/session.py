@@ -1,5 +1,6 @@
 """What the app holds while it runs, and the scoring that goes on between keys. No widget is known here."""
 
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Literal, NamedTuple
@@ -15,6 +16,7 @@ from stemreview.text.stages import PRESETS
 from stemreview.worklist import Worklist
 
 _DIGIT_STAGES = (*PRESETS["default"], "item-number", "field-label", "invisible", "numbers", "accents")
+_COUNT = re.compile(r"(?<=: )[\d,]+")
 _ROWS_DONE_AT_ONCE = 5000
 
 
@@ -41,12 +43,13 @@ class Session:
         self.by_score = False
         self.digits = _digit_stages(review.saved)
         self.warnings = review.warnings
-        self.changed_files = 0
         self.recorded: list[list[RecordedScore]] = []
         self.if_toggled: dict[str, list[int]] = {}
+        self.disagreements: dict[int, int] = {}
         self._followed = review.results
         self._flip: tuple[Results, Status] | None = None
         self._jobs: Iterator[object] = iter(())
+        self._queue_first = False
         self._restart()
 
     @property
@@ -111,19 +114,23 @@ class Session:
             self.status = Status(
                 "A verdict log was replaced or removed. The marks now follow the disk.", "warn"
             )
-        elif fresh := [each for each in warnings if each not in self.warnings]:
+        elif (fresh := _new_kinds(warnings, self.warnings)) and not (
+            self.status and self.status.tone == "fail"
+        ):
             self.status = Status(fresh[0], "warn")
         news = news or warnings != self.warnings
-        self.warnings, self.changed_files = warnings, len(changed)
+        self.warnings = warnings
         return news
 
     def step(self) -> bool:
         """Do a millisecond or two of what is left. Returns whether there was any."""
-        queue_step = next(self.worklist.work(), False) is None
-        return next(self._jobs, self) is not self or queue_step
+        # The queue and the scores take turns, so that a step is never two blocks long.
+        self._queue_first ^= True
+        turns = [self.worklist.work(), self._jobs]
+        return any(next(each, self) is not self for each in (turns if self._queue_first else turns[::-1]))
 
     def _restart(self) -> None:
-        self.recorded, self.if_toggled = [], {}
+        self.recorded, self.if_toggled, self.disagreements = [], {}, {}
         scoring = self._score()
         if self.small:
             self.results.finish(explain=True)
@@ -142,6 +149,14 @@ class Session:
                 self.status = Status(pending.text.removesuffix("scoring…") + self._flipped(before))
             self._flip = None
         yield from results.work()
+        if self.review.opinion:
+            disagrees = self.review.selector("disagrees")
+            for number in self.review.opinion.said:
+                count = 0
+                for block in results.blocks(number):
+                    count += sum(map(disagrees, results.positions(number, block)))
+                    yield
+                self.disagreements[number] = count
 
     def _flipped(self, before: Results) -> str:
         moved = {number: flips(before, self.results, number) for number in self.order}
@@ -165,6 +180,12 @@ class Session:
             self.if_toggled[stage] = [
                 other.tally(n).passed - results.tally(n).passed for n in results.numbers
             ]
+
+
+def _new_kinds(warnings: list[str], known: list[str]) -> list[str]:
+    """A warning whose count has changed is no news."""
+    kinds = {_COUNT.sub("", each) for each in known}
+    return [each for each in warnings if _COUNT.sub("", each) not in kinds]
 
 
 def _digit_stages(saved: Pipeline) -> tuple[str, ...]:

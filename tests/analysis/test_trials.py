@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stemreview.analysis.masks import indexes
 from stemreview.analysis.trials import Trials
 from stemreview.model import Row
+from stemreview.scoring.masks import indexes
 from stemreview.scoring.outcomes import BLOCK
 from stemreview.text.pipeline import Pipeline
 from tests.text.strategies import pipelines, texts

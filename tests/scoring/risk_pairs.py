@@ -1,5 +1,6 @@
 """Model-written pairs that pass, as `reference | prediction`, under each pipeline named before them."""
 
+from stemreview.scoring.risks import read_suspects
 from stemreview.text.pipeline import Pipeline
 from stemreview.text.stages import PRESETS
 
@@ -96,3 +97,8 @@ def pairs(table):
         heading, _, listed = line.partition(": ")
         for pair in listed.replace(r"\t", "\t").split(" ;; "):
             yield (*heading.split(), *pair.rsplit(" | ", 1))
+
+
+def risky_many(chosen, references, predictions):
+    """The indexes of the risky pairs among pairs that pass, as a sheet finds them."""
+    return [index for index, risky in read_suspects(chosen, references, predictions) if risky]

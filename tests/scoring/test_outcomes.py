@@ -10,8 +10,8 @@ from rapidfuzz.distance import Levenshtein
 from stemreview.model import Cause, Contestant, Dataset, Items, Position
 from stemreview.scoring.causes import cause
 from stemreview.scoring.outcomes import ABSENT, BLOCK, CAUSES, FAIL, PASS, PENDING, RISKY, Scorer, blocks
-from stemreview.scoring.risks import risky_many
 from stemreview.text.pipeline import Pipeline
+from tests.scoring.risk_pairs import risky_many
 from tests.support import dataset
 from tests.text.strategies import pipelines, texts
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from stemreview.model import MappingStage, RegexStage, Row
 from stemreview.scoring.risk_reading import examine
-from stemreview.scoring.risks import Risk, risk, risky_many
+from stemreview.scoring.risks import Risk, risk
 from stemreview.text.display import one_line
 from stemreview.text.pipeline import Pipeline
-from tests.scoring.risk_pairs import HARMLESS, RISKY, pairs, pipeline
+from tests.scoring.risk_pairs import HARMLESS, RISKY, pairs, pipeline, risky_many
 from tests.support import acceptance, cases
 
 DEFAULT = Pipeline()
