@@ -83,8 +83,9 @@ class Action:
 
     def _subject(self, ledger: Ledger, key: str, decision: Decision, lead: Decision) -> Subject:
         superseded: dict[str, None] = {}
-        for each in self._within_reach(ledger.history(key)):
-            if each.event.id not in ledger.undone:
+        for each in reversed(self._within_reach(ledger.history(key))):
+            # An event that is listed already came with its ancestors.
+            if each.event.id not in ledger.undone and each.event.id not in superseded:
                 superseded.update(dict.fromkeys((*each.subject.replaces, each.event.id)))
         row = decision.row
         return Subject(

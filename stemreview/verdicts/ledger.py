@@ -1,6 +1,7 @@
 """The fold from a set of events to what stands. Neither clock nor order plays a part."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import UNSET
@@ -90,7 +91,7 @@ class Ledger:
             if each.event.id not in self.undone and (resolutions or each.event.op == "judge")
         ]
         if len(said) > 1:
-            replaced = {event for each in said for event in each.subject.replaces if event != each.event.id}
+            replaced = set(chain.from_iterable(each.subject.replaces for each in said))
             said = [each for each in said if each.event.id not in replaced]
             said.sort(key=lambda each: (each.reviewer, each.event.id))
         return [each for each in said if each.verdict is not None or each.note]

@@ -1,10 +1,12 @@
 """Random keys in bursts: the app never crashes, and its log says what a simple model of the keys says."""
 
+import asyncio
 import random
 import shutil
 from pathlib import Path
 
 import pytest
+from textual.command import CommandList
 
 from stemreview.tui.keys import BY_NAME
 from stemreview.tui.screens.group import GroupPreview
@@ -128,3 +130,20 @@ async def test_random_keys(seed):
             assert driver.app.is_running
             assert (replay(log), len(log)) == (model.said, model.events)
         assert model.events
+
+
+@pytest.mark.xfail(strict=True, reason="side_lines divides by zero where a pane has no room")
+async def test_the_pipeline_screen_opens_on_a_narrow_terminal():
+    async with running(SAMPLE, size=(30, 15)) as driver:
+        await driver.press("p")
+        assert "nfkc" in driver.screen
+
+
+@pytest.mark.xfail(strict=True, raises=KeyError, reason="Textual's palette fails on an early page key")
+async def test_a_page_key_just_as_the_palette_opens():
+    async with running(SAMPLE) as driver:
+        driver.post("ctrl+p")
+        while not any(each.highlighted == 0 for each in driver.app.screen.query(CommandList)):
+            await asyncio.sleep(0)
+        await driver.app.screen.run_action("command_list('page_up')")
+        assert driver.app.is_running

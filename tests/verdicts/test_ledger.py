@@ -16,13 +16,12 @@ from tests.verdicts.reviews import BAD, NO, UNSURE, YES
 
 KEYS, IDS = "kl", "abcdefgh"
 verdicts = st.sampled_from([YES, NO, UNSURE, None])
-subjects = st.builds(
-    Subject,
-    key=st.sampled_from(KEYS),
-    replaces=st.lists(st.sampled_from(IDS), max_size=2).map(tuple),
-    verdict=st.just(UNSET) | verdicts,
-    note=st.just(UNSET),
-)
+
+
+def subjects(own_id):
+    replaces = st.lists(st.sampled_from(IDS.replace(own_id, "")), max_size=2).map(tuple)
+    own_verdict = st.just(UNSET) | verdicts
+    return st.builds(Subject, st.sampled_from(KEYS), replaces, verdict=own_verdict, note=st.just(UNSET))
 
 
 @st.composite
@@ -37,7 +36,7 @@ def events(draw):
             "reviewer": draw(st.sampled_from("xy")),
         }
         if draw(st.integers(0, 3)):
-            about = draw(st.lists(subjects, min_size=1, unique_by=lambda each: each.key))
+            about = draw(st.lists(subjects(name), min_size=1, unique_by=lambda each: each.key))
             made.append(Event(**head, op="judge", verdict=draw(verdicts), subjects=tuple(about)))
         else:
             made.append(Event(**head, op="undo", undoes=draw(st.sampled_from(IDS))))
@@ -47,7 +46,7 @@ def events(draw):
 def plain_fold(given_events, key):
     undone = {event.undoes for event in given_events}
     said = [(e, s) for e in given_events if e.id not in undone for s in e.subjects if s.key == key]
-    replaced = {name for event, subject in said for name in subject.replaces if name != event.id}
+    replaced = {name for _, subject in said for name in subject.replaces}
     values = {e.verdict if s.verdict is UNSET else s.verdict for e, s in said if e.id not in replaced}
     definite = values - {None, UNSURE}
     return "conflict" if len(definite) > 1 else next(iter(definite or values - {None}), None)
