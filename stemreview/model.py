@@ -1,5 +1,6 @@
 """The words that every layer shares. Data is held as columns, never as an object per row."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -128,6 +129,30 @@ class Items:
             return ()
         return repeated.get(item) or (first[item],)
 
+    def partner(self, index: int, other: "Items") -> int | None:
+        """The same item among others. Repeated ids pair by order.
+
+        Unrelated tasks number their items alike, so the context or some reference must be equal too.
+        """
+        if other is self:
+            return index
+        item = self.ids[index]
+        occurrence, candidates = bisect_left(self.find(item), index), other.find(item)
+        if occurrence >= len(candidates):
+            return None
+        there = candidates[occurrence]
+        context, fields = self.contexts[index], self.references.keys() & other.references.keys()
+        alike = (
+            not fields
+            or (context and context == other.contexts[there])
+            or any(
+                {*as_tuple(self.references[name][index] or "")}
+                & {*as_tuple(other.references[name][there] or "")}
+                for name in fields
+            )
+        )
+        return there if alike else None
+
     def shown_id(self, index: int) -> str:
         """What people call the item: its id, or its row number where the id is derived."""
         return str(index + 1) if index in self.derived else self.ids[index]
@@ -241,15 +266,10 @@ class Dataset:
         )
 
     def counterpart(self, at: Position, contestant: int) -> Position | None:
-        """The same item and field in another contestant. Repeated ids pair by order."""
-        ours, theirs = self.contestants[at.contestant].items, self.contestants[contestant].items
-        index = at.item
-        if theirs is not ours:
-            item = ours.ids[at.item]
-            occurrence, candidates = ours.find(item).index(at.item), theirs.find(item)
-            if occurrence >= len(candidates):
-                return None
-            index = candidates[occurrence]
+        """The same item and field in another contestant."""
+        index = self.contestants[at.contestant].items.partner(at.item, self.contestants[contestant].items)
+        if index is None:
+            return None
         there = Position(contestant, index, at.field)
         return there if self.has_row(there) else None
 
@@ -259,7 +279,9 @@ class ReadOptions:
     """How to read the data, from flags and the config. What is unset is guessed.
 
     `only_field` is a hint from a command that needs one field: a reader may leave out the others where
-    the file has this one. `extra_keys` names further columns to keep where they exist.
+    the file has this one. `extra_keys` names further columns to keep where they exist. `keys_from` is the
+    config, where that and no flag names the reference or the prediction. `skip_contexts` is a hint too, from
+    a command that neither shows a context nor needs a key.
     """
 
     references: Path | None = None
@@ -271,6 +293,8 @@ class ReadOptions:
     encoding: str | None = None
     extra_keys: tuple[str, ...] = ()
     only_field: str | None = None
+    skip_contexts: bool = False
+    keys_from: Path | None = None
 
 
 @dataclass(frozen=True, slots=True)

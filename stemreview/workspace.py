@@ -63,7 +63,14 @@ class Workspace:
                 f"{short(other)} is not in use: {short(found[0])} is. Choose with --config."
                 for other in found[1:]
             ]
-        flags = {name: value for name, value in dataclasses.asdict(request.reading).items() if value}
+        flags = {
+            name: value
+            for name, value in dataclasses.asdict(request.reading).items()
+            if value not in (None, ())
+        }
+        configured = config.reading.reference_key or config.reading.prediction_keys
+        if configured and not flags.keys() & {"reference_key", "prediction_keys"}:
+            flags["keys_from"] = path
         return cls(
             config=config,
             config_path=(path or folders[0] / CONFIG_NAME).absolute(),

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from stemreview.collector import collector_paused
@@ -41,7 +42,7 @@ def load(
         for source in files.found:
             if source is not context.references and source not in context.claimed:
                 try:
-                    results[source] = _read(source, context)
+                    results[source] = _read_configured(source, context)
                 except InputError as error:
                     results[source] = error.with_traceback(None)
             source.advance(source.size)
@@ -81,6 +82,23 @@ class _Files:
             self._done += gained
         if self._progress:
             self._progress(source.path, self._done, self._total)
+
+
+def _read_configured(source: Source, context: Load) -> Sequence[Contestant]:
+    """A config covers every file beneath it, so its columns are for the files that have any of them."""
+    options = context.options
+    named = {options.reference_key, *options.prediction_keys} - {None}
+    try:
+        return _read(source, context)
+    except ColumnsError as error:
+        if options.keys_from is None:
+            raise
+        if not (options.reference_key and options.prediction_keys) or named & error.columns.keys():
+            error.args = (f"{error} {options.keys_from} chooses the columns now.",)
+            raise
+    source.note(f"it has none of the columns that {options.keys_from.name} names, so those are not used")
+    guessing = replace(options, id_key=None, reference_key=None, prediction_keys=(), context_keys=())
+    return _read(source, replace(context, options=guessing))
 
 
 def _read(source: Source, context: Load) -> Sequence[Contestant]:

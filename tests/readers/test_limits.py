@@ -57,6 +57,8 @@ def test_too_many_fields_or_columns():
 
 def test_a_bomb_is_refused_before_its_rows_are_parsed(monkeypatch):
     monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 2**23)
+    # Newer Pythons read this small file's packed bytes in one go, which lowers the first chunk's ratio.
+    monkeypatch.setattr("stemreview.readers.source._SUSPECT_EXPANSION", 4)
     path = write("r.csv.gz", gzip.compress(b"gold,output\n" + b"a,b\n" * 2**22))
     with patch.object(delimited._Rows, "_rows", side_effect=AssertionError):
         assert "times its compressed size" in refusal(path)
