@@ -37,11 +37,17 @@ class Review:
     """Loaded data, the pipeline in force, and the verdicts. An action is on disk before any mark changes.
 
     `saved` is the pipeline that the data opens with, and `origin` says where it comes from. With
-    `one_field`, the caller promises not to look at other fields, which may then be left unread.
+    `one_field`, the caller promises not to look at other fields, which may then be left unread. With
+    `scores_only`, it promises not to show or judge a row, so contexts may be left unread too.
     """
 
     def __init__(
-        self, request: Request, progress: Progress | None = None, *, one_field: bool = False
+        self,
+        request: Request,
+        progress: Progress | None = None,
+        *,
+        one_field: bool = False,
+        scores_only: bool = False,
     ) -> None:
         self.request = request
         self.workspace = workspace = Workspace.find(request)
@@ -53,6 +59,7 @@ class Review:
                 workspace.reading,
                 extra_keys=opinion_columns(request.opinion) if request.opinion else (),
                 only_field=_sole_field(workspace.field, ledger) if one_field else None,
+                skip_contexts=scores_only and not ledger.events and not request.opinion,
             )
             self.dataset = load(request.paths, reading, progress)
             self._stamps = self._file_stamps()
@@ -207,7 +214,7 @@ class Review:
         """Take in what any process has written to the logs. Returns whether there was anything."""
         events, restart = self.log.read()
         ledger = self.marks.ledger
-        if restart and not ledger.events.keys() <= {event.id for event in events}:
+        if restart and not set(ledger.events.values()) <= set(events):
             results = self.results
             marks = self._lay(Ledger(events))
             self.results = Results(self.dataset, results.scorer, marks, self.pipeline, results.field)

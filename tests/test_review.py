@@ -174,7 +174,6 @@ def test_the_marks_follow_a_log_that_is_removed(review):
     assert adjudicated(review) == (3, 1, 2)
 
 
-@pytest.mark.xfail(strict=True, reason="Review.refresh compares the ids of events, not their content")
 def test_the_marks_follow_a_line_that_is_edited(review):
     judge(review, FAILING, YES)
     LOG.write_bytes(LOG.read_bytes().replace(b'"acceptable"', b'"unacceptable"'))
@@ -246,11 +245,7 @@ def test_a_review_that_follows_the_log_equals_one_opened_afresh(seed):
     ("before", "verdict"),
     [
         *((NO, verdict) for verdict in (YES, NO, UNSURE, BAD)),
-        pytest.param(
-            BAD,
-            YES,
-            marks=pytest.mark.xfail(strict=True, reason="Forecast ignores a withdrawn bad reference"),
-        ),
+        (BAD, YES),
     ],
 )
 def test_a_forecast_is_what_the_verdict_then_does(review, other, before, verdict):

@@ -81,9 +81,11 @@ def test_another_contestant_opens_on_the_same_item_wherever_it_stands():
 
 def test_a_search_finds_text_ids_and_notes(short):
     judge(short.review, 3, NO, "Look Here")
-    for query, found in [("ＩＳ", [1, 4]), ("#1", [0]), ("look h", [3]), ("absent", [])]:
+    for query, found in [("ＩＳ", [1, 4]), ("look h", [3]), ("absent", [])]:
         short.search(query)
         assert [line.item for line in lines(short) if not isinstance(line, Heading)] == found
+    short.search("#1")
+    assert short.current.item == 0
 
 
 @pytest.fixture(scope="module")

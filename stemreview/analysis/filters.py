@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
-from stemreview.analysis.labels import Mark, caption, is_open
+from stemreview.analysis.labels import Mark, is_open
 from stemreview.analysis.opinion import Opinion
 from stemreview.analysis.results import Results
 from stemreview.errors import StemreviewError
@@ -14,15 +14,22 @@ from stemreview.text.pipeline import Pipeline
 Selector: TypeAlias = Callable[[Position], bool]
 
 FILTERS: Mapping[str, str] = {
-    "fails": "rows that the scoring algorithm fails",
+    "fails": "the scoring algorithm fails them",
     "open": "fails with no deciding verdict",
-    "passes": "rows that the scoring algorithm passes",
-    "risky": "passes where normalization may have changed the meaning",
-    "newly-passing": "unreviewed rows that pass now but fail under the saved pipeline",
-    "differs": "rows where the tool that wrote the file recorded the other outcome",
-    "disagrees": "rows where the scorer given by --opinion says otherwise",
-    "stale": "rows whose text has changed since they were judged",
-    **{label.value: f"rows labelled {caption(label)}" for label in Label},
+    "passes": "the scoring algorithm passes them",
+    "risky": "passes whose meaning may have changed",
+    "newly-passing": "unreviewed, and failed by the saved pipeline",
+    "differs": "the file's own tool recorded otherwise",
+    "disagrees": "the opinion says otherwise",
+    "stale": "the text has changed since its verdict",
+    Label.UNREVIEWED.value: "passes and fails with no verdict",
+    Label.MODEL_ERROR.value: "fails judged wrong",
+    Label.ALGORITHM_ERROR.value: "fails judged right",
+    Label.CONFIRMED_PASS.value: "passes judged right",
+    Label.FALSE_PASS.value: "passes judged wrong",
+    Label.UNSURE.value: "put off for later",
+    Label.BAD_REFERENCE.value: "left out of the adjudicated scores",
+    Label.CONFLICT.value: "reviewers disagree",
     "all": "every row",
 }
 
@@ -36,6 +43,8 @@ def filter_name(typed: str) -> str:
 
 
 def selector(name: str, results: Results, saved: Pipeline, opinion: Opinion | None) -> Selector:
+    if name == "disagrees" and opinion is None:
+        raise StemreviewError("The filter `disagrees` needs another scorer. Name one with --opinion.")
     passes, mark = results.passes, results.marks.mark
 
     def differs(at: Position) -> bool:
@@ -68,18 +77,31 @@ def selector(name: str, results: Results, saved: Pipeline, opinion: Opinion | No
 
 
 def searcher(query: str, results: Results) -> Selector:
-    """Finds text in the id, references, prediction, context or notes. `#28` finds that item alone."""
+    """Finds text in the id, references, prediction, context or notes."""
     wanted = _folded(query)
 
     def found(at: Position) -> bool:
         item = results.dataset.contestants[at.contestant].items.shown_id(at.item)
-        if wanted.startswith("#") and len(wanted) > 1:
-            return _folded(item) == wanted[1:]
         row = results.dataset.row(at)
         texts = (item, *row.references, row.prediction or "", *row.context, results.marks.standing(at).note)
         return wanted in _folded("\0".join(texts))
 
     return found
+
+
+def named_row(query: str, results: Results, contestant: int) -> Position | None:
+    """The row that a query such as `#28` names, by id or by row number. A failing field comes first."""
+    name = unicodedata.normalize("NFKC", query)
+    if not name.startswith("#"):
+        return None
+    items, name = results.dataset.contestants[contestant].items, name[1:]
+    indexes = items.find(query[1:]) or items.find(name)
+    if not indexes and name.isdecimal() and len(name) < 12 and int(name) - 1 in items.derived:
+        indexes = [int(name) - 1]
+    rows = (
+        Position(contestant, index, field) for index in indexes for field in results.fields_of(contestant)
+    )
+    return min(filter(results.dataset.has_row, rows), key=results.passes, default=None)
 
 
 def _folded(text: str) -> str:

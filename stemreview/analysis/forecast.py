@@ -22,12 +22,25 @@ class Forecast:
     def add(self, positions: Iterable[Position]) -> None:
         marks = self._results.marks
         for position in positions:
-            for at in marks.locator.covered(position, self._verdict):
+            judged = marks.locator.covered(position, self._verdict)
+            for at in judged:
                 others = (each for each in marks.standing(at).statements if each.reviewer != self._reviewer)
-                verdict, conflict = settle([self._verdict, *(each.verdict for each in others)])
-                self._count(at, -1)
-                self._marks[at] = Mark.CONFLICT if conflict else MARKS[verdict]
-                self._count(at, +1)
+                self._settle(at, [self._verdict, *(each.verdict for each in others)])
+            if marks.mark(position) is Mark.BAD_REFERENCE:
+                self._withdraw_bad_reference(position)
+
+    def _withdraw_bad_reference(self, position: Position) -> None:
+        marks, own = self._results.marks, (self._reviewer, Verdict.BAD_REFERENCE)
+        for at in marks.locator.covered(position, Verdict.BAD_REFERENCE):
+            if at not in self._marks:
+                said = marks.standing(at).statements
+                self._settle(at, [each.verdict for each in said if (each.reviewer, each.verdict) != own])
+
+    def _settle(self, at: Position, values: list[Verdict | None]) -> None:
+        verdict, conflict = settle(values)
+        self._count(at, -1)
+        self._marks[at] = Mark.CONFLICT if conflict else MARKS[verdict]
+        self._count(at, +1)
 
     def _count(self, at: Position, times: int) -> None:
         results = self._results
@@ -65,7 +78,7 @@ def describe_shifts(results: Results, before: list[Tally], after: list[Tally]) -
 
 def _shift(old: Tally, new: Tally) -> str | None:
     if old.adjudicated_total != new.adjudicated_total:
-        return f"{old.correct}/{old.adjudicated_total} to {new.correct}/{new.adjudicated_total}"
+        return f"{old.correct:,}/{old.adjudicated_total:,} to {new.correct:,}/{new.adjudicated_total:,}"
     if old.correct != new.correct:
-        return f"{old.correct} to {new.correct}"
-    return f"stays {new.correct}, open {old.open} to {new.open}" if old.open != new.open else None
+        return f"{old.correct:,} to {new.correct:,}"
+    return f"stays {new.correct:,}, open {old.open:,} to {new.open:,}" if old.open != new.open else None

@@ -86,6 +86,8 @@ def tally(patterns: Mapping[Pattern, int]) -> Tally:
         counts["correct"] += times * all(right)
         counts["open"] += times * (stays and not refused and not all(right))
         for passed, mark in rows:
+            if passed and mark is Mark.BAD_REFERENCE:
+                continue
             counts["passes" if passed else "fails"] += times
             counts["checked_passes" if passed else "judged_fails"] += times * (mark in DECIDING)
             counts["stale"] += times * (mark is Mark.STALE)

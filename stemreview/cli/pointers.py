@@ -4,8 +4,9 @@ import dataclasses
 import shlex
 from bisect import bisect
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import TypedDict
+
+from rapidfuzz.distance import Prefix
 
 from stemreview.analysis.results import Results
 from stemreview.cli.output import show
@@ -51,7 +52,7 @@ def excerpts(entry: RowEntry) -> list[str]:
     """The references and the prediction as two cells of a table, which show where they first differ."""
     prediction = "(missing)" if entry["prediction"] is None else entry["prediction"]
     texts = [" | ".join(entry["references"]), prediction]
-    same = commonprefix(texts)  # noqa: RUF071 (these are texts, not paths)
+    same = prediction[: Prefix.similarity(*texts)]
     if texts[0] != prediction and width(same[:_EXCERPT_CELLS]) > _EXCERPT_CELLS - _LEAD_IN:
         texts = ["…" + text[len(same) - _LEAD_IN :] for text in texts]
     return list(map(excerpt, texts))

@@ -1,6 +1,6 @@
 """The verdict keys: save first, then say what was saved, then move."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from stemreview.analysis.forecast import describe_shifts
 from stemreview.analysis.history import about_what, what_was_said
@@ -26,10 +26,13 @@ def current_row(session: Session) -> Position:
 
 def judge(session: Session, verdict: Verdict) -> None:
     at = current_row(session)
+    before = own_statement(session, at)
     event = _save(session, [Ruling(at, verdict)], "sample" if session.worklist.filter == SAMPLE else "single")
     said = f"{session.item(at)} {caption(label(session.results.passes(at), MARKS[verdict]))}"
     if event is None:
         said += " was saved already"
+    elif before and before.verdict and event.op != "resolve":
+        said += f" saved in place of your {caption(label(session.results.passes(at), MARKS[before.verdict]))}"
     else:
         said += " resolved" if event.op == "resolve" else " saved"
         said += _also_covers(session, at, verdict)
@@ -37,7 +40,8 @@ def judge(session: Session, verdict: Verdict) -> None:
     if stands is Mark.CONFLICT:
         session.status = Status(f"{said}, in conflict with another reviewer (f c lists conflicts)", "warn")
     elif stands is not MARKS[verdict]:
-        session.status = Status(f"{said}, but another reviewer's verdict stands", "warn")
+        remedy = " (under f r, m or a overrules it)" if stands is Mark.BAD_REFERENCE else ""
+        session.status = Status(f"{said}, but another reviewer's verdict stands{remedy}", "warn")
     else:
         session.status = Status(f"{said} ({_UNDO})" if event else said, "pass")
     _move_on(session)
@@ -98,23 +102,30 @@ def note(session: Session, at: Position, text: str) -> None:
         session.status = Status(f"{session.item(at)} note saved ({_UNDO})", "pass")
 
 
+def rows_of(session: Session, event: Event) -> Iterator[Position]:
+    return (at for subject in event.subjects for at in session.review.marks.rows(subject.key))
+
+
 def earlier_action(session: Session) -> Event | None:
     """The reviewer's latest action on the loaded rows that still stands."""
-    marks = session.review.marks
-    for event in reversed(marks.ledger.actions()):
-        standing = event.reviewer == session.review.reviewer and event.id not in marks.ledger.undone
-        if standing and any(marks.rows(subject.key) for subject in event.subjects):
+    ledger = session.review.marks.ledger
+    for event in reversed(ledger.actions()):
+        standing = event.reviewer == session.review.reviewer and event.id not in ledger.undone
+        if standing and any(rows_of(session, event)):
             return event
     return None
 
 
 def last_action(session: Session) -> Done | None:
-    """The latest action of this sitting that can still be undone."""
+    """The latest action of this sitting that can still be undone, and whose rows are still loaded."""
     session.review.refresh()
     session.follow()
     ledger = session.review.marks.ledger
-    standing = (each for each in reversed(session.done) if each.event not in ledger.undone)
-    return next((each for each in standing if each.event in ledger.events), None)
+    for done in reversed(session.done):
+        event = ledger.events.get(done.event)
+        if event and event.id not in ledger.undone and (done.at or any(rows_of(session, event))):
+            return done
+    return None
 
 
 def undo(session: Session, done: Done) -> None:
@@ -124,9 +135,9 @@ def undo(session: Session, done: Done) -> None:
     if done in session.done:
         session.done.remove(done)
     event = review.marks.ledger.events[done.event]
-    rows = (at for subject in event.subjects for at in review.marks.rows(subject.key))
-    at = done.at or next(rows, None)
-    if at and session.results.in_view(at):
+    if at := done.at or next(rows_of(session, event), None):
+        if not session.results.in_view(at):
+            session.set_field(at.field)
         session.worklist.reveal(at)
     session.status = Status(f"Undid {what_was_said(event)} on {about_what(event)}")
 

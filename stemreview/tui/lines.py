@@ -58,7 +58,7 @@ def joined(parts: Iterable[Line], gap: str = "  ") -> Line:
 
 def hung(lead: Line, body: Iterable[Piece], room: int, follow: Line | None = None) -> Iterator[Line]:
     """Wrap visible text beside a lead, with later lines indented to match or begun by `follow`."""
-    indent = cells(lead)
+    indent = max(cells(lead), cells(follow or ()))
     for number, line in enumerate(wrap(body, max(2, room - indent))):
         yield [*((follow or [(" " * indent, "")]) if number else lead), *line]
 

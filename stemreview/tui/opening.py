@@ -1,14 +1,18 @@
 """From a request to a session: at the start, after choosing columns, and on reloading."""
 
 import gc
+import re
 from dataclasses import dataclass
 
-from stemreview.figures import counted
 from stemreview.model import ALL_FIELDS, Position, Progress
 from stemreview.review import Review
+from stemreview.text.display import ELLIPSIS, fit
 from stemreview.tui.session import Session, Status
 from stemreview.worklist import SAMPLE, Worklist
 from stemreview.workspace import Request
+
+_LEADING_FOLDERS = re.compile(r"^\S*/(?=\S)")
+_MESSAGE_CELLS = 128
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,13 +33,21 @@ def open_session(launch: Launch, progress: Progress | None = None, before: Sessi
         session = Session(review, Worklist(review, SAMPLE if launch.sample else launch.filter, launch.seed))
     else:
         session = _carry_over(review, before)
-    news = [*session.warnings, *review.notes]
-    if news:
-        more = f" (! shows {counted(len(news) - 1, 'more message')})" if news[1:] else ""
-        session.status = Status(news[0] + more, "warn" if session.warnings else "")
+    if session.warnings or review.notes:
+        session.status = _first_message(session)
     elif before:
         session.status = Status("Reloaded.", "pass")
     return session
+
+
+def _first_message(session: Session) -> Status:
+    """A warning, else the last note, which is on the pipeline if any is. It takes about two lines at most."""
+    notes = session.review.notes
+    whole = session.warnings[0] if session.warnings else notes[-1]
+    text = fit(_LEADING_FOLDERS.sub("", whole), _MESSAGE_CELLS).rstrip()
+    count = len(session.warnings) + len(notes)
+    more = f" (! shows all {count})" if count > 1 else " (! shows it all)" * text.endswith(ELLIPSIS)
+    return Status(text + more, "warn" if session.warnings else "")
 
 
 def _carry_over(review: Review, before: Session) -> Session:

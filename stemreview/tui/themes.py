@@ -13,15 +13,15 @@ Look: TypeAlias = Literal["dark", "light", "plain"]
 
 _DARK = {
     "background": "#14171d", "raised": "#1c2029", "selected": "#2a3347", "line": "#3a4252",
-    "text": "#d9dfeb", "muted": "#919bb0", "faint": "#687289", "accent": "#82aaff",
+    "text": "#d9dfeb", "muted": "#919bb0", "faint": "#76819a", "accent": "#82aaff",
     "pass": "#8fd19e", "fail": "#ff8794", "warn": "#ecc277", "algorithm": "#c7a4ff",
-    "wanted": "#d5ffdf on #1f5a35", "unwanted": "#ffe0e4 on #86283a",
+    "wanted": "#d5ffdf on #1f5a35", "unwanted": "#ffe0e4 on #86283a", "wash": "#272d3a",
 }  # fmt: skip
 _LIGHT = {
     "background": "#fcfcfa", "raised": "#eef0f3", "selected": "#dbe5f7", "line": "#c3c9d4",
-    "text": "#222831", "muted": "#596273", "faint": "#8a93a3", "accent": "#2159c4",
+    "text": "#222831", "muted": "#596273", "faint": "#737d8e", "accent": "#2159c4",
     "pass": "#1b7a3a", "fail": "#c22941", "warn": "#8f5f00", "algorithm": "#7440c9",
-    "wanted": "#0b4220 on #b9efc7", "unwanted": "#70101f on #ffc9cf",
+    "wanted": "#0b4220 on #b9efc7", "unwanted": "#70101f on #ffc9cf", "wash": "#e4e7ec",
 }  # fmt: skip
 
 
@@ -33,7 +33,7 @@ def _roles(colours: Mapping[str, str]) -> dict[str, str]:
         "key": f"bold {colours['accent']}",
         "badge": f"bold {colours['background']} on {colours['accent']}",
         "selected": f"on {colours['selected']}",
-        "forgiven": f"{colours['faint']} on {colours['raised']}",
+        "forgiven": f"{colours['muted']} on {colours['wash']}",
         "wanted": f"bold underline {colours['wanted']}",
         "unwanted": f"bold underline {colours['unwanted']}",
     }

@@ -141,7 +141,7 @@ async def test_a_verdict_says_when_it_covers_another_contestant():
     async with running(SAMPLE) as app:
         await app.press("/", *"#25", "enter", "m")
         assert "also for the same output of 5_tiny" in app.status
-        await app.press("h")
+        await app.press("k", "h")
         assert "same output of" in app.screen
 
 
@@ -220,3 +220,46 @@ async def test_sample_mode_estimates_from_the_judged_prefix(tmp_path):
         assert "from the first 10 items" in app.screen
         assert {event["via"] for event in app.log} == {"sample"}
         assert [item for item, _ in app.judged] != [str(n) for n in range(1, 12)]
+
+
+async def test_a_row_left_out_of_a_group_is_not_judged_through_its_twin():
+    async with running(SAMPLE) as app:
+        await app.press("b", "tab", "down", "space")
+        assert "27 of 29" in app.screen
+        await app.press("m")
+        assert "30" not in {subject["item"] for subject in app.log[0]["subjects"]}
+
+
+async def test_a_burst_waits_for_a_large_group(tmp_path):
+    rows = [("abc", f"abc{n}") if n % 2 else ("abc", f"{n}abc") for n in range(6000)]
+    async with running(write_records(tmp_path / "run.jsonl", rows)) as app:
+        await app.press(*"bmba")
+        assert [(event["verdict"], len(event["subjects"])) for event in app.log] == [
+            ("unacceptable", 3000),
+            ("acceptable", 3000),
+        ]
+
+
+async def test_keys_after_a_reload_keep_their_meaning(five):
+    async with running(five) as app:
+        await app.press("m", "R", "m", "a", "u", "u", "u")
+        assert [item for item, _ in app.judged] == ["1", "2", "3"]
+        assert app.session.results.tally(0).judged_fails == 0
+
+
+async def test_changing_a_verdict_says_what_it_replaces(five):
+    async with running(five) as app:
+        await app.press(*"mmmmma")
+        assert "in place of your model error" in app.status
+
+
+async def test_undo_returns_to_the_field_of_its_row():
+    async with running(SAMPLE) as app:
+        await app.press("m", "F", "2", "u")
+        assert (app.session.results.field, app.current) == ("stem", "12")
+
+
+async def test_a_sample_is_never_judged_by_the_group(five):
+    async with running(five, launch={"sample": True}) as app:
+        await app.press("b")
+        assert "row by row" in app.status

@@ -173,3 +173,28 @@ async def test_the_theme_key_changes_the_background():
         light = app.app.main.top.rich_style.bgcolor.get_truecolor()
         await app.press("t")
         assert sum(app.app.main.top.rich_style.bgcolor.get_truecolor()) < sum(light) / 4
+
+
+async def test_long_names_are_told_apart_at_80_columns(tmp_path):
+    names = ["samples_gsm8k_2026-01-01T10-00-00_strict", "samples_gsm8k_2026-01-01T10-00-00_flexible"]
+    files = [write_records(tmp_path / f"{name}.jsonl", [("a", "b")]) for name in names]
+    async with running(*files) as app:
+        assert all("0/1" in app.line(ending) for ending in ("_strict ", "_flexible "))
+        assert "judged" in app.line("contestant")
+
+
+async def test_an_item_is_found_by_its_id_though_it_passes():
+    async with running(SAMPLE) as app:
+        await app.press("/", *"＃１", "enter")
+        assert "#1 PASS" in app.screen
+
+
+async def test_another_task_with_the_same_ids_is_not_shown_as_the_same_item(tmp_path):
+    write_records(tmp_path / "runs" / "a.jsonl", [("Paris", "Lyon")])
+    write_records(tmp_path / "runs" / "b.jsonl", [("seven", "eight")])
+    write_records(tmp_path / "runs" / "c.jsonl", [("Paris", "Nice"), ("more", "more")])
+    async with running(tmp_path / "runs", size=(160, 40)) as app:
+        assert "Nice" in app.screen
+        assert "eight" not in app.screen
+        await app.press("v")
+        assert "no item to compare" in app.screen

@@ -76,7 +76,12 @@ class ColumnPicker(ListDialog):
             name = self._names[number]
             role = (f"{self._roles.get(name, '·'):11}", "bold pass" if name in self._roles else "faint")
             return clip(
-                [role, (fit(name, widest), ""), ("  " + fit(self._error.columns[name], room), "muted")], room
+                [
+                    role,
+                    (fit(name, widest), ""),
+                    ("  " + fit(self._error.columns[name], room).rstrip(), "muted"),
+                ],
+                room,
             )
 
         self.listing.caption(
@@ -84,6 +89,6 @@ class ColumnPicker(ListDialog):
         )
         self.listing.show(self.count, line, self.cursor)
         advice = self.said(self._refusal, "fail") or self.said(
-            "Each prediction column is a contestant.", "muted"
+            "Each prediction column is a contestant. w opens, and keeps this choice.", "muted"
         )
-        self.hint(("enter", "open"), ("w", "save and open"), *_ROLES.items(), above=advice)
+        self.hint(("enter", "open"), ("w", "save"), *_ROLES.items(), above=advice)

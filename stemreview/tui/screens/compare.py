@@ -8,10 +8,11 @@ from stemreview.analysis.compare import duel, failed_by_all, grid_row
 from stemreview.figures import percent, percent_range
 from stemreview.model import Position
 from stemreview.stats import wilson
-from stemreview.text.display import fit, one_line, width
+from stemreview.text.display import fit, width
 from stemreview.tui.lines import Line, bar, clip, joined
 from stemreview.tui.screens.surface import ListDialog
 from stemreview.tui.session import Session
+from stemreview.tui.views.names import short_name
 from stemreview.tui.views.words import tick
 from stemreview.tui.widgets.band import Band
 
@@ -131,7 +132,7 @@ class CompareScreen(ListDialog):
         ])  # fmt: skip
         names = joined(
             (
-                [(fit(session.name(n), size), "bold" if place < 2 else "muted")]
+                [(short_name(session, n, size), "bold" if place < 2 else "muted")]
                 for place, n in enumerate(self._columns())
             )
         )
@@ -155,9 +156,12 @@ class CompareScreen(ListDialog):
 
     def _side(self, number: int, alone: int, room: int) -> Line:
         right, shared = self.duel.both + alone, self.duel.shared
-        share = right / shared if shared else 0.0
+        name = (f" {short_name(self._session, number, _NAME + 4)} ", "bold")
+        if not shared:
+            return [name]
+        share = right / shared
         return clip([
-            (f" {fit(one_line(self._session.name(number)), _NAME + 4)} ", "bold"),
+            name,
             *bar(share, max(4, min(30, room - 66)), "pass"),
             (f" {percent(share):>6}", ""),
             (f"  {percent_range(*wilson(right, shared)):>11}", "muted"),

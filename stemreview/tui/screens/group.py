@@ -1,7 +1,9 @@
 """The preview of a group's open rows, which one key then judges as one action."""
 
+import asyncio
 from collections.abc import Iterator
 
+from textual import events
 from textual.containers import Horizontal
 from textual.widget import Widget
 
@@ -10,13 +12,14 @@ from stemreview.analysis.labels import Mark
 from stemreview.figures import counted
 from stemreview.model import Position, Verdict
 from stemreview.review import Ruling
-from stemreview.text.display import fit, one_line, width
+from stemreview.text.display import fit, one_line
 from stemreview.tui import judging
 from stemreview.tui.lines import Line, adding, cells, clip
 from stemreview.tui.screens.surface import ListDialog
 from stemreview.tui.session import Session
 from stemreview.tui.views.detail import detail, detail_title
 from stemreview.tui.views.diffs import inline
+from stemreview.tui.views.names import short_name, widest_name
 from stemreview.tui.views.queue import row_id
 from stemreview.tui.views.words import verdict_hints
 from stemreview.tui.widgets.panels import Pane
@@ -89,10 +92,19 @@ class GroupPreview(ListDialog):
                 yield
             self.effects[key] = forecast.sentences()
 
+    async def take(self, name: str, event: events.Key | None) -> None:
+        """A key that acts on rows waits until they are all listed, so that it never hits part of a group."""
+        while not self._gathered and name in (*_VERDICTS, "y", "space", "x"):
+            self.step()
+            await asyncio.sleep(0)
+        await super().take(name, event)
+
     def press(self, name: str) -> None:
         self._refusal = ""
         if name in _VERDICTS:
-            self._apply([Ruling(at, _VERDICTS[name]) for at in self.chosen])
+            verdict, covered = _VERDICTS[name], self._session.review.marks.locator.covered
+            spared = {each for at in self._left_out for each in covered(at, verdict)}
+            self._apply([Ruling(at, verdict) for at in self.rows if at not in spared])
         elif name == "y":
             self._apply([ruling for at in self.chosen if (ruling := judging.stale_ruling(self._session, at))])
         elif name == "tab":
@@ -102,17 +114,16 @@ class GroupPreview(ListDialog):
             self.picked()
             super().press("down")
         else:
-            super().press("escape" if name == "b" else name)
+            super().press(name)
 
     def picked(self) -> None:
-        self._left_out ^= {self.rows[self.cursor]}
+        """Rows with the same output share one verdict, so they are left out together."""
+        self._left_out ^= set(self._session.review.marks.locator.covered(self.rows[self.cursor]))
         if self._gathered:
             self._start(self._forecasting())
 
     def _apply(self, rulings: list[Ruling]) -> None:
-        if not self._gathered:
-            self._refusal = "The group is still being gathered. Try again in a moment."
-        elif not rulings:
+        if not rulings:
             self._refusal = "That key would judge no row here."
         else:
             judging.judge_many(self._session, rulings)
@@ -125,8 +136,7 @@ class GroupPreview(ListDialog):
         left_out = at in self._left_out
         lead = [("[ ] " if left_out else "[x] ", "accent"), row_id(session, at, 12), ("  ", "")]
         if self._everyone:
-            widest = min(14, max(width(one_line(session.name(each))) for each in session.results.numbers))
-            lead.insert(1, (fit(session.name(at.contestant), widest) + " ", "muted"))
+            lead.insert(1, (short_name(session, at.contestant, widest_name(session, 14)) + " ", "muted"))
         spare = max(8, room - cells(lead))
         line = clip([*lead, *inline(session.review.pipeline, session.review.dataset.row(at), spare)], room)
         return adding("faint", ((text, "") for text, _ in line)) if left_out else line
@@ -134,9 +144,7 @@ class GroupPreview(ListDialog):
     def paint(self) -> None:
         session = self._session
         at = self.rows[self.cursor] if self.rows else None
-        chosen = self.count - sum(
-            self._everyone or each.contestant == session.worklist.contestant for each in self._left_out
-        )
+        chosen = len(self.chosen) if self._left_out else self.count
         scope = "all contestants" if self._everyone else one_line(session.name(session.worklist.contestant))
         size = f"{chosen:,} of {counted(self.count, 'open row')}{'' if self._gathered else ' so far'}"
         extra = at and session.results.extra_text(at)

@@ -29,6 +29,7 @@ from stemreview.tui.views.others import others
 from stemreview.tui.views.queue import queue_footer, queue_line, queue_title
 from stemreview.tui.widgets.band import Band
 from stemreview.tui.widgets.panels import Listing, Pane
+from stemreview.worklist import SAMPLE
 
 _WIDTH_FOR_OTHERS = 150
 _WIDTH_FOR_QUEUE = 50
@@ -126,6 +127,8 @@ class MainScreen(Surface):
 
     def do_group(self) -> None:
         judging.current_row(self.session)
+        if self.session.worklist.filter == SAMPLE:
+            raise StemreviewError("A sample is judged row by row. Escape goes back to the groups.")
         self.app.push_screen(GroupPreview(self.session, self.session.worklist.group or ""))
 
     def do_note(self) -> None:
@@ -176,7 +179,8 @@ class MainScreen(Surface):
         self.session.toggle(self.session.digits[slot])
 
     def do_reset(self) -> None:
-        self.session.set_pipeline(self.session.review.saved, "Back to the saved pipeline")
+        review = self.session.review
+        self.session.set_pipeline(review.saved, f"Pipeline reset ({review.origin})")
 
     def do_pipeline(self) -> None:
         self.app.push_screen(PipelineScreen(self.session, self.press))

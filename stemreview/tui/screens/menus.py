@@ -12,6 +12,7 @@ from stemreview.analysis.filters import FILTERS
 from stemreview.analysis.suggest import Advice, Suggestion, suggest
 from stemreview.analysis.tally import Confusion
 from stemreview.errors import StemreviewError
+from stemreview.export.destination import refuse_protected, refuse_wrong_kind
 from stemreview.export.formats import FORMATS, export
 from stemreview.figures import counted
 from stemreview.model import ALL_FIELDS
@@ -44,11 +45,15 @@ def filter_menu(session: Session) -> Menu:
     rows = list(review.results.positions(worklist.contestant)) if session.small else []
 
     def choice(name: str) -> Choice:
-        about = FILTERS.get(name, "every row in random order, to estimate the true score")
+        about = FILTERS.get(name, "random order, to estimate the true score")
         size = f"{sum(map(review.selector('all' if name == SAMPLE else name), rows)):4}  " if rows else ""
         return Choice(FILTER_KEYS[name], name.replace("_", " "), size + about, partial(worklist.show, name))
 
-    return Menu("Filter", [choice(name) for name in names], names.index(worklist.filter))
+    return Menu(
+        f"Filter {session.name(worklist.contestant)}",
+        [choice(name) for name in names],
+        names.index(worklist.filter),
+    )
 
 
 def field_menu(session: Session) -> Menu:
@@ -151,6 +156,10 @@ def export_menu(screen: Surface, session: Session) -> Menu:
         if not typed.strip():
             raise StemreviewError("Type a path for the export.")
         path = Path(os.path.expanduser(typed.strip()))  # noqa: PTH111 (never raises)
+        refuse_wrong_kind(path, FORMATS[name].suffix)
+        refuse_protected(session.review, [path])
+        if not os.path.isdir(path.parent):  # noqa: PTH112 (never raises)
+            raise StemreviewError(f"There is no folder {path.parent}. Check the path.")
         if not os.path.lexists(path):
             return partial(screen.attempt, partial(write, name, path))
         choices = [

@@ -18,8 +18,11 @@ from stemreview.tui.screens.surface import ListDialog
 from stemreview.tui.session import Session, Status
 from stemreview.tui.views import bands
 from stemreview.tui.views.diffs import diff_of, side_lines
+from stemreview.tui.views.names import short_name
 from stemreview.tui.views.words import outcome
 from stemreview.tui.widgets.panels import Pane
+
+_WIDTH_FOR_STEPS = 50
 
 
 class _Entry(NamedTuple):
@@ -111,6 +114,7 @@ class PipelineScreen(ListDialog):
         )
         self.listing.show(self.count, self._line, self.cursor)
         row = at and review.dataset.row(at)
+        self._pane.display = self.size.width >= _WIDTH_FOR_STEPS
         self._pane.show((row, review.pipeline), _steps(review.pipeline, row, self._pane.room) if row else ())
         heading = (
             [(f"{one_line(session.item(at))} ", "bold"), outcome(session.results.passes(at))] if at else []
@@ -119,7 +123,11 @@ class PipelineScreen(ListDialog):
             [*heading, (" the text after each stage", "")], [("J more", "accent")] * self._pane.has_more
         )
         room = self.foot.size.width
-        scores = "  ".join(f"{session.name(n)} {session.results.tally(n).passed:,}" for n in session.order)
+        each = max(8, room // len(session.order) - 5)
+        scores = "  ".join(
+            f"{short_name(session, n, each).rstrip()} {session.results.tally(n).passed:,}"
+            for n in session.order
+        )
         self.hint(
             *[
                 ("space", "toggle"),

@@ -37,7 +37,7 @@ class Waiting(Dialog, Generic[T]):
         super().__init__("small")
         self._heading, self._job, self._done = heading, job, done
         self._band = Band("waiting")
-        self._cancelled = False
+        self._cancelled = self._pressed = False
         self._reached: tuple[str, float] | None = None
 
     def body(self) -> list[Widget]:
@@ -75,6 +75,7 @@ class Waiting(Dialog, Generic[T]):
 
     def press(self, name: str) -> None:
         self._cancelled |= name in ("escape", "q")
+        self._pressed = True
 
     def paint(self) -> None:
         room = max(20, self._band.size.width)
@@ -87,4 +88,4 @@ class Waiting(Dialog, Generic[T]):
         ]
         meter = [*bar(share, room - 5, "accent"), (f" {share:4.0%}", "muted")] if self._reached else []
         self._band.show([clip(heading, room), meter])
-        self.hint()
+        self.hint(above=self.said("Keys do nothing until this ends." * self._pressed, "warn"))

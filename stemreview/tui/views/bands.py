@@ -9,6 +9,7 @@ from stemreview.analysis.sample import sample_score
 from stemreview.analysis.tally import Confusion
 from stemreview.figures import counted
 from stemreview.files import short
+from stemreview.model import Verdict
 from stemreview.text.display import one_line, visible
 from stemreview.tui.lines import Line, cells, hints, hung, joined, spread
 from stemreview.tui.session import Session, Status
@@ -62,7 +63,7 @@ def stages(session: Session, room: int) -> Line:
         origin = [("w", "key @w"), (" saves", "warn @w")]
     rest = [one_line(name) for name in pipeline.stages if name not in session.digits]
     more: list[Line] = [
-        [(f"+{','.join(rest)}", "bold @p")] if rest else [],
+        [(f"+{rest[0]}" + ",…" * (len(rest) > 1), "bold @p")] if rest else [],
         [(f"match {pipeline.match}", "bold @p")] if pipeline.match != "exact" else [],
     ]
     right = joined([*more, origin])
@@ -71,7 +72,12 @@ def stages(session: Session, room: int) -> Line:
     for name in reversed(session.digits):
         if cells(joined(shown.values())) + cells(right) + 3 > room and name not in pipeline.stages:
             del shown[name]
-    return spread([(" ", ""), *joined(shown.values())], right, room)
+    others: Line = []
+    fitting = len(shown)
+    while len(shown) > 1 and cells(joined([*shown.values(), others])) + cells(right) + 2 > room:
+        shown.popitem()
+        others = [(f"+{fitting - len(shown)} on", "bold @p")]
+    return spread([(" ", ""), *joined([*shown.values(), others])], right, room)
 
 
 def _stage(session: Session, digit: int, name: str, with_effect: bool) -> Line:
@@ -124,7 +130,7 @@ def prompt(session: Session) -> Status:
     """What to do with the current row, for when there is nothing to report."""
     at = session.worklist.current
     if at is None:
-        return Status("Nothing is listed. f changes the filter; h and l change the contestant.")
+        return Status("Nothing is listed. Space looks in the other contestants; f changes the filter.")
     mark = session.review.marks.mark(at)
     if mark is Mark.STALE:
         return Status("The text has changed since its verdict. y reconfirms it; m or a judges anew.")
@@ -133,6 +139,9 @@ def prompt(session: Session) -> Status:
         return Status(
             "Reviewers disagree. " + ("m or a settles it." if inside else "f c lists it to settle.")
         )
+    said = session.review.marks.standing(at).statements
+    if {each.reviewer for each in said if each.verdict is Verdict.BAD_REFERENCE} - {session.review.reviewer}:
+        return Status("Another reviewer calls the reference bad. To overrule: f r, then m or a.")
     if mark is not Mark.NONE:
         return Status("Judged. Another verdict replaces yours, x clears it, and Space moves on.")
     if session.results.passes(at):

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from stemreview.analysis.tally import Confusion
 from stemreview.figures import count_range, percent, percent_range
-from stemreview.text.display import one_line
+from stemreview.text.display import fit
 from stemreview.tui.lines import Line, Piece, bar, cells, joined, pad
 from stemreview.tui.session import Session
+from stemreview.tui.views.names import short_name, widest_name
 
 _GAP = 2
-_BAR = "bar"
+_BAR = ""
+_NARROWEST_NAME = 14
 _MATRIX, _WIDTH_FOR_MATRIX = 33, 135
 _NARROWEST_BAR, _WIDEST_BAR = 8, 48
 
@@ -54,29 +56,35 @@ def _scores(session: Session, room: int, rows: int) -> Iterator[Line]:
     order = session.order
     first = max(0, min(order.index(session.worklist.contestant) - rows // 2, len(order) - rows))
     shown = order[first : first + rows]
-    columns = [each for each in _columns(session, shown, len(order)) if any(each.cells)]
+    numbered = f"{order.index(session.worklist.contestant) + 1} of {len(order)}"
+    columns = [each for each in _columns(session, shown) if any(each.cells)]
     widths = {each.heading: max(len(each.heading), *map(cells, each.cells)) for each in columns}
-    name = columns[0].heading
-    widths[name], widths[_BAR] = min(widths[name], max(12, room // 3)), _NARROWEST_BAR
-    while (spare := room + _GAP - 2 - sum(widths[each.heading] + _GAP for each in columns)) < 0 and columns[
-        2:
-    ]:
+    widths[_BAR] = _NARROWEST_BAR
+    name = max(len("contestant"), widest_name(session, _NARROWEST_NAME))
+
+    def spare() -> int:
+        return room - 2 - name - sum(widths[each.heading] + _GAP for each in columns)
+
+    while spare() < 0 and columns[1:]:
         columns.remove(max(columns, key=lambda each: each.rank))
-    widths[_BAR] = min(_WIDEST_BAR, _NARROWEST_BAR + max(0, spare))
+    name = max(name, widest_name(session, name + spare()))
+    widths[_BAR] = min(_WIDEST_BAR, _NARROWEST_BAR + max(0, spare()))
 
-    def line(parts: Iterator[Line]) -> Line:
-        return joined(
-            pad(part, widths[c.heading], right=c.heading != name)
-            for c, part in zip(columns, parts, strict=True)
-        )
+    def line(first: Piece, parts: Iterator[Line]) -> Line:
+        pairs = zip(columns, parts, strict=True)
+        return joined([[first], *(pad(part, widths[each.heading], right=True) for each, part in pairs)])
 
-    yield [("  ", ""), *line([("" if each.heading == _BAR else each.heading, "faint")] for each in columns)]
+    heading = fit("contestant" if shown == order else numbered, name)
+    yield [("  ", ""), *line((heading, "faint"), ([(each.heading, "faint")] for each in columns))]
     for place, number in enumerate(shown):
         parts = (
             _bar(session, number, widths[_BAR]) if c.heading == _BAR else c.cells[place] for c in columns
         )
         current = number == session.worklist.contestant
-        pieces = [("▸ " if current else "  ", "accent"), *line(parts)]
+        pieces = [
+            ("▸ " if current else "  ", "accent"),
+            *line((short_name(session, number, name), ""), parts),
+        ]
         yield [(text, f"{'bold' * current} {roles} @contestant:{number}") for text, roles in pieces]
 
 
@@ -86,15 +94,11 @@ def _bar(session: Session, number: int, room: int) -> Line:
     return bar(tally.rate, room, "pass", max(0, after - tally.rate))
 
 
-def _columns(session: Session, shown: list[int], count: int) -> list[_Column]:
+def _columns(session: Session, shown: list[int]) -> list[_Column]:
     rows = [_row(session, number) for number in shown]
-    columns = [
+    return [
         _Column(heading, rank, [row[heading][1] for row in rows]) for heading, (rank, _) in rows[0].items()
     ]
-    if len(shown) < count:
-        place = session.order.index(session.worklist.contestant) + 1
-        columns[0] = columns[0]._replace(heading=f"{place} of {count} (h l)")
-    return columns
 
 
 def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
@@ -113,18 +117,18 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
     if tally.adjudicated_total != tally.total:
         after.append((f" of {tally.adjudicated_total:,}", "muted"))
     return {
-        "contestant": (0, [(one_line(session.name(number)), "")]),
         "set": (2, [(str(item_set), "warn")] if len(cohorts) > 1 else []),
         "passed": (1, [(f"{tally.passed:,}", final), (f"/{tally.total:,}", "muted")]),
-        _BAR: (7, [("", "")]),
+        _BAR: (8, [("", "")]),
         "score": (3, [(percent(tally.rate) if tally.total else "–", final)]),
         "95% CI": (11, [(percent_range(*tally.interval), "muted")] if tally.total else []),
         "CER": (10, [("–" if error_rate is None else percent(error_rate), "muted")]),
         "recorded": (4, [(f"{recorded.passed:,}/{recorded.total:,}", "")] if recorded else []),
         "differs": (6, notable(recorded.differs if recorded else 0)),
-        "judged": (8, [(f"{tally.judged_fails:,}/{tally.fails:,}", "pass" if settled else "muted")]),
+        "judged": (7, [(f"{tally.judged_fails:,}/{tally.fails:,}", "pass" if settled else "muted")]),
         "after review": (5, after),
-        "risky": (9, notable(results.risky_count(number) if results.explained else 0)),
+        "disagrees": (6, notable(session.disagreements.get(number, 0))),
+        "risky": (9, notable(results.risky_count(number) if results.explained else 0) or [("·", "faint")]),
         "unparsed": (6, notable(len(review.dataset.contestants[number].unparsed))),
         "stale": (9, notable(tally.stale)),
         "conflicts": (9, notable(tally.conflicts)),

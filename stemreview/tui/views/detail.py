@@ -19,6 +19,7 @@ from stemreview.verdicts.stale import changed_part
 _LONGEST_TRIED = 5000
 """Trying every stage on longer texts would be felt at each key."""
 _ROOMY_ROWS = 16
+_INDENT: Line = [("  ", "")]
 
 
 def detail_title(session: Session, at: Position) -> Line:
@@ -63,12 +64,17 @@ def _texts(session: Session, row: Row, room: int, rows: int | None, gap: list[Li
         yield from _caution("The texts are long, so this diff is cut short.", room)
     yield [("reference", "bold muted"), (several, "faint")]
     yield from side_lines(
-        diff.reference, "reference", room, rows, nothing if row.references else "none given"
+        diff.reference, "reference", room, rows, nothing if row.references else "none given", diff.prediction
     )
     yield from gap
     yield [("prediction", "bold muted")]
     yield from side_lines(
-        diff.prediction, "prediction", room, rows, "no output" if row.prediction is None else nothing
+        diff.prediction,
+        "prediction",
+        room,
+        rows,
+        "no output" if row.prediction is None else nothing,
+        diff.reference,
     )
     for remark in diff.remarks:
         yield from _caution(remark, room)
@@ -79,7 +85,7 @@ def _caution(text: str, room: int) -> Iterator[Line]:
 
 
 def _entry(name: str, body: Iterable[Piece], room: int) -> Iterator[Line]:
-    return hung([(f"{name} ", "faint")], body, room, [("  ", "")])
+    return hung([], [(f"{name} ", "faint"), *body], room, _INDENT)
 
 
 def _verdicts(session: Session, at: Position, row: Row, room: int) -> Iterator[Line]:
@@ -95,7 +101,9 @@ def _verdicts(session: Session, at: Position, row: Row, room: int) -> Iterator[L
         part, old = changed_part(statement, row), statement.subject
         yield [(f"↻ stale: the {part} changed after this verdict", "bold warn")]
         yield from _statement(statement, passed, "", room)
-        if part != "context":
+        if part == "context":
+            yield [("The log keeps only a hash of the earlier context.", "faint")]
+        else:
             was = old.prediction if part == "prediction" else " | ".join(old.references)
             now = row.prediction if part == "prediction" else " | ".join(row.references)
             diff = diff_of(Pipeline(()), Row((was or "",), now))
@@ -110,7 +118,7 @@ def _statement(statement: Statement, passed: bool, about: str, room: int) -> Ite
     line = [(said[0], f"bold {said[1]}"), (f" by {one_line(statement.reviewer)}{about}", "muted")]
     if statement.note:
         line.append((f"  “{visible(statement.note)}”", ""))
-    return hung([], line, room, [("  ", "")])
+    return hung([], line, room, _INDENT)
 
 
 @lru_cache(maxsize=256)
@@ -180,6 +188,10 @@ def _surroundings(session: Session, at: Position, row: Row, room: int, rows: int
             )
         if len(whole) > share:
             whole[share - 1 :] = [
-                [*clip([*whole[share - 1], *whole[share]], room - 6), (" c", "key @c"), (" all", "faint @c")]
+                [
+                    *clip([*whole[share - 1], *whole[share][1:]], room - 6),
+                    (" c", "key @c"),
+                    (" all", "faint @c"),
+                ]
             ]
         yield from whole

@@ -1,7 +1,9 @@
 """A diff as styled pieces, folded so that the differences stay in sight however long the texts are."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 from stemreview.model import Row, Side
 from stemreview.text.diff import Diff, Span, Tone, diff_normalized, diff_raw, painted
@@ -10,6 +12,8 @@ from stemreview.text.pipeline import Pipeline
 from stemreview.tui.lines import Line, Piece, clip, hung
 
 _GUTTER: Line = [("▏", "line")]
+_HALF_WORD_AT_END = re.compile(r"(?<=\S) [!-~]{0,12}$")
+_HALF_WORD_AT_START = re.compile(r"^[!-~]{0,12} (?=\S)")
 _MOST_PIECES_INLINE = 60
 _LINES_NEVER_CUT = 9
 
@@ -31,29 +35,37 @@ def _pieces(spans: Sequence[Span], side: Side, keep: int | None) -> Iterator[Pie
         if not ends or len(span.text) <= 2 * ends + 16:
             yield from ((text, roles[tone]) for text, tone in painted([span]))
             continue
-        # The grapheme at each cut may be incomplete, so it goes with the folded part.
-        head = "".join(split_graphemes(span.text[: ends + 1])[:-1])
-        tail = "".join(split_graphemes(span.text[-ends - 1 :])[1:])
+        # The grapheme at each cut may be incomplete, so it goes with the folded part, as does half a word.
+        head = _HALF_WORD_AT_END.sub("", "".join(split_graphemes(span.text[: ends + 1])[:-1]))
+        tail = _HALF_WORD_AT_START.sub("", "".join(split_graphemes(span.text[-ends - 1 :])[1:]))
         (before, _), (after, _) = painted([Span(head, span.tone), Span(tail, span.tone)])
         hidden = len(span.text) - len(head) - len(tail)
         yield from ((before, roles[span.tone]), (f" ‹{hidden:,} more› ", "faint"), (after, roles[span.tone]))
 
 
-def side_lines(spans: Sequence[Span], side: Side, room: int, rows: int | None, empty: str) -> Iterator[Line]:
-    """One text in a gutter. Where it would overrun `rows` it is folded, and then cut."""
+def _kept(spans: Sequence[Span], cells: int) -> int | None:
+    """How much of each end of a long span to show, or None if the whole text fits in this many cells."""
+    start = "".join(span.text[: cells + 1] for span in spans[: cells + 1])[: cells + 1]
+    if len(start) <= cells and width(start) <= cells:
+        return None
+    return max(8, cells // (6 * max(1, round(width(start) / len(start)))))
+
+
+def side_lines(
+    spans: Sequence[Span], side: Side, room: int, rows: int | None, empty: str, other: Sequence[Span] = ()
+) -> Iterator[Line]:
+    """One text in a gutter, folded and then cut if it overruns `rows`, or nearly does while `other` does."""
     if not any(span.text for span in spans):
         yield [*_GUTTER, (f"({empty})", "faint")]
         return
     if rows is None:
         yield from hung(_GUTTER, _pieces(spans, side, None), room, _GUTTER)
         return
-    start = "".join(span.text[: room * rows] for span in spans[: room * rows])[: room * rows + 1]
-    cell_size = max(1, round(width(start) / len(start)))
-    overruns = len(start) > room * rows or width(start) > room * rows
-    keep = max(8, room * rows // (6 * cell_size)) if overruns else None
+    cells = max(1, room) * rows
+    keep = _kept(spans, cells) or (_kept(other, cells) if _kept(spans, cells * 3 // 4) else None)
     for number, line in enumerate(hung(_GUTTER, _pieces(spans, side, keep), room, _GUTTER)):
         if number == max(rows, _LINES_NEVER_CUT):
-            yield [*_GUTTER, ("‹more: c shows all›", "faint @c")]
+            yield [*_GUTTER, ("‹more›", "faint")]
             return
         yield line
 
@@ -74,17 +86,32 @@ def inline(pipeline: Pipeline, row: Row, room: int) -> Line:
             [("  ref ", "faint"), (one_line(text[:room]), "muted" if plain else "wanted")], room * 2 // 5
         )
     room -= sum(width(text) for text, _ in wanted)
-    return [*clip(_around_first_change(diff.prediction, room), room), *wanted]
+    return [*clip(_around_first_change(diff, room), room), *wanted]
 
 
-def _around_first_change(spans: Sequence[Span], room: int) -> Line:
-    """The prediction from a little before its first counted difference, if that is out of sight."""
-    first = next((number for number, span in enumerate(spans) if span.tone is Tone.COUNTED), 0)
-    before = "".join(span.text for span in spans[:first])
+def _around_first_change(diff: Diff, room: int) -> Line:
+    """The prediction from a little before the first counted difference, if that is out of sight."""
+    spans: Sequence[Span] = diff.prediction
+    places = [place for side in (spans, diff.reference) if (place := _first_counted(side)) is not None]
+    before = "".join(span.text for span in spans)[: places[0] if places else 0]
     lead: Line = []
     if width(before[:room]) > room // 3:
-        tail = "".join(split_graphemes(before[-(room // 8) - 2 :])[1:])
-        lead, spans = [("…", "faint"), (one_line(tail), "")], spans[first:]
+        tail = "".join(split_graphemes(before[-(room // 5) - 2 :])[1:])
+        lead, spans = [("…", "faint"), (one_line(tail), "")], list(_after(spans, len(before)))
     shown = [Span(span.text[:room], span.tone) for span in spans[:_MOST_PIECES_INLINE]]
     pieces = _pieces(shown, "prediction", None)
     return [*lead, *((text.replace("↵\n", "↵").replace("\n", "↵"), roles) for text, roles in pieces)]
+
+
+def _first_counted(spans: Sequence[Span]) -> int | None:
+    starts = accumulate((len(span.text) for span in spans), initial=0)
+    return next(
+        (start for start, span in zip(starts, spans, strict=False) if span.tone is Tone.COUNTED), None
+    )
+
+
+def _after(spans: Sequence[Span], start: int) -> Iterator[Span]:
+    for span in spans:
+        if start < len(span.text):
+            yield Span(span.text[max(0, start) :], span.tone)
+        start -= len(span.text)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from stemreview.model import Position
-from stemreview.text.display import fit, one_line
 from stemreview.tui.lines import Line, clip, joined
 from stemreview.tui.session import Session
 from stemreview.tui.views.diffs import diff_of, inline, side_lines
+from stemreview.tui.views.names import short_name
 from stemreview.tui.views.words import state, tick
 
 _NAME = 13
@@ -25,7 +25,7 @@ def others(session: Session, at: Position, room: int, *, full: bool) -> Iterator
         if full:
             yield from prediction_of(session, there, room, same=same)
         else:
-            lead = [tick(session.results.passes(there)), (f" {fit(row.contestant, _NAME)} ", "muted")]
+            lead = [tick(session.results.passes(there)), (f" {short_name(session, number, _NAME)} ", "muted")]
             text = (
                 [("(the same output)", "faint")]
                 if same
@@ -36,7 +36,10 @@ def others(session: Session, at: Position, room: int, *, full: bool) -> Iterator
 
 def prediction_of(session: Session, at: Position, room: int, *, same: bool = False) -> Iterator[Line]:
     results, row = session.results, session.review.dataset.row(at)
-    heading = [tick(results.passes(at)), (f" {one_line(row.contestant)}", "bold muted")]
+    heading = [
+        tick(results.passes(at)),
+        (f" {short_name(session, at.contestant, room - 2).rstrip()}", "bold muted"),
+    ]
     yield clip(joined([heading, [mark] if (mark := state(results, at)) else []]), room)
     spans = () if same else diff_of(results.pipeline, row, session.normalized).prediction
     nothing = "the same output" if same else "no output" if row.prediction is None else "empty"

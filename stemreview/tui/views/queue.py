@@ -1,5 +1,6 @@
 """The lines of the queue."""
 
+from stemreview.analysis.groups import PASSES, RISKY_PASSES
 from stemreview.model import Position
 from stemreview.text.display import fit, one_line, width
 from stemreview.tui.lines import Line, Piece, cells, clip, spread
@@ -8,6 +9,7 @@ from stemreview.tui.views.words import state
 from stemreview.worklist import Heading
 
 _WIDEST_ID = 12
+_OF_PASSES = (PASSES, RISKY_PASSES)
 
 
 def queue_title(session: Session) -> Line:
@@ -29,7 +31,10 @@ def queue_line(session: Session, number: int, room: int) -> Line:
     if isinstance(entry, Heading):
         return spread([(one_line(entry.group), "bold accent")], [(f"{entry.size:,}", "muted")], room)
     line = [row_id(session, entry, room // 2), (" ", "")]
-    if mark := state(session.results, entry):
+    mark = state(session.results, entry)
+    if mark is None and session.worklist.group_at(number) not in _OF_PASSES and session.results.passes(entry):
+        mark = ("✓ passes", "pass")
+    if mark:
         line += [mark, (" ", "")]
     if (spare := room - cells(line)) > (5 if mark else 0):
         line.append(preview(session, entry, spare, "faint" if mark else "muted"))

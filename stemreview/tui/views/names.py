@@ -1,0 +1,38 @@
+"""Contestants' names in a narrow column. Long ones often differ only near their ends."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from rapidfuzz.distance import Prefix
+
+from stemreview.text.display import fit, one_line, width
+from stemreview.tui.session import Session
+
+
+def short_name(session: Session, contestant: int, room: int) -> str:
+    """Exactly `room` cells, which keep the part that tells the name from the others."""
+    return _shortened(tuple(each.name for each in session.review.dataset.contestants), room)[contestant]
+
+
+def widest_name(session: Session, most: int) -> int:
+    return min(most, max(width(one_line(each.name)) for each in session.review.dataset.contestants))
+
+
+@lru_cache(maxsize=32)
+def _shortened(names: tuple[str, ...], room: int) -> list[str]:
+    ranked = sorted(names)
+    shared = dict.fromkeys(names, "")
+    for pair in pairwise(ranked):
+        start = pair[0][: Prefix.similarity(*pair)]
+        for name in pair:
+            shared[name] = max(shared[name], start, key=len)
+    return [fit(_telling_part(name, shared[name], room), room) for name in names]
+
+
+def _telling_part(name: str, shared: str, room: int) -> str:
+    if width(one_line(name)) <= room or width(one_line(shared)) + 4 < room:
+        return name
+    word = re.search(r"[^\W_]*$", shared)
+    start = len(shared) - min(len(word[0]) if word else 0, room // 3)
+    return "…" + name[max(1, min(start, len(name) - room + 1)) :] if start else name
