@@ -15,3 +15,10 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def keep_for_good(data: object) -> None:
+    """For what lives until the process ends: it is never walked, nor freed string by string at the exit."""
+    cycle = [data]
+    cycle.append(cycle)
+    gc.freeze()

@@ -1,7 +1,6 @@
 """The options that commands share, and the way from them to an open review."""
 
 import functools
-import gc
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -9,6 +8,7 @@ from typing import Any, TypeAlias
 import click
 
 from stemreview.cli.output import loading, say
+from stemreview.collector import keep_for_good
 from stemreview.model import OpinionRequest, ReadOptions
 from stemreview.review import Review
 from stemreview.text.match import MATCH_RULES
@@ -126,15 +126,16 @@ def _stage_names(typed: str) -> tuple[str, ...]:
     return () if names == ("none",) else names
 
 
-def open_review(request: Request, *, one_field: bool = False, explain: bool = False) -> Review:
+def open_review(
+    request: Request, *, one_field: bool = False, scores_only: bool = False, explain: bool = False
+) -> Review:
     """Load the data, and say on stderr what was chosen and what is wrong.
 
     `explain` is for commands that need every cause and risk, which are quicker to find all at once.
     """
     with loading() as progress:
-        review = Review(request, progress, one_field=one_field)
-    # The data lives until the process ends, so the collector need never look at it.
-    gc.freeze()
+        review = Review(request, progress, one_field=one_field, scores_only=scores_only)
+    keep_for_good(review)
     for note in review.notes:
         say(f"Note: {note}")
     for warning in review.warnings:

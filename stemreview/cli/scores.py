@@ -39,7 +39,7 @@ def score_command(request: Request, sort: str = "name", as_json: bool = False) -
 
 
 def print_scores(request: Request, *, by_score: bool = False, as_json: bool = False) -> None:
-    review = options.open_review(request, one_field=True, explain=True)
+    review = options.open_review(request, one_field=True, scores_only=True, explain=True)
     board = scoreboard(review, by_score=by_score)
     if as_json:
         show_json(board)
@@ -62,7 +62,7 @@ def stages_command(request: Request, as_json: bool) -> None:
       stemreview stages data/
     """
     if request.paths:
-        _show_climb(options.open_review(request, one_field=True), as_json)
+        _show_climb(options.open_review(request, one_field=True, scores_only=True), as_json)
     else:
         _show_catalogue(Workspace.find(request).pipeline(request)[0], as_json)
 

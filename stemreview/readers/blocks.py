@@ -69,6 +69,8 @@ def read_predictions(source: Source, values: Sequence[Json]) -> list[str | None]
 
 
 def read_contexts(layout: Layout, column: Column) -> list[Texts]:
+    if layout.skip_contexts:
+        return [()] * len(column(layout.id))
     columns = [column(key) for key in layout.contexts] or [[None] * len(column(layout.id))]
     if layout.blank_is_absent:
         columns = [[value or None for value in values] if any(values) else [] for values in columns]

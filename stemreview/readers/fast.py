@@ -4,7 +4,11 @@ It gives the same blocks as `read_block` on the careful parser's records, and de
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+from itertools import compress, count, repeat
+from operator import iadd, is_not
 from types import GenericAlias
 from typing import Any
 
@@ -66,8 +70,9 @@ def _struct(members: dict[str, Any], required: str | None = None, *, closed: boo
     )
 
 
-def _columns(records: Sequence[Any], keys: Iterable[str]) -> dict[str, list[Json]]:
-    return dict(zip(keys, map(list, zip(*map(msgspec.structs.astuple, records), strict=True)), strict=True))
+def _columns(records: Sequence[Any], keys: Collection[str]) -> dict[str, list[Json]]:
+    values: list[Json] = reduce(iadd, map(msgspec.structs.astuple, records), [])
+    return {key: values[place :: len(keys)] for place, key in enumerate(keys)}
 
 
 def _top_keys(layout: Layout) -> list[str]:
@@ -97,6 +102,9 @@ class TypedReader:
             self._top[layout.reference] = _struct(self._inner, closed=not layout.only)
             self._top |= dict.fromkeys(layout.predictions, self._response | str | None)
             self._top |= dict.fromkeys(layout.contexts, str | list[str] | None)
+        if layout.skip_contexts:
+            for key in set(layout.contexts).difference(_top_keys(replace(layout, contexts=()))):
+                del self._top[key]
         record = _struct(self._top, layout.reference)
         kind = GenericAlias(list, record) if source.is_array else record
         decoder = msgspec.json.Decoder(kind, float_hook=Real)
@@ -125,11 +133,10 @@ class TypedReader:
         return make_block(layout, columns.__getitem__, references, answers)
 
     def _answers(self, responses: list[Json], references: dict[str, list[Any]]) -> Answers:
-        others = {}
-        if set(map(type, responses)) != {self._response}:
-            others = {at: each for at, each in enumerate(responses) if type(each) is not self._response}
-            for index in others:
-                responses[index] = self._response()
+        unusual = map(is_not, map(type, responses), repeat(self._response))
+        others = {index: responses[index] for index in compress(count(), unusual)}
+        for index in others:
+            responses[index] = self._response()
         answers = Answers(_columns(responses, self._fields))
         for name, column in references.items():
             if not all(column):

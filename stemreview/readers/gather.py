@@ -36,10 +36,10 @@ def gather(sheet: Sheet, layout: Layout, load: Load) -> Gathered:
     known = cast(list[Gathered], load.memo.setdefault(Gathered, []))
     columns = _Columns(layout, known)
     for block in _blocks(sheet, layout):
+        if (layout.only or layout.skip_contexts) and None in block.ids:
+            # A derived id stands for all the fields and the context.
+            return gather(sheet, replace(layout, only=None, skip_contexts=False), load)
         columns.add(block)
-    if layout.only and None in columns.ids:
-        # A derived id stands for all the fields.
-        return gather(sheet, replace(layout, only=None), load)
     gathered = columns.finish(sheet.source)
     if all(gathered.items is not each.items for each in known):
         known.append(Gathered(gathered.items, gathered.ids))

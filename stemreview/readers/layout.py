@@ -34,6 +34,7 @@ class Layout:
     extras: tuple[str, ...] = ()
     fields: tuple[str, ...] = ()
     only: str | None = None
+    skip_contexts: bool = False
     text_field: str = TEXT_FIELD
     separator: str | None = None
     lists_in_text: bool = False

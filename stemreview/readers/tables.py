@@ -84,7 +84,7 @@ def _read_whole(sheet: Sheet, load: Load, keys: Sequence[str], reference: str) -
     model = [] if outcome or len(texts) > 1 else names.among(sheet.top, names.MODEL)[:1]
     layout = replace(layout, predictions=texts, extras=(*extras.values(), *outcome, *model))
     plan.describe(sheet, layout, options)
-    gathered = gather(sheet, layout, load)
+    gathered = gather(sheet, replace(layout, skip_contexts=options.skip_contexts), load)
     found = _contestants(sheet, texts, list(extras), gathered)
     if model and (parts := split_by_model(found[texts[0]], gathered.extras[-1])):
         sheet.source.note(f"a contestant for each value of {model[0]!r}")

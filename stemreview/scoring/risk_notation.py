@@ -53,6 +53,9 @@ _NUMBER = re.compile(
          (?: \ ?[%‰‱] )?""",
     re.VERBOSE,
 )
+_FIRST_TO_LAST_DIGIT = re.compile(r"\d(?:.*\d)?", re.DOTALL)
+# No pattern here looks further than this from a digit.
+_NUMBER_REACH = 8
 _PADDING = re.compile(rf"[ {CURRENCIES}]|(?<![\d.:])0+(?=[\d.])")
 _DECIMAL = re.compile(r"(-?\d*\.\d+)(\D?)")
 _NUMBER_MARKS = (
@@ -68,6 +71,10 @@ def numbers(text: str, *, grouped: bool = True, spaced: bool = False) -> list[st
 
     Two things can be read either way: `100,200` as one number (`grouped`), and `2. 5` or `- 8` (`spaced`).
     """
+    digits = _FIRST_TO_LAST_DIGIT.search(text)
+    if digits is None:
+        return []
+    text = text[max(0, digits.start() - _NUMBER_REACH) : digits.end() + _NUMBER_REACH]
     if spaced:
         text = _SPACED.sub(r"\1\2", text)
     text = _JOINER.sub(

@@ -101,7 +101,11 @@ def _alike(ours: str, theirs: str) -> bool:
     if ours == theirs:
         return True
     is_ascii = ours.isascii() and theirs.isascii()
-    return is_ascii and ours.lower() == theirs.lower() and not _UNIT_PLACE.search(ours)
+    return (
+        is_ascii
+        and ours.lower() == theirs.lower()
+        and _UNIT_PLACE.findall(ours) == _UNIT_PLACE.findall(theirs)
+    )
 
 
 # A pause between two words that are no numeral, negation or single letter is no part of any notation.

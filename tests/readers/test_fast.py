@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stemreview.errors import StemreviewError
-from stemreview.readers import cursor, decode, fast, gather, sheet
+from stemreview.model import ReadOptions
+from stemreview.readers import cursor, decode, fast, gather, load, sheet
 from stemreview.readers.values import as_text, parse_json
 from tests.readers.support import contents, exam_record, read, record, write
 
@@ -76,7 +77,13 @@ def outcome(path, **options):
     sample=st.sampled_from([1, 250]),
     cut=st.sampled_from([None, None, None, -5]),
     options=st.sampled_from(
-        [{}, {}, {"only_field": "stem"}, {"extra_keys": ("note",)}, {"split_references": "\n"}]
+        [
+            {},
+            {"skip_contexts": True},
+            {"only_field": "stem"},
+            {"extra_keys": ("note",)},
+            {"split_references": "\n"},
+        ]
     ),
 )
 def test_the_fast_path_equals_the_careful_one(records, stray, lines, indent, chunk, sample, cut, options):
@@ -114,3 +121,16 @@ def test_the_window_never_changes_a_document(document, window, step, indent):
     with patch.object(cursor, "WINDOW", window):
         found = cursor.Cursor(text[at : at + step] for at in range(0, len(text), step)).value()
     assert as_text([found]) == as_text([parse_json(text)])
+
+
+@pytest.mark.parametrize("without_id", [None, 0, 2999])
+def test_contexts_are_skipped_on_request_unless_an_id_is_derived_from_them(without_id):
+    records = [{"id": n, "question": f"q{n}", "reference": "a", "prediction": "b"} for n in range(3000)]
+    if without_id is not None:
+        del records[without_id]["id"]
+    path = write("r.jsonl", records)
+    whole, lean = (
+        load([path], ReadOptions(skip_contexts=skip)).contestants[0].items for skip in (False, True)
+    )
+    assert lean.ids == whole.ids
+    assert lean.contexts == ([()] * 3000 if without_id is None else whole.contexts)
