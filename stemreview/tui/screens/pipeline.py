@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from stemreview.errors import StemreviewError
 from stemreview.model import Row
-from stemreview.text.display import fit, one_line
+from stemreview.text.display import NEWLINE_MARK, fit, one_line
 from stemreview.text.match import MATCH_RULES
 from stemreview.text.pipeline import Pipeline, Step
 from stemreview.text.stages import PRESETS
@@ -166,7 +166,8 @@ def _steps(pipeline: Pipeline, row: Row, room: int) -> Iterator[Line]:
             continue
         before = texts
         yield [heading, ("  now equal", "pass") if texts[0] == texts[1] else ("", "")]
-        diff = diff_of(Pipeline(()), Row((step.reference,), step.prediction))
+        reference, prediction = (text.replace("\n", NEWLINE_MARK) for text in texts)
+        diff = diff_of(Pipeline(()), Row((reference,), prediction))
         for name, lines in (
             ("ref  ", side_lines(diff.reference, "reference", room - 5, 3, "empty")),
             ("pred ", side_lines(diff.prediction, "prediction", room - 5, 3, "empty")),

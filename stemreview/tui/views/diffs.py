@@ -9,7 +9,7 @@ from stemreview.model import Row, Side
 from stemreview.text.diff import Diff, Span, Tone, diff_normalized, diff_raw, painted
 from stemreview.text.display import one_line, split_graphemes, width
 from stemreview.text.pipeline import Pipeline
-from stemreview.tui.lines import Line, Piece, clip, hung
+from stemreview.tui.lines import Line, Piece, cells, clip, hung
 
 _GUTTER: Line = [("▏", "line")]
 _HALF_WORD_AT_END = re.compile(r"(?<=\S) [!-~]{0,12}$")
@@ -31,7 +31,7 @@ def _pieces(spans: Sequence[Span], side: Side, keep: int | None) -> Iterator[Pie
         Tone.COUNTED: "wanted" if side == "reference" else "unwanted",
     }
     for span in spans:
-        ends = keep and (keep * 2 if span.tone is Tone.COUNTED or len(spans) == 1 else keep)
+        ends = keep and (keep * 2 if span.tone is Tone.COUNTED else keep)
         if not ends or len(span.text) <= 2 * ends + 16:
             yield from ((text, roles[tone]) for text, tone in painted([span]))
             continue
@@ -43,12 +43,12 @@ def _pieces(spans: Sequence[Span], side: Side, keep: int | None) -> Iterator[Pie
         yield from ((before, roles[span.tone]), (f" ‹{hidden:,} more› ", "faint"), (after, roles[span.tone]))
 
 
-def _kept(spans: Sequence[Span], cells: int) -> int | None:
+def _kept(spans: Sequence[Span], area: int) -> int | None:
     """How much of each end of a long span to show, or None if the whole text fits in this many cells."""
-    start = "".join(span.text[: cells + 1] for span in spans[: cells + 1])[: cells + 1]
-    if len(start) <= cells and width(start) <= cells:
+    start = "".join(span.text[: area + 1] for span in spans[: area + 1])[: area + 1]
+    if len(start) <= area and width(start) <= area:
         return None
-    return max(8, cells // (6 * max(1, round(width(start) / len(start)))))
+    return max(8, area // (6 * max(1, round(width(start) / len(start)))))
 
 
 def side_lines(
@@ -61,8 +61,10 @@ def side_lines(
     if rows is None:
         yield from hung(_GUTTER, _pieces(spans, side, None), room, _GUTTER)
         return
-    cells = max(1, room) * rows
-    keep = _kept(spans, cells) or (_kept(other, cells) if _kept(spans, cells * 3 // 4) else None)
+    area = max(1, room) * rows
+    keep = _kept(spans, area) or (_kept(other, area) if _kept(spans, area * 3 // 4) else None)
+    if keep and len(spans) == 1 >= len(other):
+        keep *= 2  # A text with no differences marked has only its two ends to show.
     for number, line in enumerate(hung(_GUTTER, _pieces(spans, side, keep), room, _GUTTER)):
         if number == max(rows, _LINES_NEVER_CUT):
             yield [*_GUTTER, ("‹more›", "faint")]
@@ -82,11 +84,9 @@ def inline(pipeline: Pipeline, row: Row, room: int) -> Line:
     wanted: Line = []
     if counted or plain:
         text = "…".join(counted) or "".join(span.text for span in diff.reference)
-        wanted = clip(
-            [("  ref ", "faint"), (one_line(text[:room]), "muted" if plain else "wanted")], room * 2 // 5
-        )
-    room -= sum(width(text) for text, _ in wanted)
-    return [*clip(_around_first_change(diff, room), room), *wanted]
+        wanted = [("  ref ", "faint"), (one_line(text[:room]), "muted" if plain else "wanted")]
+    spare = room - min(cells(wanted), room * 2 // 5)
+    return clip([*clip(_around_first_change(diff, spare), spare), *wanted], room)
 
 
 def _around_first_change(diff: Diff, room: int) -> Line:
@@ -98,7 +98,7 @@ def _around_first_change(diff: Diff, room: int) -> Line:
     if width(before[:room]) > room // 3:
         tail = "".join(split_graphemes(before[-(room // 5) - 2 :])[1:])
         lead, spans = [("…", "faint"), (one_line(tail), "")], list(_after(spans, len(before)))
-    shown = [Span(span.text[:room], span.tone) for span in spans[:_MOST_PIECES_INLINE]]
+    shown = [Span(span.text[: room + 1], span.tone) for span in spans[:_MOST_PIECES_INLINE]]
     pieces = _pieces(shown, "prediction", None)
     return [*lead, *((text.replace("↵\n", "↵").replace("\n", "↵"), roles) for text, roles in pieces)]
 
