@@ -132,7 +132,6 @@ async def test_random_keys(seed):
         assert model.events
 
 
-@pytest.mark.xfail(strict=True, reason="side_lines divides by zero where a pane has no room")
 async def test_the_pipeline_screen_opens_on_a_narrow_terminal():
     async with running(SAMPLE, size=(30, 15)) as driver:
         await driver.press("p")
