@@ -82,7 +82,7 @@ def main(
     summary = _summary(figures, loads, time.monotonic() - start)
     click.echo(f"\n{summary}")
     if update:
-        _update(update, sections if only else {**sections, "summary": summary})
+        _update(update, {**sections, "summary": summary} if len(sections) == len(MEASURES) else sections)
 
 
 def _summary(figures: list[Figure], loads: list[float], seconds: float) -> str:

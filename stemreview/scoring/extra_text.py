@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 
 from stemreview.model import Row
@@ -18,6 +18,7 @@ _NEAR = 0.25
 _TELLING_LENGTH = 4
 
 
+@lru_cache(maxsize=64)
 def bare(text: str) -> str:
     """Letters and digits alone, by which a text is recognised whichever stages are on."""
     return _NOT_WORD.sub("", _FOLD.normalize(text, "reference"))

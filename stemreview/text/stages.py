@@ -5,9 +5,9 @@ import string
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from importlib.util import find_spec
-from itertools import filterfalse
+from operator import methodcaller
 from typing import Literal
 
 from stemreview.errors import StemreviewError
@@ -15,6 +15,7 @@ from stemreview.model import CustomStage, MappingStage, RegexStage, Side
 from stemreview.text import rewrites
 
 _CMRC_PUNCTUATION = frozenset("-:_*^/\\~`+=，。：？！“”；’《》·、「」（）－～『』")
+_MOST_REMEMBERED = 2**14
 _BASIC = re.compile(r"[0-9a-z\u4e00-\u9fff\s]")
 # Variation selectors, the grapheme joiner and the Hangul fillers draw nothing, yet are not in category Cf.
 _BLANK = re.compile(r"[\u034f\u115f\u1160\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
@@ -43,9 +44,21 @@ class Stage:
         return self.side in ("both", side)
 
 
+class _Deletions(dict[int, int | None]):
+    """A table for `str.translate` that fills itself, up to a size, as characters are met."""
+
+    def __init__(self, drops: Callable[[str], bool]) -> None:
+        self._drops = drops
+
+    def __missing__(self, code: int) -> int | None:
+        image = None if self._drops(chr(code)) else code
+        if len(self) < _MOST_REMEMBERED:
+            self[code] = image
+        return image
+
+
 def _dropping(name: str, summary: str, drops: Callable[[str], bool]) -> Stage:
-    remembered = lru_cache(maxsize=2**13)(drops)
-    return Stage(name, summary, lambda text: "".join(filterfalse(remembered, text)), drops=drops)
+    return Stage(name, summary, methodcaller("translate", _Deletions(drops)), drops=drops)
 
 
 def _is_invisible(character: str) -> bool:

@@ -50,6 +50,9 @@ class Session:
         self._flip: tuple[Results, Status] | None = None
         self._jobs: Iterator[object] = iter(())
         self._queue_first = False
+        for items in review.dataset.sharing:
+            # This builds the index of ids, which the first verdict would otherwise wait for.
+            items.find("")
         self._restart()
 
     @property
