@@ -2,14 +2,17 @@
 
 import unicodedata
 from collections.abc import Callable, Mapping
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from stemreview.analysis.labels import Mark, is_open
-from stemreview.analysis.opinion import Opinion
-from stemreview.analysis.results import Results
 from stemreview.errors import StemreviewError
 from stemreview.model import Label, Position
 from stemreview.text.pipeline import Pipeline
+
+# The app needs the names of the filters before its first frame, and the rest of the core only after.
+if TYPE_CHECKING:
+    from stemreview.analysis.opinion import Opinion
+    from stemreview.analysis.results import Results
 
 Selector: TypeAlias = Callable[[Position], bool]
 
@@ -42,7 +45,7 @@ def filter_name(typed: str) -> str:
     raise StemreviewError(f"There is no filter {typed!r}. Choose one of: {', '.join(FILTERS)}.")
 
 
-def selector(name: str, results: Results, saved: Pipeline, opinion: Opinion | None) -> Selector:
+def selector(name: str, results: "Results", saved: Pipeline, opinion: "Opinion | None") -> Selector:
     if name == "disagrees" and opinion is None:
         raise StemreviewError("The filter `disagrees` needs another scorer. Name one with --opinion.")
     passes, mark = results.passes, results.marks.mark
@@ -76,7 +79,7 @@ def selector(name: str, results: Results, saved: Pipeline, opinion: Opinion | No
     return selectors.get(name) or (lambda at: results.label(at) == name)
 
 
-def searcher(query: str, results: Results) -> Selector:
+def searcher(query: str, results: "Results") -> Selector:
     """Finds text in the id, references, prediction, context or notes."""
     wanted = _folded(query)
 
@@ -89,7 +92,7 @@ def searcher(query: str, results: Results) -> Selector:
     return found
 
 
-def named_row(query: str, results: Results, contestant: int) -> Position | None:
+def named_row(query: str, results: "Results", contestant: int) -> Position | None:
     """The row that a query such as `#28` names, by id or by row number. A failing field comes first."""
     name = unicodedata.normalize("NFKC", query)
     if not name.startswith("#"):

@@ -7,7 +7,6 @@ import click
 
 from stemreview.analysis.filters import FILTERS, filter_name
 from stemreview.cli import options
-from stemreview.cli.scores import print_scores
 from stemreview.workspace import Request
 
 
@@ -39,11 +38,13 @@ def review_command(
     """
     name = filter_name(only)
     if as_json or not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        from stemreview.cli.scores import print_scores
+
         print_scores(request, as_json=as_json)
         return
     # Under Kitty's key protocol, Textual reads a phrase from an input method as stray keystrokes.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
     from stemreview.tui.app import run
-    from stemreview.tui.opening import Launch
+    from stemreview.tui.launch import Launch
 
     sys.exit(run(Launch(request, name, sample, seed, theme)))

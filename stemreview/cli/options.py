@@ -3,17 +3,19 @@
 import functools
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import click
 
 from stemreview.cli.output import loading, say
 from stemreview.collector import keep_for_good
 from stemreview.model import OpinionRequest, ReadOptions
-from stemreview.review import Review
 from stemreview.text.match import MATCH_RULES
 from stemreview.text.stages import CATALOGUE, PRESETS
 from stemreview.workspace import Request
+
+if TYPE_CHECKING:
+    from stemreview.review import Review
 
 Handler: TypeAlias = Callable[..., None]
 Decorator: TypeAlias = Callable[[Handler], Handler]
@@ -128,11 +130,13 @@ def _stage_names(typed: str) -> tuple[str, ...]:
 
 def open_review(
     request: Request, *, one_field: bool = False, scores_only: bool = False, explain: bool = False
-) -> Review:
+) -> "Review":
     """Load the data, and say on stderr what was chosen and what is wrong.
 
     `explain` is for commands that need every cause and risk, which are quicker to find all at once.
     """
+    from stemreview.review import Review
+
     with loading() as progress:
         review = Review(request, progress, one_field=one_field, scores_only=scores_only)
     keep_for_good(review)

@@ -18,24 +18,27 @@ from textual.screen import Screen
 from stemreview import config
 from stemreview.errors import ColumnsError, StemreviewError
 from stemreview.files import short
-from stemreview.model import ReadOptions
+from stemreview.model import Progress, ReadOptions
 from stemreview.tui.keys import SECTIONS, key_name
-from stemreview.tui.opening import Launch, open_session
+from stemreview.tui.launch import Launch
 from stemreview.tui.screens.columns import ColumnPicker
 from stemreview.tui.screens.surface import Surface
 from stemreview.tui.screens.waiting import Waiting
-from stemreview.tui.session import Session, Status
 from stemreview.tui.themes import THEMES, terminal_look
 from stemreview.tui.widgets.band import Band
 
+# The core is imported behind the first frame, and not before it.
 if TYPE_CHECKING:
     from stemreview.tui.screens.main import MainScreen
+    from stemreview.tui.session import Session
 
 _SLICE_SECONDS = 0.003
 _GAP_SECONDS = 0.001
 _QUIET_AFTER_KEY_SECONDS = 0.04
 _REPAINT_SECONDS = 0.25
 _POLL_SECONDS = 1.0
+_KEYS_THAT_CRASH_THE_PALETTE = ("pageup", "pagedown")
+"""Textual raises KeyError on these until the palette's list is laid out."""
 
 
 class StemreviewApp(App[StemreviewError], inherit_bindings=False):
@@ -69,19 +72,23 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
         if before and before.small:
             # Reloaded at once, so that the keys after R keep their meaning.
             try:
-                self._loaded(open_session(self.launch, None, before))
+                self._loaded(self._open(None, before))
             except StemreviewError as error:
                 self._loaded(error)
             return
-        waiting = Waiting(
-            "Reading", lambda waiting: open_session(self.launch, waiting.progress, before), self._loaded
-        )
+        waiting = Waiting("Reading", lambda waiting: self._open(waiting.progress, before), self._loaded)
         # The first frame has the bar too, though no file is open yet.
         waiting.progress(Path(), 0, 1)
         self.push_screen(waiting)
 
-    def _loaded(self, result: Session | StemreviewError | None) -> None:
+    def _open(self, progress: Progress | None, before: "Session | None") -> "Session":
+        from stemreview.tui.opening import open_session
+
+        return open_session(self.launch, progress, before)
+
+    def _loaded(self, result: "Session | StemreviewError | None") -> None:
         from stemreview.tui.screens.main import MainScreen
+        from stemreview.tui.session import Session, Status
 
         if isinstance(result, Session):
             if self.main:
@@ -107,7 +114,9 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
         self._save_columns = save
         self.load()
 
-    def _remember_columns(self, session: Session) -> None:
+    def _remember_columns(self, session: "Session") -> None:
+        from stemreview.tui.session import Status
+
         self._save_columns = False
         workspace = session.review.workspace
         config.save_columns(workspace.config_path, workspace.reading)
@@ -123,7 +132,7 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
             await self.deliver(key_name(event.key, event.character), event)
         elif isinstance(event, events.Paste) and not event.is_forwarded and isinstance(self.screen, Surface):
             self.screen.paste(event.text)
-        else:
+        elif not (isinstance(event, events.Key) and event.key in _KEYS_THAT_CRASH_THE_PALETTE):
             await super().on_event(event)
 
     async def deliver(self, name: str, event: events.Key | None = None) -> None:
@@ -154,7 +163,7 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
                     toggle = partial(self._toggle, session, stage)
                     yield SystemCommand(f"Toggle stage {stage}", "Score", toggle)
 
-    def _toggle(self, session: Session, stage: str) -> None:
+    def _toggle(self, session: "Session", stage: str) -> None:
         session.toggle(stage)
         self._stir()
 

@@ -2,26 +2,16 @@
 
 import gc
 import re
-from dataclasses import dataclass
 
 from stemreview.model import ALL_FIELDS, Position, Progress
 from stemreview.review import Review
 from stemreview.text.display import ELLIPSIS, fit
+from stemreview.tui.launch import Launch
 from stemreview.tui.session import Session, Status
 from stemreview.worklist import SAMPLE, Worklist
-from stemreview.workspace import Request
 
 _LEADING_FOLDERS = re.compile(r"^\S*/(?=\S)")
 _MESSAGE_CELLS = 128
-
-
-@dataclass(frozen=True, slots=True)
-class Launch:
-    request: Request
-    filter: str = "fails"
-    sample: bool = False
-    seed: int = 0
-    theme: str | None = None
 
 
 def open_session(launch: Launch, progress: Progress | None = None, before: Session | None = None) -> Session:

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from textual import events
 
 from stemreview.tui.app import StemreviewApp
-from stemreview.tui.opening import Launch
+from stemreview.tui.launch import Launch
 from stemreview.tui.screens.waiting import Waiting
 from stemreview.workspace import Request
 
