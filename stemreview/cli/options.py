@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import click
 
 from stemreview.cli.output import loading, say
-from stemreview.collector import keep_for_good
+from stemreview.collector import collector_paused, keep_for_good
 from stemreview.model import OpinionRequest, ReadOptions
 from stemreview.text.match import MATCH_RULES
 from stemreview.text.stages import CATALOGUE, PRESETS
@@ -137,9 +137,9 @@ def open_review(
     """
     from stemreview.review import Review
 
-    with loading() as progress:
+    with loading() as progress, collector_paused():
         review = Review(request, progress, one_field=one_field, scores_only=scores_only)
-    keep_for_good(review)
+        keep_for_good(review)
     for note in review.notes:
         say(f"Note: {note}")
     for warning in review.warnings:

@@ -3,6 +3,7 @@
 import gc
 import re
 
+from stemreview.collector import collector_paused
 from stemreview.model import ALL_FIELDS, Position, Progress
 from stemreview.review import Review
 from stemreview.text.display import ELLIPSIS, fit
@@ -16,9 +17,10 @@ _MESSAGE_CELLS = 128
 
 def open_session(launch: Launch, progress: Progress | None = None, before: Session | None = None) -> Session:
     """With `before`, the pipeline, field, filter, row and undo history carry over where they still can."""
-    review = Review(launch.request, progress)
-    # A collection that walks columns of a million strings would be felt as a stutter.
-    gc.freeze()
+    with collector_paused():
+        review = Review(launch.request, progress)
+        # A collection that walks columns of a million strings would be felt as a stutter.
+        gc.freeze()
     if before is None:
         session = Session(review, Worklist(review, SAMPLE if launch.sample else launch.filter, launch.seed))
     else:
