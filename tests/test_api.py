@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import stemreview
-from tests.cli.running import run, run_json
+from tests.cli.running import invoke, invoke_json
 from tests.support import ROOT, SAMPLE, write_records
 
 
@@ -52,9 +52,9 @@ def test_scoring_loads_no_front_end():
 def test_the_shapes_are_those_of_the_commands(evaluation):
     evaluation.mark("2_numbered", "acceptable", cause="extra-before", note="題號")
     evaluation.undo(evaluation.mark("1_careful", "unsure", item="7"))
-    assert evaluation.score() == run_json("score", SAMPLE)
-    assert evaluation.log() == run_json("log", SAMPLE)
-    printed = run("export", SAMPLE, "--only", "fails").stdout_bytes.splitlines()
+    assert evaluation.score() == invoke_json("score", SAMPLE)
+    assert evaluation.log() == invoke_json("log", SAMPLE)
+    printed = invoke("export", SAMPLE, "--only", "fails").stdout_bytes.splitlines()
     assert list(evaluation.rows("fails")) == list(map(json.loads, printed))
 
 
@@ -134,7 +134,7 @@ def test_a_cause_is_one_action_and_then_nothing_is_left(evaluation):
 )
 def test_each_call_picks_up_the_verdicts_of_others(evaluation, sees):
     assert sees(evaluation) == 0
-    run(
+    invoke(
         "mark",
         SAMPLE,
         "--contestant",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.judging import exported, mark, run, run_json, verdicts
+from tests.cli.running import exported, mark, run, run_json, verdicts
 from tests.support import write_records
 
 pytestmark = pytest.mark.skipif(shutil.which("git") is None, reason="git is not installed")

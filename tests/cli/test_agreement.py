@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.judging import exported, mark, run, run_json, write_csv
+from tests.cli.running import exported, mark, run, run_json, write_csv
 from tests.support import acceptance, write_records
 
 YES, NO = "acceptable", "unacceptable"

@@ -1,7 +1,7 @@
 from collections import Counter
 from pathlib import Path
 
-from tests.cli.judging import exported, run, run_json
+from tests.cli.running import exported, run, run_json
 from tests.support import SAMPLE, acceptance, write_records
 
 

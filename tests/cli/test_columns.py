@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tests.cli.judging import run, run_json, write_csv
+from tests.cli.running import run, run_json, write_csv
 
 
 def test_saved_columns_leave_other_files_alone():

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cli.running import run, run_json
+from tests.cli.running import invoke, invoke_json
 from tests.support import SAMPLE, acceptance, write_records
 
 
@@ -17,59 +17,61 @@ def pair(first, second):
     ],
 )
 def test_the_exam_duels(first, second, field, sentence):
-    result = run("compare", acceptance("exam/dataset"), *pair(first, second), "--field", field)
+    result = invoke("compare", acceptance("exam/dataset"), *pair(first, second), "--field", field)
     assert sentence in result.stdout.splitlines()
 
 
 def test_every_pair_is_compared_and_the_bad_reference_pointed_out():
-    report = run_json("compare", SAMPLE)
+    report = invoke_json("compare", SAMPLE)
     assert len(report["pairs"]) == 10
     assert [each["item"] for each in report["failed_by_all"]] == ["17"]
-    assert "Possible bad references" in run("compare", SAMPLE).stdout
+    assert "Possible bad references" in invoke("compare", SAMPLE).stdout
 
 
 def test_one_name_meets_each_of_the_others():
-    pairs = run_json("compare", SAMPLE, "--contestant", "3_chatty")["pairs"]
+    pairs = invoke_json("compare", SAMPLE, "--contestant", "3_chatty")["pairs"]
     assert [each["first"] for each in pairs] == ["3_chatty"] * 4
 
 
 def test_a_pair_lists_the_wrong_output_where_they_differ(tmp_path):
     write_records(tmp_path / "runs/first.jsonl", [("cat", "cat"), ("dog", "fog"), ("eel", "eel")])
     write_records(tmp_path / "runs/second.jsonl", [("cat", "bat"), ("dog", "dog"), ("eel", "eel")])
-    lines = [line.split() for line in run("compare", "runs").stdout.splitlines()]
+    lines = [line.split() for line in invoke("compare", "runs").stdout.splitlines()]
     assert ["1", "text", "cat", "bat"] in lines
     assert ["2", "text", "dog", "fog"] in lines
-    [found] = run_json("compare", "runs")["pairs"]
+    [found] = invoke_json("compare", "runs")["pairs"]
     assert (found["both"], found["only_first_items"], found["only_second_items"]) == (1, ["1"], ["2"])
 
 
 def test_adjudicated_follows_the_verdicts():
-    run("mark", SAMPLE, "--contestant", "1_careful", "--item", 12, "--verdict", "acceptable")
+    invoke("mark", SAMPLE, "--contestant", "1_careful", "--item", 12, "--verdict", "acceptable")
     command = ("compare", SAMPLE, *pair("1_careful", "4_sloppy"))
-    assert "12" in run_json(*command)["pairs"][0]["only_second_items"]
-    assert "12" not in run_json(*command, "--adjudicated")["pairs"][0]["only_second_items"]
-    assert "16 to 6" in run(*command, "--adjudicated").stdout
-    assert run_json(*command, "--adjudicated", "--grid")["grid"][11]["contestants"]["1_careful"]["stem"]
+    assert "12" in invoke_json(*command)["pairs"][0]["only_second_items"]
+    assert "12" not in invoke_json(*command, "--adjudicated")["pairs"][0]["only_second_items"]
+    assert "16 to 6" in invoke(*command, "--adjudicated").stdout
+    assert invoke_json(*command, "--adjudicated", "--grid")["grid"][11]["contestants"]["1_careful"]["stem"]
 
 
 def test_different_item_sets_meet_only_when_named(tmp_path):
     write_records(tmp_path / "runs/long.jsonl", [("a", "a"), ("b", "b")])
     write_records(tmp_path / "runs/short.jsonl", [("a", "x")])
-    refused = run("compare", "runs")
+    refused = invoke("compare", "runs")
     assert refused.exit_code == 2
     assert "name both with --contestant" in refused.stderr
-    assert "left out: 1 item that only one answered" in run("compare", "runs", *pair("short", "long")).stdout
+    assert (
+        "left out: 1 item that only one answered" in invoke("compare", "runs", *pair("short", "long")).stdout
+    )
 
 
 def test_a_lone_contestant_has_a_grid_and_no_duel():
     lone = SAMPLE / "1_careful_evaluation_dataset.json"
-    assert "only contestant" in run("compare", lone).stderr
-    assert len(run_json("compare", lone, "--grid")["grid"]) == 48
+    assert "only contestant" in invoke("compare", lone).stderr
+    assert len(invoke_json("compare", lone, "--grid")["grid"]) == 48
 
 
 def test_the_grid_has_a_sign_for_each_field():
     lines = [
         line.split()
-        for line in run("compare", SAMPLE, "--grid", *pair("1_careful", "3_chatty")).stdout.splitlines()
+        for line in invoke("compare", SAMPLE, "--grid", *pair("1_careful", "3_chatty")).stdout.splitlines()
     ]
     assert lines[1:3] == [["item", "1_careful", "3_chatty"], ["1", "✓✓✓✓✓", "✗✓✓✓✓"]]

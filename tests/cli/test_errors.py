@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.judging import run
+from tests.cli.running import run
 from tests.support import write_records
 
 MARK = "mark run.jsonl --verdict unsure"

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from stemreview.cli.exporting import export_command
-from tests.cli.running import run
+from tests.cli.running import invoke
 from tests.support import SAMPLE, write_records
 
 EXPORT = [sys.executable, "-m", "stemreview", "export"]
@@ -33,7 +33,7 @@ def on_terminal(*words):
 
 @pytest.mark.parametrize("words", [(), ("-o", "-")])
 def test_the_default_is_every_row_as_jsonl_on_stdout(words):
-    result = run("export", SAMPLE, *words)
+    result = invoke("export", SAMPLE, *words)
     rows = [json.loads(line) for line in result.stdout_bytes.splitlines()]
     assert (result.exit_code, result.stderr, list(Path().iterdir())) == (0, "", [])
     assert (len(rows), sum(row["passed"] for row in rows)) == (240, 123)
@@ -42,16 +42,16 @@ def test_the_default_is_every_row_as_jsonl_on_stdout(words):
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_the_examples_run(example):
     Path("data").symlink_to(SAMPLE)
-    result = run(*shlex.split(example)[1:])
+    result = invoke(*shlex.split(example)[1:])
     assert result.exit_code == 0
     assert result.stdout or result.stderr.startswith("Wrote ")
 
 
 def test_the_suffix_chooses_unless_the_format_is_named():
-    result = run("export", SAMPLE, "-o", "new/a.csv", "--only", "fails")
+    result = invoke("export", SAMPLE, "-o", "new/a.csv", "--only", "fails")
     assert (result.stdout, result.stderr) == ("", "Wrote 117 rows to new/a.csv\n")
     assert Path("new/a.csv").read_text(encoding="utf-8-sig").startswith("contestant,item,")
-    run("export", SAMPLE, "-o", "b.csv", "--format", "jsonl")
+    invoke("export", SAMPLE, "-o", "b.csv", "--format", "jsonl")
     assert Path("b.csv").read_bytes().startswith(b"{")
 
 
@@ -65,32 +65,32 @@ def test_the_suffix_chooses_unless_the_format_is_named():
     ],
 )
 def test_bad_usage_exits_2_with_the_remedy(words, remedy):
-    result = run("export", SAMPLE, *words)
+    result = invoke("export", SAMPLE, *words)
     assert (result.exit_code, result.stdout, list(Path().iterdir())) == (2, "", [])
     assert remedy in result.stderr
 
 
 def test_a_cut_cell_is_a_warning():
     path = write_records(Path("long.jsonl"), [("a", "b" * 40_000)])
-    assert "Warning: Cells cut" in run("export", path, "-o", "out.xlsx").stderr
+    assert "Warning: Cells cut" in invoke("export", path, "-o", "out.xlsx").stderr
 
 
 def test_a_blind_export_hides_the_verdicts_of_others():
     path = write_records(Path("one.jsonl"), [("a", "b")])
-    run("mark", path, "--item", "1", "--verdict", "acceptable", "--reviewer", "second")
-    verdicts = [json.loads(run("export", path, *words).stdout)["verdict"] for words in ((), ("--blind",))]
+    invoke("mark", path, "--item", "1", "--verdict", "acceptable", "--reviewer", "second")
+    verdicts = [json.loads(invoke("export", path, *words).stdout)["verdict"] for words in ((), ("--blind",))]
     assert verdicts == ["acceptable", None]
 
 
 def test_an_edited_workbook_imports_again():
     path = write_records(Path("odd.jsonl"), [("0042", "=42"), ("a", "b\r\n\x1b"), ("c", "d" * 40_000)])
-    run("export", path, "-o", "out.xlsx")
+    invoke("export", path, "-o", "out.xlsx")
     book = openpyxl.load_workbook("out.xlsx")
     for cell in book.active["I"][1:]:
         cell.value = "unacceptable"
     book.save("out.xlsx")
-    assert run("import", "out.xlsx", path).exit_code == 0
-    assert len(run("export", path, "--only", "model_error").stdout_bytes.splitlines()) == 3
+    assert invoke("import", "out.xlsx", path).exit_code == 0
+    assert len(invoke("export", path, "--only", "model_error").stdout_bytes.splitlines()) == 3
 
 
 @pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx", "html"])

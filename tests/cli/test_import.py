@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.judging import exported, mark, run, run_json, verdicts, write_csv
+from tests.cli.running import exported, mark, run, run_json, verdicts, write_csv
 from tests.support import SAMPLE, acceptance, write_records
 
 YES, NO = "acceptable", "unacceptable"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.judging import exported, mark, run, run_json, verdicts
+from tests.cli.running import exported, mark, run, run_json, verdicts
 from tests.support import write_records
 from tests.verdicts.reviews import ANNOTATIONS, LOG, NO, UNSURE, YES, logged
 

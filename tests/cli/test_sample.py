@@ -1,11 +1,11 @@
 import pytest
 
-from tests.cli.running import printed_command, run, run_json
+from tests.cli.running import invoke, invoke_json, printed_command
 from tests.support import SAMPLE, write_records
 
 
 def state(*words):
-    [only] = run_json("sample", *words)["contestants"]
+    [only] = invoke_json("sample", *words)["contestants"]
     return only
 
 
@@ -21,15 +21,15 @@ def test_a_sample_can_be_driven_with_mark_to_the_exact_score(tmp_path, ids):
         now = state(data, "--seed", 3)
         assert (now["judged"], len(now["next"])) == (done, 4 - done)
         verdict = "acceptable" if now["next"][0]["passed"] else "unacceptable"
-        run("mark", data, "--item", now["next"][0]["item"], "--verdict", verdict)
+        invoke("mark", data, "--item", now["next"][0]["item"], "--verdict", verdict)
     final = state(data, "--seed", 3)
     assert (final["estimate"], final["interval"], final["next"]) == (0.75, [0.75, 0.75], [])
-    assert "true score about 75.0%" in run("sample", data).stdout
+    assert "true score about 75.0%" in invoke("sample", data).stdout
 
 
 def test_every_contestant_gets_the_seeds_order():
     def orders(seed):
-        report = run_json("sample", SAMPLE, "--seed", seed)
+        report = invoke_json("sample", SAMPLE, "--seed", seed)
         assert len(report["contestants"]) == 5
         return {tuple(row["item"] for row in each["next"]) for each in report["contestants"]}
 
@@ -40,13 +40,13 @@ def test_every_contestant_gets_the_seeds_order():
 def test_the_printed_command_judges_a_passing_field_under_all():
     chosen = (SAMPLE, "--contestant", "3_chatty", "--field", "all")
     before = state(*chosen)["next"]
-    *command, _ = printed_command(run("sample", *chosen).stdout)
+    *command, _ = printed_command(invoke("sample", *chosen).stdout)
     assert before[0]["passed"]
-    assert run(*command, "acceptable").exit_code == 0
+    assert invoke(*command, "acceptable").exit_code == 0
     assert state(*chosen)["next"][0] == before[1]
 
 
 def test_an_unknown_contestant_is_bad_usage():
-    result = run("sample", SAMPLE, "--contestant", "nobody")
+    result = invoke("sample", SAMPLE, "--contestant", "nobody")
     assert result.exit_code == 2
     assert "1_careful" in result.stderr

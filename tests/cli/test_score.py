@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.judging import mark, run, run_json
+from tests.cli.running import mark, run, run_json
 from tests.support import SAMPLE, acceptance, write_records
 
 HERE = ("--annotations", "annotations")

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from tests.cli.judging import run, run_json
+from tests.cli.running import run, run_json
 from tests.support import SAMPLE, acceptance
 
 ORDER = (

@@ -1,30 +1,30 @@
 import json
 
 from tests.analysis.judging import JOINED, judge_as_the_humans, judge_fails
-from tests.cli.running import printed_command, run, run_json
+from tests.cli.running import invoke, invoke_json, printed_command
 from tests.support import SAMPLE, acceptance, write_records
 
 
 def assert_flags_give_the_counts(path, suggestions):
     assert suggestions
     for each in suggestions:
-        checked = run_json(
+        checked = invoke_json(
             "check", path, "--stages", ",".join(each["stages"]) or "none", "--match", each["match"]
         )
         assert (checked["false_pass"], checked["false_fail"]) == (each["false_pass"], each["false_fail"])
 
 
 def test_with_no_verdicts_it_says_what_to_do():
-    result = run("suggest", SAMPLE)
+    result = invoke("suggest", SAMPLE)
     assert (result.exit_code, result.stdout) == (0, "")
     assert "Judge some rows" in result.stderr
-    assert run_json("suggest", SAMPLE)["suggestions"] == []
+    assert invoke_json("suggest", SAMPLE)["suggestions"] == []
 
 
 def test_the_exam_verdicts_call_for_item_number():
     exam = acceptance("exam/dataset")
     judge_fails(exam)
-    first = run_json("suggest", exam)["suggestions"][0]
+    first = invoke_json("suggest", exam)["suggestions"][0]
     assert first["stages"] == ["item-number", "nfkc", "lower", "punct", "space"]
     assert (first["match"], first["false_pass"], first["false_fail"], first["newly_passing"]) == (
         "exact",
@@ -36,7 +36,7 @@ def test_the_exam_verdicts_call_for_item_number():
 
 def test_it_beats_the_published_rules_on_the_human_judgements():
     judge_as_the_humans()
-    report = run_json("suggest", acceptance(JOINED), "--preset", "squad")
+    report = invoke_json("suggest", acceptance(JOINED), "--preset", "squad")
     best, held_out = report["suggestions"][0], report["cross_validated"]
     assert 2 * best["false_pass"] + best["false_fail"] < 2 * 32 + 341
     assert sum(held_out.values()) - held_out["folds"] == report["judged"] == 1490
@@ -45,30 +45,30 @@ def test_it_beats_the_published_rules_on_the_human_judgements():
 
 def test_each_suggestion_gives_its_counts_when_passed_back():
     judge_fails(SAMPLE)
-    assert_flags_give_the_counts(SAMPLE, run_json("suggest", SAMPLE, "--stages", "none")["suggestions"])
+    assert_flags_give_the_counts(SAMPLE, invoke_json("suggest", SAMPLE, "--stages", "none")["suggestions"])
 
 
 def test_it_prints_how_to_review_the_newly_passing_rows_and_changes_nothing(tmp_path):
     data = write_records(tmp_path / "my runs" / "model.jsonl", [("cat", "1. cat"), ("dog", "2. dog")])
-    run("mark", data, "--item", 1, "--verdict", "acceptable")
+    invoke("mark", data, "--item", 1, "--verdict", "acceptable")
     before = sorted(tmp_path.rglob("*"))
-    result = run("suggest", data)
+    result = invoke("suggest", data)
     assert sorted(tmp_path.rglob("*")) == before
     assert "nothing holds a loose pipeline back" in result.stderr
     command = printed_command(result.stdout)
     assert (command[0], command[-2:]) == (str(data), ["--only", "newly-passing"])
-    assert [json.loads(line)["item"] for line in run("export", *command).stdout.splitlines()] == ["2"]
+    assert [json.loads(line)["item"] for line in invoke("export", *command).stdout.splitlines()] == ["2"]
 
 
 def test_it_says_when_a_gain_does_not_hold_up(tmp_path):
     data = write_records(tmp_path / "model.jsonl", [("café", "cafe"), ("a", "b")])
-    run("mark", data, "--item", 1, "--verdict", "acceptable")
-    run("mark", data, "--item", 2, "--verdict", "unacceptable")
-    assert "no better than the pipeline in force" in run("suggest", data).stdout
-    assert "No pipeline that was tried" in run("suggest", data, "--stages", "accents").stdout
+    invoke("mark", data, "--item", 1, "--verdict", "acceptable")
+    invoke("mark", data, "--item", 2, "--verdict", "unacceptable")
+    assert "no better than the pipeline in force" in invoke("suggest", data).stdout
+    assert "No pipeline that was tried" in invoke("suggest", data, "--stages", "accents").stdout
 
 
 def test_a_senseless_weight_is_bad_usage():
-    assert [run("suggest", SAMPLE, "--false-pass-weight", it).exit_code for it in ("0", "nan", "inf")] == [
+    assert [invoke("suggest", SAMPLE, "--false-pass-weight", it).exit_code for it in ("0", "nan", "inf")] == [
         2
     ] * 3

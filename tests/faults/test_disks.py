@@ -10,7 +10,7 @@ import pytest
 
 from stemreview.errors import WriteError
 from stemreview.export.formats import FORMATS, export
-from tests.cli.running import run
+from tests.cli.running import invoke
 from tests.faults.processes import COMMAND, give_up_root, limit_files, outcome
 from tests.support import write_records
 from tests.verdicts.reviews import ANNOTATIONS, LOG, NO, YES, judge, marks, opened
@@ -92,12 +92,12 @@ def test_commands_without_permission_say_so(reachable, words, modes, code, messa
     def work(send):
         give_up_root(reachable)
         set_modes(*modes)
-        result = run(*words.split(), DATA)
+        result = invoke(*words.split(), DATA)
         set_modes(0o755, 0o644)
         send((result.exit_code, result.stderr))
 
     judge(opened(DATA), 0, YES)
-    assert run(*words.split(), DATA).exit_code == 0  # This imports all that the child needs.
+    assert invoke(*words.split(), DATA).exit_code == 0  # This imports all that the child needs.
     (ANNOTATIONS / "new.verdicts.jsonl").unlink(missing_ok=True)
     before = {path: path.read_bytes() for path in ANNOTATIONS.iterdir()}
     _, [(exit_code, said)] = outcome(work)

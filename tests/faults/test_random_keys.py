@@ -138,11 +138,11 @@ async def test_the_pipeline_screen_opens_on_a_narrow_terminal():
         assert "nfkc" in driver.screen
 
 
-@pytest.mark.xfail(strict=True, raises=KeyError, reason="Textual's palette fails on an early page key")
 async def test_a_page_key_just_as_the_palette_opens():
     async with running(SAMPLE) as driver:
         driver.post("ctrl+p")
         while not any(each.highlighted == 0 for each in driver.app.screen.query(CommandList)):
             await asyncio.sleep(0)
-        await driver.app.screen.run_action("command_list('page_up')")
-        assert driver.app.is_running
+        driver.post("pageup", "pagedown")
+        await driver.pilot.pause()
+        assert driver.app.screen.query_one(CommandList).highlighted == 0

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from stemreview.config import Config, read_config
 from stemreview.model import MappingStage, ReadOptions, RegexStage
-from tests.cli.judging import exported, run_json
+from tests.cli.running import exported, run_json
 
 V1 = Path(__file__).parent / "v1"
 
