@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.baselines import STAGES, plain_loop, read_pairs
 from benchmarks.data import size_of
 from benchmarks.figures import Figure, Plan, check_counts
-from benchmarks.process import Run, apart, module, run
+from benchmarks.process import Run, apart, memory_with_forks, module, run
 
 _ROWS_PER_VERDICT = 1000
 _BASELINES = {"plain": "plain script", "jiwer": "jiwer", "orjson": "orjson's parse alone"}
@@ -25,10 +25,12 @@ def _no_verdicts(data: Path) -> Path:
 def score(plan: Plan) -> Iterator[Figure]:
     for language in plan.languages:
         data, name = plan.data(language), f"{language}, {plan.rows:,}"
-        ours = run(stemreview("score", data, _no_verdicts(data), "--json"), times=plan.repeat)
+        command = stemreview("score", data, _no_verdicts(data), "--json")
+        ours = run(command, times=plan.repeat)
         for baseline, target in (("plain", 5), ("jiwer", 5), ("orjson", None)):
             yield _beside(ours, baseline, data, name, target, plan.repeat)
-        yield Figure("`score`, peak memory", name, ours.memory, size_of(data), "input", "bytes", at_most=1.2)
+        memory = max(ours.memory, memory_with_forks(command))
+        yield Figure("`score`, peak memory", name, memory, size_of(data), "input", "bytes", at_most=1.2)
     if plan.tile:
         data, name = plan.scratch.tiled(plan.tile, plan.tile_rows), f"tiled, {plan.tile_rows:,}"
         ours = run(stemreview("score", data, _no_verdicts(data), "--json"), times=plan.repeat)
