@@ -17,6 +17,7 @@ BLOCK = 250
 """Items in one unit of work."""
 
 FAIL, PASS, ABSENT, PENDING = range(4)
+"""The first two are False and True."""
 
 RISKY = 1
 CAUSES: Mapping[int, Cause] = dict(enumerate(Cause, RISKY + 1))
@@ -138,12 +139,9 @@ class Sheet:
         """With `risky`, the block is explained too."""
         span = slice(number * BLOCK, (number + 1) * BLOCK)
         for index, compared in sharing.items():
-            outcomes = bytearray([PASS]) * len(block)
-            for offset in compress(compared.offsets, map(operator.not_, compared.passed)):
-                outcomes[offset] = FAIL
+            self.outcomes[index][span] = compared.passed
             for offset in block.absent:
-                outcomes[offset] = ABSENT
-            self.outcomes[index][span] = outcomes
+                self.outcomes[index][span.start + offset] = ABSENT
             if risky is not None:
                 self._record(index, number, compared)
         for index, offset in risky or ():
@@ -152,15 +150,18 @@ class Sheet:
     def _record(self, contestant: int, number: int, compared: Compared) -> None:
         findings, start = self.findings[contestant], number * BLOCK
         edits, length = self._characters[contestant]
-        rows = zip(compared.offsets, compared.normal_references, compared.normal_predictions, strict=True)
-        for offset, reference, prediction in compress(rows, map(operator.not_, compared.passed)):
-            cause, count = diagnose(reference, prediction)
+        passed, references, predictions = (
+            compared.passed,
+            compared.normal_references,
+            compared.normal_predictions,
+        )
+        for offset in compress(range(len(passed)), map(operator.not_, passed)):
+            cause, count = diagnose(references[offset], predictions[offset])
             findings[start + offset] = CAUSE_CODES[cause]
             edits += count
         if self.pipeline.match != "exact":
-            references = compress(compared.normal_references, compared.passed)
-            edits += sum(map(distance, references, compress(compared.normal_predictions, compared.passed)))
-        self._characters[contestant] = edits, length + compared.length
+            edits += sum(map(distance, compress(references, passed), compress(predictions, passed)))
+        self._characters[contestant] = edits, length + sum(map(len, references))
         self._explained[contestant][number] = True
 
 
@@ -178,10 +179,11 @@ def _risky_rows(
     references: list[str] = []
     predictions: list[str] = []
     for contestant, each in contestants.items():
-        offsets += compress(each.offsets, each.passed)
+        forgiven = list(map(operator.and_, each.passed, map(operator.ne, each.references, each.predictions)))
+        offsets += compress(range(len(forgiven)), forgiven)
         owners += [contestant] * (len(offsets) - len(owners))
-        references += compress(each.references, each.passed)
-        predictions += compress(each.predictions, each.passed)
+        references += compress(each.references, forgiven)
+        predictions += compress(each.predictions, forgiven)
     found = []
     for index, risky in read_suspects(pipeline, references, predictions):
         if risky:
