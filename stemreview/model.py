@@ -195,8 +195,7 @@ class Position(NamedTuple):
     field: str
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     """The raw texts of one contestant, item and field. Built on demand."""
 
     references: tuple[str, ...]
@@ -256,13 +255,13 @@ class Dataset:
         items = contestant.items
         references = items.references[at.field][at.item]
         return Row(
-            references=() if references is None else as_tuple(references),
-            prediction=contestant.predictions[at.field][at.item],
-            item=items.ids[at.item],
-            field=at.field,
-            context=as_tuple(items.contexts[at.item]),
-            contestant=contestant.name,
-            unparsed=at.item in contestant.unparsed,
+            () if references is None else as_tuple(references),
+            contestant.predictions[at.field][at.item],
+            items.ids[at.item],
+            at.field,
+            as_tuple(items.contexts[at.item]),
+            contestant.name,
+            at.item in contestant.unparsed,
         )
 
     def counterpart(self, at: Position, contestant: int) -> Position | None:

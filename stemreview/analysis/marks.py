@@ -89,12 +89,20 @@ class Marks:
         """Follow a change of the ledger on these keys. Returns the rows that may look different."""
         touched: set[Position] = set()
         for key in keys:
-            touched.update(self._rows.get(key) or self._bind(key))
-        for at in touched:
-            mark = self.standing(at).mark
-            repeat = mark not in (Mark.NONE, Mark.STALE) and at in self._repeats
-            self.columns[at.contestant][at.field][at.item] = mark + REPEAT * repeat
+            for at in self._rows.get(key) or self._bind(key):
+                touched.add(at)
+                mark = self._sole_mark(at) or self.standing(at).mark
+                repeat = at in self._repeats and mark not in (Mark.NONE, Mark.STALE)
+                self.columns[at.contestant][at.field][at.item] = mark + REPEAT * repeat
         return touched
+
+    def _sole_mark(self, at: Position) -> Mark | None:
+        """Most rows were judged once, and need no folding."""
+        keys = self._keys.get(at, ())
+        if len(keys) != 1 or self._blind is not None or len(said := self.ledger.history(keys[0])) != 1:
+            return None
+        event, _, verdict, _ = said[0]
+        return MARKS[verdict] if verdict and event.id not in self.ledger.undone else None
 
     def _seen(self, statements: list[Statement]) -> tuple[Statement, ...]:
         if self._blind is None or any(each.reviewer == self._blind and each.verdict for each in statements):
@@ -112,8 +120,8 @@ class Marks:
             if rows := self.locator.rows(statement):
                 self._rows[key] = rows
                 for at in rows:
-                    self._keys[at] = tuple(sorted((*self._keys.get(at, ()), key)))
-                if statement.verdict is not Verdict.BAD_REFERENCE:
+                    self._keys[at] = tuple(sorted((*self._keys[at], key))) if at in self._keys else (key,)
+                if len(rows) > 1 and statement.verdict is not Verdict.BAD_REFERENCE:
                     self._repeats.update(rows[1:])
                 return (*before, *rows)
         verdicts = [each for each in self.ledger.standing(key) if each.verdict]

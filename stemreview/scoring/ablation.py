@@ -39,7 +39,7 @@ def _helps(pipeline: Pipeline, name: str, row: Row) -> bool:
         # Two sentences that end on the same number are not alike. A number, or a worked solution, is.
         return not any(map(str.isalpha, after.reference.strip().rpartition("\n")[2]))
     if name == "basic-only" and name in toggled.stages:
-        before = pipeline.compare(replace(row, references=(after.reference,)))
+        before = pipeline.compare(row._replace(references=(after.reference,)))
         return _letters_and_digits(before) == _letters_and_digits(after)
     return True
 

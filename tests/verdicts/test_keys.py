@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -86,4 +84,4 @@ def test_every_code_point_hashes_by_the_formula(lone):
 
 def test_neither_the_contestant_nor_the_order_of_references_counts():
     row = Row(("a", "b"), "c", "1", contestant="first")
-    assert keys(replace(row, references=("b", "a"), contestant="second")) == keys(row)
+    assert keys(row._replace(references=("b", "a"), contestant="second")) == keys(row)
