@@ -92,14 +92,16 @@ class Worklist:
                 self._settle()
             yield
 
-    def _scoring_next(self) -> Iterator[None]:
+    def _scoring_next(self, *, alone: bool = False) -> Iterator[None]:
         """While blocks list rows, the next will need its causes too, which are best found in one pass."""
         explain = self._last_listed and self.grouping is not Grouping.NONE
         if self.filter != SAMPLE:
-            yield from self.review.results.prepare(self.contestant, self._unbuilt[-1], explain=explain)
+            block = self._unbuilt[-1]
+            yield from self.review.results.prepare(self.contestant, block, explain=explain, alone=alone)
 
     def _build_block(self) -> None:
-        for _ in self._scoring_next():
+        # Any scoring that is still to do keeps a key waiting.
+        for _ in self._scoring_next(alone=True):
             pass
         start, width = self._unbuilt.pop() * BLOCK, len(self._fields)
         has_row = self.review.dataset.has_row

@@ -122,10 +122,10 @@ class Results:
         if explain:
             yield from self._explain()
 
-    def prepare(self, contestant: int, block: int, *, explain: bool) -> Iterator[None]:
+    def prepare(self, contestant: int, block: int, *, explain: bool, alone: bool = False) -> Iterator[None]:
         """Score one block in short steps, so that questions about its rows then take no time."""
         for name in self._fields[contestant]:
-            yield from self.sheets[name].steps(contestant, block, explain=explain)
+            yield from self.sheets[name].steps(contestant, block, explain=explain, alone=alone)
 
     def finish(self, *, explain: bool = False) -> "Results":
         if explain:

@@ -75,9 +75,8 @@ class Block:
             given = readings.get(offset) or [normal_predictions[offset]]
             if find_closest:
                 best = closest(wanted, given, column[offset], None if offset in barred else matches)
-                passed[offset], references[offset], normal_references[offset], normal_predictions[offset] = (
-                    best
-                )
+                passed[offset], references[offset] = best[:2]
+                normal_references[offset], normal_predictions[offset] = best[2:]
             else:
                 passed[offset] = any(matches(normal, each) for _, normal in wanted for each in given)
         for offset in barred:

@@ -111,22 +111,25 @@ class Sheet:
         """The edits and the length of the normalized references, over the blocks explained so far."""
         return self._characters[contestant]
 
-    def steps(self, contestant: int, number: int, *, explain: bool) -> Iterator[None]:
-        """Decide or explain a block in short steps. Nothing is stored until the last, so any may be left."""
+    def steps(self, contestant: int, number: int, *, explain: bool, alone: bool = False) -> Iterator[None]:
+        """Decide or explain a block in short steps. Nothing is stored until the last, so any may be left.
+
+        `alone` leaves the other contestants for later, which is quicker now and slower in all.
+        """
         items = self.dataset.contestants[contestant].items
         if self.field not in items.references or self._is_done(contestant, number, explain):
             return
         block = Block(self.pipeline, items, self.field, slice(number * BLOCK, (number + 1) * BLOCK))
         sharing: dict[int, Compared] = {}
-        for index in self.dataset.sharing[items]:
-            yield
-            sharing[index] = block.compare(self.dataset.contestants[index], find_closest=explain)
+        for index in (contestant,) if alone else self.dataset.sharing[items]:
+            if not self._is_done(index, number, explain):
+                yield
+                sharing[index] = block.compare(self.dataset.contestants[index], find_closest=explain)
         risky = None
         if explain:
             yield
             risky = yield from _risky_rows(self.pipeline, sharing)
-        if not self._is_done(contestant, number, explain):
-            self._store(number, block, sharing, risky)
+        self._store(number, block, sharing, risky)
 
     def _is_done(self, contestant: int, block: int, explain: bool) -> bool:
         if explain:
@@ -142,7 +145,7 @@ class Sheet:
             self.outcomes[index][span] = compared.passed
             for offset in block.absent:
                 self.outcomes[index][span.start + offset] = ABSENT
-            if risky is not None:
+            if risky is not None and not self._explained[index][number]:
                 self._record(index, number, compared)
         for index, offset in risky or ():
             self.findings[index][span.start + offset] = RISKY
@@ -150,11 +153,8 @@ class Sheet:
     def _record(self, contestant: int, number: int, compared: Compared) -> None:
         findings, start = self.findings[contestant], number * BLOCK
         edits, length = self._characters[contestant]
-        passed, references, predictions = (
-            compared.passed,
-            compared.normal_references,
-            compared.normal_predictions,
-        )
+        references, predictions = compared.normal_references, compared.normal_predictions
+        passed = compared.passed
         for offset in compress(range(len(passed)), map(operator.not_, passed)):
             cause, count = diagnose(references[offset], predictions[offset])
             findings[start + offset] = CAUSE_CODES[cause]

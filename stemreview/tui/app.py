@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 _SLICE_SECONDS = 0.003
 _GAP_SECONDS = 0.001
 _QUIET_AFTER_KEY_SECONDS = 0.04
-_REPAINT_SECONDS = 0.25
+_REPAINT_SECONDS = 0.5
 _POLL_SECONDS = 1.0
 _KEYS_THAT_CRASH_THE_PALETTE = ("pageup", "pagedown")
 """Textual raises KeyError on these until the palette's list is laid out."""

@@ -79,6 +79,16 @@ def test_work_is_done_a_block_at_a_time_for_all_who_share_the_items():
     assert sheet.characters(1) == (BLOCK, 2 * BLOCK)
 
 
+def test_a_block_done_alone_meanwhile_is_counted_once():
+    sheet = Scorer(dataset(["ab"], one=["a"], two=["b"])).sheet(Pipeline(), "text")
+    for_both = sheet.steps(0, 0, explain=True)
+    next(for_both)
+    list(sheet.steps(0, 0, explain=True, alone=True))
+    assert list(map(list, sheet.outcomes)) == [[FAIL], [PENDING]]
+    list(for_both)
+    assert [sheet.characters(0), sheet.characters(1)] == [(1, 2), (1, 2)]
+
+
 def test_ids_and_unparsed_rows_line_up_in_later_blocks():
     count = BLOCK + 3
     (one,) = dataset(["a"] * count, one=[f"{BLOCK + 1}. a"] * (count - 2) + ["a", "a"]).contestants

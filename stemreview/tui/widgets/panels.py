@@ -107,9 +107,11 @@ class Pane(Panel):
     def show(self, subject: object, lines: Iterable[Line]) -> None:
         """The place scrolled to is kept while the subject stays the same."""
         top = self.scroll_offset.y if subject == self._subject else 0
+        before = self.lines
         self._subject, self._source, self.lines = subject, iter(lines), []
         self.scroll_lines(top - self.scroll_offset.y)
-        self.refresh()
+        if self.lines != before:
+            self.refresh()
 
     @property
     def has_more(self) -> bool:
