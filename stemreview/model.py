@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -13,6 +14,8 @@ DEFAULT_FIELD = "stem"
 ALL_FIELDS = "all"
 LOG_SUFFIX = ".verdicts.jsonl"
 CONFIG_NAME = "stemreview.toml"
+
+_PAIRS_TO_TELL_A_TASK = 200
 
 Texts: TypeAlias = str | tuple[str, ...]
 """Exactly one text as a plain string, which is small and quick to compare; none or several as a tuple."""
@@ -132,26 +135,41 @@ class Items:
     def partner(self, index: int, other: "Items") -> int | None:
         """The same item among others. Repeated ids pair by order.
 
-        Unrelated tasks number their items alike, so the context or some reference must be equal too.
+        Unrelated tasks number their items alike, so the context must be equal too, or else some reference.
+        As multiple-choice answers are often equal by chance, a reference counts only where most are.
         """
         if other is self:
             return index
+        there = self._namesake(index, other)
+        if there is None or (self.contexts[index] and self.contexts[index] == other.contexts[there]):
+            return there
+        return there if self._shares_reference(index, other, there) and self._is_same_task(other) else None
+
+    def _namesake(self, index: int, other: "Items") -> int | None:
         item = self.ids[index]
         occurrence, candidates = bisect_left(self.find(item), index), other.find(item)
-        if occurrence >= len(candidates):
-            return None
-        there = candidates[occurrence]
-        context, fields = self.contexts[index], self.references.keys() & other.references.keys()
-        alike = (
-            not fields
-            or (context and context == other.contexts[there])
-            or any(
-                {*as_tuple(self.references[name][index] or "")}
-                & {*as_tuple(other.references[name][there] or "")}
-                for name in fields
-            )
+        return candidates[occurrence] if occurrence < len(candidates) else None
+
+    def _shares_reference(self, index: int, other: "Items", there: int) -> bool:
+        fields = self.references.keys() & other.references.keys()
+        return not fields or any(
+            {*as_tuple(self.references[name][index] or "")} & {*as_tuple(other.references[name][there] or "")}
+            for name in fields
         )
-        return there if alike else None
+
+    def _is_same_task(self, other: "Items") -> bool:
+        if other not in self._same_task:
+            pairs = ((index, self._namesake(index, other)) for index in range(len(self)))
+            alike = (
+                self._shares_reference(index, other, there) for index, there in pairs if there is not None
+            )
+            first = list(islice(alike, _PAIRS_TO_TELL_A_TASK))
+            self._same_task[other] = first.count(False) <= max(1, len(first) / 3)
+        return self._same_task[other]
+
+    @cached_property
+    def _same_task(self) -> dict["Items", bool]:
+        return {}
 
     def shown_id(self, index: int) -> str:
         """What people call the item: its id, or its row number where the id is derived."""
@@ -174,7 +192,8 @@ class Contestant:
 
     `unparsed` holds the indexes whose response could not be split into fields: each field's prediction is
     then the raw response, and the row fails under any pipeline. `full_outputs` is the text from which a
-    tool extracted the prediction. `extras` holds the columns asked for by `ReadOptions.extra_keys`.
+    tool extracted the prediction. `extras` holds the columns asked for by `ReadOptions.extra_keys`, and
+    those named in `inputs`, which are shown with the context but are no part of any key.
     """
 
     name: str
@@ -185,6 +204,10 @@ class Contestant:
     recorded: tuple[Recorded, ...] = ()
     full_outputs: Sequence[str | None] | None = None
     extras: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
+    inputs: tuple[str, ...] = ()
+
+    def inputs_of(self, item: int) -> dict[str, str]:
+        return {name: text for name in self.inputs if (text := self.extras[name][item])}
 
 
 class Position(NamedTuple):

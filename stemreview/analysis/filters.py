@@ -84,9 +84,9 @@ def searcher(query: str, results: "Results") -> Selector:
     wanted = _folded(query)
 
     def found(at: Position) -> bool:
-        item = results.dataset.contestants[at.contestant].items.shown_id(at.item)
-        row = results.dataset.row(at)
-        texts = (item, *row.references, row.prediction or "", *row.context, results.marks.standing(at).note)
+        contestant, row = results.dataset.contestants[at.contestant], results.dataset.row(at)
+        texts = [contestant.items.shown_id(at.item), *row.references, row.prediction or "", *row.context]
+        texts += [*contestant.inputs_of(at.item).values(), results.marks.standing(at).note]
         return wanted in _folded("\0".join(texts))
 
     return found

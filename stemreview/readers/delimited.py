@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -58,12 +58,19 @@ def has_results_header(source: Source) -> bool:
     return start is not None and not is_markdown and usual_names(start.header) > 1 and start.fit > 0.5
 
 
-def delimited_sheets(source: Source) -> Iterator[Sheet]:
+def delimited_sheets(source: Source, asked: Sequence[str]) -> Iterator[Sheet]:
+    """Asking for `column 1` or the like, where the first line has other text, says that it is no header."""
     start = _best_start(source)
     if start is None:
         raise source.error("there are no records", "Check that the run wrote its results.")
     if len(start.header) > 1 and all(cell.startswith(" ") for cell in start.header[1:]):
         start = _start(source, replace(start.dialect, padded=True)) or start
+    numbered = [f"column {number}" for number in range(1, len(start.header) + 1)]
+    cells = zip(numbered, start.header, strict=True)
+    if any(name in asked and cell.strip() not in ("", name) for name, cell in cells) and not usual_names(
+        start.header
+    ):
+        start = replace(start, header=numbered, line=0)
     if start.dialect.delimiter == "\t" and _quotes_are_text(source, start):
         start = replace(start, dialect=replace(start.dialect, quoted=False))
     header = column_names(source, start.header, f"line {start.line}")

@@ -1,5 +1,6 @@
 """Which columns of a table hold the id, the reference, the predictions and the context."""
 
+import re
 from collections.abc import Sequence
 
 from stemreview.readers import names
@@ -7,7 +8,9 @@ from stemreview.readers.replies import reply
 from stemreview.readers.sheet import Sheet
 from stemreview.readers.values import Json, as_text
 
-_TEXT_INSIDE = ("content", "text", "answer")
+_TEXT_INSIDE = ("content", "text", "answer", "ans", "final_answer", "label")
+_MOST_INPUTS = 2
+_NUMBER_OR_TRUTH = re.compile(r"(?i)[-+]?[\d.]+(?:e[-+]?\d+)?%?|true|false")
 
 
 def candidates(sheet: Sheet, usual: Sequence[str]) -> list[str]:
@@ -41,12 +44,18 @@ def guess_references(sheet: Sheet, predictions: Sequence[str]) -> list[str]:
 def guess_predictions(sheet: Sheet, reference: str | None = None) -> list[str]:
     """The columns of predictions, one for each contestant."""
     free = [name for name in sheet.top if name != reference]
+    plain = names.among(free, names.PREDICTION)
+    # Beside predictions in words, a column of numbers is a measure of them.
+    worded = plain and not any(_is_numeric(sheet, name) for name in plain)
     by_model = {name: names.model_word(name) for name in free}
+    by_model |= {
+        name: None for name, word in by_model.items() if word and worded and _is_numeric(sheet, name)
+    }
     if proper := names.among(free, [names.PREDICTION_PROPER]):
         return proper + [name for name in free if by_model[name] == names.PREDICTION_PROPER]
-    found = names.among(free, names.PREDICTION)
-    found += [name for name in free if by_model[name] not in (None, "answer") and name not in found]
-    if found:
+    if found := plain + [
+        name for name in free if by_model[name] not in (None, "answer") and name not in plain
+    ]:
         return found
     clear = reference or names.among(free, names.REFERENCE_PROPER + names.REFERENCE_CLEAR)
     if clear and (found := names.among(free, names.PREDICTION_BESIDE_REFERENCE)):
@@ -55,6 +64,23 @@ def guess_predictions(sheet: Sheet, reference: str | None = None) -> list[str]:
     if answers and (clear or names.among(free, names.REFERENCE)):
         return answers
     return [name for name in candidates(sheet, names.PREDICTION) if name != reference]
+
+
+def _is_numeric(sheet: Sheet, key: str) -> bool:
+    texts = list(filter(None, map(as_text, sheet.values(key))))
+    return bool(texts) and all(map(_NUMBER_OR_TRUTH.fullmatch, texts))
+
+
+def output_as_reference(sheet: Sheet, predictions: Sequence[str]) -> str | None:
+    """Instruction data calls its right answer `output`, and some benchmarks list theirs under `outputs`."""
+    name = next(iter(names.among(sheet.top, ("output", "outputs"))), None)
+    if name is None or not set(predictions) - {name}:
+        return None
+    listed = {
+        key for key in (name, *predictions) if any(isinstance(each, list) for each in sheet.values(key))
+    }
+    is_list_of_answers = listed == {name} and names.fold(name) == "outputs"
+    return name if is_list_of_answers or names.among(sheet.top, ["instruction"]) else None
 
 
 def guess_id(sheet: Sheet, reference: str | None = None) -> str | None:
@@ -71,6 +97,16 @@ def guess_contexts(sheet: Sheet, taken: Sequence[str | None]) -> list[str]:
     """The usual context names as this table spells them. Those that the sample lacks may yet turn up."""
     spelled = (next(iter(names.among(sheet.top, [name])), name) for name in names.CONTEXT)
     return [name for name in spelled if name not in taken]
+
+
+def guess_inputs(sheet: Sheet, taken: Sequence[str], *, has_context: bool) -> list[str]:
+    """Columns to show beside the context or, where there is none, in its place."""
+    if has_context:
+        found = names.among(sheet.top, ["instruction"])
+    else:
+        nested = [leaf for leaf in sheet.leaves if names.among([leaf.rpartition(".")[2]], names.CONTEXT)]
+        found = names.among(sheet.top, names.INPUT) + nested
+    return [name for name in found if name not in taken and not sheet.holds_objects(name)][:_MOST_INPUTS]
 
 
 def sole_text(sheet: Sheet) -> list[str]:

@@ -12,7 +12,7 @@ from stemreview.readers.blocks import check_lengths, read_contexts, read_ids, re
 from stemreview.readers.fields import Answers, split_responses
 from stemreview.readers.format import Load, NotResultsError
 from stemreview.readers.gather import Gathered, share_with_references
-from stemreview.readers.reference_file import ReferenceFile, id_key
+from stemreview.readers.reference_file import ReferenceFile, contexts_differ, id_key, shared_contexts
 from stemreview.readers.sheet import Sheet, Slice
 from stemreview.readers.values import as_text
 
@@ -62,6 +62,7 @@ class _Pairing:
         self._is_bare = sheet.is_bare
         self._paired = 0
         self._unpaired: list[str] = []
+        self._asked_otherwise: list[str] = []
         self._labels: Callable[[Slice], Sequence[Texts | None]]
         self._find: Callable[..., Sequence[int]]
         items = file.items
@@ -69,16 +70,16 @@ class _Pairing:
             plan.require_key(sheet, options.id_key, "--id-key")
         key = id_key(sheet, options, file.layout.reference)
         contexts = [each for each in file.layout.contexts if file.sheet.has(each)]
-        ours = tuple(filter(None, (plan.find_key(sheet, each) for each in contexts)))
+        ours = shared_contexts(sheet, file)
+        self._layout = replace(file.layout, contexts=ours, blank_is_absent=sheet.header is not None)
         if key and len(items.derived) < len(items):
             self._by, self._labels, self._find = "id", lambda part: read_ids(part.column(key)), items.find
         elif ours and len(ours) == len(contexts):
             index: dict[Texts, list[int]] = {}
             for at, context in enumerate(items.contexts):
                 index.setdefault(context, []).append(at)
-            layout = replace(file.layout, contexts=ours, blank_is_absent=sheet.header is not None)
             self._by, self._find = "context", lambda context: index.get(context, ())
-            self._labels = lambda part: read_contexts(layout, part.column)
+            self._labels = lambda part: read_contexts(self._layout, part.column)
         else:
             rows = map(str, count(1))
             self._by, self._labels = "position", lambda part: [next(rows) for _ in part.records]
@@ -86,6 +87,7 @@ class _Pairing:
 
     def pairs(self, part: Slice) -> Iterator[tuple[int, int]]:
         """The row in the slice, and the index of the item, of each output that has an item."""
+        asked = read_contexts(self._layout, part.column) if self._layout.contexts else None
         for row, (label, place) in enumerate(zip(self._labels(part), part.places, strict=True)):
             # A run marks a failed call with its bare id, which leaves the item missing.
             if isinstance(part.records[row], int) and self._by != "position":
@@ -94,6 +96,8 @@ class _Pairing:
             self._seen[label] += 1
             if turn < len(found):
                 self._paired += 1
+                if asked and contexts_differ(asked[row], self._file.items.contexts[found[turn]]):
+                    self._asked_otherwise.append(place)
                 yield row, found[turn]
             else:
                 repeat = " again" if found else ""
@@ -116,6 +120,12 @@ class _Pairing:
         if self._unpaired:
             amount = f"{len(self._unpaired):,} of {outputs:,} outputs"
             self._source.warn(f"left out {amount}, with no item of their own in {name} ({examples}).")
+        if odd := self._asked_otherwise:
+            self._source.warn(
+                f"{len(odd):,} of {outputs:,} outputs have another context than the item of their {self._by} "
+                f"in {name}. Check that the two files belong together.",
+                odd[0],
+            )
         if self._paired < total:
             self._source.note(
                 f"no output for {total - self._paired:,} of {total:,} items, which count as missing"

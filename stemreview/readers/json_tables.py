@@ -1,6 +1,6 @@
 """The tables in a JSON file: its lines, an array, arrays under keys, an object keyed by id, or columns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from stemreview.readers import names
@@ -16,7 +16,11 @@ _MOST_SECTIONS = 20
 def json_sheets(source: Source) -> Iterator[Sheet]:
     """Further arrays come to light while the first is read, so read each sheet before asking for the next."""
     top = _top(source)
-    if not isinstance(top, dict) or _is_record(top) or _is_lines(source, top):
+    if isinstance(top, list) and _holds_texts(top):
+        yield Sheet(
+            source, lambda: in_slices((place, {VALUE_COLUMN: each}) for place, each in source.records())
+        )
+    elif not isinstance(top, dict) or _is_record(top) or _is_lines(source, top):
         yield Sheet(source, lambda: in_slices(source.records()), plain_json=True)
     elif _is_split(top) or _is_columns(top):
         records = _transposed(source)
@@ -25,8 +29,22 @@ def json_sheets(source: Source) -> Iterator[Sheet]:
         yield from _arrays(source, keys)
     elif len(top) <= _MOST_SECTIONS and (sections := [key for key in top if _is_keyed_results(top[key])]):
         yield from (_section(source, key) for key in sections)
+    elif len(top) <= _MOST_SECTIONS and len(sections := _answers_by_id(top)) == 1:
+        yield _section(source, sections[0], bare=True)
     else:
         yield Sheet(source, lambda: in_slices(_keyed(source)))
+
+
+def _holds_texts(values: Iterable[Json]) -> bool:
+    """Whether there are texts, or lists of them, and no object."""
+    flat = [each for value in values for each in (value if isinstance(value, list) else [value])]
+    return str in map(type, flat) and not any(isinstance(each, dict | list) for each in flat)
+
+
+def _answers_by_id(top: dict[str, Json]) -> list[str]:
+    """The keys such as `answer` that hold an object from ids straight to texts."""
+    named = {key: value for key, value in top.items() if names.is_compared(key) and isinstance(value, dict)}
+    return [key for key, value in named.items() if _holds_texts(value.values())]
 
 
 def _top(source: Source) -> Json:
@@ -159,8 +177,8 @@ def _keyed(source: Source) -> Iterator[tuple[str, Json]]:
         cursor.finish()
 
 
-def _section(source: Source, section: str) -> Sheet:
-    """The records keyed by id under one key, less the settings among them."""
+def _section(source: Source, section: str, *, bare: bool = False) -> Sheet:
+    """The records keyed by id under one key, less the settings among them. `bare` ones are only a value."""
 
     def records() -> Iterator[tuple[str, Json]]:
         with source.reading():
@@ -170,7 +188,8 @@ def _section(source: Source, section: str) -> Sheet:
                     cursor.value()
                     continue
                 for key in cursor.members():
-                    if isinstance(record := cursor.value(), dict):
+                    record = {VALUE_COLUMN: cursor.value()} if bare else cursor.value()
+                    if isinstance(record, dict):
                         yield f"key {key}", {KEY_COLUMN: key} | record
             cursor.finish()
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from stemreview.errors import ColumnsError
 from stemreview.model import DEFAULT_FIELD, TEXT_FIELD, ReadOptions
-from stemreview.readers import guess, names
+from stemreview.readers import doubts, guess, names
 from stemreview.readers.fields import reference_fields
 from stemreview.readers.sheet import KEY_COLUMN, Sheet
 from stemreview.readers.values import Json, list_in_text
@@ -13,7 +13,6 @@ from stemreview.readers.values import Json, list_in_text
 EXAM_REFERENCE, EXAM_CONTEXT = "reference_answer", "reference_context"
 PUBLISHED_OUTCOME = "ispass"
 _PUBLISHED = frozenset({"qid", PUBLISHED_OUTCOME, "label", "pred"})
-_SEPARATORS = (" | ", "||", "|", "<OR>", " ## ")
 
 
 class UnclearColumnsError(ColumnsError):
@@ -118,12 +117,12 @@ def plan_items(sheet: Sheet, options: ReadOptions, reference: str, predictions: 
             dict.fromkeys(name for each in objects for name in reference_fields(each, layout.inner_ids))
         )
         for name in fields:
-            _warn_of_sequences(sheet, f"{reference}.{name}", [f"{key}.{name}" for key in predictions])
+            doubts.warn_of_sequences(sheet, f"{reference}.{name}", [f"{key}.{name}" for key in predictions])
         only = options.only_field if options.only_field in fields else None
         return replace(layout, fields=fields or (TEXT_FIELD,), only=only)
-    _warn_of_sequences(sheet, reference, predictions)
+    doubts.warn_of_sequences(sheet, reference, predictions)
     if options.split_references is None:
-        _hint_at_separator(sheet, reference, predictions)
+        doubts.hint_at_separator(sheet, reference, predictions)
     if layout.blank_is_absent and (blanks := sheet.values(reference).count("")) > len(sheet.sample) / 2:
         sheet.source.warn(f"{reference!r} is blank in {blanks} of the first {len(sheet.sample)} rows.")
     return layout
@@ -146,11 +145,6 @@ def plan_predictions(
     return tuple(paths)
 
 
-def extra_keys(sheet: Sheet, options: ReadOptions) -> dict[str, str]:
-    """The further columns that were asked for and exist, each with its spelling here."""
-    return {key: found for key in options.extra_keys if (found := find_key(sheet, key))}
-
-
 def _lists_are_references(sheet: Sheet, reference: str, predictions: Sequence[str]) -> bool:
     """A text such as `['a', 'b']` is two references, unless the predictions are such lists too."""
     rows = [row for row, value in enumerate(sheet.values(reference)) if _is_list_text(value)]
@@ -165,33 +159,6 @@ def _lists_are_references(sheet: Sheet, reference: str, predictions: Sequence[st
 
 def _is_list_text(value: Json) -> bool:
     return isinstance(value, str) and list_in_text(value) is not None
-
-
-def _warn_of_sequences(sheet: Sheet, reference: str, predictions: Sequence[str]) -> None:
-    """Lists on both sides may be tags or sets of labels, which a right first member does not make right."""
-    for key in predictions:
-        pairs = zip(sheet.values(reference), sheet.values(key), strict=True)
-        both = sum(all(isinstance(each, list) and len(each) > 1 for each in pair) for pair in pairs)
-        if both > len(sheet.sample) / 4:
-            sheet.source.warn(
-                f"{reference!r} and {key!r} both hold lists, but references in a list are alternatives, and "
-                "matching one is a pass. To compare the lists whole, save each as one text."
-            )
-
-
-def _hint_at_separator(sheet: Sheet, reference: str, predictions: Sequence[str]) -> None:
-    def share(key: str, separator: str) -> float:
-        texts = [value for value in sheet.values(key) if isinstance(value, str)]
-        return sum(separator in text for text in texts) / max(len(texts), 1)
-
-    for separator in _SEPARATORS:
-        found = share(reference, separator)
-        if found >= 0.05 and all(share(key, separator) < found / 10 for key in predictions):
-            sheet.source.warn(
-                f"references hold {separator!r} and predictions do not. "
-                f"If it joins several right answers, pass --split-references {separator!r}."
-            )
-            return
 
 
 def describe(sheet: Sheet, layout: Layout, options: ReadOptions) -> None:

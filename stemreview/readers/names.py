@@ -25,6 +25,12 @@ ID = _names("""
     序號 序号
 """)
 
+INPUT = _names("""
+    instruction prompt problem user_input inputs text sentence premise source src content
+    題目 题目 問題 问题 題幹 题干 輸入 输入 問題文 質問 入力
+""")
+"""Shown where a table has no context. They are no part of any key, so they may change."""
+
 REFERENCE_PROPER = _names("reference references reference_answer reference_answers")
 _RIGHT = "ref reference gold golden ground_truth gt expected desired target ideal correct true standard"
 _CHINESE_TEXTS = "答案 回答 回覆 回复 輸出 输出 結果 结果 標籤 标签 文本"
@@ -35,7 +41,7 @@ REFERENCE_CLEAR = (
     + _names("y_true 正解")
 )
 REFERENCE = REFERENCE_CLEAR + _names("answer answers label labels 答案")
-REFERENCE_BESIDE_PREDICTION = _names("solution actual tgt human_answer")
+REFERENCE_BESIDE_PREDICTION = _names("solution actual actual_text actual_label tgt human_answer")
 REFERENCE_BESIDE_TRANSCRIPT = _names("text sentence transcript transcription")
 TRANSCRIPT = _names("pred_text predicted_text hypothesis hyp")
 
@@ -50,9 +56,10 @@ PREDICTION = _names("""
     predicted_answer pred_label predicted_label y_pred output outputs response responses hypothesis hyp
     completion generation generated generated_text generated_answer model_answer model_output model_response
     model_prediction llm_answer llm_output llm_response actual_output actual_answer candidate
-    extracted_answer 預測 预测 模型預測 模型预测 實際輸出 实际输出 輸出 输出 回答 予測
+    extracted_answer 預測 预测 模型預測 模型预测 實際輸出 实际输出 輸出 输出 回答
+    予測 予測結果 出力 モデル出力
 """) + _compounds("模型 預測 预测 生成", _CHINESE_TEXTS)
-PREDICTION_BESIDE_REFERENCE = _names("answer actual result 答案")
+PREDICTION_BESIDE_REFERENCE = _names("answer actual result transcription 答案")
 
 _PREDICTION_WORDS = frozenset(
     _names(
@@ -65,10 +72,12 @@ _ABOUT_A_PREDICTION = frozenset(
     prob probs probability logprob logprobs logits confidence type format status code error path file url by
     start end raw full norm normalized normalised clean cleaned correct match is has ok valid reason metadata
     truth ground schema choices options short long origin total reasoning rationale explanation relevance
-    relevancy similarity accuracy correctness quality rating
+    relevancy similarity accuracy correctness quality rating em f1 wer cer bleu rouge words chars date
+    timestamp language lang judge grader evaluator verifier critic
     """)
     + _names(_RIGHT)
 )
+_ABOUT_IT_AT_THE_END = frozenset(_names("model name version temperature seed"))
 _ALL = frozenset((*REFERENCE_PROPER, *REFERENCE, *PREDICTION))
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Za-z0-9])(?=[\u4e00-\u9fff])")
 
@@ -93,6 +102,8 @@ def model_word(name: str) -> str | None:
     """The word for a prediction in a name that also names a model, such as `pred_a` or `small output`."""
     parts = words(name)
     if len(parts) < 2 or _ABOUT_A_PREDICTION.intersection(parts):
+        return None
+    if len(parts) == 2 and parts[1] in _ABOUT_IT_AT_THE_END:
         return None
     return next((word for word in (parts[0], parts[-1]) if word in _PREDICTION_WORDS), None)
 

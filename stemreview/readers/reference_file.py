@@ -1,21 +1,23 @@
 """Finding and reading the file that holds the references for outputs that come without them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import cast
 
 from stemreview.errors import InputError
-from stemreview.model import Items, ReadOptions
+from stemreview.model import Items, ReadOptions, Texts, as_tuple
 from stemreview.readers import guess
 from stemreview.readers import layout as plan
-from stemreview.readers.blocks import read_ids
+from stemreview.readers.blocks import read_contexts, read_ids
+from stemreview.readers.doubts import gist
+from stemreview.readers.file_names import names_references
 from stemreview.readers.format import Load
 from stemreview.readers.gather import gather
 from stemreview.readers.items import equal_items
 from stemreview.readers.layout import Layout
-from stemreview.readers.sheet import Sheet
+from stemreview.readers.sheet import VALUE_COLUMN, Sheet
 from stemreview.readers.source import Source
 from stemreview.readers.syntax import TABLE_SUFFIXES, sheets
 
@@ -40,13 +42,16 @@ def given_references(load: Load) -> ReferenceFile | None:
 def find_references(sheet: Sheet, load: Load) -> ReferenceFile | None:
     """The file of references alone with most of the outputs' ids: beside them, or else in the load."""
     key = id_key(sheet, load.options)
-    ids = set(filter(None, read_ids(sheet.values(key)))) if key else set()
+    labels = read_ids(sheet.values(key)) if key else []
+    ids = set(filter(None, labels))
     faults = []
     for sources in (load.beside(sheet.source), load.sources) if ids else ():
         shares = {}
-        for file in filter(None, (_remembered(_candidate, source, load) for source in sources)):
+        others = (source for source in sources if source is not sheet.source)
+        for file in filter(None, (_remembered(_candidate, source, load) for source in others)):
             try:
-                shares[file] = sum(bool(file.items.find(item)) for item in ids) / len(ids)
+                if not _asks_otherwise(sheet, labels, file):
+                    shares[file] = sum(bool(file.items.find(item)) for item in ids) / len(ids)
             except InputError as error:
                 faults.append(error)
         best = [file for file, share in shares.items() if share >= max(*shares.values(), 0.5)]
@@ -58,6 +63,34 @@ def find_references(sheet: Sheet, load: Load) -> ReferenceFile | None:
     if faults:
         raise faults[0]
     return None
+
+
+def _asks_otherwise(sheet: Sheet, ids: Sequence[str | None], file: ReferenceFile) -> bool:
+    """Whether most of the first outputs have another question than the file has under their ids."""
+    keys = shared_contexts(sheet, file)
+    asked = read_contexts(replace(file.layout, contexts=keys), sheet.values) if keys else [()] * len(ids)
+    differing = [
+        all(contexts_differ(context, file.items.contexts[at]) for at in found)
+        for item, context in zip(ids, asked, strict=True)
+        if (found := file.items.find(item or ""))
+    ]
+    return sum(differing) > len(differing) / 2
+
+
+def shared_contexts(sheet: Sheet, file: ReferenceFile) -> tuple[str, ...]:
+    """The reference file's context columns that the outputs have too, as the outputs spell them."""
+    found = (plan.find_key(sheet, each) for each in file.layout.contexts if file.sheet.has(each))
+    return tuple(filter(None, found))
+
+
+def contexts_differ(ours: Texts, theirs: Texts) -> bool:
+    """A prompt that wraps the question, or a copy that is cut short, is no other context."""
+    if ours == theirs:
+        return False
+    first, second = (list(filter(None, map(gist, as_tuple(side)))) for side in (ours, theirs))
+    return bool(first and second) and not any(
+        one in other or other in one for one in first for other in second
+    )
 
 
 def _remembered(
@@ -91,7 +124,8 @@ def _candidate(source: Source, load: Load) -> ReferenceFile | None:
             return None
         if any(plan.find_key(sheet, key) for key in load.options.prediction_keys):
             return None
-        key = plan.reference_key(sheet, load.options, ())
+        is_gold = sheet.is_bare and names_references(source)
+        key = VALUE_COLUMN if is_gold else plan.reference_key(sheet, load.options, ())
         if key and id_key(sheet, load.options, key):
             return _reference_file(sheet, key, load)
     return None

@@ -1,7 +1,7 @@
 """Whether a file is JSON, delimited text or a workbook, and the tables in it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from stemreview.readers import names
 from stemreview.readers.delimited import delimited_sheets, has_results_header
@@ -44,8 +44,8 @@ def is_table(source: Source) -> bool:
     return has_results_header(source)
 
 
-def sheets(source: Source) -> Iterator[Sheet]:
-    """The tables of a file. Content decides over the extension."""
+def sheets(source: Source, asked: Sequence[str] = ()) -> Iterator[Sheet]:
+    """The tables of a file. Content decides over the extension. `asked` are the user's keys."""
     if kind := other_kind(source):
         raise source.error(f"this is {kind}", SAVE_AS_TABLE)
     if source.is_zip:
@@ -56,7 +56,7 @@ def sheets(source: Source) -> Iterator[Sheet]:
         return json_sheets(source)
     if source.suffix in _WORKBOOK and not _is_misnamed_csv(source):
         raise source.error("this is not an Excel workbook", "Open it and save it again as .xlsx or CSV.")
-    return delimited_sheets(source)
+    return delimited_sheets(source, asked)
 
 
 def _is_misnamed_csv(source: Source) -> bool:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stemreview.errors import ColumnsError, InputError
-from stemreview.model import Contestant, Recipe, Recorded
-from stemreview.readers import guess, names
+from stemreview.model import Contestant, ReadOptions, Recipe, Recorded
+from stemreview.readers import doubts, guess, names
 from stemreview.readers import layout as plan
 from stemreview.readers.by_model import split_by_model
 from stemreview.readers.format import Format, Load, NotResultsError
@@ -26,7 +26,8 @@ def read_tables(source: Source, load: Load) -> list[Contestant]:
     """The contestants of each table in the file. A sheet of notes or totals beside them is passed over."""
     tables: list[tuple[str | None, dict[str, Contestant]]] = []
     faults: list[InputError] = []
-    for sheet in sheets(source):
+    options = load.options
+    for sheet in sheets(source, [key for key in (options.reference_key, *options.prediction_keys) if key]):
         try:
             tables.append((sheet.part, _read_sheet(sheet, load)))
         except (ColumnsError, NotResultsError) as error:
@@ -57,6 +58,9 @@ def _read_sheet(sheet: Sheet, load: Load) -> dict[str, Contestant]:
     keys = plan.prediction_keys(sheet, options)
     reference = None if options.references else plan.reference_key(sheet, options, keys)
     keys = keys or _late_prediction(sheet, reference)
+    guessing = not (options.references or options.reference_key or options.prediction_keys)
+    if guessing and not reference and (reference := guess.output_as_reference(sheet, keys)):
+        keys = [key for key in keys if key != reference]
     if keys and reference:
         return _read_whole(sheet, load, keys, reference)
     outputs = keys or _unnamed_outputs(sheet, load)
@@ -66,8 +70,16 @@ def _read_sheet(sheet: Sheet, load: Load) -> dict[str, Contestant]:
     texts = plan.plan_predictions(sheet, options, outputs, fielded=bool(file.layout.fields))
     if not options.prediction_keys and texts not in (("prediction",), ("response",), (VALUE_COLUMN,)):
         sheet.source.note(f"prediction from {', '.join(map(repr, texts))}")
-    extras = plan.extra_keys(sheet, options)
-    return _contestants(sheet, texts, list(extras), join(sheet, texts, list(extras.values()), file, load))
+    inputs = guess.guess_inputs(sheet, texts, has_context=any(map(file.sheet.has, file.layout.contexts)))
+    extras = _extra_keys(sheet, options, inputs)
+    gathered = join(sheet, texts, list(extras.values()), file, load)
+    return _contestants(sheet, texts, list(extras), inputs, gathered)
+
+
+def _extra_keys(sheet: Sheet, options: ReadOptions, inputs: Sequence[str]) -> dict[str, str]:
+    """The further columns that exist and are wanted, each with its spelling here."""
+    asked = {key: found for key in options.extra_keys if (found := plan.find_key(sheet, key))}
+    return asked if options.skip_contexts else asked | {key: key for key in inputs}
 
 
 def _read_whole(sheet: Sheet, load: Load, keys: Sequence[str], reference: str) -> dict[str, Contestant]:
@@ -79,13 +91,21 @@ def _read_whole(sheet: Sheet, load: Load, keys: Sequence[str], reference: str) -
             sheet.source.path, "this looks like settings", "Name the file to read it anyway."
         )
     texts = plan.plan_predictions(sheet, options, keys, fielded=bool(layout.fields))
-    extras = plan.extra_keys(sheet, options)
+    has_context = any(map(sheet.has, layout.contexts))
+    inputs = guess.guess_inputs(
+        sheet, (layout.id, reference, *texts, *layout.contexts), has_context=has_context
+    )
+    extras = _extra_keys(sheet, options, inputs)
     outcome = [plan.PUBLISHED_OUTCOME] if plan.is_published(sheet) else []
     model = [] if outcome or len(texts) > 1 else names.among(sheet.top, names.MODEL)[:1]
     layout = replace(layout, predictions=texts, extras=(*extras.values(), *outcome, *model))
     plan.describe(sheet, layout, options)
+    if not layout.fields:
+        doubts.warn_of_rivals(sheet, options, reference, texts)
+    if not has_context and not sheet.has(layout.id):
+        doubts.note_of_twins(sheet, reference, inputs)
     gathered = gather(sheet, replace(layout, skip_contexts=options.skip_contexts), load)
-    found = _contestants(sheet, texts, list(extras), gathered)
+    found = _contestants(sheet, texts, list(extras), inputs, gathered)
     if model and (parts := split_by_model(found[texts[0]], gathered.extras[-1])):
         sheet.source.note(f"a contestant for each value of {model[0]!r}")
         return parts
@@ -147,18 +167,26 @@ def _unclear(sheet: Sheet, load: Load, predictions: Sequence[str], reference: st
         )
     problem = "no columns are clearly the reference and the prediction"
     remedy = "Pass them with --reference-key and --prediction-key."
-    if sheet.is_bare:
-        remedy = "If it holds predictions by id, pass a file of references with --references."
+    if VALUE_COLUMN in sheet.top and len(sheet.top) == 1 + sheet.is_bare:
+        remedy = "If it holds predictions alone, pass a file of references with --references."
+    elif sheet.header and not sheet.source.is_zip and not any(map(names.is_usual, sheet.header)):
+        remedy += " If the first line is no header, call them 'column 1', 'column 2' and so on."
     return plan.columns_error(sheet, problem, remedy)
 
 
 def _contestants(
-    sheet: Sheet, keys: Sequence[str], extras: Sequence[str], gathered: Gathered
+    sheet: Sheet, keys: Sequence[str], extras: Sequence[str], inputs: Sequence[str], gathered: Gathered
 ) -> dict[str, Contestant]:
     kept = dict(zip(extras, gathered.extras, strict=False))
     return {
         key: Contestant(
-            "", sheet.source.path, gathered.items, each.predictions, frozenset(each.unparsed), extras=kept
+            "",
+            sheet.source.path,
+            gathered.items,
+            each.predictions,
+            frozenset(each.unparsed),
+            extras=kept,
+            inputs=tuple(filter(kept.__contains__, inputs)),
         )
         for key, each in zip(keys, gathered.answers, strict=True)
     }

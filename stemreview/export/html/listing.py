@@ -106,13 +106,13 @@ def _entry(job: Job, at: Position) -> Entry:
     job.tick()
     results, opinion = job.review.results, job.review.opinion
     pipeline, row, risk = results.pipeline, results.dataset.row(at), results.risk(at)
-    diff = diff_raw(pipeline, row)
+    contestant, diff = results.dataset.contestants[at.contestant], diff_raw(pipeline, row)
     closest = "".join(span.text for span in diff.reference)
     others = [each for each in row.references if each != closest]
     return Entry(
         contestant=at.contestant,
         name=row.contestant,
-        item=results.dataset.contestants[at.contestant].items.shown_id(at.item),
+        item=contestant.items.shown_id(at.item),
         field=row.field,
         cause=results.cause(at),
         group=str(group_of(results, Grouping.CAUSE, at)),
@@ -122,7 +122,7 @@ def _entry(job: Job, at: Position) -> Entry:
         prediction=None if row.prediction is None else _pieces(diff.prediction),
         other_references=[_plain(each) for each in others[:_MOST_REFERENCES]],
         references_left_out=len(others[_MOST_REFERENCES:]),
-        context=_plain("\n\n".join(row.context)),
+        context=_plain("\n\n".join([*contestant.inputs_of(at.item).values(), *row.context])),
         extra_text=results.extra_text(at),
         risk=str(risk) if risk else None,
         unparsed=row.unparsed,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from itertools import product
 
 from stemreview.model import Recipe, RegexStage
 from stemreview.readers.tools.samples import SQUAD_STAGES, as_list, as_object, is_pattern, recipe
@@ -28,11 +29,12 @@ _DROP_WORD_PUNCT = RegexStage("drop-word-punct", rf"(?!(?<=\d)\.\d|(?<!\S)-\d)[{
 _DROP_MARKS = RegexStage("drop-number-marks", r"\\?[$,£€*_]|\.(?!\d)")
 _JOIN_LETTERS = RegexStage("join-letters", r"[\s,]+")
 _NUMBER_WORD = r"""(?<!\S)[(\["'`]*+([-+]?\d*\.?\d++)[)\]"'`!?:;。]*+(?!\S)"""
+_LETTERS = r"([a-z0-9]+(?:[ \t]*,[ \t]*[a-z0-9]+)*)"
 _ANSWERS = {
-    "letter": r"([a-z])(?!\w)",
-    "word": r"(\S+?)[.,;:!?]?[ \t]*(?:\n|\Z)",
-    "line": r"([^\n]*)",
-    "choice": r"([a-z0-9]+(?:[ \t]*,[ \t]*[a-z0-9]+)*)",
+    "letter": [r"([a-z])(?!\w)"],
+    "word": [r"(\S+?)[.,;:!?]?[ \t]*(?:\n|\Z)"],
+    "line": [r"([^\n]*)", r"([^\n]*+)\s*+\Z"],
+    "choice": [_LETTERS, rf"(?:\$|\*\*|\()?\s*+{_LETTERS}"],
 }
 _FLAGS = re.compile(r"(?:\(\?[aimsux]+\))*")
 
@@ -131,8 +133,8 @@ def _choice(options: dict[str, Json]) -> Iterator[Recipe]:
 
 def _after_answer(kind: str) -> Iterator[RegexStage]:
     """Current versions take the last `ANSWER:`, and older ones the first."""
-    for skip in (".*", ".*?"):
-        yield from _extractors(f"answer-{kind}", rf"(?is)\A{skip}ANSWER\s*:\s*{_ANSWERS[kind]}.*", 1)
+    for answer, skip in product(_ANSWERS[kind], (".*", ".*?")):
+        yield from _extractors(f"answer-{kind}", rf"(?is)\A{skip}ANSWER\s*:\s*{answer}.*", 1)
 
 
 def _pattern(options: dict[str, Json]) -> Iterator[Recipe]:

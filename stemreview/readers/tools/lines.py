@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import cast
 
 from stemreview.figures import counted
 from stemreview.model import Contestant
+from stemreview.readers.file_names import names_other_text, names_predictions, names_references, words
 from stemreview.readers.format import Format, Load, NotResultsError, Rows
 from stemreview.readers.source import Source
 from stemreview.readers.syntax import is_table
-from stemreview.readers.tools.names import names_other_text, names_predictions, names_references, words
 from stemreview.readers.values import as_references
 
 _PLAIN = re.compile(
     r"|\.(te?xt|sql|out|gold|ref\d*|target|tgt|hypo?|pred|sys|\d+|ar|cs|de|en|es|fr|hi|it|ja|ko|nl|pt|ru|zh)"
 )
+_UTTERANCE = re.compile(r"(?a)(?=\S*\d)(?:[A-Za-z][\w.-]*|\d+[-_]\w+[-_][\w.-]+)(?!\S)")
 
 
 def _recognise(source: Source, load: Load) -> bool:
@@ -99,24 +100,39 @@ def _read(source: Source, load: Load) -> Sequence[Contestant]:
         )
     references = _chosen(source, load)
     predictions = _lines(source, load)
+    by_utterance = _by_utterance(predictions, _lines(references[0], load)) if len(references) == 1 else None
     for each in references:
         load.claim(each)
-        if not _aligned(source, each, load):
+        if not by_utterance and not _aligned(source, each, load):
             raise source.error(
                 f"it has {counted(len(predictions), 'line')} and {each.path} has {len(_lines(each, load)):,}",
                 "Give each item one line in both files, a blank one where there is no output.",
             )
     rows = Rows()
     for prediction, *texts in zip_longest(
-        predictions, *(_lines(each, load) for each in references), fillvalue=""
+        by_utterance or predictions, *(_lines(each, load) for each in references), fillvalue=""
     ):
-        wanted = list(dict.fromkeys(text for text in texts if text.strip()))
-        if wanted or prediction.strip():
+        wanted = list(dict.fromkeys(text for text in texts if text and text.strip()))
+        if wanted or (prediction or "").strip():
             rows.add(None, as_references(wanted, load.options.split_references), prediction)
     if not rows:
         raise source.error("it and its references have no text", "Write one item on each line.")
-    source.note(f"references from {', '.join(each.path.name for each in references)}, line by line")
+    how = "paired by the id that starts each line" if by_utterance else "line by line"
+    source.note(f"references from {', '.join(each.path.name for each in references)}, {how}")
     return [rows.contestant(source)]
+
+
+def _by_utterance(predictions: list[str], references: list[str]) -> list[str | None] | None:
+    """The prediction for each line of references, where all lines start with ids, as Kaldi's do."""
+    given, wanted = ([line for line in lines if line.strip()] for lines in (predictions, references))
+    if not all(map(_UTTERANCE.match, chain(given, wanted))):
+        return None
+    by_id, ids = {line.split()[0]: line for line in given}, {line.split()[0] for line in wanted}
+    if not given or len(by_id) < len(given) or len(ids) < len(wanted) or not by_id.keys() <= ids:
+        return None
+    if all(len(line.split()) == 1 for line in wanted):
+        return None
+    return [by_id.get(line.split()[0]) if line.strip() else None for line in references]
 
 
 FORMAT = Format("line-aligned text", _recognise, _read)

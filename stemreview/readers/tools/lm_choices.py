@@ -12,11 +12,12 @@ _INDEXES = re.compile(r"[0-9]{1,4}|\[[0-9]{1,4}(?:, [0-9]{1,4})*\]")
 
 
 class Choice(NamedTuple):
-    """A document's options, the position of the likeliest, and the target as the tool wrote it."""
+    """A document's options, the position of the likeliest by `metric`, and the target as it is written."""
 
     options: list[str]
     picked: int
     target: str
+    metric: str
 
 
 Reading = Callable[[Choice], list[int]]
@@ -39,11 +40,13 @@ def choice_of(record: Json) -> Choice | None:
     if "acc_mutual_info" in record:
         # The second half asks for the same options with no question before them.
         options = options[: len(options) // 2]
+    metric = "acc_norm" if "acc" not in record and "acc_norm" in record else "acc"
+    lengths = [len(option) or 1 if metric == "acc_norm" else 1 for option in options]
     try:
-        picked = max(range(len(options)), key=lambda at: float(responses[at][0]))
+        picked = max(range(len(options)), key=lambda at: float(responses[at][0]) / lengths[at])
     except (TypeError, ValueError):
         return None
-    return Choice(options, picked, (as_text(record.get("target")) or "").strip())
+    return Choice(options, picked, (as_text(record.get("target")) or "").strip(), metric)
 
 
 def _by_index(choice: Choice) -> list[int]:
@@ -56,13 +59,13 @@ def _by_text(choice: Choice) -> list[int]:
 
 
 def target_reading(records: Iterable[Json]) -> Reading | None:
-    """A target such as `2` is an index or an option's text. The reading must give every recorded `acc`."""
+    """A target such as `2` is an index or an option's text. The reading must give every recorded score."""
     readings: list[Reading] = [_by_index, _by_text]
     fitting: set[Reading] = set()
     for record in records:
         if (choice := choice_of(record)) is None:
             return None
-        recorded = as_text(record.get("acc"))
+        recorded = as_text(record.get(choice.metric))
         readings = [
             each
             for each in readings

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from stemreview.errors import InputError
@@ -87,12 +87,23 @@ def _is_samples(source: Source, load: Load) -> bool:
 
 
 def _read_samples(source: Source, load: Load) -> Sequence[Contestant]:
-    task, config = _task(source, load)
+    return _contestants(source, load, *_task(source, load), source.records)
+
+
+def _contestants(
+    source: Source,
+    load: Load,
+    task: str,
+    config: dict[str, Json],
+    records: Callable[[], Iterable[tuple[str, Json]]],
+    part: str | None = None,
+) -> list[Contestant]:
+    """One for each filter of a task. `part` tells the task from others in the file."""
     names = [as_text(dig(each, "name")) for each in as_list(config.get("filter_list"))]
     filters: defaultdict[str, list[Sample]] = defaultdict(list)
     seen: Counter[str | None] = Counter()
-    reading = target_reading(record for _, record in source.records())
-    for place, record in source.records():
+    reading = target_reading(record for _, record in records())
+    for place, record in records():
         sample = _chosen(source, load, record, reading) or _sample(source, load, config, place, record)
         name = as_text(record.get("filter"))
         if name is None:
@@ -103,25 +114,23 @@ def _read_samples(source: Source, load: Load) -> Sequence[Contestant]:
     if not filters:
         raise source.error("it holds no complete sample", "Open it again when the run has ended.")
     recipes = partial(_recipes, task, config)
-    return [
-        contestant(source, load, samples, "lm-eval", recipes, name if len(filters) > 1 else None)
-        for name, samples in filters.items()
-    ]
+    parts = {
+        name: ":".join(filter(None, (part, name if len(filters) > 1 else None))) or None for name in filters
+    }
+    return [contestant(source, load, filters[name], "lm-eval", recipes, parts[name]) for name in filters]
 
 
 def _chosen(source: Source, load: Load, record: Json, reading: Reading | None) -> Sample | None:
     if reading is None or (choice := choice_of(record)) is None:
         return None
-    source.note(
-        "a multiple-choice task: the prediction is the option with the highest likelihood, as for acc"
-    )
+    source.note(f"a multiple-choice task: the prediction is the likeliest option, as for {choice.metric}")
     scores = _scores(record)
     return Sample(
         as_id(record.get("doc_id")),
         as_references([choice.options[at] for at in reading(choice)]),
         choice.options[choice.picked],
         _context(record.get("doc"), record.get("target")),
-        {"acc": scores.get("acc")} | scores,
+        {choice.metric: scores.get(choice.metric)} | scores,
         extras_of(record, load.options),
     )
 
@@ -243,11 +252,28 @@ def _is_summary(source: Source, load: Load) -> bool:
 
 
 def _read_summary(source: Source, load: Load) -> Sequence[Contestant]:
-    raise NotResultsError(
-        source.path,
-        "this is lm-eval's summary, which holds no outputs",
-        "Open the samples_*.jsonl files that lm-eval writes with --log_samples.",
-    )
+    """What `simple_evaluate` returns is a summary with the samples inside."""
+    summary = source.document()
+    tasks = {name: each for name, each in as_object(dig(summary, "samples")).items() if as_list(each)}
+    if not tasks:
+        raise NotResultsError(
+            source.path,
+            "this is lm-eval's summary, which holds no outputs",
+            "Open the samples_*.jsonl files that lm-eval writes with --log_samples.",
+        )
+    found: list[Contestant] = []
+    for task, samples in tasks.items():
+        records = [(f"{task}, sample {number}", each) for number, each in enumerate(samples, 1)]
+        config, part = as_object(dig(summary, "configs", task)), task if len(tasks) > 1 else None
+        try:
+            found += _contestants(source, load, task, config, records.copy, part)
+        except InputError as error:
+            if part is None:
+                raise
+            source.warn(f"left out {task}: {error}")
+    if not found:
+        raise source.error("no task has samples that can be compared", "Run one that generates text.")
+    return found
 
 
 SAMPLES = Format("lm-eval samples", _is_samples, _read_samples)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from stemreview.figures import counted
@@ -19,7 +20,7 @@ from stemreview.readers.tools.samples import (
     first_record,
     natural_order,
 )
-from stemreview.readers.values import Json, as_text, as_texts, dig, lookup
+from stemreview.readers.values import Json, as_text, as_texts, dig, lookup, parse_json
 
 _PROVIDER_ERROR = 2
 _VARIABLE = re.compile(r"\{\{-?\s*([^\s{}|]+)\s*((?:\|\s*\w+\s*)*)\}\}")
@@ -176,6 +177,14 @@ def _sorted_keys(value: Json, depth: int = 0) -> Json:
     return [_sorted_keys(each, depth + 1) for each in value] if isinstance(value, list) else value
 
 
+def _parsed(output: Json) -> Json:
+    """Against an object, promptfoo reads a text as JSON where it can."""
+    with suppress(ValueError):
+        if isinstance(output, str) and isinstance(value := parse_json(output), dict | list):
+            return value
+    return output
+
+
 def _sample(result: Json, assertions: list[Json], references: list[str | None], load: Load) -> Sample:
     # `error` is set when an assertion fails too, so it says nothing about the output.
     failed = result.get("failureReason") == _PROVIDER_ERROR and dig(result, "response", "error")
@@ -185,7 +194,7 @@ def _sample(result: Json, assertions: list[Json], references: list[str | None], 
     return Sample(
         None,
         as_texts(list(dict.fromkeys(references))),
-        as_text(_sorted_keys(output) if structured else output),
+        as_text(_sorted_keys(_parsed(output)) if structured else output),
         _context(result, assertions, references),
         {"equals": any(grades) if grades or output is None else None, "success": result.get("success")},
         extras_of(result, load.options),

@@ -9,9 +9,9 @@ from typing import cast
 from stemreview.errors import InputError
 from stemreview.figures import counted
 from stemreview.model import TEXT_FIELD, Contestant, Items, Texts
+from stemreview.readers.file_names import words
 from stemreview.readers.format import Format, Load, NotResultsError, Rows, make_items
 from stemreview.readers.source import Source
-from stemreview.readers.tools.names import words
 from stemreview.readers.tools.samples import as_list, as_object, first_record
 from stemreview.readers.values import Json, as_id, as_text, as_texts, dig
 

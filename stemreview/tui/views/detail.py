@@ -167,10 +167,11 @@ def _stage(session: Session, name: str, passed: bool) -> Line:
 
 
 def _surroundings(session: Session, at: Position, row: Row, room: int, rows: int | None) -> Iterator[Line]:
-    outputs = session.review.dataset.contestants[at.contestant].full_outputs
-    output = outputs[at.item] if outputs else None
+    contestant = session.review.dataset.contestants[at.contestant]
+    output = contestant.full_outputs[at.item] if contestant.full_outputs else None
     parts = {
         "references:": " | ".join(row.references) if len(row.references) > 1 else "",
+        **{f"{one_line(name)}:": text for name, text in contestant.inputs_of(at.item).items()},
         "context:": "\n".join(row.context),
         "full output:": output if output != row.prediction else "",
     }

@@ -25,6 +25,8 @@ def scored(folder, header, *samples):
         ("answer", {"pattern": "word"}, "yes", ["So\nANSWER: Yes."], ["ANSWER: yesterday"]),
         ("answer", {"pattern": "line"}, "New York", ["So\nANSWER: new york\n"], ["ANSWER: New York City"]),
         ("choice", {}, "B", ["Not A.\nANSWER: B"], ["B", "ANSWER: A,B"]),
+        ("answer", {"pattern": "line"}, "5", ["ANSWER: 5"], ["ANSWER: 5\nDone."]),
+        ("choice", {}, "B", ["ANSWER: $B$", "ANSWER: **B**", "ANSWER: (B)"], ["ANSWER: $A$"]),
         ("choice", {}, "AC", ["ANSWER: A, C"], ["ANSWER: A"]),
         ("pattern", {"pattern": r"(?m)^is (\w+)$"}, "b", ["So it\nIS B\nyes"], ["is bc", "is c\nis b"]),
         ("pattern", {"pattern": r"\d+|none", "ignore_case": False}, "12", ["a 12 b 3"], ["a 3 b 12"]),

@@ -209,3 +209,24 @@ def test_old_requests_and_those_for_mutual_information_are_read(samples):
 def test_scores_that_no_choice_explains_are_refused(samples, acc, options):
     with pytest.raises(StemreviewError, match="log-likelihoods"):
         read(samples(choice_sample(0, "0", [-1, -2], acc, options=options)))
+
+
+def test_a_task_with_only_acc_norm_picks_by_likelihood_per_character(samples):
+    sample = choice_sample(0, "1", [-3, -4, -9], None, acc_norm=1.0)
+    del sample["acc"]
+    contestant = only(samples(sample))
+    assert pairs(contestant) == [(("green",), "green")]
+    assert next(iter(outcomes(contestant).items())) == ("acc_norm", [True])
+
+
+def test_a_summary_with_its_samples_inside_has_a_contestant_for_each_task(tmp_path):
+    tasks = {
+        "sums": [lm_sample(0, "4", "5")],
+        "cities": [lm_sample(0, "Oslo", "oslo")],
+        "odd": [{"doc_id": 0}],
+    }
+    summary = {"results": {"sums": {"alias": "sums"}}, "configs": {}, "samples": tasks}
+    dataset = read(write(tmp_path / "run.json", summary))
+    found = {each.name: pairs(each) for each in dataset.contestants}
+    assert found == {"run:cities": [(("Oslo",), "oslo")], "run:sums": [(("4",), "5")]}
+    assert "left out odd" in dataset.warnings[0]

@@ -84,8 +84,9 @@ def test_a_value_that_cannot_be_known_is_left_out_with_a_warning(output, value):
     assert "left out 1 result with a computed `equals` value" in dataset.warnings[0]
 
 
-def test_objects_are_compared_whatever_the_order_of_their_keys(output):
-    contestant = only(output(promptfoo_result(0, {"a": 1, "b": [2]}, {"b": [2], "a": 1})))
+@pytest.mark.parametrize("given", [{"b": [2], "a": 1}, '{"b":[2],"a":1}'])
+def test_objects_are_compared_whatever_the_order_of_their_keys(output, given):
+    contestant = only(output(promptfoo_result(0, {"a": 1, "b": [2]}, given)))
     assert pairs(contestant) == [(('{"a": 1, "b": [2]}',), '{"a": 1, "b": [2]}')]
 
 

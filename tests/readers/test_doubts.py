@@ -1,0 +1,137 @@
+"""Tables whose names alone would mislead."""
+
+import pytest
+
+from tests.readers.support import names, read, refusal, rows, write
+
+ANSWERS = ["Oslo", "Lima", "Cairo"]
+GIVEN = ["oslo.", "Quito", "Cairo"]
+READ = list(zip("012", ANSWERS, GIVEN, strict=True))
+
+
+def table(name="run.jsonl", **columns):
+    columns = {key: each if isinstance(each, list) else [each] * 3 for key, each in columns.items()}
+    return write(name, [{"id": n, **{key: each[n] for key, each in columns.items()}} for n in range(3)])
+
+
+@pytest.mark.parametrize(
+    ("columns", "flag"),
+    [
+        ({"reference": "wiki/Oslo", "answer": ANSWERS, "prediction": GIVEN}, "--reference-key 'answer'"),
+        ({"reference": "", "gold": ANSWERS, "prediction": GIVEN}, "--reference-key 'gold'"),
+        ({"answer": "na", "text": ANSWERS, "pred_text": GIVEN}, "--reference-key 'text'"),
+        ({"answer": ANSWERS, "prediction": None, "output": GIVEN}, "--prediction-key 'output'"),
+    ],
+)
+def test_a_column_that_matches_is_named_beside_one_that_never_does(columns, flag):
+    (warning,) = read(table(**columns)).warnings
+    assert "2 match" in warning
+    assert flag in warning
+
+
+def test_no_rival_is_named_where_the_choice_matches_or_was_the_users():
+    assert read(table(reference=ANSWERS, answer=GIVEN, prediction=GIVEN)).warnings == ()
+    assert (
+        read(table(reference="x", answer=ANSWERS, prediction=GIVEN), reference_key="reference").warnings == ()
+    )
+
+
+def test_measures_of_a_prediction_are_no_contestants():
+    about = {"pred_em": 1, "pred_chrf": "0.5", "response_model": "m", "judge_response": "yes"}
+    dataset = read(table(answer=ANSWERS, response=GIVEN, base_model_response=GIVEN, **about))
+    assert names(dataset) == ["run:base_model_response", "run:response"]
+
+
+def test_columns_of_numbers_are_contestants_where_the_answers_are_numbers():
+    assert names(read(table(answer=4, pred=4, pred_small=5))) == ["run:pred", "run:pred_small"]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"instruction": "Name it.", "output": ANSWERS, "prediction": GIVEN},
+        {"instruction": "Name it.", "output": ANSWERS, "model_response": GIVEN},
+        {"outputs": [[each] for each in ANSWERS], "pred": GIVEN},
+        {"Actual Text": ANSWERS, "Generated Text": GIVEN},
+        {"正解": ANSWERS, "出力": GIVEN},
+        {"ground_truth": ANSWERS, "transcription": GIVEN},
+        {"answer": ANSWERS, "response": [{"why": "because", "ans": each} for each in GIVEN]},
+    ],
+)
+def test_further_usual_layouts_need_no_flag(columns):
+    dataset = read(table(**columns))
+    assert (names(dataset), rows(dataset)) == (["run"], READ)
+
+
+def test_output_beside_prediction_is_otherwise_asked_about():
+    assert "--reference-key" in refusal(table(output=ANSWERS, prediction=GIVEN))
+
+
+def test_an_input_that_is_no_context_is_kept_for_showing():
+    (contestant,) = read(table(prompt=["p", "q", "r"], label=ANSWERS, predict=GIVEN)).contestants
+    assert (list(contestant.items.contexts), contestant.inputs_of(1)) == ([()] * 3, {"prompt": "q"})
+    (contestant,) = read(table(prompt="long", question="q", label=ANSWERS, predict=GIVEN)).contestants
+    assert contestant.inputs_of(1) == {}
+
+
+def test_rows_that_would_share_verdicts_are_pointed_out():
+    path = write("run.csv", "text,label,prediction\ngood,yes,no\nfine,yes,no\n")
+    assert "--context-key 'text'" in read(path).notes[-1]
+    assert "--context-key" not in str(read(path, context_keys=("text",)).notes)
+
+
+def test_a_table_with_no_header_is_read_by_column_numbers():
+    path = write("run.tsv", "Oslo\toslo.\nLima\tQuito\n")
+    assert "'column 1'" in refusal(path)
+    dataset = read(path, reference_key="column 1", prediction_keys=("column 2",))
+    assert [row[1:] for row in rows(dataset)] == [("Oslo", "oslo."), ("Lima", "Quito")]
+
+
+def test_a_blank_header_cell_keeps_its_header():
+    dataset = read(
+        write("run.csv", ",guess,seconds\nOslo,x,1\n"), reference_key="column 1", prediction_keys=("guess",)
+    )
+    assert [row[1:] for row in rows(dataset)] == [("Oslo", "x")]
+
+
+def test_a_file_that_asks_other_questions_is_not_joined_unasked():
+    train = table("train.jsonl", question=["one", "two", "three"], answer=ANSWERS)
+    run = table(question=["four", "five", "three"], prediction=GIVEN)
+    assert "--references" in refusal(run)
+    (warning,) = read(run, references=train).warnings
+    assert "line 1: 2 of 3 outputs have another context" in warning
+
+
+def test_a_prompt_around_the_question_is_the_same_question():
+    table("test.jsonl", question=["One?", "Two?", "Three?"], answer=ANSWERS)
+    dataset = read(table(question=["Q: one", "Q: two", "Q: three"], prediction=GIVEN))
+    assert (rows(dataset), dataset.warnings) == (READ, ())
+
+
+def test_answers_by_id_under_a_key_are_joined():
+    write("dev.json", [{"_id": "a1", "answer": "Oslo"}, {"_id": "b2", "answer": "Lima"}])
+    run = write("run.json", {"answer": {"b2": "Quito", "a1": "oslo"}, "sp": {"a1": [["Norway", 0]]}})
+    assert rows(read(run)) == [("a1", "Oslo", "oslo"), ("b2", "Lima", "Quito")]
+
+
+def test_two_objects_by_id_are_told_apart_by_name():
+    write("data/gold.json", dict(zip("012", ANSWERS, strict=True)))
+    write("data/run.json", dict(zip("012", GIVEN, strict=True)))
+    dataset = read("data")
+    assert (names(dataset), rows(dataset), dataset.warnings) == (["run"], READ, ())
+
+
+def test_two_arrays_of_texts_pair_by_position():
+    references, run = write("refs.json", [["Oslo", "Christiania"], "Lima"]), write("run.json", ["oslo", None])
+    assert "--references" in refusal(run)
+    found = [row[1:] for row in rows(read(run, references=references))]
+    assert found == [(("Oslo", "Christiania"), "oslo"), ("Lima", None)]
+
+
+def test_items_of_other_tasks_are_no_partners_for_an_equal_letter():
+    table("data/a.jsonl", question=["p", "q", "r"], answer=["A", "B", "C"], prediction="A")
+    table("data/b.jsonl", question=["s", "q", "u"], answer=["A", "C", "D"], prediction="A")
+    table("data/c.jsonl", question=["Q: p", "Q: q", "Q: r"], answer=["A", "B", "C"], prediction="A")
+    first, other_task, other_prompt = (each.items for each in read("data").contestants)
+    assert [first.partner(index, other_task) for index in range(3)] == [None, 1, None]
+    assert [first.partner(index, other_prompt) for index in range(3)] == [0, 1, 2]
