@@ -50,4 +50,5 @@ def export_command(request: Request, chosen: str | None, only: str, output: Path
     review = options.open_review(request, one_field=name != "html", explain=name != "result")
     count = export(review, name, path, only, warn=lambda warning: say(f"Warning: {warning}"))
     if path is not None:
-        say(f"Wrote {counted(count, 'row')} to {path}")
+        unasked = not chosen and name == "jsonl" and path.suffix.lower() != FORMATS[name].suffix
+        say(f"Wrote {counted(count, 'row')} to {path}" + " as jsonl. --format chooses another." * unasked)

@@ -189,7 +189,8 @@ def _last_break(line: list[tuple[str, T, int]]) -> int:
             continue
         if before in _BLANKS or before == "›" or after == "‹" or max(before_size, after_size) > 1:
             return at
-    return last
+    commas = (at for at in range(last, max(0, last - _LONGEST_WORD), -1) if line[at - 1][0] == ",")
+    return next((at for at in commas if line[at][0].isalpha()), last)
 
 
 def _joined(line: list[tuple[str, T, int]]) -> list[tuple[str, T]]:

@@ -177,11 +177,13 @@ def _also_covers(session: Session, at: Position, verdict: Verdict) -> str:
     names = list(
         dict.fromkeys(session.name(each.contestant) for each in covered if each.contestant != at.contestant)
     )
+    twins = sum(each.contestant == at.contestant for each in covered)
+    here = f" on {twins:,} equal rows" if twins > 1 else ""
     if not names:
-        return ""
+        return here
     if verdict is Verdict.BAD_REFERENCE:
-        return " for every contestant"
-    return f", also for the same output of {names[0] if len(names) == 1 else f'{len(names)} others'}"
+        return f"{here} for every contestant"
+    return f"{here}, also for the same output of {names[0] if len(names) == 1 else f'{len(names)} others'}"
 
 
 def _move_on(session: Session) -> None:

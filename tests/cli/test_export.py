@@ -124,3 +124,8 @@ def test_stdout_appended_to_an_input_is_refused():
         done = subprocess.run([*EXPORT, path], stdout=stream, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, path.read_bytes()) == (2, before)
     assert "is an input" in done.stderr
+
+
+def test_a_suffix_that_names_no_format_is_answered_with_the_one_written():
+    assert "as jsonl" in invoke("export", SAMPLE, "-o", "labels.tsv").stderr
+    assert "as jsonl" not in invoke("export", SAMPLE, "-o", "labels.jsonl").stderr

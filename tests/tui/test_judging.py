@@ -263,3 +263,12 @@ async def test_a_sample_is_never_judged_by_the_group(five):
     async with running(five, launch={"sample": True}) as app:
         await app.press("b")
         assert "row by row" in app.status
+
+
+async def test_an_input_column_is_shown_and_a_verdict_on_equal_rows_says_so(tmp_path):
+    path = tmp_path / "run.csv"
+    path.write_text("text,label,prediction\nloved it,yes,no\nliked it,yes,no\n")
+    async with running(path) as app:
+        assert "text: loved it" in app.screen
+        await app.press("m")
+        assert "saved on 2 equal rows" in app.status

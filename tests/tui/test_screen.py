@@ -198,3 +198,15 @@ async def test_another_task_with_the_same_ids_is_not_shown_as_the_same_item(tmp_
         assert "eight" not in app.screen
         await app.press("v")
         assert "no item to compare" in app.screen
+
+
+async def test_names_that_differ_in_folder_and_in_task_stay_apart(tmp_path):
+    for model in ("alpha", "gamma"):
+        (tmp_path / model).mkdir()
+        for task in ("biology", "physics"):
+            name = f"samples_mmlu_high_school_{task}_2025-01-02T03-04-05.678901.jsonl"
+            write_records(tmp_path / model / name, [("a", "b")])
+    async with running(tmp_path) as app:
+        shown = [line[2:].split()[0] for line in app.screen.split("\n") if " 0/1 " in line]
+    assert len(set(shown)) == 4
+    assert all(("alpha" in name or "gamma" in name) and ("bio" in name or "phy" in name) for name in shown)

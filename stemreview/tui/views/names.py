@@ -9,6 +9,8 @@ from rapidfuzz.distance import Prefix
 from stemreview.text.display import fit, one_line, width
 from stemreview.tui.session import Session
 
+_STAMPED = re.compile(r"samples_(.+)_\d{4}-\d\d-\d\dT[\d.-]+")
+
 
 def short_name(session: Session, contestant: int, room: int) -> str:
     """Exactly `room` cells, which keep the part that tells the name from the others."""
@@ -21,13 +23,26 @@ def widest_name(session: Session, most: int) -> int:
 
 @lru_cache(maxsize=32)
 def _shortened(names: tuple[str, ...], room: int) -> list[str]:
+    undated = tuple(_STAMPED.sub(r"\1", name) for name in names)
+    if len(set(undated)) == len(names) and any(width(one_line(name)) > room for name in names):
+        names = undated
     ranked = sorted(names)
     shared = dict.fromkeys(names, "")
     for pair in pairwise(ranked):
         start = pair[0][: Prefix.similarity(*pair)]
         for name in pair:
             shared[name] = max(shared[name], start, key=len)
-    return [fit(_telling_part(name, shared[name], room), room) for name in names]
+    cut = [fit(_telling_part(name, shared[name], room), room) for name in names]
+    return [
+        short if cut.count(short) == 1 else _both_ends(name, shared[name], room)
+        for name, short in zip(names, cut, strict=True)
+    ]
+
+
+def _both_ends(name: str, shared: str, room: int) -> str:
+    """For names that differ twice, as in a model's folder and then in the task."""
+    head = fit(name, room // 2 + 1)[:-1].rstrip()
+    return fit(head + _telling_part(name, shared, room - width(head)), room)
 
 
 def _telling_part(name: str, shared: str, room: int) -> str:
