@@ -36,7 +36,7 @@ MEASURES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
 @click.option("--tile", type=click.Path(exists=True, path_type=Path), help="Also score this data, repeated.")
 @click.option("--tile-rows", type=click.IntRange(min=400), default=200_000, help="Rows to repeat it to.")
 @click.option("--repeat", type=click.IntRange(min=1), default=1, help="Runs of each whole process.")
-@click.option("--keys", type=click.IntRange(min=1), default=40, help="Presses for each latency.")
+@click.option("--keys", type=click.IntRange(min=1), default=60, help="Presses for each latency.")
 @click.option(
     "--scratch",
     type=click.Path(file_okay=False, path_type=Path),
