@@ -45,18 +45,16 @@ def guess_predictions(sheet: Sheet, reference: str | None = None) -> list[str]:
     """The columns of predictions, one for each contestant."""
     free = [name for name in sheet.top if name != reference]
     plain = names.among(free, names.PREDICTION)
-    # Beside predictions in words, a column of numbers is a measure of them.
-    worded = plain and not any(_is_numeric(sheet, name) for name in plain)
     by_model = {name: names.model_word(name) for name in free}
-    by_model |= {
-        name: None for name, word in by_model.items() if word and worded and _is_numeric(sheet, name)
-    }
+    numeric = [name for name in free if by_model[name] and _is_numeric(sheet, name)]
+    if numeric and _answers_are_words(sheet, plain, reference):
+        # Such columns of numbers are measures of the predictions.
+        by_model |= dict.fromkeys(numeric)
     if proper := names.among(free, [names.PREDICTION_PROPER]):
         return proper + [name for name in free if by_model[name] == names.PREDICTION_PROPER]
-    if found := plain + [
-        name for name in free if by_model[name] not in (None, "answer") and name not in plain
-    ]:
-        return found
+    others = [name for name in free if by_model[name] not in (None, "answer") and name not in plain]
+    if plain or others:
+        return plain + others
     clear = reference or names.among(free, names.REFERENCE_PROPER + names.REFERENCE_CLEAR)
     if clear and (found := names.among(free, names.PREDICTION_BESIDE_REFERENCE)):
         return found[:1]
@@ -64,6 +62,15 @@ def guess_predictions(sheet: Sheet, reference: str | None = None) -> list[str]:
     if answers and (clear or names.among(free, names.REFERENCE)):
         return answers
     return [name for name in candidates(sheet, names.PREDICTION) if name != reference]
+
+
+def _answers_are_words(sheet: Sheet, predictions: Sequence[str], reference: str | None) -> bool:
+    """Whether neither these predictions nor most of the references are numbers."""
+    if not predictions or any(_is_numeric(sheet, name) for name in predictions):
+        return False
+    columns = [reference] if reference else guess_references(sheet, predictions)
+    texts = [text for name in columns for text in map(as_text, sheet.values(name)) if text]
+    return sum(bool(_NUMBER_OR_TRUTH.fullmatch(text.strip("[]\"' "))) for text in texts) <= len(texts) / 2
 
 
 def _is_numeric(sheet: Sheet, key: str) -> bool:

@@ -46,6 +46,11 @@ def test_columns_of_numbers_are_contestants_where_the_answers_are_numbers():
     assert names(read(table(answer=4, pred=4, pred_small=5))) == ["run:pred", "run:pred_small"]
 
 
+@pytest.mark.parametrize("answer", [4, "4", [["4"]] * 3, ["4", "4.5", "1,000"]])
+def test_a_model_that_answers_in_numbers_is_kept_beside_one_that_chats(answer):
+    assert names(read(table(answer=answer, pred="It is 4", pred_terse=4))) == ["run:pred", "run:pred_terse"]
+
+
 @pytest.mark.parametrize(
     "columns",
     [
