@@ -67,9 +67,8 @@ def delimited_sheets(source: Source, asked: Sequence[str]) -> Iterator[Sheet]:
         start = _start(source, replace(start.dialect, padded=True)) or start
     numbered = [f"column {number}" for number in range(1, len(start.header) + 1)]
     cells = zip(numbered, start.header, strict=True)
-    if any(name in asked and cell.strip() not in ("", name) for name, cell in cells) and not usual_names(
-        start.header
-    ):
+    by_number = any(name in asked and cell.strip() not in ("", name) for name, cell in cells)
+    if by_number and not usual_names(start.header):
         start = replace(start, header=numbered, line=0)
     if start.dialect.delimiter == "\t" and _quotes_are_text(source, start):
         start = replace(start, dialect=replace(start.dialect, quoted=False))

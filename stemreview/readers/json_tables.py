@@ -17,9 +17,7 @@ def json_sheets(source: Source) -> Iterator[Sheet]:
     """Further arrays come to light while the first is read, so read each sheet before asking for the next."""
     top = _top(source)
     if isinstance(top, list) and _holds_texts(top):
-        yield Sheet(
-            source, lambda: in_slices((place, {VALUE_COLUMN: each}) for place, each in source.records())
-        )
+        yield Sheet(source, lambda: in_slices(_bare(source)))
     elif not isinstance(top, dict) or _is_record(top) or _is_lines(source, top):
         yield Sheet(source, lambda: in_slices(source.records()), plain_json=True)
     elif _is_split(top) or _is_columns(top):
@@ -164,6 +162,10 @@ def _arrays(source: Source, first: Keys) -> Iterator[Sheet]:
         return Sheet(source, lambda: in_slices(source.records(*keys, passed=passed)), ".".join(keys))
 
     return map(sheet, tables)
+
+
+def _bare(source: Source) -> Iterator[tuple[str, Json]]:
+    return ((place, {VALUE_COLUMN: value}) for place, value in source.records())
 
 
 def _keyed(source: Source) -> Iterator[tuple[str, Json]]:

@@ -114,9 +114,8 @@ def _contestants(
     if not filters:
         raise source.error("it holds no complete sample", "Open it again when the run has ended.")
     recipes = partial(_recipes, task, config)
-    parts = {
-        name: ":".join(filter(None, (part, name if len(filters) > 1 else None))) or None for name in filters
-    }
+    prefix = f"{part}:" if part else ""
+    parts = {name: prefix + name if len(filters) > 1 else part for name in filters}
     return [contestant(source, load, filters[name], "lm-eval", recipes, parts[name]) for name in filters]
 
 
