@@ -26,7 +26,8 @@ TEXTS = {
         CLEAN.encode("utf-16"),
         CLEAN.encode("utf-16-be"),
         CLEAN.encode("utf-32"),
-        gzip.compress(CLEAN.encode()),
+        # A test id that held the time would differ between parallel workers.
+        gzip.compress(CLEAN.encode(), mtime=0),
         CLEAN.rstrip("\n"),
         'id,reference,prediction\r\n007,"a, b","say ""hi"""\r\n8,"two\nlines",\r\n',
         'id,reference,prediction\r007,"a, b","say ""hi"""\r8,"two\nlines",\r',
