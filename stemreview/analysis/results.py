@@ -154,7 +154,8 @@ class Results:
         outcomes = [self.sheets[name].outcomes[contestant][span] for name in fields]
         marks = [self.marks.columns[contestant][name][span] for name in fields]
         patterns = _count_patterns([*outcomes, *marks])
-        self._patterns[contestant].subtract(self._blocks[contestant].get(block, ()))
+        if before := self._blocks[contestant].get(block):
+            self._patterns[contestant].subtract(before)
         self._patterns[contestant].update(patterns)
         self._blocks[contestant][block] = patterns
 

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache, partial, reduce
 from itertools import chain, compress, filterfalse, groupby
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from stemreview.text.stages import Stage
 
@@ -22,6 +22,7 @@ _ASCII = 128
 _PAGE = 256
 _MOST_IMAGES = 2**14
 _MOST_REPLACES = 128
+_WORTH_PARTING = 8
 _LONG_RUN = re.compile(r"[\W\uff9e\uff9f]{200,}")
 
 
@@ -48,8 +49,9 @@ def _singly(stages: Iterable[Stage], texts: list[str]) -> list[str]:
 
 
 def _ascii_apart(batch: Batch, texts: list[str]) -> list[str]:
+    """A few ASCII texts among many others, such as empty answers, do not repay the parting."""
     is_ascii = list(map(str.isascii, texts))
-    if all(is_ascii) or not any(is_ascii):
+    if not len(texts) // _WORTH_PARTING < is_ascii.count(True) < len(texts):
         return batch(texts)
     narrow = iter(batch(list(compress(texts, is_ascii))))
     wide = iter(batch(list(filterfalse(str.isascii, texts))))
@@ -87,7 +89,7 @@ class _Sweep:
     def __init__(self, stages: tuple[Stage, ...]) -> None:
         self._stages = stages
         self._pages: set[int] = set()
-        self._not_kept = re.compile(r"[^\0-\x7f]")
+        self._kept_run = re.compile(r"[\0-\x7f]*+")
         self._image = lru_cache(maxsize=_MOST_IMAGES)(self._find_image)
         images = _JOINT + "".join(self._alone(chr(code)) or _GAP for code in range(1, _ASCII))
         self._table = images.encode() + bytes(range(_ASCII, 256))
@@ -104,10 +106,11 @@ class _Sweep:
         """None where the text has a character that cannot be treated alone."""
         position = 0
         for _ in range(_MOST_REPLACES):
-            found = self._not_kept.search(text, position)
-            if found is None:
+            # Matching the run of what is kept is twice as quick as searching for what is not.
+            position = cast("re.Match[str]", self._kept_run.match(text, position)).end()
+            if position == len(text):
                 return text
-            character, position = found[0], found.start()
+            character = text[position]
             if ord(character) // _PAGE not in self._pages:
                 self._learn({ord(each) // _PAGE for each in set(text)})
             elif (image := self._image(character)) is None:
@@ -141,7 +144,7 @@ class _Sweep:
                 kept[code] = False
         kept[:_ASCII] = b"\1" * _ASCII
         runs = (map(re.escape, (chr(run.start()), chr(run.end() - 1))) for run in re.finditer(b"\1+", kept))
-        self._not_kept = re.compile(f"[^{''.join(map('-'.join, runs))}]")
+        self._kept_run = re.compile(f"[{''.join(map('-'.join, runs))}]*+")
 
 
 _sweep = lru_cache(maxsize=64)(_Sweep)
