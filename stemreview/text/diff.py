@@ -215,29 +215,40 @@ def _diff(
 def _paint_equal(ours: _Side, theirs: _Side, changes: list[Change]) -> bool:
     """Find what both sides wrote the same. False where too much differs to tell it all."""
     budget = _MOST_STRETCHES if ours.trace.offsets[-1] > align.LONG else align.LONG + 1
-    for start, end, shift in _stretches(ours.trace, theirs.trace, changes):
-        units, their_units = ours.trace.within(start, end), theirs.trace.within(start + shift, end + shift)
-        if ours.trace.raw[units] != theirs.trace.raw[their_units] and (budget := budget - 1) >= 0:
-            keyed, their_keyed = ours.keyed(start, end), theirs.keyed(start + shift, end + shift)
-            pairs = [(keyed[key], their_keyed[key]) for key in keyed.keys() & their_keyed.keys()]
-        else:
-            pairs = [(units, their_units)]
-        for units, their_units in pairs:
-            ours.paint(units, Tone.EQUAL)
-            theirs.paint(their_units, Tone.EQUAL)
+    for first, last, shift in _matches(ours.trace, theirs.trace, changes):
+        for start, end in _stretches(ours.trace, theirs.trace, first, last, shift):
+            units, their_units = _units(ours.trace, theirs.trace, start, end, shift)
+            if ours.trace.raw[units] == theirs.trace.raw[their_units]:
+                _paint_both(ours, theirs, units, their_units)
+            elif (budget := budget - 1) >= 0:
+                keyed, their_keyed = ours.keyed(start, end), theirs.keyed(start + shift, end + shift)
+                for key in keyed.keys() & their_keyed.keys():
+                    _paint_both(ours, theirs, keyed[key], their_keyed[key])
+            else:
+                _paint_both(ours, theirs, *_units(ours.trace, theirs.trace, start, last, shift))
+                break
     return budget >= 0
 
 
-def _stretches(ours: Trace, theirs: Trace, changes: list[Change]) -> Iterator[tuple[int, int, int]]:
-    """What matches of the normalized reference, in short stretches, each with its shift in the prediction."""
+def _paint_both(ours: _Side, theirs: _Side, units: slice, their_units: slice) -> None:
+    ours.paint(units, Tone.EQUAL)
+    theirs.paint(their_units, Tone.EQUAL)
+
+
+def _units(ours: Trace, theirs: Trace, start: int, end: int, shift: int) -> tuple[slice, slice]:
+    return ours.within(start, end), theirs.within(start + shift, end + shift)
+
+
+def _matches(ours: Trace, theirs: Trace, changes: list[Change]) -> Iterator[tuple[int, int, int]]:
+    """The spans of the normalized reference between the changes, each with its shift in the prediction."""
     end, their_end = ours.offsets[-1], theirs.offsets[-1]
     for before, after in pairwise((Change(0, 0, 0, 0), *changes, Change(end, end, their_end, their_end))):
-        units, their_units = (
-            ours.within(before.end, after.start),
-            theirs.within(before.their_end, after.their_start),
-        )
-        same = ours.raw[units] == theirs.raw[their_units]
-        cuts = dict.fromkeys(() if same else ours.offsets[units.start : units.stop : _STRETCH])
-        inner = [cut for cut in cuts if before.end < cut < after.start]
-        for start, stop in pairwise((before.end, *inner, after.start)):
-            yield start, stop, before.their_end - before.end
+        yield before.end, after.start, before.their_end - before.end
+
+
+def _stretches(ours: Trace, theirs: Trace, start: int, end: int, shift: int) -> Iterator[tuple[int, int]]:
+    """A matching span in short stretches, or whole where both sides wrote it the same."""
+    units, their_units = _units(ours, theirs, start, end, shift)
+    same = ours.raw[units] == theirs.raw[their_units]
+    cuts = dict.fromkeys(() if same else ours.offsets[units.start : units.stop : _STRETCH])
+    return pairwise((start, *(cut for cut in cuts if start < cut < end), end))
