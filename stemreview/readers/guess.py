@@ -1,7 +1,7 @@
 """Which columns of a table hold the id, the reference, the predictions and the context."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from stemreview.readers import names
 from stemreview.readers.replies import reply
@@ -69,13 +69,18 @@ def _answers_are_words(sheet: Sheet, predictions: Sequence[str], reference: str 
     if not predictions or any(_is_numeric(sheet, name) for name in predictions):
         return False
     columns = [reference] if reference else guess_references(sheet, predictions)
-    texts = [text for name in columns for text in map(as_text, sheet.values(name)) if text]
+    texts = [text for name in columns for text in _texts(sheet, name)]
     return sum(bool(_NUMBER_OR_TRUTH.fullmatch(text.strip("[]\"' "))) for text in texts) <= len(texts) / 2
 
 
 def _is_numeric(sheet: Sheet, key: str) -> bool:
-    texts = list(filter(None, map(as_text, sheet.values(key))))
+    texts = list(_texts(sheet, key))
     return bool(texts) and all(map(_NUMBER_OR_TRUTH.fullmatch, texts))
+
+
+def _texts(sheet: Sheet, key: str) -> Iterator[str]:
+    """A column's sampled values as text, less the blank ones."""
+    return filter(None, map(as_text, sheet.values(key)))
 
 
 def output_as_reference(sheet: Sheet, predictions: Sequence[str]) -> str | None:
@@ -180,4 +185,4 @@ def _agree(sheet: Sheet, columns: Sequence[str]) -> list[int]:
 def examples(sheet: Sheet) -> dict[str, str]:
     """Each column that could be chosen, with its first value."""
     columns = dict.fromkeys(sheet.leaves[:200] + sheet.top[:200])
-    return {name: next(filter(None, map(as_text, sheet.values(name))), "")[:200] for name in columns}
+    return {name: next(_texts(sheet, name), "")[:200] for name in columns}
