@@ -3,13 +3,16 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint test-lowest faults bench screenshot
+.PHONY: run test test-all lint test-lowest faults bench screenshot
 
 # Open the app on the sample, or on DATA=path.
 run: $(VENV)/.app
 	$(BIN)/stemreview $(or $(DATA),data/)
 
 test: $(VENV)/.test
+	$(BIN)/pytest -n auto -m 'not slow' $(ARGS)
+
+test-all: $(VENV)/.test
 	$(BIN)/pytest -n auto $(ARGS)
 
 lint: $(VENV)/.lint

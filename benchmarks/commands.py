@@ -53,11 +53,11 @@ def rescore(plan: Plan) -> Iterator[Figure]:
 
 
 def _rescore(data: Path, name: str) -> list[Figure]:
-    from stemreview.review import Review
-    from stemreview.workspace import Request
+    from stemreview.opening import open_review
+    from stemreview.project.request import Request
 
     files = [read_pairs(path) for path in sorted(data.iterdir())]
-    review = Review(Request((data,), stages=(), annotations=_no_verdicts(data), reviewer="first"))
+    review = open_review(Request((data,), stages=(), annotations=_no_verdicts(data), reviewer="first"))
 
     def timed(stages: tuple[str, ...]) -> tuple[float, float]:
         start = time.perf_counter()

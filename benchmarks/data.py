@@ -12,13 +12,17 @@ from typing import Any
 
 from benchmarks import prose
 from benchmarks.process import apart
-from stemreview.digest import compact_json
-from stemreview.model import DEFAULT_FIELD, Cause, Contestant, Verdict, as_tuple
+from stemreview.data.dataset import Contestant
+from stemreview.data.hashing import compact_json
+from stemreview.scorer.causes import Cause
+from stemreview.scorer.row import as_tuple
+from stemreview.store.verdict import Verdict
 
 CONTESTANTS = {"1_first": 0.45, "2_second": 0.35, "3_third": 0.25, "4_fourth": 0.12, "5_fifth": 0.08}
 """Each one's share of failing rows: a quarter in all."""
 
 LONG_TEXT = 100_000
+_FIELD = "stem"
 _OPTIONS = "ABCD"
 
 Fields = Mapping[str, str]
@@ -105,8 +109,8 @@ def _generate(folder: Path, language: str, rows: int) -> None:
                 name: f"{name}.{text}" if rng.random() < failing / 2 else text
                 for name, text in options.items()
             }
-            response = None if stem is None else {DEFAULT_FIELD: stem, **given}
-            yield _record(number, {DEFAULT_FIELD: question, **options}, context, response)
+            response = None if stem is None else {_FIELD: stem, **given}
+            yield _record(number, {_FIELD: question, **options}, context, response)
 
     _write(folder, CONTESTANTS, (list(item(number + 1)) for number in range(rows // len(CONTESTANTS))))
 
@@ -121,8 +125,8 @@ def _tile(folder: Path, source: Path, rows: int) -> None:
         items = contestant.items
         index = (number - 1) % len(items)
         names = {name: name for name in items.fields}
-        if DEFAULT_FIELD not in names:
-            names[items.fields[0]] = DEFAULT_FIELD
+        if _FIELD not in names:
+            names[items.fields[0]] = _FIELD
         references = {
             new: (*as_tuple(items.references[old][index] or ""), "")[0] for old, new in names.items()
         }
@@ -157,18 +161,19 @@ def _write_long_pairs(folder: Path) -> None:
             reference, prediction = long_pair(index // 500 % 5)
         else:
             reference = prediction = writer.question()
-        return [_record(index + 1, {DEFAULT_FIELD: reference}, [], {DEFAULT_FIELD: prediction})]
+        return [_record(index + 1, {_FIELD: reference}, [], {_FIELD: prediction})]
 
     _write(folder, ["long"], map(item, range(6000)))
 
 
 def _judge(folder: Path, data: Path, count: int) -> None:
     """One log line for each verdict, on failing rows drawn at random. A glued item number is forgiven."""
-    from stemreview.review import Review, Ruling
-    from stemreview.verdicts.events import encode
-    from stemreview.workspace import Request
+    from stemreview.opening import open_review
+    from stemreview.project.request import Request
+    from stemreview.review.review import Ruling
+    from stemreview.store.events import encode
 
-    review = Review(Request((data,), annotations=folder, reviewer="first"), one_field=True)
+    review = open_review(Request((data,), annotations=folder, reviewer="first"))
     results = review.results.finish(explain=True)
     failing = [at for number in results.numbers for at in results.positions(number) if results.cause(at)]
     random.Random(0).shuffle(failing)

@@ -9,16 +9,14 @@ from typing import Literal, NotRequired, TypeAlias, TypedDict, TypeVar
 
 import msgspec
 
-from stemreview.analysis.choose import CLEAR, chosen_rows
-from stemreview.analysis.history import entries
+from stemreview.data import ReadOptions
 from stemreview.errors import StemreviewError
-from stemreview.export import formats
-from stemreview.export.job import Job
-from stemreview.export.rows import ExportedRow, batches
-from stemreview.export.scoreboard import Scoreboard, scoreboard
-from stemreview.model import Cause, ReadOptions, Verdict
-from stemreview.review import Review, Ruling
-from stemreview.workspace import Request
+from stemreview.export import ExportedRow, Job, Scoreboard, batches, build_scoreboard, export, format_for
+from stemreview.opening import open_review
+from stemreview.project import Request
+from stemreview.review import CLEAR, Review, Ruling, chosen_rows, entries
+from stemreview.scorer import Cause
+from stemreview.store import Verdict
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 Said: TypeAlias = Literal["acceptable", "unacceptable", "unsure", "bad_reference", "clear"]
@@ -78,7 +76,7 @@ class Evaluation:
 
     def score(self) -> Scoreboard:
         """The scoreboard, as `stemreview score --json` prints it."""
-        return scoreboard(self._current())
+        return build_scoreboard(self._current())
 
     def rows(self, only: str = "all") -> Iterator[ExportedRow]:
         """The rows that a filter chooses, as `stemreview export` prints them, made as you iterate."""
@@ -122,7 +120,7 @@ class Evaluation:
     def export(self, path: AnyPath, format: str | None = None, only: str = "all") -> int:
         """Write a file, by default in the format of its suffix. Returns the number of rows written."""
         target = Path(path)
-        return formats.export(self._current(), format or formats.format_for(target), target, only)
+        return export(self._current(), format or format_for(target), target, only)
 
 
 def load(
@@ -164,7 +162,7 @@ def load(
             encoding=encoding,
         ),
     )
-    return Evaluation(Review(request))
+    return Evaluation(open_review(request))
 
 
 def _absolute(path: AnyPath | None) -> Path | None:

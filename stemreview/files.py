@@ -9,6 +9,9 @@ from typing import BinaryIO
 
 from stemreview.errors import WriteError
 
+LOG_SUFFIX = ".verdicts.jsonl"
+CONFIG_NAME = "stemreview.toml"
+
 
 def short(path: Path) -> Path:
     """For display only: the path from the current folder, where it lies beneath it."""

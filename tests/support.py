@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from stemreview.model import Contestant, Dataset, Items
+from stemreview.data.dataset import Contestant, Dataset, Items
 
 ROOT = Path(__file__).resolve().parent.parent
 ACCEPTANCE = Path(os.environ.get("STEMREVIEW_ACCEPTANCE_DATA", ROOT.parent / "shared" / "data"))

@@ -6,10 +6,10 @@ import pytest
 
 from benchmarks.data import Scratch
 from benchmarks.figures import DisagreementError, Figure, check_counts
-from stemreview.analysis.groups import cause_counts
-from stemreview.model import Cause
-from stemreview.review import Review
-from stemreview.workspace import Request
+from stemreview.opening import open_review
+from stemreview.project.request import Request
+from stemreview.review.groups import cause_counts
+from stemreview.scorer.causes import Cause
 from tests.support import ROOT, SAMPLE
 
 MEASURES = {
@@ -37,6 +37,7 @@ MEASURES = {
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the benchmark reads /proc")
+@pytest.mark.slow
 def test_a_tiny_run_reports_every_measure_with_counts_that_agree(tmp_path):
     pytest.importorskip("jiwer")
     page = tmp_path / "page.md"
@@ -63,7 +64,7 @@ def test_generated_data_is_seeded_and_like_an_exam(tmp_path, language):
         text = path.read_text(encoding="utf-8")
         assert text == (again / path.name).read_text(encoding="utf-8")
         assert text == json.dumps(json.loads(text), indent=1, ensure_ascii=False)
-    results = Review(Request((data,))).results.finish()
+    results = open_review(Request((data,))).results.finish()
     assert len(set(results.dataset.contestants[0].items.references["stem"])) == 400
     assert 0.7 < sum(results.tally(number).passed for number in results.numbers) / 2000 < 0.8
     assert set(cause_counts(results, 0)) == set(Cause)

@@ -11,14 +11,14 @@ import pytest
 from click.shell_completion import ShellComplete
 from click.testing import CliRunner
 
-from stemreview.analysis.filters import FILTERS
 from stemreview.cli import commands
-from stemreview.config import Config, read_config
 from stemreview.export.formats import FORMATS
-from stemreview.model import Cause
+from stemreview.project.config import Config, read_config
 from stemreview.readers.tools import FORMATS as TOOL_FORMATS
-from stemreview.text.match import MATCH_RULES
-from stemreview.text.stages import CATALOGUE, PRESETS
+from stemreview.review.filters import FILTERS
+from stemreview.scorer.causes import Cause
+from stemreview.scorer.rules import MATCH_RULES
+from stemreview.scorer.stages import CATALOGUE, PRESETS
 from stemreview.tui.keys import SECTIONS
 from stemreview.tui.screens.menus import FILTER_KEYS
 from tests import screenshot

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import pytest
 
-from stemreview.model import Cause, Position
+from stemreview.data.dataset import Position
 from stemreview.readers import load
-from stemreview.scoring.causes import cause
-from stemreview.text.pipeline import Pipeline
+from stemreview.scorer.causes import Cause, cause
+from stemreview.scorer.pipeline import Pipeline
 from tests.support import SAMPLE
 
 STAGES = ("nfkc", "lower", "punct", "space")

@@ -7,14 +7,10 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Literal, TypeAlias
 
-from stemreview import stats
-from stemreview.analysis.labels import Mark, correct
-from stemreview.analysis.opinion import Opinion
-from stemreview.analysis.results import Results
-from stemreview.analysis.tally import Confusion
-from stemreview.model import Position, Verdict
-from stemreview.verdicts.keys import reference_key
-from stemreview.verdicts.ledger import Statement, settle
+from stemreview.analysis import statistics
+from stemreview.data import Position, reference_key
+from stemreview.review import Confusion, Mark, Opinion, Results, correct
+from stemreview.store import Statement, Verdict, settle
 
 OtherScorer: TypeAlias = Callable[[Position], bool | None]
 
@@ -94,7 +90,7 @@ class Agreement:
     opinion: OpinionCheck | None
 
 
-def agreement(results: Results, opinion: Opinion | None = None) -> Agreement:
+def measure_agreement(results: Results, opinion: Opinion | None = None) -> Agreement:
     """Everything is on the rows in view, under the pipeline in force."""
     reviewers, pairs = _pairs(results)
     judged = [(at, acceptable) for at, acceptable in results.marks.judged() if results.in_view(at)]
@@ -102,7 +98,9 @@ def agreement(results: Results, opinion: Opinion | None = None) -> Agreement:
     scorers = [ScorerCheck(OURS, "ours", ours, ours)]
     checked = None
     if opinion:
-        whole = opinion.field is None and any(len(results.fields_of(number)) > 1 for number in opinion.said)
+        whole = opinion.field is None and any(
+            len(results.fields_of(number)) > 1 for number in opinion.remarks
+        )
         rival = _Rival(results, opinion.passes, whole)
         truths = rival.truths(judged)
         scorers.append(rival.check(opinion.name, "opinion", truths))
@@ -130,7 +128,7 @@ def _pairs(results: Results) -> tuple[tuple[str, ...], tuple[Pair, ...]]:
         }
         shared, agreed = sum(definite.values()), sum(table[each, each] for each in _DEFINITE)
         raw = agreed / shared if shared else None
-        kappa = stats.kappa(definite)
+        kappa = statistics.kappa(definite)
         pairs.append(Pair(first, second, shared, shared - agreed, raw, kappa, table.total() - shared))
     return reviewers, tuple(pairs)
 
@@ -207,7 +205,7 @@ class _Rival:
 def _check_opinion(opinion: Opinion, rival: _Rival, truths: dict[Position, bool]) -> OpinionCheck:
     counts: Counter[tuple[bool, bool | None]] = Counter()
     against_ours: list[tuple[float, bool]] = []
-    for at in (at for number in opinion.said for at in rival.rows(number)):
+    for at in (at for number in opinion.remarks for at in rival.rows(number)):
         if remark := opinion.on(at):
             ours = rival.ours(at)
             counts[ours, remark.passed] += 1
@@ -231,7 +229,7 @@ def _check_opinion(opinion: Opinion, rival: _Rival, truths: dict[Position, bool]
 def _best(
     scored: Sequence[tuple[float, bool]], against: Literal["verdicts", "outcomes"]
 ) -> BestThreshold | None:
-    found = stats.best_threshold(scored)
+    found = statistics.best_threshold(scored)
     if found is None:
         return None
     below = max((score for score, _ in scored if score < found.value), default=-math.inf)

@@ -1,7 +1,7 @@
 """The scoring algorithm tested against the verdicts."""
 
-from stemreview.analysis.results import Results
-from stemreview.model import Position
+from stemreview.data import Position
+from stemreview.review import Results
 
 
 def judged_rows(results: Results) -> list[tuple[Position, bool]]:

@@ -4,14 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from stemreview.analysis.labels import Mark
-from stemreview.analysis.marks import MARK_OF_BYTE
-from stemreview.analysis.results import Results
+from stemreview.analysis.statistics import mcnemar
+from stemreview.data import Items, Position
 from stemreview.figures import counted
-from stemreview.model import Items, Position, as_tuple
-from stemreview.scoring.masks import indexes, mask
-from stemreview.scoring.outcomes import ABSENT, FAIL, PASS
-from stemreview.stats import mcnemar
+from stemreview.review import ABSENT, FAIL, MARK_OF_BYTE, PASS, Mark, Results, indexes, mask
+from stemreview.scorer import as_tuple
 
 _SIGNIFICANT = 0.05
 _SMALLEST_P_SHOWN = 0.0001

@@ -1,25 +1,15 @@
 """Estimating a true score from verdicts on a random sample, for more failures than anyone can read."""
 
-import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
-from stemreview.analysis.labels import Mark
-from stemreview.analysis.results import Results
+from stemreview.analysis.statistics import Estimate, Stratum, estimate
+from stemreview.data import Position
 from stemreview.figures import counted, percent, percent_range
-from stemreview.model import Position
-from stemreview.stats import Estimate, Stratum, estimate
+from stemreview.review import Mark, Results, sample_order
 
 _UNJUDGED = frozenset({Mark.NONE, Mark.STALE})
-
-
-@lru_cache(maxsize=4)
-def sample_order(count: int, seed: int) -> Sequence[int]:
-    """The item indexes in random order. Only `random()` is the same on every Python, so it sorts by that."""
-    draw = random.Random(seed).random
-    return sorted(range(count), key=lambda _: draw())
 
 
 @dataclass(frozen=True, slots=True)

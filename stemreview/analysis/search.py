@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from stemreview.text.pipeline import Pipeline
-from stemreview.text.stages import CATALOGUE, PRESETS
+from stemreview.scorer import CATALOGUE, PRESETS, Pipeline
 
 _RULES = ("exact", "prefix", "suffix", "contains-words", "contains", "f1:0.8", "f1:0.5", "f1:0.3")
 """From the strictest to the loosest."""

@@ -5,12 +5,11 @@ from dataclasses import asdict
 
 import click
 
-from stemreview.analysis.agreement import agreement
+from stemreview.analysis import measure_agreement
 from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
-from stemreview.export.agreement import agreement_parts
-from stemreview.export.scoreboard import heading, provenance
-from stemreview.workspace import Request
+from stemreview.export import agreement_parts, heading, provenance
+from stemreview.project import Request
 
 
 @click.command("agreement")
@@ -28,7 +27,7 @@ def agreement_command(request: Request, as_json: bool) -> None:
       stemreview agreement results.jsonl --opinion judge_score --opinion-threshold 4
     """
     review = options.open_review(request)
-    found = agreement(review.results, review.opinion)
+    found = measure_agreement(review.results, review.opinion)
     source = provenance(review.results)
     if as_json:
         show_json({**source, **asdict(found), "notes": review.notes, "warnings": review.warnings})

@@ -5,9 +5,9 @@ import sys
 
 import click
 
-from stemreview.analysis.filters import FILTERS, filter_name
 from stemreview.cli import options
-from stemreview.workspace import Request
+from stemreview.project import Request
+from stemreview.review import FILTERS, filter_name
 
 
 @click.command("review")

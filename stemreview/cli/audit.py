@@ -6,17 +6,15 @@ from dataclasses import asdict
 
 import click
 
-from stemreview.analysis.audit import contradictions
-from stemreview.analysis.suggest import NO_CHANGE, Advice, Suggestion, suggest
-from stemreview.analysis.tally import Confusion
+from stemreview.analysis import NO_CHANGE, Advice, Suggestion, contradictions, suggest
 from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, show_table
 from stemreview.cli.pointers import RowEntry, command_line, excerpts, row_entry, show_rest
-from stemreview.export.scoreboard import heading, provenance
+from stemreview.export import heading, provenance
 from stemreview.figures import counted
 from stemreview.files import short
-from stemreview.review import Review
-from stemreview.workspace import Request
+from stemreview.project import Request
+from stemreview.review import Confusion, Review
 
 
 @click.command("check")
@@ -38,7 +36,7 @@ def check_command(request: Request, max_errors: int, limit: int, as_json: bool) 
     Example:
       stemreview check data/ --max-errors 2
     """
-    review = options.open_review(request, one_field=True)
+    review = options.open_review(request)
     results = review.results.finish()
     found, wrong = results.confusion(), contradictions(results)
     warnings = _say_warnings(review, _gaps(review, found.total))
@@ -129,7 +127,7 @@ def suggest_command(request: Request, weight: float, limit: int, as_json: bool) 
     Example:
       stemreview suggest data/ --false-pass-weight 5
     """
-    review = options.open_review(request, one_field=True)
+    review = options.open_review(request)
     advice = suggest(review.results, false_pass_weight=weight, limit=limit)
     warnings = _say_warnings(review, [*_gaps(review, advice.judged), *_one_sided(advice)])
     if as_json:

@@ -5,17 +5,16 @@ from itertools import combinations
 
 import click
 
-from stemreview.analysis.compare import Duel, duel, failed_by_all, grid_row
-from stemreview.analysis.labels import correct
-from stemreview.analysis.results import Results
+from stemreview.analysis import Duel, duel, failed_by_all, grid_row
 from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
 from stemreview.cli.pointers import excerpt, excerpts, item_name, row_entry, show_rest
+from stemreview.data import Position
 from stemreview.errors import StemreviewError
-from stemreview.export.scoreboard import heading, provenance
+from stemreview.export import heading, provenance
 from stemreview.figures import counted, percent
-from stemreview.model import Position
-from stemreview.workspace import Request
+from stemreview.project import Request
+from stemreview.review import Results, correct
 
 _SIGNS = {True: "✓", False: "✗", None: "·"}
 
@@ -45,7 +44,7 @@ def compare_command(
       stemreview compare data/ --contestant 1_careful --contestant 4_sloppy
       stemreview compare data/ --grid
     """
-    review = options.open_review(request, one_field=not grid)
+    review = options.open_review(request)
     results = review.results
     chosen = results.numbers_of(names) if names else results.numbers
     pairs = _pairs(results, chosen)

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from stemreview.analysis.filters import FILTERS, filter_name
 from stemreview.cli import options
 from stemreview.cli.output import say
-from stemreview.export.formats import FORMATS, export, format_for
+from stemreview.export import FORMATS, export, format_for
 from stemreview.figures import counted
-from stemreview.workspace import Request
+from stemreview.project import Request
+from stemreview.review import FILTERS, filter_name
 
 
 @click.command("export")
@@ -47,7 +47,7 @@ def export_command(request: Request, chosen: str | None, only: str, output: Path
     """
     path = None if output == Path("-") else output
     name, only = chosen or format_for(path), filter_name(only)
-    review = options.open_review(request, one_field=name != "html", explain=name != "result")
+    review = options.open_review(request)
     count = export(review, name, path, only, warn=lambda warning: say(f"Warning: {warning}"))
     if path is not None:
         unasked = not chosen and name == "jsonl" and path.suffix.lower() != FORMATS[name].suffix

@@ -6,17 +6,14 @@ from pathlib import Path
 
 import click
 
-from stemreview.analysis.importing import Import, ImportRequest, plan_import
-from stemreview.analysis.labels import Mark
-from stemreview.analysis.roles import listed
 from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json
 from stemreview.figures import counted
 from stemreview.files import short
-from stemreview.review import Review, Ruling
-from stemreview.verdicts.events import Event
-from stemreview.verdicts.ledger import Ledger
-from stemreview.workspace import Request
+from stemreview.importers import Import, ImportRequest, listed, plan_import
+from stemreview.project import Request
+from stemreview.review import Mark, Review, Ruling
+from stemreview.store import Event, Ledger
 
 _MOST_REASONS = 20
 _MOST_PLACES = 10

@@ -8,11 +8,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import click
 
 from stemreview.cli.output import loading, say
-from stemreview.collector import collector_paused, keep_for_good
-from stemreview.model import OpinionRequest, ReadOptions
-from stemreview.text.match import MATCH_RULES
-from stemreview.text.stages import CATALOGUE, PRESETS
-from stemreview.workspace import Request
+from stemreview.data import ReadOptions
+from stemreview.project import OpinionRequest, Request
+from stemreview.scorer import CATALOGUE, MATCH_RULES, PRESETS
 
 if TYPE_CHECKING:
     from stemreview.review import Review
@@ -128,22 +126,14 @@ def _stage_names(typed: str) -> tuple[str, ...]:
     return () if names == ("none",) else names
 
 
-def open_review(
-    request: Request, *, one_field: bool = False, scores_only: bool = False, explain: bool = False
-) -> "Review":
-    """Load the data, and say on stderr what was chosen and what is wrong.
+def open_review(request: Request) -> "Review":
+    """Load the data, and say on stderr what was chosen and what is wrong."""
+    from stemreview import opening
 
-    `explain` is for commands that need every cause and risk, which are quicker to find all at once.
-    """
-    from stemreview.review import Review
-
-    with loading() as progress, collector_paused():
-        review = Review(request, progress, one_field=one_field, scores_only=scores_only)
-        keep_for_good(review)
+    with loading() as progress:
+        review = opening.open_review(request, progress)
     for note in review.notes:
         say(f"Note: {note}")
     for warning in review.warnings:
         say(f"Warning: {warning}")
-    for sheet in review.results.sheets.values() if explain else ():
-        sheet.explain_on_two_cores()
     return review

@@ -8,10 +8,8 @@ from pathlib import Path
 
 import click
 
-from stemreview.digest import compact_json
-from stemreview.model import Progress
-from stemreview.text.display import fit, visible
-from stemreview.text.table import table_lines
+from stemreview.data import Progress, compact_json
+from stemreview.diff import fit, table_lines, visible
 
 _PROGRESS_AFTER_SECONDS = 0.5
 _PROGRESS_EVERY_SECONDS = 0.1

@@ -8,11 +8,11 @@ from typing import TypedDict
 
 from rapidfuzz.distance import Prefix
 
-from stemreview.analysis.results import Results
 from stemreview.cli.output import show
-from stemreview.model import Items, Position
-from stemreview.text.display import fit, width
-from stemreview.workspace import Request
+from stemreview.data import Items, Position
+from stemreview.diff import fit, width
+from stemreview.project import Request
+from stemreview.review import Results
 
 _EXCERPT_CELLS = 36
 _LEAD_IN = 6

@@ -6,14 +6,14 @@ from typing import TypedDict
 
 import click
 
-from stemreview.analysis.results import Results
-from stemreview.analysis.sample import SampleScore, sample_score, waiting_rows
+from stemreview.analysis import SampleScore, sample_score, waiting_rows
 from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
 from stemreview.cli.pointers import RowEntry, command_line, excerpts, row_entry
-from stemreview.export.scoreboard import heading, provenance
+from stemreview.export import heading, provenance
 from stemreview.figures import counted, percent
-from stemreview.workspace import Request
+from stemreview.project import Request
+from stemreview.review import Results
 
 
 class _Sample(TypedDict):
@@ -45,7 +45,7 @@ def sample_command(request: Request, names: tuple[str, ...], seed: int, limit: i
     Example:
       stemreview sample data/ --contestant 3_chatty --seed 7
     """
-    review = options.open_review(request, one_field=True)
+    review = options.open_review(request)
     numbers = review.results.numbers_of(names) if names else review.results.numbers
     results = review.results.finish()
     scores = [sample_score(results, number, seed) for number in numbers]

@@ -5,17 +5,13 @@ from collections.abc import Sequence
 
 import click
 
-from stemreview.analysis.groups import cause_counts, edit_counts, extra_text_counts
+from stemreview.analysis import climb, if_toggled
 from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
-from stemreview.export.scoreboard import assumption, heading, provenance, score_table, scoreboard
-from stemreview.model import Cause
-from stemreview.review import Review
-from stemreview.scoring.ablation import climb, if_toggled
-from stemreview.text.match import MATCH_RULES
-from stemreview.text.pipeline import Pipeline
-from stemreview.text.stages import PRESETS
-from stemreview.workspace import Request, Workspace
+from stemreview.export import assumption, build_scoreboard, heading, provenance, score_table
+from stemreview.project import Request, Workspace
+from stemreview.review import Review, cause_counts, edit_counts, extra_text_counts
+from stemreview.scorer import MATCH_RULES, PRESETS, Cause, Pipeline
 
 _EDIT_GROUPS_SHOWN = 12
 
@@ -39,8 +35,8 @@ def score_command(request: Request, sort: str = "name", as_json: bool = False) -
 
 
 def print_scores(request: Request, *, by_score: bool = False, as_json: bool = False) -> None:
-    review = options.open_review(request, one_field=True, scores_only=True, explain=True)
-    board = scoreboard(review, by_score=by_score)
+    review = options.open_review(request)
+    board = build_scoreboard(review, by_score=by_score)
     if as_json:
         show_json(board)
         return
@@ -62,7 +58,7 @@ def stages_command(request: Request, as_json: bool) -> None:
       stemreview stages data/
     """
     if request.paths:
-        _show_climb(options.open_review(request, one_field=True, scores_only=True), as_json)
+        _show_climb(options.open_review(request), as_json)
     else:
         _show_catalogue(Workspace.find(request).pipeline(request)[0], as_json)
 
@@ -134,7 +130,7 @@ def causes_command(request: Request, edits: bool, as_json: bool) -> None:
       stemreview causes data/
       stemreview causes data/ --stages none --edits
     """
-    review = options.open_review(request, explain=True)
+    review = options.open_review(request)
     results = review.results
     names = [each.name for each in review.dataset.contestants]
     causes = [cause_counts(results, number) for number in results.numbers]

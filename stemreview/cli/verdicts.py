@@ -2,17 +2,25 @@
 
 import click
 
-from stemreview.analysis.choose import CLEAR, chosen_rows
-from stemreview.analysis.forecast import Forecast
-from stemreview.analysis.history import about_what, entries, what_was_said
-from stemreview.analysis.labels import Mark
 from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, show_table
+from stemreview.data import Position
 from stemreview.figures import counted
 from stemreview.files import short
-from stemreview.model import Cause, Position, Verdict
-from stemreview.review import Review, Ruling
-from stemreview.workspace import Request
+from stemreview.project import Request
+from stemreview.review import (
+    CLEAR,
+    Forecast,
+    Mark,
+    Review,
+    Ruling,
+    about_what,
+    chosen_rows,
+    entries,
+    what_was_said,
+)
+from stemreview.scorer import Cause
+from stemreview.store import Verdict
 
 
 @click.command("mark")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import astuple
 
-from stemreview.analysis.agreement import TREATMENT, Agreement, OpinionCheck, ScorerCheck
+from stemreview.analysis import TREATMENT, Agreement, OpinionCheck, ScorerCheck
 from stemreview.export.scoreboard import Table
 from stemreview.figures import counted, percent
 

@@ -1,6 +1,6 @@
 """An exported row as the text cells of a spreadsheet."""
 
-from stemreview.digest import compact_json
+from stemreview.data import compact_json
 from stemreview.export.rows import ExportedRow
 
 _TRUTH = {True: "true", False: "false", None: ""}

@@ -9,11 +9,10 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
 
+from stemreview.diff import visible
 from stemreview.errors import StemreviewError, WriteError
-from stemreview.files import replacing
-from stemreview.model import CONFIG_NAME, LOG_SUFFIX
+from stemreview.files import CONFIG_NAME, LOG_SUFFIX, replacing
 from stemreview.review import Review
-from stemreview.text.display import visible
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer

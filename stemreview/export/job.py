@@ -4,9 +4,8 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from stemreview.analysis.filters import filter_name
-from stemreview.model import Position
-from stemreview.review import Review
+from stemreview.data import Position
+from stemreview.review import Review, filter_name
 
 EVERY_ROW = "all"
 

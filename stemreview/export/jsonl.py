@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from stemreview.digest import compact_json
+from stemreview.data import compact_json
 from stemreview.export.job import Job
 from stemreview.export.rows import batches
 

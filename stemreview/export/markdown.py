@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable
 from typing import BinaryIO
 
+from stemreview.diff import one_line
 from stemreview.export.job import Job
-from stemreview.export.scoreboard import assumption, score_table, scoreboard
-from stemreview.text.display import one_line
+from stemreview.export.scoreboard import assumption, build_scoreboard, score_table
 
 
 def write(job: Job, stream: BinaryIO) -> int:
     job.score()
-    board = scoreboard(job.review)
+    board = build_scoreboard(job.review)
     headings, rows = score_table(board)
     stages = ", ".join(map(_code, board["stages"])) or "none"
     names = [heading in ("contestant", "recorded") for heading in headings]

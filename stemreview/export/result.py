@@ -6,13 +6,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
-from stemreview.analysis.results import Results
-from stemreview.digest import digest
+from stemreview.data import ALL_FIELDS, Position, digest
 from stemreview.export.job import Job
 from stemreview.export.jsonl import json_lines
-from stemreview.model import ALL_FIELDS, Position, Row, Side
-from stemreview.text.batch import batched
-from stemreview.text.pipeline import Pipeline
+from stemreview.review import Results
+from stemreview.scorer import Pipeline, Row, Side, batched
 
 _ENDING = "_evaluation_result.json"
 _LONGEST_NAME_BYTES = 200

@@ -4,12 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TypedDict
 
-from stemreview.analysis import labels
-from stemreview.analysis.labels import DECIDING, Mark
-from stemreview.analysis.results import Results
+from stemreview.data import Position, output_key
 from stemreview.export.job import Job
-from stemreview.model import Position
-from stemreview.verdicts.keys import output_key
+from stemreview.review import DECIDING, Mark, Results, correct, label
 
 
 class ExportedRow(TypedDict):
@@ -48,7 +45,7 @@ def _exported(results: Results, at: Position) -> ExportedRow:
     cause = results.cause(at)
     passed = cause is None
     risk = passed and results.risk(at)
-    label, correct, source, stale = _meaning(passed, standing.mark)
+    label_name, is_correct, source, stale = _meaning(passed, standing.mark)
     judged = bool(standing.statements)
     return {
         "contestant": row.contestant,
@@ -60,8 +57,8 @@ def _exported(results: Results, at: Position) -> ExportedRow:
         "cause": cause and str(cause),
         "risk": str(risk) if risk else None,
         "verdict": standing.verdict and str(standing.verdict),
-        "label": label,
-        "correct": correct,
+        "label": label_name,
+        "correct": is_correct,
         "label_source": source,
         "stale": stale,
         "note": (standing.note or None) if judged else None,
@@ -76,4 +73,4 @@ def _exported(results: Results, at: Position) -> ExportedRow:
 @cache
 def _meaning(passed: bool, mark: Mark) -> tuple[str, bool | None, str, bool]:
     source = "human" if mark in DECIDING else "scorer"
-    return str(labels.label(passed, mark)), labels.correct(passed, mark), source, mark is Mark.STALE
+    return str(label(passed, mark)), correct(passed, mark), source, mark is Mark.STALE

@@ -3,9 +3,9 @@
 import unicodedata
 from typing import NamedTuple, NotRequired, TypedDict
 
-from stemreview.analysis.results import Results
+from stemreview.analysis import wilson
 from stemreview.figures import count_range, percent, percent_range
-from stemreview.review import Review
+from stemreview.review import Results, Review
 from stemreview.version import __version__
 
 
@@ -72,7 +72,7 @@ def provenance(results: Results) -> Provenance:
     }
 
 
-def scoreboard(review: Review, *, by_score: bool = False) -> Scoreboard:
+def build_scoreboard(review: Review, *, by_score: bool = False) -> Scoreboard:
     results = review.results.finish(explain=True)
     scores = [
         _score(review, number, item_set)
@@ -92,7 +92,7 @@ def _score(review: Review, number: int, item_set: int) -> ContestantScore:
         "total": tally.total,
         "passed": tally.passed,
         "rate": tally.rate,
-        "interval": [round(end, 4) for end in tally.interval],
+        "interval": [round(end, 4) for end in wilson(tally.passed, tally.total)],
         "adjudicated": {"total": tally.adjudicated_total, "passed": tally.correct, "open": tally.open},
         "checked_passes": tally.checked_passes,
         "risky": results.risky_count(number),

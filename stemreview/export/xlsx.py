@@ -10,12 +10,12 @@ import zipfile
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from stemreview.diff import ELLIPSIS
 from stemreview.errors import StemreviewError
 from stemreview.export.cells import cells
 from stemreview.export.job import Job
 from stemreview.export.rows import COLUMNS, batches
-from stemreview.model import Verdict
-from stemreview.text.display import ELLIPSIS
+from stemreview.store import Verdict
 
 MOST_ROWS = 1_048_575
 """A sheet's limit, less the header."""

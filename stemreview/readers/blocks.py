@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from stemreview.model import Texts, as_tuple
 from stemreview.readers import limits
 from stemreview.readers.fields import Answers, split_references, split_responses
 from stemreview.readers.layout import Layout
 from stemreview.readers.replies import reply
 from stemreview.readers.source import Source
 from stemreview.readers.values import Json, as_id, as_prediction, as_references, as_text, as_texts
+from stemreview.scorer import Texts, as_tuple
 
 Column = Callable[[str], Sequence[Json]]
 """The values under a key, one for each record of a slice."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from stemreview.model import Contestant
+from stemreview.data import Contestant
 from stemreview.readers.format import make_items
 
 _T = TypeVar("_T")

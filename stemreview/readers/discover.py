@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from stemreview.errors import InputError
-from stemreview.model import LOG_SUFFIX
+from stemreview.files import LOG_SUFFIX
 
 _TOOLING_FOLDERS = frozenset({"__pycache__", "__MACOSX", "node_modules", "site-packages", "conda-meta"})
 _DOCUMENTS = frozenset({"readme", "license", "licence", "changelog", "notice", "makefile", "requirements"})

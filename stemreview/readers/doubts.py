@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from stemreview.model import ReadOptions, as_tuple
+from stemreview.data import ReadOptions
 from stemreview.readers import names
 from stemreview.readers.replies import reply
 from stemreview.readers.sheet import Sheet
 from stemreview.readers.values import as_prediction, as_references
+from stemreview.scorer import as_tuple
 
 _SEPARATORS = (" | ", "||", "|", "<OR>", " ## ")
 _ANY_REFERENCE = (

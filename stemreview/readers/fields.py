@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from stemreview.model import TEXT_FIELD, Texts
 from stemreview.readers import limits
 from stemreview.readers.values import DECODER, Json, as_prediction, as_references, as_text, flatten, lookup
+from stemreview.scorer import TEXT_FIELD, Texts
 
 _OBJECT_START = re.compile(r'\{\s*"')
 _THOUGHTS = re.compile(r"\A.*</think(?:ing)?>|\A\s*<think(?:ing)?>.*", re.DOTALL)

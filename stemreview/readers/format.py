@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import cast
 
-from stemreview.digest import derived_id
+from stemreview.data import Contestant, Items, ReadOptions, Recorded, derived_id
 from stemreview.errors import InputError
-from stemreview.model import TEXT_FIELD, Contestant, Items, ReadOptions, Recorded, Texts, as_tuple
 from stemreview.readers.discover import data_files
 from stemreview.readers.source import Source
+from stemreview.scorer import TEXT_FIELD, Texts, as_tuple
 
 
 class NotResultsError(InputError):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TypeVar, cast
 
-from stemreview.model import Items, Texts
+from stemreview.data import Items
 from stemreview.readers import limits, names
 from stemreview.readers.blocks import Block, check_block, read_block
 from stemreview.readers.cursor import Cursor, JsonError
@@ -15,6 +15,7 @@ from stemreview.readers.layout import Layout
 from stemreview.readers.sheet import Sheet, Slice, in_slices
 from stemreview.readers.source import Source
 from stemreview.readers.values import Json
+from stemreview.scorer import Texts
 
 SMALL_FILE = 2**16
 """Below this many bytes, setting up the typed decoder costs more than it saves."""

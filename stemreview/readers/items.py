@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 
-from stemreview.model import Contestant, Items
+from stemreview.data import Contestant, Items
 
 _STEP = 20_000
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
+from stemreview.data import ReadOptions
 from stemreview.errors import InputError
-from stemreview.model import ReadOptions, Texts
 from stemreview.readers import layout as plan
 from stemreview.readers.blocks import check_lengths, read_contexts, read_ids, read_predictions
 from stemreview.readers.fields import Answers, split_responses
@@ -15,6 +15,7 @@ from stemreview.readers.gather import Gathered, share_with_references
 from stemreview.readers.reference_file import ReferenceFile, contexts_differ, id_key, shared_contexts
 from stemreview.readers.sheet import Sheet, Slice
 from stemreview.readers.values import as_text
+from stemreview.scorer import Texts
 
 
 def join(

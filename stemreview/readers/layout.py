@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from stemreview.data import DEFAULT_FIELD, ReadOptions
 from stemreview.errors import ColumnsError
-from stemreview.model import DEFAULT_FIELD, TEXT_FIELD, ReadOptions
 from stemreview.readers import doubts, guess, names
 from stemreview.readers.fields import reference_fields
 from stemreview.readers.sheet import KEY_COLUMN, Sheet
 from stemreview.readers.values import Json, list_in_text
+from stemreview.scorer import TEXT_FIELD
 
 EXAM_REFERENCE, EXAM_CONTEXT = "reference_answer", "reference_context"
 PUBLISHED_OUTCOME = "ispass"

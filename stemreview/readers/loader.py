@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from stemreview.collector import collector_paused
+from stemreview.data import Contestant, Dataset, Items, Progress, ReadOptions
 from stemreview.errors import ColumnsError, InputError, StemreviewError
-from stemreview.model import LOG_SUFFIX, Contestant, Dataset, Items, Progress, ReadOptions
+from stemreview.files import LOG_SUFFIX
 from stemreview.readers.blocks import check_lengths
 from stemreview.readers.decode import check_encoding
 from stemreview.readers.discover import discover, is_folder
@@ -38,25 +38,24 @@ def load(
     files = _Files(found.files, check_encoding(options.encoding), progress)
     context = Load(options, files.found, files.open)
     results: dict[Source, Sequence[Contestant] | InputError] = {}
-    with collector_paused():
-        for source in files.found:
-            if source is not context.references and source not in context.claimed:
-                try:
-                    results[source] = _read_configured(source, context)
-                except InputError as error:
-                    results[source] = error.with_traceback(None)
-            source.advance(source.size)
-        results = {source: result for source, result in results.items() if source not in context.claimed}
-        read = {source: result for source, result in results.items() if not isinstance(result, InputError)}
-        errors = {source: result for source, result in results.items() if isinstance(result, InputError)}
-        faults = found.faults + [error for source, error in errors.items() if _matters(source, error)]
-        if not read:
-            raise _nothing_loaded(paths, faults, list(errors.values()))
-        if context.references and context.references not in context.claimed:
-            faults.append(
-                context.references.error("no file takes its references from here", "Leave out --references.")
-            )
-        return _dataset(read, list(context.claimed), faults)
+    for source in files.found:
+        if source is not context.references and source not in context.claimed:
+            try:
+                results[source] = _read_configured(source, context)
+            except InputError as error:
+                results[source] = error.with_traceback(None)
+        source.advance(source.size)
+    results = {source: result for source, result in results.items() if source not in context.claimed}
+    read = {source: result for source, result in results.items() if not isinstance(result, InputError)}
+    errors = {source: result for source, result in results.items() if isinstance(result, InputError)}
+    faults = found.faults + [error for source, error in errors.items() if _matters(source, error)]
+    if not read:
+        raise _nothing_loaded(paths, faults, list(errors.values()))
+    if context.references and context.references not in context.claimed:
+        faults.append(
+            context.references.error("no file takes its references from here", "Leave out --references.")
+        )
+    return _dataset(read, list(context.claimed), faults)
 
 
 class _Files:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from stemreview.model import Contestant
+from stemreview.data import Contestant
 
 
 def in_name_order(contestants: Sequence[Contestant]) -> tuple[Contestant, ...]:

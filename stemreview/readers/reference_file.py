@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import cast
 
+from stemreview.data import Items, ReadOptions
 from stemreview.errors import InputError
-from stemreview.model import Items, ReadOptions, Texts, as_tuple
 from stemreview.readers import guess
 from stemreview.readers import layout as plan
 from stemreview.readers.blocks import read_contexts, read_ids
@@ -20,6 +20,7 @@ from stemreview.readers.layout import Layout
 from stemreview.readers.sheet import VALUE_COLUMN, Sheet
 from stemreview.readers.source import Source
 from stemreview.readers.syntax import TABLE_SUFFIXES, sheets
+from stemreview.scorer import Texts, as_tuple
 
 
 @dataclass(eq=False)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from stemreview.data import Contestant, ReadOptions, Recipe, Recorded
 from stemreview.errors import ColumnsError, InputError
-from stemreview.model import Contestant, ReadOptions, Recipe, Recorded
 from stemreview.readers import doubts, guess, names
 from stemreview.readers import layout as plan
 from stemreview.readers.by_model import split_by_model

@@ -8,8 +8,8 @@ import re
 import warnings
 from typing import Any, Self, TypeAlias
 
-from stemreview.model import Texts
 from stemreview.readers import limits
+from stemreview.scorer import Texts
 
 Json: TypeAlias = Any
 """A dict, list, str, bool, int, `Real` or None. NaN is None."""

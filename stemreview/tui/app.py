@@ -15,10 +15,10 @@ from textual import events
 from textual.app import App, SystemCommand
 from textual.screen import Screen
 
-from stemreview import config
+from stemreview.data import Progress, ReadOptions
 from stemreview.errors import ColumnsError, StemreviewError
 from stemreview.files import short
-from stemreview.model import Progress, ReadOptions
+from stemreview.project import save_columns
 from stemreview.tui.keys import SECTIONS, key_name
 from stemreview.tui.launch import Launch
 from stemreview.tui.screens.columns import ColumnPicker
@@ -119,7 +119,7 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
 
         self._save_columns = False
         workspace = session.review.workspace
-        config.save_columns(workspace.config_path, workspace.reading)
+        save_columns(workspace.config_path, workspace.reading)
         session.status = Status(f"Columns saved in {short(workspace.config_path)}", "pass")
 
     # Keys

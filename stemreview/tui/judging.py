@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 
-from stemreview.analysis.forecast import describe_shifts
-from stemreview.analysis.history import about_what, what_was_said
-from stemreview.analysis.labels import MARKS, Mark, caption, label
+from stemreview.data import Position
 from stemreview.errors import StemreviewError
 from stemreview.figures import counted
-from stemreview.model import Label, Position, Verdict
-from stemreview.review import Ruling
+from stemreview.review import (
+    MARKS,
+    SAMPLE,
+    Label,
+    Mark,
+    Ruling,
+    about_what,
+    caption,
+    describe_shifts,
+    label,
+    what_was_said,
+)
+from stemreview.store import Event, Statement, Verdict, Via, settle
 from stemreview.tui.session import Done, Session, Status
-from stemreview.verdicts.events import Event, Via
-from stemreview.verdicts.ledger import Statement, settle
-from stemreview.worklist import SAMPLE
 
 _RESOLVING_FILTERS = (Label.CONFLICT, Label.BAD_REFERENCE)
 _UNDO = "u undoes"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from stemreview.workspace import Request
+from stemreview.project import Request
 
 
 @dataclass(frozen=True, slots=True)

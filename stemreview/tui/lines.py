@@ -6,7 +6,7 @@ Text never goes through a markup parser, and users' text enters only by `one_lin
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
-from stemreview.text.display import fit, visible, width, wrap
+from stemreview.diff import fit, visible, width, wrap
 
 Piece: TypeAlias = tuple[str, str]
 """Text, and its roles parted by spaces. A role such as `@m` makes a click on the text press that key."""

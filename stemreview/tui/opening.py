@@ -1,15 +1,13 @@
 """From a request to a session: at the start, after choosing columns, and on reloading."""
 
-import gc
 import re
 
-from stemreview.collector import collector_paused
-from stemreview.model import ALL_FIELDS, Position, Progress
-from stemreview.review import Review
-from stemreview.text.display import ELLIPSIS, fit
+from stemreview.data import ALL_FIELDS, Position, Progress
+from stemreview.diff import ELLIPSIS, fit
+from stemreview.opening import open_review
+from stemreview.review import SAMPLE, Review, Worklist
 from stemreview.tui.launch import Launch
 from stemreview.tui.session import Session, Status
-from stemreview.worklist import SAMPLE, Worklist
 
 _LEADING_FOLDERS = re.compile(r"^\S*/(?=\S)")
 _MESSAGE_CELLS = 128
@@ -17,10 +15,7 @@ _MESSAGE_CELLS = 128
 
 def open_session(launch: Launch, progress: Progress | None = None, before: Session | None = None) -> Session:
     """With `before`, the pipeline, field, filter, row and undo history carry over where they still can."""
-    with collector_paused():
-        review = Review(launch.request, progress)
-        # A collection that walks columns of a million strings would be felt as a stutter.
-        gc.freeze()
+    review = open_review(launch.request, progress)
     if before is None:
         session = Session(review, Worklist(review, SAMPLE if launch.sample else launch.filter, launch.seed))
     else:

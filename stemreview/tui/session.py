@@ -5,15 +5,10 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
-from stemreview.analysis.flips import flips
-from stemreview.analysis.recorded import RecordedScore
-from stemreview.analysis.results import Results
+from stemreview.data import Position
 from stemreview.figures import counted
-from stemreview.model import Position
-from stemreview.review import Review
-from stemreview.text.pipeline import Pipeline
-from stemreview.text.stages import PRESETS
-from stemreview.worklist import Worklist
+from stemreview.review import RecordedScore, Results, Review, Worklist, count_flips
+from stemreview.scorer import PRESETS, Pipeline
 
 _DIGIT_STAGES = (*PRESETS["default"], "item-number", "field-label", "invisible", "numbers", "accents")
 _COUNT = re.compile(r"(?<=: )[\d,]+")
@@ -154,7 +149,7 @@ class Session:
         yield from results.work()
         if self.review.opinion:
             disagrees = self.review.selector("disagrees")
-            for number in self.review.opinion.said:
+            for number in self.review.opinion.remarks:
                 count = 0
                 for block in results.blocks(number):
                     count += sum(map(disagrees, results.positions(number, block)))
@@ -162,7 +157,7 @@ class Session:
                 self.disagreements[number] = count
 
     def _flipped(self, before: Results) -> str:
-        moved = {number: flips(before, self.results, number) for number in self.order}
+        moved = {number: count_flips(before, self.results, number) for number in self.order}
         now_pass, now_fail = map(sum, zip(*moved.values(), strict=True))
         parts = [
             f"{counted(count, 'row')} now {one if count == 1 else many}"

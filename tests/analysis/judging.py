@@ -3,15 +3,18 @@
 import json
 from pathlib import Path
 
-from stemreview.analysis.marks import Marks
-from stemreview.analysis.results import Results
-from stemreview.model import Cause, Position, Verdict
-from stemreview.review import Review, Ruling
-from stemreview.scoring.outcomes import Scorer
-from stemreview.text.pipeline import Pipeline
-from stemreview.verdicts.actions import Action, Decision
-from stemreview.verdicts.ledger import Ledger
-from stemreview.workspace import Request
+from stemreview.data.dataset import Position
+from stemreview.opening import open_review
+from stemreview.project.request import Request
+from stemreview.review.marks import Marks
+from stemreview.review.outcomes import Scorer
+from stemreview.review.results import Results
+from stemreview.review.review import Ruling
+from stemreview.scorer.causes import Cause
+from stemreview.scorer.pipeline import Pipeline
+from stemreview.store.actions import Action, Decision
+from stemreview.store.ledger import Ledger
+from stemreview.store.verdict import Verdict
 from tests.support import acceptance
 
 YES, NO = Verdict.ACCEPTABLE, Verdict.UNACCEPTABLE
@@ -30,7 +33,7 @@ def judged(data, verdicts=(), pipeline=None, field="text"):
 
 def opened(path, **flags):
     """The verdicts go to `annotations` in the test's own folder."""
-    return Review(Request((path,), annotations=Path("annotations"), **flags))
+    return open_review(Request((path,), annotations=Path("annotations"), **flags))
 
 
 def human_verdicts():

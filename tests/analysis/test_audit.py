@@ -1,5 +1,6 @@
 from stemreview.analysis.audit import contradictions
-from stemreview.model import Position, Verdict
+from stemreview.data.dataset import Position
+from stemreview.store.verdict import Verdict
 from tests.analysis.judging import NO, YES, judged
 from tests.support import dataset
 

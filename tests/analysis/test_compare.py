@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from stemreview.analysis.compare import duel, failed_by_all, grid_row
-from stemreview.model import Contestant, Dataset, Items, Position, Verdict
+from stemreview.data.dataset import Contestant, Dataset, Items, Position
+from stemreview.store.verdict import Verdict
 from tests.analysis.judging import NO, YES, judged, opened
 from tests.support import SAMPLE, dataset
 

@@ -1,8 +1,10 @@
 from statistics import fmean
 
-from stemreview.analysis.labels import MARKS
-from stemreview.analysis.sample import sample_order, sample_score, waiting_rows
-from stemreview.model import Position, Verdict
+from stemreview.analysis.sample import sample_score, waiting_rows
+from stemreview.data.dataset import Position
+from stemreview.review.labels import MARKS
+from stemreview.review.order import sample_order
+from stemreview.store.verdict import Verdict
 from tests.analysis.judging import JOINED, NO, YES, human_verdicts, judged, opened
 from tests.support import SAMPLE, acceptance, dataset
 

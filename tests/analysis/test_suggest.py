@@ -2,12 +2,14 @@ import random
 
 import pytest
 
-from stemreview.analysis.suggest import suggest
-from stemreview.analysis.tally import Confusion
+from stemreview.analysis.suggestions import suggest
+from stemreview.data.dataset import Position
 from stemreview.errors import StemreviewError
-from stemreview.model import MappingStage, Position, RegexStage, Verdict
-from stemreview.text.pipeline import Pipeline
-from stemreview.text.stages import PRESETS
+from stemreview.review.tally import Confusion
+from stemreview.scorer.custom import MappingStage, RegexStage
+from stemreview.scorer.pipeline import Pipeline
+from stemreview.scorer.stages import PRESETS
+from stemreview.store.verdict import Verdict
 from tests.analysis.judging import NO, YES, judged, opened
 from tests.support import SAMPLE, dataset
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from tests.cli.running import exported, mark, run, run_json, verdicts
+from tests.store.reviews import ANNOTATIONS, LOG, NO, UNSURE, YES, logged
 from tests.support import write_records
-from tests.verdicts.reviews import ANNOTATIONS, LOG, NO, UNSURE, YES, logged
 
 FIELDS = {"stem": "q", "A": "x", "B": "y"}
 

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from stemreview.data.dataset import Position
 from stemreview.export.formats import FORMATS, export
-from stemreview.model import Position, Verdict
-from stemreview.review import Review, Ruling
-from stemreview.workspace import Request
+from stemreview.opening import open_review
+from stemreview.project.request import Request
+from stemreview.review.review import Ruling
+from stemreview.store.verdict import Verdict
 from tests.support import write_records
 
 _QUESTIONS = [
@@ -19,7 +21,7 @@ _QUESTIONS = [
 
 
 def opened(*paths, reviewer="first", **options):
-    return Review(
+    return open_review(
         Request(tuple(map(Path, paths)), annotations=Path("annotations"), reviewer=reviewer, **options)
     )
 

@@ -11,9 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from stemreview.data.options import ReadOptions
 from stemreview.export.formats import export
 from stemreview.export.html import listing
-from stemreview.model import OpinionRequest, ReadOptions
+from stemreview.project.request import OpinionRequest
 from tests.export.browser import Browser
 from tests.export.reviews import exported, judge, judged, of_pairs, opened
 from tests.support import SAMPLE, acceptance, case, write_records

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from stemreview.model import ReadOptions
+from stemreview.data.options import ReadOptions
 from tests.export.reviews import exported, opened
 from tests.support import write_records
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from stemreview.data.options import ReadOptions
 from stemreview.export.result import file_names
-from stemreview.model import ReadOptions
 from tests.export.reviews import exported, judged, of_pairs, opened
 from tests.support import SAMPLE, acceptance, write_records
 

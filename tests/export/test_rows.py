@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stemreview.data.options import ReadOptions
 from stemreview.export.formats import FORMATS, export
-from stemreview.model import ReadOptions
 from stemreview.readers import read_table
 from stemreview.version import __version__
 from tests.export.reviews import exported, judge, judged, of_pairs, opened

@@ -12,8 +12,8 @@ from stemreview.errors import WriteError
 from stemreview.export.formats import FORMATS, export
 from tests.cli.running import invoke
 from tests.faults.processes import COMMAND, give_up_root, limit_files, outcome
+from tests.store.reviews import ANNOTATIONS, LOG, NO, YES, judge, marks, opened
 from tests.support import write_records
-from tests.verdicts.reviews import ANNOTATIONS, LOG, NO, YES, judge, marks, opened
 
 DATA = Path("run.jsonl")
 ROWS = [("貓", "狗"), ("魚", "鳥")]

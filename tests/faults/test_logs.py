@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from stemreview.review import Ruling
-from stemreview.verdicts.events import new_event
-from stemreview.verdicts.log import Log
+from stemreview.review.review import Ruling
+from stemreview.store.events import new_event
+from stemreview.store.log import Log
 from tests.faults.processes import COMMAND, LONG
+from tests.store.reviews import ANNOTATIONS, BAD, LOG, NO, UNSURE, YES, at, judge, logged, marks, opened
 from tests.support import write_records
-from tests.verdicts.reviews import ANNOTATIONS, BAD, LOG, NO, UNSURE, YES, at, judge, logged, marks, opened
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ import pytest
 
 from benchmarks.terminal import Terminal
 from tests.faults.processes import COMMAND
+from tests.store.reviews import LOG, NO, YES, judge, logged, marks, opened
 from tests.support import write_records
-from tests.verdicts.reviews import LOG, NO, YES, judge, logged, marks, opened
 
 DATA = Path("run.jsonl")
 ROWS = [(f"問題{number}", f"問題{number}的答案") for number in range(1, 7)]

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from stemreview.review import Ruling
+from stemreview.review.review import Ruling
 from tests.faults.processes import FORK, LONG, child, limit_files, outcome
+from tests.store.reviews import ANNOTATIONS, LOG, NO, UNSURE, YES, at, judge, logged, marks, opened
 from tests.support import write_records
-from tests.verdicts.reviews import ANNOTATIONS, LOG, NO, UNSURE, YES, at, judge, logged, marks, opened
 
 ROWS = 200
 KILLS, KILLS_ON_ONE_LOG = 1000 if LONG else 40, 10

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from stemreview.config import Config, read_config
-from stemreview.model import MappingStage, ReadOptions, RegexStage
+from stemreview.data.options import ReadOptions
+from stemreview.project.config import Config, read_config
+from stemreview.scorer.custom import MappingStage, RegexStage
 from tests.cli.running import exported, run_json
 
 V1 = Path(__file__).parent / "v1"

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from stemreview.data.options import ReadOptions
 from stemreview.errors import StemreviewError
-from stemreview.model import ReadOptions, Row, as_tuple
 from stemreview.readers import load
-from stemreview.text.pipeline import Pipeline
-from stemreview.text.stages import PRESETS
+from stemreview.scorer.pipeline import Pipeline
+from stemreview.scorer.row import Row, as_tuple
+from stemreview.scorer.stages import PRESETS
 
 
 def write(name, content):

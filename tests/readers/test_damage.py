@@ -13,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stemreview.errors import StemreviewError
-from stemreview.model import as_tuple
 from stemreview.readers import gather, read_table
+from stemreview.scorer.row import as_tuple
 from tests.readers.support import exam_record, read, record, write
 
 RECORDS = [record(n, ["天氣", "a"], '很"好"', question="問") for n in range(1, 4)]

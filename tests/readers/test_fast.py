@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stemreview.data.options import ReadOptions
 from stemreview.errors import StemreviewError
-from stemreview.model import ReadOptions
 from stemreview.readers import cursor, decode, fast, gather, load, sheet
 from stemreview.readers.values import as_text, parse_json
 from tests.readers.support import contents, exam_record, read, record, write

@@ -8,10 +8,10 @@ from pathlib import Path
 from rich.cells import cell_len
 from textual import events
 
+from stemreview.project.request import Request
 from stemreview.tui.app import StemreviewApp
 from stemreview.tui.launch import Launch
 from stemreview.tui.screens.waiting import Waiting
-from stemreview.workspace import Request
 
 
 class Driver:

@@ -1,8 +1,9 @@
 import pytest
 
-from stemreview.model import Verdict
-from stemreview.review import Review, Ruling
-from stemreview.workspace import Request
+from stemreview.opening import open_review
+from stemreview.project.request import Request
+from stemreview.review.review import Ruling
+from stemreview.store.verdict import Verdict
 from tests.support import SAMPLE, acceptance, case, write_case_file, write_records
 from tests.tui.driver import running
 
@@ -175,7 +176,7 @@ async def test_stale_verdicts_show_old_against_new_and_are_reconfirmed(tmp_path)
 
 
 def second_reviewer_accepts_first_row(path, annotations):
-    review = Review(Request((path,), annotations=annotations, reviewer="second"))
+    review = open_review(Request((path,), annotations=annotations, reviewer="second"))
     review.judge([Ruling(next(review.results.positions(0)), Verdict.ACCEPTABLE, "close enough")])
 
 

@@ -1,6 +1,6 @@
 import tomllib
 
-from stemreview.model import OpinionRequest
+from stemreview.project.request import OpinionRequest
 from stemreview.tui.views import bands
 from tests.support import SAMPLE, acceptance, case, write_records
 from tests.tui.driver import running

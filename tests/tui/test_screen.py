@@ -4,8 +4,8 @@ import tomllib
 
 import pytest
 
+from stemreview.diff.display import visible
 from stemreview.errors import StemreviewError
-from stemreview.text.display import visible
 from stemreview.tui.keys import BY_NAME, SECTIONS
 from tests.support import CASES, SAMPLE, case, write_records
 from tests.tui.driver import running

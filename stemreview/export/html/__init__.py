@@ -7,12 +7,12 @@ from typing import BinaryIO
 
 import jinja2
 
-from stemreview.analysis.labels import caption
+from stemreview.diff import visible
 from stemreview.export.html import figures, listing, method
 from stemreview.export.job import Job
 from stemreview.export.scoreboard import provenance
 from stemreview.figures import counted, percent, percent_range
-from stemreview.text.display import visible
+from stemreview.review import caption
 
 
 def write(job: Job, stream: BinaryIO) -> int:

@@ -4,18 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from stemreview.analysis.agreement import Agreement, agreement
-from stemreview.analysis.groups import cause_counts
-from stemreview.analysis.labels import label
-from stemreview.analysis.marks import MARK_OF_BYTE
-from stemreview.analysis.results import Results
-from stemreview.analysis.tally import Tally
+from stemreview.analysis import Agreement, measure_agreement, wilson
 from stemreview.export.job import Job
-from stemreview.export.scoreboard import ContestantScore, scoreboard
-from stemreview.model import Cause, Label
-from stemreview.scoring.outcomes import ABSENT, PASS
-from stemreview.stats import wilson
-from stemreview.text.pipeline import Pipeline
+from stemreview.export.scoreboard import ContestantScore, build_scoreboard
+from stemreview.review import ABSENT, MARK_OF_BYTE, PASS, Label, Results, Tally, cause_counts, label
+from stemreview.scorer import Cause, Pipeline
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,14 +71,14 @@ class Figures:
 def gather(job: Job) -> Figures:
     review, results = job.review, job.review.results
     steps = _climb(job)
-    scores = scoreboard(review)["contestants"]
+    scores = build_scoreboard(review)["contestants"]
     lines = [_line(results, number, scores[number], steps) for number in results.numbers]
     return Figures(
         item_sets=[[lines[number] for number in cohort] for cohort in review.dataset.cohorts],
         steps=steps,
         causes=[cause for cause in Cause if any(cause in line.causes for line in lines)],
         labels=_labels(results),
-        agreement=agreement(results, review.opinion),
+        agreement=measure_agreement(results, review.opinion),
     )
 
 

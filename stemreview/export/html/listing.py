@@ -6,15 +6,12 @@ from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple, TypeVar
 
-from stemreview.analysis.groups import Grouping, group_of
-from stemreview.analysis.labels import Mark
-from stemreview.analysis.marks import Standing
-from stemreview.analysis.opinion import Remark
+from stemreview.data import Position
+from stemreview.diff import Span, Tone, diff_raw, painted
 from stemreview.export.job import EVERY_ROW, Job
 from stemreview.figures import counted
-from stemreview.model import Cause, Label, Position
-from stemreview.scoring.ablation import would_pass_with
-from stemreview.text.diff import Span, Tone, diff_raw, painted
+from stemreview.review import Grouping, Label, Mark, Remark, Standing, group_of
+from stemreview.scorer import Cause, would_pass_with
 
 T = TypeVar("T")
 

@@ -9,13 +9,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from stemreview.diff import one_line
 from stemreview.export.job import EVERY_ROW, Job
-from stemreview.files import short
-from stemreview.model import LOG_SUFFIX, RegexStage
+from stemreview.files import LOG_SUFFIX, short
 from stemreview.review import Review
-from stemreview.text.display import one_line
-from stemreview.text.match import MATCH_RULES
-from stemreview.text.pipeline import Pipeline
+from stemreview.scorer import MATCH_RULES, Pipeline, RegexStage
 
 _CONFIG = "report.toml"
 _CHUNK_BYTES = 1 << 22

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from stemreview.data import Contestant
 from stemreview.figures import counted
-from stemreview.model import Contestant
 from stemreview.readers import limits
 from stemreview.readers.format import Format, Load, NotResultsError
 from stemreview.readers.source import Source

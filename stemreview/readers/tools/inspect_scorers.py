@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import product
 
-from stemreview.model import Recipe, RegexStage
+from stemreview.data import Recipe
 from stemreview.readers.tools.samples import SQUAD_STAGES, as_list, as_object, is_pattern, recipe
 from stemreview.readers.values import Json, as_text, dig
+from stemreview.scorer import RegexStage
 
 # Partial credit (P) and no answer (N) are not passes.
 _GRADES = {

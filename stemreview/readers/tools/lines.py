@@ -6,8 +6,8 @@ from itertools import chain, zip_longest
 from pathlib import Path
 from typing import cast
 
+from stemreview.data import Contestant
 from stemreview.figures import counted
-from stemreview.model import Contestant
 from stemreview.readers.file_names import names_other_text, names_predictions, names_references, words
 from stemreview.readers.format import Format, Load, NotResultsError, Rows
 from stemreview.readers.source import Source

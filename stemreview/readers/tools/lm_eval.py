@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
+from stemreview.data import Contestant, Recipe
 from stemreview.errors import InputError
-from stemreview.model import Contestant, Recipe, RegexStage, Texts
 from stemreview.readers.format import Format, Load, NotResultsError
 from stemreview.readers.source import Source
 from stemreview.readers.tools.lm_choices import Reading, choice_of, is_likelihood, target_reading
@@ -32,6 +32,7 @@ from stemreview.readers.values import (
     list_in_text,
     lookup,
 )
+from stemreview.scorer import RegexStage, Texts
 
 # The context feeds the verdict keys, so these names and their order never change.
 _INPUT_KEYS = (

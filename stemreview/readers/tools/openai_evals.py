@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from stemreview.data import Contestant, Recipe
 from stemreview.figures import counted
-from stemreview.model import Contestant, Recipe, Texts
 from stemreview.readers.format import Format, Load
 from stemreview.readers.source import Source
 from stemreview.readers.tools.samples import (
@@ -21,6 +21,7 @@ from stemreview.readers.tools.samples import (
     recipe,
 )
 from stemreview.readers.values import Json, as_id, as_prediction, as_references, as_text, as_texts, dig
+from stemreview.scorer import Texts
 
 # FuzzyMatch also passes an output that is inside the reference, which no match rule does.
 _RECIPES = {

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from stemreview.data import Contestant
 from stemreview.figures import counted
-from stemreview.model import Contestant, Texts
 from stemreview.readers import limits
 from stemreview.readers.format import Format, Load
 from stemreview.readers.source import Source
@@ -21,6 +21,7 @@ from stemreview.readers.tools.samples import (
     natural_order,
 )
 from stemreview.readers.values import Json, as_text, as_texts, dig, lookup, parse_json
+from stemreview.scorer import Texts
 
 _PROVIDER_ERROR = 2
 _VARIABLE = re.compile(r"\{\{-?\s*([^\s{}|]+)\s*((?:\|\s*\w+\s*)*)\}\}")

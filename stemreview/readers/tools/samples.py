@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeGuard
 
-from stemreview.model import Contestant, ReadOptions, Recipe, Recorded, RegexStage, Texts, as_tuple
+from stemreview.data import Contestant, ReadOptions, Recipe, Recorded
 from stemreview.readers.format import Load, Rows
 from stemreview.readers.source import Source
 from stemreview.readers.values import Json, as_references, as_text, dig, lookup
+from stemreview.scorer import RegexStage, Texts, as_tuple
 
 SQUAD_STAGES = ("lower", "ascii-punct", "articles", "collapse")
 

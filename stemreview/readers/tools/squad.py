@@ -6,14 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast
 
+from stemreview.data import Contestant, Items
 from stemreview.errors import InputError
 from stemreview.figures import counted
-from stemreview.model import TEXT_FIELD, Contestant, Items, Texts
 from stemreview.readers.file_names import words
 from stemreview.readers.format import Format, Load, NotResultsError, Rows, make_items
 from stemreview.readers.source import Source
 from stemreview.readers.tools.samples import as_list, as_object, first_record
 from stemreview.readers.values import Json, as_id, as_text, as_texts, dig
+from stemreview.scorer import TEXT_FIELD, Texts
 
 _FLAT_KEYS = frozenset({"id", "title", "context", "question", "answers"})
 _LISTED_KEYS = frozenset({"id", "prediction_text", "prediction", "no_answer_probability"})

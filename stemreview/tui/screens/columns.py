@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from stemreview.data import ReadOptions
+from stemreview.diff import fit, one_line, width
 from stemreview.errors import ColumnsError
-from stemreview.model import ReadOptions
-from stemreview.text.display import fit, one_line, width
 from stemreview.tui.lines import Line, clip
 from stemreview.tui.screens.surface import ListDialog
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from textual.widget import Widget
 
-from stemreview.analysis.compare import duel, failed_by_all, grid_row
+from stemreview.analysis import duel, failed_by_all, grid_row, wilson
+from stemreview.data import Position
+from stemreview.diff import fit, width
 from stemreview.figures import percent, percent_range
-from stemreview.model import Position
-from stemreview.stats import wilson
-from stemreview.text.display import fit, width
 from stemreview.tui.lines import Line, bar, clip, joined
 from stemreview.tui.screens.surface import ListDialog
 from stemreview.tui.session import Session

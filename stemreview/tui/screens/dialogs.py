@@ -8,8 +8,8 @@ from textual.binding import Binding
 from textual.widget import Widget
 from textual.widgets import Input
 
+from stemreview.diff import fit, one_line, width
 from stemreview.errors import StemreviewError
-from stemreview.text.display import fit, one_line, width
 from stemreview.tui.lines import Line, clip
 from stemreview.tui.screens.surface import Dialog, ListDialog
 from stemreview.tui.widgets.paint import title as border_title

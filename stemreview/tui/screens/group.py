@@ -7,12 +7,11 @@ from textual import events
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from stemreview.analysis.forecast import Forecast
-from stemreview.analysis.labels import Mark
+from stemreview.data import Position
+from stemreview.diff import fit, one_line
 from stemreview.figures import counted
-from stemreview.model import Position, Verdict
-from stemreview.review import Ruling
-from stemreview.text.display import fit, one_line
+from stemreview.review import Forecast, Mark, Ruling
+from stemreview.store import Verdict
 from stemreview.tui import judging
 from stemreview.tui.lines import Line, adding, cells, clip
 from stemreview.tui.screens.surface import ListDialog

@@ -7,11 +7,11 @@ from itertools import chain
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from stemreview.analysis.groups import Grouping
-from stemreview.analysis.history import about_what, what_was_said
+from stemreview.data import Position
 from stemreview.errors import StemreviewError, WriteError
 from stemreview.files import short
-from stemreview.model import Position, Verdict
+from stemreview.review import SAMPLE, Grouping, about_what, what_was_said
+from stemreview.store import Verdict
 from stemreview.tui import judging
 from stemreview.tui.keys import BY_NAME
 from stemreview.tui.lines import Line
@@ -29,7 +29,6 @@ from stemreview.tui.views.others import others
 from stemreview.tui.views.queue import queue_footer, queue_line, queue_title
 from stemreview.tui.widgets.band import Band
 from stemreview.tui.widgets.panels import Listing, Pane
-from stemreview.worklist import SAMPLE
 
 _WIDTH_FOR_OTHERS = 150
 _WIDTH_FOR_QUEUE = 50

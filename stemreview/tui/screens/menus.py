@@ -7,22 +7,18 @@ from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
-from stemreview.analysis.agreement import Agreement, agreement
-from stemreview.analysis.filters import FILTERS
-from stemreview.analysis.suggest import Advice, Suggestion, suggest
-from stemreview.analysis.tally import Confusion
+from stemreview.analysis import Advice, Agreement, Suggestion, measure_agreement, suggest
+from stemreview.data import ALL_FIELDS
 from stemreview.errors import StemreviewError
-from stemreview.export.destination import refuse_protected, refuse_wrong_kind
-from stemreview.export.formats import FORMATS, export
+from stemreview.export import FORMATS, export, refuse_protected, refuse_wrong_kind
 from stemreview.figures import counted
-from stemreview.model import ALL_FIELDS
+from stemreview.review import FILTERS, SAMPLE, Confusion
 from stemreview.tui.keys import DIGITS
 from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
 from stemreview.tui.screens.surface import Surface
 from stemreview.tui.screens.waiting import Waiting
 from stemreview.tui.session import Session, Status
 from stemreview.tui.views.pages import agreement_page
-from stemreview.worklist import SAMPLE
 
 T = TypeVar("T")
 
@@ -134,7 +130,13 @@ def open_agreement(screen: Surface, session: Session) -> None:
     def show(found: Agreement) -> None:
         screen.app.push_screen(Page("Agreement", partial(agreement_page, found), "A"))
 
-    _run(screen, session, "Comparing", lambda _: agreement(session.results, session.review.opinion), show)
+    _run(
+        screen,
+        session,
+        "Comparing",
+        lambda _: measure_agreement(session.results, session.review.opinion),
+        show,
+    )
 
 
 def export_menu(screen: Surface, session: Session) -> Menu:

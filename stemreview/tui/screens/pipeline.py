@@ -6,12 +6,9 @@ from typing import Literal, NamedTuple
 from textual.containers import Horizontal
 from textual.widget import Widget
 
+from stemreview.diff import NEWLINE_MARK, fit, one_line
 from stemreview.errors import StemreviewError
-from stemreview.model import Row
-from stemreview.text.display import NEWLINE_MARK, fit, one_line
-from stemreview.text.match import MATCH_RULES
-from stemreview.text.pipeline import Pipeline, Step
-from stemreview.text.stages import PRESETS
+from stemreview.scorer import MATCH_RULES, PRESETS, Pipeline, Row, Step
 from stemreview.tui.keys import DIGITS
 from stemreview.tui.lines import Line, clip, paragraph, spread
 from stemreview.tui.screens.surface import ListDialog

@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 
 from textual.widget import Widget
 
+from stemreview.diff import one_line
 from stemreview.errors import StemreviewError
-from stemreview.text.display import one_line
 from stemreview.tui.lines import bar, clip
 from stemreview.tui.screens.surface import Dialog
 from stemreview.tui.widgets.band import Band

@@ -4,17 +4,15 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from stemreview.analysis.labels import Mark
-from stemreview.analysis.sample import sample_score
-from stemreview.analysis.tally import Confusion
+from stemreview.analysis import sample_score
+from stemreview.diff import one_line, visible
 from stemreview.figures import counted
 from stemreview.files import short
-from stemreview.model import Verdict
-from stemreview.text.display import one_line, visible
+from stemreview.review import SAMPLE, Confusion, Mark
+from stemreview.store import Verdict
 from stemreview.tui.lines import Line, cells, hints, hung, joined, spread
 from stemreview.tui.session import Session, Status
 from stemreview.tui.views.words import verdict_hints
-from stemreview.worklist import SAMPLE
 
 _STATUS_LINES = 4
 _SIGNS = {"": "›", "pass": "✓", "warn": "!", "fail": "✗"}

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from stemreview.analysis.tally import Confusion
+from stemreview.analysis import wilson
+from stemreview.diff import fit
 from stemreview.figures import count_range, percent, percent_range
-from stemreview.text.display import fit
+from stemreview.review import Confusion
 from stemreview.tui.lines import Line, Piece, bar, cells, joined, pad
 from stemreview.tui.session import Session
 from stemreview.tui.views.names import short_name, widest_name
@@ -121,7 +122,7 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
         "passed": (1, [(f"{tally.passed:,}", final), (f"/{tally.total:,}", "muted")]),
         _BAR: (8, [("", "")]),
         "score": (3, [(percent(tally.rate) if tally.total else "–", final)]),
-        "95% CI": (11, [(percent_range(*tally.interval), "muted")] if tally.total else []),
+        "95% CI": (11, [(percent_range(*wilson(tally.passed, tally.total)), "muted")] if tally.total else []),
         "CER": (10, [("–" if error_rate is None else percent(error_rate), "muted")]),
         "recorded": (4, [(f"{recorded.passed:,}/{recorded.total:,}", "")] if recorded else []),
         "differs": (6, notable(recorded.differs if recorded else 0)),

@@ -4,17 +4,15 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, islice
 
-from stemreview.analysis.labels import MARKS, Mark, label
-from stemreview.model import Position, Row, Verdict
-from stemreview.scoring.ablation import deciding_stages, would_pass_under, would_pass_with
-from stemreview.text.display import fit, one_line, visible
-from stemreview.text.pipeline import Pipeline
+from stemreview.data import Position
+from stemreview.diff import fit, one_line, visible
+from stemreview.review import MARKS, Mark, label
+from stemreview.scorer import Pipeline, Row, deciding_stages, would_pass_under, would_pass_with
+from stemreview.store import Statement, Verdict, changed_part
 from stemreview.tui.lines import Line, Piece, clip, hung, joined
 from stemreview.tui.session import Session
 from stemreview.tui.views.diffs import diff_of, side_lines
 from stemreview.tui.views.words import CAUSES, labelled, outcome
-from stemreview.verdicts.ledger import Statement
-from stemreview.verdicts.stale import changed_part
 
 _LONGEST_TRIED = 5000
 """Trying every stage on longer texts would be felt at each key."""

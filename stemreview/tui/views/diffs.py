@@ -5,10 +5,18 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
-from stemreview.model import Row, Side
-from stemreview.text.diff import Diff, Span, Tone, diff_normalized, diff_raw, painted
-from stemreview.text.display import one_line, split_graphemes, width
-from stemreview.text.pipeline import Pipeline
+from stemreview.diff import (
+    Diff,
+    Span,
+    Tone,
+    diff_normalized,
+    diff_raw,
+    one_line,
+    painted,
+    split_graphemes,
+    width,
+)
+from stemreview.scorer import Pipeline, Row, Side
 from stemreview.tui.lines import Line, Piece, cells, clip, hung
 
 _GUTTER: Line = [("▏", "line")]

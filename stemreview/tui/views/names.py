@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Prefix
 
-from stemreview.text.display import fit, one_line, width
+from stemreview.diff import fit, one_line, width
 from stemreview.tui.session import Session
 
 _STAMPED = re.compile(r"samples_(.+)_\d{4}-\d\d-\d\dT[\d.-]+")

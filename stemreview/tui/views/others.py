@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from stemreview.model import Position
+from stemreview.data import Position
 from stemreview.tui.lines import Line, clip, joined
 from stemreview.tui.session import Session
 from stemreview.tui.views.diffs import diff_of, inline, side_lines

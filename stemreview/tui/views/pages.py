@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-from stemreview.analysis.agreement import Agreement
-from stemreview.export.agreement import agreement_parts
-from stemreview.model import Position
-from stemreview.text.diff import Span, Tone
-from stemreview.text.display import fit, visible
-from stemreview.text.table import table_lines
+from stemreview.analysis import Agreement
+from stemreview.data import Position
+from stemreview.diff import Span, Tone, fit, table_lines, visible
+from stemreview.export import agreement_parts
 from stemreview.tui.keys import SECTIONS
 from stemreview.tui.lines import Line, hung, paragraph
 from stemreview.tui.session import Session

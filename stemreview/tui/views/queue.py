@@ -1,12 +1,11 @@
 """The lines of the queue."""
 
-from stemreview.analysis.groups import PASSES, RISKY_PASSES
-from stemreview.model import Position
-from stemreview.text.display import fit, one_line, width
+from stemreview.data import Position
+from stemreview.diff import fit, one_line, width
+from stemreview.review import PASSES, RISKY_PASSES, Heading
 from stemreview.tui.lines import Line, Piece, cells, clip, spread
 from stemreview.tui.session import Session
 from stemreview.tui.views.words import state
-from stemreview.worklist import Heading
 
 _WIDEST_ID = 12
 _OF_PASSES = (PASSES, RISKY_PASSES)

@@ -1,8 +1,8 @@
 """How outcomes, labels and causes are worded and marked, the same in every view."""
 
-from stemreview.analysis.labels import Mark, caption
-from stemreview.analysis.results import Results
-from stemreview.model import Cause, Label, Position
+from stemreview.data import Position
+from stemreview.review import Label, Mark, Results, caption
+from stemreview.scorer import Cause
 from stemreview.tui.lines import Piece
 
 _LABELS = {

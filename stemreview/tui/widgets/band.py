@@ -7,7 +7,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from stemreview.text.display import width
+from stemreview.diff import width
 from stemreview.tui.lines import Line
 from stemreview.tui.widgets.paint import strip
 

@@ -3,10 +3,11 @@
 import json
 import sys
 
-from stemreview.model import Dataset, Position, ReadOptions
+from stemreview.data.dataset import Dataset, Position
+from stemreview.data.options import ReadOptions
 from stemreview.readers import load
-from stemreview.text.pipeline import Pipeline
-from stemreview.text.stages import PRESETS
+from stemreview.scorer.pipeline import Pipeline
+from stemreview.scorer.stages import PRESETS
 
 if sys.version_info >= (3, 14):
     import zipfile

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stemreview.errors import StemreviewError
-from stemreview.text.pipeline import Pipeline
+from stemreview.scorer.pipeline import Pipeline
 from tests.readers.tools import support as s
 
 _SCORERS = {"match": {"location": "end", "numeric": True}, "pattern": {"pattern": "(a)"}, "answer": {}}

@@ -1,9 +1,9 @@
 import pytest
 
-from stemreview.digest import derived_id
+from stemreview.data.hashing import derived_id
 from stemreview.errors import StemreviewError
-from stemreview.model import RegexStage
-from stemreview.text.pipeline import Pipeline
+from stemreview.scorer.custom import RegexStage
+from stemreview.scorer.pipeline import Pipeline
 from tests.readers.tools.support import only, pairs, read, rows, write
 from tests.support import acceptance
 

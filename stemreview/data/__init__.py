@@ -1,0 +1,34 @@
+"""The loaded dataset, its rows, and the keys that verdicts are attached to."""
+
+from stemreview.data.dataset import (
+    ALL_FIELDS,
+    DEFAULT_FIELD,
+    Contestant,
+    Dataset,
+    Items,
+    Position,
+    Recipe,
+    Recorded,
+)
+from stemreview.data.hashing import compact_json, context_digest, derived_id, digest
+from stemreview.data.keys import output_key, reference_key
+from stemreview.data.options import Progress, ReadOptions
+
+__all__ = [
+    "ALL_FIELDS",
+    "DEFAULT_FIELD",
+    "Contestant",
+    "Dataset",
+    "Items",
+    "Position",
+    "Progress",
+    "ReadOptions",
+    "Recipe",
+    "Recorded",
+    "compact_json",
+    "context_digest",
+    "derived_id",
+    "digest",
+    "output_key",
+    "reference_key",
+]

@@ -1,0 +1,215 @@
+"""The loaded data. It is held as columns, never as an object per row."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from stemreview.scorer import CustomStage, Row, Texts, as_tuple
+
+DEFAULT_FIELD = "stem"
+"""The field in view at the start, where the data has one of this name."""
+ALL_FIELDS = "all"
+
+_PAIRS_TO_TELL_A_TASK = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """A pipeline as plain data: stage names in running order, and the custom stages among them."""
+
+    stages: tuple[str, ...]
+    match: str = "exact"
+    custom: tuple[CustomStage, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Recorded:
+    """The outcomes that another tool wrote down, one for each item, and the recipes likely to give them."""
+
+    tool: str
+    metric: str
+    outcomes: Sequence[bool | None]
+    recipes: tuple[Recipe, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Items:
+    """The reference side. Contestants with equal items in equal order share one instance.
+
+    A reference of None means that the item lacks the field, so there is no row. An empty tuple is a row
+    with no reference, which fails. `derived` holds the indexes whose id is a hash and not the file's own.
+    """
+
+    ids: Sequence[str]
+    references: Mapping[str, Sequence[Texts | None]]
+    contexts: Sequence[Texts]
+    derived: range | frozenset[int] = frozenset()
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return tuple(self.references)
+
+    def find(self, item: str) -> Sequence[int]:
+        """The indexes of an id, in order. A repeated id has several."""
+        first, repeated = self._index
+        if item not in first:
+            return ()
+        return repeated.get(item) or (first[item],)
+
+    def partner(self, index: int, other: "Items") -> int | None:
+        """The same item among others. Repeated ids pair by order.
+
+        Unrelated tasks number their items alike, so the context must be equal too, or else some reference.
+        As multiple-choice answers are often equal by chance, a reference counts only where most are.
+        """
+        if other is self:
+            return index
+        there = self._namesake(index, other)
+        if there is None or (self.contexts[index] and self.contexts[index] == other.contexts[there]):
+            return there
+        return there if self._shares_reference(index, other, there) and self._is_same_task(other) else None
+
+    def _namesake(self, index: int, other: "Items") -> int | None:
+        item = self.ids[index]
+        occurrence, candidates = bisect_left(self.find(item), index), other.find(item)
+        return candidates[occurrence] if occurrence < len(candidates) else None
+
+    def _shares_reference(self, index: int, other: "Items", there: int) -> bool:
+        fields = self.references.keys() & other.references.keys()
+        return not fields or any(
+            {*as_tuple(self.references[name][index] or "")} & {*as_tuple(other.references[name][there] or "")}
+            for name in fields
+        )
+
+    def _is_same_task(self, other: "Items") -> bool:
+        if other not in self._same_task:
+            pairs = ((index, self._namesake(index, other)) for index in range(len(self)))
+            alike = (
+                self._shares_reference(index, other, there) for index, there in pairs if there is not None
+            )
+            first = list(islice(alike, _PAIRS_TO_TELL_A_TASK))
+            self._same_task[other] = first.count(False) <= max(1, len(first) / 3)
+        return self._same_task[other]
+
+    @cached_property
+    def _same_task(self) -> dict["Items", bool]:
+        return {}
+
+    def shown_id(self, index: int) -> str:
+        """What people call the item: its id, or its row number where the id is derived."""
+        return str(index + 1) if index in self.derived else self.ids[index]
+
+    @cached_property
+    def _index(self) -> tuple[dict[str, int], dict[str, list[int]]]:
+        first = dict(zip(reversed(self.ids), range(len(self.ids) - 1, -1, -1), strict=True))
+        repeated: dict[str, list[int]] = {}
+        if len(first) < len(self.ids):
+            for index, item in enumerate(self.ids):
+                if first[item] != index:
+                    repeated.setdefault(item, [first[item]]).append(index)
+        return first, repeated
+
+
+@dataclass(frozen=True, eq=False)
+class Contestant:
+    """One model and prompt's outputs. Every column runs parallel to `items`, with the same fields.
+
+    `unparsed` holds the indexes whose response could not be split into fields: each field's prediction is
+    then the raw response, and the row fails under any pipeline. `full_outputs` is the text from which a
+    tool extracted the prediction. `extras` holds the columns asked for by `ReadOptions.extra_keys`, and
+    those named in `inputs`, which are shown with the context but are no part of any key.
+    """
+
+    name: str
+    path: Path
+    items: Items
+    predictions: Mapping[str, Sequence[str | None]]
+    unparsed: frozenset[int] = frozenset()
+    recorded: tuple[Recorded, ...] = ()
+    full_outputs: Sequence[str | None] | None = None
+    extras: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
+    inputs: tuple[str, ...] = ()
+
+    def inputs_of(self, item: int) -> dict[str, str]:
+        return {name: text for name in self.inputs if (text := self.extras[name][item])}
+
+
+class Position(NamedTuple):
+    """Where a row stands in a dataset. It means nothing once the data is loaded again."""
+
+    contestant: int
+    item: int
+    field: str
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Everything loaded, with contestants in name order.
+
+    `files` lists each file read, references and side files too, and `refused` each that could not be.
+    `warnings` are faults that the user should know of; `notes` say what was chosen, such as columns.
+    """
+
+    contestants: tuple[Contestant, ...]
+    files: tuple[Path, ...] = ()
+    warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    refused: tuple[Path, ...] = ()
+
+    @cached_property
+    def fields(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for each in self.contestants for name in each.items.fields))
+
+    @cached_property
+    def sharing(self) -> Mapping[Items, Sequence[int]]:
+        """The numbers of the contestants that share each reference side."""
+        found: dict[Items, list[int]] = {}
+        for number, contestant in enumerate(self.contestants):
+            found.setdefault(contestant.items, []).append(number)
+        return found
+
+    @cached_property
+    def cohorts(self) -> Sequence[Sequence[int]]:
+        """The contestants, parted by the set of items they answered. Only one cohort makes a ranking."""
+        if len(self.sharing) == 1:
+            return list(self.sharing.values())
+        found: dict[tuple[int, int], list[int]] = {}
+        for items, numbers in self.sharing.items():
+            # A sum of hashes does not depend on the order of the items, and needs no second copy of them.
+            columns = (items.references[name] for name in sorted(items.fields))
+            fingerprint = sum(map(hash, zip(items.ids, *columns, strict=True)))
+            found.setdefault((len(items), fingerprint), []).extend(numbers)
+        return [sorted(numbers) for numbers in found.values()]
+
+    def has_row(self, at: Position) -> bool:
+        column = self.contestants[at.contestant].items.references.get(at.field)
+        return column is not None and column[at.item] is not None
+
+    def row(self, at: Position) -> Row:
+        contestant = self.contestants[at.contestant]
+        items = contestant.items
+        references = items.references[at.field][at.item]
+        return Row(
+            () if references is None else as_tuple(references),
+            contestant.predictions[at.field][at.item],
+            items.ids[at.item],
+            at.field,
+            as_tuple(items.contexts[at.item]),
+            contestant.name,
+            at.item in contestant.unparsed,
+        )
+
+    def counterpart(self, at: Position, contestant: int) -> Position | None:
+        """The same item and field in another contestant."""
+        index = self.contestants[at.contestant].items.partner(at.item, self.contestants[contestant].items)
+        if index is None:
+            return None
+        there = Position(contestant, index, at.field)
+        return there if self.has_row(there) else None

@@ -1,0 +1,32 @@
+"""Aligning two texts, and showing any text safely."""
+
+from stemreview.diff.display import (
+    ELLIPSIS,
+    NEWLINE_MARK,
+    fit,
+    one_line,
+    split_graphemes,
+    visible,
+    width,
+    wrap,
+)
+from stemreview.diff.spans import Diff, Span, Tone, diff_normalized, diff_raw, painted
+from stemreview.diff.table import table_lines
+
+__all__ = [
+    "ELLIPSIS",
+    "NEWLINE_MARK",
+    "Diff",
+    "Span",
+    "Tone",
+    "diff_normalized",
+    "diff_raw",
+    "fit",
+    "one_line",
+    "painted",
+    "split_graphemes",
+    "table_lines",
+    "visible",
+    "width",
+    "wrap",
+]

@@ -1,0 +1,102 @@
+"""Map spans of a normalized text back to the raw text that they came from."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, compress
+
+from stemreview.diff.align import LONG, Change, around, by_windows, rewrites, tokens
+from stemreview.diff.display import split_graphemes
+from stemreview.scorer import Comparison, Pipeline, Row, Side, Stage, batched, strip_label
+
+_MOST_REWRITES = 8000
+
+
+@dataclass(frozen=True)
+class Trace:
+    """A text in units, each with what it became. The two columns join to the raw and the normalized text.
+
+    A unit is a grapheme, or several that a stage rewrote as one. A dropped unit became "". `coarse` says that
+    a stage rewrote a long text in too many places to follow, so that the rest of it is one unit.
+    """
+
+    raw: Sequence[str]
+    normal: Sequence[str]
+    coarse: bool = False
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Where each unit starts in the normalized text, and then its length."""
+        return list(accumulate(map(len, self.normal), initial=0))
+
+    def touching(self, start: int, end: int) -> slice:
+        """The units that gave any of a normalized span, with the dropped ones between them."""
+        if start == end:
+            return slice(0, 0)
+        return slice(bisect_right(self.offsets, start) - 1, bisect_left(self.offsets, end))
+
+    def within(self, start: int, end: int) -> slice:
+        """The units that lie wholly in a normalized span, with the dropped ones at its edges."""
+        first = bisect_left(self.offsets, start)
+        return slice(first, max(first, bisect_right(self.offsets, end) - 1))
+
+
+def trace(pipeline: Pipeline, row: Row, compared: Comparison, side: Side) -> Trace:
+    """Follow one side of a comparison through the stages that acted on it."""
+    text, normal = compared.reference, compared.normal_reference
+    if side == "prediction":
+        text, normal = row.prediction or "", compared.normal_prediction
+    stages = tuple(
+        each for each in pipeline.running if each.acts_on(side) and each.name not in compared.skipped
+    )
+    raw = split_graphemes(text) or [""]
+    # Most pipelines treat each grapheme on its own, which one try of all the stages together shows.
+    if "".join(pieces := _singly(stages, raw)) == normal:
+        return Trace(raw, pieces)
+    traced = Trace(raw, raw)
+    for stage in stages:
+        label = row.item if stage.label == "item" else row.field
+        after = strip_label(text, label) if stage.label else batched((stage,))([text])[0]
+        if after != text:
+            traced, text = _advanced(traced, stage, text, after), after
+    return traced
+
+
+def _singly(stages: tuple[Stage, ...], pieces: Sequence[str]) -> list[str]:
+    distinct = list(set(pieces) - {""})
+    becomes = {"": "", **dict(zip(distinct, batched(stages)(distinct), strict=True))}
+    return list(map(becomes.__getitem__, pieces))
+
+
+def _advanced(traced: Trace, stage: Stage, before: str, after: str) -> Trace:
+    if "".join(pieces := _singly((stage,), traced.normal)) == after:
+        return Trace(traced.raw, pieces, traced.coarse)
+    changes, coarse = _stage_changes(before, after)
+    raw, normal = list(traced.raw), list(traced.normal)
+    # From the right, so that the offsets of what is still to be changed stay true.
+    for start, end, new_start, new_end in reversed(changes):
+        units = traced.touching(start, end) if end > start else traced.touching(max(start - 1, 0), start)
+        first, last = units.start, max(units.start, units.stop - 1)
+        head, tail = (
+            normal[first][: start - traced.offsets[first]],
+            normal[last][end - traced.offsets[last] :],
+        )
+        new, gone = after[new_start:new_end], [""] * (last - first)
+        if new or not gone:
+            normal[first : last + 1] = [head + new + tail, *gone]
+            raw[first : last + 1] = ["".join(raw[first : last + 1]), *gone]
+        else:
+            normal[first : last + 1] = [head, *gone[1:], tail]
+    if any(raw):
+        raw, normal = list(filter(None, raw)), list(compress(normal, raw))
+    return Trace(raw, normal, traced.coarse or coarse)
+
+
+def _stage_changes(before: str, after: str) -> tuple[list[Change], bool]:
+    # A stage that keeps one part of a text, such as its last number, keeps the last such part.
+    if (at := before.rfind(after)) >= 0:
+        return around(before, after, at), False
+    if max(len(before), len(after)) > LONG:
+        return by_windows(before, after, _MOST_REWRITES)
+    return rewrites(tokens(before), tokens(after)), False

@@ -1,0 +1,85 @@
+"""The rows that a headless verdict is meant for."""
+
+from collections.abc import Sequence
+
+from stemreview.data import ALL_FIELDS, Position
+from stemreview.errors import StemreviewError
+from stemreview.review.labels import is_open
+from stemreview.review.results import Results
+from stemreview.scorer import Cause
+from stemreview.store import Verdict
+
+CLEAR = "clear"
+"""What users say in place of a verdict, to take theirs back."""
+
+
+class _NoRowError(StemreviewError):
+    """A contestant has no row that the verdict could go to."""
+
+
+def chosen_rows(
+    results: Results, names: Sequence[str], target: Cause | str, verdict: Verdict | None
+) -> list[Position]:
+    """The named contestants' rows of one cause, or of the item with that id."""
+    numbers = results.numbers_of(names)
+    if isinstance(target, Cause):
+        return [at for number in numbers for at in rows_of_cause(results, number, target, verdict)]
+    rows: list[Position] = []
+    refusals: list[_NoRowError] = []
+    for number in numbers:
+        try:
+            rows += rows_of_item(results, number, target, verdict)
+        except _NoRowError as refusal:
+            refusals.append(refusal)
+    # `all` means every contestant that has such a row, but one that is named must have it.
+    if refusals and (not rows or "all" not in names):
+        raise refusals[0]
+    return rows
+
+
+def rows_of_item(results: Results, contestant: int, item: str, verdict: Verdict | None) -> list[Position]:
+    """An item by its id, or by its row number where the id is derived.
+
+    Of several fields, a verdict goes to the failing ones alone, and a clear to all.
+    """
+    owner = results.dataset.contestants[contestant]
+    index = _index(results, contestant, item)
+    rows = [Position(contestant, index, name) for name in results.fields_of(contestant)]
+    rows = list(filter(results.dataset.has_row, rows))
+    if not rows:
+        raise _NoRowError(
+            f"Item {item!r} of {owner.name} has no field {results.field!r}. Choose another with --field."
+        )
+    if results.field != ALL_FIELDS or len(rows) == 1 or verdict is None:
+        return rows
+    if failing := [at for at in rows if not results.passes(at)]:
+        return failing
+    raise _NoRowError(f"Every field of item {item!r} passes for {owner.name}. Name the one with --field.")
+
+
+def _index(results: Results, contestant: int, item: str) -> int:
+    """Where an id repeats, `7@2` is the second item with the id 7."""
+    owner = results.dataset.contestants[contestant]
+    items = owner.items
+    found = items.find(item)
+    row = results.dataset.row
+    if any(len({row(Position(contestant, index, name)) for index in found}) > 1 for name in items.fields):
+        raise StemreviewError(
+            f"{owner.name} has {len(found)} different items with the id {item!r}. "
+            f"Name one, from {item}@1 to {item}@{len(found)}."
+        )
+    if found:
+        return found[0]
+    name, _, number = item.rpartition("@")
+    if number.isdecimal() and len(number) < 12:
+        if 0 < int(number) <= len(repeats := items.find(name)):
+            return repeats[int(number) - 1]
+        if number == item and int(number) - 1 in items.derived:
+            return int(number) - 1
+    raise _NoRowError(f"{owner.name} has no item {item!r}. Its ids look like {items.shown_id(0)!r}.")
+
+
+def rows_of_cause(results: Results, contestant: int, cause: Cause, verdict: Verdict | None) -> list[Position]:
+    """A verdict goes to the cause's open rows, so that it overwrites no decision. A clear goes to all."""
+    rows = (at for at in results.positions(contestant) if results.cause(at) is cause)
+    return [at for at in rows if verdict is None or is_open(False, results.marks.mark(at))]

@@ -1,0 +1,111 @@
+"""The named sets of rows that the queue and the export can be narrowed to."""
+
+import unicodedata
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, TypeAlias
+
+from stemreview.data import Position
+from stemreview.errors import StemreviewError
+from stemreview.review.labels import Label, Mark, is_open
+from stemreview.scorer import Pipeline
+
+# The app needs the names of the filters before its first frame, and the rest of the core only after.
+if TYPE_CHECKING:
+    from stemreview.review.opinion import Opinion
+    from stemreview.review.results import Results
+
+Selector: TypeAlias = Callable[[Position], bool]
+
+FILTERS: Mapping[str, str] = {
+    "fails": "the scoring algorithm fails them",
+    "open": "fails with no deciding verdict",
+    "passes": "the scoring algorithm passes them",
+    "risky": "passes whose meaning may have changed",
+    "newly-passing": "unreviewed, and failed by the saved pipeline",
+    "differs": "the file's own tool recorded otherwise",
+    "disagrees": "the opinion says otherwise",
+    "stale": "the text has changed since its verdict",
+    Label.UNREVIEWED.value: "passes and fails with no verdict",
+    Label.MODEL_ERROR.value: "fails judged wrong",
+    Label.ALGORITHM_ERROR.value: "fails judged right",
+    Label.CONFIRMED_PASS.value: "passes judged right",
+    Label.FALSE_PASS.value: "passes judged wrong",
+    Label.UNSURE.value: "put off for later",
+    Label.BAD_REFERENCE.value: "left out of the adjudicated scores",
+    Label.CONFLICT.value: "reviewers disagree",
+    "all": "every row",
+}
+
+
+def filter_name(typed: str) -> str:
+    """The filter that a user means, whether they part its words with hyphens or underscores."""
+    for name in FILTERS:
+        if name.replace("_", "-") == typed.replace("_", "-"):
+            return name
+    raise StemreviewError(f"There is no filter {typed!r}. Choose one of: {', '.join(FILTERS)}.")
+
+
+def selector(name: str, results: "Results", saved: Pipeline, opinion: "Opinion | None") -> Selector:
+    if name == "disagrees" and opinion is None:
+        raise StemreviewError("The filter `disagrees` needs another scorer. Name one with --opinion.")
+    passes, mark = results.passes, results.marks.mark
+
+    def differs(at: Position) -> bool:
+        scores = results.dataset.contestants[at.contestant].recorded
+        return bool(scores) and scores[0].outcomes[at.item] not in (None, passes(at))
+
+    def disagrees(at: Position) -> bool:
+        """An opinion on whole items is set against the whole item, of which it lists the rows at odds."""
+        if opinion is None or (theirs := opinion.passes(at)) in (None, passes(at)):
+            return False
+        return opinion.field is not None or theirs != results.item_passes(at.contestant, at.item)
+
+    def newly_passing(at: Position) -> bool:
+        if not passes(at) or results.label(at) is not Label.UNREVIEWED:
+            return False
+        return not results.scorer.sheet(saved, at.field).passes(at.contestant, at.item)
+
+    selectors: dict[str, Selector] = {
+        "fails": lambda at: not passes(at),
+        "open": lambda at: is_open(passes(at), mark(at)),
+        "passes": passes,
+        "risky": results.risky,
+        "newly-passing": newly_passing,
+        "differs": differs,
+        "disagrees": disagrees,
+        "stale": lambda at: mark(at) is Mark.STALE,
+        "all": lambda at: True,
+    }
+    return selectors.get(name) or (lambda at: results.label(at) == name)
+
+
+def searcher(query: str, results: "Results") -> Selector:
+    """Finds text in the id, references, prediction, context or notes."""
+    wanted = _folded(query)
+
+    def found(at: Position) -> bool:
+        contestant, row = results.dataset.contestants[at.contestant], results.dataset.row(at)
+        texts = [contestant.items.shown_id(at.item), *row.references, row.prediction or "", *row.context]
+        texts += [*contestant.inputs_of(at.item).values(), results.marks.standing(at).note]
+        return wanted in _folded("\0".join(texts))
+
+    return found
+
+
+def named_row(query: str, results: "Results", contestant: int) -> Position | None:
+    """The row that a query such as `#28` names, by id or by row number. A failing field comes first."""
+    name = unicodedata.normalize("NFKC", query)
+    if not name.startswith("#"):
+        return None
+    items, name = results.dataset.contestants[contestant].items, name[1:]
+    indexes = items.find(query[1:]) or items.find(name)
+    if not indexes and name.isdecimal() and len(name) < 12 and int(name) - 1 in items.derived:
+        indexes = [int(name) - 1]
+    rows = (
+        Position(contestant, index, field) for index in indexes for field in results.fields_of(contestant)
+    )
+    return min(filter(results.dataset.has_row, rows), key=results.passes, default=None)
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()

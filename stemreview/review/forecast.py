@@ -1,0 +1,84 @@
+"""What a verdict on many rows would do to the scores and the ranking, before it is given."""
+
+from collections.abc import Iterable
+
+from stemreview.data import Position
+from stemreview.review.labels import MARKS, Mark
+from stemreview.review.results import Results
+from stemreview.review.tally import Tally, tally_of
+from stemreview.store import Verdict, settle
+
+
+class Forecast:
+    """Takes rows a few at a time, so that a large group never holds up the screen. Needs final results."""
+
+    def __init__(self, results: Results, reviewer: str, verdict: Verdict) -> None:
+        self._results = results
+        self._reviewer = reviewer
+        self._verdict = verdict
+        self._marks: dict[Position, Mark] = {}
+        self._patterns = [results.patterns(number) for number in results.numbers]
+
+    def add(self, positions: Iterable[Position]) -> None:
+        marks = self._results.marks
+        for position in positions:
+            judged = marks.locator.covered(position, self._verdict)
+            for at in judged:
+                others = (each for each in marks.standing(at).statements if each.reviewer != self._reviewer)
+                self._settle(at, [self._verdict, *(each.verdict for each in others)])
+            if marks.mark(position) is Mark.BAD_REFERENCE:
+                self._withdraw_bad_reference(position)
+
+    def _withdraw_bad_reference(self, position: Position) -> None:
+        marks, own = self._results.marks, (self._reviewer, Verdict.BAD_REFERENCE)
+        for at in marks.locator.covered(position, Verdict.BAD_REFERENCE):
+            if at not in self._marks:
+                said = marks.standing(at).statements
+                self._settle(at, [each.verdict for each in said if (each.reviewer, each.verdict) != own])
+
+    def _settle(self, at: Position, values: list[Verdict | None]) -> None:
+        verdict, conflict = settle(values)
+        self._count(at, -1)
+        self._marks[at] = Mark.CONFLICT if conflict else MARKS[verdict]
+        self._count(at, +1)
+
+    def _count(self, at: Position, times: int) -> None:
+        results = self._results
+        rows = [at._replace(field=name) for name in results.fields_of(at.contestant)]
+        outcomes = (results.sheets[each.field].outcomes[at.contestant][at.item] for each in rows)
+        columns = results.marks.columns[at.contestant]
+        marks = (self._marks.get(each, columns[each.field][at.item]) for each in rows)
+        self._patterns[at.contestant][(*outcomes, *marks)] += times
+
+    def sentences(self) -> list[str]:
+        """One for each contestant whose score moves, such as `b 10 to 66, now above a`."""
+        before = [self._results.tally(number) for number in self._results.numbers]
+        return describe_shifts(self._results, before, [tally_of(each) for each in self._patterns])
+
+
+def describe_shifts(results: Results, before: list[Tally], after: list[Tally]) -> list[str]:
+    names = [each.name for each in results.dataset.contestants]
+    sentences = []
+    for cohort in results.dataset.cohorts:
+        for number in cohort:
+            if not (shift := _shift(before[number], after[number])):
+                continue
+            was, now = before[number].correct, after[number].correct
+            for word, sign in (("above", 1), ("below", -1)):
+                overtaken = [
+                    names[other]
+                    for other in cohort
+                    if sign * (was - before[other].correct) <= 0 < sign * (now - after[other].correct)
+                ]
+                if overtaken and was != now:
+                    shift += f", now {word} {' and '.join(overtaken)}"
+            sentences.append(f"{names[number]} {shift}")
+    return sentences
+
+
+def _shift(old: Tally, new: Tally) -> str | None:
+    if old.adjudicated_total != new.adjudicated_total:
+        return f"{old.correct:,}/{old.adjudicated_total:,} to {new.correct:,}/{new.adjudicated_total:,}"
+    if old.correct != new.correct:
+        return f"{old.correct:,} to {new.correct:,}"
+    return f"stays {new.correct:,}, open {old.open:,} to {new.open:,}" if old.open != new.open else None

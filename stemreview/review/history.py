@@ -1,0 +1,35 @@
+"""The actions in the logs, as people and programs read them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from stemreview.figures import counted
+from stemreview.review.marks import Marks
+from stemreview.store import Event
+
+_ITEMS_NAMED = 4
+
+
+def entries(marks: Marks) -> Iterator[dict[str, Any]]:
+    """Each event as its log has it, oldest first, with whether it is `undone`."""
+    for event in marks.ledger.actions():
+        yield {**event.to_json(), "undone": event.id in marks.ledger.undone}
+
+
+def what_was_said(event: Event) -> str:
+    if event.op == "undo":
+        return f"undo {event.undoes}"
+    if event.via == "import":
+        return "import"
+    said = event.verdict or ("note" if event.note else "clear")
+    return f"resolve: {said}" if event.op == "resolve" else said
+
+
+def about_what(event: Event) -> str:
+    """Such as `careful #28 stem`, or `56 rows: #1 #2 #4 #5 …`."""
+    rows = list(dict.fromkeys((each.contestant, each.item, each.field) for each in event.subjects))
+    if len(rows) == 1:
+        [(contestant, item, field)] = rows
+        return f"{contestant} #{item} {field}"
+    named = " ".join(f"#{item}" for _, item, _ in rows[:_ITEMS_NAMED])
+    return f"{counted(len(rows), 'row')}: {named}{' …' * (len(rows) > _ITEMS_NAMED)}" if rows else ""

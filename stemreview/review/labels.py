@@ -1,0 +1,70 @@
+"""What an outcome and a verdict mean together."""
+
+from enum import IntEnum, StrEnum
+
+from stemreview.store import Verdict
+
+
+class Label(StrEnum):
+    """What an outcome and a verdict mean together."""
+
+    UNREVIEWED = "unreviewed"
+    MODEL_ERROR = "model_error"
+    ALGORITHM_ERROR = "algorithm_error"
+    CONFIRMED_PASS = "confirmed_pass"
+    FALSE_PASS = "false_pass"
+    UNSURE = "unsure"
+    BAD_REFERENCE = "bad_reference"
+    CONFLICT = "conflict"
+
+
+class Mark(IntEnum):
+    """What the verdicts say about a row, as a byte. A stale verdict is shown but never counts."""
+
+    NONE = 0
+    ACCEPTABLE = 1
+    UNACCEPTABLE = 2
+    UNSURE = 3
+    BAD_REFERENCE = 4
+    CONFLICT = 5
+    STALE = 6
+
+
+MARKS = {
+    None: Mark.NONE,
+    Verdict.ACCEPTABLE: Mark.ACCEPTABLE,
+    Verdict.UNACCEPTABLE: Mark.UNACCEPTABLE,
+    Verdict.UNSURE: Mark.UNSURE,
+    Verdict.BAD_REFERENCE: Mark.BAD_REFERENCE,
+}
+DECIDING = frozenset({Mark.ACCEPTABLE, Mark.UNACCEPTABLE, Mark.BAD_REFERENCE})
+
+_WHILE_FAILING_AND_PASSING = {
+    Mark.NONE: (Label.UNREVIEWED, Label.UNREVIEWED),
+    Mark.ACCEPTABLE: (Label.ALGORITHM_ERROR, Label.CONFIRMED_PASS),
+    Mark.UNACCEPTABLE: (Label.MODEL_ERROR, Label.FALSE_PASS),
+    Mark.UNSURE: (Label.UNSURE, Label.UNSURE),
+    Mark.BAD_REFERENCE: (Label.BAD_REFERENCE, Label.BAD_REFERENCE),
+    Mark.CONFLICT: (Label.CONFLICT, Label.CONFLICT),
+    Mark.STALE: (Label.UNREVIEWED, Label.UNREVIEWED),
+}
+
+
+def label(passed: bool, mark: Mark) -> Label:
+    return _WHILE_FAILING_AND_PASSING[mark][passed]
+
+
+def caption(shown: Label) -> str:
+    """A label in words, for a screen or a page."""
+    return "algorithm error: false pass" if shown is Label.FALSE_PASS else shown.replace("_", " ")
+
+
+def correct(passed: bool, mark: Mark) -> bool | None:
+    """Whether the row counts as right after review. None, for a bad reference, leaves the denominator."""
+    if mark is Mark.BAD_REFERENCE:
+        return None
+    return mark is Mark.ACCEPTABLE if mark in DECIDING else passed
+
+
+def is_open(passed: bool, mark: Mark) -> bool:
+    return not passed and mark not in DECIDING

@@ -1,0 +1,215 @@
+"""The facade under every front end: open, toggle, judge, undo, refresh."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from stemreview.data import ALL_FIELDS, DEFAULT_FIELD, Dataset, Position
+from stemreview.errors import StemreviewError
+from stemreview.files import short
+from stemreview.project import Request, Workspace, save_pipeline
+from stemreview.review.filters import Selector, filter_name, selector
+from stemreview.review.marks import Marks
+from stemreview.review.opinion import Opinion
+from stemreview.review.outcomes import Scorer
+from stemreview.review.recorded import RecordedScore, recorded_score, starting_point
+from stemreview.review.results import Results
+from stemreview.scorer import Pipeline
+from stemreview.store import Action, Decision, Event, Ledger, Log, Verdict, Via, new_event
+
+
+class Ruling(NamedTuple):
+    """A verdict of None clears. A note of None keeps the reviewer's note, unless the verdict is cleared."""
+
+    at: Position
+    verdict: Verdict | None
+    note: str | None = None
+
+
+class Review:
+    """Loaded data, the pipeline in force, and the verdicts. An action is on disk before any mark changes.
+
+    `saved` is the pipeline that the data opens with, and `origin` says where it comes from.
+    """
+
+    def __init__(
+        self, request: Request, workspace: Workspace, dataset: Dataset, opinion: Opinion | None = None
+    ) -> None:
+        self.request = request
+        self.workspace = workspace
+        self.dataset = dataset
+        self.opinion = opinion
+        self.reviewer = workspace.reviewer
+        self.log = Log(workspace.annotations, workspace.reviewer)
+        self.notes = [*dataset.notes, *(opinion.notes if opinion else ())]
+        self._stamps = self._file_stamps()
+        marks = self._lay(Ledger(self.log.read().events))
+        scorer = Scorer(dataset)
+        self._choose_pipeline(scorer)
+        self.results = Results(dataset, scorer, marks, self.saved, self._known_field(workspace.field))
+
+    def _lay(self, ledger: Ledger) -> Marks:
+        return Marks(self.dataset, ledger, self.reviewer if self.request.blind else None)
+
+    def _choose_pipeline(self, scorer: Scorer) -> None:
+        """The user's choice replaces a tool's pipeline whole, though the tool's stages stay on offer."""
+        start = starting_point(self.dataset, scorer)
+
+        def chosen(request: Request) -> tuple[Pipeline, str]:
+            pipeline, origin = self.workspace.pipeline(request, start.pipeline.custom if start else ())
+            if start is None or origin != "default":
+                return pipeline, origin
+            return replace(start.pipeline, custom=pipeline.custom), f"as {start.tool}"
+
+        self.saved, self.origin = chosen(self.request)
+        self._unflagged, origin = chosen(Request(self.request.paths))
+        if start and self.origin == origin != "saved":
+            self.notes.append(start.note)
+
+    def _known_field(self, field: str | None) -> str:
+        fields = self.dataset.fields
+        if field is None:
+            return DEFAULT_FIELD if DEFAULT_FIELD in fields else fields[0]
+        if field != ALL_FIELDS and field not in fields:
+            source = "" if self.request.field else f"{short(self.workspace.config_path)}: "
+            choices = ", ".join((*fields, ALL_FIELDS))
+            raise StemreviewError(f"{source}The data has no field {field!r}. Choose one of: {choices}.")
+        return field
+
+    @property
+    def pipeline(self) -> Pipeline:
+        return self.results.pipeline
+
+    @property
+    def marks(self) -> Marks:
+        return self.results.marks
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """Every file that was read as data."""
+        return (*self.dataset.files, *(self.opinion.files if self.opinion else ()))
+
+    @property
+    def warnings(self) -> list[str]:
+        found = [*self.dataset.warnings, *self.workspace.warnings, *self.log.warnings]
+        found += self.opinion.warnings if self.opinion else ()
+        if len(self.dataset.cohorts) > 1:
+            found.append("The contestants answered different sets of items, so this is not one ranking.")
+        if stale := self.marks.stale_rows():
+            found.append(
+                f"Rows with a stale verdict: {stale:,}. Their text has changed since, so it does not count. "
+                "The filter `stale` lists them."
+            )
+        if unmatched := len(self.marks.unmatched):
+            found.append(
+                f"Verdicts that match no loaded row: {unmatched:,}. "
+                f"They are kept in {short(self.log.folder)}."
+            )
+        return found
+
+    def set_pipeline(self, pipeline: Pipeline) -> None:
+        self.results = self.results.under(pipeline)
+
+    def set_field(self, field: str) -> None:
+        results = self.results
+        self.results = Results(
+            self.dataset, results.scorer, self.marks, self.pipeline, self._known_field(field)
+        )
+
+    def save_pipeline(self) -> Path:
+        save_pipeline(self.workspace.config_path, self.pipeline)
+        self.saved = self._unflagged = self.pipeline
+        self.origin = "saved"
+        return self.workspace.config_path
+
+    def selector(self, name: str) -> Selector:
+        """Rows pass newly against the saved pipeline or, where flags chose that, against the one without."""
+        before = self._unflagged if self.pipeline == self.saved else self.saved
+        return selector(filter_name(name), self.results, before, self.opinion)
+
+    def recorded(self, contestant: int) -> list[RecordedScore]:
+        """The scores that the contestant's own tool wrote down, the main one first."""
+        return [
+            recorded_score(self.dataset, self.results.scorer, self.pipeline, contestant, each)
+            for each in self.dataset.contestants[contestant].recorded
+        ]
+
+    def compose(
+        self, rulings: Iterable[Ruling], via: Via, *, resolve: bool = False, only_changes: bool = False
+    ) -> Event | None:
+        """The event that would record these rulings as one action, or None if it would say nothing."""
+        self.refresh()
+        action = Action(self.reviewer, via, self.pipeline.stages, self.pipeline.match, resolve, only_changes)
+        decisions = (
+            Decision(self.dataset.row(at), self.results.passes(at), verdict, note)
+            for at, verdict, note in rulings
+        )
+        return action.compose(self.marks.ledger, decisions)
+
+    def judge(
+        self,
+        rulings: Iterable[Ruling],
+        via: Via = "single",
+        *,
+        resolve: bool = False,
+        only_changes: bool = False,
+    ) -> Event | None:
+        """Compose one action and record it. Raises WriteError if it is not saved."""
+        event = self.compose(rulings, via, resolve=resolve, only_changes=only_changes)
+        return event and self._record(event)
+
+    def undo(self, event_id: str) -> Event:
+        """Undo one of the reviewer's own actions, by its id or the start of it. Returns the undo."""
+        self.refresh()
+        ledger = self.marks.ledger
+        found = [each for known, each in ledger.events.items() if event_id and known.startswith(event_id)]
+        if len(found) != 1:
+            problem = "Several actions start with" if found else "No action has"
+            raise StemreviewError(
+                f"{problem} the id {event_id!r} in {short(self.log.folder)}. `stemreview log` lists the ids."
+            )
+        [event] = found
+        if event.op == "undo":
+            raise StemreviewError(f"{event.id} is an undo, which cannot be undone. Judge the rows again.")
+        if event.id in ledger.undone:
+            raise StemreviewError(f"{event.id} is undone already.")
+        if event.reviewer != self.reviewer:
+            raise StemreviewError(
+                f"{event.id} is by {event.reviewer!r}, and you are {self.reviewer!r}. Overrule it with "
+                "`mark --resolve`, or pass --reviewer if it is yours."
+            )
+        return self._record(new_event(self.reviewer, "undo", undoes=event.id))
+
+    def _record(self, event: Event) -> Event:
+        self.log.append(event)
+        self.refresh()
+        return event
+
+    def refresh(self) -> bool:
+        """Take in what any process has written to the logs. Returns whether there was anything."""
+        events, restart = self.log.read()
+        ledger = self.marks.ledger
+        if restart and not set(ledger.events.values()) <= set(events):
+            results = self.results
+            marks = self._lay(Ledger(events))
+            self.results = Results(self.dataset, results.scorer, marks, self.pipeline, results.field)
+            return True
+        touched = ledger.add(events)
+        self.results.recount(self.marks.update(touched))
+        return bool(touched)
+
+    def changed_files(self) -> list[Path]:
+        """The data files that have changed or gone since they were read."""
+        return [path for path, stamp in self._file_stamps().items() if stamp != self._stamps[path]]
+
+    def _file_stamps(self) -> dict[Path, tuple[int, int] | None]:
+        return {path: _stamp(path) for path in self.dataset.files}
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns

@@ -1,0 +1,99 @@
+"""The counts for one contestant, before and after review."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from stemreview.review.labels import DECIDING, Mark, correct
+from stemreview.review.marks import MARK_OF_BYTE, REPEAT
+from stemreview.review.outcomes import ABSENT, PASS
+
+Pattern = tuple[int, ...]
+"""One item: the outcome byte of each field, then the mark byte of each field."""
+
+
+@dataclass(frozen=True, slots=True)
+class Confusion:
+    """A scorer against the verdicts, counting distinct judged keys."""
+
+    true_pass: int = 0
+    false_pass: int = 0
+    false_fail: int = 0
+    true_fail: int = 0
+
+    @classmethod
+    def of(cls, counts: Mapping[tuple[bool, bool], int]) -> "Confusion":
+        """From the count of each (passed, acceptable) pair."""
+        return cls(*(counts.get((passed, fine), 0) for passed in (True, False) for fine in (True, False)))
+
+    @property
+    def errors(self) -> int:
+        return self.false_pass + self.false_fail
+
+    @property
+    def total(self) -> int:
+        return self.true_pass + self.true_fail + self.errors
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """The first five count items, and the rest count rows. With one field they are the same thing.
+
+    The true count lies between `correct` and `correct + open`, if the unchecked passes are right.
+    """
+
+    total: int = 0
+    passed: int = 0
+    adjudicated_total: int = 0
+    correct: int = 0
+    open: int = 0
+    fails: int = 0
+    judged_fails: int = 0
+    passes: int = 0
+    checked_passes: int = 0
+    stale: int = 0
+    conflicts: int = 0
+
+    @property
+    def rate(self) -> float:
+        return self.passed / self.total if self.total else 0.0
+
+
+def _rows(pattern: Pattern) -> list[tuple[bool, int]]:
+    """Whether each row of the item passes, with its mark byte."""
+    half = len(pattern) // 2
+    pairs = zip(pattern[:half], pattern[half:], strict=True)
+    return [(outcome == PASS, byte) for outcome, byte in pairs if outcome != ABSENT]
+
+
+def tally_of(patterns: Mapping[Pattern, int]) -> Tally:
+    counts: Counter[str] = Counter()
+    for pattern, times in patterns.items():
+        rows = [(passed, MARK_OF_BYTE[byte]) for passed, byte in _rows(pattern)]
+        if not rows:
+            continue
+        right = [correct(passed, mark) for passed, mark in rows]
+        stays = None not in right
+        refused = any(mark is Mark.UNACCEPTABLE for _, mark in rows)
+        counts["total"] += times
+        counts["passed"] += times * all(passed for passed, _ in rows)
+        counts["adjudicated_total"] += times * stays
+        counts["correct"] += times * all(right)
+        counts["open"] += times * (stays and not refused and not all(right))
+        for passed, mark in rows:
+            if passed and mark is Mark.BAD_REFERENCE:
+                continue
+            counts["passes" if passed else "fails"] += times
+            counts["checked_passes" if passed else "judged_fails"] += times * (mark in DECIDING)
+            counts["stale"] += times * (mark is Mark.STALE)
+            counts["conflicts"] += times * (mark is Mark.CONFLICT)
+    return Tally(**counts)
+
+
+def confusion_of(patterns: Mapping[Pattern, int]) -> Confusion:
+    counts: Counter[tuple[bool, bool]] = Counter()
+    for pattern, times in patterns.items():
+        for passed, byte in _rows(pattern):
+            if byte < REPEAT and byte in (Mark.ACCEPTABLE, Mark.UNACCEPTABLE):
+                counts[passed, byte == Mark.ACCEPTABLE] += times
+    return Confusion.of(counts)

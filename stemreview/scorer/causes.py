@@ -1,0 +1,124 @@
+"""The shape of a failure, and words for it that are the same on every item of that shape."""
+
+import re
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+from itertools import groupby
+
+from rapidfuzz.distance import Levenshtein
+
+from stemreview.scorer.distance import distance
+from stemreview.scorer.extra_text import bare, name_extra
+from stemreview.scorer.pipeline import Pipeline
+from stemreview.scorer.row import Row
+
+
+class Cause(StrEnum):
+    """The shape of a failure, in the order in which the shapes are tested."""
+
+    MISSING = "missing"
+    EXTRA_AFTER = "extra-after"
+    EXTRA_BEFORE = "extra-before"
+    EXTRA_BOTH = "extra-both"
+    TRUNCATED = "truncated"
+    EDITED = "edited"
+    UNRELATED = "unrelated"
+
+
+_EXTRA = (Cause.EXTRA_AFTER, Cause.EXTRA_BEFORE, Cause.EXTRA_BOTH)
+_WHITESPACE = re.compile(r"\s+")
+_MOST_ALIGNED = 500
+_MOST_LISTED = 6
+_LONGEST_SPELLED = 3
+
+
+def diagnose(reference: str, prediction: str) -> tuple[Cause, int]:
+    """The cause of a failure and its number of edits, from the normalized texts."""
+    if not prediction:
+        return Cause.MISSING, len(reference)
+    extra = len(prediction) - len(reference)
+    # Every text holds an empty reference, which says nothing of how near it is.
+    if extra > 0 and reference and reference in prediction:
+        if prediction.startswith(reference):
+            return Cause.EXTRA_AFTER, extra
+        return Cause.EXTRA_BEFORE if prediction.endswith(reference) else Cause.EXTRA_BOTH, extra
+    if extra < 0 and prediction in reference:
+        return Cause.TRUNCATED, -extra
+    edits = distance(reference, prediction)
+    longer = len(prediction if extra > 0 else reference)
+    return Cause.EDITED if 5 * edits <= 3 * longer else Cause.UNRELATED, edits
+
+
+def cause(pipeline: Pipeline, row: Row) -> Cause | None:
+    """None for a row that passes."""
+    compared = pipeline.compare(row)
+    return None if compared.passed else diagnose(compared.normal_reference, compared.normal_prediction)[0]
+
+
+def describe(pipeline: Pipeline, row: Row, siblings: Mapping[str, tuple[str, ...]]) -> str | None:
+    """What the extra text of a failure is, in the item's own terms; None where it is nothing of the item's.
+
+    `siblings` holds the references of the item's other fields, in the fields' order.
+    """
+    compared = pipeline.compare(row)
+    reference, prediction = compared.normal_reference, compared.normal_prediction
+    shape, _ = diagnose(reference, prediction)
+    if compared.passed or shape not in _EXTRA:
+        return None
+    split = prediction.rpartition if shape is Cause.EXTRA_BEFORE else prediction.partition
+    before, _, after = split(reference)
+    return name_extra(pipeline, row, siblings, reference, [extra for extra in (before, after) if extra])
+
+
+def edit_set(pipeline: Pipeline, row: Row) -> str:
+    """The distinct edits between the normalized texts: `,→，` replaces, `+x` adds and `-x` leaves out.
+
+    Rows that lack the same stage get the same text, so letter case, whitespace and longer runs are named
+    rather than spelled out.
+    """
+    compared = pipeline.compare(row)
+    reference, prediction = compared.normal_reference, compared.normal_prediction
+    if reference == prediction and row.prediction is not None:
+        return "no edits"
+    if not prediction:
+        return "missing"
+    # Whitespace and case stay out of the alignment, where they would pair off with the edits beside them.
+    old, new = "".join(reference.split()), "".join(prediction.split())
+    cased = distance(old.lower(), new.lower()) < distance(old, new)
+    edits = _distinct_edits(old.lower(), new.lower()) if cased else _distinct_edits(old, new)
+    if edits is None or len(edits) > _MOST_LISTED:
+        return "many edits"
+    spaced = old == new or _WHITESPACE.findall(reference) != _WHITESPACE.findall(prediction)
+    return " ".join(sorted(edits) + ["case"] * cased + ["whitespace"] * spaced)
+
+
+def _distinct_edits(reference: str, prediction: str) -> set[str] | None:
+    """None where the texts are too far apart for their alignment to mean anything."""
+    shape, count = diagnose(reference, prediction)
+    if shape in _EXTRA:
+        before, _, after = prediction.partition(reference)
+        return {*_spell("", before), *_spell("", after)}
+    if count > _MOST_ALIGNED or (shape is Cause.UNRELATED and bare(reference) != bare(prediction)):
+        return None
+    edits: set[str] = set()
+    opcodes = Levenshtein.opcodes(reference, prediction, score_hint=count)
+    for equal, group in groupby(opcodes, lambda opcode: opcode.tag == "equal"):
+        if not equal:
+            run = list(group)
+            old = reference[run[0].src_start : run[-1].src_end]
+            edits.update(_spell(old, prediction[run[0].dest_start : run[-1].dest_end]))
+    return edits
+
+
+def _spell(old: str, new: str) -> Iterator[str]:
+    if len(old) == len(new):
+        yield from map("{}→{}".format, old, new)
+    elif old and new:
+        yield f"{_short(old)}→{_short(new)}"
+    else:
+        sign, text = "+" if new else "-", old + new
+        yield from [sign + _short(text)] if bare(text) else (sign + mark for mark in text)
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _LONGEST_SPELLED else "text"

@@ -1,0 +1,289 @@
+"""Read the notation in two texts (numbers, operators, brackets, names, units) and say where it differs.
+
+Every check takes texts that went through `soften`, and `partial` where the prediction may hold more than the
+reference. Repeats in the patterns are bounded, so that long texts stay linear.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import NamedTuple, TypeAlias
+
+from stemreview.scorer.risks.marks import CURRENCIES, HAN_NUMERALS, NEGATIONS, RELATIONS, UNITS
+from stemreview.scorer.risks.spelling import SEAM
+
+
+class Doubt(NamedTuple):
+    """What may have changed, and the pieces of the texts that show it."""
+
+    claim: str
+    evidence: str
+
+
+Check: TypeAlias = Callable[[str, str, bool], Doubt | None]
+
+
+def against(ours: str, theirs: str) -> str:
+    return f"{ours or 'nothing'} against {theirs or 'nothing'}"
+
+
+def differs(what: str, ours: str, theirs: str) -> Doubt:
+    return Doubt(f"{what} differs", against(ours, theirs))
+
+
+_JOINER = re.compile(r"([\d%]) ?(?:([:/^])|[-~〜—]|--) ?(?=-?\d)")
+_SPACED_SIGN = re.compile(r"([=<>(*/] ?-) (?=\d)")
+_LONG_SIGN = re.compile(r"—(?<![^\s=(:]—)(?=\d)")
+# Any separator will do in a date or a telephone number.
+_DATE_OR_PHONE = re.compile(
+    r"(?<![\d.])(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4}|\d{1,4}(?:(-)\d{3,4}){2,3})(?!\d)"
+)
+_THOUSANDS = re.compile(r"[1-9](?<![\d.].)\d{0,2}(?:(?:,\d\d){0,4}(?:[ ,'_]\d{3}|, 0\d\d){1,9})(?!\d)")
+_SPACED = re.compile(r"(?<=\d) ?([.,]) ?(?=\d)|(?<![\w)])(-) (?=\d)")
+_NUMBER = re.compile(
+    rf"""(?=[-.\d]) (?: (?<![A-Za-z0-9)\]%-]) - [{CURRENCIES}]? )?
+         (?: \d+ | (?<![\w.)]) \.\d+ )
+         (?: %? (?:[-.:/_]|\^-?|[eE]-?) \d+ )*
+         (?: \ ?[%‰‱] )?""",
+    re.VERBOSE,
+)
+_FIRST_TO_LAST_DIGIT = re.compile(r"\d(?:.*\d)?", re.DOTALL)
+# No pattern here looks further than this from a digit.
+_NUMBER_REACH = 8
+_PADDING = re.compile(rf"[ {CURRENCIES}]|(?<![\d.:])0+(?=[\d.])")
+_DECIMAL = re.compile(r"(-?\d*\.\d+)(\D?)")
+_NUMBER_MARKS = (
+    ("[%‰‱]", "a percent sign"),
+    (r"\^|e", "an exponent"),
+    (r"(?<![\d%])-\d*", "a minus sign"),
+    ("_", "a subscript"),
+)
+
+
+def numbers(text: str, *, grouped: bool = True, spaced: bool = False) -> list[str]:
+    """Each number, range, ratio or time in its shortest spelling, with its sign and its percent sign.
+
+    Two things can be read either way: `100,200` as one number (`grouped`), and `2. 5` or `- 8` (`spaced`).
+    """
+    digits = _FIRST_TO_LAST_DIGIT.search(text)
+    if digits is None:
+        return []
+    text = text[max(0, digits.start() - _NUMBER_REACH) : digits.end() + _NUMBER_REACH]
+    if spaced:
+        text = _SPACED.sub(r"\1\2", text)
+    text = _JOINER.sub(
+        lambda found: found[1] + (found[2] or "-"), _LONG_SIGN.sub("-", _SPACED_SIGN.sub(r"\1", text))
+    )
+    text = _DATE_OR_PHONE.sub(lambda found: found[0].replace(found[1] or found[2] or found[3], ";"), text)
+    if grouped:
+        text = _THOUSANDS.sub(lambda found: "".join(filter(str.isdigit, found[0])), text.replace(SEAM, ""))
+    return [each if each.isdigit() and each[0] != "0" else _shortest(each) for each in _NUMBER.findall(text)]
+
+
+def _shortest(number: str) -> str:
+    number = _PADDING.sub("", number.lower())
+    if decimal := _DECIMAL.fullmatch(number):
+        number = decimal[1].rstrip("0").rstrip(".") + decimal[2]
+    return re.sub(r"(?<!\d)(?=\.)|\A(?=-?[%‰‱]?\Z)", "0", number, count=1)
+
+
+def _numbers_differ(reference: str, prediction: str, partial: bool) -> Doubt | None:
+    difference = None
+    for grouped, spaced in product((True, False), (False, True)):
+        ours, theirs = (numbers(text, grouped=grouped, spaced=spaced) for text in (reference, prediction))
+        found = _difference(ours, theirs, partial)
+        if found is None:
+            return None
+        difference = difference or found
+    assert difference is not None
+    return differs(_number_change(*difference), *difference)
+
+
+def _number_change(ours: str, theirs: str) -> str:
+    if re.sub(r"\D", "", ours).strip("0") != re.sub(r"\D", "", theirs).strip("0"):
+        return "a number"
+    for pattern, name in _NUMBER_MARKS:
+        if re.findall(pattern, ours) != re.findall(pattern, theirs):
+            return name
+    if ours.isdigit() and theirs.isdigit():
+        return "a decimal point"
+    return "a decimal point" if re.fullmatch(r"[-\d%]*(?:\.[-\d%]*){1,2}", ours + theirs) else "a separator"
+
+
+_LETTER = r"(?<![A-Za-z'.-])[A-Za-z]"
+_SMALL = r"(?<![A-Za-z'.-])[a-zα-ω]"
+_NEXT_LETTER = r"(?![aAI] [a-z]{2})[A-Za-zα-ω](?![A-Za-z'])"
+_NEXT_SMALL = r"(?!a[ -][A-Za-z]{2})[a-zα-ω](?![A-Za-z'])"
+_MEASURE = r"(?i:[kdcmμn]?(?:g|m|l|mol)|[shjnwk]|iu|min|hr|day)(?![A-Za-z])"
+# One alternative to a line: relations; >5; a+b; x-y; 2/x; )/2; -x and !x; n!; |x|; A-C; 6' and 18+; f'(x);
+# mg/kg; 0.33...
+# A hyphen or slash counts only beside a single letter or a bracket, since words are full of both.
+_OPERATOR = re.compile(
+    rf"""(?=[!-~α-ω{RELATIONS}]) (?:
+         ( [!<>=]= | [{RELATIONS}] | && | \|\| )
+       | (?<![-=>]) ([<>]) (?=\ ?[-{CURRENCIES}]?\.?\d)
+       | (?:[\d)\]α-ω]|{_LETTER}) \ ? ([+=<>%|]|\*\*?) (?=\ ?(?:[-(\d\\]|{_NEXT_LETTER})) (?<!\d%)
+       | (?!(?<=\d)e-) {_SMALL} \ ? ([-/]) (?=\ ?(?:[(\d]|{_NEXT_SMALL}))
+       | \d \ ? ([-/]) (?=\ ?{_NEXT_SMALL}|\()
+       | \) ([-/]) (?=[(\d]|{_NEXT_SMALL})
+       | (?<![\w)!-]) ([-!]) (?=[(√∞\\]|{_NEXT_SMALL})
+       | (?:(?<![\w.,])\d{{1,3}}|(?<![\w'])[kmnx]) (!) (?![!?=])
+       | (?<![\w|]) (\|) (?=-?\w{{1,9}}\|)
+       | (?<![\w-]) [A-Z] (-) (?=[A-Z](?![\w-]))
+       | \d ([°"+]|''?) (?!\w)
+       | {_LETTER} ('+) (?=\()
+       | (?<![A-Za-z]) {_MEASURE} \ ? (/) (?=\ ?{_MEASURE})
+       | \.\d{{1,20}} (\.\.\.) )""",
+    re.VERBOSE,
+)
+_EXPONENT = re.compile(r"\^(?:(?<=[^\W\d]\^|\)\^)-?[\w(]|(?<=\d\^)-?[a-z(])")
+_SUBSCRIPT = re.compile(rf"_(?<={_LETTER}_)(?:\d|{_NEXT_SMALL})")
+
+
+def _operators(text: str) -> list[str]:
+    return [found[found.lastindex or 0].replace("''", '"') for found in _OPERATOR.finditer(text)]
+
+
+_BRACKET = re.compile(r"[()\[\]{}]")
+_END = r"-?(?:\d[\d./]{0,20}|[a-z]|∞|inf)"
+_INTERVAL = re.compile(rf"[(\[{{] ?{_END} ?, ?\+?{_END} ?[)\]}}]")
+_SUM = re.compile(r"[-+*/^×÷]")
+_WORDY = re.compile(r"[A-Za-z]{4}|[^\0-\u2fff]")
+_TERM_BEFORE = re.compile(r"(?:[A-Za-z\d)}√-]|[\w)] ?[-*/^×÷] ?)\Z")
+_TERM_AFTER = re.compile(r"[A-Za-z\d({!^]| ?[*/^×÷] ?[\w(]")
+_PRODUCT = re.compile(r"(?:(?<=sqrt)|(?<=[√/])).(?:\d{1,9}[a-zπ]|[a-z]{2})[)}]")
+_LONGEST_GROUP = 80
+
+
+def _groupings(text: str) -> Iterator[str]:
+    """Brackets that change the order of a calculation, and intervals that are open at one end only."""
+    opened: list[int] = []
+    for found in _BRACKET.finditer(text):
+        if found[0] in "([{":
+            opened.append(found.start())
+        elif opened and found.end() - (start := opened.pop()) <= _LONGEST_GROUP:
+            group = text[start : found.end()]
+            if group[0] + group[-1] in ("[)", "(]") and _INTERVAL.fullmatch(group):
+                yield group.replace(" ", "")
+            elif _PRODUCT.match(text, start) or (
+                _SUM.search(group) and not _WORDY.search(group) and _is_term(text, start, found.end())
+            ):
+                yield f"({group[1:-1].replace(' ', '').lower()})"
+
+
+def _is_term(text: str, start: int, end: int) -> bool:
+    if re.fullmatch(r"\d{4}-\d{2,4}", text[start + 1 : end - 1]):
+        return False
+    return bool(_TERM_BEFORE.search(text, max(0, start - 4), start) or _TERM_AFTER.match(text, end))
+
+
+def _intervals(text: str) -> list[str]:
+    return [each.replace(" ", "") for each in _INTERVAL.findall(text)]
+
+
+_NAME = re.compile(
+    r"(?<![a-z])(?:[a-z]{1,12}\+\+|[a-z]--(?! ?\w)|[a-z][#♯♭]|"
+    r"(?:[a-z]|ab|rh|na|cl|oh|cd\d|her2)[-+*](?![-+*a-z\d(]| (?-i:[A-Z\d(]|[a-z]\b)))",
+    re.IGNORECASE,
+)
+
+
+def names(text: str) -> list[str]:
+    """Names that end in a mark: languages, notes, grades, blood groups and ions."""
+    return [each.upper() for each in _NAME.findall(text)]
+
+
+_CURRENCY = re.compile(f"[{CURRENCIES}]")
+_UNIT = re.compile(r"(?:\d ?|\A\s{0,9}(?=[A-Za-zμΩ]{2,4}\W{0,9}\Z))([A-Za-zμΩ]{1,4})(?![A-Za-z])")
+
+
+def _unit_key(unit: str) -> str:
+    """Kilo and litre are written in either case."""
+    return unit.replace("K", "k").removesuffix("l").removesuffix("L")
+
+
+def _units_differ(reference: str, prediction: str, partial: bool) -> Doubt | None:
+    ours, theirs = (
+        [each for each in _UNIT.findall(text) if each in UNITS] for text in (reference, prediction)
+    )
+    if len(ours) != len(theirs):
+        ours, theirs = sorted(set(ours) - set(theirs)), sorted(set(theirs) - set(ours))
+    for one, other in zip(ours, theirs, strict=False):
+        if (
+            one.lower() == other.lower()
+            and _unit_key(one) != _unit_key(other)
+            and {one, other} != {"ml", "ML"}
+        ):
+            return differs("a unit's case", one, other)
+    return None
+
+
+_HAN_PAUSE = re.compile(
+    rf"[{HAN_NUMERALS}]?[十百千][、./:-][{HAN_NUMERALS}]|[{HAN_NUMERALS}][、./:-][十百千]"
+    rf"|(?<!\w)[{NEGATIONS}] ?[,、。!.;] ?[可能要是會会行用對对需必好准有]"
+)
+
+
+def _pauses_differ(reference: str, prediction: str, partial: bool) -> Doubt | None:
+    """A pause that keeps two Chinese numerals apart, or a "no" from the verb that it would negate."""
+    if reference.isascii():
+        return None
+    for ours, theirs in ((reference, prediction), (prediction, reference)):
+        for paused in set(_HAN_PAUSE.findall(ours)):
+            joined = "".join(filter(str.isalnum, paused))
+            if theirs.count(joined) > ours.count(joined):
+                return differs("a pause", *((paused, joined) if ours is reference else (joined, paused)))
+    return None
+
+
+def _difference(ours: list[str], theirs: list[str], partial: bool) -> tuple[str, str] | None:
+    """The first things that differ, either of which may be nothing."""
+    if partial:
+        given, wanted = set(theirs), set(ours)
+        lost = next((each for each in ours if each not in given), None)
+        if lost is None:
+            return None
+        others = [each for each in theirs if each not in wanted]
+        return lost, min(others, key=lambda each: lost not in each and each not in lost, default="")
+    if ours == theirs:
+        return None
+    start = _shared(ours, theirs)
+    ours, theirs = ours[start:], theirs[start:]
+    end = _shared(ours[::-1], theirs[::-1])
+    return " ".join(ours[: len(ours) - end][:3]), " ".join(theirs[: len(theirs) - end][:3])
+
+
+def _shared(ours: list[str], theirs: list[str]) -> int:
+    pairs = enumerate(zip(ours, theirs, strict=False))
+    return next((index for index, (one, other) in pairs if one != other), min(len(ours), len(theirs)))
+
+
+def _comparing(what: str, marks: str, read: Callable[[str], list[str]], *, on_both: bool = False) -> Check:
+    """A check that compares what `read` finds, which is nothing in a text with none of the `marks`."""
+    marked = re.compile(f"[{re.escape(marks)}]").search
+
+    def check(reference: str, prediction: str, partial: bool) -> Doubt | None:
+        if not (marked(reference) or marked(prediction)):
+            return None
+        ours, theirs = read(reference), read(prediction)
+        difference = None if on_both and not (ours and theirs) else _difference(ours, theirs, partial)
+        # Case tells `k-12` from `K-12` only as a hint of what is a formula, and is no difference in itself.
+        if difference and _difference(read(reference.lower()), read(prediction.lower()), partial):
+            return differs(what, *difference)
+        return None
+
+    return check
+
+
+CHECKS: tuple[Check, ...] = (
+    _comparing("an interval", ",", _intervals, on_both=True),
+    _comparing("a bracket", "([{", lambda text: list(_groupings(text))),
+    _comparing("a name", "-+*#♯♭", names),
+    _comparing("an exponent", "^", _EXPONENT.findall),
+    _comparing("a subscript", "_", _SUBSCRIPT.findall),
+    _comparing("an operator", f"-+*/=<>%&|!.°'\"{RELATIONS}", _operators),
+    _numbers_differ,
+    _comparing("a currency", CURRENCIES, _CURRENCY.findall, on_both=True),
+    _units_differ,
+    _pauses_differ,
+)

@@ -1,0 +1,26 @@
+"""What is scored: one prediction, its references, and what else is known of its item."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+TEXT_FIELD = "text"
+
+Texts: TypeAlias = str | tuple[str, ...]
+"""Exactly one text as a plain string, which is small and quick to compare; none or several as a tuple."""
+
+Side: TypeAlias = Literal["reference", "prediction"]
+
+
+def as_tuple(texts: Texts) -> tuple[str, ...]:
+    return (texts,) if isinstance(texts, str) else texts
+
+
+class Row(NamedTuple):
+    """The raw texts of one contestant, item and field. Built on demand."""
+
+    references: tuple[str, ...]
+    prediction: str | None
+    item: str = ""
+    field: str = TEXT_FIELD
+    context: tuple[str, ...] = ()
+    contestant: str = ""
+    unparsed: bool = False

@@ -1,1 +1,0 @@
-"""Outcomes, causes and risks for whole datasets. Nothing here knows of people or verdicts."""

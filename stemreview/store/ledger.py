@@ -1,0 +1,101 @@
+"""The fold from a set of events to what stands. Neither clock nor order plays a part."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from msgspec import UNSET
+
+from stemreview.store.events import Event, Subject, encode
+from stemreview.store.verdict import Verdict
+
+
+class Statement(NamedTuple):
+    """What one event says about one key. A verdict of None is a clear, or a note on its own."""
+
+    event: Event
+    subject: Subject
+    verdict: Verdict | None
+    note: str
+
+    @property
+    def reviewer(self) -> str:
+        return self.event.reviewer
+
+
+def settle(values: Collection[Verdict | None]) -> tuple[Verdict | None, bool]:
+    """The verdict that standing ones come to, and whether they conflict. `unsure` yields to the others."""
+    if Verdict.BAD_REFERENCE in values:
+        return Verdict.BAD_REFERENCE, False
+    if Verdict.ACCEPTABLE in values:
+        return (None, True) if Verdict.UNACCEPTABLE in values else (Verdict.ACCEPTABLE, False)
+    if Verdict.UNACCEPTABLE in values:
+        return Verdict.UNACCEPTABLE, False
+    return (Verdict.UNSURE if Verdict.UNSURE in values else None), False
+
+
+class Ledger:
+    """Every event seen, indexed by key, so that one key folds without touching the others."""
+
+    def __init__(self, events: Iterable[Event] = ()) -> None:
+        self.events: dict[str, Event] = {}
+        self.undone: set[str] = set()
+        self._history: dict[str, list[Statement]] = {}
+        self.add(events)
+
+    @property
+    def keys(self) -> Collection[str]:
+        return self._history.keys()
+
+    def add(self, events: Iterable[Event]) -> set[str]:
+        """Take in events, in any order and any number of times. Returns the keys that may have changed."""
+        touched: set[str] = set()
+        for event in events:
+            known = self.events.get(event.id)
+            if known is None:
+                self._index(event, touched)
+            elif known != event and encode(event) < encode(known):
+                # Two different lines under one id: the same one wins whichever came first.
+                touched.update(self._history)
+                kept = {**self.events, event.id: event}
+                self.events, self.undone, self._history = {}, set(), {}
+                touched |= self.add(kept.values())
+        return touched
+
+    def _index(self, event: Event, touched: set[str]) -> None:
+        self.events[event.id] = event
+        if event.op == "undo":
+            if event.undoes is not None:
+                self.undone.add(event.undoes)
+                if target := self.events.get(event.undoes):
+                    touched.update(subject.key for subject in target.subjects)
+            return
+        for subject in event.subjects:
+            verdict = event.verdict if subject.verdict is UNSET else subject.verdict
+            note = event.note if subject.note is UNSET else subject.note
+            self._history.setdefault(subject.key, []).append(Statement(event, subject, verdict, note or ""))
+            touched.add(subject.key)
+
+    def history(self, key: str) -> Sequence[Statement]:
+        """All that was ever said about a key, the undone and the replaced too."""
+        return self._history.get(key, ())
+
+    def standing(self, key: str, *, resolutions: bool = True) -> list[Statement]:
+        """The statements that are neither undone nor replaced, less bare clears.
+
+        Without `resolutions` the result is what each reviewer said for themselves.
+        """
+        said = [
+            each
+            for each in self.history(key)
+            if each.event.id not in self.undone and (resolutions or each.event.op == "judge")
+        ]
+        if len(said) > 1:
+            replaced = set(chain.from_iterable(each.subject.replaces for each in said))
+            said = [each for each in said if each.event.id not in replaced]
+            said.sort(key=lambda each: (each.reviewer, each.event.id))
+        return [each for each in said if each.verdict is not None or each.note]
+
+    def actions(self) -> list[Event]:
+        """The events by time, for people to read."""
+        return sorted(self.events.values(), key=lambda event: event.at)

@@ -1,0 +1,179 @@
+"""The folder of verdict logs: one append-only file for each reviewer, all of them read."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from stemreview.data import digest
+from stemreview.errors import WriteError
+from stemreview.files import LOG_SUFFIX, short, sync_folder
+from stemreview.store.append import append_line
+from stemreview.store.events import DamagedLineError, Event, UnknownVersionError, decode, encode
+
+_MERGE_RULE = f"*{LOG_SUFFIX} merge=union".encode()
+_WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+_TAIL_BYTES = 4096
+_DAMAGE_SHOWN = 5
+
+
+def file_name(reviewer: str) -> str:
+    """A name that is safe on any system. Where it had to change, a hash keeps reviewers apart."""
+    safe = re.sub(r"[^\w.-]+", "-", reviewer)[:40].strip(".-")
+    if safe != reviewer or not safe or _WINDOWS_DEVICE.match(safe):
+        safe = f"{safe.replace('.', '-') or 'reviewer'}-{digest(reviewer)[:6]}"
+    return safe + LOG_SUFFIX
+
+
+class News(NamedTuple):
+    """Events not seen before. With `restart`, a log was replaced or removed and these are all there are."""
+
+    events: list[Event]
+    restart: bool
+
+
+@dataclass
+class _Bookmark:
+    """How far one file has been read. `offset` never passes a last line that lacks its newline."""
+
+    stamp: tuple[int, int, int] = (0, 0, 0)
+    offset: int = 0
+    lines: int = 0
+    tail: bytes = b""
+    damage: dict[int, str] = field(default_factory=dict)
+    unknown_version: str | None = None
+
+    def holds(self, stream: BinaryIO, stamp: tuple[int, int, int]) -> bool:
+        """Whether the file has only grown since."""
+        (inode, size, _), (old_inode, old_size, _) = stamp, self.stamp
+        if inode != old_inode or size <= old_size:
+            return False
+        stream.seek(old_size - len(self.tail))
+        return stream.read(len(self.tail)) == self.tail
+
+    def read_on(self, stream: BinaryIO, stamp: tuple[int, int, int]) -> list[Event]:
+        events = []
+        end = stream.seek(self.offset)
+        # Until the end is reached, an error makes the next read start afresh.
+        self.stamp = (0, 0, 0)
+        self.damage.pop(self.lines + 1, None)
+        for number, line in enumerate(stream, self.lines + 1):
+            end += len(line)
+            if line.endswith(b"\n"):
+                self.offset, self.lines = end, number
+            try:
+                if not line.isspace():
+                    events.append(decode(line))
+            except DamagedLineError as error:
+                self.damage[number] = str(error)
+            except UnknownVersionError as error:
+                self.unknown_version = f"line {number}: log format {error}"
+            if self.offset != end:
+                break
+        start = stream.seek(max(0, end - _TAIL_BYTES))
+        self.tail = stream.read(end - start)
+        self.stamp = (stamp[0], end, stamp[2])
+        return events
+
+
+class Log:
+    """Reads what is new in the folder and appends one reviewer's events. Nothing is made before a write."""
+
+    def __init__(self, folder: Path, reviewer: str) -> None:
+        self.folder = folder
+        self.path = folder / file_name(reviewer)
+        self._bookmarks: dict[Path, _Bookmark] = {}
+        self._unreadable: dict[Path, str] = {}
+
+    def read(self) -> News:
+        self._unreadable = {}
+        paths = self._paths()
+        events = self._read(paths) if self._bookmarks.keys() <= set(paths) else None
+        restart = events is None
+        while events is None:
+            self._bookmarks = {}
+            events = self._read(paths)
+        return News(events, restart)
+
+    def _paths(self) -> list[Path]:
+        try:
+            names = (path for path in self.folder.iterdir() if not path.name.startswith("."))
+            return sorted(path for path in names if path.name.endswith(LOG_SUFFIX) and path.is_file())
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            self._unreadable[self.folder] = error.strerror or str(error)
+            return []
+
+    def _read(self, paths: list[Path]) -> list[Event] | None:
+        """The new events, or None if a file is no longer what was read."""
+        events = []
+        for path in paths:
+            try:
+                with path.open("rb") as stream:
+                    status = os.fstat(stream.fileno())
+                    stamp = (status.st_ino, status.st_size, status.st_mtime_ns)
+                    bookmark = self._bookmarks.get(path)
+                    if bookmark is None:
+                        bookmark = self._bookmarks[path] = _Bookmark()
+                    elif stamp == bookmark.stamp:
+                        continue
+                    elif not bookmark.holds(stream, stamp):
+                        return None
+                    events += bookmark.read_on(stream, stamp)
+            except OSError as error:
+                self._unreadable[path] = error.strerror or str(error)
+        return events
+
+    @property
+    def read_only(self) -> str | None:
+        """Why nothing may be written, if so."""
+        for path, bookmark in self._bookmarks.items():
+            if bookmark.unknown_version:
+                return (
+                    f"{short(path)}, {bookmark.unknown_version} is unknown to this version, so verdicts are "
+                    "read-only and some may be missing. Upgrade stemreview."
+                )
+        return None
+
+    @property
+    def warnings(self) -> list[str]:
+        found = [self.read_only] if self.read_only else []
+        found += [
+            f"{short(path)}: cannot read ({why}), so its verdicts are missing. "
+            "Check its permissions, and that --annotations names a folder."
+            for path, why in self._unreadable.items()
+        ]
+        for path, bookmark in self._bookmarks.items():
+            damage = sorted(bookmark.damage.items())
+            found += [
+                f"{short(path)}, line {number}: skipped, as {why}. "
+                "The other lines count; mend or delete this one."
+                for number, why in damage[:_DAMAGE_SHOWN]
+            ]
+            if len(damage) > _DAMAGE_SHOWN:
+                found.append(f"{short(path)}: {len(damage) - _DAMAGE_SHOWN} more damaged lines were skipped.")
+        return found
+
+    def append(self, event: Event) -> None:
+        """Return only once the event is on disk."""
+        if self.read_only:
+            raise WriteError(f"Nothing was saved: {self.read_only}")
+        try:
+            if not self.path.exists():
+                self._prepare_folder()
+            append_line(self.path, encode(event))
+        except OSError as error:
+            why = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror or error
+            raise WriteError(
+                f"Nothing was saved: cannot write to {short(self.folder)} ({why}). "
+                "Make it writable, free some space, or choose another folder with --annotations."
+            ) from error
+
+    def _prepare_folder(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        sync_folder(self.folder.parent)
+        attributes = self.folder / ".gitattributes"
+        if not attributes.exists() or _MERGE_RULE not in attributes.read_bytes():
+            append_line(attributes, _MERGE_RULE + b"\n")

@@ -1,1 +1,0 @@
-"""Strings only: stages, match rules, pipelines and diffs."""

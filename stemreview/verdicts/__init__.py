@@ -1,1 +1,0 @@
-"""What people said about texts, and how it is kept. Nothing here knows of pipelines."""

@@ -1,0 +1,26 @@
+"""Texts and pipelines that are hard on the fast path."""
+
+from hypothesis import strategies as st
+
+from stemreview.scorer.custom import MappingStage, RegexStage
+from stemreview.scorer.pipeline import Pipeline
+from stemreview.scorer.rules import MATCH_RULES
+
+PIECES = [
+    *"aAb1. ,\n\0\1Σσς'İßｶﾞ가각\u1100\u1161\u11a8\u0301\u0323\u0338=é後后，。\u3000\u200b\ud800\udfff‾㎏①…😀",
+    *("the", "an ", "1.", "2、", "text:", "1,000", ".50", "\\boxed{", "}"),
+]
+CUSTOM = (
+    RegexStage("cut", r"\..*", side="reference"),
+    RegexStage("anchored", r"^a|b$", "\0"),
+    RegexStage("fill", r"\A\Z", "a", side="prediction"),
+    MappingStage("swap", (("a", "b"), ("ab", "Σ")), side="prediction"),
+)
+
+texts = st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
+pipelines = st.builds(
+    Pipeline,
+    st.lists(st.sampled_from(Pipeline(custom=CUSTOM).usable), unique=True, max_size=7).map(tuple),
+    st.sampled_from(list(MATCH_RULES)),
+    st.just(CUSTOM),
+)

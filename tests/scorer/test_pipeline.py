@@ -1,0 +1,125 @@
+import pickle
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stemreview.errors import StemreviewError
+from stemreview.scorer.custom import RegexStage
+from stemreview.scorer.pipeline import Comparison, Pipeline, Step
+from stemreview.scorer.row import Row
+from tests.scorer.strategies import pipelines, texts
+from tests.support import CASES, case
+
+CUT = RegexStage("cut", r"\t.*", side="reference")
+rows = st.builds(Row, st.lists(texts, max_size=3).map(tuple), st.none() | texts, st.just("1"))
+
+
+def case_row(each):
+    repeat = each.get("repeat", 1)
+    return Row((each["reference"] * repeat,), each["prediction"] * repeat)
+
+
+@pytest.mark.parametrize("each", [each for each in CASES if "pass" in each], ids=lambda each: each["id"])
+def test_the_outcome_of_each_case(each):
+    assert Pipeline(tuple(each["stages"])).passes(case_row(each)) is each["pass"]
+
+
+@pytest.mark.parametrize("name", ["score-trad-simp", "score-opencc-merge", "score-opencc-context"])
+def test_the_cases_that_pass_with_opencc(name):
+    assert Pipeline().toggled("simplified").passes(case_row(case(name)))
+
+
+@pytest.mark.parametrize("row", [Row(("",), None), Row((), ""), Row(("a",), "a", unparsed=True)])
+def test_rows_that_always_fail(row):
+    assert not Pipeline(match="contains").passes(row)
+    assert not Pipeline(match="contains").compare(row).passed
+
+
+def test_item_number_removes_only_the_items_own_id_from_the_prediction():
+    pipeline = Pipeline().toggled("item-number")
+    assert pipeline.passes(Row(("48歲",), "28.48歲", "28"))
+    assert not pipeline.passes(Row(("48歲",), "28.48歲", "2"))
+    assert not pipeline.passes(Row(("28.48歲",), "48歲", "28"))
+
+
+def test_a_removal_that_would_do_harm_is_skipped():
+    pipeline = Pipeline(("item-number", "field-label"))
+    assert pipeline.compare(Row(("3.14",), "3.14", "3")) == Comparison(True, *["3.14"] * 3, ("item-number",))
+    assert pipeline.compare(Row(("3.14",), "3.15", "3")).normal_prediction == "3.15"
+    assert pipeline.passes(Row(("A. Lincoln",), "3. A. Lincoln", "3", "A"))
+    assert pipeline.passes(Row(("Lincoln",), "3. A. Lincoln", "3", "A"))
+
+
+@given(pipelines, rows, st.sampled_from(["item-number", "field-label"]))
+def test_removing_a_label_never_turns_a_pass_into_a_fail(pipeline, row, name):
+    without = pipeline.toggled(name) if name in pipeline.stages else pipeline
+    assert without.toggled(name).passes(row) >= without.passes(row)
+
+
+@given(pipelines, rows)
+def test_passes_compare_and_steps_agree(pipeline, row):
+    compared, steps = pipeline.compare(row), pipeline.steps(row)
+    assert compared.passed == pipeline.passes(row)
+    assert tuple(step.stage for step in steps) == pipeline.stages
+    last = steps[-1] if steps else Step("", compared.reference, row.prediction or "")
+    assert (last.reference, last.prediction) == (compared.normal_reference, compared.normal_prediction)
+
+
+def test_steps_show_the_text_after_each_stage():
+    steps = Pipeline(("cut", "lower"), custom=(CUT,)).steps(Row(("A\tdb",), "B\tdb"))
+    assert steps == (Step("cut", "A", "B\tdb"), Step("lower", "a", "b\tdb"))
+
+
+def test_the_closest_reference_is_a_match_then_the_nearest_then_equal_raw():
+    assert Pipeline().compare(Row(("dog", "Cart"), "cat")) == Comparison(False, "Cart", "cart", "cat")
+    assert Pipeline().compare(Row(("2.5", "25"), "25")).reference == "25"
+    assert Pipeline(match="contains").compare(Row(("a big cot", "cat"), "a big cat")).reference == "cat"
+    assert Pipeline().compare(Row((), None)) == Comparison(False, "", "", "")
+
+
+def test_a_long_text_is_normalized_like_a_short_one():
+    assert Pipeline().normalize("Ａ，乙 " * 25_000, "reference") == "a乙" * 25_000
+
+
+def test_a_toggle_inserts_at_the_catalogues_place():
+    pipeline = Pipeline(custom=(CUT,))
+    assert pipeline.available[:2] == ("cut", "item-number")
+    assert pipeline.toggled("numbers").toggled("cut").stages == (
+        "cut",
+        "nfkc",
+        "numbers",
+        "lower",
+        "punct",
+        "space",
+    )
+    assert pipeline.toggled("lower").stages == ("nfkc", "punct", "space")
+    assert {pipeline.toggled("lower").toggled("lower")} == {pipeline}
+    assert Pipeline(("punct", "nfkc")).toggled("space").stages == ("punct", "nfkc", "space")
+
+
+def test_with_stages_sorts_and_with_match_keeps_the_rest():
+    pipeline = Pipeline(custom=(CUT,)).with_stages(["space", "cut", "nfkc", "space"]).with_match("prefix")
+    assert pipeline == Pipeline(("cut", "nfkc", "space"), "prefix", (CUT,))
+
+
+def test_a_used_pipeline_can_be_sent_to_another_process():
+    pipeline = Pipeline(("cut", "punct"), "f1:0.5", (CUT,))
+    assert pipeline.passes(Row(("a\tdb",), "a."))
+    assert pickle.loads(pickle.dumps(pipeline)) == pipeline
+
+
+@pytest.mark.parametrize(
+    ("build", "message"),
+    [
+        (lambda: Pipeline(("lowr",)), "Did you mean 'lower'"),
+        (lambda: Pipeline().toggled("zzz"), "The stages are: item-number"),
+        (lambda: Pipeline().with_stages(["squad"]), "It is a preset"),
+        (lambda: Pipeline(("lower", "lower")), "listed twice"),
+        (lambda: Pipeline(match="fuzzy"), "no match rule"),
+        (lambda: Pipeline(custom=(CUT, CUT)), "Two stages are named 'cut'"),
+    ],
+)
+def test_a_bad_pipeline_is_refused(build, message):
+    with pytest.raises(StemreviewError, match=message):
+        build()

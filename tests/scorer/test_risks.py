@@ -1,0 +1,147 @@
+import json
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stemreview.diff.display import one_line
+from stemreview.scorer.custom import MappingStage, RegexStage
+from stemreview.scorer.pipeline import Pipeline
+from stemreview.scorer.risks.passes import Risk, risk
+from stemreview.scorer.risks.reading import examine
+from stemreview.scorer.row import Row
+from tests.scorer.risk_pairs import HARMLESS, RISKY, pairs, pipeline, risky_many
+from tests.support import acceptance, cases
+
+DEFAULT = Pipeline()
+# Telling which words a dropped space joins would take a dictionary.
+UNDETECTED = {"score-word-join"}
+
+
+def judged(name, reference, prediction, **row):
+    row = Row((reference,), prediction, **row)
+    assert pipeline(name).passes(row)
+    return risk(pipeline(name), row)
+
+
+@pytest.mark.parametrize("case", cases("score"))
+def test_cases(case):
+    found = risk(Pipeline(case["stages"]), Row((case["reference"],), case["prediction"]))
+    assert bool(found) == (case.get("risky_pass", False) and case["id"] not in UNDETECTED)
+
+
+@pytest.mark.parametrize(("name", "stage", "reference", "prediction"), list(pairs(RISKY)))
+def test_a_change_of_meaning_is_flagged_with_the_stage_that_hid_it(name, stage, reference, prediction):
+    assert judged(name, reference, prediction).stages == (stage,)
+    if pipeline(name).match == "exact" and "last-number" not in name:
+        assert judged(name, prediction, reference).stages == (stage,)
+
+
+@pytest.mark.parametrize(("name", "reference", "prediction"), list(pairs(HARMLESS)))
+def test_a_harmless_difference_is_not(name, reference, prediction):
+    assert judged(name, reference, prediction) is None
+    assert examine(pipeline(name), reference, prediction) is None
+
+
+@pytest.mark.parametrize(
+    ("reference", "prediction", "said"),
+    [
+        ("2.5公斤", "25公斤", "a decimal point differs: 2.5公斤 against 25公斤 (passed by punct)"),
+        (
+            "It fell to -8 at night",
+            "it fell to 8 at night",
+            "a minus sign differs: -8 against 8 (passed by punct)",
+        ),
+        ("10³", "103", "an exponent differs: 10³ against 103 (passed by nfkc)"),
+        ("5%\x1b", "5\x1b", "a percent sign differs: 5%‹ESC› against 5‹ESC› (passed by punct)"),
+    ],
+)
+def test_the_sentence(reference, prediction, said):
+    assert str(judged("default", reference, prediction)) == said
+
+
+@pytest.mark.parametrize("row", [Row(("2.5",), "26"), Row(("?",), None), Row(("2.5",), "25", unparsed=True)])
+def test_a_failing_row_has_no_risk(row):
+    assert risk(DEFAULT, row) is None
+
+
+def test_a_prediction_equal_to_any_reference_is_safe():
+    assert risk(DEFAULT, Row(("2.5", "25"), "25")) is None
+
+
+@pytest.mark.parametrize(("item", "label"), [("28", "28."), ("3.2", "3.2、"), ("7", "7. (B) ")])
+def test_a_removed_label_is_harmless_and_hides_no_other_risk(item, label):
+    name = "default+item-number+field-label"
+    assert judged(name, "48歲", f"{label}48歲", item=item, field="B") is None
+    assert judged(name, "4.8歲", f"{label}48歲", item=item, field="B").stages == ("punct",)
+    assert risky_many(pipeline(name), ["48歲", "4.8歲"], [f"{label}48歲"] * 2) == [1]
+
+
+@pytest.mark.parametrize(
+    ("stage", "reference", "prediction", "stages"),
+    [
+        (RegexStage("mine", r"(?s).*#### "), "3 * 1.5 #### 4.5", "4.5", None),
+        (RegexStage("mine", r"(?s).*#### "), "3 * 1.5 #### 4.5", "45", ("punct",)),
+        (RegexStage("mine", r"\d"), "room 12", "room 13", ("mine",)),
+        (RegexStage("mine", r"[a-z]"), "yes", "no", ("mine",)),
+        (MappingStage("mine", (("三", "3"),)), "3天", "三天", None),
+    ],
+)
+def test_the_users_own_stage_is_trusted_unless_it_erases_the_answer(stage, reference, prediction, stages):
+    custom = Pipeline(("mine", *DEFAULT.stages), custom=(stage,))
+    row = Row((reference,), prediction)
+    assert custom.passes(row)
+    assert getattr(risk(custom, row), "stages", None) == stages
+
+
+def test_a_change_deep_in_a_long_text_is_found():
+    filler = "(1, '2' *3* [4 " * 5000
+    assert "2.5 against 25" in judged("default", f"{filler}is 2.5 m", f"{filler}is 25 m").reason
+
+
+def test_few_of_the_exams_passes_are_flagged():
+    records = [
+        each for path in acceptance("exam/published").iterdir() for each in json.loads(path.read_bytes())
+    ]
+    passes = [Row((each["label"],), each["pred"]) for each in records if each["ispass"]]
+    assert len(passes) == 203
+    assert sum(risk(DEFAULT, row) is not None for row in passes) <= 5
+
+
+KEPT = ["1", "2", "50", "000", "x", "a", "mw", "F", "the", "度", "十", "三", "不", "可", "=", "+", "後"]
+DROPPED = ["", "", "", " ", " ", *".,-/:%!*#()[]'\"_、，．－％（）–\n\0", ", "]
+FORMS = {"2": "²₂２②", "mw": ["mW", "MW"], "a": "A", "x": "X", "後": "后"}
+NAMES = ["default"] * 4 + ["squad", "naive", "cmrc", "default/contains", "squad/f1:0.5", "default+simplified"]
+
+
+def passing_pairs(chosen, seed, count):
+    """Pairs with the same words and digits, and different forms of them and marks between them."""
+    generator = random.Random(seed)
+
+    def written(words):
+        forms = [generator.choice([word, word, *FORMS.get(word, ())]) for word in words]
+        return "".join(form + generator.choice(DROPPED) for form in ["", *forms])
+
+    drawn = (generator.choices(KEPT, k=generator.randint(0, 4)) for _ in range(count))
+    found = [(written(words), written(words)) for words in drawn]
+    return [pair for pair in found if pair[0] != pair[1] and chosen.passes(Row(pair[:1], pair[1]))]
+
+
+@given(st.sampled_from(NAMES), st.integers())
+def test_the_batch_agrees_with_each_row(name, seed):
+    chosen = pipeline(name)
+    found = passing_pairs(chosen, seed, 30)
+    risks = [risk(chosen, Row((reference,), prediction)) for reference, prediction in found]
+    flagged = risky_many(chosen, [pair[0] for pair in found], [pair[1] for pair in found])
+    assert flagged == [index for index, each in enumerate(risks) if each]
+    assert all(isinstance(each, Risk) and one_line(str(each)) == str(each) for each in risks if each)
+
+
+@pytest.mark.parametrize("name", sorted(set(NAMES)))
+def test_the_screen_hides_nothing_that_a_close_reading_finds(name):
+    chosen = pipeline(name)
+    found = passing_pairs(chosen, 1, 1500)
+    flagged = set(risky_many(chosen, *zip(*found, strict=True)))
+    assert flagged
+    assert [pair for index, pair in enumerate(found) if index not in flagged and examine(chosen, *pair)] == []
