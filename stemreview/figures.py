@@ -1,6 +1,7 @@
-"""Numbers as every screen and report writes them."""
+"""Numbers and lists as every screen and report writes them."""
 
 import math
+from collections.abc import Iterable, Sequence
 
 
 def percent(share: float) -> str:
@@ -21,3 +22,15 @@ def count_range(low: int, high: int) -> str:
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(texts: Iterable[str], most: int = 30, width: int = 60) -> str:
+    """`a, b and 3 more`: the first `most` texts, cut to `width` characters, and a count of the rest."""
+    shown = [text[:width] for text in texts]
+    more = f" and {len(shown) - most:,} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + more
+
+
+def joined_with_and(phrases: Sequence[str]) -> str:
+    """`a, b and c`, with nothing left out."""
+    return f"{', '.join(phrases[:-1])} and {phrases[-1]}" if len(phrases) > 1 else "".join(phrases)

@@ -44,7 +44,7 @@ def remarks(differences: Sequence[Counted], texts: str) -> tuple[str, ...]:
     """A few lines, safe to display. `texts` is all the text in which the differences stand."""
     differences = [Counted(*(text[:_READ] for text in each)) for each in differences[:_MOST_CHANGES]]
     named = dict.fromkeys(chain.from_iterable(map(_named, differences)))
-    listed = _listed(differences) if _RIGHT_TO_LEFT.search(texts) else ()
+    listed = _changes_by_side(differences) if _RIGHT_TO_LEFT.search(texts) else ()
     return (*islice(named, _MOST_REMARKS), *listed)
 
 
@@ -97,7 +97,7 @@ def _points(grapheme: str) -> str:
     return " ".join(f"U+{ord(each):04X}" for each in grapheme[:4])
 
 
-def _listed(differences: Sequence[Counted]) -> Iterator[str]:
+def _changes_by_side(differences: Sequence[Counted]) -> Iterator[str]:
     """A terminal may reorder a right-to-left line, so each side's changes get a line of their own."""
     for side, texts in zip(("reference", "prediction"), zip(*differences, strict=True), strict=False):
         if any(texts):

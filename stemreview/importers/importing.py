@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from stemreview.data import Position, ReadOptions, output_key, reference_key
 from stemreview.errors import InputError
+from stemreview.figures import listed
 from stemreview.importers import cells, words
 from stemreview.importers.joining import Join, Miss, Scope
 from stemreview.importers.judgements import Judgements
-from stemreview.importers.roles import find_roles, listed
+from stemreview.importers.roles import find_roles
 from stemreview.readers import read_table
 from stemreview.review import Results
 from stemreview.scorer import Row

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from stemreview.data import Dataset, Items, Position, output_key
 from stemreview.errors import InputError
+from stemreview.figures import listed
 from stemreview.importers import cells
-from stemreview.importers.roles import KEY, Roles, listed
+from stemreview.importers.roles import KEY, Roles
 from stemreview.readers import Table
 from stemreview.readers.fields import find_object
 from stemreview.readers.values import as_text, lookup

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from stemreview.errors import InputError
+from stemreview.figures import listed
 from stemreview.importers import cells, words
-from stemreview.importers.roles import column_named, is_export, listed
+from stemreview.importers.roles import column_named, is_export
 from stemreview.readers import Table, names
 from stemreview.store import Verdict
 

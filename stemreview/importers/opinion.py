@@ -9,9 +9,9 @@ from itertools import repeat
 
 from stemreview.data import ALL_FIELDS, Dataset
 from stemreview.errors import StemreviewError
+from stemreview.figures import listed
 from stemreview.importers import words
 from stemreview.importers.opinion_files import FEEDBACK_NAMES, Gathered, Said, gather_files
-from stemreview.importers.roles import listed
 from stemreview.project import OpinionRequest
 from stemreview.review import Opinion, Remark
 

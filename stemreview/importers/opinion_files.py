@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from stemreview.data import ALL_FIELDS, Dataset, ReadOptions
 from stemreview.errors import InputError
+from stemreview.figures import listed
 from stemreview.importers import words
 from stemreview.importers.joining import Join, Miss, Scope
-from stemreview.importers.roles import column_named, find_roles, listed
+from stemreview.importers.roles import column_named, find_roles
 from stemreview.project import OpinionRequest
 from stemreview.readers import Table, names, read_table
 from stemreview.readers.discover import discover

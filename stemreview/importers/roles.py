@@ -1,19 +1,19 @@
 """Which columns of someone's table of verdicts or opinions say what a row is about, by their names."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from stemreview.data import Dataset, ReadOptions
 from stemreview.errors import InputError
+from stemreview.figures import listed
 from stemreview.importers import words
 from stemreview.readers import Table, names
 
 KEY = re.compile(r"[0-9a-f]{32}")
 _EXPORT_SIGNS = frozenset({"key", "label_source", "reviewers", "stages", "stale", "passed"})
 _ANSWER = ("answer", "答案")
-_MOST_LISTED = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,8 +107,3 @@ def column_named(path: Path, table: Table, name: str, flag: str) -> str:
         return found
     problem = f"there is no column {name!r}. The columns are: {listed(table.columns)}"
     raise InputError(path, problem, f"Pass one of them with {flag}.")
-
-
-def listed(texts: Iterable[str], most: int = _MOST_LISTED) -> str:
-    shown = [text[:60] for text in texts]
-    return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if len(shown) > most else "")
