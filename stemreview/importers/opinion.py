@@ -10,7 +10,7 @@ from itertools import repeat
 from stemreview.data import ALL_FIELDS, Dataset
 from stemreview.errors import StemreviewError
 from stemreview.figures import listed
-from stemreview.importers import words
+from stemreview.importers import cell_values
 from stemreview.importers.opinion_files import FEEDBACK_NAMES, Gathered, Said, gather_files
 from stemreview.project import OpinionRequest
 from stemreview.review import Opinion, Remark
@@ -42,17 +42,21 @@ def load_opinion(dataset: Dataset, request: OpinionRequest, encoding: str | None
         raise StemreviewError(f"--opinion-threshold cannot be {request.threshold}. Pass a number.")
     is_path = os.path.lexists(request.source)
     found = gather_files(dataset, request, encoding) if is_path else _gather_column(dataset, request)
-    spoken = Counter(cell for each in found.said.values() for cell in each.outcomes or () if words.word(cell))
-    written = Counter(cell for each in found.said.values() for cell in each.scores or () if words.word(cell))
+    spoken = Counter(
+        cell for each in found.said.values() for cell in each.outcomes or () if cell_values.word(cell)
+    )
+    written = Counter(
+        cell for each in found.said.values() for cell in each.scores or () if cell_values.word(cell)
+    )
     threshold, notes = request.threshold, list(found.notes)
-    scores = [score for score in map(words.score, written) if score is not None]
+    scores = [score for score in map(cell_values.score, written) if score is not None]
     if threshold is None and scores and not spoken:
         threshold = _usual_threshold(min(scores), max(scores))
         notes.append(
             f"{found.name} has scores from {min(scores):g} to {max(scores):g}, and {threshold:g} or more "
             "passes. Choose with --opinion-threshold; `stemreview agreement` shows what agrees best."
         )
-    used, read = (spoken, words.outcome) if threshold is None else (written, words.score)
+    used, read = (spoken, cell_values.outcome) if threshold is None else (written, cell_values.score)
     unread = {cell: count for cell, count in used.items() if read(cell) is None}
     if len(unread) == len(used):
         raise _nothing_to_use(request, [str(cell) for cell in used or spoken])
@@ -68,9 +72,9 @@ def load_opinion(dataset: Dataset, request: OpinionRequest, encoding: str | None
 def _remarks(said: Said, item_count: int, threshold: float | None) -> list[Remark | None]:
     @cache
     def remark(outcome_cell: str | None, score_cell: str | None, feedback: str | None) -> Remark | None:
-        score = words.score(score_cell)
+        score = cell_values.score(score_cell)
         if threshold is None:
-            passed = words.outcome(outcome_cell)
+            passed = cell_values.outcome(outcome_cell)
         else:
             passed = None if score is None else score >= threshold
         found = Remark(passed, score, feedback or None)
@@ -115,7 +119,7 @@ def _gather_column(dataset: Dataset, request: OpinionRequest) -> Gathered:
         raise StemreviewError(f"--opinion {name!r} is a column already. Leave out --opinion-key.")
     found = Gathered(name, request.field)
     cells = {cell for each in holders.values() for cell in each.extras[name]}
-    worded = request.threshold is None and not words.are_scores(cells)
+    worded = request.threshold is None and not cell_values.are_scores(cells)
     for number, each in holders.items():
         feedback = next(filter(None, map(each.extras.get, _feedback_columns(name))), None)
         column = each.extras[name]

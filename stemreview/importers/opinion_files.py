@@ -11,9 +11,9 @@ from typing import NamedTuple
 from stemreview.data import ALL_FIELDS, Dataset, ReadOptions
 from stemreview.errors import InputError
 from stemreview.figures import listed
-from stemreview.importers import words
-from stemreview.importers.joining import Join, Miss, Scope
-from stemreview.importers.roles import column_named, find_roles
+from stemreview.importers import cell_values
+from stemreview.importers.join_columns import column_named, find_roles
+from stemreview.importers.table_join import Join, Miss, Scope
 from stemreview.project import OpinionRequest
 from stemreview.readers import Table, names, read_table
 from stemreview.readers.discover import discover
@@ -103,17 +103,21 @@ class _File:
         request, columns = self._request, self._table.columns
         if request.key:
             key = column_named(self._path, self._table, request.key, "--opinion-key")
-            scored = request.threshold is not None or words.are_scores(columns[key])
+            scored = request.threshold is not None or cell_values.are_scores(columns[key])
             return (None, key) if scored else (key, None)
         roles = self._table.roles
         about_items = {roles.get("id"), roles.get("prediction"), *names.among(columns, names.ID)}
         free = [name for name in columns if name.partition(".")[0] not in about_items]
-        numeric = [name for name in free if words.mostly(columns[name], lambda c: words.score(c) is not None)]
+        numeric = [
+            name
+            for name in free
+            if cell_values.mostly(columns[name], lambda c: cell_values.score(c) is not None)
+        ]
         worded = [
             name
             for name in free
-            if words.mostly(columns[name], lambda cell: words.outcome(cell) is not None)
-            and not words.are_scores(columns[name])
+            if cell_values.mostly(columns[name], lambda cell: cell_values.outcome(cell) is not None)
+            and not cell_values.are_scores(columns[name])
         ]
         outcomes = _ending_in(worded, _OUTCOME_NAMES)
         scores = _ending_in(numeric, ["score"]) or [n for n in numeric if _SCORE_WORDS & {*names.words(n)}]
@@ -200,7 +204,7 @@ class _File:
             for item in {(at.contestant, at.item) for at in found}:
                 first = rows.setdefault(item, row)
                 if first != row and any(
-                    words.word(each[first]) != words.word(each[row]) for each in deciding
+                    cell_values.word(each[first]) != cell_values.word(each[row]) for each in deciding
                 ):
                     disputed.add(item)
                     misses.setdefault("another row says otherwise of the same output", []).append(place)

@@ -8,7 +8,7 @@ from pathlib import Path
 from stemreview.data import Dataset, ReadOptions
 from stemreview.errors import InputError
 from stemreview.figures import listed
-from stemreview.importers import words
+from stemreview.importers import cell_values
 from stemreview.readers import Table, names
 
 KEY = re.compile(r"[0-9a-f]{32}")
@@ -93,7 +93,9 @@ def find_roles(
         name
         for name in free
         if name not in (item, *questions, prediction, contestant, field)
-        and not words.mostly(table.columns[name][:200], lambda cell: words.outcome(cell) is not None)
+        and not cell_values.mostly(
+            table.columns[name][:200], lambda cell: cell_values.outcome(cell) is not None
+        )
     ]
     answer = first(*names.among(free, _ANSWER))
     return Roles(

@@ -1,6 +1,6 @@
 import pytest
 
-from stemreview.importers.cells import is_among_references, is_prediction, survived
+from stemreview.importers.cell_comparison import is_among_references, is_prediction, survived
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from stemreview.data import Position, ReadOptions, output_key, reference_key
 from stemreview.errors import InputError
 from stemreview.figures import listed
-from stemreview.importers import cells, words
-from stemreview.importers.joining import Join, Miss, Scope
-from stemreview.importers.judgements import Judgements
-from stemreview.importers.roles import find_roles
+from stemreview.importers import cell_comparison, cell_values
+from stemreview.importers.join_columns import find_roles
+from stemreview.importers.table_join import Join, Miss, Scope
+from stemreview.importers.verdict_columns import Judgements
 from stemreview.readers import read_table
 from stemreview.review import Results
 from stemreview.scorer import Row
@@ -140,7 +140,7 @@ class _Importer:
             if spoken or note:
                 changed = True
                 claims = self._claims.setdefault(output_key(self._dataset.row(at)), _Claims(at))
-                claims.verdicts |= {row: words.VERDICTS[spoken]} if spoken else {}
+                claims.verdicts |= {row: cell_values.VERDICTS[spoken]} if spoken else {}
                 claims.notes |= {row: note} if note else {}
         self.unchanged += not changed and row not in self.skipped
 
@@ -155,7 +155,7 @@ class _Importer:
             note = ""
         if not spoken or not self._said.is_as_exported(row, self._marks.standing(at).verdict):
             return spoken, note
-        if any(each.verdict is words.VERDICTS[spoken] for each in history):
+        if any(each.verdict is cell_values.VERDICTS[spoken] for each in history):
             return "", note
         authors = self._said.reviewers(row)
         if authors and self._reviewer not in authors:
@@ -189,10 +189,10 @@ def _keys(row: Row) -> tuple[str, str]:
 
 def _is_logged(note: str, history: Sequence[Statement]) -> bool:
     """An export shows one note as it is, and several each after its reviewer's name."""
-    if not note or any(cells.survived(note, each.note) for each in history):
+    if not note or any(cell_comparison.survived(note, each.note) for each in history):
         return True
-    rest = cells.plain_lines(note)
+    rest = cell_comparison.plain_lines(note)
     for each in sorted(history, key=lambda each: -len(each.note)):
         if each.note:
-            rest = rest.replace(cells.plain_lines(f"{each.reviewer}: {each.note}").strip(), "", 1)
+            rest = rest.replace(cell_comparison.plain_lines(f"{each.reviewer}: {each.note}").strip(), "", 1)
     return not rest.strip()

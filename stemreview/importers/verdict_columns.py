@@ -4,8 +4,8 @@ from pathlib import Path
 
 from stemreview.errors import InputError
 from stemreview.figures import listed
-from stemreview.importers import cells, words
-from stemreview.importers.roles import column_named, is_export
+from stemreview.importers import cell_comparison, cell_values
+from stemreview.importers.join_columns import column_named, is_export
 from stemreview.readers import Table, names
 from stemreview.store import Verdict
 
@@ -35,10 +35,10 @@ class Judgements:
         else:
             self.note_key = next(iter(names.among(table.columns, _NOTE_NAMES)), None)
         column = table.columns[self.verdict_key]
-        spoken = set(map(words.word, column)) - {""}
+        spoken = set(map(cell_values.word, column)) - {""}
         self._unknown = _unknown_words(spoken)
         if spoken and spoken == self._unknown:
-            row = next(row for row, cell in enumerate(column) if words.word(cell))
+            row = next(row for row, cell in enumerate(column) if cell_values.word(cell))
             problem = f"{self.fault(row)}, nor is anything else in {self.verdict_key!r}"
             remedy = f"Write {_WORDS}, or pass another column with --verdict-key."
             raise InputError(path, problem, remedy, table.places[row])
@@ -51,11 +51,11 @@ class Judgements:
         return (self._columns[column][row] or "") if column in self._columns else ""
 
     def word(self, row: int) -> str:
-        return words.word(self._cell(self.verdict_key, row))
+        return cell_values.word(self._cell(self.verdict_key, row))
 
     def note(self, row: int) -> str:
         note = self._cell(self.note_key, row)
-        return cells.plain_lines(cells.unguarded(note) if self._guarded else note).strip()
+        return cell_comparison.plain_lines(cell_comparison.unguarded(note) if self._guarded else note).strip()
 
     def says_anything(self, row: int) -> bool:
         return bool(self.word(row) or self.note(row) or self._label_is_edited(row))
@@ -67,18 +67,18 @@ class Judgements:
         if self.word(row) not in self._unknown:
             return None
         shown = repr(self._cell(self.verdict_key, row).strip()[:40])
-        if self.word(row) in words.VERDICTS:
+        if self.word(row) in cell_values.VERDICTS:
             return f"{shown} is not a verdict in a column that holds a scale or a choice"
         return f"{shown} is not a verdict"
 
     def _label_is_edited(self, row: int) -> bool:
         if not self._ours or self.verdict_key != "verdict" or self.word(row):
             return False
-        filled = words.word(self._cell("label", row)) in words.VERDICTS
+        filled = cell_values.word(self._cell("label", row)) in cell_values.VERDICTS
         return filled and "reviewers" in self._columns and not self.reviewers(row)
 
     def reviewers(self, row: int) -> list[str]:
-        return cells.members(self._cell("reviewers", row))
+        return cell_comparison.members(self._cell("reviewers", row))
 
     def is_as_exported(self, row: int, standing: Verdict | None) -> bool:
         """Whether the row had this verdict when it was exported, for then `verdict` and `label` say the same.
@@ -86,18 +86,18 @@ class Judgements:
         Where the other column has been deleted, the verdict that stands now has to serve.
         """
         twin = {"verdict": "label", "label": "verdict"}.get(self.verdict_key)
-        verdict = words.VERDICTS[self.word(row)]
+        verdict = cell_values.VERDICTS[self.word(row)]
         if twin is None or verdict is None or ("reviewers" in self._columns and not self.reviewers(row)):
             return False
         if twin in self._columns:
-            return words.VERDICTS.get(words.word(self._cell(twin, row))) is verdict
+            return cell_values.VERDICTS.get(cell_values.word(self._cell(twin, row))) is verdict
         return "reviewers" in self._columns and verdict is standing
 
 
 def _unknown_words(spoken: set[str]) -> set[str]:
     """Among ratings from 1 to 5, `1` does not mean yes, and beside `B`, `A` does not mean acceptable."""
-    unknown = spoken - words.VERDICTS.keys()
-    if any(words.score(each) is not None for each in unknown):
+    unknown = spoken - cell_values.VERDICTS.keys()
+    if any(cell_values.score(each) is not None for each in unknown):
         unknown |= spoken & {"0", "1"}
     if "b" in unknown:
         unknown |= {each for each in spoken if len(each) == 1 and "a" <= each <= "z"}
@@ -112,7 +112,8 @@ def _verdict_column(path: Path, table: Table) -> str:
     worded = [
         name
         for name, column in table.columns.items()
-        if name not in about_items and words.mostly(column, lambda cell: words.word(cell) in words.VERDICTS)
+        if name not in about_items
+        and cell_values.mostly(column, lambda cell: cell_values.word(cell) in cell_values.VERDICTS)
     ]
     if is_export(table):
         worded = [name for name in worded if name != "correct"]

@@ -1,6 +1,6 @@
 import pytest
 
-from stemreview.importers.words import VERDICTS, outcome, score, word
+from stemreview.importers.cell_values import VERDICTS, outcome, score, word
 from stemreview.review.labels import Label, caption
 from stemreview.store.verdict import Verdict
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from stemreview.data import Dataset, Items, Position, output_key
 from stemreview.errors import InputError
 from stemreview.figures import listed
-from stemreview.importers import cells
-from stemreview.importers.roles import KEY, Roles
+from stemreview.importers import cell_comparison
+from stemreview.importers.join_columns import KEY, Roles
 from stemreview.readers import Table
 from stemreview.readers.fields import find_object
 from stemreview.readers.values import as_text, lookup
@@ -95,9 +95,13 @@ class Join:
         if not found:
             return Miss.CHANGED if near else Miss.NO_ITEM
         ours = dataset.row(found[0])
-        if roles.prediction and not cells.survived(self._cell(roles.prediction, row), ours.prediction):
+        if roles.prediction and not cell_comparison.survived(
+            self._cell(roles.prediction, row), ours.prediction
+        ):
             return Miss.OTHER_PREDICTION
-        if roles.reference and not cells.are_references(self._cell(roles.reference, row), ours.references):
+        if roles.reference and not cell_comparison.are_references(
+            self._cell(roles.reference, row), ours.references
+        ):
             return Miss.OTHER_REFERENCES
         named = self._named(row)
         return [at for at in found if at.contestant == named] or found
@@ -116,7 +120,7 @@ class Join:
         return found
 
     def _named(self, row: int) -> int | None:
-        return self._numbers.get(cells.unguarded(self._cell(self.roles.contestant, row).strip()))
+        return self._numbers.get(cell_comparison.unguarded(self._cell(self.roles.contestant, row).strip()))
 
     def _checked(self, row: int, find: Callable[[int, Items], Sequence[int]]) -> list[Position] | Miss:
         named, numbers = self._named(row), self.scope.contestants
@@ -160,7 +164,7 @@ class Join:
 
     def _with_id(self, row: int, items: Items) -> Sequence[int]:
         cell = self._cell(self.roles.id, row)
-        return items.find(cell) or items.find(cells.unguarded(cell.strip()).removesuffix(".0"))
+        return items.find(cell) or items.find(cell_comparison.unguarded(cell.strip()).removesuffix(".0"))
 
     def _with_text(self, row: int, items: Items) -> Sequence[int]:
         """By the question. The reference stands in only where no id is to be had."""
@@ -181,7 +185,7 @@ class Join:
                         holders = index.setdefault(_trimmed(text), [])
                         holders += [] if holders[-1:] == [at] else [at]
         index = self._indexes[items, context]
-        found = (index.get(_trimmed(text)) for text in (cell, *cells.members(cell)))
+        found = (index.get(_trimmed(text)) for text in (cell, *cell_comparison.members(cell)))
         return next(filter(None, found), ())
 
     def _question_fits(self, row: int, at: Position) -> bool:
@@ -189,7 +193,7 @@ class Join:
         ours = [_trimmed(text) for text in self._dataset.row(at).context if text.strip()]
         for column in self.roles.questions if ours else ():
             cell = self._cell(column, row)
-            theirs = [_trimmed(text) for text in (cell, *cells.members(cell))]
+            theirs = [_trimmed(text) for text in (cell, *cell_comparison.members(cell))]
             if not any(_within(one, other) or _within(other, one) for one in theirs for other in ours):
                 return False
         return True
@@ -199,12 +203,12 @@ class Join:
         return not self.roles.prediction or self._fits(self.roles.prediction, row, at, ours)
 
     def _fits(self, column: str, row: int, at: Position, ours: str | None) -> bool:
-        return any(cells.is_prediction(text, ours) for text in self._texts(column, row, at.field))
+        return any(cell_comparison.is_prediction(text, ours) for text in self._texts(column, row, at.field))
 
     def _references_fit(self, row: int, at: Position) -> bool:
         column, fits = (
             self.roles.reference,
-            cells.are_references if self.roles.ours else cells.is_among_references,
+            cell_comparison.are_references if self.roles.ours else cell_comparison.is_among_references,
         )
         if not column:
             return True
@@ -292,7 +296,7 @@ class Join:
 
 
 def _trimmed(text: str) -> str:
-    return unicodedata.normalize("NFC", cells.plain_lines(text).strip())
+    return unicodedata.normalize("NFC", cell_comparison.plain_lines(text).strip())
 
 
 def _within(part: str, whole: str) -> bool:
