@@ -1,7 +1,7 @@
 """Loading paths into a dataset: each file goes to the first format that knows it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from stemreview.readers.discover import discover, is_folder
 from stemreview.readers.format import Format, Load, NotResultsError
 from stemreview.readers.items import oddities, share_items
 from stemreview.readers.layout import UnclearColumnsError
+from stemreview.readers.memory import MemorySource
 from stemreview.readers.naming import in_name_order
 from stemreview.readers.source import Source
 from stemreview.readers.syntax import SAVE_AS_TABLE, TABLE_SUFFIXES, other_kind
@@ -56,6 +57,19 @@ def load(
             context.references.error("no file takes its references from here", "Leave out --references.")
         )
     return _dataset(read, list(context.claimed), faults)
+
+
+def load_tables(tables: Mapping[str, object], options: ReadOptions = _DEFAULTS) -> Dataset:
+    """Read tables in memory, each under its contestant's name. Any bad table is an error."""
+    if not tables or not all(isinstance(name, str) and name.strip() for name in tables):
+        raise StemreviewError('Give each table a name that is text, as in {"run-a": records}.')
+    if options.references and is_folder(options.references):
+        raise InputError(options.references, "this is a folder", "Pass one file with --references.")
+    sources: list[Source] = [MemorySource(name, table) for name, table in tables.items()]
+    context = Load(options, sources, _Files({}, check_encoding(options.encoding), None).open)
+    read = {source: _read_configured(source, context) for source in sources}
+    dataset = _dataset(read, list(context.claimed), [])
+    return replace(dataset, files=tuple(source.path for source in context.claimed))
 
 
 class _Files:
