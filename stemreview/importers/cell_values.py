@@ -1,4 +1,4 @@
-"""What a cell of someone's table says: yes or no, a verdict, or a score. Nothing is guessed."""
+"""Read a cell of an imported table as a pass or fail, a verdict or a score. Only listed words count."""
 
 import math
 import re
@@ -26,33 +26,33 @@ _VERDICT_WORDS: Mapping[Verdict | None, str] = {
     Verdict.BAD_REFERENCE: "r bad_reference bad_ref",
     None: "clear",
 }
-VERDICTS = {each: verdict for verdict, words in _VERDICT_WORDS.items() for each in words.split()}
-"""The verdict for each word as `word` spells it. None clears."""
+VERDICTS = {word: verdict for verdict, words in _VERDICT_WORDS.items() for word in words.split()}
+"""The verdict for each word, in the spelling of `canonical_word`. None clears a verdict."""
 
-_SAYING_NOTHING = frozenset({"", "null", "nan", "n/a", "#n/a", "unreviewed", "conflict"})
+_BLANK_WORDS = frozenset({"", "null", "nan", "n/a", "#n/a", "unreviewed", "conflict"})
 _WORD_BREAK = re.compile(r"[\s_:-]+")
 _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|\.\d+)(?:e[+-]?\d+)?) ?(%?)", re.ASCII | re.IGNORECASE)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
 @lru_cache(4096)
-def word(cell: str | None) -> str:
-    """The cell in one spelling, whatever its case, width and spacing. Empty if it says nothing."""
+def canonical_word(cell: str | None) -> str:
+    """The cell with its case, width and spacing unified. Empty for a blank cell and for words like `n/a`."""
     text = unicodedata.normalize("NFKC", cell or "").replace("\ufe0f", "").strip().casefold()
-    if text in _SAYING_NOTHING:
+    if text in _BLANK_WORDS:
         return ""
-    if (value := score(text)) is not None:
+    if (value := parse_score(text)) is not None:
         return str(int(value)) if value in (0, 1) and "%" not in text else text
     return _WORD_BREAK.sub("_", text.rstrip(".。") or text)
 
 
-def outcome(cell: str | None) -> bool | None:
+def parse_outcome(cell: str | None) -> bool | None:
     """True for a word such as yes or pass, false for no or fail, and None for any other."""
-    return _OUTCOMES.get(word(cell))
+    return _OUTCOMES.get(canonical_word(cell))
 
 
-def score(cell: str | None) -> float | None:
-    """A finite number, also with a decimal comma or a percent sign. `1,234` is ambiguous, so it is not."""
+def parse_score(cell: str | None) -> float | None:
+    """A finite number, which may have a decimal comma or a percent sign. `1,234` is ambiguous: None."""
     number = _NUMBER.fullmatch((cell or "").strip())
     if not number or _THOUSANDS.fullmatch(number[1]):
         return None
@@ -60,14 +60,26 @@ def score(cell: str | None) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def mostly(cells: Iterable[str | None], understood: Callable[[str], bool]) -> bool:
-    """Whether more than half of the cells that say anything are understood."""
-    return sum(1 if understood(cell) else -1 for cell in cells if cell and word(cell)) > 0
+def mostly_outcomes(cells: Iterable[str | None]) -> bool:
+    return _mostly(cells, lambda cell: parse_outcome(cell) is not None)
+
+
+def mostly_numbers(cells: Iterable[str | None]) -> bool:
+    return _mostly(cells, lambda cell: parse_score(cell) is not None)
+
+
+def mostly_verdicts(cells: Iterable[str | None]) -> bool:
+    return _mostly(cells, lambda cell: canonical_word(cell) in VERDICTS)
+
+
+def _mostly(cells: Iterable[str | None], test: Callable[[str], bool]) -> bool:
+    """Whether more than half of the cells that are not blank pass the test."""
+    return sum(1 if test(cell) else -1 for cell in cells if cell and canonical_word(cell)) > 0
 
 
 def are_scores(cells: Iterable[str | None]) -> bool:
-    """Whether a column holds numbers, and others than the 0 and 1 that stand for no and yes."""
+    """Whether a column holds scores. A column of only 0 and 1 does not: those stand for fail and pass."""
     distinct = set(cells)
-    numbers = {value for value in map(score, distinct) if value is not None}
-    worded = sum(outcome(cell) is not None and score(cell) is None for cell in distinct)
-    return bool(numbers - {0, 1}) and len(numbers) >= worded
+    numbers = {value for value in map(parse_score, distinct) if value is not None}
+    word_count = sum(parse_outcome(cell) is not None and parse_score(cell) is None for cell in distinct)
+    return bool(numbers - {0, 1}) and len(numbers) >= word_count

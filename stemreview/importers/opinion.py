@@ -1,22 +1,20 @@
-"""Reading another scorer's results, from files or from a column of the data."""
+"""Load another scorer's results, from files or from a column of the data."""
 
 import math
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import repeat
+from itertools import chain, repeat
 
 from stemreview.data import ALL_FIELDS, Dataset
 from stemreview.errors import StemreviewError
 from stemreview.figures import listed
-from stemreview.importers import cell_values
-from stemreview.importers.opinion_files import FEEDBACK_NAMES, Gathered, Said, gather_files
+from stemreview.importers.cell_values import are_scores, canonical_word, parse_outcome, parse_score
+from stemreview.importers.opinion_files import FEEDBACK_NAMES, OpinionColumns, RawOpinion, read_opinion_files
+from stemreview.importers.opinion_threshold import guess_threshold, threshold_warning
 from stemreview.project import OpinionRequest
 from stemreview.review import Opinion, Remark
-
-_USUAL_THRESHOLDS = ((1.001, 0.5), (5, 4.0), (10, 7.0), (100, 50.0))
-"""The top of a scale, and where it is usually cut. Rounding takes a cosine a little past 1."""
 
 
 def opinion_columns(request: OpinionRequest) -> tuple[str, ...]:
@@ -25,10 +23,10 @@ def opinion_columns(request: OpinionRequest) -> tuple[str, ...]:
 
 
 def _feedback_columns(column: str) -> list[str]:
-    """Beside `judge_score`, such as `judge_reason`. A bare `reason` could as well be the contestant's."""
-    head = column.rpartition("." if "." in column else "_")
-    starts = [f"{column}_", head[0] + head[1]] if head[0] else [f"{column}_"]
-    return [*(start + name for start in starts for name in FEEDBACK_NAMES), "feedback"]
+    """Names such as `judge_reason` for `judge_score`. A bare `reason` is left out: it may be the model's."""
+    stem, separator, _ = column.rpartition("." if "." in column else "_")
+    prefixes = [f"{column}_", stem + separator] if stem else [f"{column}_"]
+    return [*(prefix + name for prefix in prefixes for name in FEEDBACK_NAMES), "feedback"]
 
 
 def load_opinion(dataset: Dataset, request: OpinionRequest, encoding: str | None) -> Opinion:
@@ -41,54 +39,54 @@ def load_opinion(dataset: Dataset, request: OpinionRequest, encoding: str | None
     if request.threshold is not None and not math.isfinite(request.threshold):
         raise StemreviewError(f"--opinion-threshold cannot be {request.threshold}. Pass a number.")
     is_path = os.path.lexists(request.source)
-    found = gather_files(dataset, request, encoding) if is_path else _gather_column(dataset, request)
-    spoken = Counter(
-        cell for each in found.said.values() for cell in each.outcomes or () if cell_values.word(cell)
-    )
-    written = Counter(
-        cell for each in found.said.values() for cell in each.scores or () if cell_values.word(cell)
-    )
-    threshold, notes = request.threshold, list(found.notes)
-    scores = [score for score in map(cell_values.score, written) if score is not None]
-    if threshold is None and scores and not spoken:
-        threshold = _usual_threshold(min(scores), max(scores))
-        notes.append(
-            f"{found.name} has scores from {min(scores):g} to {max(scores):g}, and {threshold:g} or more "
-            "passes. Choose with --opinion-threshold; `stemreview agreement` shows what agrees best."
+    raw = read_opinion_files(dataset, request, encoding) if is_path else _read_column(dataset, request)
+    outcome_cells = _count_cells(columns.outcomes for columns in raw.columns.values())
+    score_cells = _count_cells(columns.scores for columns in raw.columns.values())
+    scores = {score for score in map(parse_score, score_cells) if score is not None}
+    threshold = request.threshold
+    if threshold is None and scores and not outcome_cells:
+        threshold, note = guess_threshold(raw.name, scores)
+        raw.notes.append(note)
+    cells, parse = (outcome_cells, parse_outcome) if threshold is None else (score_cells, parse_score)
+    unreadable = Counter({cell: count for cell, count in cells.items() if parse(cell) is None})
+    if len(unreadable) == len(cells):
+        raise _unusable_error(request, list(cells or outcome_cells))
+    if unreadable:
+        raw.warnings.append(
+            f"Opinions of {raw.name} that could not be read and are not used: {unreadable.total():,} "
+            f"({listed(map(repr, unreadable), most=5)})."
         )
-    used, read = (spoken, cell_values.outcome) if threshold is None else (written, cell_values.score)
-    unread = {cell: count for cell, count in used.items() if read(cell) is None}
-    if len(unread) == len(used):
-        raise _nothing_to_use(request, [str(cell) for cell in used or spoken])
-    warnings = (*found.warnings, *_unread_warning(found.name, unread))
-    field = None if found.field == ALL_FIELDS else found.field
+    if threshold is not None and (warning := threshold_warning(raw.name, scores, threshold)):
+        raw.warnings.append(warning)
+    field = None if raw.field == ALL_FIELDS else raw.field
     remarks = {
-        number: _remarks(said, len(dataset.contestants[number].items), threshold)
-        for number, said in found.said.items()
+        number: _parse_remarks(columns, len(dataset.contestants[number].items), threshold)
+        for number, columns in raw.columns.items()
     }
-    return Opinion(found.name, remarks, field, threshold, tuple(found.files), tuple(notes), warnings)
+    return Opinion(
+        raw.name, remarks, field, threshold, tuple(raw.files), tuple(raw.notes), tuple(raw.warnings)
+    )
 
 
-def _remarks(said: Said, item_count: int, threshold: float | None) -> list[Remark | None]:
+def _count_cells(columns: Iterable[Sequence[str | None] | None]) -> Counter[str]:
+    return Counter(cell for column in columns for cell in column or () if cell and canonical_word(cell))
+
+
+def _parse_remarks(columns: OpinionColumns, item_count: int, threshold: float | None) -> list[Remark | None]:
     @cache
-    def remark(outcome_cell: str | None, score_cell: str | None, feedback: str | None) -> Remark | None:
-        score = cell_values.score(score_cell)
+    def parse(outcome_cell: str | None, score_cell: str | None, feedback: str | None) -> Remark | None:
+        score = parse_score(score_cell)
         if threshold is None:
-            passed = cell_values.outcome(outcome_cell)
+            passed = parse_outcome(outcome_cell)
         else:
             passed = None if score is None else score >= threshold
-        found = Remark(passed, score, feedback or None)
-        return None if found == Remark(None) else found
+        remark = Remark(passed, score, feedback or None)
+        return None if remark == Remark(None) else remark
 
-    return list(map(remark, *(column or repeat(None, item_count) for column in said)))
-
-
-def _usual_threshold(low: float, high: float) -> float:
-    usual = (threshold for top, threshold in _USUAL_THRESHOLDS if high <= top and low >= -1 and high > 0)
-    return next(usual, low / 2 + high / 2)
+    return list(map(parse, *(column or repeat(None, item_count) for column in columns)))
 
 
-def _nothing_to_use(request: OpinionRequest, cells: Sequence[str]) -> StemreviewError:
+def _unusable_error(request: OpinionRequest, cells: Sequence[str]) -> StemreviewError:
     holds = f"It holds {listed(map(repr, cells), most=3)}" if cells else "It is blank"
     if request.threshold is not None:
         return StemreviewError(
@@ -100,33 +98,30 @@ def _nothing_to_use(request: OpinionRequest, cells: Sequence[str]) -> Stemreview
     )
 
 
-def _unread_warning(name: str, unread: Mapping[str | None, int]) -> Iterator[str]:
-    if unread:
-        yield (
-            f"Opinions of {name} that could not be read and are not used: {sum(unread.values()):,} "
-            f"({listed(map(repr, unread), most=5)})."
-        )
-
-
-def _gather_column(dataset: Dataset, request: OpinionRequest) -> Gathered:
+def _read_column(dataset: Dataset, request: OpinionRequest) -> RawOpinion:
     name = request.source
-    holders = {number: each for number, each in enumerate(dataset.contestants) if name in each.extras}
-    if not holders:
+    extras_by_contestant = {
+        number: contestant.extras
+        for number, contestant in enumerate(dataset.contestants)
+        if name in contestant.extras
+    }
+    if not extras_by_contestant:
         raise StemreviewError(
             f"--opinion {name!r} is neither a file, a folder nor a column of the data. Check the spelling."
         )
     if request.key:
         raise StemreviewError(f"--opinion {name!r} is a column already. Leave out --opinion-key.")
-    found = Gathered(name, request.field)
-    cells = {cell for each in holders.values() for cell in each.extras[name]}
-    worded = request.threshold is None and not cell_values.are_scores(cells)
-    for number, each in holders.items():
-        feedback = next(filter(None, map(each.extras.get, _feedback_columns(name))), None)
-        column = each.extras[name]
-        found.said[number] = Said(column, None, feedback) if worded else Said(None, column, feedback)
-    if len({id(each.extras[name]) for each in holders.values()}) < len(holders):
-        found.warnings.append(
+    raw = RawOpinion(name, request.field)
+    columns = [extras[name] for extras in extras_by_contestant.values()]
+    holds_scores = request.threshold is not None or are_scores(chain.from_iterable(columns))
+    for number, extras in extras_by_contestant.items():
+        feedback = next(filter(None, map(extras.get, _feedback_columns(name))), None)
+        outcomes, scores = (None, extras[name]) if holds_scores else (extras[name], None)
+        raw.columns[number] = OpinionColumns(outcomes, scores, feedback)
+    # Contestants that come from the same file share the very same column object.
+    if len(set(map(id, columns))) < len(columns):
+        raw.warnings.append(
             f"The column {name!r} stands beside several predictions, and is taken as an opinion on each. "
             "Choose the one that it judged with --prediction-key."
         )
-    return found
+    return raw

@@ -1,9 +1,9 @@
-"""Gathering another scorer's results from a file or a folder, each on the contestant that it judged."""
+"""Read another scorer's results from a file or a folder, and assign each file to the contestant it judged."""
 
 import dataclasses
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +11,9 @@ from typing import NamedTuple
 from stemreview.data import ALL_FIELDS, Dataset, ReadOptions
 from stemreview.errors import InputError
 from stemreview.figures import listed
-from stemreview.importers import cell_values
-from stemreview.importers.join_columns import column_named, find_roles
-from stemreview.importers.table_join import Join, Miss, Scope
+from stemreview.importers.cell_values import are_scores, canonical_word, mostly_numbers, mostly_outcomes
+from stemreview.importers.join_columns import column_named, guess_join_columns
+from stemreview.importers.table_join import JoinFailure, JoinScope, TableJoin
 from stemreview.project import OpinionRequest
 from stemreview.readers import Table, names, read_table
 from stemreview.readers.discover import discover
@@ -26,7 +26,7 @@ _OUTCOME_NAMES = (
 _SCORE_WORDS = frozenset({"score", "similarity", "rating", "probability", "prob"})
 
 
-class Said(NamedTuple):
+class OpinionColumns(NamedTuple):
     """The cells about one contestant, parallel to its items. None where there is no such column."""
 
     outcomes: Sequence[str | None] | None
@@ -35,49 +35,49 @@ class Said(NamedTuple):
 
 
 @dataclass
-class Gathered:
+class RawOpinion:
+    """An opinion whose cells are not parsed yet. `columns` is keyed by the contestant's number."""
+
     name: str
     field: str | None
-    said: dict[int, Said] = dataclasses.field(default_factory=dict)
+    columns: dict[int, OpinionColumns] = dataclasses.field(default_factory=dict)
     files: list[Path] = dataclasses.field(default_factory=list)
     notes: list[str] = dataclasses.field(default_factory=list)
     warnings: list[str] = dataclasses.field(default_factory=list)
 
 
-def gather_files(dataset: Dataset, request: OpinionRequest, encoding: str | None) -> Gathered:
-    """A file that cannot be used is a warning beside one that can, and otherwise the error."""
-    top = Path(request.source)
-    discovered = discover([top])
-    found = Gathered(request.key or (top.resolve().name if top.is_dir() else top.stem), request.field)
-    owners = {path: _owner(dataset, path.relative_to(top.parent)) for path in discovered.files}
-    faults, strangers = list(discovered.faults), []
-    for path, owner in owners.items():
+def read_opinion_files(dataset: Dataset, request: OpinionRequest, encoding: str | None) -> RawOpinion:
+    """A file that cannot be used gives a warning. If no file can be used, the first error is raised."""
+    root = Path(request.source)
+    discovered = discover([root])
+    opinion = RawOpinion(request.key or (root.resolve().name if root.is_dir() else root.stem), request.field)
+    named = {path: _contestant_in_name(dataset, path.relative_to(root.parent)) for path in discovered.files}
+    errors, unmatched = list(discovered.faults), []
+    for path, contestant in named.items():
         try:
-            table = read_table(path, encoding)
-            file = _File(dataset, request, path, table)
-            if owner is None and not file.roles.contestant and set(owners.values()) != {None}:
-                strangers.append(path.name)
+            file = _OpinionFile(dataset, request, path, read_table(path, encoding))
+            if contestant is None and not file.join_columns.contestant and set(named.values()) != {None}:
+                unmatched.append(path.name)
             else:
-                file.add_to(found, owner)
+                file.add_to(opinion, contestant)
         except InputError as error:
-            faults.append(error)
-    if not found.files:
-        raise faults[0] if faults else InputError(top, "there are no files here", "Check the path.")
-    if strangers:
-        found.notes.append(f"{top}: passed over {listed(strangers, most=5)}, named for no loaded contestant")
-    found.warnings += map(str, faults)
-    return found
+            errors.append(error)
+    if not opinion.files:
+        raise errors[0] if errors else InputError(root, "there are no files here", "Check the path.")
+    if unmatched:
+        opinion.notes.append(f"{root}: passed over {listed(unmatched, 5)}, named for no loaded contestant")
+    opinion.warnings += map(str, errors)
+    return opinion
 
 
-def _owner(dataset: Dataset, path: Path) -> int | None:
-    """The contestant with the longest name that stands whole in the file's name, or else in its folder's."""
-    for place in (path.name, str(path)):
-        spelled = _spelled(place)
+def _contestant_in_name(dataset: Dataset, path: Path) -> int | None:
+    """The contestant whose name is in the file's name, or else in its path. The longest name wins."""
+    for text in map(_spaced_words, (path.name, str(path))):
         lengths = {
             number: len(name)
-            for number, each in enumerate(dataset.contestants)
-            for name in map(_spelled, (each.name.rpartition(":")[2], each.name))
-            if name in spelled
+            for number, contestant in enumerate(dataset.contestants)
+            for name in map(_spaced_words, (contestant.name.rpartition(":")[2], contestant.name))
+            if name in text
         }
         longest = [number for number, length in lengths.items() if length == max(lengths.values())]
         if len(longest) == 1:
@@ -85,84 +85,90 @@ def _owner(dataset: Dataset, path: Path) -> int | None:
     return None
 
 
-def _spelled(name: str) -> str:
+def _spaced_words(name: str) -> str:
+    """A space on both sides of each word, so that `in` matches whole words only."""
     return " " + " ".join(re.findall(r"[^\W_]+", name.casefold())) + " "
 
 
-class _File:
-    """One table of opinions."""
+class _OpinionFile:
+    """One table of opinions. `_keys` names its columns of outcomes, scores and feedback, in that order."""
 
     def __init__(self, dataset: Dataset, request: OpinionRequest, path: Path, table: Table) -> None:
         self._dataset, self._request, self._path, self._table = dataset, request, path, table
-        feedback = next(iter(_ending_in(table.columns, FEEDBACK_NAMES)), None)
-        self._keys = (*self._deciding_columns(), feedback)
-        self.roles = find_roles(dataset, path, table, self._keys, ReadOptions())
+        feedback = next(iter(_columns_ending_in(table.columns, FEEDBACK_NAMES)), None)
+        self._keys = (*self._outcome_and_score_keys(), feedback)
+        self.join_columns = guess_join_columns(dataset, path, table, self._keys, ReadOptions())
 
-    def _deciding_columns(self) -> tuple[str | None, str | None]:
-        """The column of outcomes and the column of scores. One may be None."""
+    def _outcome_and_score_keys(self) -> tuple[str | None, str | None]:
+        """The names of the column of outcomes and the column of scores. One of them may be None."""
         request, columns = self._request, self._table.columns
         if request.key:
             key = column_named(self._path, self._table, request.key, "--opinion-key")
-            scored = request.threshold is not None or cell_values.are_scores(columns[key])
-            return (None, key) if scored else (key, None)
+            holds_scores = request.threshold is not None or are_scores(columns[key])
+            return (None, key) if holds_scores else (key, None)
         roles = self._table.roles
-        about_items = {roles.get("id"), roles.get("prediction"), *names.among(columns, names.ID)}
-        free = [name for name in columns if name.partition(".")[0] not in about_items]
-        numeric = [
-            name
-            for name in free
-            if cell_values.mostly(columns[name], lambda c: cell_values.score(c) is not None)
+        excluded = {roles.get("id"), roles.get("prediction"), *names.among(columns, names.ID)}
+        free = [name for name in columns if name.partition(".")[0] not in excluded]
+        numeric = [name for name in free if mostly_numbers(columns[name])]
+        pass_fail = [
+            name for name in free if mostly_outcomes(columns[name]) and not are_scores(columns[name])
         ]
-        worded = [
-            name
-            for name in free
-            if cell_values.mostly(columns[name], lambda cell: cell_values.outcome(cell) is not None)
-            and not cell_values.are_scores(columns[name])
+        outcomes = _columns_ending_in(pass_fail, _OUTCOME_NAMES)
+        scores = _columns_ending_in(numeric, ["score"]) or [
+            name for name in numeric if _SCORE_WORDS.intersection(names.words(name))
         ]
-        outcomes = _ending_in(worded, _OUTCOME_NAMES)
-        scores = _ending_in(numeric, ["score"]) or [n for n in numeric if _SCORE_WORDS & {*names.words(n)}]
-        choices = outcomes[:1] or scores or list(dict.fromkeys(worded + numeric))
+        choices = outcomes[:1] or scores or list(dict.fromkeys(pass_fail + numeric))
         if request.threshold is not None:
             choices = scores or numeric or choices
         if len(choices) != 1:
             problem = f"no column is clearly the opinion. The columns are: {listed(choices or columns)}"
             raise InputError(self._path, problem, "Pass one with --opinion-key.")
         [key] = choices
-        if key not in worded:
+        if key not in pass_fail:
             return None, key
-        return key, key if request.threshold is not None else scores[0] if len(scores) == 1 else None
+        if request.threshold is not None:
+            return key, key
+        return key, scores[0] if len(scores) == 1 else None
 
-    def add_to(self, found: Gathered, owner: int | None) -> None:
-        join = self._join(owner)
-        field = self._field(join)
-        if found.files and field != found.field:
+    def add_to(self, opinion: RawOpinion, contestant: int | None) -> None:
+        """`contestant` is the one in the file's name, if there is one."""
+        join = self._join(contestant)
+        field = self._judged_field(join)
+        if opinion.files and field != opinion.field:
             problem = "this is about another field than the files before it"
             raise InputError(self._path, problem, "Choose one with --opinion-field.")
         if field not in (None, ALL_FIELDS):
             join.scope = replace(join.scope, fields=[field])
-        rows, misses = self._rows(join, field)
+        rows, unused = self._rows_by_item(join, field)
         if not rows:
-            reason, places = next(iter(misses.items()), ("no row is on that field", [None]))
+            reason, places = next(iter(unused.items()), ("no row is on that field", [None]))
             remedy = "Check that these opinions are on these results."
             raise InputError(self._path, f"{reason}, and no other row joins", remedy, places[0])
-        self._fill(found, rows)
-        found.field = field
-        found.files.append(self._path)
-        used = listed(map(repr, dict.fromkeys(filter(None, self._keys))))
-        on = "whole items" if field in (None, ALL_FIELDS) else f"field {field}"
-        whose = listed((self._dataset.contestants[n].name for n in sorted({n for n, _ in rows})), most=5)
-        found.notes.append(f"{self._path.name}: an opinion on {on} of {whose}, from {used}")
-        found.warnings += self._table.warnings
-        found.warnings += [
+        numbers = sorted({number for number, _ in rows})
+        if taken := [number for number in numbers if number in opinion.columns]:
+            problem = f"another file has opinions on {self._dataset.contestants[taken[0]].name} already"
+            raise InputError(self._path, problem, "Pass the one to use with --opinion.")
+        opinion.columns |= {number: self._columns_for(number, rows) for number in numbers}
+        opinion.field = field
+        opinion.files.append(self._path)
+        keys = listed(map(repr, dict.fromkeys(filter(None, self._keys))))
+        subject = "whole items" if field in (None, ALL_FIELDS) else f"field {field}"
+        contestants = listed((self._dataset.contestants[number].name for number in numbers), most=5)
+        opinion.notes.append(f"{self._path.name}: an opinion on {subject} of {contestants}, from {keys}")
+        opinion.warnings += self._table.warnings
+        opinion.warnings += [
             f"{self._path}: opinions not used because {reason}: {len(places):,} ({listed(places, most=5)})."
-            for reason, places in misses.items()
+            for reason, places in unused.items()
         ]
 
-    def _join(self, owner: int | None) -> Join:
-        dataset = self._dataset
-        numbers = range(len(dataset.contestants)) if owner is None or self.roles.contestant else [owner]
-        join = Join(dataset, self._path, self._table, self.roles, Scope(numbers, dataset.fields, whole=True))
-        if len(numbers) > 1 and not (join.roles.contestant or join.roles.prediction or join.roles.key):
+    def _join(self, contestant: int | None) -> TableJoin:
+        dataset, columns = self._dataset, self.join_columns
+        numbers = (
+            range(len(dataset.contestants)) if contestant is None or columns.contestant else [contestant]
+        )
+        scope = JoinScope(numbers, dataset.fields, whole_items=True)
+        join = TableJoin(dataset, self._path, self._table, columns, scope)
+        if len(numbers) > 1 and not (join.columns.contestant or join.columns.prediction or join.columns.key):
             raise InputError(
                 self._path,
                 "nothing says whose outputs these opinions are on",
@@ -170,65 +176,60 @@ class _File:
             )
         return join
 
-    def _field(self, join: Join) -> str | None:
-        """The field that was judged. A table that shows one field's text alone is about that field."""
+    def _judged_field(self, join: TableJoin) -> str | None:
+        """None means whole items. A table that shows the text of only one field is about that field."""
         if self._request.field or len(self._dataset.fields) == 1:
             return self._request.field
-        if join.roles.field:
-            named = set(filter(None, self._table.columns[join.roles.field]))
+        if join.columns.field:
+            named = set(filter(None, self._table.columns[join.columns.field]))
             if len(named) > 1:
                 problem = f"there are opinions on several fields ({listed(sorted(named))})"
                 raise InputError(self._path, problem, "Choose one with --opinion-field.")
             return named.pop()
         shown: Counter[str] = Counter()
-        for row in join.sample if join.roles.prediction else ():
-            texts = (at for at in join.candidates(row) if self._dataset.row(at).prediction)
-            shown.update({at.field for at in texts if join.prediction_fits(row, at)})
+        for row in join.sample if join.columns.prediction else ():
+            answered = (at for at in join.candidates(row) if self._dataset.row(at).prediction)
+            shown.update({at.field for at in answered if join.prediction_matches(row, at)})
         leading = [name for name, count in shown.items() if 2 * count > max(shown.values())]
         return leading[0] if len(leading) == 1 else None
 
-    def _rows(self, join: Join, field: str | None) -> tuple[dict[tuple[int, int], int], dict[str, list[str]]]:
-        """The table's row for each contestant and item, and the places of the rest by reason."""
-        columns, places = self._table.columns, self._table.places
+    def _rows_by_item(
+        self, join: TableJoin, field: str | None
+    ) -> tuple[dict[tuple[int, int], int], dict[str, list[str]]]:
+        """The table's row for each (contestant, item), and the places of the unused rows by reason."""
+        columns = self._table.columns
         deciding = [columns[key] for key in self._keys[:2] if key]
         rows: dict[tuple[int, int], int] = {}
-        misses: dict[str, list[str]] = {}
+        unused: dict[str, list[str]] = {}
         disputed: set[tuple[int, int]] = set()
-        for row, place in enumerate(places):
-            if field and join.roles.field and columns[join.roles.field][row] != field:
+        for row, place in enumerate(self._table.places):
+            if field and join.columns.field and columns[join.columns.field][row] != field:
                 continue
-            found = join.rows(row)
-            if isinstance(found, Miss):
-                misses.setdefault(found, []).append(place)
+            positions = join.positions(row)
+            if isinstance(positions, JoinFailure):
+                unused.setdefault(positions, []).append(place)
                 continue
-            for item in {(at.contestant, at.item) for at in found}:
+            for item in {(at.contestant, at.item) for at in positions}:
                 first = rows.setdefault(item, row)
-                if first != row and any(
-                    cell_values.word(each[first]) != cell_values.word(each[row]) for each in deciding
-                ):
+                if any(canonical_word(cells[first]) != canonical_word(cells[row]) for cells in deciding):
                     disputed.add(item)
-                    misses.setdefault("another row says otherwise of the same output", []).append(place)
-        return {item: row for item, row in rows.items() if item not in disputed}, misses
+                    unused.setdefault("another row says otherwise of the same output", []).append(place)
+        return {item: row for item, row in rows.items() if item not in disputed}, unused
 
-    def _fill(self, found: Gathered, rows: dict[tuple[int, int], int]) -> None:
-        numbers = {number for number, _ in rows}
-        for number in numbers & found.said.keys():
-            problem = f"another file has opinions on {self._dataset.contestants[number].name} already"
-            raise InputError(self._path, problem, "Pass the one to use with --opinion.")
-        for number in numbers:
-            indexes = [rows.get((number, at)) for at in range(len(self._dataset.contestants[number].items))]
-            found.said[number] = Said(*(self._picked(key, indexes) for key in self._keys))
+    def _columns_for(self, contestant: int, rows: dict[tuple[int, int], int]) -> OpinionColumns:
+        """The table's cells, rearranged into the order of the contestant's items."""
+        item_count = len(self._dataset.contestants[contestant].items)
+        order = [rows.get((contestant, item)) for item in range(item_count)]
 
-    def _picked(self, key: str | None, rows: Sequence[int | None]) -> list[str | None] | None:
-        if key is None:
-            return None
-        column = self._table.columns[key]
-        return [None if row is None else column[row] for row in rows]
+        def rearranged(key: str) -> list[str | None]:
+            column = self._table.columns[key]
+            return [None if row is None else column[row] for row in order]
+
+        return OpinionColumns(*(None if key is None else rearranged(key) for key in self._keys))
 
 
-def _ending_in(columns: Iterable[str], usual: Sequence[str]) -> list[str]:
-    """The columns that bear one of the names; failing that, those such as `judge.reason` that end in one."""
-    columns = list(columns)
-    return names.among(columns, usual) or [
-        name for name in columns if names.among(names.words(name)[-1:], usual)
+def _columns_ending_in(columns: Collection[str], usual_names: Sequence[str]) -> list[str]:
+    """The columns with one of the names; if there are none, those that end in one, like `judge.reason`."""
+    return names.among(columns, usual_names) or [
+        name for name in columns if names.among(names.words(name)[-1:], usual_names)
     ]

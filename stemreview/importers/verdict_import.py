@@ -1,4 +1,4 @@
-"""From a table of judgements to the verdicts that it adds, and a reason for each row that it cannot add."""
+"""Plan an import: the verdicts that a table adds, and a reason for each row that is left out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,19 +8,19 @@ from typing import NamedTuple
 from stemreview.data import Position, ReadOptions, output_key, reference_key
 from stemreview.errors import InputError
 from stemreview.figures import listed
-from stemreview.importers import cell_comparison, cell_values
-from stemreview.importers.join_columns import find_roles
-from stemreview.importers.table_join import Join, Miss, Scope
-from stemreview.importers.verdict_columns import Judgements
+from stemreview.importers.cell_comparison import is_unedited, with_lf_endings
+from stemreview.importers.cell_values import VERDICTS
+from stemreview.importers.join_columns import guess_join_columns
+from stemreview.importers.table_join import JoinFailure, JoinScope, TableJoin
+from stemreview.importers.verdict_columns import VerdictColumns
 from stemreview.readers import read_table
 from stemreview.review import Results
-from stemreview.scorer import Row
 from stemreview.store import Statement, Verdict, settle
 
 
 @dataclass(frozen=True, slots=True)
 class ImportRequest:
-    """The table and its columns. What is unset is guessed. `contestant` says whose outputs were judged."""
+    """The table and its columns, which are guessed if None. `contestant` says whose outputs were judged."""
 
     path: Path
     verdict_key: str | None = None
@@ -28,15 +28,15 @@ class ImportRequest:
     contestant: str | None = None
 
 
-class Entry(NamedTuple):
-    """What to record on one row. A verdict of None clears, and a note of None keeps the reviewer's."""
+class ImportedVerdict(NamedTuple):
+    """What to record on one row. A verdict of None clears, and a note of None keeps the old note."""
 
     at: Position
     verdict: Verdict | None
     note: str | None
 
 
-class Skipped(NamedTuple):
+class SkippedRow(NamedTuple):
     place: str
     reason: str
 
@@ -45,19 +45,19 @@ class Skipped(NamedTuple):
 class Import:
     """Each of the table's `rows` is `blank`, `joined` or `skipped`. Joined rows may be `unchanged`."""
 
-    entries: tuple[Entry, ...]
+    entries: tuple[ImportedVerdict, ...]
     rows: int
     joined: int
     blank: int
     unchanged: int
-    skipped: tuple[Skipped, ...]
+    skipped: tuple[SkippedRow, ...]
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
 
 
 @dataclass
-class _Claims:
-    """What the table's rows say of one output key. `verdicts` is by row, and so is `notes`."""
+class _OutputEdits:
+    """The verdicts and notes that the table gives one output, by the number of the table's row."""
 
     at: Position
     verdicts: dict[int, Verdict | None] = field(default_factory=dict)
@@ -65,134 +65,137 @@ class _Claims:
 
 
 def plan_import(results: Results, reviewer: str, request: ImportRequest, reading: ReadOptions) -> Import:
-    """Read and join the table, writing nothing. A table of which nothing can be used is an error."""
-    table = read_table(request.path, reading.encoding)
-    said = Judgements(request.path, table, request.verdict_key, request.note_key)
-    roles = find_roles(results.dataset, request.path, table, (said.verdict_key, said.note_key), reading)
+    """Read and join the table, writing nothing. Raises InputError if the table cannot be used at all."""
+    path, dataset = request.path, results.dataset
+    table = read_table(path, reading.encoding)
+    verdicts = VerdictColumns(path, table, request.verdict_key, request.note_key)
+    columns = guess_join_columns(dataset, path, table, (verdicts.verdict_key, verdicts.note_key), reading)
     numbers = results.numbers_of([request.contestant]) if request.contestant else results.numbers
     fields = list(dict.fromkeys(name for number in numbers for name in results.fields_of(number)))
-    join = Join(results.dataset, request.path, table, roles, Scope(numbers, fields))
-    _require_one_text(request, join)
-    importer = _Importer(results, reviewer, said, join)
-    speaking = [row for row in range(len(table.places)) if said.says_anything(row)]
-    for row in speaking:
-        importer.take(row)
-    entries = tuple(importer.entries(table.places))
-    skipped = tuple(Skipped(table.places[row], reason) for row, reason in sorted(importer.skipped.items()))
-    if skipped and len(skipped) == len(speaking):
-        _refuse_foreign(request.path, join, skipped)
-    note = f"{request.path.name}: {said.chosen}; joined on {listed(map(repr, join.roles.joined_on))}"
+    join = TableJoin(dataset, path, table, columns, JoinScope(numbers, fields))
+    _require_contestant_and_field(request, join)
+    importer = _Importer(results, reviewer, verdicts, join)
+    filled = [row for row in range(len(table.places)) if not verdicts.is_blank(row)]
+    for row in filled:
+        importer.add_row(row)
+    entries = tuple(importer.imported_verdicts(table.places))
+    skipped = tuple(SkippedRow(table.places[row], reason) for row, reason in sorted(importer.skipped.items()))
+    if skipped and len(skipped) == len(filled):
+        _refuse_if_nothing_joins(path, join, skipped)
     return Import(
         entries=entries,
         rows=len(table.places),
-        joined=len(speaking) - len(skipped),
-        blank=len(table.places) - len(speaking),
+        joined=len(filled) - len(skipped),
+        blank=len(table.places) - len(filled),
         unchanged=importer.unchanged,
         skipped=skipped,
-        notes=(note,),
+        notes=(f"{path.name}: {verdicts.describe()}; joined on {join.columns.describe()}",),
         warnings=table.warnings,
     )
 
 
-def _require_one_text(request: ImportRequest, join: Join) -> None:
-    """A table that does not show the prediction has to say whose it was, and on which field."""
-    roles, scope = join.roles, join.scope
-    if roles.prediction or roles.key:
+def _require_contestant_and_field(request: ImportRequest, join: TableJoin) -> None:
+    """A table that does not show the prediction must identify it by contestant and field."""
+    columns, scope = join.columns, join.scope
+    if columns.prediction or columns.key:
         return
-    if len(scope.contestants) > 1 and not roles.contestant and not request.contestant:
+    if len(scope.contestants) > 1 and not columns.contestant and not request.contestant:
         problem = "no column shows the prediction or names the contestant"
         raise InputError(request.path, problem, "Say whose outputs were judged with --contestant.")
-    if len(scope.fields) > 1 and not roles.field:
+    if len(scope.fields) > 1 and not columns.field:
         problem = "no column shows the prediction or names the field"
         raise InputError(request.path, problem, "Say which field was judged with --field.")
 
 
-def _refuse_foreign(path: Path, join: Join, skipped: Sequence[Skipped]) -> None:
-    """A few bad rows are reported. A table with no row that joins is about other data."""
-    if all(reason in list(Miss) for _, reason in skipped) and all(
-        isinstance(join.rows(row), Miss) for row in join.sample
+def _refuse_if_nothing_joins(path: Path, join: TableJoin, skipped: Sequence[SkippedRow]) -> None:
+    """Skipped rows are only warnings, unless even the blank rows fail to join: then the data is wrong."""
+    if all(reason in list(JoinFailure) for _, reason in skipped) and all(
+        isinstance(join.positions(row), JoinFailure) for row in join.sample
     ):
         place, reason = skipped[0]
-        problem = f"{reason}, and no other row joins on {listed(map(repr, join.roles.joined_on))}"
-        raise InputError(
-            path, problem, "Check that the table is about these results and this --field.", place
-        )
+        problem = f"{reason}, and no other row joins on {join.columns.describe()}"
+        remedy = "Check that the table is about these results and this --field."
+        raise InputError(path, problem, remedy, place)
 
 
 class _Importer:
-    def __init__(self, results: Results, reviewer: str, said: Judgements, join: Join) -> None:
+    """Collects the table's rows by output key. `skipped` holds the reason for each row that is left out."""
+
+    def __init__(self, results: Results, reviewer: str, verdicts: VerdictColumns, join: TableJoin) -> None:
         self._dataset, self._marks, self._ledger = results.dataset, results.marks, results.marks.ledger
-        self._reviewer, self._said, self._join = reviewer, said, join
-        self._claims: dict[str, _Claims] = {}
+        self._reviewer, self._verdicts, self._join = reviewer, verdicts, join
+        self._edits: dict[str, _OutputEdits] = {}
         self.skipped: dict[int, str] = {}
         self.unchanged = 0
 
-    def take(self, row: int) -> None:
-        found = self._said.fault(row) or self._join.rows(row)
-        if isinstance(found, str):
-            self.skipped[row] = str(found)
+    def add_row(self, row: int) -> None:
+        positions = self._verdicts.problem(row) or self._join.positions(row)
+        if isinstance(positions, str):
+            self.skipped[row] = str(positions)
             return
         changed = False
-        for at in found:
-            spoken, note = self._said.word(row), self._said.note(row)
-            if self._join.roles.ours:
-                spoken, note = self._edits(row, at, spoken, note)
-            if spoken or note:
+        for at in positions:
+            word, note = self._verdicts.verdict_word(row), self._verdicts.note(row)
+            if self._join.columns.is_export:
+                word, note = self._changed_since_export(row, at, word, note)
+            if word or note:
                 changed = True
-                claims = self._claims.setdefault(output_key(self._dataset.row(at)), _Claims(at))
-                claims.verdicts |= {row: cell_values.VERDICTS[spoken]} if spoken else {}
-                claims.notes |= {row: note} if note else {}
+                edits = self._edits.setdefault(output_key(self._dataset.row(at)), _OutputEdits(at))
+                edits.verdicts |= {row: VERDICTS[word]} if word else {}
+                edits.notes |= {row: note} if note else {}
         self.unchanged += not changed and row not in self.skipped
 
-    def _edits(self, row: int, at: Position, spoken: str, note: str) -> tuple[str, str]:
-        """The verdict and the note of an exported row, each emptied unless someone has changed it.
+    def _changed_since_export(self, row: int, at: Position, word: str, note: str) -> tuple[str, str]:
+        """The verdict word and the note of an exported row, each replaced by "" unless the user changed it.
 
-        What the logs have ever held came from them. So an old export reverts nothing, and one reviewer's
-        verdicts never pass for another's. Logs that lack it take it back from its own reviewer.
+        Ignoring what is already in the logs means that importing an old export reverts nothing, and that
+        nobody is credited with another reviewer's verdict. An exported verdict that is missing from the logs
+        is restored only for its author.
         """
-        history = [each for key in _keys(self._dataset.row(at)) for each in self._ledger.history(key)]
+        history = [statement for key in self._keys(at) for statement in self._ledger.history(key)]
         if _is_logged(note, history):
             note = ""
-        if not spoken or not self._said.is_as_exported(row, self._marks.standing(at).verdict):
-            return spoken, note
-        if any(each.verdict is cell_values.VERDICTS[spoken] for each in history):
+        if not word or not self._verdicts.is_as_exported(row, self._marks.standing(at).verdict):
+            return word, note
+        if any(statement.verdict is VERDICTS[word] for statement in history):
             return "", note
-        authors = self._said.reviewers(row)
+        authors = self._verdicts.reviewers(row)
         if authors and self._reviewer not in authors:
             self.skipped[row] = (
                 f"the verdict is by {listed(authors)} and is not in these logs; pass --reviewer to restore it"
             )
             return "", ""
-        return spoken, note
+        return word, note
 
-    def entries(self, places: Sequence[str]) -> Iterator[Entry]:
-        """Rows that contradict each other are skipped together, so their order decides nothing."""
-        for claims in self._claims.values():
-            verdicts = set(claims.verdicts.values())
+    def imported_verdicts(self, places: Sequence[str]) -> Iterator[ImportedVerdict]:
+        """Rows that contradict each other are all skipped, so that their order does not matter."""
+        for edits in self._edits.values():
+            verdicts = set(edits.verdicts.values())
             if len(verdicts) > 1:
-                where = listed((places[row] for row in claims.verdicts), most=5)
+                where = listed((places[row] for row in edits.verdicts), most=5)
                 reason = f"the same output has different verdicts at {where}"
-                self.skipped |= dict.fromkeys({*claims.verdicts, *claims.notes}, reason)
+                self.skipped |= dict.fromkeys({*edits.verdicts, *edits.notes}, reason)
                 continue
-            verdict = verdicts.pop() if verdicts else self._own_verdict(claims.at)
-            yield Entry(claims.at, verdict, "\n".join(sorted(set(claims.notes.values()))) or None)
+            # A note with no verdict keeps the reviewer's current verdict.
+            verdict = verdicts.pop() if verdicts else self._current_verdict(edits.at)
+            yield ImportedVerdict(edits.at, verdict, "\n".join(sorted(set(edits.notes.values()))) or None)
 
-    def _own_verdict(self, at: Position) -> Verdict | None:
-        """A note on its own leaves the reviewer's verdict as it is."""
-        standing = (each for key in _keys(self._dataset.row(at)) for each in self._ledger.standing(key))
-        return settle([each.verdict for each in standing if each.reviewer == self._reviewer])[0]
+    def _current_verdict(self, at: Position) -> Verdict | None:
+        standing = (statement for key in self._keys(at) for statement in self._ledger.standing(key))
+        own = [statement.verdict for statement in standing if statement.reviewer == self._reviewer]
+        return settle(own)[0]
 
-
-def _keys(row: Row) -> tuple[str, str]:
-    return output_key(row), reference_key(row)
+    def _keys(self, at: Position) -> tuple[str, str]:
+        row = self._dataset.row(at)
+        return output_key(row), reference_key(row)
 
 
 def _is_logged(note: str, history: Sequence[Statement]) -> bool:
-    """An export shows one note as it is, and several each after its reviewer's name."""
-    if not note or any(cell_comparison.survived(note, each.note) for each in history):
+    """Whether an exported note came from the logs. Several notes are exported as `reviewer: note` lines."""
+    if not note or any(is_unedited(note, statement.note) for statement in history):
         return True
-    rest = cell_comparison.plain_lines(note)
-    for each in sorted(history, key=lambda each: -len(each.note)):
-        if each.note:
-            rest = rest.replace(cell_comparison.plain_lines(f"{each.reviewer}: {each.note}").strip(), "", 1)
+    rest = with_lf_endings(note)
+    for statement in sorted(history, key=lambda statement: -len(statement.note)):
+        if statement.note:
+            rest = rest.replace(with_lf_endings(f"{statement.reviewer}: {statement.note}").strip(), "", 1)
     return not rest.strip()

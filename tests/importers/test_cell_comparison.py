@@ -1,10 +1,10 @@
 import pytest
 
-from stemreview.importers.cell_comparison import is_among_references, is_prediction, survived
+from stemreview.importers.cell_comparison import is_unedited, shows_any_reference, shows_prediction
 
 
 @pytest.mark.parametrize(
-    ("ours", "cell"),
+    ("exported", "cell"),
     [
         ("0042", "42"),
         ("18.00", "18"),
@@ -22,12 +22,12 @@ from stemreview.importers.cell_comparison import is_among_references, is_predict
         (None, ""),
     ],
 )
-def test_what_a_spreadsheet_does_is_no_edit(ours, cell):
-    assert survived(cell, ours)
+def test_what_a_spreadsheet_does_is_no_edit(exported, cell):
+    assert is_unedited(cell, exported)
 
 
 @pytest.mark.parametrize(
-    ("ours", "cell"),
+    ("exported", "cell"),
     [
         ("0042", "43"),
         ("-8", "8"),
@@ -43,17 +43,17 @@ def test_what_a_spreadsheet_does_is_no_edit(ours, cell):
         ("a", ""),
     ],
 )
-def test_other_text_is_an_edit(ours, cell):
-    assert not survived(cell, ours)
+def test_other_text_is_an_edit(exported, cell):
+    assert not is_unedited(cell, exported)
 
 
 def test_without_a_key_only_the_very_text_will_do():
-    assert is_prediction("a\r\nb", "a\nb")
-    assert is_prediction('["a", "b"]', "a")
-    assert is_prediction(" ", None)
-    assert not any(is_prediction(cell, "0042") for cell in ("42", "0042\n", "", None))
+    assert shows_prediction("a\r\nb", "a\nb")
+    assert shows_prediction('["a", "b"]', "a")
+    assert shows_prediction(" ", None)
+    assert not any(shows_prediction(cell, "0042") for cell in ("42", "0042\n", "", None))
 
 
 def test_references_may_be_listed_joined_or_one_of_several():
-    assert all(is_among_references(cell, ["a", "b"]) for cell in ("['b', 'a']", "a | b", "b"))
-    assert not is_among_references("ab", ["a"])
+    assert all(shows_any_reference(cell, ["a", "b"]) for cell in ("['b', 'a']", "a | b", "b"))
+    assert not shows_any_reference("ab", ["a"])

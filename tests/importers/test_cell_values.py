@@ -1,6 +1,6 @@
 import pytest
 
-from stemreview.importers.cell_values import VERDICTS, outcome, score, word
+from stemreview.importers.cell_values import VERDICTS, canonical_word, parse_outcome, parse_score
 from stemreview.review.labels import Label, caption
 from stemreview.store.verdict import Verdict
 
@@ -19,19 +19,27 @@ from stemreview.store.verdict import Verdict
     ],
 )
 def test_the_words_for_each_verdict(verdict, cells):
-    assert [VERDICTS[word(cell)] for cell in cells] == [verdict] * len(cells)
+    assert [VERDICTS[canonical_word(cell)] for cell in cells] == [verdict] * len(cells)
 
 
 @pytest.mark.parametrize("cell", ["x", "-1", "2", "0.5", "1%", "yes?", "yes and no", "-", "nope"])
 def test_other_words_are_neither_guessed_nor_blank(cell):
-    assert word(cell) not in ("", *VERDICTS)
-    assert outcome(cell) is None
+    assert canonical_word(cell) not in ("", *VERDICTS)
+    assert parse_outcome(cell) is None
 
 
 def test_cells_that_say_nothing():
-    assert {word(cell) for cell in (None, " \u3000", "NaN", "N/A", "unreviewed", "conflict")} == {""}
+    assert {canonical_word(cell) for cell in (None, " \u3000", "NaN", "N/A", "unreviewed", "conflict")} == {
+        ""
+    }
 
 
 def test_scores():
-    assert [score(cell) for cell in ("4", " 0,85", "85 %", "-1e-2", "0,125")] == [4, 0.85, 0.85, -0.01, 0.125]
-    assert {score(cell) for cell in (None, "nan", "1e999", "1,234", "1_0", "4/5", "四")} == {None}
+    assert [parse_score(cell) for cell in ("4", " 0,85", "85 %", "-1e-2", "0,125")] == [
+        4,
+        0.85,
+        0.85,
+        -0.01,
+        0.125,
+    ]
+    assert {parse_score(cell) for cell in (None, "nan", "1e999", "1,234", "1_0", "4/5", "四")} == {None}

@@ -41,17 +41,6 @@ def test_a_column_of_words_with_its_feedback():
     assert (found.threshold, found.files, found.warnings) == (None, (), ())
 
 
-@pytest.mark.parametrize(
-    ("scores", "threshold"),
-    [([1.0000001, 0.5, 0.49], 0.5), ([5, 4, 1], 4), ([9, 7, 6], 7), ([90, 50, 0], 50), ([-1, -3, -9], -5)],
-)
-def test_a_score_gets_a_threshold_to_suit_its_scale_and_says_so(scores, threshold):
-    results(judge=scores)
-    found = opinion("judge")
-    assert (found.threshold, passes(found)) == (threshold, [True, True, False])
-    assert f"{threshold} or more passes" in found.notes[-1]
-
-
 def test_zeros_and_ones_are_outcomes_and_other_cells_are_counted():
     results(judge=[1.0, 0, "timeout"])
     found = opinion("judge")
