@@ -1,14 +1,17 @@
-"""A workbook in which every cell is text, so that it can be edited and imported again.
-
-openpyxl makes the workbook with its header. The rows are streamed into that sheet as XML, because openpyxl
-builds an object for each cell and takes many minutes over a million rows.
-"""
+"""A workbook in which every cell is text, so that it can be edited and imported again."""
 
 import io
 import re
-import zipfile
-from collections.abc import Iterator
-from typing import BinaryIO
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+from openpyxl import Workbook
+from openpyxl.cell import Cell, WriteOnlyCell
+from openpyxl.cell.rich_text import CellRichText
+from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
 
 from stemreview.diff import ELLIPSIS
 from stemreview.errors import StemreviewError
@@ -21,126 +24,112 @@ MOST_ROWS = 1_048_575
 """A sheet's limit, less the header."""
 
 _LONGEST_CELL = 32_767
-# A larger member needs ZIP64, which some spreadsheets take for damage.
+# A larger sheet needs ZIP64, which some spreadsheets report as a damaged file.
 _LARGEST_SHEET = 2_000_000_000
+_MARKUP_BYTES_PER_CELL = 80
 _REMEDY = "Narrow the export with --only or --field, or use --format csv."
 
-_SHEET = "xl/worksheets/sheet1.xml"
-_ROWS_END = b"</sheetData>"
-_LETTERS = [chr(ord("A") + number) for number in range(len(COLUMNS))]
 _WIDTHS = {
-    "contestant": 18, "references": 48, "prediction": 48, "cause": 13, "risk": 16, "verdict": 15, "label": 16,
-    "label_source": 15, "note": 28, "reviewers": 14, "stages": 24, "context": 48, "key": 34,
+    "contestant": 18, "references": 48, "prediction": 48, "answer": 48, "cause": 13, "risk": 16,
+    "verdict": 15, "label": 16, "label_source": 15, "note": 28, "reviewers": 14, "stages": 24, "context": 48,
+    "key": 34,
 }  # fmt: skip
-_NARROW = 10
+_DEFAULT_WIDTH = 10
+_WRAPPED = ("references", "prediction", "answer", "note")
+_EDITABLE = ("verdict", "note")
 
-# What XML cannot hold, or would change, is written `_xHHHH_`. So is the first mark of text that looks so.
-_NOT_XML = re.compile(r"[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
-_LOOKS_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4})")
+# XLSX writes `_xHHHH_` for a character that XML cannot hold or would change, and for the underscore of any
+# text that already looks like such an escape.
+_NEEDS_ESCAPE = re.compile(r"[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 
 
 def write(job: Job, stream: BinaryIO) -> int:
-    _refuse_too_many(job)
-    template, styles = _empty_workbook()
-    sheet = _Rows(job, styles)
-    with template, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
-        for name in template.namelist():
-            with book.open(name, "w") as member:
-                before, end, after = template.read(name).partition(_ROWS_END)
-                member.write(before)
-                if name == _SHEET:
-                    member.writelines(sheet)
-                member.write(end + after)
-    if sheet.cut:
+    _refuse_too_many_rows(job)
+    book = Workbook(write_only=True)
+    book.properties.creator = "stemreview"
+    sheet = book.create_sheet("rows")
+    try:
+        count, cut = _append_rows(job, sheet, _append_header(sheet, COLUMNS))
+    except BaseException:
+        # A sheet that is left open prints errors when it is garbage-collected.
+        with suppress(Exception):
+            sheet.close()
+        raise
+    # Saving to memory first keeps a full disk or a closed pipe from leaving openpyxl's zip file open.
+    saved = io.BytesIO()
+    book.save(saved)
+    job.tick()
+    stream.write(saved.getbuffer())
+    if cut:
         job.warn(
-            f"Cells cut to the {_LONGEST_CELL:,} characters that a spreadsheet holds: {len(sheet.cut):,}, "
-            f"the first at {sheet.cut[0]}. JSONL and CSV keep the whole text."
+            f"Cells cut to the {_LONGEST_CELL:,} characters that a spreadsheet holds: {len(cut):,}, "
+            f"the first at {cut[0]}. JSONL and CSV keep the whole text."
         )
-    return sheet.count
+    return count
 
 
-def _refuse_too_many(job: Job) -> None:
+def _refuse_too_many_rows(job: Job) -> None:
     results = job.review.results
-    contestants = enumerate(results.dataset.contestants)
-    at_most = sum(len(each.items) * len(results.fields_of(number)) for number, each in contestants)
+    at_most = sum(
+        len(contestant.items) * len(results.fields_of(number))
+        for number, contestant in enumerate(results.dataset.contestants)
+    )
     if at_most > MOST_ROWS and (count := sum(map(len, job.blocks()))) > MOST_ROWS:
         raise StemreviewError(f"A sheet holds {MOST_ROWS:,} rows, and this export has {count:,}. {_REMEDY}")
 
 
-def _empty_workbook() -> tuple[zipfile.ZipFile, list[int]]:
-    """A workbook with only the header, and the number of each column's style."""
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Alignment, Font, PatternFill
-    from openpyxl.worksheet.datavalidation import DataValidation
-
-    book = Workbook(write_only=True)
-    book.properties.creator = "stemreview"
-    sheet = book.create_sheet("rows")
-    header = []
-    for letter, name in zip(_LETTERS, COLUMNS, strict=True):
-        column, cell = sheet.column_dimensions[letter], WriteOnlyCell(sheet, name)
-        column.width = _WIDTHS.get(name, _NARROW)
-        column.number_format = cell.number_format = "@"
-        column.alignment = Alignment(vertical="top", wrap_text=name in ("references", "prediction", "note"))
-        cell.font = Font(name="Calibri", size=11, bold=True)
-        cell.fill = PatternFill("solid", fgColor="FFE699" if name in ("verdict", "note") else "E7E6E6")
-        header.append(cell)
+def _append_header(sheet: Any, columns: Sequence[str]) -> list[Cell]:
+    """Lay out the sheet. Returns a styled cell for each column, to reuse, because styling a cell is slow."""
+    header, body = [], []
+    for number, name in enumerate(columns, 1):
+        column = sheet.column_dimensions[get_column_letter(number)]
+        heading, cell = WriteOnlyCell(sheet), WriteOnlyCell(sheet)
+        column.width = _WIDTHS.get(name, _DEFAULT_WIDTH)
+        column.number_format = heading.number_format = cell.number_format = "@"
+        column.alignment = cell.alignment = Alignment(vertical="top", wrap_text=name in _WRAPPED)
+        heading.font = Font(name="Calibri", size=11, bold=True)
+        heading.fill = PatternFill("solid", fgColor="FFE699" if name in _EDITABLE else "E7E6E6")
+        _set_text(heading, name)
+        header.append(heading)
+        body.append(cell)
     sheet.freeze_panes = "A2"
-    verdicts = DataValidation(type="list", formula1=f'"{",".join(Verdict)}"', allow_blank=True)
-    verdicts.add("{0}2:{0}{1}".format(_LETTERS[COLUMNS.index("verdict")], MOST_ROWS + 1))
-    sheet.data_validations.append(verdicts)
+    dropdown = DataValidation(type="list", formula1=f'"{",".join(Verdict)}"', allow_blank=True)
+    letter = get_column_letter(columns.index("verdict") + 1)
+    dropdown.add(f"{letter}2:{letter}{MOST_ROWS + 1}")
+    sheet.data_validations.append(dropdown)
     sheet.append(header)
-    styles = [sheet.column_dimensions[letter].style_id for letter in _LETTERS]
-    saved = io.BytesIO()
-    book.save(saved)
-    return zipfile.ZipFile(saved), styles
+    return body
 
 
-class _Rows:
-    """The XML of the rows. `cut` names the cells that were too long."""
-
-    def __init__(self, job: Job, styles: list[int]) -> None:
-        self._job = job
-        self._columns = [
-            (f'<c r="{letter}', f'" s="{style}"') for letter, style in zip(_LETTERS, styles, strict=True)
-        ]
-        self.count = 0
-        self.cut: list[str] = []
-
-    def __iter__(self) -> Iterator[bytes]:
-        size = 0
-        for rows in batches(self._job):
-            xml = "".join([self._row(cells(row)) for row in rows]).encode()
-            if (size := size + len(xml)) > _LARGEST_SHEET:
+def _append_rows(job: Job, sheet: Any, body: list[Cell]) -> tuple[int, list[str]]:
+    """Returns the number of rows, and the addresses of the cells that were cut."""
+    count, size, cut = 0, 0, []
+    for rows in batches(job):
+        for texts in map(cells, rows):
+            count += 1
+            size += len("".join(texts).encode(errors="replace")) + _MARKUP_BYTES_PER_CELL * len(texts)
+            if size > _LARGEST_SHEET:
                 raise StemreviewError(f"This export is over 2 GB of text, too much for a sheet. {_REMEDY}")
-            yield xml
-
-    def _row(self, texts: list[str]) -> str:
-        self.count += 1
-        number = self.count + 1
-        whole = "".join(texts)
-        if 2 * len(whole) > _LONGEST_CELL:
-            texts = [self._held(text, f"{at}{number}") for text, at in zip(texts, _LETTERS, strict=True)]
-        if "&" in whole or "<" in whole or ">" in whole or "_x" in whole or _NOT_XML.search(whole):
-            texts = list(map(_escaped, texts))
-        xml = [
-            f'{start}{number}{style} t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
-            if text
-            else f"{start}{number}{style}/>"
-            for (start, style), text in zip(self._columns, texts, strict=True)
-        ]
-        return f'<row r="{number}">{"".join(xml)}</row>'
-
-    def _held(self, text: str, cell: str) -> str:
-        """A spreadsheet counts UTF-16 units, so a character beyond the first plane takes two."""
-        units = text.encode("utf-16-le", "surrogatepass")
-        if len(units) <= 2 * _LONGEST_CELL:
-            return text
-        self.cut.append(cell)
-        return units[: 2 * (_LONGEST_CELL - 1)].decode("utf-16-le", "ignore") + ELLIPSIS
+            for number, (cell, text) in enumerate(zip(body, texts, strict=True), 1):
+                if (shortened := _cut_to_fit(text)) != text:
+                    cut.append(f"{get_column_letter(number)}{count + 1}")
+                _set_text(cell, shortened)
+            sheet.append(body)
+    return count, cut
 
 
-def _escaped(text: str) -> str:
-    text = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", _LOOKS_ESCAPED.sub("_x005F_", text))
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+def _cut_to_fit(text: str) -> str:
+    """A spreadsheet counts UTF-16 units, so a character beyond the first plane takes two."""
+    units = text.encode("utf-16-le", "surrogatepass")
+    if len(units) <= 2 * _LONGEST_CELL:
+        return text
+    return units[: 2 * (_LONGEST_CELL - 1)].decode("utf-16-le", "ignore") + ELLIPSIS
+
+
+def _set_text(cell: Cell, text: str) -> None:
+    escaped = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+    # openpyxl silently cuts a long string, counting each escape as 7 characters, but leaves rich text whole.
+    cell.value = CellRichText(escaped) if len(escaped) > _LONGEST_CELL else escaped or None
+    if text:
+        # Otherwise openpyxl takes `=1+1` for a formula and `#N/A` for an error.
+        cell.data_type = "s"
