@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 
 def percent(share: float) -> str:
-    """One decimal, with halves rounded up. Only all is 100.0%, and only none is 0.0%."""
+    """One decimal, with halves rounded up. A share between 0 and 1 never shows as 0.0% or 100.0%."""
     tenths = math.floor(share * 1000 + 0.5 + 1e-9)
     if 0 < share < 1:
         tenths = max(1, min(tenths, 999))

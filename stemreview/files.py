@@ -1,4 +1,4 @@
-"""Files as users meet them: named briefly, and replaced so that an interruption leaves the old one whole."""
+"""Short paths for messages, and atomic replacement of files."""
 
 import os
 import stat
@@ -23,12 +23,12 @@ def short(path: Path) -> Path:
 
 @contextmanager
 def replacing(path: Path, remedy: str) -> Iterator[BinaryIO]:
-    """Yield a hidden file beside `path`, which takes its place once the block ends without an error."""
+    """Yield a temporary file that replaces `path` on success, so an interruption leaves `path` whole."""
     try:
         mode = _mode(path)
         # A pipe or a device such as /dev/stdout is written to, never replaced.
         replaceable = mode is None or stat.S_ISREG(mode)
-        with _draft(Path(os.path.realpath(path)), mode) if replaceable else path.open("wb") as stream:
+        with _via_temporary_file(path, mode) if replaceable else path.open("wb") as stream:
             yield stream
     except BrokenPipeError:
         raise
@@ -44,21 +44,22 @@ def _mode(path: Path) -> int | None:
 
 
 @contextmanager
-def _draft(target: Path, mode: int | None) -> Iterator[BinaryIO]:
+def _via_temporary_file(path: Path, mode: int | None) -> Iterator[BinaryIO]:
+    target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".stemreview-{os.urandom(6).hex()}.tmp")
+    temporary = target.with_name(f".stemreview-{os.urandom(6).hex()}.tmp")
     try:
-        with draft.open("xb") as stream:
+        with temporary.open("xb") as stream:
             if mode is not None:
                 # Some file systems have no modes, and the content matters more.
                 with suppress(OSError):
-                    draft.chmod(stat.S_IMODE(mode))
+                    temporary.chmod(stat.S_IMODE(mode))
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(target)
+        temporary.replace(target)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
     sync_folder(target.parent)
 
 

@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from functools import partial
+from itertools import combinations
 from typing import Literal, TypeAlias
 
 from stemreview.analysis import statistics
@@ -12,19 +13,20 @@ from stemreview.data import Position, reference_key
 from stemreview.review import Confusion, Mark, Opinion, Results, correct
 from stemreview.store import Statement, Verdict, settle
 
-OtherScorer: TypeAlias = Callable[[Position], bool | None]
+_Outcomes: TypeAlias = Callable[[Position], bool | None]
+"""Whether another scorer passes a row, or None if it has not scored the row."""
 
-OURS = "scoring algorithm"
+_ALGORITHM_NAME = "scoring algorithm"
 TREATMENT = (
     "Shared rows are distinct outputs that both called acceptable or unacceptable themselves, whatever was "
     "resolved later. Rows that either called unsure or a bad reference are set aside."
 )
-_DEFINITE = (Verdict.ACCEPTABLE, Verdict.UNACCEPTABLE)
+_DEFINITE = frozenset({Verdict.ACCEPTABLE, Verdict.UNACCEPTABLE})
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
-    """Two reviewers, as `TREATMENT` says. `raw` and `kappa` are None where they are not defined."""
+class ReviewerPair:
+    """Two reviewers' agreement, counted as `TREATMENT` describes. `raw` and `kappa` are None if undefined."""
 
     first: str
     second: str
@@ -37,7 +39,7 @@ class Pair:
 
 @dataclass(frozen=True, slots=True)
 class ScorerCheck:
-    """A scorer against the verdicts that it covers. `ours` is our own outcome against those same verdicts."""
+    """A scorer against the verdicts on the rows it scored. `ours` is the scoring algorithm on those rows."""
 
     name: str
     kind: Literal["ours", "opinion", "recorded"]
@@ -47,7 +49,7 @@ class ScorerCheck:
 
 @dataclass(frozen=True, slots=True)
 class Overlap:
-    """The opinion against our outcome, on every row that it covers, judged or not."""
+    """The opinion against the scoring algorithm, on every row that the opinion covers, judged or not."""
 
     both_pass: int
     both_fail: int
@@ -57,9 +59,9 @@ class Overlap:
 
 @dataclass(frozen=True, slots=True)
 class BestThreshold:
-    """Passing scores of at least `value` contradicts `errors` of `total`, the fewest possible.
+    """The threshold `value` is wrong on `errors` of `total` rows, which is the fewest possible.
 
-    With no verdict on a scored row, our own outcomes stand in for the verdicts.
+    If no scored row has a verdict, the scoring algorithm's outcomes are used instead.
     """
 
     value: float
@@ -70,7 +72,7 @@ class BestThreshold:
 
 @dataclass(frozen=True, slots=True)
 class OpinionCheck:
-    """`unit` is `item` where an opinion on whole items meets several fields in view."""
+    """`unit` is `item` if the opinion is on whole items and several fields are in view."""
 
     name: str
     field: str | None
@@ -82,135 +84,135 @@ class OpinionCheck:
 
 @dataclass(frozen=True, slots=True)
 class Agreement:
-    """`reviewers` have a verdict in view. `scorers` starts with our own."""
+    """`reviewers` are those with a verdict in view. `scorers` starts with the scoring algorithm."""
 
     reviewers: tuple[str, ...]
-    pairs: tuple[Pair, ...]
+    pairs: tuple[ReviewerPair, ...]
     scorers: tuple[ScorerCheck, ...]
     opinion: OpinionCheck | None
 
 
 def measure_agreement(results: Results, opinion: Opinion | None = None) -> Agreement:
-    """Everything is on the rows in view, under the pipeline in force."""
-    reviewers, pairs = _pairs(results)
+    """Counts only the rows in view, under the current pipeline."""
+    reviewers, pairs = _reviewer_pairs(results)
     judged = [(at, acceptable) for at, acceptable in results.marks.judged() if results.in_view(at)]
-    ours = Confusion.of(Counter((results.passes(at), acceptable) for at, acceptable in judged))
-    scorers = [ScorerCheck(OURS, "ours", ours, ours)]
-    checked = None
+    confusion = Confusion.of(Counter((results.passes(at), acceptable) for at, acceptable in judged))
+    scorers = [ScorerCheck(_ALGORITHM_NAME, "ours", confusion, confusion)]
+    opinion_check = None
     if opinion:
-        whole = opinion.field is None and any(
-            len(results.fields_of(number)) > 1 for number in opinion.remarks
-        )
-        rival = _Rival(results, opinion.passes, whole)
-        truths = rival.truths(judged)
-        scorers.append(rival.check(opinion.name, "opinion", truths))
-        checked = _check_opinion(opinion, rival, truths)
-    for name, recorded in _recorded(results):
-        rival = _Rival(results, recorded)
-        scorers.append(rival.check(name, "recorded", rival.truths(judged)))
-    return Agreement(reviewers, pairs, tuple(scorers), checked)
+        several_fields = any(len(results.fields_of(number)) > 1 for number in opinion.remarks)
+        other = _OtherScorer(results, opinion.passes, by_item=opinion.field is None and several_fields)
+        truths = other.truths(judged)
+        scorers.append(other.check(opinion.name, "opinion", truths))
+        opinion_check = _check_opinion(opinion, other, truths)
+    for name, columns in _recorded_metrics(results).items():
+        other = _OtherScorer(results, partial(_recorded_outcome, columns))
+        scorers.append(other.check(name, "recorded", other.truths(judged)))
+    return Agreement(reviewers, pairs, tuple(scorers), opinion_check)
 
 
-def _pairs(results: Results) -> tuple[tuple[str, ...], tuple[Pair, ...]]:
-    said = list(_own_verdicts(results))
-    reviewers = tuple(sorted({name for verdicts in said for name in verdicts}))
-    tables: defaultdict[tuple[str, str], Counter[tuple[Verdict | None, Verdict | None]]] = defaultdict(
-        Counter
-    )
-    for verdicts in said:
+def _reviewer_pairs(results: Results) -> tuple[tuple[str, ...], tuple[ReviewerPair, ...]]:
+    outputs = list(_own_verdicts(results))
+    reviewers = tuple(sorted({name for verdicts in outputs for name in verdicts}))
+    tables: defaultdict[tuple[str, str], Counter[tuple[Hashable, Hashable]]] = defaultdict(Counter)
+    for verdicts in outputs:
         for first, second in combinations(sorted(verdicts), 2):
             tables[first, second][verdicts[first], verdicts[second]] += 1
     pairs = []
     for first, second in combinations(reviewers, 2):
         table = tables[first, second]
-        definite: dict[tuple[Hashable, Hashable], int] = {
-            pair: table[pair] for pair in product(_DEFINITE, _DEFINITE)
-        }
-        shared, agreed = sum(definite.values()), sum(table[each, each] for each in _DEFINITE)
+        definite = {pair: count for pair, count in table.items() if _DEFINITE.issuperset(pair)}
+        shared, agreed = sum(definite.values()), sum(table[verdict, verdict] for verdict in _DEFINITE)
         raw = agreed / shared if shared else None
         kappa = statistics.kappa(definite)
-        pairs.append(Pair(first, second, shared, shared - agreed, raw, kappa, table.total() - shared))
+        pairs.append(ReviewerPair(first, second, shared, shared - agreed, raw, kappa, table.total() - shared))
     return reviewers, tuple(pairs)
 
 
 def _own_verdicts(results: Results) -> Iterator[dict[str, Verdict | None]]:
-    """For each output key in view, what each reviewer said. None is a reviewer's conflict with themselves."""
+    """Each reviewer's verdict, for each output in view. It is None if the reviewer judged both ways."""
     marks = results.marks
-    own = {key: marks.ledger.standing(key, resolutions=False) for key in marks.ledger.keys}
-    own = {key: [each for each in said if each.verdict] for key, said in own.items()}
-    flagged = {key: said for key, said in own.items() if said and said[0].verdict is Verdict.BAD_REFERENCE}
-    for key, said in own.items():
-        if not said or key in flagged:
-            continue
-        rows = marks.rows(key) or marks.locator.rows(said[0])
+    on_outputs: dict[str, list[Statement]] = {}
+    on_references: dict[str, list[Statement]] = {}
+    for key in marks.ledger.keys:
+        standing = marks.ledger.standing(key, resolutions=False)
+        if statements := [statement for statement in standing if statement.verdict]:
+            by_key = on_references if statements[0].verdict is Verdict.BAD_REFERENCE else on_outputs
+            by_key[key] = statements
+    for key, statements in on_outputs.items():
+        rows = marks.rows(key) or marks.locator.rows(statements[0])
         if any(map(results.in_view, rows)):
-            about_item = flagged.get(reference_key(results.dataset.row(rows[0])), []) if flagged else []
-            yield _by_reviewer(said + about_item)
+            if on_references:
+                statements += on_references.get(reference_key(results.dataset.row(rows[0])), [])
+            yield _settle_by_reviewer(statements)
 
 
-def _by_reviewer(said: Sequence[Statement]) -> dict[str, Verdict | None]:
-    names = {each.reviewer for each in said}
-    return {name: settle([each.verdict for each in said if each.reviewer == name])[0] for name in names}
+def _settle_by_reviewer(statements: Sequence[Statement]) -> dict[str, Verdict | None]:
+    verdicts = defaultdict(list)
+    for statement in statements:
+        verdicts[statement.reviewer].append(statement.verdict)
+    return {reviewer: settle(given)[0] for reviewer, given in verdicts.items()}
 
 
 @dataclass(frozen=True, slots=True)
-class _Rival:
-    """Another scorer beside ours. With `whole` it meets whole items, each under its first row in view."""
+class _OtherScorer:
+    """A scorer to compare with the scoring algorithm. With `by_item`, an item's first row stands for it."""
 
     results: Results
-    passes: OtherScorer
-    whole: bool = False
+    passes: _Outcomes
+    by_item: bool = False
 
-    def ours(self, at: Position) -> bool:
-        return (
-            bool(self.results.item_passes(at.contestant, at.item)) if self.whole else self.results.passes(at)
-        )
+    def algorithm_passes(self, at: Position) -> bool:
+        if self.by_item:
+            return bool(self.results.item_passes(at.contestant, at.item))
+        return self.results.passes(at)
 
     def rows(self, contestant: int) -> Iterator[Position]:
-        last = None
+        last_item = None
         for at in self.results.positions(contestant):
-            if not (self.whole and at.item == last):
+            if not (self.by_item and at.item == last_item):
                 yield at
-            last = at.item
+            last_item = at.item
 
     def truths(self, judged: Sequence[tuple[Position, bool]]) -> dict[Position, bool]:
-        """The verdicts, each on a row that the rival has scored. That may be another contestant's."""
+        """Whether each judged output is acceptable, keyed by a row with that output that this scorer scored.
+
+        The row may belong to another contestant than the one that was judged.
+        """
         truths: dict[Position, bool] = {}
         for first, acceptable in judged:
             rows = [first] if self.passes(first) is not None else self.results.marks.locator.covered(first)
-            at = next((each for each in rows if self.passes(each) is not None), None)
-            if at and self.whole:
-                truths |= self._item_truth(at)
-            elif at:
-                truths[at] = acceptable
+            at = next((row for row in rows if self.passes(row) is not None), None)
+            if at:
+                truths |= self._item_truth(at) if self.by_item else {at: acceptable}
         return truths
 
     def _item_truth(self, at: Position) -> dict[Position, bool]:
         """An item is wrong once a row is unacceptable, and right when every row is correct after review."""
         results = self.results
-        every = (at._replace(field=name) for name in results.fields_of(at.contestant))
-        marks = {each: results.marks.mark(each) for each in every if results.dataset.has_row(each)}
-        right = [correct(results.passes(each), mark) for each, mark in marks.items()]
+        rows = (at._replace(field=name) for name in results.fields_of(at.contestant))
+        marks = {row: results.marks.mark(row) for row in rows if results.dataset.has_row(row)}
+        right = [correct(results.passes(row), mark) for row, mark in marks.items()]
         decided = None not in right and (all(right) or Mark.UNACCEPTABLE in marks.values())
         return {next(iter(marks)): all(right)} if decided else {}
 
     def check(
         self, name: str, kind: Literal["opinion", "recorded"], truths: dict[Position, bool]
     ) -> ScorerCheck:
-        theirs = Counter((bool(self.passes(at)), truth) for at, truth in truths.items())
-        ours = Counter((self.ours(at), truth) for at, truth in truths.items())
-        return ScorerCheck(name, kind, Confusion.of(theirs), Confusion.of(ours))
+        other = Counter((bool(self.passes(at)), truth) for at, truth in truths.items())
+        algorithm = Counter((self.algorithm_passes(at), truth) for at, truth in truths.items())
+        return ScorerCheck(name, kind, Confusion.of(other), Confusion.of(algorithm))
 
 
-def _check_opinion(opinion: Opinion, rival: _Rival, truths: dict[Position, bool]) -> OpinionCheck:
+def _check_opinion(opinion: Opinion, other: _OtherScorer, truths: dict[Position, bool]) -> OpinionCheck:
     counts: Counter[tuple[bool, bool | None]] = Counter()
-    against_ours: list[tuple[float, bool]] = []
-    for at in (at for number in opinion.remarks for at in rival.rows(number)):
+    against_outcomes: list[tuple[float, bool]] = []
+    for at in (at for number in opinion.remarks for at in other.rows(number)):
         if remark := opinion.on(at):
-            ours = rival.ours(at)
-            counts[ours, remark.passed] += 1
+            passed = other.algorithm_passes(at)
+            counts[passed, remark.passed] += 1
             if remark.score is not None:
-                against_ours.append((remark.score, ours))
+                against_outcomes.append((remark.score, passed))
     against_verdicts = [
         (remark.score, truth)
         for at, truth in truths.items()
@@ -219,14 +221,14 @@ def _check_opinion(opinion: Opinion, rival: _Rival, truths: dict[Position, bool]
     return OpinionCheck(
         name=opinion.name,
         field=opinion.field,
-        unit="item" if rival.whole else "row",
+        unit="item" if other.by_item else "row",
         threshold=opinion.threshold,
         overlap=Overlap(counts[True, True], counts[False, False], counts[True, False], counts[False, True]),
-        best=_best(against_verdicts, "verdicts") or _best(against_ours, "outcomes"),
+        best=_best_threshold(against_verdicts, "verdicts") or _best_threshold(against_outcomes, "outcomes"),
     )
 
 
-def _best(
+def _best_threshold(
     scored: Sequence[tuple[float, bool]], against: Literal["verdicts", "outcomes"]
 ) -> BestThreshold | None:
     found = statistics.best_threshold(scored)
@@ -234,11 +236,11 @@ def _best(
         return None
     below = max((score for score, _ in scored if score < found.value), default=-math.inf)
     above = min((score for score, _ in scored if score >= found.value), default=math.inf)
-    return BestThreshold(_roundest(below, above), found.errors, len(scored), against)
+    return BestThreshold(_shortest_between(below, above), found.errors, len(scored), against)
 
 
-def _roundest(below: float, above: float) -> float:
-    """A short number that parts the scores where any in (below, above] does, so that it can be typed back."""
+def _shortest_between(below: float, above: float) -> float:
+    """A number in (below, above] with few digits, which is easy to pass to --opinion-threshold."""
     if math.isinf(above):
         return math.floor(below) + 1
     if above.is_integer():
@@ -250,15 +252,16 @@ def _roundest(below: float, above: float) -> float:
     return above
 
 
-def _recorded(results: Results) -> Iterator[tuple[str, OtherScorer]]:
-    """Each metric that a tool wrote down. It is about the first field."""
-    contestants = results.dataset.contestants
+def _recorded_metrics(results: Results) -> dict[str, dict[tuple[int, str], Sequence[bool | None]]]:
+    """The outcomes that other tools recorded, by metric and then by contestant and its first field."""
     metrics: defaultdict[str, dict[tuple[int, str], Sequence[bool | None]]] = defaultdict(dict)
-    for number, each in enumerate(contestants):
-        for recorded in each.recorded:
-            metrics[f"{recorded.tool} {recorded.metric}"][number, each.items.fields[0]] = recorded.outcomes
+    for number, contestant in enumerate(results.dataset.contestants):
+        for recorded in contestant.recorded:
+            name = f"{recorded.tool} {recorded.metric}"
+            metrics[name][number, contestant.items.fields[0]] = recorded.outcomes
+    return metrics
 
-    def scorer(columns: dict[tuple[int, str], Sequence[bool | None]]) -> OtherScorer:
-        return lambda at: column[at.item] if (column := columns.get((at.contestant, at.field))) else None
 
-    return ((name, scorer(columns)) for name, columns in metrics.items())
+def _recorded_outcome(columns: Mapping[tuple[int, str], Sequence[bool | None]], at: Position) -> bool | None:
+    column = columns.get((at.contestant, at.field))
+    return column[at.item] if column else None

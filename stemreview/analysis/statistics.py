@@ -6,13 +6,13 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 _Z = 1.959963984540054
-_MOST_TOSSES_IN_INTEGERS = 1000
-_SLACK = 1e-6  # Of a row: floating-point error must not round a whole count to the next one.
+_MOST_TRIALS_IN_INTEGERS = 1000
+_ROUNDING_SLACK = 1e-6  # Keeps floating-point error from rounding a whole number of rows to the next one.
 
 
 @dataclass(frozen=True, slots=True)
 class Threshold:
-    """Scores of at least `value` pass, which contradicts `errors` of the known answers."""
+    """Scores of at least `value` pass. `errors` counts the rows on which that is wrong."""
 
     value: float
     errors: int
@@ -33,7 +33,7 @@ class Stratum:
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """The likely share of correct rows, and its interval."""
+    """The estimated share of correct rows, and its interval."""
 
     rate: float
     low: float
@@ -50,26 +50,26 @@ def wilson(passed: int, total: int) -> tuple[float, float]:
 def _wilson_low(passed: float, total: int, z: float) -> float:
     if passed <= 0:
         return 0.0
-    reach = z * math.sqrt(passed * (total - passed) / total + z * z / 4)
-    return (passed + z * z / 2 - reach) / (total + z * z)
+    margin = z * math.sqrt(passed * (total - passed) / total + z * z / 4)
+    return (passed + z * z / 2 - margin) / (total + z * z)
 
 
 def mcnemar(only_first: int, only_second: int) -> float:
     """The exact two-sided p-value, from the counts of items that only one of two contestants passes."""
-    fewer, tosses = min(only_first, only_second), only_first + only_second
+    fewer, trials = min(only_first, only_second), only_first + only_second
     if abs(only_first - only_second) <= 1:
         return 1.0
-    if tosses <= _MOST_TOSSES_IN_INTEGERS:
-        return 2 * sum(math.comb(tosses, heads) for heads in range(fewer + 1)) / (1 << tosses)
+    if trials <= _MOST_TRIALS_IN_INTEGERS:
+        return 2 * sum(math.comb(trials, successes) for successes in range(fewer + 1)) / (1 << trials)
     # The tail is summed in units of its largest term, so that nothing underflows on the way.
     tail = term = 1.0
-    for heads in range(fewer, 0, -1):
-        term *= heads / (tosses - heads + 1)
+    for successes in range(fewer, 0, -1):
+        term *= successes / (trials - successes + 1)
         if tail + term == tail:
             break
         tail += term
-    log_ways = math.lgamma(tosses + 1) - math.lgamma(fewer + 1) - math.lgamma(tosses - fewer + 1)
-    return math.exp(log_ways - tosses * math.log(2) + math.log(2 * tail))
+    log_ways = math.lgamma(trials + 1) - math.lgamma(fewer + 1) - math.lgamma(trials - fewer + 1)
+    return math.exp(log_ways - trials * math.log(2) + math.log(2 * tail))
 
 
 def kappa(pairs: Mapping[tuple[Hashable, Hashable], int]) -> float | None:
@@ -112,34 +112,34 @@ def best_threshold(scored: Iterable[tuple[float, bool]]) -> Threshold | None:
 def estimate(strata: Sequence[Stratum]) -> Estimate:
     """The share of correct rows in all the strata together, each weighted by its size.
 
-    The sampled strata's margins add in quadrature, each side apart, which keeps their skew. A stratum with
+    The strata's lower and upper margins are added in quadrature separately, to keep the skew. A stratum with
     no sample counts as half correct and widens the interval by its whole size. With every row judged, the
     interval is the exact figure.
     """
     total = sum(stratum.size for stratum in strata)
     if not total:
         return Estimate(0.0, 0.0, 1.0)
-    unseen = sum(stratum.size for stratum in strata if not stratum.sampled)
+    unsampled = sum(stratum.size for stratum in strata if not stratum.sampled)
     counts = [_correct_rows(stratum) for stratum in strata if stratum.sampled]
-    likely = sum(middle for _, middle, _ in counts)
+    expected = sum(middle for _, middle, _ in counts)
     below = math.hypot(*(middle - low for low, middle, _ in counts))
     above = math.hypot(*(high - middle for _, middle, high in counts))
-    # The truth is a whole number of rows. Rounding outward keeps the last few unjudged ones in doubt.
+    # The true count is a whole number. Rounding outward keeps a margin while any row is unjudged.
     return Estimate(
-        rate=(likely + unseen / 2) / total,
-        low=max(0, math.floor(likely - below + _SLACK)) / total,
-        high=min(total, math.ceil(likely + above - _SLACK) + unseen) / total,
+        rate=(expected + unsampled / 2) / total,
+        low=max(0, math.floor(expected - below + _ROUNDING_SLACK)) / total,
+        high=min(total, math.ceil(expected + above - _ROUNDING_SLACK) + unsampled) / total,
     )
 
 
 def _correct_rows(stratum: Stratum) -> tuple[float, float, float]:
-    """The fewest, the likely and the most correct rows in a sampled stratum."""
+    """The lower bound, the estimate and the upper bound of the correct rows in a sampled stratum."""
     size, sampled, correct = stratum.size, stratum.sampled, stratum.correct
     # The finite-population correction: only the rows not yet judged are uncertain.
     z = _Z * math.sqrt((size - sampled) / max(size - 1, 1))
 
-    def fewest(seen: int) -> float:
+    def lower_bound(seen: int) -> float:
         # Without the half row of continuity correction, small and one-sided samples are trusted too much.
         return max(seen, size * _wilson_low(seen - 0.5, sampled, z))
 
-    return fewest(correct), size * correct / sampled, size - fewest(sampled - correct)
+    return lower_bound(correct), size * correct / sampled, size - lower_bound(sampled - correct)

@@ -1,4 +1,4 @@
-"""Find where two texts differ, as few contiguous changes, in bounded time."""
+"""Find where a text and another text differ, as a few contiguous changes, in bounded time."""
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -13,15 +13,15 @@ LONG = 3000
 """Texts with more characters than this are aligned a window at a time."""
 
 _WINDOW = 256
-_TRUSTED = 192
-_ANCHOR = 24
+_RELIABLE_PREFIX = 192
+_ANCHOR_LENGTH = 24
 _MOST_ANCHORS = 20
-_STRAY_CELLS = 4
+_COINCIDENCE_CELLS = 4
 _TOKEN = re.compile(r"[0-9A-Za-zÀ-ÖØ-öø-ӿ]+|.", re.DOTALL)
 
 
 class Change(NamedTuple):
-    """`ours[start:end]` stands where the other text has `theirs[their_start:their_end]`."""
+    """`text[start:end]` corresponds to `other[their_start:their_end]`."""
 
     start: int
     end: int
@@ -32,150 +32,153 @@ class Change(NamedTuple):
     def size(self) -> int:
         return max(self.end - self.start, self.their_end - self.their_start)
 
-    def moved(self, ours: int, theirs: int) -> "Change":
-        return Change(self.start + ours, self.end + ours, self.their_start + theirs, self.their_end + theirs)
+    def moved(self, by: int, other_by: int) -> "Change":
+        return Change(self.start + by, self.end + by, self.their_start + other_by, self.their_end + other_by)
 
     def through(self, later: "Change") -> "Change":
         return Change(self.start, later.end, self.their_start, later.their_end)
 
 
 def tokens(text: str) -> list[str]:
-    """Words of the alphabets, and every other character singly."""
+    """Split into words of Latin, Greek or Cyrillic letters and digits, and single other characters."""
     return _TOKEN.findall(text)
 
 
-def around(ours: str, theirs: str, at: int) -> list[Change]:
-    """The changes when the shorter text stands whole in the longer one at `at`."""
-    shared = min(len(ours), len(theirs))
-    start, their_start = (at, 0) if len(ours) > len(theirs) else (0, at)
-    before = Change(0, start, 0, their_start)
-    after = Change(start + shared, len(ours), their_start + shared, len(theirs))
+def around(text: str, other: str, at: int) -> list[Change]:
+    """The changes before and after the shorter text, which the longer one contains at offset `at`."""
+    shared = min(len(text), len(other))
+    start, other_start = (at, 0) if len(text) > len(other) else (0, at)
+    before = Change(0, start, 0, other_start)
+    after = Change(start + shared, len(text), other_start + shared, len(other))
     return [change for change in (before, after) if change.size]
 
 
-def rewrites(ours: Sequence[str], theirs: Sequence[str]) -> list[Change]:
+def rewrites(text: Sequence[str], other: Sequence[str]) -> list[Change]:
     """The fewest edits between two sequences of tokens, as offsets into their joined texts."""
-    return _changes(Levenshtein.opcodes(ours, theirs), ours, theirs)
+    return _changes(Levenshtein.opcodes(text, other), text, other)
 
 
-def by_words(ours: Sequence[str], theirs: Sequence[str]) -> Iterator[Change]:
-    """Align the tokens, then the characters of changed words that are alike."""
-    text, their_text = "".join(ours), "".join(theirs)
-    for change in _changes(Indel.opcodes(ours, theirs), ours, theirs):
-        old, new = text[change.start : change.end], their_text[change.their_start : change.their_end]
+def by_words(words: Sequence[str], other_words: Sequence[str]) -> Iterator[Change]:
+    """Align the tokens, then the characters of changed words that are similar."""
+    text, other = "".join(words), "".join(other_words)
+    for change in _changes(Indel.opcodes(words, other_words), words, other_words):
+        old, new = text[change.start : change.end], other[change.their_start : change.their_end]
         if 2 * Levenshtein.distance(old, new) > change.size + (old in new or new in old) * 2:
             yield change
         else:
-            yield from (each.moved(change.start, change.their_start) for each in rewrites(old, new))
+            yield from (edit.moved(change.start, change.their_start) for edit in rewrites(old, new))
 
 
-def by_windows(ours: str, theirs: str, most: int) -> tuple[list[Change], bool]:
-    """Align long texts from the start. True when the last change lumps together all that was not aligned."""
-    tail = Postfix.similarity(ours, theirs)
-    ours, theirs = ours[: len(ours) - tail], theirs[: len(theirs) - tail]
+def by_windows(text: str, other: str, most: int) -> tuple[list[Change], bool]:
+    """Align long texts up to `most` changes. The flag is True if the last change is an unaligned rest."""
+    tail = Postfix.similarity(text, other)
+    text, other = text[: len(text) - tail], other[: len(other) - tail]
     changes: list[Change] = []
     here = there = 0
     while len(changes) < most:
-        old, new = ours[here : here + _WINDOW], theirs[there : there + _WINDOW]
+        old, new = text[here : here + _WINDOW], other[there : there + _WINDOW]
         if same := Prefix.similarity(old, new):
             here, there = here + same, there + same
             continue
-        last = here + _WINDOW >= len(ours) and there + _WINDOW >= len(theirs)
+        last = here + _WINDOW >= len(text) and there + _WINDOW >= len(other)
         if last or not old or not new:
-            rest = rewrites(ours[here:], theirs[there:])
-            return _touching_merged([*changes, *(each.moved(here, there) for each in rest)]), False
-        found = _in_window(old, new, here, there) or _to_anchor(ours, theirs, here, there)
+            rest = rewrites(text[here:], other[there:])
+            return _merge_touching([*changes, *(edit.moved(here, there) for edit in rest)]), False
+        found = _in_window(old, new, here, there) or _to_anchor(text, other, here, there)
         if not found:
             break
         changes += found
         here, there = changes[-1].end, changes[-1].their_end
-    return _touching_merged([*changes, Change(here, len(ours), there, len(theirs))]), True
+    return _merge_touching([*changes, Change(here, len(text), there, len(other))]), True
 
 
 def _in_window(old: str, new: str, here: int, there: int) -> list[Change]:
-    """The changes in the first part of a window that matches well. Its far edge is too ragged to trust."""
+    """The changes in a window that matches well, except near its end, where the cut distorts them."""
     if 2 * Levenshtein.distance(old, new) > min(len(old), len(new)):
         return []
     return [
-        Change(here + start, here + end, there + their_start, there + their_end)
-        for tag, start, end, their_start, their_end in Levenshtein.opcodes(old, new).as_list()
-        if tag != "equal" and end <= _TRUSTED and their_end <= _TRUSTED
+        Change(here + start, here + end, there + other_start, there + other_end)
+        for tag, start, end, other_start, other_end in Levenshtein.opcodes(old, new).as_list()
+        if tag != "equal" and end <= _RELIABLE_PREFIX and other_end <= _RELIABLE_PREFIX
     ]
 
 
-def _to_anchor(ours: str, theirs: str, here: int, there: int) -> list[Change]:
-    """One change up to the nearest stretch that both texts hold, sought at doubling distances."""
-    for skip in (0, *(_ANCHOR << power for power in range(_MOST_ANCHORS))):
-        anchor, their_anchor = ours[here + skip :][:_ANCHOR], theirs[there + skip :][:_ANCHOR]
+def _to_anchor(text: str, other: str, here: int, there: int) -> list[Change]:
+    """One change that reaches to the next substring of both texts, which is sought at doubling distances."""
+    for skip in (0, *(_ANCHOR_LENGTH << power for power in range(_MOST_ANCHORS))):
+        anchor = text[here + skip :][:_ANCHOR_LENGTH]
+        other_anchor = other[there + skip :][:_ANCHOR_LENGTH]
         found = []
-        if len(anchor) == _ANCHOR and (at := theirs.find(anchor, there)) >= 0:
+        if len(anchor) == _ANCHOR_LENGTH and (at := other.find(anchor, there)) >= 0:
             found.append((skip, at - there))
-        if len(their_anchor) == _ANCHOR and (at := ours.find(their_anchor, here)) >= 0:
+        if len(other_anchor) == _ANCHOR_LENGTH and (at := text.find(other_anchor, here)) >= 0:
             found.append((at - here, skip))
         if found:
-            end, their_end = min(found, key=sum)
-            same = Postfix.similarity(ours[here : here + end], theirs[there : there + their_end])
-            return [Change(0, end - same, 0, their_end - same).moved(here, there)]
+            end, other_end = min(found, key=sum)
+            same = Postfix.similarity(text[here : here + end], other[there : there + other_end])
+            return [Change(0, end - same, 0, other_end - same).moved(here, there)]
     return []
 
 
-def _changes(opcodes: Opcodes, ours: Sequence[str], theirs: Sequence[str]) -> list[Change]:
-    at, their_at = (list(accumulate(map(len, each), initial=0)) for each in (ours, theirs))
-    return _touching_merged(
-        Change(at[start], at[end], their_at[their_start], their_at[their_end])
-        for tag, start, end, their_start, their_end in opcodes.as_list()
+def _changes(opcodes: Opcodes, text: Sequence[str], other: Sequence[str]) -> list[Change]:
+    at, other_at = (list(accumulate(map(len, side), initial=0)) for side in (text, other))
+    return _merge_touching(
+        Change(at[start], at[end], other_at[other_start], other_at[other_end])
+        for tag, start, end, other_start, other_end in opcodes.as_list()
         if tag != "equal"
     )
 
 
-def _touching_merged(changes: Iterable[Change]) -> list[Change]:
+def _merge_touching(changes: Iterable[Change]) -> list[Change]:
     merged: list[Change] = []
     for change in changes:
         merged.append(merged.pop().through(change) if merged and merged[-1].end >= change.start else change)
     return merged
 
 
-def contiguous(ours: str, theirs: str, changes: Iterable[Change]) -> list[Change]:
-    """Join changes that only a chance match keeps apart."""
+def contiguous(text: str, other: str, changes: Iterable[Change]) -> list[Change]:
+    """Join changes that are separated only by a short match, which is likely to be a coincidence."""
     joined: list[Change] = []
     for change in changes:
-        while joined and (both := _joined(ours, theirs, joined[-1], change)):
+        while joined and (both := _joined(text, other, joined[-1], change)):
             joined.pop()
             change = both
         joined.append(change)
-    return _touching_merged(joined)
+    return _merge_touching(joined)
 
 
-def _joined(ours: str, theirs: str, first: Change, second: Change) -> Change | None:
-    both, between = first.through(second), ours[first.end : second.start]
+def _joined(text: str, other: str, first: Change, second: Change) -> Change | None:
+    """The two changes as one, or None if the match between them is worth showing."""
+    both, between = first.through(second), text[first.end : second.start]
     size = len(between)
     old, new = slice(both.start, both.end), slice(both.their_start, both.their_end)
-    # The same characters can often be matched at either edge instead, where they split nothing.
-    if ours.startswith(between, old.start) and theirs.startswith(between, new.start):
+    # If the matched characters also occur at an edge of the joined change, match them there instead.
+    if text.startswith(between, old.start) and other.startswith(between, new.start):
         return both._replace(start=old.start + size, their_start=new.start + size)
-    if ours.endswith(between, 0, old.stop) and theirs.endswith(between, 0, new.stop):
+    if text.endswith(between, 0, old.stop) and other.endswith(between, 0, new.stop):
         return both._replace(end=old.stop - size, their_end=new.stop - size)
-    stray = (size == 1 or size < min(first.size, second.size)) and width(between[:9]) <= _STRAY_CELLS
-    return both if stray else None
+    is_short = size == 1 or size < min(first.size, second.size)
+    return both if is_short and width(between[:9]) <= _COINCIDENCE_CELLS else None
 
 
-def whole_graphemes(ours: str, theirs: str, changes: Iterable[Change]) -> list[Change]:
+def whole_graphemes(text: str, other: str, changes: Iterable[Change]) -> list[Change]:
     """Widen each change on both sides until it splits no grapheme."""
-    inside, their_inside = _inner_offsets(ours), _inner_offsets(theirs)
+    inside, other_inside = _inner_offsets(text), _inner_offsets(other)
     widened: list[Change] = []
     changes = list(changes)
-    for index, (start, end, their_start, their_end) in enumerate(changes):
+    for index, (start, end, other_start, other_end) in enumerate(changes):
         floor = widened[-1].end if widened else 0
-        ceiling = changes[index + 1].start if index + 1 < len(changes) else len(ours)
-        while start > floor and (start in inside or their_start in their_inside):
-            start, their_start = start - 1, their_start - 1
-        while end < ceiling and (end in inside or their_end in their_inside):
-            end, their_end = end + 1, their_end + 1
-        widened.append(Change(start, end, their_start, their_end))
-    return _touching_merged(widened)
+        ceiling = changes[index + 1].start if index + 1 < len(changes) else len(text)
+        while start > floor and (start in inside or other_start in other_inside):
+            start, other_start = start - 1, other_start - 1
+        while end < ceiling and (end in inside or other_end in other_inside):
+            end, other_end = end + 1, other_end + 1
+        widened.append(Change(start, end, other_start, other_end))
+    return _merge_touching(widened)
 
 
 def _inner_offsets(text: str) -> Container[int]:
+    """The offsets that fall inside a grapheme."""
     if not has_clusters(text):
         return ()
     return set(range(len(text))).difference(accumulate(map(len, split_graphemes(text)), initial=0))

@@ -54,13 +54,13 @@ _NO_LINE_END = frozenset("([{‹‘“（［｛「『【《〈〔")
 
 
 def visible(text: str, *, whitespace: bool = False) -> str:
-    """Replace what a terminal would obey, drop or leave blank by a mark. Emoji sequences stay whole.
+    """Replace control and invisible characters by marks such as `‹ESC›`. Emoji sequences stay whole.
 
     Newlines are kept. With `whitespace`, each kind of space gets its own mark and a newline follows its mark.
     """
-    if _is_plain(text):
+    if _is_printable_ascii(text):
         return text.replace(" ", _SYMBOLS[" "]) if whitespace else text
-    return _unseen(whitespace).sub(_marked, text)
+    return _invisible_pattern(whitespace).sub(_mark_for, text)
 
 
 def one_line(text: str) -> str:
@@ -69,7 +69,7 @@ def one_line(text: str) -> str:
 
 def width(text: str) -> int:
     """The cells that visible text fills, as Rich and Textual count them."""
-    if _is_plain(text):
+    if _is_printable_ascii(text):
         return len(text)
     from rich.cells import cell_len
 
@@ -83,7 +83,7 @@ def fit(text: str, cells: int, align: Literal["left", "right"] = "left") -> str:
     limit = (cells + 1) * _CODE_POINTS_PER_CELL
     line = one_line(text[:limit])
     if len(text) > limit or width(line) > cells:
-        line = _head(line, cells - 1) + ELLIPSIS
+        line = _prefix_that_fits(line, cells - 1) + ELLIPSIS
     padding = " " * (cells - width(line))
     return line + padding if align == "left" else padding + line
 
@@ -99,7 +99,7 @@ def wrap(pieces: Iterable[tuple[str, T]], cells: int) -> Iterator[list[tuple[str
     for text, style in pieces:
         for grapheme in graphemes(text):
             if grapheme == "\n":
-                yield _joined(line)
+                yield _styled_runs(line)
                 line, used = [], 0
                 continue
             size = _grapheme_width(grapheme)
@@ -107,58 +107,58 @@ def wrap(pieces: Iterable[tuple[str, T]], cells: int) -> Iterator[list[tuple[str
             used += size
             while size and used > cells and len(line) > 1:
                 at = _last_break(line)
-                yield _joined(line[:at])
+                yield _styled_runs(line[:at])
                 line = line[at:]
                 used = sum(map(itemgetter(2), line))
-    yield _joined(line)
+    yield _styled_runs(line)
 
 
 def graphemes(text: str) -> Iterator[str]:
-    """What a reader takes for single characters, lazily."""
-    if _is_plain(text):
+    """The grapheme clusters, which a reader sees as single characters, lazily."""
+    if _is_printable_ascii(text):
         return iter(text)
-    return (found[0] for found in _grapheme().finditer(text))
+    return (found[0] for found in _grapheme_pattern().finditer(text))
 
 
 def split_graphemes(text: str) -> list[str]:
     """All graphemes at once, which is quicker on a long text."""
-    return _grapheme().findall(text) if has_clusters(text) else list(text)
+    return _grapheme_pattern().findall(text) if has_clusters(text) else list(text)
 
 
 def has_clusters(text: str) -> bool:
-    """False where each code point is sure to be a grapheme of its own."""
-    return any(_joining().search(found[0]) for found in re.finditer(_UNCOMMON, text))
+    """Whether a grapheme may span several code points. False is certain, and True is not."""
+    return any(_cluster_part_pattern().search(found[0]) for found in re.finditer(_UNCOMMON, text))
 
 
-def _is_plain(text: str) -> bool:
+def _is_printable_ascii(text: str) -> bool:
     return text.isascii() and text.isprintable()
 
 
 @cache
-def _grapheme() -> "regex.Pattern[str]":
+def _grapheme_pattern() -> "regex.Pattern[str]":
     import regex
 
     return regex.compile(r"\X")
 
 
 @cache
-def _joining() -> "regex.Pattern[str]":
+def _cluster_part_pattern() -> "regex.Pattern[str]":
     import regex
 
     return regex.compile(r"[^\p{GCB=Other}\p{GCB=Control}\p{GCB=LF}\p{GCB=LV}\p{GCB=LVT}]")
 
 
 @cache
-def _unseen(whitespace: bool) -> "regex.Pattern[str]":
+def _invisible_pattern(whitespace: bool) -> "regex.Pattern[str]":
     import regex
 
     hidden = rf"[{_HIDDEN}\p{{Zs}}]" if whitespace else rf"[{_HIDDEN}](?<!\n)"
-    # A combining mark with nothing to sit on would land on whatever is drawn before it.
+    # A combining mark at the start of a line would combine with whatever is drawn before the text.
     baseless = r"(?<![^\n])\p{M}"
     return regex.compile(rf"(?P<emoji>{_EMOJI})|(?P<hidden>{hidden})|{baseless}")
 
 
-def _marked(found: "regex.Match[str]") -> str:
+def _mark_for(found: "regex.Match[str]") -> str:
     text = found[0]
     if found.lastgroup == "emoji":
         return text
@@ -170,7 +170,7 @@ def _marked(found: "regex.Match[str]") -> str:
 _grapheme_width = lru_cache(maxsize=8192)(width)
 
 
-def _head(line: str, cells: int) -> str:
+def _prefix_that_fits(line: str, cells: int) -> str:
     end = 0
     for grapheme in graphemes(line):
         cells -= _grapheme_width(grapheme)
@@ -193,5 +193,5 @@ def _last_break(line: list[tuple[str, T, int]]) -> int:
     return next((at for at in commas if line[at][0].isalpha()), last)
 
 
-def _joined(line: list[tuple[str, T, int]]) -> list[tuple[str, T]]:
+def _styled_runs(line: list[tuple[str, T, int]]) -> list[tuple[str, T]]:
     return [("".join(map(itemgetter(0), run)), style) for style, run in groupby(line, itemgetter(1))]

@@ -10,12 +10,12 @@ from stemreview.diff.display import fit, split_graphemes, visible
 
 _MOST_REMARKS = 3
 _MOST_CHANGES = 50
-_READ = 200
-_SHORT = 3
+_LONGEST_DIFFERENCE = 200
+_SHORT_DIFFERENCE = 3
 _LISTED_CELLS = 50
 
-# What each key is mistaken for, beyond the variants that NFKC unifies.
-_TWINS = {
+# The characters that are mistaken for each key, apart from the variants that NFKC unifies.
+_LOOKALIKES = {
     "-": "‐‑‒–—―−─ー一", "'": "‘’ʼ′`´", '"': "“”″", "·": "•・‧∙⋅", "/": "⁄∕", ":": "∶꞉", "~": "〜∼",
     "*": "∗", "°": "˚", "x": "х×χ", "a": "аɑ", "c": "сϲ", "d": "ԁ", "e": "е", "g": "ɡ", "h": "һ", "i": "іıİ",
     "j": "ј", "o": "оο", "p": "рρ", "s": "ѕ", "v": "ν", "y": "у", "A": "АΑ", "B": "ВΒ", "C": "С", "E": "ЕΕ",
@@ -23,12 +23,12 @@ _TWINS = {
     "T": "ТΤ", "X": "ХΧ", "Y": "Υ", "Z": "Ζ", "口": "ロ囗", "力": "カ", "二": "ニ", "工": "エ", "夕": "タ",
     "卜": "ト", "八": "ハ", "日": "曰", "へ": "ヘ", "ي": "ی", "ك": "ک",
 }  # fmt: skip
-_LOOKS = {ord(twin): plain for plain, twins in _TWINS.items() for twin in twins}
+_TO_PLAIN = {ord(variant): plain for plain, variants in _LOOKALIKES.items() for variant in variants}
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
 class Counted(NamedTuple):
-    """One counted difference: both texts as they are shown, and the normalized characters of both."""
+    """A difference that makes a row fail: the raw text of each side, and both sides' normalized text."""
 
     reference: str
     prediction: str
@@ -36,48 +36,52 @@ class Counted(NamedTuple):
 
 
 def look(text: str) -> str:
-    """Equal for texts that are easily taken for each other."""
-    return unicodedata.normalize("NFKC", text).translate(_LOOKS)
+    """A form of the text that is the same for texts that look alike."""
+    return unicodedata.normalize("NFKC", text).translate(_TO_PLAIN)
 
 
 def remarks(differences: Sequence[Counted], texts: str) -> tuple[str, ...]:
-    """A few lines, safe to display. `texts` is all the text in which the differences stand."""
-    differences = [Counted(*(text[:_READ] for text in each)) for each in differences[:_MOST_CHANGES]]
-    named = dict.fromkeys(chain.from_iterable(map(_named, differences)))
-    listed = _changes_by_side(differences) if _RIGHT_TO_LEFT.search(texts) else ()
-    return (*islice(named, _MOST_REMARKS), *listed)
+    """A few lines, safe to display. `texts` is the whole reference and prediction, joined."""
+    differences = [
+        Counted(*(text[:_LONGEST_DIFFERENCE] for text in difference))
+        for difference in differences[:_MOST_CHANGES]
+    ]
+    on_characters = dict.fromkeys(chain.from_iterable(map(_character_remarks, differences)))
+    by_side = _changes_by_side(differences) if _RIGHT_TO_LEFT.search(texts) else ()
+    return (*islice(on_characters, _MOST_REMARKS), *by_side)
 
 
-def _named(counted: Counted) -> Iterator[str]:
-    ours, theirs = (dict.fromkeys(split_graphemes(text)) for text in (counted.reference, counted.prediction))
-    only = {
-        "prediction": [each for each in theirs if each not in ours],
-        "reference": [each for each in ours if each not in theirs],
+def _character_remarks(difference: Counted) -> Iterator[str]:
+    reference = dict.fromkeys(split_graphemes(difference.reference))
+    prediction = dict.fromkeys(split_graphemes(difference.prediction))
+    only_in = {
+        "prediction": [grapheme for grapheme in prediction if grapheme not in reference],
+        "reference": [grapheme for grapheme in reference if grapheme not in prediction],
     }
-    short = max(len(ours), len(theirs)) <= _SHORT
-    if short or look(counted.reference) == look(counted.prediction):
-        twins = {look(each): each for each in only["reference"]}
-        for given in list(only["prediction"]):
-            if wanted := twins.pop(look(given), None):
-                only["prediction"].remove(given)
-                only["reference"].remove(wanted)
-                yield _twins(wanted, given)
-    for side, graphemes in only.items():
-        for character in chain.from_iterable(_unseen(each, short) for each in graphemes):
-            if character in counted.normal:
-                yield f"the {side} has {_name(character)}"
+    short = max(len(reference), len(prediction)) <= _SHORT_DIFFERENCE
+    if short or look(difference.reference) == look(difference.prediction):
+        by_look = {look(grapheme): grapheme for grapheme in only_in["reference"]}
+        for predicted in list(only_in["prediction"]):
+            if expected := by_look.pop(look(predicted), None):
+                only_in["prediction"].remove(predicted)
+                only_in["reference"].remove(expected)
+                yield _lookalike_remark(expected, predicted)
+    for side, graphemes in only_in.items():
+        for character in chain.from_iterable(_hard_to_see(grapheme, short) for grapheme in graphemes):
+            if character in difference.normal:
+                yield f"the {side} has {_describe(character)}"
 
 
-def _twins(wanted: str, given: str) -> str:
-    """The odder of the two gets its full name."""
-    side, odd, plain = "prediction", given, wanted
-    if (len(wanted), wanted != look(wanted)) > (len(given), given != look(given)):
-        side, odd, plain = "reference", wanted, given
-    return f"the {side} has {_name(odd)}, not {visible(plain, whitespace=True)} {_points(plain)}"
+def _lookalike_remark(expected: str, predicted: str) -> str:
+    """The less usual of the two graphemes gets its Unicode name."""
+    side, unusual, usual = "prediction", predicted, expected
+    if (len(expected), expected != look(expected)) > (len(predicted), predicted != look(predicted)):
+        side, unusual, usual = "reference", expected, predicted
+    return f"the {side} has {_describe(unusual)}, not {visible(usual, whitespace=True)} {_code_points(usual)}"
 
 
-def _unseen(grapheme: str, short: bool) -> Iterator[str]:
-    """The characters that draw nothing, and in a short difference the signs that pass for ASCII ones."""
+def _hard_to_see(grapheme: str, short: bool) -> Iterator[str]:
+    """The invisible characters and, in a short difference, the signs that look like ASCII ones."""
     if grapheme in (" ", "\n"):
         return
     shown = visible(grapheme, whitespace=True)
@@ -87,14 +91,14 @@ def _unseen(grapheme: str, short: bool) -> Iterator[str]:
             yield character
 
 
-def _name(grapheme: str) -> str:
+def _describe(grapheme: str) -> str:
     shown = visible(grapheme[:4], whitespace=True).rstrip("\n")
     name = unicodedata.name(grapheme[-1], "")
-    return f"{'' if 'U+' in shown else shown} {_points(grapheme)} {name}".strip()
+    return f"{'' if 'U+' in shown else shown} {_code_points(grapheme)} {name}".strip()
 
 
-def _points(grapheme: str) -> str:
-    return " ".join(f"U+{ord(each):04X}" for each in grapheme[:4])
+def _code_points(grapheme: str) -> str:
+    return " ".join(f"U+{ord(character):04X}" for character in grapheme[:4])
 
 
 def _changes_by_side(differences: Sequence[Counted]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Turning what a reviewer decided into the one event that records it."""
+"""Turn what a reviewer decided into the one event that records it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -24,7 +24,10 @@ class Decision(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    """How decisions are recorded. `resolve` replaces other people's statements too."""
+    """How decisions are recorded.
+
+    `resolve` replaces other people's statements too. `only_changes` leaves out decisions that stand already.
+    """
 
     reviewer: str
     via: Via = "single"
@@ -34,59 +37,61 @@ class Action:
     only_changes: bool = False
 
     def compose(self, ledger: Ledger, decisions: Iterable[Decision]) -> Event | None:
-        """The event for these decisions, with one subject for each key, or None if it would say nothing."""
-        said: dict[str, Decision | None] = {}
-        withdrawn: dict[str, Decision] = {}
+        """The event for these decisions, with one subject for each key, or None if nothing would change."""
+        decided: dict[str, Decision | None] = {}
+        withdrawals: dict[str, Decision] = {}
         for decision in decisions:
             on_reference = reference_key(decision.row)
             key = on_reference if decision.verdict is Verdict.BAD_REFERENCE else output_key(decision.row)
-            withdraws = key != on_reference and bool(self._within_reach(ledger.standing(on_reference)))
+            # A `bad_reference` would win over the new verdict, so judging the output withdraws it.
+            withdraws = key != on_reference and bool(self._replaceable(ledger.standing(on_reference)))
             if withdraws:
-                withdrawn[on_reference] = decision._replace(verdict=None, note="")
-            if key not in said:
-                said[key] = self._change(ledger, key, decision, self.only_changes and not withdraws)
-        changes = {key: each for key, each in said.items() if each}
-        changes |= {key: each for key, each in withdrawn.items() if key not in said}
+                withdrawals[on_reference] = decision._replace(verdict=None, note="")
+            if key not in decided:
+                decided[key] = self._change(ledger, key, decision, self.only_changes and not withdraws)
+        changes = {key: change for key, change in decided.items() if change}
+        changes |= {key: change for key, change in withdrawals.items() if key not in decided}
         if not changes:
             return None
-        lead = next(iter(changes.values()))
-        subjects = tuple(self._subject(ledger, key, each, lead) for key, each in changes.items())
-        replaced = (ledger.events.get(event) for subject in subjects for event in subject.replaces)
+        first = next(iter(changes.values()))
+        subjects = tuple(self._subject(ledger, key, change, first) for key, change in changes.items())
+        replaced = (ledger.events.get(event_id) for subject in subjects for event_id in subject.replaces)
         resolves = any(event is not None and event.reviewer != self.reviewer for event in replaced)
         return new_event(
             self.reviewer,
             "resolve" if resolves else "judge",
-            verdict=lead.verdict,
-            note=lead.note,
+            verdict=first.verdict,
+            note=first.note,
             via=self.via,
             pipeline=self.stages,
             match=self.match,
             subjects=subjects,
         )
 
-    def _within_reach(self, statements: Iterable[Statement]) -> list[Statement]:
-        return [each for each in statements if self.resolve or each.reviewer == self.reviewer]
+    def _replaceable(self, statements: Iterable[Statement]) -> list[Statement]:
+        return [statement for statement in statements if self.resolve or statement.reviewer == self.reviewer]
 
     def _change(self, ledger: Ledger, key: str, decision: Decision, only_changes: bool) -> Decision | None:
         """The decision with its note filled in, or None where there is nothing to write for this key."""
-        standing = self._within_reach(ledger.standing(key))
+        standing = self._replaceable(ledger.standing(key))
         note = decision.note
         if note is None:
-            own = (each.note for each in standing if each.reviewer == self.reviewer and each.note)
-            note = next(own, "") if decision.verdict else ""
+            own_notes = (statement.note for statement in standing if statement.reviewer == self.reviewer)
+            note = next(filter(None, own_notes), "") if decision.verdict else ""
         if decision.verdict is None and not note and not standing:
             return None
-        before = [(each.reviewer, each.verdict, each.note) for each in standing]
+        before = [(statement.reviewer, statement.verdict, statement.note) for statement in standing]
         if only_changes and before == [(self.reviewer, decision.verdict, note)]:
             return None
         return decision._replace(note=note)
 
-    def _subject(self, ledger: Ledger, key: str, decision: Decision, lead: Decision) -> Subject:
+    def _subject(self, ledger: Ledger, key: str, decision: Decision, first: Decision) -> Subject:
+        """The event holds the verdict and note of the `first` decision, so a subject omits equal ones."""
         superseded: dict[str, None] = {}
-        for each in reversed(self._within_reach(ledger.history(key))):
-            # An event that is listed already came with its ancestors.
-            if each.event.id not in ledger.undone and each.event.id not in superseded:
-                superseded.update(dict.fromkeys((*each.subject.replaces, each.event.id)))
+        for statement in reversed(self._replaceable(ledger.history(key))):
+            # An event that is listed already was listed together with the events that it replaced.
+            if statement.event.id not in ledger.undone and statement.event.id not in superseded:
+                superseded.update(dict.fromkeys((*statement.subject.replaces, statement.event.id)))
         row = decision.row
         return Subject(
             key=key,
@@ -98,6 +103,6 @@ class Action:
             context=context_digest(row.context),
             contestant=row.contestant,
             passed=decision.passed,
-            verdict=UNSET if decision.verdict is lead.verdict else decision.verdict,
-            note=UNSET if decision.note == lead.note else decision.note,
+            verdict=UNSET if decision.verdict is first.verdict else decision.verdict,
+            note=UNSET if decision.note == first.note else decision.note,
         )

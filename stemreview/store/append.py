@@ -1,4 +1,4 @@
-"""Adding one line to a log, durably and whole, beside any number of other writers."""
+"""Append one line to a log, durably and atomically, while other processes may be writing too."""
 
 import errno
 import os
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from stemreview.files import sync_folder
 
-_LOCK_PATIENCE_SECONDS = 15
+_LOCK_TIMEOUT_SECONDS = 15
 
 if sys.platform == "win32":
     import msvcrt
@@ -38,14 +38,14 @@ def append_line(path: Path, line: bytes) -> None:
             _lock(stream)
             size = stream.seek(0, os.SEEK_END)
             _write(stream, size, line)
-            if _still_named(path, stream):
+            if _is_still_at_path(path, stream):
                 break
     if size == 0:
         sync_folder(path.parent)
 
 
 def _lock(stream: FileIO) -> None:
-    deadline = time.monotonic() + _LOCK_PATIENCE_SECONDS
+    deadline = time.monotonic() + _LOCK_TIMEOUT_SECONDS
     while True:
         try:
             return _try_lock(stream)
@@ -56,6 +56,7 @@ def _lock(stream: FileIO) -> None:
 
 
 def _write(stream: FileIO, size: int, line: bytes) -> None:
+    # A writer that was killed may have left a last line with no newline.
     if size:
         stream.seek(size - 1)
         if stream.read(1) != b"\n":
@@ -66,13 +67,13 @@ def _write(stream: FileIO, size: int, line: bytes) -> None:
             rest = rest[stream.write(rest) :]
         os.fsync(stream.fileno())
     except OSError:
-        # The action is reported as failed, so no part of it may count later. Only its own bytes go.
+        # The action is reported as failed, so remove its partial line, which might otherwise count later.
         with suppress(OSError):
             stream.truncate(size)
         raise
 
 
-def _still_named(path: Path, stream: FileIO) -> bool:
+def _is_still_at_path(path: Path, stream: FileIO) -> bool:
     try:
         return os.path.samestat(path.stat(), os.fstat(stream.fileno()))
     except FileNotFoundError:

@@ -17,7 +17,7 @@ Via: TypeAlias = Literal["single", "bulk", "sample", "import"]
 
 
 class Subject(Struct, frozen=True, gc=False):
-    """One key that an event speaks of, with the texts behind it. Its verdict and note beat the event's."""
+    """One key that an event is about, with its texts. A verdict or note set here overrides the event's."""
 
     key: str
     replaces: tuple[str, ...] = ()
@@ -49,11 +49,11 @@ class Event(Struct, frozen=True, gc=False, kw_only=True):
     undoes: str | None = None
 
     def to_json(self) -> dict[str, Any]:
-        whole: dict[str, Any] = msgspec.to_builtins(self)
+        members: dict[str, Any] = msgspec.to_builtins(self)
         if self.op == "undo":
-            return {name: whole[name] for name in ("v", "id", "at", "reviewer", "op", "undoes")}
-        del whole["undoes"]
-        return whole
+            return {name: members[name] for name in ("v", "id", "at", "reviewer", "op", "undoes")}
+        del members["undoes"]
+        return members
 
 
 class DamagedLineError(ValueError):
@@ -80,10 +80,10 @@ def decode(line: bytes) -> Event:
     try:
         return _DECODER.decode(line)
     except (msgspec.DecodeError, ValueError, RecursionError):
-        return _decode_carefully(line)
+        return _decode_with_stdlib(line)
 
 
-def _decode_carefully(line: bytes) -> Event:
+def _decode_with_stdlib(line: bytes) -> Event:
     """Tell a newer format from damage, and accept the lone surrogates and BOM that msgspec refuses."""
     try:
         value = json.loads(line.decode("utf-8-sig"))

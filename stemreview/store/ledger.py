@@ -1,4 +1,4 @@
-"""The fold from a set of events to what stands. Neither clock nor order plays a part."""
+"""Fold a set of events into the verdicts that stand. Timestamps and the order of events play no part."""
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
@@ -24,7 +24,7 @@ class Statement(NamedTuple):
 
 
 def settle(values: Collection[Verdict | None]) -> tuple[Verdict | None, bool]:
-    """The verdict that standing ones come to, and whether they conflict. `unsure` yields to the others."""
+    """Combine standing verdicts into one, and say whether they conflict. `unsure` yields to the others."""
     if Verdict.BAD_REFERENCE in values:
         return Verdict.BAD_REFERENCE, False
     if Verdict.ACCEPTABLE in values:
@@ -55,7 +55,7 @@ class Ledger:
             if known is None:
                 self._index(event, touched)
             elif known != event and encode(event) < encode(known):
-                # Two different lines under one id: the same one wins whichever came first.
+                # Two different lines under one id: keep the smaller, so that their order does not matter.
                 touched.update(self._history)
                 kept = {**self.events, event.id: event}
                 self.events, self.undone, self._history = {}, set(), {}
@@ -77,24 +77,24 @@ class Ledger:
             touched.add(subject.key)
 
     def history(self, key: str) -> Sequence[Statement]:
-        """All that was ever said about a key, the undone and the replaced too."""
+        """Every statement about a key, including those that were undone or replaced."""
         return self._history.get(key, ())
 
     def standing(self, key: str, *, resolutions: bool = True) -> list[Statement]:
-        """The statements that are neither undone nor replaced, less bare clears.
+        """The statements that are neither undone nor replaced, apart from clears that have no note.
 
-        Without `resolutions` the result is what each reviewer said for themselves.
+        With `resolutions=False`, `resolve` events are ignored, which gives each reviewer's own verdict.
         """
-        said = [
-            each
-            for each in self.history(key)
-            if each.event.id not in self.undone and (resolutions or each.event.op == "judge")
+        statements = [
+            statement
+            for statement in self.history(key)
+            if statement.event.id not in self.undone and (resolutions or statement.event.op == "judge")
         ]
-        if len(said) > 1:
-            replaced = set(chain.from_iterable(each.subject.replaces for each in said))
-            said = [each for each in said if each.event.id not in replaced]
-            said.sort(key=lambda each: (each.reviewer, each.event.id))
-        return [each for each in said if each.verdict is not None or each.note]
+        if len(statements) > 1:
+            replaced = set(chain.from_iterable(statement.subject.replaces for statement in statements))
+            statements = [statement for statement in statements if statement.event.id not in replaced]
+            statements.sort(key=lambda statement: (statement.reviewer, statement.event.id))
+        return [statement for statement in statements if statement.verdict is not None or statement.note]
 
     def actions(self) -> list[Event]:
         """The events by time, for people to read."""

@@ -1,4 +1,4 @@
-"""The folder of verdict logs: one append-only file for each reviewer, all of them read."""
+"""The folder of verdict logs: each reviewer appends to their own file, and reads everyone's."""
 
 import os
 import re
@@ -19,15 +19,15 @@ _DAMAGE_SHOWN = 5
 
 
 def file_name(reviewer: str) -> str:
-    """A name that is safe on any system. Where it had to change, a hash keeps reviewers apart."""
+    """A file name that is safe on any system. If the name must be changed, a hash of it keeps it unique."""
     safe = re.sub(r"[^\w.-]+", "-", reviewer)[:40].strip(".-")
     if safe != reviewer or not safe or _WINDOWS_DEVICE.match(safe):
         safe = f"{safe.replace('.', '-') or 'reviewer'}-{digest(reviewer)[:6]}"
     return safe + LOG_SUFFIX
 
 
-class News(NamedTuple):
-    """Events not seen before. With `restart`, a log was replaced or removed and these are all there are."""
+class LogUpdate(NamedTuple):
+    """The events not seen before. With `restart`, a log was replaced or removed, and this is every event."""
 
     events: list[Event]
     restart: bool
@@ -35,7 +35,10 @@ class News(NamedTuple):
 
 @dataclass
 class _Bookmark:
-    """How far one file has been read. `offset` never passes a last line that lacks its newline."""
+    """How far one file has been read. `offset` never passes a last line that lacks its newline.
+
+    `stamp` is the file's inode, size and modification time. `tail` is the last bytes that were read.
+    """
 
     stamp: tuple[int, int, int] = (0, 0, 0)
     offset: int = 0
@@ -44,18 +47,17 @@ class _Bookmark:
     damage: dict[int, str] = field(default_factory=dict)
     unknown_version: str | None = None
 
-    def holds(self, stream: BinaryIO, stamp: tuple[int, int, int]) -> bool:
-        """Whether the file has only grown since."""
+    def has_only_grown(self, stream: BinaryIO, stamp: tuple[int, int, int]) -> bool:
         (inode, size, _), (old_inode, old_size, _) = stamp, self.stamp
         if inode != old_inode or size <= old_size:
             return False
         stream.seek(old_size - len(self.tail))
         return stream.read(len(self.tail)) == self.tail
 
-    def read_on(self, stream: BinaryIO, stamp: tuple[int, int, int]) -> list[Event]:
+    def read_new_events(self, stream: BinaryIO, stamp: tuple[int, int, int]) -> list[Event]:
         events = []
         end = stream.seek(self.offset)
-        # Until the end is reached, an error makes the next read start afresh.
+        # Clear the stamp while reading, so that after an error the next read starts from the beginning.
         self.stamp = (0, 0, 0)
         self.damage.pop(self.lines + 1, None)
         for number, line in enumerate(stream, self.lines + 1):
@@ -78,7 +80,7 @@ class _Bookmark:
 
 
 class Log:
-    """Reads what is new in the folder and appends one reviewer's events. Nothing is made before a write."""
+    """Reads the folder's new events and appends one reviewer's. No file is created before the first write."""
 
     def __init__(self, folder: Path, reviewer: str) -> None:
         self.folder = folder
@@ -86,7 +88,7 @@ class Log:
         self._bookmarks: dict[Path, _Bookmark] = {}
         self._unreadable: dict[Path, str] = {}
 
-    def read(self) -> News:
+    def read(self) -> LogUpdate:
         self._unreadable = {}
         paths = self._paths()
         events = self._read(paths) if self._bookmarks.keys() <= set(paths) else None
@@ -94,7 +96,7 @@ class Log:
         while events is None:
             self._bookmarks = {}
             events = self._read(paths)
-        return News(events, restart)
+        return LogUpdate(events, restart)
 
     def _paths(self) -> list[Path]:
         try:
@@ -107,7 +109,7 @@ class Log:
             return []
 
     def _read(self, paths: list[Path]) -> list[Event] | None:
-        """The new events, or None if a file is no longer what was read."""
+        """The new events, or None if a file was replaced or rewritten since the last read."""
         events = []
         for path in paths:
             try:
@@ -119,16 +121,16 @@ class Log:
                         bookmark = self._bookmarks[path] = _Bookmark()
                     elif stamp == bookmark.stamp:
                         continue
-                    elif not bookmark.holds(stream, stamp):
+                    elif not bookmark.has_only_grown(stream, stamp):
                         return None
-                    events += bookmark.read_on(stream, stamp)
+                    events += bookmark.read_new_events(stream, stamp)
             except OSError as error:
                 self._unreadable[path] = error.strerror or str(error)
         return events
 
     @property
     def read_only(self) -> str | None:
-        """Why nothing may be written, if so."""
+        """The reason why nothing may be written, or None if writing is allowed."""
         for path, bookmark in self._bookmarks.items():
             if bookmark.unknown_version:
                 return (
@@ -139,22 +141,24 @@ class Log:
 
     @property
     def warnings(self) -> list[str]:
-        found = [self.read_only] if self.read_only else []
-        found += [
+        warnings = [self.read_only] if self.read_only else []
+        warnings += [
             f"{short(path)}: cannot read ({why}), so its verdicts are missing. "
             "Check its permissions, and that --annotations names a folder."
             for path, why in self._unreadable.items()
         ]
         for path, bookmark in self._bookmarks.items():
             damage = sorted(bookmark.damage.items())
-            found += [
+            warnings += [
                 f"{short(path)}, line {number}: skipped, as {why}. "
                 "The other lines count; mend or delete this one."
                 for number, why in damage[:_DAMAGE_SHOWN]
             ]
             if len(damage) > _DAMAGE_SHOWN:
-                found.append(f"{short(path)}: {len(damage) - _DAMAGE_SHOWN} more damaged lines were skipped.")
-        return found
+                warnings.append(
+                    f"{short(path)}: {len(damage) - _DAMAGE_SHOWN} more damaged lines were skipped."
+                )
+        return warnings
 
     def append(self, event: Event) -> None:
         """Return only once the event is on disk."""

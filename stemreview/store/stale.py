@@ -1,4 +1,4 @@
-"""When a verdict that matches no row was given on an earlier form of this one."""
+"""Recognize a stale verdict: one that was given on an earlier version of a row."""
 
 from typing import Literal, TypeAlias
 
@@ -11,9 +11,9 @@ Part: TypeAlias = Literal["references", "context", "prediction"]
 
 
 def changed_part(statement: Statement, row: Row) -> Part | None:
-    """The one part in which a row of the same item and field differs from what was judged, if just one does.
+    """The part of `row` that changed since `statement` was made on its item and field, if exactly one did.
 
-    Another contestant's different prediction is no change, and a bad reference is not about any prediction.
+    A different prediction counts as a change only for the same contestant, and never for a `bad_reference`.
     """
     old = statement.subject
     parts: list[Part] = []

@@ -195,7 +195,7 @@ def test_a_log_swapped_during_a_write_gets_the_line_too(monkeypatch):
 def test_a_log_that_stays_locked_is_an_error_and_not_a_hang(monkeypatch):
     fcntl = pytest.importorskip("fcntl")
     write_log()
-    monkeypatch.setattr(append, "_LOCK_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(append, "_LOCK_TIMEOUT_SECONDS", 0)
     with LOG.open("rb") as held:
         fcntl.flock(held, fcntl.LOCK_EX)
         with pytest.raises(WriteError, match="keeps the log locked"):
