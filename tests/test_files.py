@@ -65,7 +65,7 @@ def test_a_path_that_cannot_be_written_is_one_error(old, path):
     Path("folder").mkdir()
     with pytest.raises(WriteError, match=rf"^{path}: cannot write \(.+\)\. Try elsewhere\.$"):
         write(path)
-    assert sorted(each.name for each in Path().iterdir()) == ["folder", "loop", "old"]
+    assert sorted(path.name for path in Path().iterdir()) == ["folder", "loop", "old"]
 
 
 def test_a_path_is_shortened_only_beneath_a_current_folder_that_exists(tmp_path, monkeypatch):

@@ -141,9 +141,9 @@ def test_a_sample_that_all_agrees_leaves_doubt_that_shrinks():
 @given(st.lists(st.lists(st.integers(0, 60), min_size=3, max_size=3).map(sorted), min_size=1, max_size=3))
 def test_the_interval_holds_the_rate_and_only_what_is_possible(counts):
     strata = [Stratum(1, 1, 1), *(Stratum(size, sampled, correct) for correct, sampled, size in counts)]
-    total = sum(each.size for each in strata)
-    fewest = sum(each.correct for each in strata) / total
-    most = 1 - sum(each.sampled - each.correct for each in strata) / total
+    total = sum(stratum.size for stratum in strata)
+    fewest = sum(stratum.correct for stratum in strata) / total
+    most = 1 - sum(stratum.sampled - stratum.correct for stratum in strata) / total
     found = estimate(strata)
     assert fewest - 1e-12 <= found.low <= found.rate <= found.high <= most + 1e-12
 
@@ -160,8 +160,8 @@ def simulate(rows, verdicts, seeds):
             for passes, size in sizes.items()
         ]
         found.append(estimate(strata))
-    held = fmean(each.low - 1e-12 <= truth <= each.high + 1e-12 for each in found)
-    return held, fmean(each.high - each.low for each in found) / 2
+    held = fmean(interval.low - 1e-12 <= truth <= interval.high + 1e-12 for interval in found)
+    return held, fmean(interval.high - interval.low for interval in found) / 2
 
 
 @pytest.mark.parametrize("verdicts", [1, 5, 30, 180])
@@ -180,7 +180,7 @@ def squad(text):
 
 def default(text):
     folded = unicodedata.normalize("NFKC", text).lower()
-    return [each for each in folded if not each.isspace() and unicodedata.category(each)[0] != "P"]
+    return [char for char in folded if not char.isspace() and unicodedata.category(char)[0] != "P"]
 
 
 @pytest.mark.parametrize("normalize", [squad, default, str], ids=["squad", "default", "strict"])

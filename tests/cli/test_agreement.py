@@ -57,7 +57,7 @@ def test_an_output_that_contestants_share_counts_once(data):
     opinion = write_csv("two.csv", ["id", "pass"], [1, "yes"], [2, "yes"])
     found = run_json("agreement", "results", "--opinion", opinion)
     assert found["pairs"][0]["shared"] == 2
-    assert [counts(each["confusion"]) for each in found["scorers"]] == [[1, 0, 0, 1], [1, 1, 0, 0]]
+    assert [counts(scorer["confusion"]) for scorer in found["scorers"]] == [[1, 0, 0, 1], [1, 1, 0, 0]]
 
 
 def test_the_best_threshold_can_be_typed_back(data):
@@ -75,8 +75,10 @@ def test_the_best_threshold_can_be_typed_back(data):
 def test_an_opinion_on_some_rows_is_set_beside_ours_on_the_same_rows(data):
     judge(data, "me", "y", "y", "n", "n")
     opinion = write_csv("judge.csv", ["id", "pass"], [2, "yes"])
-    ours, theirs = run_json("agreement", data, "--opinion", opinion)["scorers"]
-    assert [counts(each) for each in (ours["confusion"], theirs["confusion"], theirs["ours"])] == [
+    algorithm, judge = run_json("agreement", data, "--opinion", opinion)["scorers"]
+    assert [
+        counts(confusion) for confusion in (algorithm["confusion"], judge["confusion"], judge["ours"])
+    ] == [
         [1, 0, 1, 2],
         [1, 0, 0, 0],
         [0, 0, 1, 0],
@@ -86,7 +88,10 @@ def test_an_opinion_on_some_rows_is_set_beside_ours_on_the_same_rows(data):
 
 def test_an_opinion_on_whole_items_meets_whole_items_and_verdicts_stay_in_their_field():
     responses = [{"stem": "s", "A": "a"}, {"stem": "s", "A": "x"}, {"stem": "x", "A": "x"}]
-    rows = [{"id": n, "reference": responses[0], "prediction": each} for n, each in enumerate(responses, 1)]
+    rows = [
+        {"id": n, "reference": responses[0], "prediction": response}
+        for n, response in enumerate(responses, 1)
+    ]
     data = write_records(Path("one.jsonl"), rows)
     for item in (2, 3):
         mark(data, item, YES, "--field", "A")
@@ -106,7 +111,9 @@ def test_a_tool_s_recorded_outcomes_are_tested_too():
     ]
     data = write_records(Path("one_evaluation_result.jsonl"), rows)
     judge(data, "me", "y", "n")
-    found = [(each["kind"], counts(each["confusion"])) for each in run_json("agreement", data)["scorers"]]
+    found = [
+        (scorer["kind"], counts(scorer["confusion"])) for scorer in run_json("agreement", data)["scorers"]
+    ]
     assert found == [("ours", [0, 0, 1, 1]), ("recorded", [1, 0, 0, 1])]
 
 
@@ -123,7 +130,7 @@ def test_bem_against_the_human_column():
     joined = acceptance("openqa/NQ301_joined.jsonl")
     run("import", joined, joined, *LOGS, "--verdict-key", "human")
     found = run_json("agreement", joined, *LOGS, "--opinion", "bem", "--preset", "squad")
-    assert [counts(each["confusion"]) for each in found["scorers"]] == [
+    assert [counts(scorer["confusion"]) for scorer in found["scorers"]] == [
         [321, 20, 495, 654],
         [599, 72, 217, 602],
     ]

@@ -27,7 +27,7 @@ def data():
 
 
 def reasons(report):
-    return {each["place"]: each["reason"] for each in report["skipped"]}
+    return {row["place"]: row["reason"] for row in report["skipped"]}
 
 
 def test_an_import_is_one_action_with_one_undo(data):
@@ -213,7 +213,11 @@ def test_published_judgements_join_on_question_and_answer():
     with table.open(encoding="utf-8", newline="") as file:
         raw = {(cells[1], cells[2]) for cells in csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE)}
     originals = map(json.loads, data[0].read_text(encoding="utf-8").splitlines())
-    assert len(rows) == sum((each["question"], each["prediction"]) in raw for each in originals) == 299
+    assert (
+        len(rows)
+        == sum((original["question"], original["prediction"]) in raw for original in originals)
+        == 299
+    )
     assert Counter(row["verdict"] for row in rows if row["prediction"][0] != '"') == {YES: 210, NO: 85}
 
 

@@ -35,7 +35,7 @@ def edit(path, change):
     else:
         book = openpyxl.load_workbook(path)
         header, *values = book.active.values
-        rows = [dict(zip(header, each, strict=True)) for each in values]
+        rows = [dict(zip(header, cells, strict=True)) for cells in values]
     for number, row in enumerate(rows):
         change(number, row)
     if path.suffix == ".jsonl":
@@ -136,7 +136,7 @@ def test_edited_or_outdated_texts_do_not_join(export, data):
     path = export(data)
     edit(path, setting(verdict=dict.fromkeys(range(4), "a"), prediction={0: "a"}, references={1: '["d"]'}))
     write_records(data, [("a", "b"), ("c", "d"), ("e", "rerun"), ("g", "g")])
-    assert [each["reason"] for each in run_json("import", path, data)["skipped"]] == [
+    assert [row["reason"] for row in run_json("import", path, data)["skipped"]] == [
         "the prediction is not the data's",
         "the references are not the data's",
         "the item's text has changed since the export",

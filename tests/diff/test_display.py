@@ -75,13 +75,13 @@ def test_emoji_sequences_stay_whole(emoji):
 
 def test_no_control_or_format_character_survives():
     everything = " ".join(map(chr, range(0x20000)))
-    left = {unicodedata.category(each) for each in one_line(everything)}
+    left = {unicodedata.category(char) for char in one_line(everything)}
     assert not left & {"Cc", "Cf", "Cs", "Zl", "Zp"}
 
 
 def test_every_kind_of_space_is_told_apart():
-    spaces = [each for each in map(chr, range(0x3001)) if each.isspace()]
-    marks = [visible(each, whitespace=True) for each in spaces]
+    spaces = [char for char in map(chr, range(0x3001)) if char.isspace()]
+    marks = [visible(space, whitespace=True) for space in spaces]
     assert len({mark.strip() for mark in marks} - {""}) == len(spaces)
     assert visible("a \nb", whitespace=True) == "a␣↵\nb"
 
@@ -93,7 +93,7 @@ def test_marking_twice_changes_nothing(text):
 
 def test_width_is_by_grapheme():
     text = case("display-widths")["prediction"]
-    assert [width(each) for each in graphemes(text)] == [1, 2, 2, 2, 1]
+    assert [width(grapheme) for grapheme in graphemes(text)] == [1, 2, 2, 2, 1]
     assert fit(text, 10) == text + "  "
 
 
@@ -159,7 +159,7 @@ def test_wrapping_is_lazy():
 def test_wrapping_keeps_every_grapheme_within_the_width(text, cells):
     shown = visible(text)
     wrapped = [list(graphemes(line)) for line in lines(shown, cells)]
-    assert list(itertools.chain(*wrapped)) == [each for each in graphemes(shown) if each != "\n"]
+    assert list(itertools.chain(*wrapped)) == [grapheme for grapheme in graphemes(shown) if grapheme != "\n"]
     assert all(cell_len("".join(line)) <= cells or sum(map(bool, map(width, line))) == 1 for line in wrapped)
 
 

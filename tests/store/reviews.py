@@ -51,7 +51,7 @@ def judge(review, position, verdict, note=None, **how):
 
 
 def marks(review, contestant=0):
-    return [review.marks.mark(each).name.lower() for each in review.results.positions(contestant)]
+    return [review.marks.mark(position).name.lower() for position in review.results.positions(contestant)]
 
 
 def adjudicated(review, contestant=0):

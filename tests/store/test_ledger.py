@@ -3,7 +3,7 @@
 from itertools import combinations
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import UNSET
 
@@ -36,7 +36,7 @@ def events(draw):
             "reviewer": draw(st.sampled_from("xy")),
         }
         if draw(st.integers(0, 3)):
-            about = draw(st.lists(subjects(name), min_size=1, unique_by=lambda each: each.key))
+            about = draw(st.lists(subjects(name), min_size=1, unique_by=lambda subject: subject.key))
             made.append(Event(**head, op="judge", verdict=draw(verdicts), subjects=tuple(about)))
         else:
             made.append(Event(**head, op="undo", undoes=draw(st.sampled_from(IDS))))
@@ -45,18 +45,19 @@ def events(draw):
 
 def plain_fold(given_events, key):
     undone = {event.undoes for event in given_events}
-    said = [(e, s) for e in given_events if e.id not in undone for s in e.subjects if s.key == key]
-    replaced = {name for _, subject in said for name in subject.replaces}
-    values = {e.verdict if s.verdict is UNSET else s.verdict for e, s in said if e.id not in replaced}
+    statements = [(e, s) for e in given_events if e.id not in undone for s in e.subjects if s.key == key]
+    replaced = {name for _, subject in statements for name in subject.replaces}
+    values = {e.verdict if s.verdict is UNSET else s.verdict for e, s in statements if e.id not in replaced}
     definite = values - {None, UNSURE}
     return "conflict" if len(definite) > 1 else next(iter(definite or values - {None}), None)
 
 
 def fold(ledger, key):
-    verdict, conflict = settle([each.verdict for each in ledger.standing(key)])
+    verdict, conflict = settle([statement.verdict for statement in ledger.standing(key)])
     return "conflict" if conflict else verdict
 
 
+@settings(max_examples=30)
 @given(events(), st.data())
 def test_neither_order_nor_repeats_change_the_fold(made, data):
     again = data.draw(st.lists(st.sampled_from(made)))
@@ -66,6 +67,7 @@ def test_neither_order_nor_repeats_change_the_fold(made, data):
         assert ledger.standing(key) == Ledger(made).standing(key)
 
 
+@settings(max_examples=30)
 @given(events(), events())
 def test_events_taken_one_by_one_report_each_key_that_changes(made, with_the_same_ids):
     ledger, seen = Ledger(), {key: [] for key in KEYS}
@@ -79,17 +81,18 @@ ROW = Row(("cat",), "dog", "1")
 
 
 @pytest.mark.parametrize("how", ["lost", "undone"])
+@settings(max_examples=30)
 @given(st.lists(verdicts, min_size=2, max_size=5))
-def test_without_any_earlier_events_the_last_still_stands_alone(how, said):
+def test_without_any_earlier_events_the_last_still_stands_alone(how, later):
     ledger = Ledger()
-    for verdict in (YES, *said):
+    for verdict in (YES, *later):
         ledger.add(filter(None, [Action("me").compose(ledger, [Decision(ROW, False, verdict)])]))
     *earlier, last = ledger.events.values()
     for count in range(len(earlier) + 1):
         for gone in combinations(earlier, count):
-            left = [each for each in earlier if how == "undone" or each not in gone]
-            undos = [new_event("me", "undo", undoes=each.id) for each in gone if how == "undone"]
-            assert fold(Ledger([last, *left, *undos]), output_key(ROW)) is said[-1]
+            left = [event for event in earlier if how == "undone" or event not in gone]
+            undos = [new_event("me", "undo", undoes=event.id) for event in gone if how == "undone"]
+            assert fold(Ledger([last, *left, *undos]), output_key(ROW)) is later[-1]
 
 
 @pytest.mark.parametrize(

@@ -18,10 +18,10 @@ def after_change(before, verdict, change, name="run"):
     judge(opened(write_records(Path("run.jsonl"), [before])), 0, verdict)
     review = opened(write_records(Path(f"{name}.jsonl"), [before | change]))
     [mark] = marks(review)
-    assert any("stale verdict: 1" in each for each in review.warnings) == (mark == "stale")
+    assert any("stale verdict: 1" in warning for warning in review.warnings) == (mark == "stale")
     if mark in ("stale", "none"):
         assert adjudicated(review) == (1, 0, 1)
-    return mark, sum("match no loaded row: 1" in each for each in review.warnings)
+    return mark, sum("match no loaded row: 1" in warning for warning in review.warnings)
 
 
 KEPT, STALE, UNMATCHED = ("acceptable", 0), ("stale", 0), ("none", 1)
@@ -91,7 +91,7 @@ def test_a_stale_verdict_shows_its_text_until_it_is_judged_anew_or_undone():
     data = write_records(Path("run.jsonl"), [RECORD])
     old = judge(opened(data), 0, YES)
     review = opened(write_records(data, [RECORD | PREDICTION]))
-    assert [each.subject.prediction for each in review.marks.standing(at(0)).stale] == ["dog"]
+    assert [statement.subject.prediction for statement in review.marks.standing(at(0)).stale] == ["dog"]
     new = judge(review, 0, NO)
     assert (marks(review), review.warnings) == (["unacceptable"], [])
     assert marks(opened(write_records(data, [RECORD]))) == ["acceptable"]
@@ -124,7 +124,7 @@ def test_store_two_files():
     judged_case("store-two-files", NO)
     assert marks(reopened("store-two-files", "other_file")) == ["none"]
     review = opened("r.jsonl", "other")
-    by_text = {review.dataset.row(at(0, each)).prediction: marks(review, each) for each in (0, 1)}
+    by_text = {review.dataset.row(at(0, number)).prediction: marks(review, number) for number in (0, 1)}
     assert by_text == {"狗": ["unacceptable"], "鳥": ["none"]}
 
 
