@@ -126,7 +126,7 @@ def split_graphemes(text: str) -> list[str]:
 
 
 def has_clusters(text: str) -> bool:
-    """Whether a grapheme may span several code points. False is certain, and True is not."""
+    """A quick test: False means that every grapheme of the text is a single code point."""
     return any(_cluster_part_pattern().search(found[0]) for found in re.finditer(_UNCOMMON, text))
 
 

@@ -75,9 +75,9 @@ def test_the_best_threshold_can_be_typed_back(data):
 def test_an_opinion_on_some_rows_is_set_beside_ours_on_the_same_rows(data):
     judge(data, "me", "y", "y", "n", "n")
     opinion = write_csv("judge.csv", ["id", "pass"], [2, "yes"])
-    algorithm, judge = run_json("agreement", data, "--opinion", opinion)["scorers"]
+    algorithm, other = run_json("agreement", data, "--opinion", opinion)["scorers"]
     assert [
-        counts(confusion) for confusion in (algorithm["confusion"], judge["confusion"], judge["ours"])
+        counts(confusion) for confusion in (algorithm["confusion"], other["confusion"], other["ours"])
     ] == [
         [1, 0, 1, 2],
         [1, 0, 0, 0],
