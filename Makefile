@@ -13,7 +13,7 @@ test: $(VENV)/.test
 	$(BIN)/pytest -n auto -m 'not slow' $(ARGS)
 
 test-all: $(VENV)/.test
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --hypothesis-profile=thorough $(ARGS)
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

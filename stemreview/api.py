@@ -14,8 +14,8 @@ from stemreview.errors import StemreviewError
 from stemreview.export import ExportedRow, Job, Scoreboard, batches, build_scoreboard, export, format_for
 from stemreview.opening import open_review
 from stemreview.project import Request
-from stemreview.review import CLEAR, Review, Ruling, chosen_rows, entries
-from stemreview.scorer import Cause
+from stemreview.review import CLEAR, Review, Ruling, chosen_rows, log_entries
+from stemreview.scorer import Cause, parse_stages
 from stemreview.store import Verdict
 
 AnyPath: TypeAlias = str | os.PathLike[str]
@@ -114,7 +114,7 @@ class Evaluation:
     def log(self) -> History:
         """Every reviewer's actions, oldest first, as `stemreview log --json` prints them."""
         review = self._current()
-        events = msgspec.convert(list(entries(review.marks)), list[LoggedEvent])
+        events = msgspec.convert(list(log_entries(review.marks)), list[LoggedEvent])
         return {"events": events, "warnings": review.warnings}
 
     def export(self, path: AnyPath, format: str | None = None, only: str = "all") -> int:
@@ -175,8 +175,7 @@ def _several(keys: str | Sequence[str]) -> tuple[str, ...]:
 
 def _stages(stages: str | Sequence[str]) -> tuple[str, ...]:
     """A list of names, or the text of --stages. No stage is named `none`."""
-    names = map(str.strip, stages.split(",")) if isinstance(stages, str) else stages
-    return tuple(name for name in names if name not in ("", "none"))
+    return parse_stages(stages if isinstance(stages, str) else ",".join(stages))
 
 
 def _word(kind: type[Word], given: str, *more: str) -> Word:

@@ -1,10 +1,11 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
-)
-settings.load_profile("seeded")
+_SEEDED = settings(derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile("quick", _SEEDED, max_examples=30)
+# `make test-all` passes --hypothesis-profile=thorough.
+settings.register_profile("thorough", _SEEDED, max_examples=300)
+settings.load_profile("quick")
 
 
 @pytest.fixture(autouse=True)

@@ -30,7 +30,7 @@ def modules_after(code):
 
 
 def test_the_public_names_are_few():
-    assert stemreview.__all__ == ["Evaluation", "StemreviewError", "__version__", "load"]
+    assert stemreview.__all__ == ["Evaluation", "Score", "Scorer", "StemreviewError", "__version__", "load"]
     assert set(stemreview.__all__) <= set(dir(stemreview))
     methods = {name for name in dir(stemreview.Evaluation) if not name.startswith("_")}
     assert methods == {"score", "rows", "mark", "undo", "log", "export"}

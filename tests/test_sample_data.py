@@ -6,9 +6,10 @@ from itertools import pairwise
 
 import pytest
 
+from stemreview import Scorer
 from stemreview.data.dataset import Position
 from stemreview.readers import load
-from stemreview.scorer.causes import Cause, cause
+from stemreview.scorer.causes import Cause
 from stemreview.scorer.pipeline import Pipeline
 from tests.support import SAMPLE
 
@@ -22,6 +23,10 @@ FIELDS = ("stem", "A", "B", "C", "D")
 @pytest.fixture(scope="module")
 def sample():
     return load([SAMPLE])
+
+
+def cause(row):
+    return Scorer()(row.prediction, row.references).cause
 
 
 def row(sample, name, item, field="stem"):
@@ -58,7 +63,7 @@ def test_the_readme_states_the_scores(sample):
 
 def test_every_cause_occurs(sample):
     rows = [row(sample, name, item) for name in NAMES for item in ITEMS]
-    assert {cause(DEFAULT, each) for each in rows if not DEFAULT.passes(each)} == set(Cause)
+    assert {cause(each) for each in rows if not DEFAULT.passes(each)} == set(Cause)
 
 
 @pytest.mark.parametrize("stage", STAGES)
@@ -73,8 +78,8 @@ def test_the_first_score_climbs_at_each_stage(sample):
 
 def test_the_first_failure_shown_has_a_counted_and_a_forgiven_difference(sample):
     failing = [each for item in ITEMS if not DEFAULT.passes(each := row(sample, NAMES[0], item))]
-    first = min(failing, key=lambda each: list(Cause).index(cause(DEFAULT, each)))
-    assert (first.item, cause(DEFAULT, first)) == ("12", Cause.EXTRA_BEFORE)
+    first = min(failing, key=lambda each: list(Cause).index(cause(each)))
+    assert (first.item, cause(first)) == ("12", Cause.EXTRA_BEFORE)
     assert not Pipeline(("item-number",)).passes(first)
 
 
@@ -112,7 +117,7 @@ def test_one_more_stage_mends_each_algorithm_error(sample, name, item, field, st
 def test_each_listed_failure_is_there(sample, name, item, expected, in_reference, in_prediction):
     found = row(sample, name, item)
     assert not DEFAULT.passes(found)
-    assert cause(DEFAULT, found) == expected
+    assert cause(found) == expected
     assert in_reference in found.references[0]
     assert in_prediction in found.prediction
 
@@ -121,7 +126,7 @@ def test_a_stem_goes_missing_in_three_ways(sample):
     assert response("5_tiny", 6) == ""
     assert "stem" not in response("5_tiny", 14)
     assert response("5_tiny", 41)["stem"] == ""
-    assert {cause(DEFAULT, row(sample, "5_tiny", item)) for item in (6, 14, 41)} == {Cause.MISSING}
+    assert {cause(row(sample, "5_tiny", item)) for item in (6, 14, 41)} == {Cause.MISSING}
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 
 from stemreview.analysis import statistics
 from stemreview.data import Position, reference_key
-from stemreview.review import Confusion, Mark, Opinion, Results, correct
+from stemreview.review import Confusion, Mark, Opinion, Results, is_correct
 from stemreview.store import Statement, Verdict, settle
 
 _Outcomes: TypeAlias = Callable[[Position], bool | None]
@@ -192,7 +192,7 @@ class _OtherScorer:
         results = self.results
         rows = (at._replace(field=name) for name in results.fields_of(at.contestant))
         marks = {row: results.marks.mark(row) for row in rows if results.dataset.has_row(row)}
-        right = [correct(results.passes(row), mark) for row, mark in marks.items()]
+        right = [is_correct(results.passes(row), mark) for row, mark in marks.items()]
         decided = None not in right and (all(right) or Mark.UNACCEPTABLE in marks.values())
         return {next(iter(marks)): all(right)} if decided else {}
 

@@ -8,7 +8,7 @@ def judged_rows(results: Results) -> list[tuple[Position, bool]]:
     """A row for each judged key in view, and whether it is acceptable, by contestant, item and field."""
     order = {name: place for place, name in enumerate(results.dataset.fields)}
     found = [(at, acceptable) for at, acceptable in results.marks.judged() if results.in_view(at)]
-    return sorted(found, key=lambda each: (each[0].contestant, each[0].item, order[each[0].field]))
+    return sorted(found, key=lambda pair: (pair[0].contestant, pair[0].item, order[pair[0].field]))
 
 
 def contradictions(results: Results) -> list[Position]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from stemreview.analysis.statistics import mcnemar
 from stemreview.data import Items, Position
 from stemreview.figures import counted
-from stemreview.review import ABSENT, FAIL, MARK_OF_BYTE, PASS, Mark, Results, indexes, mask
+from stemreview.review import Mark, Results, RowSet
 from stemreview.scorer import as_tuple
 
 _SIGNIFICANT = 0.05
@@ -32,77 +32,53 @@ class Duel:
     sentence: str
 
 
-class _Side(NamedTuple):
-    """Masks of one contestant's items."""
+class _Answers(NamedTuple):
+    """Sets of one contestant's items."""
 
-    answered: int
-    wrong: int
-    bad_reference: int
+    answered: RowSet
+    wrong: RowSet
+    bad_reference: RowSet
 
 
 def duel(results: Results, first: int, second: int, *, adjudicated: bool = False) -> Duel:
     """Items pair by id, and repeated ids by order. With `adjudicated`, verdicts overrule the outcomes."""
-    contestants = results.dataset.contestants
-    ours, theirs = _side(results, first, adjudicated), _side(results, second, adjudicated)
-    answers = ours.answered.bit_count() + theirs.answered.bit_count()
-    if contestants[first].items is not contestants[second].items:
-        partners = _partners(contestants[first].items, contestants[second].items)
-        theirs = _Side(*(_aligned(each, partners, len(contestants[second].items)) for each in theirs))
-    paired = ours.answered & theirs.answered
-    shared = paired & ~(ours.bad_reference | theirs.bad_reference)
-    only_first = indexes(shared & ~ours.wrong & theirs.wrong)
-    only_second = indexes(shared & ours.wrong & ~theirs.wrong)
+    contestants = results.finish().dataset.contestants
+    one, two = _answers(results, first, adjudicated), _answers(results, second, adjudicated)
+    answer_count = len(one.answered) + len(two.answered)
+    if (items := contestants[first].items) is not contestants[second].items:
+        partners = [items.partner(index, contestants[second].items) for index in range(len(items))]
+        two = _Answers(*(RowSet.of(map(set(rows).__contains__, partners)) for rows in two))
+    paired = one.answered & two.answered
+    shared = paired - one.bad_reference - two.bad_reference
+    only_first = list((shared & two.wrong) - one.wrong)
+    only_second = list((shared & one.wrong) - two.wrong)
     p = mcnemar(len(only_first), len(only_second))
     better = contestants[first if len(only_first) > len(only_second) else second].name
     finding = _finding(len(only_first), len(only_second), p, better) if shared else "no item to compare"
     return Duel(
         first=first,
         second=second,
-        shared=shared.bit_count(),
-        both=(shared & ~ours.wrong & ~theirs.wrong).bit_count(),
-        neither=(shared & ours.wrong & theirs.wrong).bit_count(),
+        shared=len(shared),
+        both=len(shared - one.wrong - two.wrong),
+        neither=len(shared & one.wrong & two.wrong),
         only_first=only_first,
         only_second=only_second,
         p=p,
-        sentence=finding + _left_out(answers - 2 * paired.bit_count(), (paired & ~shared).bit_count()),
+        sentence=finding + _left_out(answer_count - 2 * len(paired), len(paired - shared)),
     )
 
 
-def _side(results: Results, contestant: int, adjudicated: bool) -> _Side:
-    answered = wrong = bad_reference = 0
+def _answers(results: Results, contestant: int, adjudicated: bool) -> _Answers:
+    answered = wrong = bad_reference = RowSet()
     for field in results.fields_of(contestant):
-        outcomes = _outcomes(results, contestant, field)
-        answered |= mask(outcomes, (PASS, FAIL))
-        failing = mask(outcomes, (FAIL,))
+        failing = results.outcomes(field).failing(contestant)
+        answered |= failing | results.outcomes(field).passing(contestant)
         if adjudicated:
-            failing &= ~_marked(results, contestant, field, Mark.ACCEPTABLE)
-            failing |= _marked(results, contestant, field, Mark.UNACCEPTABLE)
-            bad_reference |= _marked(results, contestant, field, Mark.BAD_REFERENCE)
+            failing -= results.marks.rows_marked(contestant, field, Mark.ACCEPTABLE)
+            failing |= results.marks.rows_marked(contestant, field, Mark.UNACCEPTABLE)
+            bad_reference |= results.marks.rows_marked(contestant, field, Mark.BAD_REFERENCE)
         wrong |= failing
-    return _Side(answered, wrong, bad_reference)
-
-
-def _outcomes(results: Results, contestant: int, field: str) -> bytearray:
-    sheet = results.sheets[field]
-    for block in results.blocks(contestant):
-        sheet.decide(contestant, block)
-    return sheet.outcomes[contestant]
-
-
-def _marked(results: Results, contestant: int, field: str, wanted: Mark) -> int:
-    column = results.marks.columns[contestant][field]
-    return mask(column, [byte for byte, mark in MARK_OF_BYTE.items() if mark is wanted])
-
-
-def _partners(ours: Items, theirs: Items) -> list[int | None]:
-    """For each of our items, the index of the same item among theirs."""
-    return [ours.partner(index, theirs) for index in range(len(ours))]
-
-
-def _aligned(rows: int, partners: Sequence[int | None], count: int) -> int:
-    """A mask of their `count` items, as a mask of ours."""
-    flags = rows.to_bytes(count, "little")
-    return int.from_bytes(bytes(0 if each is None else flags[each] for each in partners), "little")
+    return _Answers(answered, wrong, bad_reference)
 
 
 def _finding(only_first: int, only_second: int, p: float, better: str) -> str:
@@ -125,32 +101,33 @@ def failed_by_all(results: Results, contestant: int) -> list[Position]:
     It takes two contestants at least. Rows already marked as bad references are left out.
     """
     found = []
-    for field in results.fields_of(contestant):
-        suspects = mask(_outcomes(results, contestant, field), (FAIL,))
-        suspects &= ~_marked(results, contestant, field, Mark.BAD_REFERENCE)
-        seconded = 0
+    for field in results.finish().fields_of(contestant):
+        suspects = results.outcomes(field).failing(contestant)
+        suspects -= results.marks.rows_marked(contestant, field, Mark.BAD_REFERENCE)
+        failed_by_another = RowSet()
         for other in results.numbers:
             if other != contestant and field in results.fields_of(other):
-                outcomes = _beside(results, contestant, other, field, suspects)
-                suspects &= ~mask(outcomes, (PASS,))
-                seconded |= mask(outcomes, (FAIL,))
-        found += [Position(contestant, item, field) for item in indexes(suspects & seconded)]
+                passing, failing = _outcomes_of_other(results, contestant, other, field, suspects)
+                suspects -= passing
+                failed_by_another |= failing
+        found += [Position(contestant, item, field) for item in suspects & failed_by_another]
     return sorted(found, key=lambda at: at.item)
 
 
-def _beside(results: Results, contestant: int, other: int, field: str, rows: int) -> bytearray:
-    """The other's outcomes on these rows of the contestant's. Another reference makes it another row."""
+def _outcomes_of_other(
+    results: Results, contestant: int, other: int, field: str, rows: RowSet
+) -> tuple[RowSet, RowSet]:
+    """Which of the contestant's rows the other passes, and which it fails, with the same references."""
     dataset = results.dataset
-    ours, theirs = dataset.contestants[contestant].items, dataset.contestants[other].items
-    outcomes = _outcomes(results, other, field)
-    if ours is theirs:
-        return outcomes
-    beside = bytearray([ABSENT]) * len(ours)
-    for item in indexes(rows):
-        there = dataset.counterpart(Position(contestant, item, field), other)
-        if there and _references(ours, field, item) == _references(theirs, field, there.item):
-            beside[item] = outcomes[there.item]
-    return beside
+    items, other_items = dataset.contestants[contestant].items, dataset.contestants[other].items
+    if items is other_items:
+        return results.outcomes(field).passing(other), results.outcomes(field).failing(other)
+    passing, failing = bytearray(len(items)), bytearray(len(items))
+    for item in rows:
+        at = dataset.counterpart(Position(contestant, item, field), other)
+        if at and _references(items, field, item) == _references(other_items, field, at.item):
+            (passing if results.passes(at) else failing)[item] = True
+    return RowSet.of(passing), RowSet.of(failing)
 
 
 def _references(items: Items, field: str, item: int) -> set[str]:

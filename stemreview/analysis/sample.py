@@ -34,7 +34,6 @@ def sample_score(results: Results, contestant: int, seed: int) -> SampleScore:
     """Use the unbroken run of judged items from the order's start: skipped ones would bias the rest.
 
     An undecided item (unsure, or in conflict) counts as wrong for the low end and right for the high end.
-    The results must be final.
     """
     seen: Counter[tuple[bool, bool | None]] = Counter()
     left_out = Counter[bool]()
@@ -52,7 +51,7 @@ def sample_score(results: Results, contestant: int, seed: int) -> SampleScore:
     tally = results.tally(contestant)
     sizes = {True: tally.passed, False: tally.total - tally.passed}
 
-    def taking(undecided_right: dict[bool, bool]) -> Estimate:
+    def estimate_with(undecided_right: dict[bool, bool]) -> Estimate:
         return estimate([
             Stratum(
                 size - left_out[passed],
@@ -62,8 +61,8 @@ def sample_score(results: Results, contestant: int, seed: int) -> SampleScore:
             for passed, size in sizes.items()
         ])  # fmt: skip
 
-    middle = taking({True: True, False: False}).rate
-    low, high = taking(dict.fromkeys(sizes, False)).low, taking(dict.fromkeys(sizes, True)).high
+    middle = estimate_with({True: True, False: False}).rate
+    low, high = estimate_with(dict.fromkeys(sizes, False)).low, estimate_with(dict.fromkeys(sizes, True)).high
     return SampleScore(seen.total(), seen[True, None] + seen[False, None], Estimate(middle, low, high))
 
 

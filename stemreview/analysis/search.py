@@ -4,13 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from stemreview.scorer import CATALOGUE, PRESETS, Pipeline
-
-_RULES = ("exact", "prefix", "suffix", "contains-words", "contains", "f1:0.8", "f1:0.5", "f1:0.3")
-"""From the strictest to the loosest."""
-
-_LOSSY = frozenset({"last-number", "basic-only"})
-"""Stages that throw most of a text away, so that any other is preferred."""
+from stemreview.scorer import PRESETS, RULES_TO_TRY, WORD_STAGES, Pipeline
 
 _BEAM = 3
 
@@ -41,44 +35,46 @@ class Search:
     def __init__(self, pipeline: Pipeline, cost: Callable[[Candidate], int]) -> None:
         self._start = Candidate(frozenset(pipeline.stages), pipeline.match)
         self._names = pipeline.usable
-        self._rules = _RULES if pipeline.match in _RULES else (*_RULES, pipeline.match)
+        self._rules = tuple(dict.fromkeys((*RULES_TO_TRY, pipeline.match)))
+        self._lossy = {name for name in self._names if pipeline.stage(name).is_lossy}
+        self._custom = {name for name in self._names if pipeline.stage(name).is_custom}
         self._cost = cost
         self._ranks: dict[Candidate, _Rank] = {}
 
     def best(self, count: int) -> list[Candidate]:
-        """Up to `count` candidates, best first, in which every change earns its place."""
-        self._meet(self._openings())
+        """Up to `count` candidates, best first, none of which has a change that gains nothing."""
+        self._rank_all(self._first_candidates())
         expanded = {self._start}
-        while fresh := [each for each in self._beam() if each not in expanded]:
+        while fresh := [other for other in self._beam() if other not in expanded]:
             expanded.add(fresh[0])
-            self._meet(self._neighbours(fresh[0]))
+            self._rank_all(self._neighbours(fresh[0]))
         while True:
             leaders = self._leaders(self._ranks, count)
-            if list(map(self._trimmed, leaders)) == leaders:
+            if list(map(self._simplified, leaders)) == leaders:
                 return leaders
 
-    def _openings(self) -> Iterator[Candidate]:
+    def _first_candidates(self) -> Iterator[Candidate]:
         start = self._start
         yield from self._neighbours(start)
         yield from (start.toggled(*pair) for pair in combinations(self._names, 2))
         yield from (Candidate(frozenset(names), start.match) for names in PRESETS.values())
         # The rules that count words are useless once `space` has run, so they get a start that keeps words.
-        yield from (Candidate(frozenset(PRESETS["squad"]), rule) for rule in self._rules)
+        yield from (Candidate(frozenset(WORD_STAGES), rule) for rule in self._rules)
         # Some rows need three stages or more at once, and no smaller step shows a gain.
-        gentle = start.stages.union(set(self._names) - _LOSSY)
-        for stages in (gentle, gentle.intersection((*start.stages, *CATALOGUE))):
-            yield self._trimmed(Candidate(stages, start.match))
+        lossless = start.stages.union(set(self._names) - self._lossy)
+        for stages in (lossless, lossless - (self._custom - start.stages)):
+            yield self._simplified(Candidate(stages, start.match))
 
     def _beam(self) -> list[Candidate]:
-        """The best few, and the best under the rule in force, which a looser rule's head start would hide."""
-        same_rule = [each for each in self._ranks if each.match == self._start.match]
+        """The best few, and the best with the current rule, since looser rules win the first steps."""
+        same_rule = [other for other in self._ranks if other.match == self._start.match]
         return [*self._leaders(self._ranks, _BEAM), min(same_rule, key=self._rank)]
 
     def _neighbours(self, candidate: Candidate) -> Iterator[Candidate]:
         yield from (candidate._replace(match=rule) for rule in self._rules)
         yield from map(candidate.toggled, self._names)
 
-    def _meet(self, candidates: Iterable[Candidate]) -> None:
+    def _rank_all(self, candidates: Iterable[Candidate]) -> None:
         for candidate in candidates:
             self._rank(candidate)
 
@@ -92,22 +88,22 @@ class Search:
                 cost=self._cost(candidate),
                 changes=len(toggles) + (candidate.match != self._start.match),
                 looseness=self._rules.index(candidate.match),
-                lossy_stages=len(candidate.stages & _LOSSY),
+                lossy_stages=len(candidate.stages & self._lossy),
                 toggles=sorted(map(self._names.index, toggles)),
             )
         return self._ranks[candidate]
 
-    def _trimmed(self, candidate: Candidate) -> Candidate:
-        """With changes taken back, one at a time, for as long as that costs nothing."""
+    def _simplified(self, candidate: Candidate) -> Candidate:
+        """The candidate with its changes undone, one at a time, for as long as that adds no error."""
         rank = self._rank(candidate)
         simpler = [candidate.toggled(self._names[index]) for index in reversed(rank.toggles)]
-        for each in (candidate._replace(match=self._start.match), *simpler):
-            if self._rank(each) < rank:
-                return self._trimmed(each)
+        for other in (candidate._replace(match=self._start.match), *simpler):
+            if self._rank(other) < rank:
+                return self._simplified(other)
         return candidate
 
     def _leaders(self, candidates: Iterable[Candidate], count: int) -> list[Candidate]:
-        """The first in rank, passing over each one that only adds changes to a better one."""
+        """The best candidates, skipping any that only adds changes to a better one."""
         leaders: list[Candidate] = []
         for candidate in sorted(candidates, key=self._ranks.__getitem__):
             if len(leaders) == count:

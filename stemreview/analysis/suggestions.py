@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from itertools import chain
 
 from stemreview.analysis.audit import judged_rows
 from stemreview.analysis.search import Candidate, Search
 from stemreview.errors import StemreviewError
-from stemreview.review import Confusion, Mark, Results, count_flips, mask, sample_order
-from stemreview.scorer import Pipeline, Trials
+from stemreview.review import Confusion, Results, RowSet, sample_order
+from stemreview.scorer import Pipeline, Trials, rule_named
 
 NO_CHANGE = "no change"
 _FOLDS = 5
@@ -70,81 +69,78 @@ def suggest(
 
 
 class _Verdicts:
-    """The judged rows, of which any subset is a mask. What is cached never depends on a verdict."""
+    """The judged rows. What is cached never depends on a verdict, so the folds can share it."""
 
     def __init__(self, results: Results, weight: Fraction, tick: Callable[[], None]) -> None:
         judged = judged_rows(results)
         rows = [results.dataset.row(at) for at, _ in judged]
         self.items = [row.item for row in rows]
-        self.rows = _mask([True] * len(rows))
-        self.in_force = results.pipeline
-        self._acceptable = _mask([acceptable for _, acceptable in judged])
+        self.rows = RowSet.of([True] * len(rows))
+        self.current = results.pipeline
+        self._acceptable = RowSet.of(acceptable for _, acceptable in judged)
         self._weight = weight
         self._tick = tick
         self._trials = Trials(rows, tick)
-        self._stages = {name: self.in_force.stage(name) for name in self.in_force.usable}
-        self._outcomes = cache(self._try)
+        self._stages = {name: self.current.stage(name) for name in self.current.usable}
+        self._passing_under = cache(self._try)
 
-    def passing(self, pipeline: Pipeline) -> int:
-        return self._trials.passing(tuple(map(self._stages.__getitem__, pipeline.stages)), pipeline.match)
+    def passing(self, pipeline: Pipeline) -> RowSet:
+        return RowSet.of(self._trials.passed(pipeline.running, pipeline.rule))
 
-    def _try(self, candidate: Candidate) -> int:
+    def _try(self, candidate: Candidate) -> RowSet:
         stages = tuple(stage for name, stage in self._stages.items() if name in candidate.stages)
-        return self._trials.passing(stages, candidate.match)
+        return RowSet.of(self._trials.passed(stages, rule_named(candidate.match)))
 
-    def confusion(self, passing: int, rows: int) -> Confusion:
-        sides = (rows & self._acceptable, rows & ~self._acceptable)
-        return Confusion(*((side & outcome).bit_count() for outcome in (passing, ~passing) for side in sides))
+    def confusion(self, passing: RowSet, rows: RowSet) -> Confusion:
+        right, wrong = rows & self._acceptable, rows - self._acceptable
+        return Confusion(*map(len, (right & passing, wrong & passing, right - passing, wrong - passing)))
 
-    def _cost(self, passing: int, rows: int) -> int:
+    def _cost(self, passing: RowSet, rows: RowSet) -> int:
         """The weighted errors, scaled to a whole number so that ties are exact."""
         self._tick()
         found = self.confusion(passing, rows)
         return found.false_pass * self._weight.numerator + found.false_fail * self._weight.denominator
 
-    def best(self, rows: int, limit: int) -> list[Pipeline]:
+    def best(self, rows: RowSet, limit: int) -> list[Pipeline]:
         """The best pipelines by the verdicts on these rows alone."""
-        in_force, now = self.in_force, self.passing(self.in_force)
+        current, passing_now = self.current, self.passing(self.current)
 
         def cost(candidate: Candidate) -> int:
-            return self._cost(self._outcomes(candidate), rows)
+            return self._cost(self._passing_under(candidate), rows)
 
-        to_beat = self._cost(now, rows)
-        better = [each for each in Search(in_force, cost).best(limit) if cost(each) < to_beat]
-        found = [in_force.with_stages(each.stages).with_match(each.match) for each in better]
-        # Flags cannot give a config's own order of stages, so it is offered only where the order is moot.
-        as_flags = self.passing(in_force.with_stages(in_force.stages))
-        return found or ([in_force] if as_flags == now else [])
+        to_beat = self._cost(passing_now, rows)
+        better = [
+            current.with_stages(candidate.stages).with_match(candidate.match)
+            for candidate in Search(current, cost).best(limit)
+            if cost(candidate) < to_beat
+        ]
+        # Flags cannot give a config's own order of stages, so offer it only if the order changes nothing.
+        passing_as_flags = self.passing(current.with_stages(current.stages))
+        return better or ([current] if passing_as_flags == passing_now else [])
 
 
-def _mask(flags: Sequence[bool]) -> int:
-    return mask(bytes(flags), (True,))
-
-
-def _folds(items: Sequence[str]) -> list[int]:
+def _folds(items: Sequence[str]) -> list[RowSet]:
     """The rows of each fold. An item stays in one fold, since contestants' outputs for it are much alike."""
     distinct = sorted(set(items))
     count = min(_FOLDS, len(distinct))
     fold_of = {distinct[index]: place % count for place, index in enumerate(sample_order(len(distinct), 0))}
     column = bytes(map(fold_of.__getitem__, items))
-    return [mask(column, (fold,)) for fold in range(count)] if count > 1 else []
+    return [RowSet.where(column, (fold,)) for fold in range(count)] if count > 1 else []
 
 
-def _cross_validate(verdicts: _Verdicts, folds: Sequence[int]) -> Confusion:
-    passing = 0
+def _cross_validate(verdicts: _Verdicts, folds: Sequence[RowSet]) -> Confusion:
+    passing = RowSet()
     for fold in folds:
-        [chosen] = verdicts.best(verdicts.rows & ~fold, 1) or [verdicts.in_force]
+        [chosen] = verdicts.best(verdicts.rows - fold, 1) or [verdicts.current]
         passing |= verdicts.passing(chosen) & fold
     return verdicts.confusion(passing, verdicts.rows)
 
 
 def _flips(results: Results, pipeline: Pipeline, tick: Callable[[], None]) -> tuple[int, int]:
     """How many unreviewed rows would newly pass, and how many would newly fail."""
-    changed = results.under(pipeline)
-    for _ in chain(results.work(explain=False), changed.work(explain=False)):
-        tick()
-    found = [count_flips(results, changed, number, (Mark.NONE, Mark.STALE)) for number in results.numbers]
-    return sum(each.now_pass for each in found), sum(each.now_fail for each in found)
+    changed = results.finish(tick=tick).under(pipeline).finish(tick=tick)
+    found = [changed.flips_since(results, number, unreviewed=True) for number in results.numbers]
+    return sum(flips.now_pass for flips in found), sum(flips.now_fail for flips in found)
 
 
 def _changes(before: Pipeline, after: Pipeline) -> str:

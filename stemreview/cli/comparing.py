@@ -14,7 +14,7 @@ from stemreview.errors import StemreviewError
 from stemreview.export import heading, provenance
 from stemreview.figures import counted, percent
 from stemreview.project import Request
-from stemreview.review import Results, correct
+from stemreview.review import Results, is_correct
 
 _SIGNS = {True: "✓", False: "✗", None: "·"}
 
@@ -75,7 +75,7 @@ def compare_command(
 
 def _pairs(results: Results, chosen: Sequence[int]) -> list[tuple[int, int]]:
     """Contestants of different item sets meet only where the user names them. One name meets its own set."""
-    cohorts = results.dataset.cohorts
+    cohorts = results.item_sets
     if chosen is results.numbers:
         return [pair for cohort in cohorts for pair in combinations(cohort, 2)]
     if len(chosen) > 1:
@@ -154,14 +154,14 @@ def _wrong_row(results: Results, first: int, item: int, loser: int, adjudicated:
 def _is_right(results: Results, at: Position | None, adjudicated: bool) -> bool | None:
     if at is None:
         return None
-    return correct(results.passes(at), results.marks.mark(at)) if adjudicated else results.passes(at)
+    return is_correct(results.passes(at), results.marks.mark(at)) if adjudicated else results.passes(at)
 
 
 def _grids(
     results: Results, chosen: Sequence[int], adjudicated: bool
 ) -> Iterator[tuple[list[str], dict[str, list[list[bool | None]]]]]:
     """For each item set: its chosen contestants' names, and each item's cells by contestant and field."""
-    for cohort in results.dataset.cohorts:
+    for cohort in results.item_sets:
         if numbers := [number for number in chosen if number in cohort]:
             items = results.dataset.contestants[numbers[0]].items
             rows = (grid_row(results, Position(numbers[0], index, "")) for index in range(len(items)))

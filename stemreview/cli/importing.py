@@ -8,9 +8,9 @@ import click
 
 from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json
-from stemreview.figures import counted
+from stemreview.figures import counted, listed
 from stemreview.files import short
-from stemreview.importers import Import, ImportRequest, listed, plan_import
+from stemreview.importers import Import, ImportRequest, plan_import
 from stemreview.project import Request
 from stemreview.review import Mark, Review, Ruling
 from stemreview.store import Event, Ledger

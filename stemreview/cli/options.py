@@ -10,7 +10,7 @@ import click
 from stemreview.cli.output import loading, say
 from stemreview.data import ReadOptions
 from stemreview.project import OpinionRequest, Request
-from stemreview.scorer import CATALOGUE, MATCH_RULES, PRESETS
+from stemreview.scorer import CATALOGUE, MATCH_RULES, PRESETS, parse_stages
 
 if TYPE_CHECKING:
     from stemreview.review import Review
@@ -101,7 +101,7 @@ def _take_request(values: dict[str, Any]) -> Request:
     return Request(
         paths=take("paths"),
         field=take("field"),
-        stages=None if stages is None else _stage_names(stages),
+        stages=None if stages is None else parse_stages(stages),
         preset=take("preset"),
         match=take("match"),
         config=take("config"),
@@ -119,11 +119,6 @@ def _take_request(values: dict[str, Any]) -> Request:
             encoding=take("encoding"),
         ),
     )
-
-
-def _stage_names(typed: str) -> tuple[str, ...]:
-    names = tuple(filter(None, map(str.strip, typed.split(","))))
-    return () if names == ("none",) else names
 
 
 def open_review(request: Request) -> "Review":

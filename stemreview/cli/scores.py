@@ -10,7 +10,7 @@ from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
 from stemreview.export import assumption, build_scoreboard, heading, provenance, score_table
 from stemreview.project import Request, Workspace
-from stemreview.review import Review, cause_counts, edit_counts, extra_text_counts
+from stemreview.review import Review, edit_counts, extra_text_counts
 from stemreview.scorer import MATCH_RULES, PRESETS, Cause, Pipeline
 
 _EDIT_GROUPS_SHOWN = 12
@@ -80,8 +80,8 @@ def _show_catalogue(pipeline: Pipeline, as_json: bool) -> None:
 def _show_climb(review: Review, as_json: bool) -> None:
     results, pipeline = review.results.finish(), review.pipeline
     names = [each.name for each in review.dataset.contestants]
-    rungs = climb(results.scorer, pipeline, results.fields_of)
-    toggles = if_toggled(results.scorer, pipeline, results.fields_of)
+    rungs = climb(results)
+    toggles = if_toggled(results)
     totals = [results.tally(number).total for number in results.numbers]
     if as_json:
         contestants = [
@@ -133,7 +133,7 @@ def causes_command(request: Request, edits: bool, as_json: bool) -> None:
     review = options.open_review(request)
     results = review.results
     names = [each.name for each in review.dataset.contestants]
-    causes = [cause_counts(results, number) for number in results.numbers]
+    causes = [results.cause_counts(number) for number in results.numbers]
     extras = [extra_text_counts(results, number) for number in results.numbers]
     by_edits = [edit_counts(results, number) for number in results.numbers] if edits else []
     if as_json:

@@ -14,10 +14,10 @@ from stemreview.review import (
     Mark,
     Review,
     Ruling,
-    about_what,
     chosen_rows,
-    entries,
-    what_was_said,
+    describe_action,
+    describe_rows,
+    log_entries,
 )
 from stemreview.scorer import Cause
 from stemreview.store import Verdict
@@ -77,7 +77,7 @@ def mark_command(
             {"id": event and event.id, "rows": len(rows), "effects": effects, "warnings": review.warnings}
         )
     elif event:
-        show(f"{event.id}  {what_was_said(event)}  {about_what(event)}")
+        show(f"{event.id}  {describe_action(event)}  {describe_rows(event)}")
     for effect in effects:
         say(effect)
     if event:
@@ -107,13 +107,13 @@ def log_command(request: Request, as_json: bool) -> None:
     review = options.open_review(request)
     ledger = review.marks.ledger
     if as_json:
-        show_json({"events": list(entries(review.marks)), "warnings": review.warnings})
+        show_json({"events": list(log_entries(review.marks)), "warnings": review.warnings})
     elif ledger.events:
         rows = (
             [
                 *(event.id, event.at, event.reviewer),
-                what_was_said(event) + " (undone)" * (event.id in ledger.undone),
-                *(about_what(event), event.note or ""),
+                describe_action(event) + " (undone)" * (event.id in ledger.undone),
+                *(describe_rows(event), event.note or ""),
             ]
             for event in ledger.actions()
         )
@@ -141,4 +141,4 @@ def undo_command(request: Request, event_id: str, as_json: bool) -> None:
     if as_json:
         show_json({"id": undo.id, "undoes": undone.id, "warnings": review.warnings})
     else:
-        show(f"Undid {undone.id}  {what_was_said(undone)}  {about_what(undone)}")
+        show(f"Undid {undone.id}  {describe_action(undone)}  {describe_rows(undone)}")

@@ -14,7 +14,7 @@ DEFAULT_FIELD = "stem"
 """The field in view at the start, where the data has one of this name."""
 ALL_FIELDS = "all"
 
-_PAIRS_TO_TELL_A_TASK = 200
+_PAIRS_COMPARED = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,37 +64,46 @@ class Items:
         return repeated.get(item) or (first[item],)
 
     def partner(self, index: int, other: "Items") -> int | None:
-        """The same item among others. Repeated ids pair by order.
+        """The index of the same item in `other`. Repeated ids pair by order.
 
         Unrelated tasks number their items alike, so the context must be equal too, or else some reference.
-        As multiple-choice answers are often equal by chance, a reference counts only where most are.
+        Multiple-choice answers are often equal by chance, so a reference counts only if most items share one.
         """
         if other is self:
             return index
-        there = self._namesake(index, other)
-        if there is None or (self.contexts[index] and self.contexts[index] == other.contexts[there]):
-            return there
-        return there if self._shares_reference(index, other, there) and self._is_same_task(other) else None
+        other_index = self._with_same_id(index, other)
+        if other_index is None or (
+            self.contexts[index] and self.contexts[index] == other.contexts[other_index]
+        ):
+            return other_index
+        return (
+            other_index
+            if self._shares_reference(index, other, other_index) and self._is_same_task(other)
+            else None
+        )
 
-    def _namesake(self, index: int, other: "Items") -> int | None:
+    def _with_same_id(self, index: int, other: "Items") -> int | None:
         item = self.ids[index]
         occurrence, candidates = bisect_left(self.find(item), index), other.find(item)
         return candidates[occurrence] if occurrence < len(candidates) else None
 
-    def _shares_reference(self, index: int, other: "Items", there: int) -> bool:
+    def _shares_reference(self, index: int, other: "Items", other_index: int) -> bool:
         fields = self.references.keys() & other.references.keys()
         return not fields or any(
-            {*as_tuple(self.references[name][index] or "")} & {*as_tuple(other.references[name][there] or "")}
+            {*as_tuple(self.references[name][index] or "")}
+            & {*as_tuple(other.references[name][other_index] or "")}
             for name in fields
         )
 
     def _is_same_task(self, other: "Items") -> bool:
         if other not in self._same_task:
-            pairs = ((index, self._namesake(index, other)) for index in range(len(self)))
+            pairs = ((index, self._with_same_id(index, other)) for index in range(len(self)))
             alike = (
-                self._shares_reference(index, other, there) for index, there in pairs if there is not None
+                self._shares_reference(index, other, other_index)
+                for index, other_index in pairs
+                if other_index is not None
             )
-            first = list(islice(alike, _PAIRS_TO_TELL_A_TASK))
+            first = list(islice(alike, _PAIRS_COMPARED))
             self._same_task[other] = first.count(False) <= max(1, len(first) / 3)
         return self._same_task[other]
 
@@ -165,7 +174,9 @@ class Dataset:
 
     @cached_property
     def fields(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(name for each in self.contestants for name in each.items.fields))
+        return tuple(
+            dict.fromkeys(name for contestant in self.contestants for name in contestant.items.fields)
+        )
 
     @cached_property
     def sharing(self) -> Mapping[Items, Sequence[int]]:
@@ -175,18 +186,23 @@ class Dataset:
             found.setdefault(contestant.items, []).append(number)
         return found
 
-    @cached_property
-    def cohorts(self) -> Sequence[Sequence[int]]:
-        """The contestants, parted by the set of items they answered. Only one cohort makes a ranking."""
+    def item_sets(self, field: str) -> Sequence[Sequence[int]]:
+        """The contestants, grouped by their ids and references: in this field, or else in all they have."""
         if len(self.sharing) == 1:
             return list(self.sharing.values())
-        found: dict[tuple[int, int], list[int]] = {}
-        for items, numbers in self.sharing.items():
-            # A sum of hashes does not depend on the order of the items, and needs no second copy of them.
-            columns = (items.references[name] for name in sorted(items.fields))
-            fingerprint = sum(map(hash, zip(items.ids, *columns, strict=True)))
-            found.setdefault((len(items), fingerprint), []).extend(numbers)
-        return [sorted(numbers) for numbers in found.values()]
+        if field not in self._item_sets:
+            found: dict[tuple[int, int], list[int]] = {}
+            for items, numbers in self.sharing.items():
+                names = [field] if field in items.fields else sorted(items.fields)
+                # A sum of hashes does not depend on the order of the items, and needs no copy of them.
+                rows = zip(items.ids, *map(items.references.__getitem__, names), strict=True)
+                found.setdefault((len(items), sum(map(hash, rows))), []).extend(numbers)
+            self._item_sets[field] = [sorted(numbers) for numbers in found.values()]
+        return self._item_sets[field]
+
+    @cached_property
+    def _item_sets(self) -> dict[str, list[list[int]]]:
+        return {}
 
     def has_row(self, at: Position) -> bool:
         column = self.contestants[at.contestant].items.references.get(at.field)
@@ -211,5 +227,5 @@ class Dataset:
         index = self.contestants[at.contestant].items.partner(at.item, self.contestants[contestant].items)
         if index is None:
             return None
-        there = Position(contestant, index, at.field)
-        return there if self.has_row(there) else None
+        found = Position(contestant, index, at.field)
+        return found if self.has_row(found) else None

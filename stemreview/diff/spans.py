@@ -126,9 +126,9 @@ def _place(pipeline: Pipeline, compared: Comparison, traced: Trace) -> int:
     shorter, longer = sorted((compared.normal_reference, compared.normal_prediction), key=len)
     last = len(longer) - len(shorter)
     ends = [at for at in (0, last) if longer.startswith(shorter, at)]
-    if compared.passed and pipeline.match == "suffix":
+    if compared.passed and pipeline.rule.anchor == "end":
         return last
-    if ends and (not compared.passed or pipeline.match == "prefix"):
+    if ends and (not compared.passed or pipeline.rule.anchor == "start"):
         return ends[0]
     places = [longer.find(shorter)]
     while len(places) < _MOST_PLACES and (at := longer.find(shorter, places[-1] + 1)) >= 0:

@@ -8,7 +8,7 @@ from itertools import accumulate, compress
 
 from stemreview.diff.align import LONG, Change, around, by_windows, rewrites, tokens
 from stemreview.diff.display import split_graphemes
-from stemreview.scorer import Comparison, Pipeline, Row, Side, Stage, batched, strip_label
+from stemreview.scorer import Comparison, Pipeline, Row, Side, Stage, normalizer
 
 _MOST_REWRITES = 8000
 
@@ -48,29 +48,28 @@ def trace(pipeline: Pipeline, row: Row, compared: Comparison, side: Side) -> Tra
     if side == "prediction":
         text, normal = row.prediction or "", compared.normal_prediction
     stages = tuple(
-        each for each in pipeline.running if each.acts_on(side) and each.name not in compared.skipped
+        stage for stage in pipeline.running if stage.acts_on(side) and stage.name not in compared.skipped
     )
     raw = split_graphemes(text) or [""]
-    # Most pipelines treat each grapheme on its own, which one try of all the stages together shows.
-    if "".join(pieces := _singly(stages, raw)) == normal:
+    # Most pipelines treat each grapheme on its own, and then this one attempt is enough.
+    if "".join(pieces := _piece_by_piece(stages, raw)) == normal:
         return Trace(raw, pieces)
     traced = Trace(raw, raw)
     for stage in stages:
-        label = row.item if stage.label == "item" else row.field
-        after = strip_label(text, label) if stage.label else batched((stage,))([text])[0]
+        after = text[stage.span(text, row)] if stage.extracts else normalizer((stage,))([text])[0]
         if after != text:
-            traced, text = _advanced(traced, stage, text, after), after
+            traced, text = _after_stage(traced, stage, text, after), after
     return traced
 
 
-def _singly(stages: tuple[Stage, ...], pieces: Sequence[str]) -> list[str]:
+def _piece_by_piece(stages: tuple[Stage, ...], pieces: Sequence[str]) -> list[str]:
     distinct = list(set(pieces) - {""})
-    becomes = {"": "", **dict(zip(distinct, batched(stages)(distinct), strict=True))}
+    becomes = {"": "", **dict(zip(distinct, normalizer(stages)(distinct), strict=True))}
     return list(map(becomes.__getitem__, pieces))
 
 
-def _advanced(traced: Trace, stage: Stage, before: str, after: str) -> Trace:
-    if "".join(pieces := _singly((stage,), traced.normal)) == after:
+def _after_stage(traced: Trace, stage: Stage, before: str, after: str) -> Trace:
+    if "".join(pieces := _piece_by_piece((stage,), traced.normal)) == after:
         return Trace(traced.raw, pieces, traced.coarse)
     changes, coarse = _stage_changes(before, after)
     raw, normal = list(traced.raw), list(traced.normal)

@@ -35,5 +35,4 @@ class Job:
 
     def score(self) -> None:
         """Finish the scores, causes and risks, in steps that can be cancelled."""
-        for _ in self.review.results.work():
-            self.tick()
+        self.review.results.finish(explain=True, tick=self.tick)

@@ -10,7 +10,7 @@ from stemreview.data import ALL_FIELDS, Position, digest
 from stemreview.export.job import Job
 from stemreview.export.jsonl import json_lines
 from stemreview.review import Results
-from stemreview.scorer import Pipeline, Row, Side, batched
+from stemreview.scorer import Batch, BatchScorer
 
 _ENDING = "_evaluation_result.json"
 _LONGEST_NAME_BYTES = 200
@@ -46,33 +46,15 @@ def write(job: Job, stream: BinaryIO, contestant: int) -> int:
 
 def _records(results: Results, positions: list[Position]) -> Iterator[dict[str, object]]:
     rows = list(map(results.dataset.row, positions))
-    for at, row, texts in zip(positions, rows, _compared(results.pipeline, rows), strict=True):
+    compared = BatchScorer(results.pipeline).compare(Batch.of(rows))
+    for row, passed, *texts in zip(rows, compared.passed, *compared.columns(), strict=True):
         reference, normal_reference, normal_prediction = texts
         yield {
             "qid": row.item,
-            "ispass": results.passes(at),
+            "ispass": bool(passed),
             "label": reference,
             "pred": row.prediction or "",
             "nlabel": normal_reference,
             "npred": normal_prediction,
             **({"field": row.field} if results.field == ALL_FIELDS else {}),
         }
-
-
-def _compared(pipeline: Pipeline, rows: list[Row]) -> Iterator[tuple[str, str, str]]:
-    """The closest reference and both normalized texts. Rows with no choice of text are done in bulk."""
-    labelled = any(stage.label for stage in pipeline.running)
-    plain = [not labelled and len(row.references) == 1 and row.prediction is not None for row in rows]
-    bulk = [row for row, is_plain in zip(rows, plain, strict=True) if is_plain]
-    references = _normalized(pipeline, "reference", [row.references[0] for row in bulk])
-    predictions = _normalized(pipeline, "prediction", [row.prediction or "" for row in bulk])
-    for row, is_plain in zip(rows, plain, strict=True):
-        if is_plain:
-            yield row.references[0], next(references), next(predictions)
-        else:
-            compared = pipeline.compare(row)
-            yield compared.reference, compared.normal_reference, compared.normal_prediction
-
-
-def _normalized(pipeline: Pipeline, side: Side, texts: list[str]) -> Iterator[str]:
-    return iter(batched(tuple(stage for stage in pipeline.running if stage.acts_on(side)))(texts))

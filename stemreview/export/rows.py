@@ -5,8 +5,9 @@ from functools import cache
 from typing import TypedDict
 
 from stemreview.data import Position, output_key
+from stemreview.diff import one_line
 from stemreview.export.job import Job
-from stemreview.review import DECIDING, Mark, Results, correct, label
+from stemreview.review import DECIDING, Mark, Results, is_correct, label_of
 
 
 class ExportedRow(TypedDict):
@@ -45,7 +46,7 @@ def _exported(results: Results, at: Position) -> ExportedRow:
     cause = results.cause(at)
     passed = cause is None
     risk = passed and results.risk(at)
-    label_name, is_correct, source, stale = _meaning(passed, standing.mark)
+    label, correct, source, stale = _meaning(passed, standing.mark)
     judged = bool(standing.statements)
     return {
         "contestant": row.contestant,
@@ -55,10 +56,10 @@ def _exported(results: Results, at: Position) -> ExportedRow:
         "prediction": row.prediction,
         "passed": passed,
         "cause": cause and str(cause),
-        "risk": str(risk) if risk else None,
+        "risk": one_line(str(risk)) if risk else None,
         "verdict": standing.verdict and str(standing.verdict),
-        "label": label_name,
-        "correct": is_correct,
+        "label": label,
+        "correct": correct,
         "label_source": source,
         "stale": stale,
         "note": (standing.note or None) if judged else None,
@@ -73,4 +74,4 @@ def _exported(results: Results, at: Position) -> ExportedRow:
 @cache
 def _meaning(passed: bool, mark: Mark) -> tuple[str, bool | None, str, bool]:
     source = "human" if mark in DECIDING else "scorer"
-    return str(label(passed, mark)), correct(passed, mark), source, mark is Mark.STALE
+    return str(label_of(passed, mark)), is_correct(passed, mark), source, mark is Mark.STALE

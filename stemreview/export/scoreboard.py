@@ -76,7 +76,7 @@ def build_scoreboard(review: Review, *, by_score: bool = False) -> Scoreboard:
     results = review.results.finish(explain=True)
     scores = [
         _score(review, number, item_set)
-        for item_set, cohort in enumerate(review.dataset.cohorts, 1)
+        for item_set, cohort in enumerate(review.results.item_sets, 1)
         for number in cohort
     ]
     order = [each.name for each in review.dataset.contestants]

@@ -1,7 +1,6 @@
 """Other people's tables of verdicts and opinions, joined to the loaded rows."""
 
-from stemreview.figures import listed
 from stemreview.importers.opinion import load_opinion, opinion_columns
 from stemreview.importers.verdict_import import Import, ImportRequest, plan_import
 
-__all__ = ["Import", "ImportRequest", "listed", "load_opinion", "opinion_columns", "plan_import"]
+__all__ = ["Import", "ImportRequest", "load_opinion", "opinion_columns", "plan_import"]

@@ -12,7 +12,7 @@ from typing import Any
 from stemreview.data import ReadOptions
 from stemreview.errors import InputError, StemreviewError, WriteError
 from stemreview.files import replacing
-from stemreview.scorer import PRESETS, CustomStage, MappingStage, Pipeline, RegexStage
+from stemreview.scorer import CustomStage, MappingStage, Pipeline, RegexStage, preset_stages
 
 _TEXT_KEYS = (
     *("preset", "match", "field", "annotations", "references"),
@@ -25,7 +25,7 @@ _SIDES = ("both", "reference", "prediction")
 
 @dataclass(frozen=True, slots=True)
 class Config:
-    """What the file says. None means that it is silent."""
+    """What the file says. None is a key that it does not set."""
 
     stages: tuple[str, ...] | None = None
     match: str | None = None
@@ -34,11 +34,15 @@ class Config:
     annotations: Path | None = None
     reading: ReadOptions = ReadOptions()  # noqa: RUF009 (frozen)
 
-
-def preset_stages(name: str) -> tuple[str, ...]:
-    if name not in PRESETS:
-        raise StemreviewError(f"Unknown preset {name!r}. Choose one of: {', '.join(PRESETS)}.")
-    return PRESETS[name]
+    def pipeline(self, offered: tuple[CustomStage, ...] = ()) -> Pipeline:
+        """The saved stages, as written. `offered` defines more stages, unless the config has their names."""
+        custom = tuple({stage.name: stage for stage in (*offered, *self.custom)}.values())
+        default = Pipeline()
+        return Pipeline(
+            default.stages if self.stages is None else self.stages,
+            default.match if self.match is None else self.match,
+            custom,
+        )
 
 
 def read_config(path: Path) -> Config:
@@ -73,8 +77,9 @@ def _interpret(table: Mapping[str, Any], folder: Path) -> Config:
         raise StemreviewError("`preset` and `stages` are both set. Keep one.")
     stages = preset_stages(text["preset"]) if "preset" in text else lists.get("stages")
     defined = _table(table.get("stage", {}), "stage")
-    custom = tuple(_custom_stage(name, _table(each, f"stage.{name}")) for name, each in defined.items())
-    Pipeline(stages or (), text.get("match", "exact"), custom)
+    custom = tuple(
+        _custom_stage(name, _table(definition, f"stage.{name}")) for name, definition in defined.items()
+    )
     reading = ReadOptions(
         references=paths.get("references"),
         id_key=text.get("id_key"),
@@ -84,7 +89,10 @@ def _interpret(table: Mapping[str, Any], folder: Path) -> Config:
         split_references=text.get("split_references"),
         encoding=text.get("encoding"),
     )
-    return Config(stages, text.get("match"), custom, text.get("field"), paths.get("annotations"), reading)
+    config = Config(stages, text.get("match"), custom, text.get("field"), paths.get("annotations"), reading)
+    # This refuses unknown stages and rules, and bad patterns.
+    config.pipeline()
+    return config
 
 
 def _custom_stage(name: str, table: Mapping[str, Any]) -> CustomStage:
@@ -126,7 +134,7 @@ def _path(text: str, key: str) -> Path:
 def _texts(value: object, key: str) -> tuple[str, ...]:
     if isinstance(value, str) and key != "stages":
         return (value,)
-    if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
+    if not isinstance(value, list) or not all(isinstance(member, str) for member in value):
         raise StemreviewError(f'`{key}` must be a list of texts. Write it as {key} = ["one", "two"].')
     return tuple(value)
 

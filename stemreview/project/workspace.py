@@ -12,9 +12,9 @@ from pathlib import Path
 from stemreview.data import ReadOptions
 from stemreview.errors import StemreviewError
 from stemreview.files import CONFIG_NAME, LOG_SUFFIX, short
-from stemreview.project.config import Config, preset_stages, read_config
+from stemreview.project.config import Config, read_config
 from stemreview.project.request import Request
-from stemreview.scorer import CustomStage, Pipeline
+from stemreview.scorer import CustomStage, Pipeline, preset_stages
 
 _ANNOTATIONS = "annotations"
 
@@ -37,7 +37,7 @@ class Workspace:
     @classmethod
     def find(cls, request: Request) -> "Workspace":
         folders = [_folder_of(path) for path in request.paths] or [Path.cwd()]
-        found = list(dict.fromkeys(filter(None, (_nearest(each, CONFIG_NAME) for each in folders))))
+        found = list(dict.fromkeys(filter(None, (_nearest(folder, CONFIG_NAME) for folder in folders))))
         path = request.config or (found[0] if found else None)
         config = read_config(path) if path else Config()
         annotations = request.annotations or config.annotations or _find_annotations(folders)
@@ -66,25 +66,24 @@ class Workspace:
         )
 
     def pipeline(self, request: Request, offered: tuple[CustomStage, ...] = ()) -> tuple[Pipeline, str]:
-        """The pipeline from the flags, the config or the default, and which. `offered` adds definitions."""
+        """The pipeline, and whether it is from flags, saved or the default. `offered` defines more stages."""
         config = self.config
         if request.stages is not None and request.preset is not None:
             raise StemreviewError("--stages and --preset both choose the stages. Pass only one.")
-        custom = tuple({stage.name: stage for stage in (*offered, *config.custom)}.values())
-        pipeline = Pipeline(match=request.match or config.match or "exact", custom=custom)
+        pipeline = config.pipeline(offered)
+        if request.match:
+            pipeline = pipeline.with_match(request.match)
         flagged = request.stages if request.preset is None else preset_stages(request.preset)
         if flagged is not None:
             pipeline = pipeline.with_stages(flagged)
-        elif config.stages is not None:
-            pipeline = dataclasses.replace(pipeline, stages=config.stages)
         if flagged is not None or request.match:
             return pipeline, "from flags"
         return pipeline, "saved" if config.stages is not None or config.match else "default"
 
 
 def _folder_of(path: Path) -> Path:
-    whole = Path(os.path.abspath(path))  # noqa: PTH100 (a link's own place counts, not its target's)
-    return whole if os.path.isdir(whole) else whole.parent  # noqa: PTH112 (never raises)
+    absolute = Path(os.path.abspath(path))  # noqa: PTH100 (a link's own place counts, not its target's)
+    return absolute if os.path.isdir(absolute) else absolute.parent  # noqa: PTH112 (never raises)
 
 
 def _upward(start: Path) -> Iterator[Path]:

@@ -1,4 +1,4 @@
-"""The rows that a headless verdict is meant for."""
+"""The rows that `mark` names, by item or by cause."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from stemreview.scorer import Cause
 from stemreview.store import Verdict
 
 CLEAR = "clear"
-"""What users say in place of a verdict, to take theirs back."""
+"""What users give in place of a verdict, to withdraw their own."""
 
 
 class _NoRowError(StemreviewError):
@@ -42,30 +42,30 @@ def rows_of_item(results: Results, contestant: int, item: str, verdict: Verdict 
 
     Of several fields, a verdict goes to the failing ones alone, and a clear to all.
     """
-    owner = results.dataset.contestants[contestant]
+    run = results.dataset.contestants[contestant]
     index = _index(results, contestant, item)
     rows = [Position(contestant, index, name) for name in results.fields_of(contestant)]
     rows = list(filter(results.dataset.has_row, rows))
     if not rows:
         raise _NoRowError(
-            f"Item {item!r} of {owner.name} has no field {results.field!r}. Choose another with --field."
+            f"Item {item!r} of {run.name} has no field {results.field!r}. Choose another with --field."
         )
     if results.field != ALL_FIELDS or len(rows) == 1 or verdict is None:
         return rows
     if failing := [at for at in rows if not results.passes(at)]:
         return failing
-    raise _NoRowError(f"Every field of item {item!r} passes for {owner.name}. Name the one with --field.")
+    raise _NoRowError(f"Every field of item {item!r} passes for {run.name}. Name the one with --field.")
 
 
 def _index(results: Results, contestant: int, item: str) -> int:
     """Where an id repeats, `7@2` is the second item with the id 7."""
-    owner = results.dataset.contestants[contestant]
-    items = owner.items
+    run = results.dataset.contestants[contestant]
+    items = run.items
     found = items.find(item)
     row = results.dataset.row
     if any(len({row(Position(contestant, index, name)) for index in found}) > 1 for name in items.fields):
         raise StemreviewError(
-            f"{owner.name} has {len(found)} different items with the id {item!r}. "
+            f"{run.name} has {len(found)} different items with the id {item!r}. "
             f"Name one, from {item}@1 to {item}@{len(found)}."
         )
     if found:
@@ -76,7 +76,7 @@ def _index(results: Results, contestant: int, item: str) -> int:
             return repeats[int(number) - 1]
         if number == item and int(number) - 1 in items.derived:
             return int(number) - 1
-    raise _NoRowError(f"{owner.name} has no item {item!r}. Its ids look like {items.shown_id(0)!r}.")
+    raise _NoRowError(f"{run.name} has no item {item!r}. Its ids look like {items.shown_id(0)!r}.")
 
 
 def rows_of_cause(results: Results, contestant: int, cause: Cause, verdict: Verdict | None) -> list[Position]:

@@ -2,17 +2,14 @@
 
 import unicodedata
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from stemreview.data import Position
 from stemreview.errors import StemreviewError
 from stemreview.review.labels import Label, Mark, is_open
+from stemreview.review.opinion import Opinion
+from stemreview.review.results import Results
 from stemreview.scorer import Pipeline
-
-# The app needs the names of the filters before its first frame, and the rest of the core only after.
-if TYPE_CHECKING:
-    from stemreview.review.opinion import Opinion
-    from stemreview.review.results import Results
 
 Selector: TypeAlias = Callable[[Position], bool]
 
@@ -38,38 +35,38 @@ FILTERS: Mapping[str, str] = {
 
 
 def filter_name(typed: str) -> str:
-    """The filter that a user means, whether they part its words with hyphens or underscores."""
+    """The filter that a user means, whether they type it with hyphens or underscores."""
     for name in FILTERS:
         if name.replace("_", "-") == typed.replace("_", "-"):
             return name
     raise StemreviewError(f"There is no filter {typed!r}. Choose one of: {', '.join(FILTERS)}.")
 
 
-def selector(name: str, results: "Results", saved: Pipeline, opinion: "Opinion | None") -> Selector:
+def build_selector(name: str, results: Results, saved: Pipeline, opinion: Opinion | None) -> Selector:
     if name == "disagrees" and opinion is None:
         raise StemreviewError("The filter `disagrees` needs another scorer. Name one with --opinion.")
-    passes, mark = results.passes, results.marks.mark
+    passes, mark, under_saved = results.passes, results.marks.mark, results.under(saved)
 
     def differs(at: Position) -> bool:
         scores = results.dataset.contestants[at.contestant].recorded
         return bool(scores) and scores[0].outcomes[at.item] not in (None, passes(at))
 
     def disagrees(at: Position) -> bool:
-        """An opinion on whole items is set against the whole item, of which it lists the rows at odds."""
-        if opinion is None or (theirs := opinion.passes(at)) in (None, passes(at)):
+        """An opinion on whole items must differ from the outcome of the whole item, and of this row."""
+        if opinion is None or (opinion_passes := opinion.passes(at)) in (None, passes(at)):
             return False
-        return opinion.field is not None or theirs != results.item_passes(at.contestant, at.item)
+        return opinion.field is not None or opinion_passes != results.item_passes(at.contestant, at.item)
 
     def newly_passing(at: Position) -> bool:
         if not passes(at) or results.label(at) is not Label.UNREVIEWED:
             return False
-        return not results.scorer.sheet(saved, at.field).passes(at.contestant, at.item)
+        return not under_saved.passes(at)
 
     selectors: dict[str, Selector] = {
         "fails": lambda at: not passes(at),
         "open": lambda at: is_open(passes(at), mark(at)),
         "passes": passes,
-        "risky": results.risky,
+        "risky": results.is_risky,
         "newly-passing": newly_passing,
         "differs": differs,
         "disagrees": disagrees,
@@ -79,7 +76,7 @@ def selector(name: str, results: "Results", saved: Pipeline, opinion: "Opinion |
     return selectors.get(name) or (lambda at: results.label(at) == name)
 
 
-def searcher(query: str, results: "Results") -> Selector:
+def searcher(query: str, results: Results) -> Selector:
     """Finds text in the id, references, prediction, context or notes."""
     wanted = _folded(query)
 
@@ -92,7 +89,7 @@ def searcher(query: str, results: "Results") -> Selector:
     return found
 
 
-def named_row(query: str, results: "Results", contestant: int) -> Position | None:
+def named_row(query: str, results: Results, contestant: int) -> Position | None:
     """The row that a query such as `#28` names, by id or by row number. A failing field comes first."""
     name = unicodedata.normalize("NFKC", query)
     if not name.startswith("#"):

@@ -10,7 +10,7 @@ from stemreview.store import Verdict, settle
 
 
 class Forecast:
-    """Takes rows a few at a time, so that a large group never holds up the screen. Needs final results."""
+    """Takes rows a few at a time, so that a large group never holds up the screen."""
 
     def __init__(self, results: Results, reviewer: str, verdict: Verdict) -> None:
         self._results = results
@@ -24,8 +24,12 @@ class Forecast:
         for position in positions:
             judged = marks.locator.covered(position, self._verdict)
             for at in judged:
-                others = (each for each in marks.standing(at).statements if each.reviewer != self._reviewer)
-                self._settle(at, [self._verdict, *(each.verdict for each in others)])
+                others = (
+                    statement
+                    for statement in marks.standing(at).statements
+                    if statement.reviewer != self._reviewer
+                )
+                self._settle(at, [self._verdict, *(statement.verdict for statement in others)])
             if marks.mark(position) is Mark.BAD_REFERENCE:
                 self._withdraw_bad_reference(position)
 
@@ -33,8 +37,15 @@ class Forecast:
         marks, own = self._results.marks, (self._reviewer, Verdict.BAD_REFERENCE)
         for at in marks.locator.covered(position, Verdict.BAD_REFERENCE):
             if at not in self._marks:
-                said = marks.standing(at).statements
-                self._settle(at, [each.verdict for each in said if (each.reviewer, each.verdict) != own])
+                statements = marks.standing(at).statements
+                self._settle(
+                    at,
+                    [
+                        statement.verdict
+                        for statement in statements
+                        if (statement.reviewer, statement.verdict) != own
+                    ],
+                )
 
     def _settle(self, at: Position, values: list[Verdict | None]) -> None:
         verdict, conflict = settle(values)
@@ -45,29 +56,28 @@ class Forecast:
     def _count(self, at: Position, times: int) -> None:
         results = self._results
         rows = [at._replace(field=name) for name in results.fields_of(at.contestant)]
-        outcomes = (results.sheets[each.field].outcomes[at.contestant][at.item] for each in rows)
-        columns = results.marks.columns[at.contestant]
-        marks = (self._marks.get(each, columns[each.field][at.item]) for each in rows)
+        outcomes = (results.outcomes(row.field).outcome(row.contestant, row.item) for row in rows)
+        marks = (self._marks.get(row, results.marks.byte(row)) for row in rows)
         self._patterns[at.contestant][(*outcomes, *marks)] += times
 
     def sentences(self) -> list[str]:
-        """One for each contestant whose score moves, such as `b 10 to 66, now above a`."""
+        """A sentence for each contestant whose score moves, such as `b 10 to 66, now above a`."""
         before = [self._results.tally(number) for number in self._results.numbers]
-        return describe_shifts(self._results, before, [tally_of(each) for each in self._patterns])
+        return describe_shifts(self._results, before, [tally_of(patterns) for patterns in self._patterns])
 
 
 def describe_shifts(results: Results, before: list[Tally], after: list[Tally]) -> list[str]:
-    names = [each.name for each in results.dataset.contestants]
+    names = [contestant.name for contestant in results.dataset.contestants]
     sentences = []
-    for cohort in results.dataset.cohorts:
-        for number in cohort:
+    for item_set in results.item_sets:
+        for number in item_set:
             if not (shift := _shift(before[number], after[number])):
                 continue
             was, now = before[number].correct, after[number].correct
             for word, sign in (("above", 1), ("below", -1)):
                 overtaken = [
                     names[other]
-                    for other in cohort
+                    for other in item_set
                     if sign * (was - before[other].correct) <= 0 < sign * (now - after[other].correct)
                 ]
                 if overtaken and was != now:

@@ -4,7 +4,6 @@ from collections import Counter
 from enum import StrEnum
 
 from stemreview.data import Position
-from stemreview.review.outcomes import CAUSES
 from stemreview.review.results import Results
 from stemreview.scorer import Cause, edit_set
 
@@ -29,18 +28,10 @@ def group_of(results: Results, grouping: Grouping, at: Position) -> str:
         return "in file order"
     cause = results.cause(at)
     if cause is None:
-        return RISKY_PASSES if results.risky(at) else PASSES
+        return RISKY_PASSES if results.is_risky(at) else PASSES
     if grouping is Grouping.EDITS and cause is not Cause.MISSING:
         return edit_set(results.pipeline, results.dataset.row(at)) or cause
     return cause
-
-
-def cause_counts(results: Results, contestant: int) -> dict[Cause, int]:
-    """The failing rows of each cause that occurs."""
-    results.finish(explain=True)
-    columns = [results.sheets[name].findings[contestant] for name in results.fields_of(contestant)]
-    counts = {cause: sum(column.count(code) for column in columns) for code, cause in CAUSES.items()}
-    return {cause: counts[cause] for cause in Cause if counts[cause]}
 
 
 def extra_text_counts(results: Results, contestant: int) -> dict[Cause, Counter[str]]:

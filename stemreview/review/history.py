@@ -10,24 +10,26 @@ from stemreview.store import Event
 _ITEMS_NAMED = 4
 
 
-def entries(marks: Marks) -> Iterator[dict[str, Any]]:
+def log_entries(marks: Marks) -> Iterator[dict[str, Any]]:
     """Each event as its log has it, oldest first, with whether it is `undone`."""
     for event in marks.ledger.actions():
         yield {**event.to_json(), "undone": event.id in marks.ledger.undone}
 
 
-def what_was_said(event: Event) -> str:
+def describe_action(event: Event) -> str:
     if event.op == "undo":
         return f"undo {event.undoes}"
     if event.via == "import":
         return "import"
-    said = event.verdict or ("note" if event.note else "clear")
-    return f"resolve: {said}" if event.op == "resolve" else said
+    verdict = event.verdict or ("note" if event.note else "clear")
+    return f"resolve: {verdict}" if event.op == "resolve" else verdict
 
 
-def about_what(event: Event) -> str:
+def describe_rows(event: Event) -> str:
     """Such as `careful #28 stem`, or `56 rows: #1 #2 #4 #5 …`."""
-    rows = list(dict.fromkeys((each.contestant, each.item, each.field) for each in event.subjects))
+    rows = list(
+        dict.fromkeys((subject.contestant, subject.item, subject.field) for subject in event.subjects)
+    )
     if len(rows) == 1:
         [(contestant, item, field)] = rows
         return f"{contestant} #{item} {field}"

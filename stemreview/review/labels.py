@@ -19,7 +19,7 @@ class Label(StrEnum):
 
 
 class Mark(IntEnum):
-    """What the verdicts say about a row, as a byte. A stale verdict is shown but never counts."""
+    """What the verdicts say about a row, as a byte. A stale verdict is label but never counts."""
 
     NONE = 0
     ACCEPTABLE = 1
@@ -39,7 +39,7 @@ MARKS = {
 }
 DECIDING = frozenset({Mark.ACCEPTABLE, Mark.UNACCEPTABLE, Mark.BAD_REFERENCE})
 
-_WHILE_FAILING_AND_PASSING = {
+_LABELS_IF_FAILING_AND_PASSING = {
     Mark.NONE: (Label.UNREVIEWED, Label.UNREVIEWED),
     Mark.ACCEPTABLE: (Label.ALGORITHM_ERROR, Label.CONFIRMED_PASS),
     Mark.UNACCEPTABLE: (Label.MODEL_ERROR, Label.FALSE_PASS),
@@ -50,16 +50,16 @@ _WHILE_FAILING_AND_PASSING = {
 }
 
 
-def label(passed: bool, mark: Mark) -> Label:
-    return _WHILE_FAILING_AND_PASSING[mark][passed]
+def label_of(passed: bool, mark: Mark) -> Label:
+    return _LABELS_IF_FAILING_AND_PASSING[mark][passed]
 
 
-def caption(shown: Label) -> str:
+def caption(label: Label) -> str:
     """A label in words, for a screen or a page."""
-    return "algorithm error: false pass" if shown is Label.FALSE_PASS else shown.replace("_", " ")
+    return "algorithm error: false pass" if label is Label.FALSE_PASS else label.replace("_", " ")
 
 
-def correct(passed: bool, mark: Mark) -> bool | None:
+def is_correct(passed: bool, mark: Mark) -> bool | None:
     """Whether the row counts as right after review. None, for a bad reference, leaves the denominator."""
     if mark is Mark.BAD_REFERENCE:
         return None

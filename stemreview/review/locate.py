@@ -16,15 +16,15 @@ class Locator:
         """The rows that have the statement's key."""
         subject = statement.subject
         on_reference = statement.verdict is Verdict.BAD_REFERENCE
-        return self._having(subject.key, subject, on_reference)
+        return self._rows_with_key(subject.key, subject, on_reference)
 
     def covered(self, at: Position, verdict: Verdict | None = None) -> list[Position]:
-        """The rows that a verdict on this one speaks for, itself included."""
+        """The rows that a verdict on this row also applies to, itself included."""
         row = self._dataset.row(at)
         on_reference = verdict is Verdict.BAD_REFERENCE
-        return self._having(reference_key(row) if on_reference else output_key(row), row, on_reference)
+        return self._rows_with_key(reference_key(row) if on_reference else output_key(row), row, on_reference)
 
-    def _having(self, key: str, like: Subject | Row, on_reference: bool) -> list[Position]:
+    def _rows_with_key(self, key: str, like: Subject | Row, on_reference: bool) -> list[Position]:
         key_of = reference_key if on_reference else output_key
         contestants, field = self._dataset.contestants, like.field
         found: list[Position] = []
@@ -33,28 +33,28 @@ class Locator:
             for index in items.find(like.item):
                 if references is None or references[index] is None:
                     continue
-                alike = [
+                same_text = [
                     Position(number, index, field)
                     for number in numbers
                     if on_reference or contestants[number].predictions[field][index] == like.prediction
                 ]
-                if alike and key_of(self._dataset.row(alike[0])) == key:
-                    found += alike
+                if same_text and key_of(self._dataset.row(same_text[0])) == key:
+                    found += same_text
         return found
 
-    def later_forms(self, statement: Statement) -> Iterator[Position]:
-        """The rows for which a statement that matches none is stale."""
+    def changed_rows(self, statement: Statement) -> Iterator[Position]:
+        """For a statement whose key no row has: the rows whose text has changed since."""
         subject = statement.subject
         for items, numbers in self._dataset.sharing.items():
             if subject.field not in items.references:
                 continue
-            for index in {*items.find(subject.item), *self._derived_with(items, subject.context)}:
+            for index in {*items.find(subject.item), *self._derived_ids_with_context(items, subject.context)}:
                 for number in numbers:
                     at = Position(number, index, subject.field)
                     if self._dataset.has_row(at) and changed_part(statement, self._dataset.row(at)):
                         yield at
 
-    def _derived_with(self, items: Items, context: str | None) -> Sequence[int]:
+    def _derived_ids_with_context(self, items: Items, context: str | None) -> Sequence[int]:
         """A derived id changes with the references, so an equal context stands in for it."""
         if context is None:
             return ()

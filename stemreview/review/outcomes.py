@@ -1,171 +1,167 @@
-"""The outcome of every row under a pipeline: a byte for each, worked out lazily in blocks and cached."""
+"""The scorer's results on a dataset: a byte or two for each row, worked out a block at a time and cached."""
 
-import operator
-from collections.abc import Generator, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache, partial
-from itertools import compress
+from typing import cast
 
 from stemreview.data import Dataset
-from stemreview.review.blocks import Block, Compared
-from stemreview.scorer import Cause, Pipeline, diagnose, distance, read_suspects
+from stemreview.review.rowset import RowSet
+from stemreview.scorer import BATCH_ROWS, Batch, BatchScorer, Cause, Pipeline, StageError, Texts
 
-BLOCK = 250
-"""Items in one unit of work."""
+FAIL, PASS, ABSENT, _PENDING = range(4)
+"""An outcome byte. The first two are False and True, and ABSENT is an item that lacks the field."""
 
-FAIL, PASS, ABSENT, PENDING = range(4)
-"""The first two are False and True."""
-
-RISKY = 1
-CAUSES: Mapping[int, Cause] = dict(enumerate(Cause, RISKY + 1))
-CAUSE_CODES: Mapping[Cause, int] = {cause: code for code, cause in CAUSES.items()}
-
-_CACHED_SHEETS = 48
+_RISKY = 1
+_CAUSES: Mapping[int, Cause] = dict(enumerate(Cause, _RISKY + 1))
+_CAUSE_BYTES = {cause: byte for byte, cause in _CAUSES.items()}
+_CACHED_OUTCOMES = 48
 
 
-def blocks(item_count: int) -> range:
-    """The numbers of the blocks that hold this many items. Item `i` lies in block `i // BLOCK`."""
-    return range((item_count + BLOCK - 1) // BLOCK)
+def blocks_for(item_count: int) -> range:
+    """The numbers of the blocks that hold this many items."""
+    return range((item_count + BATCH_ROWS - 1) // BATCH_ROWS)
 
 
-class Sheet:
-    """One field under one pipeline.
+def block_of(item: int) -> int:
+    return item // BATCH_ROWS
 
-    `outcomes` has a byte for each contestant and item: PENDING until its block is decided. `findings` has 0,
-    RISKY or a key of CAUSES once the block is explained. Work on a block covers every contestant who shares
-    its items, and is done once.
+
+def items_of(block: int) -> slice:
+    return slice(block * BATCH_ROWS, (block + 1) * BATCH_ROWS)
+
+
+class Outcomes:
+    """One field under one pipeline. A question about a row scores that row's block, if that is still to do.
+
+    To explain a block is to find its causes, risky passes and edit counts as well, which takes longer.
     """
 
-    def __init__(self, dataset: Dataset, pipeline: Pipeline, field: str) -> None:
-        self.dataset, self.pipeline, self.field = dataset, pipeline, field
-        self.outcomes = [
-            bytearray([PENDING if field in each.items.references else ABSENT]) * len(each.items)
-            for each in dataset.contestants
+    def __init__(
+        self,
+        dataset: Dataset,
+        scorer_for: Callable[[Pipeline, int], BatchScorer],
+        pipeline: Pipeline,
+        field: str,
+    ) -> None:
+        self._dataset, self._scorer_for, self._pipeline, self._field = dataset, scorer_for, pipeline, field
+        self._outcomes = [
+            bytearray([_PENDING if field in contestant.items.references else ABSENT]) * len(contestant.items)
+            for contestant in dataset.contestants
         ]
-        self._explained = [bytearray(len(blocks(len(column)))) for column in self.outcomes]
-        self._characters = [(0, 0)] * len(self.outcomes)
+        self._explained: list[set[int]] = [set() for _ in self._outcomes]
+        self._characters = [(0, 0)] * len(self._outcomes)
 
     @cached_property
-    def findings(self) -> list[bytearray]:
-        return [bytearray(len(column)) for column in self.outcomes]
-
-    def decide(self, contestant: int, block: int) -> None:
-        if self.outcomes[contestant][block * BLOCK] == PENDING:
-            _run(self.steps(contestant, block, explain=False))
-
-    def explain(self, contestant: int, block: int) -> None:
-        """Decide the block, and find its causes, risky passes and edit counts."""
-        if not self._explained[contestant][block]:
-            _run(self.steps(contestant, block, explain=True))
-
-    def complete(self, explain: bool = False) -> None:
-        work = self.explain if explain else self.decide
-        for contestant, column in enumerate(self.outcomes):
-            for block in blocks(len(column)):
-                work(contestant, block)
+    def _findings(self) -> list[bytearray]:
+        """For each row of an explained block: 0, or _RISKY, or the byte of its cause."""
+        return [bytearray(len(column)) for column in self._outcomes]
 
     def passes(self, contestant: int, item: int) -> bool:
-        self.decide(contestant, item // BLOCK)
-        return self.outcomes[contestant][item] == PASS
+        return self.outcome(contestant, item) == PASS
+
+    def outcome(self, contestant: int, item: int) -> int:
+        if self._outcomes[contestant][item] == _PENDING:
+            self.score(contestant, block_of(item))
+        return self._outcomes[contestant][item]
+
+    def block_outcomes(self, contestant: int, block: int) -> bytearray:
+        self.score(contestant, block)
+        return self._outcomes[contestant][items_of(block)]
 
     def cause(self, contestant: int, item: int) -> Cause | None:
-        self.explain(contestant, item // BLOCK)
-        return CAUSES.get(self.findings[contestant][item])
+        return _CAUSES.get(self._finding(contestant, item))
 
-    def risky(self, contestant: int, item: int) -> bool:
-        self.explain(contestant, item // BLOCK)
-        return self.findings[contestant][item] == RISKY
+    def is_risky(self, contestant: int, item: int) -> bool:
+        return self._finding(contestant, item) == _RISKY
+
+    def _finding(self, contestant: int, item: int) -> int:
+        if block_of(item) not in self._explained[contestant]:
+            self.score(contestant, block_of(item), explain=True)
+        return self._findings[contestant][item]
+
+    def passing(self, contestant: int) -> RowSet:
+        self._score_all(contestant)
+        return RowSet.where(self._outcomes[contestant], (PASS,))
+
+    def failing(self, contestant: int) -> RowSet:
+        self._score_all(contestant)
+        return RowSet.where(self._outcomes[contestant], (FAIL,))
+
+    def risky_count(self, contestant: int) -> int:
+        self._score_all(contestant, explain=True)
+        return self._findings[contestant].count(_RISKY)
+
+    def cause_counts(self, contestant: int) -> Counter[Cause]:
+        self._score_all(contestant, explain=True)
+        return Counter({cause: self._findings[contestant].count(byte) for byte, cause in _CAUSES.items()})
 
     def characters(self, contestant: int) -> tuple[int, int]:
-        """The edits and the length of the normalized references, over the blocks explained so far."""
+        """The character edits, and the length of the normalized references."""
+        self._score_all(contestant, explain=True)
         return self._characters[contestant]
 
-    def steps(self, contestant: int, number: int, *, explain: bool, alone: bool = False) -> Iterator[None]:
-        """Decide or explain a block in short steps. Nothing is stored until the last, so any may be left.
+    def _score_all(self, contestant: int, *, explain: bool = False) -> None:
+        blocks = blocks_for(len(self._outcomes[contestant]))
+        if len(self._explained[contestant]) < len(blocks):
+            for block in blocks:
+                self.score(contestant, block, explain=explain)
 
-        `alone` leaves the other contestants for later, which is quicker now and slower in all.
-        """
-        items = self.dataset.contestants[contestant].items
-        if self.field not in items.references or self._is_done(contestant, number, explain):
+    def score(self, contestant: int, block: int, *, explain: bool = False) -> None:
+        """Score one block, unless that is done already."""
+        span, outcomes = items_of(block), self._outcomes[contestant]
+        owner = self._dataset.contestants[contestant]
+        is_done = block in self._explained[contestant] if explain else outcomes[span.start] != _PENDING
+        if is_done or self._field not in owner.items.references:
             return
-        block = Block(self.pipeline, items, self.field, slice(number * BLOCK, (number + 1) * BLOCK))
-        sharing: dict[int, Compared] = {}
-        for index in (contestant,) if alone else self.dataset.sharing[items]:
-            if not self._is_done(index, number, explain):
-                yield
-                sharing[index] = block.compare(self.dataset.contestants[index], find_closest=explain)
-        risky = None
-        if explain:
-            yield
-            risky = yield from _risky_rows(self.pipeline, sharing)
-        self._store(number, block, sharing, risky)
-
-    def _is_done(self, contestant: int, block: int, explain: bool) -> bool:
-        if explain:
-            return bool(self._explained[contestant][block])
-        return self.outcomes[contestant][block * BLOCK] != PENDING
-
-    def _store(
-        self, number: int, block: Block, sharing: Mapping[int, Compared], risky: list[tuple[int, int]] | None
-    ) -> None:
-        """With `risky`, the block is explained too."""
-        span = slice(number * BLOCK, (number + 1) * BLOCK)
-        for index, compared in sharing.items():
-            self.outcomes[index][span] = compared.passed
-            for offset in block.absent:
-                self.outcomes[index][span.start + offset] = ABSENT
-            if risky is not None and not self._explained[index][number]:
-                self._record(index, number, compared)
-        for index, offset in risky or ():
-            self.findings[index][span.start + offset] = RISKY
-
-    def _record(self, contestant: int, number: int, compared: Compared) -> None:
-        findings, start = self.findings[contestant], number * BLOCK
+        batch, absent = self._batch(contestant, span)
+        scorer = self._scorer_for(self._pipeline, block)
+        try:
+            compared = scorer.compare(batch)
+        except StageError as error:
+            item = owner.items.shown_id(span.start + error.index)
+            error.place = f"the {error.side} of item {item}, field {self._field}, in {owner.name}"
+            raise
+        outcomes[span] = compared.passed
+        for offset in absent:
+            outcomes[span.start + offset] = ABSENT
+        if not explain:
+            return
+        found, findings = scorer.explain(compared), bytearray(len(batch))
+        for offset, cause in found.causes.items():
+            findings[offset] = _CAUSE_BYTES[cause]
+        for offset in found.risky:
+            findings[offset] = _RISKY
+        for offset in absent:
+            findings[offset] = 0
+        self._findings[contestant][span] = findings
         edits, length = self._characters[contestant]
-        references, predictions = compared.normal_references, compared.normal_predictions
-        passed = compared.passed
-        for offset in compress(range(len(passed)), map(operator.not_, passed)):
-            cause, count = diagnose(references[offset], predictions[offset])
-            findings[start + offset] = CAUSE_CODES[cause]
-            edits += count
-        if self.pipeline.match != "exact":
-            edits += sum(map(distance, compress(references, passed), compress(predictions, passed)))
-        self._characters[contestant] = edits, length + sum(map(len, references))
-        self._explained[contestant][number] = True
+        self._characters[contestant] = edits + found.edits, length + found.length
+        self._explained[contestant].add(block)
+
+    def _batch(self, contestant: int, span: slice) -> tuple[Batch, list[int]]:
+        """The rows of a block, and the offsets of the items that lack the field, which are left empty."""
+        owner = self._dataset.contestants[contestant]
+        references = list(owner.items.references[self._field][span])
+        predictions = list(owner.predictions[self._field][span])
+        absent = [] if all(references) else [at for at, texts in enumerate(references) if texts is None]
+        for offset in absent:
+            references[offset], predictions[offset] = (), None
+        unparsed = owner.unparsed and owner.unparsed.intersection(range(span.start, span.stop))
+        offsets = [item - span.start for item in unparsed]
+        fields = [self._field] * len(references)
+        return Batch(
+            cast("list[Texts]", references), predictions, owner.items.ids[span], fields, offsets
+        ), absent
 
 
-def _run(steps: Iterator[None]) -> None:
-    for _ in steps:
-        pass
-
-
-def _risky_rows(
-    pipeline: Pipeline, contestants: Mapping[int, Compared]
-) -> Generator[None, None, list[tuple[int, int]]]:
-    """The contestant and offset of each risky pass. All are screened together, as they share many texts."""
-    owners: list[int] = []
-    offsets: list[int] = []
-    references: list[str] = []
-    predictions: list[str] = []
-    for contestant, each in contestants.items():
-        forgiven = list(map(operator.and_, each.passed, map(operator.ne, each.references, each.predictions)))
-        offsets += compress(range(len(forgiven)), forgiven)
-        owners += [contestant] * (len(offsets) - len(owners))
-        references += compress(each.references, forgiven)
-        predictions += compress(each.predictions, forgiven)
-    found = []
-    for index, risky in read_suspects(pipeline, references, predictions):
-        if risky:
-            found.append((owners[index], offsets[index]))
-        yield
-    return found
-
-
-class Scorer:
-    """The sheets of one dataset. The latest are kept, so that going back to a pipeline costs nothing."""
+class OutcomeCache:
+    """The outcomes of one dataset under the latest pipelines, so that going back to one costs nothing."""
 
     def __init__(self, dataset: Dataset) -> None:
-        self.dataset = dataset
-        self._sheet = lru_cache(maxsize=_CACHED_SHEETS)(partial(Sheet, dataset))
+        # Contestants are scored in turn on the same block, and share the normalized texts of that block.
+        scorer_for = lru_cache(maxsize=2)(lambda pipeline, _block: BatchScorer(pipeline))
+        self._outcomes = lru_cache(maxsize=_CACHED_OUTCOMES)(partial(Outcomes, dataset, scorer_for))
 
-    def sheet(self, pipeline: Pipeline, field: str) -> Sheet:
-        return self._sheet(pipeline, field)
+    def under(self, pipeline: Pipeline, field: str) -> Outcomes:
+        return self._outcomes(pipeline, field)

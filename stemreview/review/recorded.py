@@ -1,17 +1,17 @@
-"""Starting from the user's own number: the outcomes that another tool recorded, against ours."""
+"""The outcomes that another tool recorded, and the pipeline that reproduces them."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from stemreview.data import Dataset, Recorded
 from stemreview.errors import StemreviewError
-from stemreview.review.outcomes import FAIL, PASS, Scorer
+from stemreview.review.outcomes import OutcomeCache
+from stemreview.review.rowset import RowSet
 from stemreview.scorer import Pipeline
 
 
 @dataclass(frozen=True, slots=True)
 class RecordedScore:
-    """`total` counts the rows that the tool scored, and `differs` those where our outcome is the other."""
+    """`total` counts the rows that the tool scored, and `differs` those where stemreview disagrees."""
 
     tool: str
     metric: str
@@ -21,7 +21,7 @@ class RecordedScore:
 
 
 @dataclass(frozen=True, slots=True)
-class Start:
+class StartingPoint:
     """The pipeline that comes closest to the recorded outcomes, and how close."""
 
     pipeline: Pipeline
@@ -41,24 +41,26 @@ class Start:
 
 
 def recorded_score(
-    dataset: Dataset, scorer: Scorer, pipeline: Pipeline, contestant: int, recorded: Recorded
+    dataset: Dataset, cache: OutcomeCache, pipeline: Pipeline, contestant: int, recorded: Recorded
 ) -> RecordedScore:
-    sheet = scorer.sheet(pipeline, dataset.contestants[contestant].items.fields[0])
-    sheet.complete()
-    pairs = Counter(zip(recorded.outcomes, sheet.outcomes[contestant], strict=True))
-    passed = pairs[True, PASS] + pairs[True, FAIL]
-    total = passed + pairs[False, PASS] + pairs[False, FAIL]
+    outcomes = cache.under(pipeline, dataset.contestants[contestant].items.fields[0])
+    passing, failing = outcomes.passing(contestant), outcomes.failing(contestant)
+    tool_passes, tool_fails = (
+        RowSet.of(outcome is wanted for outcome in recorded.outcomes) & (passing | failing)
+        for wanted in (True, False)
+    )
+    differs = len(tool_passes & failing) + len(tool_fails & passing)
     return RecordedScore(
-        recorded.tool, recorded.metric, passed, total, pairs[True, FAIL] + pairs[False, PASS]
+        recorded.tool, recorded.metric, len(tool_passes), len(tool_passes | tool_fails), differs
     )
 
 
-def starting_point(dataset: Dataset, scorer: Scorer) -> Start | None:
+def starting_point(dataset: Dataset, cache: OutcomeCache) -> StartingPoint | None:
     """None unless at least half of the contestants come from a tool whose way of scoring is known."""
     known = {
-        number: each.recorded[0]
-        for number, each in enumerate(dataset.contestants)
-        if each.recorded and each.recorded[0].recipes
+        number: contestant.recorded[0]
+        for number, contestant in enumerate(dataset.contestants)
+        if contestant.recorded and contestant.recorded[0].recipes
     }
     if 2 * len(known) < len(dataset.contestants):
         return None
@@ -69,9 +71,9 @@ def starting_point(dataset: Dataset, scorer: Scorer) -> Start | None:
             pipeline = Pipeline(recipe.stages, recipe.match, recipe.custom)
         except StemreviewError:
             continue  # A tool's own pattern may be one that cannot be compiled here.
-        scores = [recorded_score(dataset, scorer, pipeline, *each) for each in known.items()]
-        start = Start(
-            pipeline, tool, sum(each.differs for each in scores), sum(each.total for each in scores)
+        scores = [recorded_score(dataset, cache, pipeline, *pair) for pair in known.items()]
+        start = StartingPoint(
+            pipeline, tool, sum(score.differs for score in scores), sum(score.total for score in scores)
         )
         if best is None or start.differs < best.differs:
             best = start

@@ -1,61 +1,98 @@
-"""The data under one pipeline and field, with the verdicts laid over it. Every front end reads this."""
+"""The data under one pipeline and field, joined with the verdicts. Every front end reads this."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
 
 from stemreview.data import ALL_FIELDS, Dataset, Position
 from stemreview.errors import StemreviewError
-from stemreview.review.labels import Label, label
+from stemreview.review.labels import Label, Mark, label_of
 from stemreview.review.marks import Marks
-from stemreview.review.outcomes import ABSENT, BLOCK, FAIL, PASS, RISKY, Scorer, Sheet, blocks
-from stemreview.review.tally import Confusion, Pattern, Tally, confusion_of, tally_of
-from stemreview.scorer import TEXT_FIELD, Cause, Pipeline, Risk, as_tuple, describe, risk
+from stemreview.review.outcomes import (
+    ABSENT,
+    FAIL,
+    PASS,
+    OutcomeCache,
+    Outcomes,
+    block_of,
+    blocks_for,
+    items_of,
+)
+from stemreview.review.rowset import RowSet
+from stemreview.review.tally import Confusion, Pattern, Tally, confusion_of, labels_of, tally_of
+from stemreview.scorer import (
+    EXTRA_CAUSES,
+    TEXT_FIELD,
+    Cause,
+    Pipeline,
+    Risk,
+    as_tuple,
+    describe_extra,
+    find_risk,
+)
+
+
+class Flips(NamedTuple):
+    now_pass: int
+    now_fail: int
 
 
 class Results:
-    """Cheap to make, and lazy: a question about one row scores only that row's block.
+    """Cheap to make, and lazy: it scores only the blocks that a question needs.
 
-    The totals cover the blocks counted so far. `finish` counts them all, and `work` does so in short steps.
+    Every answer is final, except from the methods named `so_far`. A caller that cannot wait for a whole
+    dataset calls `score_block` on each of `unscored_blocks` first, at its own pace.
     """
 
     def __init__(
-        self, dataset: Dataset, scorer: Scorer, marks: Marks, pipeline: Pipeline, field: str
+        self, dataset: Dataset, cache: OutcomeCache, marks: Marks, pipeline: Pipeline, field: str
     ) -> None:
         self.dataset = dataset
-        self.scorer = scorer
         self.marks = marks
         self.pipeline = pipeline
         self.field = field
         self.numbers = range(len(dataset.contestants))
-        self._fields = [self._choose_fields(each.items.fields) for each in dataset.contestants]
-        self.sheets: dict[str, Sheet] = {
-            name: scorer.sheet(pipeline, name) for fields in self._fields for name in fields
-        }
-        self.explained = False
-        self._blocks: list[dict[int, Counter[Pattern]]] = [{} for _ in self.numbers]
+        self._cache = cache
+        self._fields = [self._fields_in_view(contestant.items.fields) for contestant in dataset.contestants]
+        self._outcomes = {name: cache.under(pipeline, name) for fields in self._fields for name in fields}
+        self._block_count = sum(len(self.blocks(contestant)) for contestant in self.numbers)
+        self._explained: set[tuple[int, int]] = set()
+        self._block_patterns: dict[tuple[int, int], Counter[Pattern]] = {}
         self._patterns: list[Counter[Pattern]] = [Counter() for _ in self.numbers]
 
-    def _choose_fields(self, own: tuple[str, ...]) -> tuple[str, ...]:
-        """Plain text beside data of several fields is always in view, since it has nothing else."""
-        if self.field == ALL_FIELDS or own == (TEXT_FIELD,):
-            return own
-        return (self.field,) if self.field in own else ()
-
     def under(self, pipeline: Pipeline) -> "Results":
-        return Results(self.dataset, self.scorer, self.marks, pipeline, self.field)
+        return Results(self.dataset, self._cache, self.marks, pipeline, self.field)
+
+    # What is in view
+
+    def _fields_in_view(self, fields: tuple[str, ...]) -> tuple[str, ...]:
+        """A contestant with plain texts is in view whichever field is chosen, since it has no other."""
+        if self.field == ALL_FIELDS or fields == (TEXT_FIELD,):
+            return fields
+        return (self.field,) if self.field in fields else ()
 
     def fields_of(self, contestant: int) -> tuple[str, ...]:
         return self._fields[contestant]
 
+    def in_view(self, at: Position) -> bool:
+        return at.field in self._fields[at.contestant]
+
+    @cached_property
+    def item_sets(self) -> Sequence[Sequence[int]]:
+        """The contestants, grouped by the items that they answered. Only one group makes a ranking."""
+        return self.dataset.item_sets(self.field)
+
     def number_of(self, name: str) -> int:
-        names = [each.name for each in self.dataset.contestants]
+        names = [contestant.name for contestant in self.dataset.contestants]
         if name not in names:
             raise StemreviewError(f"No contestant is named {name!r}. Choose one of: {', '.join(names)}.")
         return names.index(name)
 
     def numbers_of(self, names: Sequence[str]) -> Sequence[int]:
         """The contestants with these names. `all` is every one, and a lone contestant needs no name."""
-        known = [each.name for each in self.dataset.contestants]
+        known = [contestant.name for contestant in self.dataset.contestants]
         if (not names and len(known) == 1) or ("all" in names and "all" not in known):
             return self.numbers
         if not names:
@@ -63,145 +100,166 @@ class Results:
         return list(dict.fromkeys(map(self.number_of, names)))
 
     def blocks(self, contestant: int) -> range:
-        return blocks(len(self.dataset.contestants[contestant].items))
+        return blocks_for(len(self.dataset.contestants[contestant].items))
 
     def positions(self, contestant: int, block: int | None = None) -> Iterator[Position]:
         """The rows in view, of one block or of all, by item and then by field."""
         items = self.dataset.contestants[contestant].items
         indexes = range(len(items))
-        if block is not None:
-            indexes = indexes[block * BLOCK : (block + 1) * BLOCK]
         columns = [(name, items.references[name]) for name in self._fields[contestant]]
-        for index in indexes:
+        for index in indexes if block is None else indexes[items_of(block)]:
             for name, references in columns:
                 if references[index] is not None:
                     yield Position(contestant, index, name)
 
-    def in_view(self, at: Position) -> bool:
-        return at.field in self._fields[at.contestant]
+    # One row
 
-    def _sheet(self, at: Position) -> Sheet:
-        return self.sheets.get(at.field) or self.scorer.sheet(self.pipeline, at.field)
+    def outcomes(self, field: str) -> Outcomes:
+        return self._outcomes.get(field) or self._cache.under(self.pipeline, field)
 
     def passes(self, at: Position) -> bool:
-        return self._sheet(at).passes(at.contestant, at.item)
+        return self.outcomes(at.field).passes(at.contestant, at.item)
+
+    def item_passes(self, contestant: int, item: int) -> bool | None:
+        """Whether all the item's rows in view pass, or None if it has none."""
+        outcomes = {self._outcomes[name].outcome(contestant, item) for name in self._fields[contestant]}
+        outcomes.discard(ABSENT)
+        return outcomes == {PASS} if outcomes else None
 
     def cause(self, at: Position) -> Cause | None:
-        return self._sheet(at).cause(at.contestant, at.item)
+        return self.outcomes(at.field).cause(at.contestant, at.item)
 
-    def risky(self, at: Position) -> bool:
-        return self._sheet(at).risky(at.contestant, at.item)
+    def is_risky(self, at: Position) -> bool:
+        return self.outcomes(at.field).is_risky(at.contestant, at.item)
 
     def risk(self, at: Position) -> Risk | None:
-        return risk(self.pipeline, self.dataset.row(at)) if self.risky(at) else None
+        return find_risk(self.pipeline, self.dataset.row(at)) if self.is_risky(at) else None
 
     def label(self, at: Position) -> Label:
-        return label(self.passes(at), self.marks.mark(at))
+        return label_of(self.passes(at), self.marks.mark(at))
 
     def extra_text(self, at: Position) -> str | None:
         """What a failing row's extra text is, in the item's own terms."""
-        if self.cause(at) not in (Cause.EXTRA_AFTER, Cause.EXTRA_BEFORE, Cause.EXTRA_BOTH):
+        if self.cause(at) not in EXTRA_CAUSES:
             return None
         columns = self.dataset.contestants[at.contestant].items.references
-        siblings = {
+        other_fields = {
             name: as_tuple(texts)
             for name, column in columns.items()
             if name != at.field and (texts := column[at.item]) is not None
         }
-        return describe(self.pipeline, self.dataset.row(at), siblings)
+        return describe_extra(self.pipeline, self.dataset.row(at), other_fields)
 
-    def work(self, *, explain: bool = True) -> Iterator[None]:
-        """Count every block, pausing after each. Scores come first, then causes and risks."""
-        for contestant, block in self._all_blocks():
-            if block not in self._blocks[contestant]:
-                yield from self.prepare(contestant, block, explain=False)
-                self._count(contestant, block)
-                yield
-        if explain:
-            yield from self._explain()
+    # Scoring
 
-    def prepare(self, contestant: int, block: int, *, explain: bool, alone: bool = False) -> Iterator[None]:
-        """Score one block in short steps, so that questions about its rows then take no time."""
-        for name in self._fields[contestant]:
-            yield from self.sheets[name].steps(contestant, block, explain=explain, alone=alone)
-
-    def finish(self, *, explain: bool = False) -> "Results":
-        if explain:
-            # Explaining first decides the outcomes on the way, so nothing is normalized twice.
-            for _ in self._explain():
-                pass
-        for _ in self.work(explain=False):
-            pass
-        return self
-
-    def _all_blocks(self) -> Iterator[tuple[int, int]]:
+    def unscored_blocks(self, *, explain: bool = False) -> Iterator[tuple[int, int]]:
+        """Each contestant and block that is still to do, in the order that shares the most work."""
+        done = self._explained if explain else self._block_patterns
+        if len(done) == self._block_count:
+            return
         spans = [self.blocks(contestant) for contestant in self.numbers]
-        for block in max(spans, key=len):
-            yield from ((contestant, block) for contestant in self.numbers if block in spans[contestant])
+        for block, contestant in product(range(max(map(len, spans))), self.numbers):
+            if block in spans[contestant] and (contestant, block) not in done:
+                yield contestant, block
 
-    def _explain(self) -> Iterator[None]:
-        if not self.explained:
-            for contestant, block in self._all_blocks():
-                yield from self.prepare(contestant, block, explain=True)
-                yield
-            self.explained = True
+    def score_block(self, contestant: int, block: int, *, explain: bool = False) -> None:
+        """With `explain`, find the block's causes and risky passes too, without normalizing it twice."""
+        for name in self._fields[contestant]:
+            self._outcomes[name].score(contestant, block, explain=explain)
+        if explain:
+            self._explained.add((contestant, block))
+        if (contestant, block) not in self._block_patterns:
+            self._count(contestant, block)
 
-    def _count(self, contestant: int, block: int) -> None:
-        span = slice(block * BLOCK, (block + 1) * BLOCK)
-        fields = self._fields[contestant]
-        outcomes = [self.sheets[name].outcomes[contestant][span] for name in fields]
-        marks = [self.marks.columns[contestant][name][span] for name in fields]
-        patterns = _count_patterns([*outcomes, *marks])
-        if before := self._blocks[contestant].get(block):
-            self._patterns[contestant].subtract(before)
-        self._patterns[contestant].update(patterns)
-        self._blocks[contestant][block] = patterns
-
-    def recount(self, changed: Iterable[Position]) -> None:
-        """Follow a change of marks on these rows."""
-        for contestant, block in {(at.contestant, at.item // BLOCK) for at in changed}:
-            if block in self._blocks[contestant]:
-                self._count(contestant, block)
+    def finish(self, *, explain: bool = False, tick: Callable[[], None] = lambda: None) -> "Results":
+        """Score every block. `tick` is called after each, and may raise to cancel."""
+        for contestant, block in self.unscored_blocks(explain=explain):
+            self.score_block(contestant, block, explain=explain)
+            tick()
+        return self
 
     @property
     def progress(self) -> float:
-        """The share of blocks counted, which is 1 once the scores are final."""
-        total = sum(len(self.blocks(contestant)) for contestant in self.numbers)
-        return sum(map(len, self._blocks)) / total if total else 1.0
+        """The share of the blocks that are scored."""
+        return len(self._block_patterns) / self._block_count if self._block_count else 1.0
 
-    def patterns(self, contestant: int) -> Counter[Pattern]:
-        """How many of the items counted so far have each pattern. The caller may change the result."""
-        return self._patterns[contestant].copy()
+    @property
+    def is_explained(self) -> bool:
+        return len(self._explained) == self._block_count
 
-    def tally(self, contestant: int) -> Tally:
+    def _count(self, contestant: int, block: int) -> None:
+        fields = self._fields[contestant]
+        outcomes = [self._outcomes[name].block_outcomes(contestant, block) for name in fields]
+        marks = [self.marks.block_bytes(contestant, name, block) for name in fields]
+        patterns = _count_patterns(outcomes, marks)
+        if before := self._block_patterns.get((contestant, block)):
+            self._patterns[contestant].subtract(before)
+        self._patterns[contestant].update(patterns)
+        self._block_patterns[contestant, block] = patterns
+
+    def recount(self, changed: Iterable[Position]) -> None:
+        """Update the totals after the marks of these rows have changed."""
+        for contestant, block in {(at.contestant, block_of(at.item)) for at in changed}:
+            if (contestant, block) in self._block_patterns:
+                self._count(contestant, block)
+
+    # Totals
+
+    def tally_so_far(self, contestant: int) -> Tally:
         return tally_of(self._patterns[contestant])
 
-    def confusion(self) -> Confusion:
+    def confusion_so_far(self) -> Confusion:
         return confusion_of(sum(self._patterns, Counter()))
 
+    def tally(self, contestant: int) -> Tally:
+        return self.finish().tally_so_far(contestant)
+
+    def confusion(self) -> Confusion:
+        return self.finish().confusion_so_far()
+
+    def label_counts(self) -> Counter[Label]:
+        return labels_of(sum(self.finish()._patterns, Counter()))
+
+    def patterns(self, contestant: int) -> Counter[Pattern]:
+        """A copy of the counts behind `tally`, for `Forecast` to change."""
+        return self.finish()._patterns[contestant].copy()
+
     def risky_count(self, contestant: int) -> int:
-        return sum(self.sheets[name].findings[contestant].count(RISKY) for name in self._fields[contestant])
+        return sum(outcomes.risky_count(contestant) for outcomes in self._explained_fields(contestant))
+
+    def cause_counts(self, contestant: int) -> dict[Cause, int]:
+        """The failing rows of each cause that occurs."""
+        by_field = (outcomes.cause_counts(contestant) for outcomes in self._explained_fields(contestant))
+        counts = sum(by_field, Counter[Cause]())
+        return {cause: counts[cause] for cause in Cause if counts[cause]}
 
     def error_rate(self, contestant: int) -> float | None:
         """Character edits over reference characters, on normalized text. None where there are none."""
-        counts = [self.sheets[name].characters(contestant) for name in self._fields[contestant]]
+        counts = [outcomes.characters(contestant) for outcomes in self._explained_fields(contestant)]
         length = sum(length for _, length in counts)
         return sum(edits for edits, _ in counts) / length if length else None
 
-    def item_passes(self, contestant: int, item: int) -> bool | None:
-        """Whether all the item's rows in view pass, or None if it has none."""
-        outcomes = set()
+    def _explained_fields(self, contestant: int) -> list[Outcomes]:
+        self.finish(explain=True)
+        return [self._outcomes[name] for name in self._fields[contestant]]
+
+    def flips_since(self, before: "Results", contestant: int, *, unreviewed: bool = False) -> Flips:
+        """The rows whose outcome differs under another pipeline: all of them, or those with no verdict."""
+        now_pass = now_fail = 0
         for name in self._fields[contestant]:
-            self.sheets[name].decide(contestant, item // BLOCK)
-            outcomes.add(self.sheets[name].outcomes[contestant][item])
-        outcomes.discard(ABSENT)
-        return outcomes == {PASS} if outcomes else None
+            old, new = (results.finish().outcomes(name).passing(contestant) for results in (before, self))
+            reviewed = self.marks.rows_marked(contestant, name, *_REVIEWED) if unreviewed else RowSet()
+            now_pass += len(new - old - reviewed)
+            now_fail += len(old - new - reviewed)
+        return Flips(now_pass, now_fail)
 
 
-def _count_patterns(columns: Sequence[bytearray]) -> Counter[Pattern]:
-    first, *others = columns
-    if len(others) == 1 and others[0].count(0) == len(first):
+_REVIEWED = frozenset(Mark) - {Mark.NONE, Mark.STALE}
+
+
+def _count_patterns(outcomes: Sequence[bytearray], marks: Sequence[bytearray]) -> Counter[Pattern]:
+    if len(marks) == 1 and marks[0].count(Mark.NONE) == len(marks[0]):
         # One field and no verdict is by far the commonest block, and needs no tuple for each item.
-        present = filter(first.__contains__, (FAIL, PASS, ABSENT))
-        return Counter({(outcome, 0): first.count(outcome) for outcome in present})
-    return Counter(zip(*columns, strict=True))
+        present = filter(outcomes[0].__contains__, (FAIL, PASS, ABSENT))
+        return Counter({(outcome, Mark.NONE): outcomes[0].count(outcome) for outcome in present})
+    return Counter(zip(*outcomes, *marks, strict=True))

@@ -1,4 +1,4 @@
-"""The facade under every front end: open, toggle, judge, undo, refresh."""
+"""What every front end works through: toggle, judge, undo, refresh."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 from stemreview.data import ALL_FIELDS, DEFAULT_FIELD, Dataset, Position
 from stemreview.errors import StemreviewError
+from stemreview.figures import listed
 from stemreview.files import short
 from stemreview.project import Request, Workspace, save_pipeline
-from stemreview.review.filters import Selector, filter_name, selector
+from stemreview.review.filters import Selector, build_selector, filter_name
 from stemreview.review.marks import Marks
 from stemreview.review.opinion import Opinion
-from stemreview.review.outcomes import Scorer
+from stemreview.review.outcomes import OutcomeCache
 from stemreview.review.recorded import RecordedScore, recorded_score, starting_point
 from stemreview.review.results import Results
-from stemreview.scorer import Pipeline
+from stemreview.scorer import TEXT_FIELD, Pipeline
 from stemreview.store import Action, Decision, Event, Ledger, Log, Verdict, Via, new_event
 
 
@@ -44,17 +45,17 @@ class Review:
         self.log = Log(workspace.annotations, workspace.reviewer)
         self.notes = [*dataset.notes, *(opinion.notes if opinion else ())]
         self._stamps = self._file_stamps()
-        marks = self._lay(Ledger(self.log.read().events))
-        scorer = Scorer(dataset)
-        self._choose_pipeline(scorer)
-        self.results = Results(dataset, scorer, marks, self.saved, self._known_field(workspace.field))
+        marks = self._build_marks(Ledger(self.log.read().events))
+        self._cache = OutcomeCache(dataset)
+        self._choose_pipeline()
+        self.results = Results(dataset, self._cache, marks, self.saved, self._known_field(workspace.field))
 
-    def _lay(self, ledger: Ledger) -> Marks:
+    def _build_marks(self, ledger: Ledger) -> Marks:
         return Marks(self.dataset, ledger, self.reviewer if self.request.blind else None)
 
-    def _choose_pipeline(self, scorer: Scorer) -> None:
-        """The user's choice replaces a tool's pipeline whole, though the tool's stages stay on offer."""
-        start = starting_point(self.dataset, scorer)
+    def _choose_pipeline(self) -> None:
+        """Flags or a config replace the pipeline of a tool's log, whose stages can still be toggled."""
+        start = starting_point(self.dataset, self._cache)
 
         def chosen(request: Request) -> tuple[Pipeline, str]:
             pipeline, origin = self.workspace.pipeline(request, start.pipeline.custom if start else ())
@@ -63,14 +64,14 @@ class Review:
             return replace(start.pipeline, custom=pipeline.custom), f"as {start.tool}"
 
         self.saved, self.origin = chosen(self.request)
-        self._unflagged, origin = chosen(Request(self.request.paths))
+        self._without_flags, origin = chosen(Request(self.request.paths))
         if start and self.origin == origin != "saved":
             self.notes.append(start.note)
 
     def _known_field(self, field: str | None) -> str:
         fields = self.dataset.fields
         if field is None:
-            return DEFAULT_FIELD if DEFAULT_FIELD in fields else fields[0]
+            return _first_field(self.dataset)
         if field != ALL_FIELDS and field not in fields:
             source = "" if self.request.field else f"{short(self.workspace.config_path)}: "
             choices = ", ".join((*fields, ALL_FIELDS))
@@ -94,7 +95,13 @@ class Review:
     def warnings(self) -> list[str]:
         found = [*self.dataset.warnings, *self.workspace.warnings, *self.log.warnings]
         found += self.opinion.warnings if self.opinion else ()
-        if len(self.dataset.cohorts) > 1:
+        contestants = enumerate(self.dataset.contestants)
+        if lacking := [run.name for number, run in contestants if not self.results.fields_of(number)]:
+            found.append(
+                f"Not scored, for lack of the field {self.results.field!r}: {listed(lacking, most=5)}. "
+                "Pass --field all, or choose another field."
+            )
+        if len(self.results.item_sets) > 1:
             found.append("The contestants answered different sets of items, so this is not one ranking.")
         if stale := self.marks.stale_rows():
             found.append(
@@ -112,27 +119,28 @@ class Review:
         self.results = self.results.under(pipeline)
 
     def set_field(self, field: str) -> None:
-        results = self.results
-        self.results = Results(
-            self.dataset, results.scorer, self.marks, self.pipeline, self._known_field(field)
-        )
+        self.results = Results(self.dataset, self._cache, self.marks, self.pipeline, self._known_field(field))
 
     def save_pipeline(self) -> Path:
         save_pipeline(self.workspace.config_path, self.pipeline)
-        self.saved = self._unflagged = self.pipeline
+        self.saved = self._without_flags = self.pipeline
         self.origin = "saved"
         return self.workspace.config_path
 
     def selector(self, name: str) -> Selector:
-        """Rows pass newly against the saved pipeline or, where flags chose that, against the one without."""
-        before = self._unflagged if self.pipeline == self.saved else self.saved
-        return selector(filter_name(name), self.results, before, self.opinion)
+        """The named filter.
+
+        `newly-passing` compares with the pipeline that the data opened with. While that one is in force, it
+        compares with the pipeline that there would be without flags.
+        """
+        before = self._without_flags if self.pipeline == self.saved else self.saved
+        return build_selector(filter_name(name), self.results, before, self.opinion)
 
     def recorded(self, contestant: int) -> list[RecordedScore]:
         """The scores that the contestant's own tool wrote down, the main one first."""
         return [
-            recorded_score(self.dataset, self.results.scorer, self.pipeline, contestant, each)
-            for each in self.dataset.contestants[contestant].recorded
+            recorded_score(self.dataset, self._cache, self.pipeline, contestant, recorded)
+            for recorded in self.dataset.contestants[contestant].recorded
         ]
 
     def compose(
@@ -163,7 +171,7 @@ class Review:
         """Undo one of the reviewer's own actions, by its id or the start of it. Returns the undo."""
         self.refresh()
         ledger = self.marks.ledger
-        found = [each for known, each in ledger.events.items() if event_id and known.startswith(event_id)]
+        found = [event for known, event in ledger.events.items() if event_id and known.startswith(event_id)]
         if len(found) != 1:
             problem = "Several actions start with" if found else "No action has"
             raise StemreviewError(
@@ -187,13 +195,12 @@ class Review:
         return event
 
     def refresh(self) -> bool:
-        """Take in what any process has written to the logs. Returns whether there was anything."""
+        """Read what any process has written to the logs. Returns whether there was anything."""
         events, restart = self.log.read()
         ledger = self.marks.ledger
         if restart and not set(ledger.events.values()) <= set(events):
-            results = self.results
-            marks = self._lay(Ledger(events))
-            self.results = Results(self.dataset, results.scorer, marks, self.pipeline, results.field)
+            marks = self._build_marks(Ledger(events))
+            self.results = Results(self.dataset, self._cache, marks, self.pipeline, self.results.field)
             return True
         touched = ledger.add(events)
         self.results.recount(self.marks.update(touched))
@@ -205,6 +212,15 @@ class Review:
 
     def _file_stamps(self) -> dict[Path, tuple[int, int] | None]:
         return {path: _stamp(path) for path in self.dataset.files}
+
+
+def _first_field(dataset: Dataset) -> str:
+    """`stem` or else the first field, unless that would leave out a contestant: then all fields."""
+    if DEFAULT_FIELD in dataset.fields:
+        return DEFAULT_FIELD
+    first = dataset.fields[0]
+    shared = all(first in items.fields or items.fields == (TEXT_FIELD,) for items in dataset.sharing)
+    return first if shared else ALL_FIELDS
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from stemreview.review.labels import DECIDING, Mark, correct
+from stemreview.review.labels import DECIDING, Label, Mark, is_correct, label_of
 from stemreview.review.marks import MARK_OF_BYTE, REPEAT
 from stemreview.review.outcomes import ABSENT, PASS
 
@@ -24,7 +24,9 @@ class Confusion:
     @classmethod
     def of(cls, counts: Mapping[tuple[bool, bool], int]) -> "Confusion":
         """From the count of each (passed, acceptable) pair."""
-        return cls(*(counts.get((passed, fine), 0) for passed in (True, False) for fine in (True, False)))
+        return cls(
+            *(counts.get((passed, acceptable), 0) for passed in (True, False) for acceptable in (True, False))
+        )
 
     @property
     def errors(self) -> int:
@@ -72,14 +74,14 @@ def tally_of(patterns: Mapping[Pattern, int]) -> Tally:
         rows = [(passed, MARK_OF_BYTE[byte]) for passed, byte in _rows(pattern)]
         if not rows:
             continue
-        right = [correct(passed, mark) for passed, mark in rows]
-        stays = None not in right
-        refused = any(mark is Mark.UNACCEPTABLE for _, mark in rows)
+        right = [is_correct(passed, mark) for passed, mark in rows]
+        is_counted = None not in right
+        is_rejected = any(mark is Mark.UNACCEPTABLE for _, mark in rows)
         counts["total"] += times
         counts["passed"] += times * all(passed for passed, _ in rows)
-        counts["adjudicated_total"] += times * stays
+        counts["adjudicated_total"] += times * is_counted
         counts["correct"] += times * all(right)
-        counts["open"] += times * (stays and not refused and not all(right))
+        counts["open"] += times * (is_counted and not is_rejected and not all(right))
         for passed, mark in rows:
             if passed and mark is Mark.BAD_REFERENCE:
                 continue
@@ -97,3 +99,11 @@ def confusion_of(patterns: Mapping[Pattern, int]) -> Confusion:
             if byte < REPEAT and byte in (Mark.ACCEPTABLE, Mark.UNACCEPTABLE):
                 counts[passed, byte == Mark.ACCEPTABLE] += times
     return Confusion.of(counts)
+
+
+def labels_of(patterns: Mapping[Pattern, int]) -> Counter[Label]:
+    counts: Counter[Label] = Counter()
+    for pattern, times in patterns.items():
+        for passed, byte in _rows(pattern):
+            counts[label_of(passed, MARK_OF_BYTE[byte])] += times
+    return counts

@@ -1,23 +1,42 @@
 """How one prediction is scored against its references. It works on strings alone: no files, no terminal."""
 
 from stemreview.scorer.ablation import deciding_stages, would_pass_under, would_pass_with
-from stemreview.scorer.bulk import batched
-from stemreview.scorer.causes import Cause, describe, diagnose, edit_set
+from stemreview.scorer.batch import BATCH_ROWS, Batch, Comparison
+from stemreview.scorer.bulk import normalizer
+from stemreview.scorer.catalogue import (
+    CATALOGUE,
+    COMMON_STAGES,
+    PRESETS,
+    WORD_STAGES,
+    parse_stages,
+    preset_stages,
+)
+from stemreview.scorer.causes import EXTRA_CAUSES, Cause, describe_extra, edit_set
 from stemreview.scorer.custom import CustomStage, MappingStage, RegexStage
 from stemreview.scorer.distance import distance
-from stemreview.scorer.pipeline import Comparison, Pipeline, Step, closest
-from stemreview.scorer.rewrites import strip_label
-from stemreview.scorer.risks.passes import Risk, read_suspects, risk
+from stemreview.scorer.findings import BatchScorer, find_risk
+from stemreview.scorer.pipeline import Pipeline
+from stemreview.scorer.risks.reading import Risk
 from stemreview.scorer.row import TEXT_FIELD, Row, Side, Texts, as_tuple
-from stemreview.scorer.rules import MATCH_RULES
-from stemreview.scorer.stages import CATALOGUE, PRESETS, Stage
+from stemreview.scorer.rules import DEFAULT_RULE, MATCH_RULES, RULES_TO_TRY, rule_named
+from stemreview.scorer.score import Score, answer_of
+from stemreview.scorer.scorer import Scorer, scorer_for
+from stemreview.scorer.stage import Stage, StageError
 from stemreview.scorer.trials import Trials
 
 __all__ = [
+    "BATCH_ROWS",
     "CATALOGUE",
+    "COMMON_STAGES",
+    "DEFAULT_RULE",
+    "EXTRA_CAUSES",
     "MATCH_RULES",
     "PRESETS",
+    "RULES_TO_TRY",
     "TEXT_FIELD",
+    "WORD_STAGES",
+    "Batch",
+    "BatchScorer",
     "Cause",
     "Comparison",
     "CustomStage",
@@ -26,22 +45,25 @@ __all__ = [
     "RegexStage",
     "Risk",
     "Row",
+    "Score",
+    "Scorer",
     "Side",
     "Stage",
-    "Step",
+    "StageError",
     "Texts",
     "Trials",
+    "answer_of",
     "as_tuple",
-    "batched",
-    "closest",
     "deciding_stages",
-    "describe",
-    "diagnose",
+    "describe_extra",
     "distance",
     "edit_set",
-    "read_suspects",
-    "risk",
-    "strip_label",
+    "find_risk",
+    "normalizer",
+    "parse_stages",
+    "preset_stages",
+    "rule_named",
+    "scorer_for",
     "would_pass_under",
     "would_pass_with",
 ]

@@ -1,104 +1,106 @@
 """The fast path: stages applied to many texts at once, with exactly the result of `Stage.apply` on each.
 
-Texts are joined with NULs, so that a stage costs a few calls into C for a whole batch. ASCII texts go
-apart, since Python is far quicker on them.
+Texts are joined with NULs, so that a stage costs a few calls into C for a whole batch. ASCII texts are
+joined separately, since Python is far quicker on them.
 """
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache, partial, reduce
 from itertools import chain, compress, filterfalse, groupby
 from typing import TypeAlias, cast
 
-from stemreview.scorer.stages import Stage
+from stemreview.scorer.stage import Stage
 
-Batch: TypeAlias = Callable[[list[str]], list[str]]
+Normalizer: TypeAlias = Callable[[list[str]], list[str]]
 _Rewrite: TypeAlias = Callable[[str], str]
 
-_JOINT = "\0"
-_GAP = "\1"
+_SEPARATOR = "\0"
+_DELETED = "\1"
 _ASCII = 128
 _PAGE = 256
-_MOST_IMAGES = 2**14
+_MOST_REMEMBERED = 2**14
 _MOST_REPLACES = 128
-_WORTH_PARTING = 8
-_LONG_RUN = re.compile(r"[\W\uff9e\uff9f]{200,}")
+_ASCII_SHARE_TO_SPLIT = 8
 
 
 @lru_cache(maxsize=256)
-def batched(stages: tuple[Stage, ...]) -> Batch:
+def normalizer(stages: tuple[Stage, ...]) -> Normalizer:
     """A function that runs the stages, in order, on each text of a list."""
-    batches: list[Batch] = []
+    parts: list[Normalizer] = []
     for joinable, run in groupby(stages, lambda stage: stage.joinable or stage.drops is not None):
         members = tuple(run)
-        batches.append(partial(_ascii_apart, _Joined(members)) if joinable else partial(_singly, members))
+        parts.append(
+            partial(_split_by_ascii, _Joined(members)) if joinable else partial(_one_by_one, members)
+        )
 
     def run_all(texts: list[str]) -> list[str]:
-        for batch in batches:
-            texts = batch(texts)
+        for part in parts:
+            texts = part(texts)
         return texts
 
-    return run_all
+    return parts[0] if len(parts) == 1 else run_all
 
 
-def _singly(stages: Iterable[Stage], texts: list[str]) -> list[str]:
+def _one_by_one(stages: Iterable[Stage], texts: list[str]) -> list[str]:
     for stage in stages:
-        texts = list(map(stage.apply, texts))
+        texts = stage.apply_many(texts) if stage.apply_many else list(map(stage.apply, texts))
     return texts
 
 
-def _ascii_apart(batch: Batch, texts: list[str]) -> list[str]:
-    """A few ASCII texts among many others, such as empty answers, do not repay the parting."""
+def _split_by_ascii(normalize: Normalizer, texts: list[str]) -> list[str]:
+    """Split off the ASCII texts, but only if they are over 1/8 of the batch."""
     is_ascii = list(map(str.isascii, texts))
-    if not len(texts) // _WORTH_PARTING < is_ascii.count(True) < len(texts):
-        return batch(texts)
-    narrow = iter(batch(list(compress(texts, is_ascii))))
-    wide = iter(batch(list(filterfalse(str.isascii, texts))))
-    return [next(narrow) if each else next(wide) for each in is_ascii]
+    if not len(texts) // _ASCII_SHARE_TO_SPLIT < is_ascii.count(True) < len(texts):
+        return normalize(texts)
+    ascii_results = iter(normalize(list(compress(texts, is_ascii))))
+    other_results = iter(normalize(list(filterfalse(str.isascii, texts))))
+    return [next(ascii_results if flag else other_results) for flag in is_ascii]
 
 
 class _Joined:
-    """Joinable stages over a joined batch. Neighbours that work character by character become one sweep."""
+    """Joinable stages over a joined batch. Adjacent stages that work by character become one sweep."""
 
     def __init__(self, stages: Sequence[Stage]) -> None:
         self._stages = stages
         self._steps: list[_Rewrite] = []
-        for sweeping, run in groupby(stages, lambda stage: bool(stage.drops or stage.depends_on_neighbours)):
+        for sweeping, run in groupby(stages, lambda stage: bool(stage.drops or stage.needs_context)):
             members = tuple(run)
             self._steps += [_sweep(members)] if sweeping else [stage.apply for stage in members]
 
     def __call__(self, texts: list[str]) -> list[str]:
-        joined = _JOINT.join(texts)
-        if _GAP not in joined:
+        joined = _SEPARATOR.join(texts)
+        if _DELETED not in joined:
             for step in self._steps:
                 joined = step(joined)
-            if len(results := joined.split(_JOINT)) == len(texts):
+            if len(results := joined.split(_SEPARATOR)) == len(texts):
                 return results
-        return _singly(self._stages, texts)
+        return _one_by_one(self._stages, texts)
 
 
 class _Sweep:
-    """Puts in each character's place what the stages make of it alone.
+    """Replaces each character by the result of the stages on that character alone.
 
     ASCII takes one `bytes.translate`, and each other distinct character that changes one `str.replace`: both
-    are several times as quick as `str.translate` or `re.sub`. Which characters to leave alone is learnt a
-    page of code points at a time, as they are met, since testing them all would take longer than most runs.
+    are several times as quick as `str.translate` or `re.sub`. The unchanged characters are found a page
+    of code points at a time, as they are met, since testing them all would take longer than most runs.
     """
 
     def __init__(self, stages: tuple[Stage, ...]) -> None:
         self._stages = stages
-        self._pages: set[int] = set()
-        self._kept_run = re.compile(r"[\0-\x7f]*+")
-        self._image = lru_cache(maxsize=_MOST_IMAGES)(self._find_image)
-        images = _JOINT + "".join(self._alone(chr(code)) or _GAP for code in range(1, _ASCII))
-        self._table = images.encode() + bytes(range(_ASCII, 256))
-        self._dropped = bytes(code for code, image in enumerate(images) if image == _GAP)
+        # One attribute holds the pages and their pattern, so that no thread sees one without the other.
+        self._known = frozenset[int](), re.compile(r"[\0-\x7f]*+")
+        self._replacement = lru_cache(maxsize=_MOST_REMEMBERED)(self._find_replacement)
+        replacements = _SEPARATOR + "".join(self._alone(chr(code)) or _DELETED for code in range(1, _ASCII))
+        self._table = replacements.encode() + bytes(range(_ASCII, 256))
+        self._dropped = bytes(
+            code for code, replacement in enumerate(replacements) if replacement == _DELETED
+        )
 
     def __call__(self, text: str) -> str:
         swept = text if text.isascii() else self._beyond_ascii(text)
         if swept is None:
-            return reduce(_in_context, self._stages, text)
+            return reduce(_apply_in_context, self._stages, text)
         encoded = swept.encode("utf-8", "surrogatepass")
         return encoded.translate(self._table, self._dropped).decode("utf-8", "surrogatepass")
 
@@ -106,45 +108,45 @@ class _Sweep:
         """None where the text has a character that cannot be treated alone."""
         position = 0
         for _ in range(_MOST_REPLACES):
-            # Matching the run of what is kept is twice as quick as searching for what is not.
-            position = cast("re.Match[str]", self._kept_run.match(text, position)).end()
+            pages, kept_run = self._known
+            # Matching a run of unchanged characters is twice as quick as searching for a changed one.
+            position = cast("re.Match[str]", kept_run.match(text, position)).end()
             if position == len(text):
                 return text
             character = text[position]
-            if ord(character) // _PAGE not in self._pages:
-                self._learn({ord(each) // _PAGE for each in set(text)})
-            elif (image := self._image(character)) is None:
+            if ord(character) // _PAGE not in pages:
+                self._learn(pages | {code // _PAGE for code in map(ord, set(text))})
+            elif (replacement := self._replacement(character)) is None:
                 return None
             else:
-                text = text.replace(character, image)
-        images = {ord(each): self._image(each) for each in set(text) if not each.isascii()}
-        return None if None in images.values() else text.translate(images)
+                text = text.replace(character, replacement)
+        replacements = {ord(other): self._replacement(other) for other in set(text) if not other.isascii()}
+        return None if None in replacements.values() else text.translate(replacements)
 
     def _alone(self, text: str) -> str | None:
         for stage in self._stages:
-            if stage.depends_on_neighbours and text and stage.depends_on_neighbours(text):
+            if stage.needs_context and text and stage.needs_context(text):
                 return None
             text = stage.apply(text)
         return text
 
-    def _find_image(self, character: str) -> str | None:
-        """The sweep goes over an image again, so the stages must leave it as it is."""
-        image = self._alone(character)
-        if image is None or any(self._alone(each) != each for each in image):
+    def _find_replacement(self, character: str) -> str | None:
+        """The sweep goes over a replacement again, so the stages must leave that unchanged."""
+        replacement = self._alone(character)
+        if replacement is None or any(self._alone(part) != part for part in replacement):
             return None
         # A replacement of equal length is much quicker than a deletion, so the deleting is left to the end.
-        return image or _GAP
+        return replacement or _DELETED
 
-    def _learn(self, pages: set[int]) -> None:
-        self._pages |= pages
-        kept = bytearray((max(self._pages) + 1) * _PAGE)
-        for page in self._pages:
+    def _learn(self, pages: frozenset[int]) -> None:
+        kept = bytearray((max(pages) + 1) * _PAGE)
+        for page in pages:
             kept[page * _PAGE : (page + 1) * _PAGE] = b"\1" * _PAGE
             for code in chain.from_iterable(_touched(stage, page) for stage in self._stages):
                 kept[code] = False
         kept[:_ASCII] = b"\1" * _ASCII
         runs = (map(re.escape, (chr(run.start()), chr(run.end() - 1))) for run in re.finditer(b"\1+", kept))
-        self._kept_run = re.compile(f"[{''.join(map('-'.join, runs))}]*+")
+        self._known = pages, re.compile(f"[{''.join(map('-'.join, runs))}]*+")
 
 
 _sweep = lru_cache(maxsize=64)(_Sweep)
@@ -154,20 +156,11 @@ _sweep = lru_cache(maxsize=64)(_Sweep)
 def _touched(stage: Stage, page: int) -> list[int]:
     """The code points of a page that the stage may change."""
     characters = "".join(map(chr, range(page * _PAGE, (page + 1) * _PAGE)))
-    touched = list(filter(stage.drops or stage.depends_on_neighbours, characters))
+    touched = list(filter(stage.drops or stage.needs_context, characters))
     if not stage.drops and stage.apply(characters) != characters:
-        touched += [each for each in characters if stage.apply(each) != each]
+        touched += [character for character in characters if stage.apply(character) != character]
     return list(map(ord, touched))
 
 
-def _in_context(text: str, stage: Stage) -> str:
-    if stage.drops:
-        return _sweep((stage,))(text)
-    return stage.apply(_LONG_RUN.sub(_order_marks, text) if stage.name == "nfkc" else text)
-
-
-def _order_marks(run: re.Match[str]) -> str:
-    """NFKC puts combining marks in this order too, but takes quadratic time over it."""
-    decomposed = "".join(unicodedata.normalize("NFKD", each) for each in run[0])
-    groups = groupby(decomposed, lambda character: unicodedata.combining(character) > 0)
-    return "".join(each for _, group in groups for each in sorted(group, key=unicodedata.combining))
+def _apply_in_context(text: str, stage: Stage) -> str:
+    return _sweep((stage,))(text) if stage.drops else stage.apply(text)

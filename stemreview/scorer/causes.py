@@ -1,4 +1,4 @@
-"""The shape of a failure, and words for it that are the same on every item of that shape."""
+"""The cause of a failure, and descriptions of it that are the same for every row that fails alike."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -8,13 +8,13 @@ from itertools import groupby
 from rapidfuzz.distance import Levenshtein
 
 from stemreview.scorer.distance import distance
-from stemreview.scorer.extra_text import bare, name_extra
+from stemreview.scorer.extra_text import letters_and_digits, name_extra
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
 
 
 class Cause(StrEnum):
-    """The shape of a failure, in the order in which the shapes are tested."""
+    """How a failing prediction stands to its reference, in the order in which these are tested."""
 
     MISSING = "missing"
     EXTRA_AFTER = "extra-after"
@@ -25,7 +25,7 @@ class Cause(StrEnum):
     UNRELATED = "unrelated"
 
 
-_EXTRA = (Cause.EXTRA_AFTER, Cause.EXTRA_BEFORE, Cause.EXTRA_BOTH)
+EXTRA_CAUSES = (Cause.EXTRA_AFTER, Cause.EXTRA_BEFORE, Cause.EXTRA_BOTH)
 _WHITESPACE = re.compile(r"\s+")
 _MOST_ALIGNED = 500
 _MOST_LISTED = 6
@@ -49,25 +49,19 @@ def diagnose(reference: str, prediction: str) -> tuple[Cause, int]:
     return Cause.EDITED if 5 * edits <= 3 * longer else Cause.UNRELATED, edits
 
 
-def cause(pipeline: Pipeline, row: Row) -> Cause | None:
-    """None for a row that passes."""
-    compared = pipeline.compare(row)
-    return None if compared.passed else diagnose(compared.normal_reference, compared.normal_prediction)[0]
-
-
-def describe(pipeline: Pipeline, row: Row, siblings: Mapping[str, tuple[str, ...]]) -> str | None:
+def describe_extra(pipeline: Pipeline, row: Row, other_fields: Mapping[str, tuple[str, ...]]) -> str | None:
     """What the extra text of a failure is, in the item's own terms; None where it is nothing of the item's.
 
-    `siblings` holds the references of the item's other fields, in the fields' order.
+    `other_fields` holds the references of the item's other fields, in the fields' order.
     """
     compared = pipeline.compare(row)
     reference, prediction = compared.normal_reference, compared.normal_prediction
-    shape, _ = diagnose(reference, prediction)
-    if compared.passed or shape not in _EXTRA:
+    cause, _ = diagnose(reference, prediction)
+    if compared.passed or cause not in EXTRA_CAUSES:
         return None
-    split = prediction.rpartition if shape is Cause.EXTRA_BEFORE else prediction.partition
+    split = prediction.rpartition if cause is Cause.EXTRA_BEFORE else prediction.partition
     before, _, after = split(reference)
-    return name_extra(pipeline, row, siblings, reference, [extra for extra in (before, after) if extra])
+    return name_extra(pipeline, row, other_fields, reference, [extra for extra in (before, after) if extra])
 
 
 def edit_set(pipeline: Pipeline, row: Row) -> str:
@@ -94,11 +88,13 @@ def edit_set(pipeline: Pipeline, row: Row) -> str:
 
 def _distinct_edits(reference: str, prediction: str) -> set[str] | None:
     """None where the texts are too far apart for their alignment to mean anything."""
-    shape, count = diagnose(reference, prediction)
-    if shape in _EXTRA:
+    cause, count = diagnose(reference, prediction)
+    if cause in EXTRA_CAUSES:
         before, _, after = prediction.partition(reference)
         return {*_spell("", before), *_spell("", after)}
-    if count > _MOST_ALIGNED or (shape is Cause.UNRELATED and bare(reference) != bare(prediction)):
+    if count > _MOST_ALIGNED or (
+        cause is Cause.UNRELATED and letters_and_digits(reference) != letters_and_digits(prediction)
+    ):
         return None
     edits: set[str] = set()
     opcodes = Levenshtein.opcodes(reference, prediction, score_hint=count)
@@ -117,7 +113,7 @@ def _spell(old: str, new: str) -> Iterator[str]:
         yield f"{_short(old)}→{_short(new)}"
     else:
         sign, text = "+" if new else "-", old + new
-        yield from [sign + _short(text)] if bare(text) else (sign + mark for mark in text)
+        yield from [sign + _short(text)] if letters_and_digits(text) else (sign + mark for mark in text)
 
 
 def _short(text: str) -> str:

@@ -1,14 +1,23 @@
-"""Stages that users, and other tools, define for themselves."""
+"""Stages that users, and other tools, define: by a regular expression, a mapping or a Python function."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import Literal, TypeAlias
 
+from stemreview.errors import StemreviewError
+from stemreview.scorer import regex_worker, risks
+from stemreview.scorer.catalogue import CATALOGUE, NO_STAGES
 from stemreview.scorer.row import Side
+from stemreview.scorer.stage import Stage, StageError
+
+_ApplyMany: TypeAlias = Callable[[list[str]], list[str]]
 
 
 @dataclass(frozen=True, slots=True)
 class RegexStage:
-    """A stage of the user's, or of another tool's, that replaces every match of a pattern."""
+    """Replaces every match of a pattern."""
 
     name: str
     pattern: str
@@ -18,11 +27,111 @@ class RegexStage:
 
 @dataclass(frozen=True, slots=True)
 class MappingStage:
-    """A stage of the user's that replaces literal texts in one pass, the longest first."""
+    """Replaces literal texts in one pass, the longest first."""
 
     name: str
     pairs: tuple[tuple[str, str], ...]
     side: Side | Literal["both"] = "both"
 
 
+@dataclass(frozen=True, slots=True)
+class FunctionStage:
+    """Calls a function. Only `Scorer` makes these, since a config never runs code."""
+
+    name: str
+    function: Callable[[str], str] = field(hash=False)
+    side: Literal["both"] = "both"
+
+
 CustomStage: TypeAlias = RegexStage | MappingStage
+"""A stage that a config can hold."""
+
+
+@lru_cache(maxsize=256)
+def build_stage(definition: CustomStage | FunctionStage) -> Stage:
+    """Equal definitions give the same object, so that pipelines share what is cached for it."""
+    name, side = definition.name, definition.side
+    if name in CATALOGUE or name == NO_STAGES:
+        raise StemreviewError(f"The name {name!r} is taken by stemreview. Give your stage another name.")
+    if not name or "," in name or name != name.strip():
+        raise StemreviewError(
+            f"{name!r} cannot name a stage. Use a name with no comma and no space at either end."
+        )
+    if side not in ("both", "reference", "prediction"):
+        raise StemreviewError(f"Stage {name!r} has the side {side!r}. Use both, reference or prediction.")
+    match definition:
+        case RegexStage():
+            summary, apply_many = _regex(definition)
+        case MappingStage():
+            summary, apply_many = _mapping(definition)
+        case FunctionStage():
+            summary, apply_many = f"Call {name}", partial(_call, definition)
+    return Stage(
+        name,
+        summary if side == "both" else f"{summary} ({side} only)",
+        lambda text: apply_many([text])[0],
+        side,
+        risk=risks.CHANGED_NUMBER,
+        is_custom=True,
+        apply_many=apply_many,
+    )
+
+
+def _regex(stage: RegexStage) -> tuple[str, _ApplyMany]:
+    try:
+        pattern = re.compile(stage.pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise StemreviewError(
+            f"Stage {stage.name!r} has a bad pattern {stage.pattern!r}: {error}. "
+            "Write it as a Python regular expression."
+        ) from None
+    try:
+        pattern.sub(stage.replace, "")
+    except (re.error, IndexError) as error:
+        raise StemreviewError(
+            f"Stage {stage.name!r} has a bad replacement {stage.replace!r}: {error}. "
+            "Write \\1 or \\g<name> for a group of the pattern, and \\\\ for a backslash."
+        ) from None
+    shown = _escaped(stage.pattern)
+    summary = f"Replace /{shown}/ with {_escaped(stage.replace)}" if stage.replace else f"Drop /{shown}/"
+    return summary, partial(_substitute, stage)
+
+
+def _substitute(stage: RegexStage, texts: list[str]) -> list[str]:
+    try:
+        return regex_worker.substitute(stage.pattern, stage.replace, texts)
+    except regex_worker.TooSlowError as error:
+        problem = f"its pattern /{_escaped(stage.pattern)}/ timed out after {regex_worker.SECONDS} seconds"
+        remedy = "Rewrite it to backtrack less: avoid a repeat inside a repeat, and put ^ before a leading .*"
+        raise StageError(stage.name, problem, remedy, error.index) from None
+
+
+def _mapping(stage: MappingStage) -> tuple[str, _ApplyMany]:
+    table = dict(stage.pairs)
+    if not table or "" in table:
+        raise StemreviewError(
+            f'Stage {stage.name!r} has an empty mapping or key. Write it like mapping = {{colour = "color"}}.'
+        )
+    pattern = re.compile("|".join(map(re.escape, sorted(table, key=len, reverse=True))))
+    old, new = map(_escaped, stage.pairs[0])
+    summary = f"Map {old}→{new}" + (f" and {len(table) - 1} more" if len(table) > 1 else "")
+    apply = partial(pattern.sub, lambda found: table[found[0]])
+    return summary, lambda texts: list(map(apply, texts))
+
+
+def _call(stage: FunctionStage, texts: list[str]) -> list[str]:
+    remedy = "A function must take any text, the empty one too, and return text."
+    results = []
+    for index, text in enumerate(texts):
+        try:
+            result: object = stage.function(text)
+        except Exception as error:
+            raise StageError(stage.name, f"it raised {error!r}", remedy, index) from error
+        if not isinstance(result, str):
+            raise StageError(stage.name, f"it returned {type(result).__name__}", remedy, index)
+        results.append(result)
+    return results
+
+
+def _escaped(text: str) -> str:
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 
+from stemreview.figures import joined_with_and
 from stemreview.scorer.distance import relative_distance
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
@@ -15,11 +16,11 @@ _OTHER, _SPACES, _MARKS = "other text", "whitespace", "punctuation or symbols"
 # A model that copies the other fields often slips on a few characters.
 _NEAR = 0.25
 # Anything shorter turns up in a longer text by chance.
-_TELLING_LENGTH = 4
+_SHORTEST_RECOGNISED = 4
 
 
 @lru_cache(maxsize=64)
-def bare(text: str) -> str:
+def letters_and_digits(text: str) -> str:
     """Letters and digits alone, by which a text is recognised whichever stages are on."""
     return _NOT_WORD.sub("", _FOLD.normalize(text, "reference"))
 
@@ -27,46 +28,52 @@ def bare(text: str) -> str:
 def name_extra(
     pipeline: Pipeline,
     row: Row,
-    siblings: Mapping[str, tuple[str, ...]],
+    other_fields: Mapping[str, tuple[str, ...]],
     reference: str,
     extras: Sequence[str],
 ) -> str | None:
     """`reference` is the normalized one that the prediction holds, and `extras` the texts around it."""
-    terms = _Terms(pipeline, row, siblings, reference)
-    phrases = list(dict.fromkeys(phrase for extra in extras for phrase in terms.name(extra)))
+    item_texts = _ItemTexts(pipeline, row, other_fields, reference)
+    phrases = list(dict.fromkeys(phrase for extra in extras for phrase in item_texts.name(extra)))
     # Stray marks beside something else are not worth a group of their own.
-    phrases = [each for each in phrases if each not in (_SPACES, _MARKS)] or phrases
+    phrases = [phrase for phrase in phrases if phrase not in (_SPACES, _MARKS)] or phrases
     if _OTHER in phrases:
         phrases.remove(_OTHER)
-        return _listed([*phrases, _OTHER]) if phrases else None
-    return _listed(phrases)
+        return joined_with_and([*phrases, _OTHER]) if phrases else None
+    return joined_with_and(phrases)
 
 
-class _Terms:
+class _ItemTexts:
+    """The texts of an item that a model may have copied into its answer."""
+
     def __init__(
-        self, pipeline: Pipeline, row: Row, siblings: Mapping[str, tuple[str, ...]], reference: str
+        self, pipeline: Pipeline, row: Row, other_fields: Mapping[str, tuple[str, ...]], reference: str
     ) -> None:
-        self._pipeline, self._row, self._reference = pipeline, row, bare(reference)
-        self._siblings = {name: texts[0] for name, texts in siblings.items() if texts and name != row.field}
+        self._pipeline, self._row, self._reference = pipeline, row, letters_and_digits(reference)
+        self._other_fields = {
+            name: texts[0] for name, texts in other_fields.items() if texts and name != row.field
+        }
         self._labels = {self._key(row.field): "its field label", self._key(row.item): "the item number"}
 
     def name(self, extra: str) -> list[str]:
-        text = bare(extra)
+        text = letters_and_digits(extra)
         if not text:
             return [_SPACES if extra.isspace() else _MARKS]
-        if phrase := self._exactly(text):
+        if phrase := self._name_if_equal(text):
             return [phrase]
         for label, labelled in self._labels.items():
-            if label and text.startswith(label) and (phrase := self._whole(text.removeprefix(label))):
+            if label and text.startswith(label) and (phrase := self._name_if_near(text.removeprefix(label))):
                 return [labelled, phrase]
-        if phrase := self._whole(text):
+        if phrase := self._name_if_near(text):
             return [phrase]
         held = [
-            (len(key), names) for key, names in self._runs() if len(key) >= _TELLING_LENGTH and key in text
+            (len(key), names)
+            for key, names in self._runs()
+            if len(key) >= _SHORTEST_RECOGNISED and key in text
         ]
         return [_fields_phrase(max(held)[1]), _OTHER] if held else [_OTHER]
 
-    def _exactly(self, text: str) -> str | None:
+    def _name_if_equal(self, text: str) -> str | None:
         if text in self._labels:
             return self._labels[text]
         if not text.replace(self._reference, ""):
@@ -75,18 +82,18 @@ class _Terms:
             return "another reference"
         return "the context" if text == self._context else None
 
-    def _whole(self, text: str) -> str | None:
-        if phrase := self._exactly(text):
+    def _name_if_near(self, text: str) -> str | None:
+        if phrase := self._name_if_equal(text):
             return phrase
         alike = (run for run in self._runs() if abs(len(run[0]) - len(text)) <= _NEAR * len(text))
         gap, names = min(((relative_distance(key, text), names) for key, names in alike), default=(1, []))
         if gap <= _NEAR:
             return _fields_phrase(names)
-        return "part of the context" if len(text) >= _TELLING_LENGTH and text in self._context else None
+        return "part of the context" if len(text) >= _SHORTEST_RECOGNISED and text in self._context else None
 
     def _runs(self) -> Iterator[tuple[str, list[str]]]:
         """The text and the names of each run of neighbouring fields, with their labels and without."""
-        names = list(self._siblings)
+        names = list(self._other_fields)
         for keys in self._field_keys:
             for first in range(len(names)):
                 for end, key in enumerate(accumulate(keys[first:]), first + 1):
@@ -94,25 +101,23 @@ class _Terms:
 
     @cached_property
     def _field_keys(self) -> tuple[list[str], list[str]]:
-        keys = list(map(self._key, self._siblings.values()))
-        return [bare(name) + key for name, key in zip(self._siblings, keys, strict=True)], keys
+        keys = list(map(self._key, self._other_fields.values()))
+        return [
+            letters_and_digits(name) + key for name, key in zip(self._other_fields, keys, strict=True)
+        ], keys
 
     @cached_property
     def _context(self) -> str:
         return self._key("\n".join(self._row.context))
 
     def _key(self, text: str) -> str:
-        return bare(self._pipeline.normalize(text, "reference"))
+        return letters_and_digits(self._pipeline.normalize(text, "reference"))
 
 
 def _fields_phrase(names: list[str]) -> str:
     if len(names) == 1:
         return f"its other field {names[0]}"
     letters = all(len(name) == 1 for name in names)
-    if len(names) > 2 and letters and all(ord(one) + 1 == ord(other) for one, other in pairwise(names)):
+    if len(names) > 2 and letters and all(ord(name) + 1 == ord(after) for name, after in pairwise(names)):
         return f"its other fields {names[0]} to {names[-1]}"
-    return f"its other fields {_listed(names)}"
-
-
-def _listed(phrases: list[str]) -> str:
-    return f"{', '.join(phrases[:-1])} and {phrases[-1]}" if len(phrases) > 1 else phrases[0]
+    return f"its other fields {joined_with_and(names)}"

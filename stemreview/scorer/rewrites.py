@@ -1,25 +1,18 @@
-"""What the longer stages do to one string. Saved pipelines name these, so their behaviour never changes."""
+"""What the longer stages do to one text. Saved pipelines name them, so their behaviour never changes."""
 
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
+from itertools import groupby
 
 from stemreview.errors import StemreviewError
 
-_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
-_BEFORE_LABEL = re.compile(r"\s*[(\[（［【]?\s*")
-_AFTER_LABEL = re.compile(r"\s*+(?:[)\]）］】][.:．：、。､｡]?|[.:．：、。､｡])\s*")
-_TEX_TOKEN = re.compile(r"\\boxed\s*\{|\\[{}\\]|[{}]")
+_LONG_RUN = re.compile(r"[\W\uff9e\uff9f]{200,}")
+_BASIC = re.compile(r"[0-9a-z\u4e00-\u9fff\s]")
 _DIACRITIC = r"[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f]"
-# A pattern that starts with one class is many times as quick to pass over other text.
+# A pattern that starts with one character class skips other text many times as fast.
 _ACCENTS = re.compile(rf"{_DIACRITIC}(?<=[^\W\d_].){_DIACRITIC}*")
-_NUMBER = re.compile(
-    r"""(?: (?<![0-9A-Za-z)\]-]) [-−] )?    # a dash that joins two terms is no sign
-        (?: (?: \d{1,3} (?:,\d{3})+ (?!\d) | \d+ ) (?:\.\d+)? | (?<![\w.]) \.\d+ )
-        (?: [eE][-+]?\d+ | /\d+ )?""",
-    re.VERBOSE,
-)
 _DIGIT_GROUPS = re.compile(
     r"""[−.0-9] (?: (?<=[0-9]) | (?<=−) \.?[0-9] | (?<=\.) (?<![\w.]\.) [0-9] )
         [0-9]* (?:[.,][0-9]+)*""",
@@ -31,42 +24,19 @@ _ARTICLES = re.compile(r"\b(?:a|an|the)\b")
 _CONVERTIBLE = re.compile(r"[^\0\ud800-\udfff]+")
 
 
-def strip_label(text: str, label: str) -> str:
-    """The text less a leading `28.`, `３、` or `(a)`. Width and letter case do not matter.
-
-    A space alone is no separator, since `3 apples` and `A cat` are answers and not labelled ones.
-    """
-    first = text[:1]
-    # Most rows start with some other letter, which is much quicker to see than the patterns are to try.
-    if first.isalpha() and (label[:1].isdigit() or _fold(first)[0] != _fold(label[:1])[:1]):
-        return text
-    opening = _BEFORE_LABEL.match(text)
-    start = opening.end() if opening else 0
-    end = start + len(label)
-    separator = _AFTER_LABEL.match(text, end)
-    if label and separator and _fold(text[start:end]) == _fold(label):
-        return text[separator.end() :]
-    return text
+def nfkc(text: str) -> str:
+    return unicodedata.normalize("NFKC", _LONG_RUN.sub(_order_marks, text))
 
 
-@lru_cache(maxsize=2**13)
-def _fold(label: str) -> str:
-    return label.translate(_NARROW).lower()
+def _order_marks(run: re.Match[str]) -> str:
+    """NFKC puts combining marks in this order too, but takes quadratic time over it."""
+    decomposed = "".join(unicodedata.normalize("NFKD", character) for character in run[0])
+    groups = groupby(decomposed, lambda character: unicodedata.combining(character) > 0)
+    return "".join(mark for _, group in groups for mark in sorted(group, key=unicodedata.combining))
 
 
-def last_boxed(text: str) -> str:
-    """The inside of the last `\\boxed{}` that is closed, or the whole text when there is none."""
-    first = text.find("\\boxed")
-    if first < 0:
-        return text
-    boxes = []
-    opened: list[re.Match[str]] = []
-    for token in _TEX_TOKEN.finditer(text, first):
-        if token[0] == "{" or token[0].startswith("\\boxed"):
-            opened.append(token)
-        elif token[0] == "}" and opened and (opening := opened.pop())[0] != "{":
-            boxes.append((opening.end(), token.start()))
-    return text[slice(*max(boxes))] if boxes else text
+def is_basic(character: str) -> bool:
+    return _BASIC.match(character) is not None
 
 
 def strip_accents(text: str) -> str:
@@ -74,11 +44,6 @@ def strip_accents(text: str) -> str:
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
-
-
-def last_number(text: str) -> str:
-    numbers: list[str] = _NUMBER.findall(text)
-    return numbers[-1] if numbers else text
 
 
 def plain_numbers(text: str) -> str:
@@ -99,12 +64,13 @@ def drop_articles(text: str) -> str:
 
 
 def to_simplified(text: str) -> str:
-    convert = opencc_converter()
+    convert, _ = opencc_converters()
     return _CONVERTIBLE.sub(lambda run: convert(run[0]), text)
 
 
 @cache
-def opencc_converter() -> Callable[[str], str]:
+def opencc_converters() -> tuple[Callable[[str], str], Callable[[str], str]]:
+    """To Simplified Chinese, for the stage, and to Traditional Chinese, for its risk check."""
     try:
         import opencc
     except ImportError:
@@ -112,5 +78,4 @@ def opencc_converter() -> Callable[[str], str]:
             "The stage 'simplified' needs OpenCC, which is not installed. "
             "Run `pip install opencc` in stemreview's environment, or leave the stage off."
         ) from None
-    convert: Callable[[str], str] = opencc.OpenCC("t2s").convert
-    return convert
+    return opencc.OpenCC("t2s").convert, opencc.OpenCC("s2tw").convert

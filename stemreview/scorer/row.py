@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple, TypeAlias
 
 TEXT_FIELD = "text"
+"""The field of data whose references are plain texts, and not objects."""
 
 Texts: TypeAlias = str | tuple[str, ...]
 """Exactly one text as a plain string, which is small and quick to compare; none or several as a tuple."""
@@ -15,7 +16,10 @@ def as_tuple(texts: Texts) -> tuple[str, ...]:
 
 
 class Row(NamedTuple):
-    """The raw texts of one contestant, item and field. Built on demand."""
+    """The raw texts of one contestant, item and field.
+
+    `unparsed` says that the response could not be split into fields, so the row fails under any pipeline.
+    """
 
     references: tuple[str, ...]
     prediction: str | None

@@ -4,23 +4,12 @@ import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
-from typing import TypeAlias
+from functools import lru_cache, partial
+from typing import Literal
 
 from stemreview.errors import StemreviewError
-
-Matcher: TypeAlias = Callable[[str, str], bool]
-"""Takes the reference, then the prediction. Equal texts match under every rule."""
-
-MATCH_RULES: Mapping[str, str] = {
-    "exact": "The prediction equals the reference",
-    "contains": "The reference is inside the prediction",
-    "contains-words": "The reference is inside it as whole words",
-    "prefix": "The prediction starts with the reference",
-    "suffix": "The prediction ends with the reference",
-    "f1:0.5": "The words overlap with an F1 of 0.5 or more",
-}
 
 # Han, kana and bopomofo are written without spaces, so each such character counts as a word.
 _UNSPACED = r"\u3005-\u3007\u3040-\u312f\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
@@ -28,20 +17,27 @@ _WORD = rf"[^\s{_UNSPACED}]+|\S"
 _F1 = re.compile(r"f1:([0-9]{0,9}\.?[0-9]{1,18})")
 
 
-def words(text: str) -> list[str]:
+@dataclass(frozen=True, slots=True, eq=False)
+class Rule:
+    """`matches` takes the reference, then the prediction. Equal texts match under every rule."""
+
+    name: str
+    summary: str
+    matches: Callable[[str, str], bool]
+    looseness: float = 0
+    """Orders the rules from the strictest. Above 0, a prediction may say more or less than the reference."""
+    anchor: Literal["start", "end"] | None = None
+    """Where in the prediction the rule finds the reference."""
+    reason: str | None = None
+    """What a `Score` says of a pass, where the summary does not stand on its own."""
+
+    @property
+    def is_loose(self) -> bool:
+        return self.looseness > 0
+
+
+def split_words(text: str) -> list[str]:
     return text.split() if text.isascii() else re.findall(_WORD, text)
-
-
-def matcher(rule: str) -> Matcher:
-    if rule in _MATCHERS:
-        return _MATCHERS[rule]
-    if rule.partition(":")[0] != "f1":
-        known = ", ".join([*_MATCHERS, "f1:THRESHOLD"])
-        raise StemreviewError(f"There is no match rule {rule!r}. Use one of: {known}.")
-    found = _F1.fullmatch(rule)
-    if found is None or not 0 < Fraction(found[1]) <= 1:
-        raise StemreviewError(f"The match rule {rule!r} needs a threshold above 0 and up to 1, as in f1:0.5.")
-    return partial(_overlaps, Fraction(found[1]))
 
 
 def _contains(reference: str, prediction: str) -> bool:
@@ -60,23 +56,57 @@ def _contains_words(reference: str, prediction: str) -> bool:
     if reference == prediction:
         return True
     # With no words the needle is two spaces, which only a prediction with no words holds.
-    return f" {' '.join(words(reference))} " in f" {' '.join(words(prediction))} "
+    return f" {' '.join(split_words(reference))} " in f" {' '.join(split_words(prediction))} "
 
 
 def _overlaps(threshold: Fraction, reference: str, prediction: str) -> bool:
     if reference == prediction:
         return True
-    wanted, given = Counter(words(reference)), Counter(words(prediction))
+    wanted, given = Counter(split_words(reference)), Counter(split_words(prediction))
     both = wanted.keys() & given.keys()
     shared = sum(map(min, map(wanted.__getitem__, both), map(given.__getitem__, both)))
     # Whole numbers keep an F1 that lies exactly on the threshold from rounding to either side.
     return 2 * shared * threshold.denominator >= (wanted.total() + given.total()) * threshold.numerator
 
 
-_MATCHERS: Mapping[str, Matcher] = {
-    "exact": operator.eq,
-    "contains": _contains,
-    "contains-words": _contains_words,
-    "prefix": _prefix,
-    "suffix": _suffix,
-}
+def _f1_rule(name: str) -> Rule:
+    found = _F1.fullmatch(name)
+    if found is None or not 0 < (threshold := Fraction(found[1])) <= 1:
+        raise StemreviewError(f"The match rule {name!r} needs a threshold above 0 and up to 1, as in f1:0.5.")
+    summary = f"The words overlap with an F1 of {found[1]} or more"
+    return Rule(name, summary, partial(_overlaps, threshold), looseness=6 - float(threshold))
+
+
+_RULES = (
+    Rule("exact", "The prediction equals the reference", operator.eq),
+    Rule("contains", "The reference is inside the prediction", _contains, looseness=4),
+    Rule(
+        "contains-words",
+        "The reference is inside it as whole words",
+        _contains_words,
+        looseness=3,
+        reason="The prediction holds the reference as whole words",
+    ),
+    Rule("prefix", "The prediction starts with the reference", _prefix, looseness=1, anchor="start"),
+    Rule("suffix", "The prediction ends with the reference", _suffix, looseness=2, anchor="end"),
+)
+
+DEFAULT_RULE = _RULES[0].name
+
+
+@lru_cache(maxsize=64)
+def rule_named(name: str) -> Rule:
+    for rule in _RULES:
+        if rule.name == name:
+            return rule
+    if name.partition(":")[0] == "f1":
+        return _f1_rule(name)
+    known = ", ".join([*(rule.name for rule in _RULES), "f1:THRESHOLD"])
+    raise StemreviewError(f"There is no match rule {name!r}. Use one of: {known}.")
+
+
+MATCH_RULES: Mapping[str, str] = {rule.name: rule.summary for rule in (*_RULES, _f1_rule("f1:0.5"))}
+"""The rules that users are offered, with their summaries."""
+
+RULES_TO_TRY = tuple(sorted((*MATCH_RULES, "f1:0.8", "f1:0.3"), key=lambda name: rule_named(name).looseness))
+"""The rules that a search for a better pipeline tries, from the strictest to the loosest."""

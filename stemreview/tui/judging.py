@@ -11,11 +11,11 @@ from stemreview.review import (
     Label,
     Mark,
     Ruling,
-    about_what,
     caption,
+    describe_action,
+    describe_rows,
     describe_shifts,
-    label,
-    what_was_said,
+    label_of,
 )
 from stemreview.store import Event, Statement, Verdict, Via, settle
 from stemreview.tui.session import Done, Session, Status
@@ -34,11 +34,13 @@ def judge(session: Session, verdict: Verdict) -> None:
     at = current_row(session)
     before = own_statement(session, at)
     event = _save(session, [Ruling(at, verdict)], "sample" if session.worklist.filter == SAMPLE else "single")
-    said = f"{session.item(at)} {caption(label(session.results.passes(at), MARKS[verdict]))}"
+    said = f"{session.item(at)} {caption(label_of(session.results.passes(at), MARKS[verdict]))}"
     if event is None:
         said += " was saved already"
     elif before and before.verdict and event.op != "resolve":
-        said += f" saved in place of your {caption(label(session.results.passes(at), MARKS[before.verdict]))}"
+        said += (
+            f" saved in place of your {caption(label_of(session.results.passes(at), MARKS[before.verdict]))}"
+        )
     else:
         said += " resolved" if event.op == "resolve" else " saved"
         said += _also_covers(session, at, verdict)
@@ -55,9 +57,9 @@ def judge(session: Session, verdict: Verdict) -> None:
 
 def judge_many(session: Session, rulings: Sequence[Ruling]) -> None:
     results = session.results
-    before = [results.tally(number) for number in results.numbers]
+    before = [results.tally_so_far(number) for number in results.numbers]
     _save(session, rulings, "bulk")
-    after = [session.results.tally(number) for number in results.numbers]
+    after = [session.results.tally_so_far(number) for number in results.numbers]
     shifts = describe_shifts(session.results, before, after)
     effect = f": {shifts[0]}" if len(shifts) == 1 else ""
     session.status = Status(f"{counted(len(rulings), 'row')} saved{effect} ({_UNDO})", "pass")
@@ -145,7 +147,7 @@ def undo(session: Session, done: Done) -> None:
         if not session.results.in_view(at):
             session.set_field(at.field)
         session.worklist.reveal(at)
-    session.status = Status(f"Undid {what_was_said(event)} on {about_what(event)}")
+    session.status = Status(f"Undid {describe_action(event)} on {describe_rows(event)}")
 
 
 def next_open(session: Session) -> None:

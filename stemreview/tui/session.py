@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from stemreview.data import Position
 from stemreview.figures import counted
-from stemreview.review import RecordedScore, Results, Review, Worklist, count_flips
-from stemreview.scorer import PRESETS, Pipeline
+from stemreview.review import RecordedScore, Results, Review, Worklist
+from stemreview.scorer import COMMON_STAGES, PRESETS, Pipeline
+from stemreview.tui.background import scoring_steps
 
-_DIGIT_STAGES = (*PRESETS["default"], "item-number", "field-label", "invisible", "numbers", "accents")
 _COUNT = re.compile(r"(?<=: )[\d,]+")
 _ROWS_DONE_AT_ONCE = 5000
 
@@ -64,9 +63,11 @@ class Session:
     @property
     def order(self) -> list[int]:
         """The contestants as the scoreboard lists them, each item set on its own."""
-        cohorts = self.review.dataset.cohorts
+        cohorts = self.results.item_sets
         if self.by_score:
-            cohorts = [sorted(each, key=lambda number: -self.results.tally(number).rate) for each in cohorts]
+            cohorts = [
+                sorted(each, key=lambda number: -self.results.tally_so_far(number).rate) for each in cohorts
+            ]
         return [number for cohort in cohorts for number in cohort]
 
     def name(self, contestant: int) -> str:
@@ -124,29 +125,33 @@ class Session:
         """Do a millisecond or two of what is left. Returns whether there was any."""
         # The queue and the scores take turns, so that a step is never two blocks long.
         self._queue_first ^= True
-        turns = [self.worklist.work(), self._jobs]
-        return any(next(each, self) is not self for each in (turns if self._queue_first else turns[::-1]))
+        if not self.worklist.complete and self._queue_first:
+            self.worklist.build_block()
+            return True
+        return next(self._jobs, self) is not self or not self.worklist.complete
 
     def _restart(self) -> None:
         self.recorded, self.if_toggled, self.disagreements = [], {}, {}
         scoring = self._score()
         if self.small:
             self.results.finish(explain=True)
-            for _ in zip_longest(scoring, self.worklist.work()):
+            for _ in scoring:
                 pass
+            while not self.worklist.complete:
+                self.worklist.build_block()
         self._jobs = (None for job in (scoring, self._try_toggles()) for _ in job)
 
     def _score(self) -> Iterator[None]:
         results = self.results
-        yield from results.work(explain=False)
+        yield from scoring_steps(results)
         self.recorded = [self.review.recorded(number) for number in results.numbers]
         if self._flip:
             before, pending = self._flip
-            yield from before.work(explain=False)
+            yield from scoring_steps(before)
             if self.status is pending:
                 self.status = Status(pending.text.removesuffix("scoring…") + self._flipped(before))
             self._flip = None
-        yield from results.work()
+        yield from scoring_steps(results, explain=True)
         if self.review.opinion:
             disagrees = self.review.selector("disagrees")
             for number in self.review.opinion.remarks:
@@ -157,7 +162,7 @@ class Session:
                 self.disagreements[number] = count
 
     def _flipped(self, before: Results) -> str:
-        moved = {number: count_flips(before, self.results, number) for number in self.order}
+        moved = {number: self.results.flips_since(before, number) for number in self.order}
         now_pass, now_fail = map(sum, zip(*moved.values(), strict=True))
         parts = [
             f"{counted(count, 'row')} now {one if count == 1 else many}"
@@ -174,7 +179,7 @@ class Session:
         results = self.results
         for stage in self.digits:
             other = results.under(results.pipeline.toggled(stage))
-            yield from other.work(explain=False)
+            yield from scoring_steps(other)
             self.if_toggled[stage] = [
                 other.tally(n).passed - results.tally(n).passed for n in results.numbers
             ]
@@ -188,7 +193,7 @@ def _new_kinds(warnings: list[str], known: list[str]) -> list[str]:
 
 def _digit_stages(saved: Pipeline) -> tuple[str, ...]:
     """The keys keep their usual stages, but for the last, which make way for others that are in use."""
-    extra = [name for name in saved.stages if name not in _DIGIT_STAGES]
-    spare = [name for name in _DIGIT_STAGES[len(PRESETS["default"]) :] if name not in saved.stages]
+    extra = [name for name in saved.stages if name not in COMMON_STAGES]
+    spare = [name for name in COMMON_STAGES[len(PRESETS["default"]) :] if name not in saved.stages]
     swaps = dict(zip(spare[max(0, len(spare) - len(extra)) :], extra, strict=False))
-    return tuple(swaps.get(name, name) for name in _DIGIT_STAGES)
+    return tuple(swaps.get(name, name) for name in COMMON_STAGES)

@@ -7,7 +7,7 @@ from stemreview.data.dataset import Position
 from stemreview.opening import open_review
 from stemreview.project.request import Request
 from stemreview.review.marks import Marks
-from stemreview.review.outcomes import Scorer
+from stemreview.review.outcomes import OutcomeCache
 from stemreview.review.results import Results
 from stemreview.review.review import Ruling
 from stemreview.scorer.causes import Cause
@@ -28,7 +28,7 @@ def judged(data, verdicts=(), pipeline=None, field="text"):
     action = Action("me", "bulk", (), "exact", False, False)
     decisions = [Decision(data.row(at), False, verdict, None) for at, verdict in verdicts.items()]
     ledger = Ledger([action.compose(Ledger([]), decisions)] if decisions else [])
-    return Results(data, Scorer(data), Marks(data, ledger), pipeline or Pipeline(), field)
+    return Results(data, OutcomeCache(data), Marks(data, ledger), pipeline or Pipeline(), field)
 
 
 def opened(path, **flags):

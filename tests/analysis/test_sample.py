@@ -52,7 +52,7 @@ def test_a_hundred_verdicts_find_the_human_figure():
     verdicts = human_verdicts()
     truth = verdicts.count(YES) / len(verdicts)
     results = opened(acceptance(JOINED), preset="squad").results.finish()
-    marks = results.marks.columns[0]["text"]
+    marks = results.marks._columns[0]["text"]
     scores = []
     for seed in range(1000):
         marks[:] = bytes(len(marks))

@@ -6,9 +6,9 @@ from stemreview.analysis.suggestions import suggest
 from stemreview.data.dataset import Position
 from stemreview.errors import StemreviewError
 from stemreview.review.tally import Confusion
+from stemreview.scorer.catalogue import PRESETS
 from stemreview.scorer.custom import MappingStage, RegexStage
 from stemreview.scorer.pipeline import Pipeline
-from stemreview.scorer.stages import PRESETS
 from stemreview.store.verdict import Verdict
 from tests.analysis.judging import NO, YES, judged, opened
 from tests.support import SAMPLE, dataset

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from stemreview.diff.display import split_graphemes, visible
 from stemreview.diff.spans import Span, Tone, diff_normalized, diff_raw, painted
+from stemreview.scorer.catalogue import PRESETS
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
-from stemreview.scorer.stages import PRESETS
 from tests.diff.diff_rows import CUSTOM, pipelines, rows
 from tests.support import case, cases
 

@@ -7,7 +7,7 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from stemreview.data.options import ReadOptions
@@ -154,7 +154,6 @@ _AWKWARD = st.lists(
 ).map("".join)
 
 
-@settings(max_examples=20)
 @given(st.lists(_AWKWARD, min_size=10, max_size=30))
 def test_any_prediction_survives_each_row_format(texts):
     texts = [text + "." for text in texts]

@@ -8,9 +8,9 @@ import pytest
 from stemreview.data.options import ReadOptions
 from stemreview.errors import StemreviewError
 from stemreview.readers import load
+from stemreview.scorer.catalogue import PRESETS
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row, as_tuple
-from stemreview.scorer.stages import PRESETS
 
 
 def write(name, content):

@@ -1,18 +1,21 @@
 from dataclasses import replace
 from pathlib import Path
 
-import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from stemreview.data.dataset import Contestant, Dataset, Items, Position
-from stemreview.review.outcomes import ABSENT, BLOCK, CAUSES, FAIL, PASS, PENDING, RISKY, Scorer, blocks
-from stemreview.scorer.causes import Cause, cause
-from stemreview.scorer.pipeline import Pipeline
-from tests.scorer.risk_pairs import risky_many
+from stemreview.data import Contestant, Dataset, Items, Position
+from stemreview.review.outcomes import OutcomeCache
+from stemreview.scorer import BATCH_ROWS, Cause, Pipeline, scorer_for
+from stemreview.scorer.custom import FunctionStage
+from tests.scorer import oracle
 from tests.scorer.strategies import pipelines, texts
 from tests.support import dataset
+
+
+def outcomes_of(data, pipeline=None):
+    return OutcomeCache(data).under(pipeline or Pipeline(), "text")
 
 
 @st.composite
@@ -30,116 +33,79 @@ def datasets(draw):
     return Dataset((one, replace(two, unparsed=draw(st.frozensets(st.integers(0, count - 1), max_size=1)))))
 
 
-def plainly(data, pipeline, contestant):
-    outcomes, findings, edits, length = [], [], 0, 0
-    for item in range(len(data.contestants[contestant].items)):
-        at = Position(contestant, item, "text")
-        if not data.has_row(at):
-            outcomes.append(ABSENT)
-            findings.append(None)
-            continue
-        row = data.row(at)
-        compared = pipeline.compare(row)
-        outcomes.append(PASS if pipeline.passes(row) else FAIL)
-        forgiven = compared.passed and compared.reference != row.prediction
-        risky = forgiven and list(risky_many(pipeline, [compared.reference], [row.prediction]))
-        findings.append(RISKY if risky else cause(pipeline, row))
-        edits += Levenshtein.distance(compared.normal_reference, compared.normal_prediction)
-        length += len(compared.normal_reference)
-    return outcomes, findings, (edits, length)
-
-
-@settings(max_examples=400)
-@given(datasets(), pipelines, st.booleans())
-def test_a_sheet_agrees_with_the_plain_definition(data, pipeline, decide_first):
-    sheet = Scorer(data).sheet(pipeline, "text")
-    expected = [plainly(data, pipeline, contestant) for contestant in range(2)]
-    if decide_first:
-        sheet.complete()
-        assert list(map(list, sheet.outcomes)) == [outcomes for outcomes, _, _ in expected]
-    sheet.complete(explain=True)
+@given(datasets(), pipelines)
+def test_outcomes_agree_with_the_plain_definition_and_the_public_scorer(data, pipeline):
+    outcomes, scorer = outcomes_of(data, pipeline), scorer_for(pipeline)
     for contestant in range(2):
-        findings = [CAUSES.get(code, code or None) for code in sheet.findings[contestant]]
-        assert (list(sheet.outcomes[contestant]), findings, sheet.characters(contestant)) == expected[
-            contestant
-        ]
+        positions = (Position(contestant, item, "text") for item in range(len(data.contestants[0].items)))
+        rows = {at.item: data.row(at) for at in positions if data.has_row(at)}
+        passing = [item for item, row in rows.items() if oracle.passes(pipeline, row)]
+        assert list(outcomes.passing(contestant)) == passing
+        assert list(outcomes.failing(contestant)) == [item for item in rows if item not in passing]
+        for item, row in rows.items():
+            if not row.unparsed:
+                score = scorer(row.prediction, row.references, item=row.item)
+                found = outcomes.cause(contestant, item), outcomes.is_risky(contestant, item)
+                assert found == (score.cause, score.risk is not None)
+        pairs = [pipeline.compare(row)[2:4] for row in rows.values()]
+        edits, length = (
+            sum(Levenshtein.distance(*pair) for pair in pairs),
+            sum(len(pair[0]) for pair in pairs),
+        )
+        assert outcomes.characters(contestant) == (edits, length)
 
 
-def test_work_is_done_a_block_at_a_time_for_all_who_share_the_items():
-    count = 2 * BLOCK + 1
-    sheet = Scorer(dataset(["ab"] * count, one=["AB"] * count, two=["a"] * count)).sheet(Pipeline(), "text")
-    sheet.decide(0, 1)
-    assert list(sheet.outcomes[1]) == [PENDING] * BLOCK + [FAIL] * BLOCK + [PENDING]
-    assert sheet.characters(1) == (0, 0)
-    assert sheet.passes(0, count - 1)
-    assert sheet.outcomes[0].count(PENDING) == BLOCK
-    assert sheet.cause(1, BLOCK) is Cause.TRUNCATED
-    sheet.explain(0, 1)
-    assert sheet.characters(1) == (BLOCK, 2 * BLOCK)
-
-
-def test_a_block_done_alone_meanwhile_is_counted_once():
-    sheet = Scorer(dataset(["ab"], one=["a"], two=["b"])).sheet(Pipeline(), "text")
-    for_both = sheet.steps(0, 0, explain=True)
-    next(for_both)
-    list(sheet.steps(0, 0, explain=True, alone=True))
-    assert list(map(list, sheet.outcomes)) == [[FAIL], [PENDING]]
-    list(for_both)
-    assert [sheet.characters(0), sheet.characters(1)] == [(1, 2), (1, 2)]
+def test_a_question_about_a_row_scores_only_its_block_and_references_are_normalized_once():
+    seen = []
+    watching = FunctionStage("watch", lambda text: seen.append(text) or text)
+    references = [f"r{item}" for item in range(2 * BATCH_ROWS + 1)]
+    data = dataset(references, one=["one"] * len(references), two=["two"] * len(references))
+    outcomes = outcomes_of(data, Pipeline(("watch",), functions=(watching,)))
+    assert not outcomes.passes(0, BATCH_ROWS)
+    assert not outcomes.passes(1, BATCH_ROWS + 1)
+    assert [text for text in seen if text.startswith("r")] == references[BATCH_ROWS:-1]
 
 
 def test_ids_and_unparsed_rows_line_up_in_later_blocks():
-    count = BLOCK + 3
-    (one,) = dataset(["a"] * count, one=[f"{BLOCK + 1}. a"] * (count - 2) + ["a", "a"]).contestants
+    count = BATCH_ROWS + 3
+    (one,) = dataset(["a"] * count, one=[f"{BATCH_ROWS + 1}. a"] * (count - 2) + ["a", "a"]).contestants
     data = Dataset((replace(one, unparsed=frozenset({count - 1})),))
-    sheet = Scorer(data).sheet(Pipeline(("item-number",)), "text")
-    assert [item for item in range(count) if sheet.passes(0, item)] == [BLOCK, BLOCK + 1]
+    assert list(outcomes_of(data, Pipeline(("item-number",))).passing(0)) == [BATCH_ROWS, BATCH_ROWS + 1]
 
 
 def test_contestants_with_other_items_or_fields():
     other = Contestant("other", Path("other.json"), Items(["1"], {"stem": ["a"]}, [()]), {"stem": ["a"]})
     empty = dataset([], empty=[]).contestants
-    sheet = Scorer(Dataset((*dataset(["a", None], one=["a", "a"]).contestants, other, *empty))).sheet(
-        Pipeline(), "text"
-    )
-    sheet.complete(explain=True)
-    assert list(map(list, sheet.outcomes)) == [[PASS, ABSENT], [ABSENT], []]
-    assert (sheet.passes(1, 0), sheet.cause(1, 0), sheet.characters(1)) == (False, None, (0, 0))
+    outcomes = outcomes_of(Dataset((*dataset(["a", None], one=["a", "a"]).contestants, other, *empty)))
+    assert [list(outcomes.passing(contestant)) for contestant in range(3)] == [[0], [], []]
+    assert not any(outcomes.failing(contestant) for contestant in range(3))
+    assert (outcomes.passes(1, 0), outcomes.cause(1, 0), outcomes.characters(1)) == (False, None, (0, 0))
 
 
 def test_a_risky_pass_is_judged_against_the_reference_that_matched():
-    data = dataset(["2.5", ("x", "2.5"), ("2.5", "25"), "Yes"], one=["25", "25", "25", "yes."])
-    sheet = Scorer(data).sheet(Pipeline(), "text")
-    assert [sheet.risky(0, item) for item in range(4)] == [True, True, False, False]
-    assert sheet.cause(0, 0) is None
+    outcomes = outcomes_of(
+        dataset(["2.5", ("x", "2.5"), ("2.5", "25"), "Yes"], one=["25", "25", "25", "yes."])
+    )
+    assert [outcomes.is_risky(0, item) for item in range(4)] == [True, True, False, False]
+    assert outcomes.cause(0, 0) is None
 
 
 def test_a_missing_prediction_counts_as_all_deleted():
-    sheet = Scorer(dataset(["a, b", "cd"], one=[None, "cd"])).sheet(Pipeline(), "text")
-    sheet.complete(explain=True)
-    assert sheet.characters(0) == (2, 4)
+    assert outcomes_of(dataset(["a, b", "cd"], one=[None, "cd"])).characters(0) == (2, 4)
 
 
-def test_recent_sheets_are_kept_and_old_ones_dropped():
-    scorer = Scorer(dataset(["a"], one=["a"]))
-    first = scorer.sheet(Pipeline(), "text")
-    assert scorer.sheet(Pipeline().toggled("lower").toggled("lower"), "text") is first
+def test_recent_outcomes_are_kept_and_old_ones_dropped():
+    cache = OutcomeCache(dataset(["a"], one=["a"]))
+    first = cache.under(Pipeline(), "text")
+    assert cache.under(Pipeline().toggled("lower").toggled("lower"), "text") is first
     for percent in range(1, 100):
-        scorer.sheet(Pipeline(match=f"f1:0.{percent:02}"), "text")
-    assert scorer.sheet(Pipeline(), "text") is not first
+        cache.under(Pipeline(match=f"f1:0.{percent:02}"), "text")
+    assert cache.under(Pipeline(), "text") is not first
 
 
-def test_blocks_cover_the_items():
-    assert [len(blocks(count)) for count in (0, 1, BLOCK, BLOCK + 1)] == [0, 1, 1, 2]
-
-
-@pytest.mark.parametrize("explain", [False, True])
-def test_a_row_passes_with_or_without_each_label(explain):
+def test_a_row_passes_with_or_without_each_label():
     references = ["1.5", "5", "text: a", "4. text: a", ("x", "5.5"), "6.5"]
     data = dataset(references, one=["1.5 ", "2.5", "3. text: a", "4. text: a ", "5.5", "6.6"])
-    pipeline = Pipeline(("item-number", "field-label", "trim"))
-    sheet = Scorer(data).sheet(pipeline, "text")
-    sheet.complete(explain)
-    assert list(sheet.outcomes[0]) == [PASS] * 5 + [FAIL]
-    assert sheet.cause(0, 5) is Cause.EDITED
-    assert sheet.characters(0) == plainly(data, pipeline, 0)[2]
+    outcomes = outcomes_of(data, Pipeline(("item-number", "field-label", "trim")))
+    assert list(outcomes.passing(0)) == [0, 1, 2, 3, 4]
+    assert outcomes.cause(0, 5) is Cause.EDITED

@@ -5,13 +5,14 @@ import pytest
 
 from stemreview.review import worklist as worklist_module
 from stemreview.review.groups import Grouping
-from stemreview.review.outcomes import BLOCK
-from stemreview.review.worklist import SAMPLE, Heading, Worklist
+from stemreview.review.listing import Heading
+from stemreview.review.worklist import SAMPLE, Worklist
+from stemreview.scorer import BATCH_ROWS
 from tests.store.reviews import NO, UNSURE, at, judge, opened
 from tests.support import write_records
 
 EXTRA, PASSING, CUT = ("the answer", "the answer is"), ("the answer", "The answer"), ("the answer", "the")
-LONG = 5 * BLOCK + 7
+LONG = 5 * BATCH_ROWS + 7
 
 
 def queue(rows, name="fails"):
@@ -108,7 +109,8 @@ def built_both_ways(worklist, anchor, monkeypatch):
     worklist.rebuild(anchor)
     first = worklist.current
     assert not worklist.complete
-    for _ in worklist.work():
+    while not worklist.complete:
+        worklist.build_block()
         assert worklist.current == first == worklist.line(worklist.cursor_line)
     in_blocks = lines(worklist)
     monkeypatch.setattr(worklist_module, "_BLOCKS_BUILT_AT_ONCE", LONG)
@@ -117,7 +119,7 @@ def built_both_ways(worklist, anchor, monkeypatch):
     return in_blocks, lines(worklist)
 
 
-@pytest.mark.parametrize("item", [0, 2 * BLOCK + 1, LONG - 1])
+@pytest.mark.parametrize("item", [0, 2 * BATCH_ROWS + 1, LONG - 1])
 @pytest.mark.parametrize("field", ["stem", "all"])
 @pytest.mark.parametrize("name", ["fails", "all", SAMPLE])
 def test_a_queue_built_in_blocks_equals_one_built_at_once(long_data, monkeypatch, name, field, item):

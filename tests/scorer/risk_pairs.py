@@ -1,8 +1,6 @@
 """Model-written pairs that pass, as `reference | prediction`, under each pipeline named before them."""
 
-from stemreview.scorer.pipeline import Pipeline
-from stemreview.scorer.risks.passes import read_suspects
-from stemreview.scorer.stages import PRESETS
+from stemreview.scorer import PRESETS, Batch, BatchScorer, Pipeline, Row
 
 RISKY = r"""
 default punct: 0.5 mg | 05 mg ;; .5 | 5 ;; 1.0 | 10 ;; 1.25 | 12.5 ;; 體溫37.5度 | 體溫375度
@@ -39,6 +37,8 @@ basic-only basic-only: A型 | B型
 default+accents accents: má | mà ;; мой | мои
 default+last-number last-number: 3 to 5 | 5 ;; 5 kg | 5 g ;; 10:30 | 11:30 ;; 50% | 50 ;; 3 million | 3
 default+last-number last-number: 2 hours | It takes 2 days ;; 5公斤 | 5克 ;; 3萬 | 答案是3
+default+last-number last-number: 2 | \frac{1}{2} ;; 3 | \sqrt{3} ;; 3 | 2^3 ;; 600 | 13{,}600
+default+last-number last-number: 12 | The answer is $\dfrac12$. ;; 2 | 2\pi ;; 1/4 | 3 1/4
 default+last-number punct: -8 | The answer is 8 ;; 2.5 | So it is 25.
 default+simplified simplified: 皇后 | 皇後 ;; 頭髮 | 頭發 ;; 乾燥 | 幹燥
 default/contains contains: 7 | 47 ;; 7 | about 7.5 ;; 19 | in 1990 ;; 七 | 四十七 ;; 十 | 十五個
@@ -76,6 +76,7 @@ default+numbers: 18.00 | 18 ;; 0.50 | .5 ;; 1,200.0 | 1200 ;; 0.0 | 0 ;; 5.0% | 
 default+accents: résumé | resume
 default+boxed: 7 | First 3.5*2, so \boxed{7}
 default+last-number: 18 | 9 * 2 = 18 dollars ;; 5 kg | about 5 kilograms ;; 3 + 4 = 7 #### 7 | It is 7.
+default+last-number: 2 | 1 + 1 = 2 ;; 7 | \boxed{7} ;; 7 | **7**
 default+simplified: 圖書館 | 图书馆 ;; 以後 | 以后 ;; 頭髮 | 头发 ;; 臺灣 | 台灣 ;; 裡面 | 裏面
 default+simplified: 乾隆 | 乾 隆
 default/contains: 7 | It is 7, not 47 ;; Paris | Paris, France ;; cat | two cats ;; 台北 | 在台北市
@@ -100,5 +101,9 @@ def pairs(table):
 
 
 def risky_many(chosen, references, predictions):
-    """The indexes of the risky pairs among pairs that pass, as a sheet finds them."""
-    return [index for index, risky in read_suspects(chosen, references, predictions) if risky]
+    """The indexes of the risky pairs, as they are found in a whole batch."""
+    scorer = BatchScorer(chosen)
+    rows = [
+        Row((reference,), prediction) for reference, prediction in zip(references, predictions, strict=True)
+    ]
+    return scorer.explain(scorer.compare(Batch.of(rows))).risky

@@ -2,9 +2,7 @@
 
 from hypothesis import strategies as st
 
-from stemreview.scorer.custom import MappingStage, RegexStage
-from stemreview.scorer.pipeline import Pipeline
-from stemreview.scorer.rules import MATCH_RULES
+from stemreview.scorer import MATCH_RULES, MappingStage, Pipeline, RegexStage, Row
 
 PIECES = [
     *"aAb1. ,\n\0\1Σσς'İßｶﾞ가각\u1100\u1161\u11a8\u0301\u0323\u0338=é後后，。\u3000\u200b\ud800\udfff‾㎏①…😀",
@@ -24,3 +22,12 @@ pipelines = st.builds(
     st.sampled_from(list(MATCH_RULES)),
     st.just(CUSTOM),
 )
+
+
+@st.composite
+def rows(draw):
+    references = draw(st.lists(texts, max_size=3).map(tuple))
+    labels = st.sampled_from(["", "1.", "text:", "1.text:"])
+    near = st.builds(str.__add__, labels, st.sampled_from(references or ("",)))
+    prediction = draw(st.one_of(near, texts, st.none()))
+    return Row(references, prediction, item="1", unparsed=draw(st.integers(0, 9)) == 9)

@@ -3,18 +3,13 @@ from collections import Counter
 
 import pytest
 
-from stemreview.analysis.ablation import passed_items
-from stemreview.data.dataset import Position
-from stemreview.readers import load
-from stemreview.review.outcomes import CAUSE_CODES, RISKY, Scorer
-from stemreview.scorer.causes import describe
-from stemreview.scorer.pipeline import Pipeline
-from stemreview.scorer.row import Row
-from stemreview.scorer.stages import PRESETS
+from stemreview import Scorer
+from stemreview.opening import open_review
+from stemreview.project import Request
+from stemreview.scorer import PRESETS, Cause, Pipeline
 from tests.support import acceptance
 
 DEFAULT = "nfkc,lower,punct,space"
-FIELDS = ("stem", "A", "B", "C", "D")
 STEM_PASSES = {
     (0, 1, 0, 0, 0): ["", "lower", "space", "lower,space"],
     (2, 20, 0, 60, 60): [",".join(PRESETS["naive"])],
@@ -28,29 +23,30 @@ STEM_PASSES = {
 
 
 @pytest.fixture(scope="module")
-def exam():
-    return Scorer(load([acceptance("exam/dataset")]))
+def exam(tmp_path_factory):
+    return open_review(Request((acceptance("exam/dataset"),), annotations=tmp_path_factory.mktemp("logs")))
 
 
 @pytest.mark.parametrize(
-    ("stages", "fields", "passes"),
+    ("stages", "field", "passes"),
     [
-        *((stages, ("stem",), passes) for passes, several in STEM_PASSES.items() for stages in several),
-        (DEFAULT, ("A",), (15, 28, 64, 76, 80)),
-        *((DEFAULT, (field,), (13, 27, 64, 76, 80)) for field in "BCD"),
-        (DEFAULT, FIELDS, (5, 19, 10, 75, 79)),
-        (f"field-label,{DEFAULT}", ("A",), (20, 38, 75, 80, 80)),
+        *((stages, "stem", passes) for passes, several in STEM_PASSES.items() for stages in several),
+        (DEFAULT, "A", (15, 28, 64, 76, 80)),
+        *((DEFAULT, field, (13, 27, 64, 76, 80)) for field in "BCD"),
+        (DEFAULT, "all", (5, 19, 10, 75, 79)),
+        (f"field-label,{DEFAULT}", "A", (20, 38, 75, 80, 80)),
     ],
 )
-def test_exam_pass_counts(exam, stages, fields, passes):
-    pipeline = Pipeline(tuple(filter(None, stages.split(","))))
-    assert passed_items(exam, pipeline, lambda _: fields) == passes
+def test_exam_pass_counts(exam, stages, field, passes):
+    exam.set_field(field)
+    results = exam.results.under(Pipeline(tuple(filter(None, stages.split(",")))))
+    assert tuple(results.tally(number).passed for number in results.numbers) == passes
 
 
 def test_exam_causes_and_risks(exam):
-    sheet = exam.sheet(Pipeline(), "stem")
-    sheet.complete(explain=True)
-    assert {cause: [each.count(code) for each in sheet.findings] for cause, code in CAUSE_CODES.items()} == {
+    exam.set_field("stem")
+    counts = [exam.results.cause_counts(number) for number in range(5)]
+    assert {cause: [count.get(cause, 0) for count in counts] for cause in Cause} == {
         "missing": [8, 8, 0, 0, 0],
         "extra-after": [1, 3, 56, 0, 0],
         "extra-before": [0, 2, 0, 1, 1],
@@ -59,15 +55,13 @@ def test_exam_causes_and_risks(exam):
         "edited": [1, 1, 1, 0, 0],
         "unrelated": [59, 33, 4, 0, 0],
     }
-    assert sum(each.count(RISKY) for each in sheet.findings) <= 5
+    assert sum(map(exam.results.risky_count, range(5))) == 0
 
 
 def test_the_exams_extra_text_falls_into_three_groups(exam):
-    words = Counter()
-    for contestant in range(5):
-        for item in range(80):
-            stem, *options = (exam.dataset.row(Position(contestant, item, field)) for field in FIELDS)
-            words[describe(Pipeline(), stem, {each.field: each.references for each in options})] += 1
+    exam.set_field("stem")
+    results = exam.results
+    words = Counter(results.extra_text(at) for number in range(5) for at in results.positions(number))
     del words[None]
     assert words == {
         "its other fields A to D": 59,
@@ -86,10 +80,7 @@ def test_the_exams_extra_text_falls_into_three_groups(exam):
     ],
 )
 def test_match_rules_against_peoples_judgements(rule, table):
-    pipeline = Pipeline(PRESETS["squad"], rule)
+    scorer = Scorer(preset="squad", match=rule)
     records = map(json.loads, acceptance("openqa/NQ301_joined.jsonl").read_bytes().splitlines())
-    counts = Counter(
-        (pipeline.passes(Row(tuple(each["references"]), each["prediction"])), each["human"])
-        for each in records
-    )
+    counts = Counter((scorer(row["prediction"], row["references"]).passed, row["human"]) for row in records)
     assert [counts[passed, human] for passed in (True, False) for human in ("Yes", "No")] == table

@@ -4,12 +4,12 @@ from functools import reduce
 from itertools import permutations
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
-from stemreview.scorer.bulk import batched
+from stemreview.scorer.bulk import normalizer
+from stemreview.scorer.catalogue import CATALOGUE, PRESETS
 from stemreview.scorer.pipeline import Pipeline
-from stemreview.scorer.stages import CATALOGUE, PRESETS
 from tests.scorer.strategies import pipelines, texts
 
 PLANE = 0x10000
@@ -18,10 +18,9 @@ JOINED = [name for name, stage in CATALOGUE.items() if stage.joinable or stage.d
 
 def assert_as_singly(stages, batch):
     plain = [reduce(lambda text, stage: stage.apply(text), stages, text) for text in batch]
-    assert batched(stages)(list(batch)) == plain
+    assert normalizer(stages)(list(batch)) == plain
 
 
-@settings(max_examples=300)
 @given(pipelines, st.lists(texts, max_size=6))
 def test_a_batch_gives_what_each_text_gives(pipeline, batch):
     assert_as_singly(pipeline.running, batch)
@@ -56,6 +55,7 @@ def test_texts_may_hold_the_characters_that_join_a_batch(preset, odd):
     assert_as_singly(Pipeline(PRESETS[preset]).running, [f"Ａ，{odd}b", odd, f"A, {odd}", "丙。"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("plane", range(sys.maxunicode // PLANE + 1))
 def test_every_code_point(plane):
     everything = "".join(map(chr, range(max(plane * PLANE, 2), (plane + 1) * PLANE)))
@@ -68,8 +68,8 @@ def test_every_code_point(plane):
             piece = everything[start : start + 100]
             assert_as_singly(with_invisible, [piece[:50], piece[50:]])
     # One character that depends on its neighbours sends its whole batch the long way, so leave those out.
-    depends = [CATALOGUE[name].depends_on_neighbours for name in ("nfkc", "lower")]
-    alone = "".join(each for each in everything if not any(test(each) for test in depends))
+    depends = [CATALOGUE[name].needs_context for name in ("nfkc", "lower")]
+    alone = "".join(character for character in everything if not any(test(character) for test in depends))
     for start in range(0, len(alone), 500) if plane < 2 else ():
         assert_as_singly(Pipeline().running, [alone[start : start + 500]])
 
@@ -80,12 +80,13 @@ def test_a_long_run_of_combining_marks():
     )
 
 
+@pytest.mark.slow
 def test_every_character_that_nfkc_can_join_or_move_is_read_in_context():
     everything = list(map(chr, range(sys.maxunicode + 1)))
-    decomposed = (unicodedata.normalize("NFD", each) for each in everything)
-    joining = {each for parts in decomposed if len(parts) > 1 for each in parts[1:]}
+    decomposed = (unicodedata.normalize("NFD", character) for character in everything)
+    joining = {character for parts in decomposed if len(parts) > 1 for character in parts[1:]}
     moving = set(filter(unicodedata.combining, everything))
-    assert all(map(CATALOGUE["nfkc"].depends_on_neighbours, joining | moving))
+    assert all(map(CATALOGUE["nfkc"].needs_context, joining | moving))
 
 
 @pytest.mark.parametrize("order", [*permutations(("nfkc", "lower", "punct", "ascii-punct"), 3)])

@@ -1,8 +1,7 @@
 import pytest
 
-from stemreview.scorer.causes import cause, describe, edit_set
-from stemreview.scorer.pipeline import Pipeline
-from stemreview.scorer.row import Row
+from stemreview import Scorer
+from stemreview.scorer import Pipeline, Row, describe_extra, edit_set
 
 STEM = "哪一種水果最甜?"
 OPTIONS = {"A": ("西瓜",), "B": ("芒果",), "C": ("檸檬",), "D": ("葡萄柚",)}
@@ -29,12 +28,15 @@ CONTEXT = ("請先閱讀短文再作答。", "夏天的市場很熱鬧。")
     ],
 )
 def test_causes(references, prediction, expected):
-    assert cause(Pipeline(), Row(references, prediction)) == expected
+    assert Scorer()(prediction, references).cause == expected
 
 
 def test_a_pair_of_very_long_texts():
     row = Row(("山川日月" * 25_000,), "山川日火" * 25_000)
-    assert (cause(Pipeline(), row), edit_set(Pipeline(), row)) == ("edited", "many edits")
+    assert (Scorer()(row.prediction, row.references).cause, edit_set(Pipeline(), row)) == (
+        "edited",
+        "many edits",
+    )
 
 
 @pytest.mark.parametrize("pipeline", [Pipeline(), Pipeline(())], ids=["default", "strict"])
@@ -62,12 +64,12 @@ def test_a_pair_of_very_long_texts():
     ],
 )
 def test_extra_text_is_named_in_the_items_terms(pipeline, prediction, words):
-    assert describe(pipeline, Row((STEM,), prediction, "12", "stem", CONTEXT), OPTIONS) == words
+    assert describe_extra(pipeline, Row((STEM,), prediction, "12", "stem", CONTEXT), OPTIONS) == words
 
 
 def test_extra_text_may_be_another_reference_or_whitespace():
-    assert describe(Pipeline(), Row(("Mumbai", "Bombay"), "Mumbai (Bombay)"), {}) == "another reference"
-    assert describe(Pipeline(()), Row(("yes",), "yes\n"), {}) == "whitespace"
+    assert describe_extra(Pipeline(), Row(("Mumbai", "Bombay"), "Mumbai (Bombay)"), {}) == "another reference"
+    assert describe_extra(Pipeline(()), Row(("yes",), "yes\n"), {}) == "whitespace"
 
 
 @pytest.mark.parametrize(

@@ -5,24 +5,28 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stemreview.errors import StemreviewError
+from stemreview.scorer.batch import Comparison
 from stemreview.scorer.custom import RegexStage
-from stemreview.scorer.pipeline import Comparison, Pipeline, Step
+from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
-from tests.scorer.strategies import pipelines, texts
+from stemreview.scorer.stage import Step
+from tests.scorer import oracle
+from tests.scorer.strategies import pipelines, rows
 from tests.support import CASES, case
 
 CUT = RegexStage("cut", r"\t.*", side="reference")
-rows = st.builds(Row, st.lists(texts, max_size=3).map(tuple), st.none() | texts, st.just("1"))
 
 
-def case_row(each):
-    repeat = each.get("repeat", 1)
-    return Row((each["reference"] * repeat,), each["prediction"] * repeat)
+def case_row(example):
+    repeat = example.get("repeat", 1)
+    return Row((example["reference"] * repeat,), example["prediction"] * repeat)
 
 
-@pytest.mark.parametrize("each", [each for each in CASES if "pass" in each], ids=lambda each: each["id"])
-def test_the_outcome_of_each_case(each):
-    assert Pipeline(tuple(each["stages"])).passes(case_row(each)) is each["pass"]
+@pytest.mark.parametrize(
+    "example", [example for example in CASES if "pass" in example], ids=lambda example: example["id"]
+)
+def test_the_outcome_of_each_case(example):
+    assert Pipeline(tuple(example["stages"])).passes(case_row(example)) is example["pass"]
 
 
 @pytest.mark.parametrize("name", ["score-trad-simp", "score-opencc-merge", "score-opencc-context"])
@@ -51,24 +55,24 @@ def test_a_removal_that_would_do_harm_is_skipped():
     assert pipeline.passes(Row(("Lincoln",), "3. A. Lincoln", "3", "A"))
 
 
-@given(pipelines, rows, st.sampled_from(["item-number", "field-label"]))
+@given(pipelines, rows(), st.sampled_from(["item-number", "field-label"]))
 def test_removing_a_label_never_turns_a_pass_into_a_fail(pipeline, row, name):
     without = pipeline.toggled(name) if name in pipeline.stages else pipeline
     assert without.toggled(name).passes(row) >= without.passes(row)
 
 
-@given(pipelines, rows)
-def test_passes_compare_and_steps_agree(pipeline, row):
-    compared, steps = pipeline.compare(row), pipeline.steps(row)
-    assert compared.passed == pipeline.passes(row)
+@given(pipelines, rows())
+def test_the_outcome_is_the_plain_definitions_and_the_steps_lead_to_it(pipeline, row):
+    compared, (_, *steps) = pipeline.compare(row), pipeline.steps(row)
+    assert compared.passed == oracle.passes(pipeline, row)
     assert tuple(step.stage for step in steps) == pipeline.stages
-    last = steps[-1] if steps else Step("", compared.reference, row.prediction or "")
+    last = pipeline.steps(row)[-1]
     assert (last.reference, last.prediction) == (compared.normal_reference, compared.normal_prediction)
 
 
 def test_steps_show_the_text_after_each_stage():
     steps = Pipeline(("cut", "lower"), custom=(CUT,)).steps(Row(("A\tdb",), "B\tdb"))
-    assert steps == (Step("cut", "A", "B\tdb"), Step("lower", "a", "b\tdb"))
+    assert steps == [Step("", "A\tdb", "B\tdb"), Step("cut", "A", "B\tdb"), Step("lower", "a", "b\tdb")]
 
 
 def test_the_closest_reference_is_a_match_then_the_nearest_then_equal_raw():

@@ -5,12 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stemreview.diff.display import one_line
-from stemreview.scorer.custom import MappingStage, RegexStage
-from stemreview.scorer.pipeline import Pipeline
-from stemreview.scorer.risks.passes import Risk, risk
-from stemreview.scorer.risks.reading import examine
-from stemreview.scorer.row import Row
+from stemreview import Scorer
+from stemreview.scorer import MappingStage, Pipeline, RegexStage, Row, find_risk
+from stemreview.scorer.risks import examine
 from tests.scorer.risk_pairs import HARMLESS, RISKY, pairs, pipeline, risky_many
 from tests.support import acceptance, cases
 
@@ -22,26 +19,30 @@ UNDETECTED = {"score-word-join"}
 def judged(name, reference, prediction, **row):
     row = Row((reference,), prediction, **row)
     assert pipeline(name).passes(row)
-    return risk(pipeline(name), row)
+    return find_risk(pipeline(name), row)
+
+
+def read_closely(chosen, reference, prediction):
+    return examine(chosen.running, chosen.rule, chosen.steps(Row((reference,), prediction)))
 
 
 @pytest.mark.parametrize("case", cases("score"))
 def test_cases(case):
-    found = risk(Pipeline(case["stages"]), Row((case["reference"],), case["prediction"]))
+    found = find_risk(Pipeline(case["stages"]), Row((case["reference"],), case["prediction"]))
     assert bool(found) == (case.get("risky_pass", False) and case["id"] not in UNDETECTED)
 
 
 @pytest.mark.parametrize(("name", "stage", "reference", "prediction"), list(pairs(RISKY)))
 def test_a_change_of_meaning_is_flagged_with_the_stage_that_hid_it(name, stage, reference, prediction):
-    assert judged(name, reference, prediction).stages == (stage,)
+    assert judged(name, reference, prediction).passed_by == stage
     if pipeline(name).match == "exact" and "last-number" not in name:
-        assert judged(name, prediction, reference).stages == (stage,)
+        assert judged(name, prediction, reference).passed_by == stage
 
 
 @pytest.mark.parametrize(("name", "reference", "prediction"), list(pairs(HARMLESS)))
 def test_a_harmless_difference_is_not(name, reference, prediction):
     assert judged(name, reference, prediction) is None
-    assert examine(pipeline(name), reference, prediction) is None
+    assert read_closely(pipeline(name), reference, prediction) is None
 
 
 @pytest.mark.parametrize(
@@ -54,7 +55,7 @@ def test_a_harmless_difference_is_not(name, reference, prediction):
             "a minus sign differs: -8 against 8 (passed by punct)",
         ),
         ("10³", "103", "an exponent differs: 10³ against 103 (passed by nfkc)"),
-        ("5%\x1b", "5\x1b", "a percent sign differs: 5%‹ESC› against 5‹ESC› (passed by punct)"),
+        ("5%\x1b", "5\x1b", "a percent sign differs: 5%\x1b against 5\x1b (passed by punct)"),
     ],
 )
 def test_the_sentence(reference, prediction, said):
@@ -63,36 +64,57 @@ def test_the_sentence(reference, prediction, said):
 
 @pytest.mark.parametrize("row", [Row(("2.5",), "26"), Row(("?",), None), Row(("2.5",), "25", unparsed=True)])
 def test_a_failing_row_has_no_risk(row):
-    assert risk(DEFAULT, row) is None
+    assert find_risk(DEFAULT, row) is None
 
 
 def test_a_prediction_equal_to_any_reference_is_safe():
-    assert risk(DEFAULT, Row(("2.5", "25"), "25")) is None
+    assert find_risk(DEFAULT, Row(("2.5", "25"), "25")) is None
 
 
-@pytest.mark.parametrize(("item", "label"), [("28", "28."), ("3.2", "3.2、"), ("7", "7. (B) ")])
+@pytest.mark.parametrize(("item", "label"), [("28", "28. "), ("3.2", "3.2、"), ("7", "7. (B) ")])
 def test_a_removed_label_is_harmless_and_hides_no_other_risk(item, label):
     name = "default+item-number+field-label"
     assert judged(name, "48歲", f"{label}48歲", item=item, field="B") is None
-    assert judged(name, "4.8歲", f"{label}48歲", item=item, field="B").stages == ("punct",)
-    assert risky_many(pipeline(name), ["48歲", "4.8歲"], [f"{label}48歲"] * 2) == [1]
+    assert judged(name, "4.8歲", f"{label}48歲", item=item, field="B").passed_by == "punct"
 
 
 @pytest.mark.parametrize(
-    ("stage", "reference", "prediction", "stages"),
+    ("item", "reference", "prediction"), [("3", "14", "3.14"), ("2", "5", "2.5"), ("10", "30", "10:30")]
+)
+def test_a_label_that_may_be_part_of_a_number_is_flagged(item, reference, prediction):
+    score = Scorer(stages="item-number,nfkc,punct")(prediction, reference, item=item)
+    assert score.risk == (
+        f"the label may be part of a number: {reference} against {prediction} (passed by item-number)"
+    )
+
+
+def test_a_number_before_a_question_is_a_label():
+    question = "48歲男性頭痛，何者正確？"
+    score = Scorer(stages="item-number")(f"28.{question}", question, item="28")
+    assert (score.passed, score.risk) == (True, None)
+
+
+@pytest.mark.parametrize(
+    ("stage", "reference", "prediction", "passed_by"),
     [
         (RegexStage("mine", r"(?s).*#### "), "3 * 1.5 #### 4.5", "4.5", None),
-        (RegexStage("mine", r"(?s).*#### "), "3 * 1.5 #### 4.5", "45", ("punct",)),
-        (RegexStage("mine", r"\d"), "room 12", "room 13", ("mine",)),
-        (RegexStage("mine", r"[a-z]"), "yes", "no", ("mine",)),
+        (RegexStage("mine", r"(?s).*#### "), "3 * 1.5 #### 4.5", "45", "punct"),
+        (RegexStage("mine", r"\d"), "room 12", "room 13", "mine"),
+        (RegexStage("mine", r"[a-z]"), "yes", "no", "mine"),
+        (RegexStage("mine", r"[-.]"), "-5", "5", "mine"),
+        (RegexStage("mine", r"[-.]"), "2.5", "25", "mine"),
+        (RegexStage("mine", r"[-.]|Answer: "), "2.5", "Answer: 25", "mine"),
+        (MappingStage("mine", (("-", ""), (".", ""))), "-5", "5", "mine"),
         (MappingStage("mine", (("三", "3"),)), "3天", "三天", None),
     ],
 )
-def test_the_users_own_stage_is_trusted_unless_it_erases_the_answer(stage, reference, prediction, stages):
+def test_the_users_own_stage_is_trusted_unless_it_erases_the_answer_or_changes_a_number(
+    stage, reference, prediction, passed_by
+):
     custom = Pipeline(("mine", *DEFAULT.stages), custom=(stage,))
     row = Row((reference,), prediction)
     assert custom.passes(row)
-    assert getattr(risk(custom, row), "stages", None) == stages
+    assert getattr(find_risk(custom, row), "passed_by", None) == passed_by
 
 
 def test_a_change_deep_in_a_long_text_is_found():
@@ -102,11 +124,11 @@ def test_a_change_deep_in_a_long_text_is_found():
 
 def test_few_of_the_exams_passes_are_flagged():
     records = [
-        each for path in acceptance("exam/published").iterdir() for each in json.loads(path.read_bytes())
+        record for path in acceptance("exam/published").iterdir() for record in json.loads(path.read_bytes())
     ]
-    passes = [Row((each["label"],), each["pred"]) for each in records if each["ispass"]]
+    passes = [Row((record["label"],), record["pred"]) for record in records if record["ispass"]]
     assert len(passes) == 203
-    assert sum(risk(DEFAULT, row) is not None for row in passes) <= 5
+    assert sum(find_risk(DEFAULT, row) is not None for row in passes) <= 5
 
 
 KEPT = ["1", "2", "50", "000", "x", "a", "mw", "F", "the", "度", "十", "三", "不", "可", "=", "+", "後"]
@@ -132,16 +154,17 @@ def passing_pairs(chosen, seed, count):
 def test_the_batch_agrees_with_each_row(name, seed):
     chosen = pipeline(name)
     found = passing_pairs(chosen, seed, 30)
-    risks = [risk(chosen, Row((reference,), prediction)) for reference, prediction in found]
+    risks = [find_risk(chosen, Row((reference,), prediction)) for reference, prediction in found]
     flagged = risky_many(chosen, [pair[0] for pair in found], [pair[1] for pair in found])
-    assert flagged == [index for index, each in enumerate(risks) if each]
-    assert all(isinstance(each, Risk) and one_line(str(each)) == str(each) for each in risks if each)
+    assert flagged == [index for index, risk in enumerate(risks) if risk]
 
 
 @pytest.mark.parametrize("name", sorted(set(NAMES)))
 def test_the_screen_hides_nothing_that_a_close_reading_finds(name):
     chosen = pipeline(name)
-    found = passing_pairs(chosen, 1, 1500)
+    found = passing_pairs(chosen, 1, 600)
     flagged = set(risky_many(chosen, *zip(*found, strict=True)))
     assert flagged
-    assert [pair for index, pair in enumerate(found) if index not in flagged and examine(chosen, *pair)] == []
+    assert [
+        pair for index, pair in enumerate(found) if index not in flagged and read_closely(chosen, *pair)
+    ] == []

@@ -1,7 +1,7 @@
 import pytest
 
 from stemreview.errors import StemreviewError
-from stemreview.scorer.rules import MATCH_RULES, matcher
+from stemreview.scorer.rules import MATCH_RULES, rule_named
 
 
 @pytest.mark.parametrize(
@@ -23,21 +23,21 @@ from stemreview.scorer.rules import MATCH_RULES, matcher
     ],
 )
 def test_which_rules_match(reference, prediction, rules):
-    assert {rule for rule in MATCH_RULES if matcher(rule)(reference, prediction)} == rules
+    assert {rule for rule in MATCH_RULES if rule_named(rule).matches(reference, prediction)} == rules
 
 
 def test_an_f1_exactly_on_the_threshold_matches():
-    assert matcher("f1:0.2")("a", "a b c d e f g h i")
-    assert not matcher("f1:0.2001")("a", "a b c d e f g h i")
-    assert matcher("f1:1")("a b", "b a")
+    assert rule_named("f1:0.2").matches("a", "a b c d e f g h i")
+    assert not rule_named("f1:0.2001").matches("a", "a b c d e f g h i")
+    assert rule_named("f1:1").matches("a b", "b a")
 
 
 @pytest.mark.parametrize("rule", ["f1", "f1:", "f1:0", "f1:1.1", "f1:-1", "f1:nan", "f1:half"])
 def test_f1_needs_a_threshold(rule):
     with pytest.raises(StemreviewError, match="above 0 and up to 1"):
-        matcher(rule)
+        rule_named(rule)
 
 
 def test_an_unknown_rule_lists_the_rules():
     with pytest.raises(StemreviewError, match=r"'fuzzy'.*contains-words"):
-        matcher("fuzzy")
+        rule_named("fuzzy")

@@ -3,10 +3,11 @@ import sys
 import pytest
 
 from stemreview.errors import StemreviewError
-from stemreview.scorer.custom import MappingStage, RegexStage
+from stemreview.scorer.catalogue import CATALOGUE, PRESETS
+from stemreview.scorer.custom import MappingStage, RegexStage, build_stage
+from stemreview.scorer.extractors import strip_label
 from stemreview.scorer.pipeline import Pipeline
-from stemreview.scorer.rewrites import opencc_converter, strip_label
-from stemreview.scorer.stages import CATALOGUE, PRESETS, custom_stage
+from stemreview.scorer.rewrites import opencc_converters
 from tests.support import ROOT
 
 BEHAVIOUR = {
@@ -95,25 +96,23 @@ def test_labels_are_literal_and_go_once():
 
 def test_simplified_without_opencc_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "opencc", None)
-    opencc_converter.cache_clear()
+    opencc_converters.cache_clear()
     with pytest.raises(StemreviewError, match="pip install opencc"):
         Pipeline(("simplified",))
     assert set(Pipeline().available) - set(Pipeline().usable) == {"simplified"}
 
 
 def test_a_regex_stage_may_use_its_groups():
-    assert custom_stage(RegexStage("flip", r"(\d)-(\d)", r"\2-\1")).apply("1-2 3-4") == "2-1 4-3"
+    assert build_stage(RegexStage("flip", r"(\d)-(\d)", r"\2-\1")).apply("1-2 3-4") == "2-1 4-3"
 
 
 def test_a_mapping_is_literal_and_takes_the_longest_in_one_pass():
-    stage = custom_stage(MappingStage("map", (("a", "b"), ("b", "a"), ("ab", r"\1"), (".", ""))))
+    stage = build_stage(MappingStage("map", (("a", "b"), ("b", "a"), ("ab", r"\1"), (".", ""))))
     assert stage.apply("ab.bax") == r"\1abx"
 
 
 def test_a_summary_is_one_line():
-    assert (
-        custom_stage(RegexStage("cut", "\n.*", side="reference")).summary == r"Drop /\n.*/ (reference only)"
-    )
+    assert build_stage(RegexStage("cut", "\n.*", side="reference")).summary == r"Drop /\n.*/ (reference only)"
 
 
 @pytest.mark.parametrize(

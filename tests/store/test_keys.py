@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from stemreview.data.hashing import derived_id, digest
@@ -66,7 +66,6 @@ def test_the_keys_are_frozen(row, output, reference, derived):
     assert keys(row) == (output, reference, derived)
 
 
-@settings(max_examples=30)
 @given(st.builds(Row, several, st.none() | texts, texts, texts, several))
 def test_the_keys_follow_the_formula(row):
     references, context = sorted(row.references), plain_hash(list(row.context)) if row.context else None

@@ -3,7 +3,7 @@
 from itertools import combinations
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import UNSET
 
@@ -57,7 +57,6 @@ def fold(ledger, key):
     return "conflict" if conflict else verdict
 
 
-@settings(max_examples=30)
 @given(events(), st.data())
 def test_neither_order_nor_repeats_change_the_fold(made, data):
     again = data.draw(st.lists(st.sampled_from(made)))
@@ -67,7 +66,6 @@ def test_neither_order_nor_repeats_change_the_fold(made, data):
         assert ledger.standing(key) == Ledger(made).standing(key)
 
 
-@settings(max_examples=30)
 @given(events(), events())
 def test_events_taken_one_by_one_report_each_key_that_changes(made, with_the_same_ids):
     ledger, seen = Ledger(), {key: [] for key in KEYS}
@@ -81,7 +79,6 @@ ROW = Row(("cat",), "dog", "1")
 
 
 @pytest.mark.parametrize("how", ["lost", "undone"])
-@settings(max_examples=30)
 @given(st.lists(verdicts, min_size=2, max_size=5))
 def test_without_any_earlier_events_the_last_still_stands_alone(how, later):
     ledger = Ledger()

@@ -1,14 +1,14 @@
 """The report's numbers: the scores, the climb, the causes, and the scorers against the verdicts."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
-from stemreview.analysis import Agreement, measure_agreement, wilson
+from stemreview.analysis import Agreement, climb, measure_agreement, wilson
 from stemreview.export.job import Job
 from stemreview.export.scoreboard import ContestantScore, build_scoreboard
-from stemreview.review import ABSENT, MARK_OF_BYTE, PASS, Label, Results, Tally, cause_counts, label
-from stemreview.scorer import Cause, Pipeline
+from stemreview.review import Label, Results, Tally
+from stemreview.scorer import DEFAULT_RULE, Cause
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,55 +74,32 @@ def gather(job: Job) -> Figures:
     scores = build_scoreboard(review)["contestants"]
     lines = [_line(results, number, scores[number], steps) for number in results.numbers]
     return Figures(
-        item_sets=[[lines[number] for number in cohort] for cohort in review.dataset.cohorts],
+        item_sets=[[lines[number] for number in cohort] for cohort in review.results.item_sets],
         steps=steps,
         causes=[cause for cause in Cause if any(cause in line.causes for line in lines)],
-        labels=_labels(results),
+        labels=results.label_counts(),
         agreement=measure_agreement(results, review.opinion),
     )
 
 
 def _line(results: Results, number: int, score: ContestantScore, steps: list[Step]) -> Line:
-    tally, climb = results.tally(number), [step.passed[number] for step in steps]
+    tally, passed = results.tally(number), [step.passed[number] for step in steps]
     bars = (
-        Bar("strict", climb[0], tally.total),
+        Bar("strict", passed[0], tally.total),
         Bar("normalized", tally.passed, tally.total),
         Bar("adjudicated", tally.correct, tally.adjudicated_total, tally.open),
     )
-    return Line(number, score, tally, bars, climb, cause_counts(results, number))
-
-
-def _labels(results: Results) -> Counter[Label]:
-    pairs: Counter[tuple[int, int]] = Counter()
-    for number in results.numbers:
-        for name in results.fields_of(number):
-            columns = results.sheets[name].outcomes[number], results.marks.columns[number][name]
-            pairs.update(zip(*columns, strict=True))
-    labels: Counter[Label] = Counter()
-    for (outcome, byte), count in pairs.items():
-        labels[label(outcome == PASS, MARK_OF_BYTE[byte])] += count * (outcome != ABSENT)
-    return labels
+    return Line(number, score, tally, bars, passed, results.cause_counts(number))
 
 
 def _climb(job: Job) -> list[Step]:
     """From the strict score to the normalized one: each stage in turn, then a match rule that is looser."""
-    pipeline = job.review.pipeline
-    exact = pipeline.with_match("exact")
+    results, pipeline = job.review.results, job.review.pipeline
     steps = [
-        Step(
-            name or "strict",
-            pipeline.summary(name) if name else "The texts as they are",
-            _passed(job, replace(exact, stages=pipeline.stages[:count])),
-        )
-        for count, name in enumerate(("", *pipeline.stages))
+        Step(name or "strict", pipeline.summary(name) if name else "The texts as they are", list(passed))
+        for name, passed in map(astuple, climb(results.under(pipeline.with_match(DEFAULT_RULE)), job.tick))
     ]
-    if pipeline != exact:
-        steps.append(Step(pipeline.match, "A looser match rule than equality", _passed(job, pipeline)))
+    if pipeline.match != DEFAULT_RULE:
+        passed = [results.tally(number).passed for number in results.numbers]
+        steps.append(Step(pipeline.match, "A looser match rule than equality", passed))
     return steps
-
-
-def _passed(job: Job, pipeline: Pipeline) -> list[int]:
-    results = job.review.results.under(pipeline)
-    for _ in results.work(explain=False):
-        job.tick()
-    return [results.tally(number).passed for number in results.numbers]

@@ -7,7 +7,7 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple, TypeVar
 
 from stemreview.data import Position
-from stemreview.diff import Span, Tone, diff_raw, painted
+from stemreview.diff import Span, Tone, diff_raw, one_line, painted
 from stemreview.export.job import EVERY_ROW, Job
 from stemreview.figures import counted
 from stemreview.review import Grouping, Label, Mark, Remark, Standing, group_of
@@ -90,7 +90,9 @@ def gather(job: Job) -> Listing:
 def _in_doubt(job: Job, at: Position) -> bool:
     results, opinion = job.review.results, job.review.opinion
     return (
-        not results.passes(at) or results.risky(at) or (opinion is not None and opinion.passes(at) is False)
+        not results.passes(at)
+        or results.is_risky(at)
+        or (opinion is not None and opinion.passes(at) is False)
     )
 
 
@@ -121,7 +123,7 @@ def _entry(job: Job, at: Position) -> Entry:
         references_left_out=len(others[_MOST_REFERENCES:]),
         context=_plain("\n\n".join([*contestant.inputs_of(at.item).values(), *row.context])),
         extra_text=results.extra_text(at),
-        risk=str(risk) if risk else None,
+        risk=one_line(str(risk)) if risk else None,
         unparsed=row.unparsed,
         remarks=diff.remarks,
         cut_short=diff.cut_short,

@@ -1,34 +1,27 @@
 """Read the notation in two texts (numbers, operators, brackets, names, units) and say where it differs.
 
-Every check takes texts that went through `soften`, and `partial` where the prediction may hold more than the
-reference. Repeats in the patterns are bounded, so that long texts stay linear.
+Every check takes texts that went through `canonicalize`, and `partial` where the prediction may hold more
+than the reference. Repeats in the patterns are bounded, so that long texts stay linear.
 """
 
 import re
 from collections.abc import Callable, Iterator
 from itertools import product
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from stemreview.scorer.risks.marks import CURRENCIES, HAN_NUMERALS, NEGATIONS, RELATIONS, UNITS
-from stemreview.scorer.risks.spelling import SEAM
-
-
-class Doubt(NamedTuple):
-    """What may have changed, and the pieces of the texts that show it."""
-
-    claim: str
-    evidence: str
-
+from stemreview.scorer.risks.spelling import LIST_BREAK
+from stemreview.scorer.stage import Doubt
 
 Check: TypeAlias = Callable[[str, str, bool], Doubt | None]
 
 
-def against(ours: str, theirs: str) -> str:
-    return f"{ours or 'nothing'} against {theirs or 'nothing'}"
+def against(wanted: str, given: str) -> str:
+    return f"{wanted or 'nothing'} against {given or 'nothing'}"
 
 
-def differs(what: str, ours: str, theirs: str) -> Doubt:
-    return Doubt(f"{what} differs", against(ours, theirs))
+def differs(what: str, wanted: str, given: str) -> Doubt:
+    return Doubt(f"{what} differs", against(wanted, given))
 
 
 _JOINER = re.compile(r"([\d%]) ?(?:([:/^])|[-~〜—]|--) ?(?=-?\d)")
@@ -76,8 +69,13 @@ def numbers(text: str, *, grouped: bool = True, spaced: bool = False) -> list[st
     )
     text = _DATE_OR_PHONE.sub(lambda found: found[0].replace(found[1] or found[2] or found[3], ";"), text)
     if grouped:
-        text = _THOUSANDS.sub(lambda found: "".join(filter(str.isdigit, found[0])), text.replace(SEAM, ""))
-    return [each if each.isdigit() and each[0] != "0" else _shortest(each) for each in _NUMBER.findall(text)]
+        text = _THOUSANDS.sub(
+            lambda found: "".join(filter(str.isdigit, found[0])), text.replace(LIST_BREAK, "")
+        )
+    return [
+        number if number.isdigit() and number[0] != "0" else _shortest(number)
+        for number in _NUMBER.findall(text)
+    ]
 
 
 def _shortest(number: str) -> str:
@@ -90,8 +88,8 @@ def _shortest(number: str) -> str:
 def _numbers_differ(reference: str, prediction: str, partial: bool) -> Doubt | None:
     difference = None
     for grouped, spaced in product((True, False), (False, True)):
-        ours, theirs = (numbers(text, grouped=grouped, spaced=spaced) for text in (reference, prediction))
-        found = _difference(ours, theirs, partial)
+        wanted, given = (numbers(text, grouped=grouped, spaced=spaced) for text in (reference, prediction))
+        found = _difference(wanted, given, partial)
         if found is None:
             return None
         difference = difference or found
@@ -99,15 +97,15 @@ def _numbers_differ(reference: str, prediction: str, partial: bool) -> Doubt | N
     return differs(_number_change(*difference), *difference)
 
 
-def _number_change(ours: str, theirs: str) -> str:
-    if re.sub(r"\D", "", ours).strip("0") != re.sub(r"\D", "", theirs).strip("0"):
+def _number_change(wanted: str, given: str) -> str:
+    if re.sub(r"\D", "", wanted).strip("0") != re.sub(r"\D", "", given).strip("0"):
         return "a number"
     for pattern, name in _NUMBER_MARKS:
-        if re.findall(pattern, ours) != re.findall(pattern, theirs):
+        if re.findall(pattern, wanted) != re.findall(pattern, given):
             return name
-    if ours.isdigit() and theirs.isdigit():
+    if wanted.isdigit() and given.isdigit():
         return "a decimal point"
-    return "a decimal point" if re.fullmatch(r"[-\d%]*(?:\.[-\d%]*){1,2}", ours + theirs) else "a separator"
+    return "a decimal point" if re.fullmatch(r"[-\d%]*(?:\.[-\d%]*){1,2}", wanted + given) else "a separator"
 
 
 _LETTER = r"(?<![A-Za-z'.-])[A-Za-z]"
@@ -178,7 +176,7 @@ def _is_term(text: str, start: int, end: int) -> bool:
 
 
 def _intervals(text: str) -> list[str]:
-    return [each.replace(" ", "") for each in _INTERVAL.findall(text)]
+    return [interval.replace(" ", "") for interval in _INTERVAL.findall(text)]
 
 
 _NAME = re.compile(
@@ -190,7 +188,7 @@ _NAME = re.compile(
 
 def names(text: str) -> list[str]:
     """Names that end in a mark: languages, notes, grades, blood groups and ions."""
-    return [each.upper() for each in _NAME.findall(text)]
+    return [name.upper() for name in _NAME.findall(text)]
 
 
 _CURRENCY = re.compile(f"[{CURRENCIES}]")
@@ -203,18 +201,18 @@ def _unit_key(unit: str) -> str:
 
 
 def _units_differ(reference: str, prediction: str, partial: bool) -> Doubt | None:
-    ours, theirs = (
-        [each for each in _UNIT.findall(text) if each in UNITS] for text in (reference, prediction)
+    wanted, given = (
+        [unit for unit in _UNIT.findall(text) if unit in UNITS] for text in (reference, prediction)
     )
-    if len(ours) != len(theirs):
-        ours, theirs = sorted(set(ours) - set(theirs)), sorted(set(theirs) - set(ours))
-    for one, other in zip(ours, theirs, strict=False):
+    if len(wanted) != len(given):
+        wanted, given = sorted(set(wanted) - set(given)), sorted(set(given) - set(wanted))
+    for wanted_unit, given_unit in zip(wanted, given, strict=False):
         if (
-            one.lower() == other.lower()
-            and _unit_key(one) != _unit_key(other)
-            and {one, other} != {"ml", "ML"}
+            wanted_unit.lower() == given_unit.lower()
+            and _unit_key(wanted_unit) != _unit_key(given_unit)
+            and {wanted_unit, given_unit} != {"ml", "ML"}
         ):
-            return differs("a unit's case", one, other)
+            return differs("a unit's case", wanted_unit, given_unit)
     return None
 
 
@@ -228,34 +226,34 @@ def _pauses_differ(reference: str, prediction: str, partial: bool) -> Doubt | No
     """A pause that keeps two Chinese numerals apart, or a "no" from the verb that it would negate."""
     if reference.isascii():
         return None
-    for ours, theirs in ((reference, prediction), (prediction, reference)):
-        for paused in set(_HAN_PAUSE.findall(ours)):
+    for text, other_text in ((reference, prediction), (prediction, reference)):
+        for paused in set(_HAN_PAUSE.findall(text)):
             joined = "".join(filter(str.isalnum, paused))
-            if theirs.count(joined) > ours.count(joined):
-                return differs("a pause", *((paused, joined) if ours is reference else (joined, paused)))
+            if other_text.count(joined) > text.count(joined):
+                return differs("a pause", *((paused, joined) if text is reference else (joined, paused)))
     return None
 
 
-def _difference(ours: list[str], theirs: list[str], partial: bool) -> tuple[str, str] | None:
-    """The first things that differ, either of which may be nothing."""
+def _difference(wanted: list[str], given: list[str], partial: bool) -> tuple[str, str] | None:
+    """The first tokens of the reference and the prediction that differ. Either may be empty."""
     if partial:
-        given, wanted = set(theirs), set(ours)
-        lost = next((each for each in ours if each not in given), None)
+        given_set, wanted_set = set(given), set(wanted)
+        lost = next((token for token in wanted if token not in given_set), None)
         if lost is None:
             return None
-        others = [each for each in theirs if each not in wanted]
-        return lost, min(others, key=lambda each: lost not in each and each not in lost, default="")
-    if ours == theirs:
+        others = [token for token in given if token not in wanted_set]
+        return lost, min(others, key=lambda token: lost not in token and token not in lost, default="")
+    if wanted == given:
         return None
-    start = _shared(ours, theirs)
-    ours, theirs = ours[start:], theirs[start:]
-    end = _shared(ours[::-1], theirs[::-1])
-    return " ".join(ours[: len(ours) - end][:3]), " ".join(theirs[: len(theirs) - end][:3])
+    start = _common_prefix_length(wanted, given)
+    wanted, given = wanted[start:], given[start:]
+    end = _common_prefix_length(wanted[::-1], given[::-1])
+    return " ".join(wanted[: len(wanted) - end][:3]), " ".join(given[: len(given) - end][:3])
 
 
-def _shared(ours: list[str], theirs: list[str]) -> int:
-    pairs = enumerate(zip(ours, theirs, strict=False))
-    return next((index for index, (one, other) in pairs if one != other), min(len(ours), len(theirs)))
+def _common_prefix_length(wanted: list[str], given: list[str]) -> int:
+    pairs = enumerate(zip(wanted, given, strict=False))
+    return next((index for index, (first, second) in pairs if first != second), min(len(wanted), len(given)))
 
 
 def _comparing(what: str, marks: str, read: Callable[[str], list[str]], *, on_both: bool = False) -> Check:
@@ -265,8 +263,8 @@ def _comparing(what: str, marks: str, read: Callable[[str], list[str]], *, on_bo
     def check(reference: str, prediction: str, partial: bool) -> Doubt | None:
         if not (marked(reference) or marked(prediction)):
             return None
-        ours, theirs = read(reference), read(prediction)
-        difference = None if on_both and not (ours and theirs) else _difference(ours, theirs, partial)
+        wanted, given = read(reference), read(prediction)
+        difference = None if on_both and not (wanted and given) else _difference(wanted, given, partial)
         # Case tells `k-12` from `K-12` only as a hint of what is a formula, and is no difference in itself.
         if difference and _difference(read(reference.lower()), read(prediction.lower()), partial):
             return differs(what, *difference)

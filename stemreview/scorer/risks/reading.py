@@ -1,91 +1,92 @@
 """Read one passing pair closely: find the first doubt about it, and the stage that hid the difference."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import dropwhile, pairwise, takewhile
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, dropwhile, pairwise
+from typing import NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from stemreview.diff import fit
-from stemreview.scorer.pipeline import Pipeline, Step
-from stemreview.scorer.rewrites import strip_label
-from stemreview.scorer.risks.losses import STAGE_LOSSES, dropped_letter, loose_match
-from stemreview.scorer.risks.notation import CHECKS, Check, Doubt, against, differs, numbers
-from stemreview.scorer.risks.screen import loses_digits
-from stemreview.scorer.risks.spelling import soften
-from stemreview.scorer.row import Row
-from stemreview.scorer.stages import CATALOGUE
+from stemreview.scorer.risks.loose import loose_match
+from stemreview.scorer.risks.notation import CHECKS, against
+from stemreview.scorer.risks.spelling import canonicalize
+from stemreview.scorer.rules import Rule
+from stemreview.scorer.stage import Doubt, Effect, Stage, Step
 
 _CONTEXT = 250
 _QUOTED_WHOLE = 10
-_EVIDENCE_CELLS = 50
-_LABEL = re.compile(r"[\s(\[（［【]*+(\S{1,64}?)(?=\s*+[)\]）］】.:．：、。､｡])")
-_MORE_LABEL = re.compile(r"[.:]\w+")
+_EVIDENCE_WIDTH = 50
 
 
-def examine(pipeline: Pipeline, reference: str, prediction: str) -> tuple[str, str] | None:
-    """The reason to doubt a pass, and the stage or match rule that decided it."""
-    for doubt, stage in _Pair(pipeline, reference, prediction).findings():
+class Risk(NamedTuple):
+    """Why a pass is in doubt, and the name of the stage or match rule that decided it."""
+
+    reason: str
+    passed_by: str
+
+    def __str__(self) -> str:
+        return f"{self.reason} (passed by {self.passed_by})"
+
+
+def examine(stages: Sequence[Stage], rule: Rule, steps: Sequence[Step]) -> Risk | None:
+    """`steps` holds the raw texts of a passing pair, and then the texts after each stage."""
+    _, reference, prediction = steps[0]
+    for doubt, passed_by in _doubts(stages, rule, steps):
         if doubt:
-            short = max(len(reference), len(prediction)) <= _QUOTED_WHOLE
-            evidence = against(reference.strip(), prediction.strip()) if short else doubt.evidence
-            return f"{doubt.claim}: {fit(evidence, _EVIDENCE_CELLS).rstrip()}", stage
+            is_short = max(len(reference), len(prediction)) <= _QUOTED_WHOLE
+            evidence = against(reference.strip(), prediction.strip()) if is_short else doubt.evidence
+            return Risk(f"{doubt.claim}: {_shortened(evidence)}", passed_by)
     return None
 
 
-def is_doubtful(pipeline: Pipeline, reference: str, prediction: str) -> bool:
-    """Whether `examine` finds anything. That is quicker to tell than which stage is to blame."""
-    return any(doubt for doubt, _ in _Pair(pipeline, reference, prediction).findings(blame=False))
+def _doubts(stages: Sequence[Stage], rule: Rule, steps: Sequence[Step]) -> Iterator[tuple[Doubt | None, str]]:
+    yield from _emptied(steps)
+    partial = rule.is_loose and steps[-1].reference != steps[-1].prediction
+    effects = [(stage, *change) for stage, change in zip(stages, pairwise(steps), strict=True)]
+    # What an extractor cuts away is meant to go, so the texts are read afresh after each cut.
+    cuts = [index for index, effect in enumerate(effects, 1) if _discards_on_purpose(*effect)]
+    for start, end in pairwise([0, *cuts, len(steps)]):
+        is_last = end == len(steps)
+        if is_last or end - start > 1:
+            written = _canonical(steps[start], partial)
+            yield from _hidden_notation(written, steps[start + 1 : end], partial, rule.name * is_last)
+    for stage, before, after in effects:
+        if stage.risk:
+            yield stage.risk.find(Effect(before, after, written, partial)), stage.name
+    if partial:
+        yield loose_match(written.reference, written.prediction, steps[-1].reference), rule.name
 
 
-@dataclass
-class _Pair:
-    """Most pairs are cleared on their raw texts, so the steps are worked out only when they are needed."""
-
-    pipeline: Pipeline
-    reference: str
-    prediction: str
-
-    @cached_property
-    def steps(self) -> list[Step]:
-        row = _row(self.pipeline, self.reference, self.prediction)
-        return [Step("", self.reference, self.prediction), *self.pipeline.steps(row)]
-
-    def findings(self, *, blame: bool = True) -> Iterator[tuple[Doubt | None, str]]:
-        stages, match = self.pipeline.stages, self.pipeline.match
-        if not self.pipeline.normalize(self.reference, "reference").strip():
-            yield from _emptied(self.steps)
-        if self.pipeline.custom:
-            yield from _custom_losses(self.steps)
-        # What the user's own extraction leaves is the answer, and what it cuts away is meant to go.
-        start = len(list(takewhile(_extracts, stages)))
-        answer = self.steps[start] if start else self
-        blame = blame or any(stage == "last-number" or _extracts(stage) for stage in stages[start:])
-        loose = match != "exact" and self.steps[-1].reference != self.steps[-1].prediction
-        reference, prediction = _softened(answer.reference, answer.prediction, loose)
-        for check in CHECKS if reference != prediction else ():
-            if doubt := check(reference, prediction, loose):
-                stage = (blame and _hiding_stage(check, self.steps[start + 1 :], loose)) or match
-                # `last-number` drops the other numbers on purpose, and has a check of its own.
-                if stage != "last-number" and not (stage in stages and _extracts(stage)):
-                    yield doubt, stage
-        for index, stage in enumerate(stages):
-            if stage in STAGE_LOSSES:
-                yield STAGE_LOSSES[stage](self.steps[index].reference, self.steps[index].prediction), stage
-        if loose:
-            yield loose_match(reference, prediction, self.steps[-1].reference), match
-        elif "articles" in stages:
-            yield dropped_letter(reference, prediction), "articles"
+def _discards_on_purpose(stage: Stage, before: Step, after: Step) -> bool:
+    """A custom stage that only drops marks or changes case is a normalizer like `punct`, and is checked."""
+    if stage.is_custom:
+        return _letters_and_digits(before) != _letters_and_digits(after)
+    return stage.extracts and before[1:] != after[1:]
 
 
-def _softened(reference: str, prediction: str, loose: bool) -> tuple[str, str]:
-    """Both texts, less what they share far from their differences. A loose rule needs them whole."""
-    if loose:
-        return soften(reference), soften(prediction)
-    # Softening evens out differences of width, after which far more of two long texts may be shared.
-    return _near_differences(*map(soften, _near_differences(reference, prediction)))
+def _letters_and_digits(step: Step) -> list[str]:
+    folded = (unicodedata.normalize("NFKC", text).casefold() for text in step[1:])
+    return ["".join(filter(str.isalnum, text)) for text in folded]
+
+
+def _hidden_notation(
+    written: Step, later: Sequence[Step], partial: bool, rule: str
+) -> Iterator[tuple[Doubt, str]]:
+    """Each difference in notation, with the first later stage that hides it, or else the rule, if given."""
+    for check in CHECKS if written.reference != written.prediction else ():
+        if doubt := check(written.reference, written.prediction, partial):
+            hiding = (step.stage for step in later if not check(*_canonical(step, partial)[1:], partial))
+            if passed_by := next(hiding, rule):
+                yield doubt, passed_by
+
+
+def _canonical(step: Step, partial: bool) -> Step:
+    """Both texts in canonical spelling. Unless a loose rule needs them whole, only near their differences."""
+    if partial:
+        return Step(step.stage, canonicalize(step.reference), canonicalize(step.prediction))
+    # Canonical spelling evens out width, after which far more of two long texts may be shared.
+    trimmed = _near_differences(step.reference, step.prediction)
+    return Step(step.stage, *_near_differences(*map(canonicalize, trimmed)))
 
 
 def _near_differences(reference: str, prediction: str) -> tuple[str, str]:
@@ -96,61 +97,19 @@ def _near_differences(reference: str, prediction: str) -> tuple[str, str]:
     return reference, prediction
 
 
-def _extracts(stage: str) -> bool:
-    return stage not in CATALOGUE or stage in ("item-number", "field-label", "boxed")
+def _emptied(steps: Sequence[Step]) -> Iterator[tuple[Doubt, str]]:
+    if steps[-1].reference.strip():
+        return
+    reference, prediction = (canonicalize(text).strip() for text in steps[0][1:])
+    empty = list(dropwhile(lambda step: step.reference.strip() or step.prediction.strip(), steps))
+    if empty and len({text.lower().removesuffix(".") or text for text in (reference, prediction)}) > 1:
+        yield Doubt("both sides were emptied", against(reference[:12], prediction[:12])), empty[0].stage
 
 
-def _emptied(steps: list[Step]) -> Iterator[tuple[Doubt, str]]:
-    ours, theirs = (soften(text).strip() for text in (steps[0].reference, steps[0].prediction))
-    left = list(dropwhile(lambda step: step.reference.strip() or step.prediction.strip(), steps))
-    same = (ours.lower().removesuffix(".") or ours) == (theirs.lower().removesuffix(".") or theirs)
-    if left and not same:
-        yield Doubt("both sides were emptied", against(ours[:12], theirs[:12])), left[0].stage
-
-
-def _custom_losses(steps: list[Step]) -> Iterator[tuple[Doubt, str]]:
-    for before, after in pairwise(steps):
-        erased = loses_digits(before.reference, after.reference)
-        if after.stage not in CATALOGUE and erased and loses_digits(before.prediction, after.prediction):
-            ours, theirs = (numbers(soften(text)) for text in (before.reference, before.prediction))
-            if ours != theirs:
-                yield differs("a number", " ".join(ours[:3]), " ".join(theirs[:3])), after.stage
-
-
-def _hiding_stage(check: Check, steps: list[Step], loose: bool) -> str | None:
-    """The first stage after which the check finds nothing. None where only the match rule overlooks it."""
-    for step in steps:
-        if not check(*_softened(step.reference, step.prediction, loose), loose):
-            return step.stage
-    return None
-
-
-def _row(pipeline: Pipeline, reference: str, prediction: str) -> Row:
-    """A row for a pair that is known to pass, with any id and field name read from the prediction's start."""
-    row = Row((reference,), prediction, field="")
-    if not any(stage.label for stage in pipeline.running) or _is_exact(pipeline, row):
-        return row
-    rows = [
-        Row((reference,), prediction, item, field)
-        for item in _labels(prediction)
-        for field in _labels(strip_label(prediction, item))
-    ]
-    best = next((each for each in rows if _is_exact(pipeline, each)), None)
-    return best or next(filter(pipeline.passes, rows), row)
-
-
-def _is_exact(pipeline: Pipeline, row: Row) -> bool:
-    compared = pipeline.compare(row)
-    return compared.normal_reference == compared.normal_prediction
-
-
-def _labels(text: str) -> Iterator[str]:
-    yield ""
-    if found := _LABEL.match(text):
-        label, end = found[1], found.end()
-        yield label
-        for _ in range(3):
-            if not (more := _MORE_LABEL.match(text, end)):
-                return
-            label, end = label + more[0], more.end()
-            yield label
+def _shortened(evidence: str) -> str:
+    """Cut to about a line of a narrow panel. A wide character, such as a Chinese one, counts twice."""
+    start = evidence[: _EVIDENCE_WIDTH + 1]
+    widths = list(accumulate(1 + (unicodedata.east_asian_width(character) in "WF") for character in start))
+    if not widths or widths[-1] <= _EVIDENCE_WIDTH:
+        return evidence.rstrip()
+    return evidence[: sum(width < _EVIDENCE_WIDTH for width in widths)] + "…"

@@ -11,11 +11,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, compress, count
 
-from stemreview.scorer.bulk import batched
-from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.risks import marks
+from stemreview.scorer.stage import Stage
 
-_JOINT = "\0"
+_SEPARATOR = "\0"
 # The blocks that hold other forms of digits and ASCII marks: punctuation, super- and subscripts,
 # number forms, operators, circled digits, squared units, and small and full-width forms.
 _FORM_BLOCKS = (
@@ -28,83 +27,72 @@ _FORM_BLOCKS = (
 )
 _OTHER_DIGITS = "٠-٩۰-۹०-९০-৯๐-๙"
 _HAN = r"[\u4e00-\u9fff]"
-_STAGE_SIGNS = {
-    "accents": r"[\xc0-\u052f\u1e00-\u1fff]",
-    "articles": r"[Aa](?<![A-Za-z].)(?![\w'-])(?:(?!\ [a-z])|(?<=\w\ A)|(?=\ (?:and|or|is|was|m|few|lit)))",
-    "last-number": r"\d",
-    "basic-only": r"[^\0-\x7f\u4e00-\u9fff\s，。、；：？！「」『』（）《》．]",
-}
 
 
-def suspects(pipeline: Pipeline, references: Sequence[str], predictions: Sequence[str]) -> list[int]:
-    """The indexes of the pairs that may be risky. The rest of the batch never affects a pair."""
-    stages = pipeline.stages
-    signs = [sign for name, sign in _STAGE_SIGNS.items() if name in stages]
-    drops_capitals = "basic-only" in stages and "lower" not in stages[: stages.index("basic-only")]
-    patterns = [_fragile(), *map(re.compile, [*signs, "[A-Z]"] if drops_capitals else signs)]
-    found = set(_by_normal_text(pipeline, references, predictions))
-    texts = list(dict.fromkeys(chain(references, predictions)))
-    joined = _joined(texts)
-    fragile = {texts[index] for pattern in patterns for index in _holding(pattern, joined)}
-    for side in (references, predictions):
-        found.update(compress(count(), map(fragile.__contains__, side)))
-    plain = cache(_plainest)
-    return [each for each in sorted(found) if not _alike(plain(references[each]), plain(predictions[each]))]
+class Screen:
+    """It remembers each text, since contestants share many. The rest of a batch never affects a pair."""
+
+    def __init__(self, stages: Sequence[Stage]) -> None:
+        self._triggers = {stage.risk.trigger for stage in stages if stage.risk}
+        self._seen: set[str] = set()
+        self._fragile: set[str] = set()
+        self._simplest = cache(_simplest)
+
+    def suspects(
+        self,
+        references: Sequence[str],
+        predictions: Sequence[str],
+        normal_references: Sequence[str],
+        normal_predictions: Sequence[str],
+    ) -> list[int]:
+        """The indexes of the passing pairs that may be risky."""
+        new = list({*references, *predictions} - self._seen)
+        self._seen.update(new)
+        self._fragile.update(map(new.__getitem__, _texts_matching(_fragile_notation(), _joined(new))))
+        signs: list[Iterator[object]] = [
+            map(self._fragile.__contains__, references),
+            map(self._fragile.__contains__, predictions),
+            map(operator.not_, map(str.strip, normal_references)),
+            map(operator.ne, normal_references, normal_predictions),
+            *(map(trigger, references, predictions) for trigger in self._triggers),
+        ]
+        found = sorted(set(chain.from_iterable(compress(count(), sign) for sign in signs)))
+        simplest = self._simplest
+        return [
+            at
+            for at in found
+            if not _differ_in_case_alone(simplest(references[at]), simplest(predictions[at]))
+        ]
 
 
 def _joined(texts: Sequence[str]) -> str:
-    """Each text after a joint, and one more joint at the end."""
-    joined = _JOINT.join(["", *texts, ""])
-    if joined.count(_JOINT) == len(texts) + 1:
+    """Each text after a separator, and one more separator at the end."""
+    joined = _SEPARATOR.join(["", *texts, ""])
+    if joined.count(_SEPARATOR) == len(texts) + 1:
         return joined
-    return _joined([text.replace(_JOINT, "\1") for text in texts])
+    return _joined([text.replace(_SEPARATOR, "\1") for text in texts])
 
 
-def _holding(pattern: re.Pattern[str], joined: str) -> Iterator[int]:
+def _texts_matching(pattern: re.Pattern[str], joined: str) -> Iterator[int]:
     index, position = -1, 0
     while found := pattern.search(joined, position):
-        index += joined.count(_JOINT, position, found.start() + 1)
+        index += joined.count(_SEPARATOR, position, found.start() + 1)
         yield index
-        position = joined.index(_JOINT, found.start() + 1)
-
-
-def _by_normal_text(
-    pipeline: Pipeline, references: Sequence[str], predictions: Sequence[str]
-) -> Iterator[int]:
-    """Pairs that no sign in the raw text gives away: emptied, merged, or passed by a loose rule."""
-    custom = any(each.name in pipeline.stages for each in pipeline.custom)
-    stages = tuple(stage for stage in pipeline.running if stage.name != "simplified")
-    merges = len(stages) < len(pipeline.running)
-    if not (custom or merges or pipeline.match != "exact" or {"articles", "boxed"} & set(pipeline.stages)):
-        return
-    ours = batched(tuple(stage for stage in stages if stage.acts_on("reference")))(list(references))
-    yield from compress(count(), map(operator.not_, map(str.strip, ours)))
-    if custom:
-        yield from compress(count(), map(loses_digits, references, ours))
-    if merges or pipeline.match != "exact":
-        theirs = batched(tuple(stage for stage in stages if stage.acts_on("prediction")))(list(predictions))
-        yield from compress(count(), map(operator.ne, ours, theirs))
-
-
-_DIGIT = re.compile(r"\d")
-
-
-def loses_digits(before: str, after: str) -> bool:
-    return bool(_DIGIT.search(before)) and not _DIGIT.search(after)
+        position = joined.index(_SEPARATOR, found.start() + 1)
 
 
 _UNIT_PLACE = re.compile(r"(?:\d ?|\A\W*)[mMkKGTnNμpPcC][A-Za-zΩ]{0,3}(?![A-Za-z])")
 
 
-def _alike(ours: str, theirs: str) -> bool:
-    """Whether two texts at their plainest differ in no more than harmless case."""
-    if ours == theirs:
+def _differ_in_case_alone(reference: str, prediction: str) -> bool:
+    """Whether two texts are equal, or differ only in letter case that names no other unit."""
+    if reference == prediction:
         return True
-    is_ascii = ours.isascii() and theirs.isascii()
+    is_ascii = reference.isascii() and prediction.isascii()
     return (
         is_ascii
-        and ours.lower() == theirs.lower()
-        and _UNIT_PLACE.findall(ours) == _UNIT_PLACE.findall(theirs)
+        and reference.lower() == prediction.lower()
+        and _UNIT_PLACE.findall(reference) == _UNIT_PLACE.findall(prediction)
     )
 
 
@@ -115,7 +103,7 @@ _LATIN_PAUSE = re.compile(r"[,.:;?](?<=[A-Za-z]{2}.)(?= [A-Za-z]{2}|\Z)")
 _CIRCLED_ITEM = re.compile(rf" [①-⑨](?={_WORD_HAN})")
 
 
-def _plainest(text: str) -> str:
+def _simplest(text: str) -> str:
     """The text with the commonest harmless differences evened out, which is quick to do."""
     text = " ".join(text.split())
     if not text.isascii():
@@ -129,7 +117,7 @@ def _plainest(text: str) -> str:
 
 
 @cache
-def _fragile() -> re.Pattern[str]:
+def _fragile_notation() -> re.Pattern[str]:
     """The pattern starts with one class, which lets the engine skip all other characters at full speed."""
     digits = _forms("0123456789") + _OTHER_DIGITS
     dashes, stops, bangs, pauses = _forms("-—"), _forms("."), _forms("!"), _forms(",、。.;:!/-")
@@ -159,13 +147,13 @@ def _fragile() -> re.Pattern[str]:
 
 
 def _forms(plain: str) -> str:
-    """Every character that softens to one of these, as the inside of a class."""
-    return re.escape(plain + "".join(form for form, soft in _soft_forms() if soft in plain))
+    """Every character whose canonical spelling is one of these, as the inside of a character class."""
+    return re.escape(plain + "".join(form for form, canonical in _canonical_forms() if canonical in plain))
 
 
 @cache
-def _soft_forms() -> list[tuple[str, str]]:
+def _canonical_forms() -> list[tuple[str, str]]:
     forms = (chr(code) for block in _FORM_BLOCKS for code in range(*block))
     starts = ((form, unicodedata.normalize("NFKC", form)[0]) for form in forms)
     pairs = [(form, marks.VARIANTS.get(start, start)) for form, start in starts]
-    return [(form, soft) for form, soft in (*pairs, *marks.VARIANTS.items()) if form != soft]
+    return [(form, canonical) for form, canonical in (*pairs, *marks.VARIANTS.items()) if form != canonical]

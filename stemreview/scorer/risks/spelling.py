@@ -8,7 +8,7 @@ from stemreview.scorer.risks.marks import FRACTIONS, SUBSCRIPTS, SUPERSCRIPTS, V
 _VARIANT = re.compile(f"[{''.join(VARIANTS)}]")
 # Circled digits in a row are a list, which people also type as one run of digits.
 _CIRCLED = re.compile("[①-⑳](?=[①-⑳])")
-SEAM = "\u2063"
+LIST_BREAK = "\u2063"
 _RAISED = re.compile(f"[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|[{FRACTIONS}]")
 # Plain digits are the usual way to type an area, a volume or a chemical formula.
 _FLAT = re.compile(r"\^(?<=(?<![A-Za-z])m\^)(?=[23]\b)|\^(?<=(?:[cdkm]m|ft)\^)(?=[23]\b)")
@@ -22,10 +22,10 @@ _EXCLAIMED = re.compile(r"([^\W\d]{2} ?\d{1,3})!\W{0,9}\Z")
 _BRACED = re.compile(r"(?<=[\^_])\{(-?\w{1,9})\}")
 
 
-def soften(text: str) -> str:
+def canonicalize(text: str) -> str:
     """The text with width, quotes and markup evened out, and exponents and fractions spelled in ASCII."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", _RAISED.sub(_spell, _CIRCLED.sub(rf"\g<0>{SEAM}", text)))
+        text = unicodedata.normalize("NFKC", _RAISED.sub(_spell, _CIRCLED.sub(rf"\g<0>{LIST_BREAK}", text)))
         text = _VARIANT.sub(lambda found: VARIANTS[found[0]], text)
     text = _WRAPPED.sub(r"\2", _MARKUP.sub("", text))
     if "!" in text:

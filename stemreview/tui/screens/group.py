@@ -13,6 +13,7 @@ from stemreview.figures import counted
 from stemreview.review import Forecast, Mark, Ruling
 from stemreview.store import Verdict
 from stemreview.tui import judging
+from stemreview.tui.background import scoring_steps
 from stemreview.tui.lines import Line, adding, cells, clip
 from stemreview.tui.screens.surface import ListDialog
 from stemreview.tui.session import Session
@@ -82,7 +83,7 @@ class GroupPreview(ListDialog):
 
     def _forecasting(self) -> Iterator[None]:
         results = self._session.results
-        yield from results.work(explain=False)
+        yield from scoring_steps(results)
         rows = self.chosen
         for key in ("a", "m"):
             forecast = Forecast(results, self._session.review.reviewer, _VERDICTS[key])

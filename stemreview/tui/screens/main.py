@@ -10,7 +10,7 @@ from textual.containers import Horizontal
 from stemreview.data import Position
 from stemreview.errors import StemreviewError, WriteError
 from stemreview.files import short
-from stemreview.review import SAMPLE, Grouping, about_what, what_was_said
+from stemreview.review import SAMPLE, Grouping, describe_action, describe_rows
 from stemreview.store import Verdict
 from stemreview.tui import judging
 from stemreview.tui.keys import BY_NAME
@@ -144,7 +144,7 @@ class MainScreen(Surface):
             judging.undo(session, done)
         elif event := judging.earlier_action(session):
             undo = partial(judging.undo, session, Done(event.id, None))
-            what = f"{what_was_said(event)} on {about_what(event)}"
+            what = f"{describe_action(event)} on {describe_rows(event)}"
             choices = [Choice("n", "Keep it", "", lambda: None), Choice("y", "Undo it", what, undo)]
             self.app.push_screen(Menu(f"Your last action is from {event.at}", choices))
         else:

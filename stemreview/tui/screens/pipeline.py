@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from stemreview.diff import NEWLINE_MARK, fit, one_line
 from stemreview.errors import StemreviewError
-from stemreview.scorer import MATCH_RULES, PRESETS, Pipeline, Row, Step
+from stemreview.scorer import MATCH_RULES, PRESETS, Pipeline, Row
 from stemreview.tui.keys import DIGITS
 from stemreview.tui.lines import Line, clip, paragraph, spread
 from stemreview.tui.screens.surface import ListDialog
@@ -122,7 +122,7 @@ class PipelineScreen(ListDialog):
         room = self.foot.size.width
         each = max(8, room // len(session.order) - 5)
         scores = "  ".join(
-            f"{short_name(session, n, each).rstrip()} {session.results.tally(n).passed:,}"
+            f"{short_name(session, n, each).rstrip()} {session.results.tally_so_far(n).passed:,}"
             for n in session.order
         )
         self.hint(
@@ -135,7 +135,7 @@ class PipelineScreen(ListDialog):
             ],
             above=[
                 [(" " + fit(scores, room - 1), "")],
-                *([bands.audit(session, room)] if session.results.confusion().total else []),
+                *([bands.audit(session, room)] if session.results.confusion_so_far().total else []),
                 *bands.status(session.status or Status(self._summary()), room),
             ],
         )
@@ -152,12 +152,9 @@ class PipelineScreen(ListDialog):
 def _steps(pipeline: Pipeline, row: Row, room: int) -> Iterator[Line]:
     """Both texts after each stage that changed one, with what still differs marked."""
     before = None
-    for step in (
-        Step("raw text", pipeline.compare(row).reference, row.prediction or ""),
-        *pipeline.steps(row),
-    ):
+    for step in pipeline.steps(row):
         texts = step.reference, step.prediction
-        heading = (one_line(step.stage), "bold accent")
+        heading = (one_line(step.stage or "raw text"), "bold accent")
         if texts == before:
             yield [heading, ("  no change", "faint")]
             continue

@@ -94,10 +94,10 @@ def audit(session: Session, room: int, *, with_counts: bool = True) -> Line:
     if worklist.filter == SAMPLE and results.progress == 1:
         found = sample_score(results, worklist.contestant, worklist.seed)
         return [(" sample: ", "faint"), (str(found), "bold" if found.judged else "muted")]
-    tallies = [results.tally(number) for number in results.numbers]
+    tallies = [results.tally_so_far(number) for number in results.numbers]
     checked = f"{sum(each.checked_passes for each in tallies):,}/{sum(each.passes for each in tallies):,}"
     assumption = [(f"“after review” assumes the unchecked passes are right ({checked} checked)", "faint")]
-    counts = results.confusion()
+    counts = results.confusion_so_far()
     if not counts.total or not with_counts:
         return [(" ", ""), *assumption]
     left = [(" scorer ", "faint @A"), *confusion(counts)]

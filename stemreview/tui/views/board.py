@@ -32,7 +32,7 @@ def board(session: Session, room: int, rows: int) -> Iterator[Line]:
     if not has_matrix(room):
         return _scores(session, room, rows)
     left = room - _MATRIX
-    pairs = zip_longest(_scores(session, left - 4, rows), _matrix(session.results.confusion()))
+    pairs = zip_longest(_scores(session, left - 4, rows), _matrix(session.results.confusion_so_far()))
     return ([*pad(scores or [], left), *(matrix or [])] for scores, matrix in pairs)
 
 
@@ -90,7 +90,7 @@ def _scores(session: Session, room: int, rows: int) -> Iterator[Line]:
 
 
 def _bar(session: Session, number: int, room: int) -> Line:
-    tally = session.results.tally(number)
+    tally = session.results.tally_so_far(number)
     after = tally.correct / tally.adjudicated_total if tally.adjudicated_total else 0
     return bar(tally.rate, room, "pass", max(0, after - tally.rate))
 
@@ -104,9 +104,9 @@ def _columns(session: Session, shown: list[int]) -> list[_Column]:
 
 def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
     review, results = session.review, session.results
-    tally, cohorts = results.tally(number), review.dataset.cohorts
+    tally, cohorts = results.tally_so_far(number), review.results.item_sets
     final = "" if results.progress == 1 else "faint"
-    error_rate = results.error_rate(number) if results.explained else None
+    error_rate = results.error_rate(number) if results.is_explained else None
     recorded = next(iter(session.recorded[number]), None) if session.recorded else None
     item_set = next(place for place, cohort in enumerate(cohorts, 1) if number in cohort)
     settled = tally.judged_fails == tally.fails
@@ -129,7 +129,7 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
         "judged": (7, [(f"{tally.judged_fails:,}/{tally.fails:,}", "pass" if settled else "muted")]),
         "after review": (5, after),
         "disagrees": (6, notable(session.disagreements.get(number, 0))),
-        "risky": (9, notable(results.risky_count(number) if results.explained else 0) or [("·", "faint")]),
+        "risky": (9, notable(results.risky_count(number) if results.is_explained else 0) or [("·", "faint")]),
         "unparsed": (6, notable(len(review.dataset.contestants[number].unparsed))),
         "stale": (9, notable(tally.stale)),
         "conflicts": (9, notable(tally.conflicts)),

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from stemreview.data import Position
 from stemreview.diff import fit, one_line, visible
-from stemreview.review import MARKS, Mark, label
+from stemreview.review import MARKS, Mark, label_of
 from stemreview.scorer import Pipeline, Row, deciding_stages, would_pass_under, would_pass_with
 from stemreview.store import Statement, Verdict, changed_part
 from stemreview.tui.lines import Line, Piece, clip, hung, joined
@@ -28,7 +28,7 @@ def detail_title(session: Session, at: Position) -> Line:
     elif cause := results.cause(at):
         extra = results.extra_text(at)
         line.append((f" {CAUSES[cause]}" + (f": {one_line(extra)}" if extra else ""), ""))
-    elif results.risky(at):
+    elif results.is_risky(at):
         line.append((" risky", "warn"))
     return line
 
@@ -89,7 +89,7 @@ def _entry(name: str, body: Iterable[Piece], room: int) -> Iterator[Line]:
 def _verdicts(session: Session, at: Position, row: Row, room: int) -> Iterator[Line]:
     standing, passed = session.review.marks.standing(at), session.results.passes(at)
     if standing.mark is Mark.CONFLICT:
-        yield [labelled(label(passed, Mark.CONFLICT))]
+        yield [labelled(label_of(passed, Mark.CONFLICT))]
     for statement in standing.statements:
         source = statement.subject.contestant
         borrowed = source != row.contestant and statement.verdict is not Verdict.BAD_REFERENCE
@@ -112,7 +112,7 @@ def _verdicts(session: Session, at: Position, row: Row, room: int) -> Iterator[L
 
 
 def _statement(statement: Statement, passed: bool, about: str, room: int) -> Iterator[Line]:
-    said = labelled(label(passed, MARKS[statement.verdict])) if statement.verdict else ("note", "muted")
+    said = labelled(label_of(passed, MARKS[statement.verdict])) if statement.verdict else ("note", "muted")
     line = [(said[0], f"bold {said[1]}"), (f" by {one_line(statement.reviewer)}{about}", "muted")]
     if statement.note:
         line.append((f"  “{visible(statement.note)}”", ""))
@@ -135,7 +135,7 @@ def _findings(session: Session, at: Position, row: Row, room: int) -> Iterator[L
     stages, rules = _what_would_change(review.pipeline, row, passed)
     named = [_stage(session, name, passed) for name in stages]
     if risk := results.risk(at):
-        yield from _caution(f"risky: {risk}", room)
+        yield from _caution(f"risky: {one_line(str(risk))}", room)
     if named or rules:
         options = named or [[(f"match {' or '.join(rules[:2])}", "muted")]]
         yield from _entry("passes thanks to:" if passed else "would pass with:", joined(options, ", "), room)

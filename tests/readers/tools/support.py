@@ -6,8 +6,8 @@ import sys
 from stemreview.data.dataset import Dataset, Position
 from stemreview.data.options import ReadOptions
 from stemreview.readers import load
+from stemreview.scorer.catalogue import PRESETS
 from stemreview.scorer.pipeline import Pipeline
-from stemreview.scorer.stages import PRESETS
 
 if sys.version_info >= (3, 14):
     import zipfile

@@ -1,0 +1,91 @@
+"""What callers pass to a `Scorer`, as text. Values may come from Python, NumPy, pandas, Polars or Arrow."""
+
+import json
+import reprlib
+from collections.abc import Callable, Iterable, Mapping, Set
+from decimal import Decimal
+from typing import Any, TypeGuard, TypeVar
+
+from stemreview.errors import StemreviewError
+from stemreview.scorer.row import Texts
+
+T = TypeVar("T")
+
+_CONVERSIONS = ("to_pylist", "as_py", "tolist", "to_list")
+_MISSING_TYPES = ("NAType", "NaTType")
+"""pandas' own missing values, by name, since pandas is no dependency."""
+
+
+def _plain(value: object) -> object:
+    """A scalar or an array of another library as Python's own values."""
+    for name in _CONVERSIONS:
+        if hasattr(type(value), name):
+            return getattr(value, name)()
+    return value
+
+
+def as_text(value: object) -> str | None:
+    """A number or a boolean is spelled as JSON spells it. None, NaN and pandas' NA are missing."""
+    if type(value) is str or value is None:
+        return value
+    value = _plain(value)
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, int | float | Decimal):
+        spelled = str(value) if isinstance(value, Decimal) else json.dumps(value)
+        return None if spelled == "NaN" else spelled
+    if value is None or type(value).__name__ in _MISSING_TYPES:
+        return None
+    raise StemreviewError(
+        f"{reprlib.repr(value)} is of type {type(value).__name__}, which cannot be scored. "
+        "Pass text, a number or None."
+    )
+
+
+def as_references(value: object) -> Texts:
+    """One reference, or several. Missing ones are left out."""
+    if type(value) is str:
+        return value
+    value = _plain(value)
+    if isinstance(value, Set):
+        value = sorted(value, key=str)
+    return tuple(text for text in map(as_text, value if _is_sequence(value) else [value]) if text is not None)
+
+
+def as_column(values: object, name: str, convert: Callable[[object], T], size: int | None = None) -> list[T]:
+    """An argument of `Scorer.many`, converted entry by entry. `size` is the number of predictions."""
+    remedy = "Pass a list or a column, with one entry for each prediction."
+    values = _plain(values)
+    if not _is_sequence(values):
+        raise StemreviewError(f"`{name}` is of type {type(values).__name__}. {remedy}")
+    column: list[T] = []
+    for value in values:
+        try:
+            column.append(convert(value))
+        except StemreviewError as error:
+            raise StemreviewError(f"`{name}` at index {len(column)}: {error}") from None
+    if size is not None and len(column) != size:
+        raise StemreviewError(f"`{name}` has the length {len(column):,}, and not {size:,}. {remedy}")
+    return column
+
+
+def as_labels(values: object, name: str, size: int, default: str) -> list[str]:
+    if values is None:
+        return [default] * size
+    return [label or default for label in as_column(values, name, as_text, size)]
+
+
+def as_stage_list(stages: object) -> list[str | Callable[[str], str]]:
+    if _is_sequence(stages):
+        stages = list(stages)
+        if all(isinstance(stage, str) or callable(stage) for stage in stages):
+            return stages
+    raise StemreviewError(
+        f"`stages` is {reprlib.repr(stages)}. Pass a list of names and functions, in the order that they run."
+    )
+
+
+def _is_sequence(value: object) -> TypeGuard[Iterable[Any]]:
+    """Iterable, in an order that means something. A whole table would give its columns."""
+    is_other = isinstance(value, str | bytes | bytearray | Mapping | Set) or hasattr(value, "columns")
+    return isinstance(value, Iterable) and not is_other

@@ -1,0 +1,210 @@
+"""The pass rule. Every outcome in the program is decided here, whether for one row or for a million.
+
+A row passes when any reading of its prediction matches any of its references, once the stages have run on
+both. A row with no prediction or no reference fails, and so does one whose response could not be parsed.
+"""
+
+import operator
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
+from itertools import compress, count, groupby, product, repeat
+from typing import NamedTuple, TypeAlias, cast
+
+from stemreview.scorer.bulk import Normalizer, normalizer
+from stemreview.scorer.distance import relative_distance
+from stemreview.scorer.extractors import strip_label
+from stemreview.scorer.row import Row, Side, Texts, as_tuple
+from stemreview.scorer.rules import Rule
+from stemreview.scorer.stage import Stage, StageError
+
+BATCH_ROWS = 250
+"""A batch of this size is scored about as fast as a larger one, and takes only a millisecond or two."""
+
+Runner: TypeAlias = Callable[[Normalizer, list[str]], list[str]]
+"""Calls a normalizer on texts. A caller that scores the same texts again passes one that remembers."""
+
+
+class Alternative(NamedTuple):
+    """A further text of a row: another reference, or a reading of the prediction that keeps a label."""
+
+    row: int
+    skipped: tuple[str, ...] = ()
+
+
+class Column(NamedTuple):
+    """One side's texts: one for each row, and after those one for each alternative."""
+
+    side: Side
+    texts: list[str]
+    alternatives: tuple[Alternative, ...] = ()
+
+
+class Comparison(NamedTuple):
+    """A row's outcome, with the raw reference that matched or came closest. A missing text is "".
+
+    `skipped` names the stages that left their label in place, because the texts agree better with it.
+    """
+
+    passed: bool
+    reference: str
+    normal_reference: str
+    normal_prediction: str
+    skipped: tuple[str, ...] = ()
+
+
+class Batch:
+    """Rows as parallel columns. `unparsed` holds the indexes of the rows that could not be parsed."""
+
+    __slots__ = ("failing", "fields", "items", "predictions", "references", "responses", "without_reference")
+
+    def __init__(
+        self,
+        references: Sequence[Texts],
+        predictions: Sequence[str | None],
+        items: Sequence[str],
+        fields: Sequence[str],
+        unparsed: Collection[int] = (),
+    ) -> None:
+        self.items, self.fields, self.responses = items, fields, predictions
+        self.failing = set(unparsed)
+        """The rows that fail under any pipeline."""
+        texts = list(predictions)
+        for row in compress(count(), map(operator.is_, predictions, repeat(None))):
+            texts[row] = ""
+            self.failing.add(row)
+        self.predictions = Column("prediction", cast("list[str]", texts))
+        self.without_reference: set[int] = set()
+        self.references = self._flatten(references)
+        self.failing |= self.without_reference
+
+    @classmethod
+    def of(cls, rows: Sequence[Row]) -> "Batch":
+        return cls(
+            [row.references for row in rows],
+            [row.prediction for row in rows],
+            [row.item for row in rows],
+            [row.field for row in rows],
+            [index for index, row in enumerate(rows) if row.unparsed],
+        )
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def _flatten(self, references: Sequence[Texts]) -> Column:
+        texts = cast("list[str]", list(references))
+        alternatives = []
+        for row in compress(count(), map(isinstance, references, repeat(tuple))):
+            texts[row], *others = as_tuple(references[row]) or [""]
+            texts += others
+            alternatives += [Alternative(row)] * len(others)
+            if not references[row]:
+                self.without_reference.add(row)
+        return Column("reference", texts, tuple(alternatives))
+
+    def compare(self, stages: tuple[Stage, ...], rule: Rule, run: Runner = operator.call) -> "Comparisons":
+        references = self.normalize(self.references, stages, run)
+        return Comparisons(self, rule, references, self.normalize(self.predictions, stages, run))
+
+    def normalize(self, column: Column, stages: tuple[Stage, ...], run: Runner = operator.call) -> Column:
+        for step in _plan(stages, column.side):
+            if isinstance(step, Stage):
+                column = self._remove_labels(column, step)
+                continue
+            try:
+                column = Column(column.side, run(step, column.texts), column.alternatives)
+            except StageError as error:
+                error.index, error.side = self._rows_of(column)[error.index], column.side
+                item = self.items[error.index]
+                error.place = f"the {column.side} of item {item}" if item else f"the {column.side}"
+                raise
+        return column
+
+    def _rows_of(self, column: Column) -> list[int]:
+        return [*range(len(self)), *(alternative.row for alternative in column.alternatives)]
+
+    def _remove_labels(self, column: Column, stage: Stage) -> Column:
+        """Each text loses its label, and stays as an alternative: the `3.` of `3.14` may be no label."""
+        rows, labels = self._rows_of(column), self.items if stage.label == "item" else self.fields
+        stripped = list(map(strip_label, column.texts, map(labels.__getitem__, rows)))
+        changed = list(compress(count(), map(operator.ne, stripped, column.texts)))
+        kept = [Alternative(rows[at], (*_skipped(column, at), stage.name)) for at in changed]
+        texts = [*stripped, *map(column.texts.__getitem__, changed)]
+        return Column(column.side, texts, (*column.alternatives, *kept))
+
+
+@lru_cache(maxsize=512)
+def _plan(stages: tuple[Stage, ...], side: Side) -> list[Stage | Normalizer]:
+    """The stages that remove a label, which need the rows, and a normalizer for each run of other stages."""
+    plan: list[Stage | Normalizer] = []
+    for label, run in groupby((stage for stage in stages if stage.acts_on(side)), lambda stage: stage.label):
+        members = tuple(run)
+        plan += members if label else [normalizer(members)]
+    return plan
+
+
+def _skipped(column: Column, at: int) -> tuple[str, ...]:
+    rows = len(column.texts) - len(column.alternatives)
+    return column.alternatives[at - rows].skipped if at >= rows else ()
+
+
+class Comparisons:
+    """The outcome of each row of a batch, in `passed`. Indexing gives the texts behind an outcome."""
+
+    __slots__ = ("_choices", "_predictions", "_references", "_rule", "batch", "passed")
+
+    def __init__(self, batch: Batch, rule: Rule, references: Column, predictions: Column) -> None:
+        self.batch, self._rule, self._references, self._predictions = batch, rule, references, predictions
+        size = len(batch.items)
+        self.passed = bytearray(map(rule.matches, references.texts[:size], predictions.texts))
+        # For each row that has alternatives: where its references and its readings stand in their columns.
+        self._choices: dict[int, tuple[list[int], list[int]]] = {}
+        for side, column in enumerate((references, predictions)):
+            for at, (row, _) in enumerate(column.alternatives, size):
+                self._choices.setdefault(row, ([row], [row]))[side].append(at)
+        for row, choices in self._choices.items():
+            self.passed[row] = self.passed[row] or any(map(self._matches, product(*choices)))
+        for row in batch.failing:
+            self.passed[row] = False
+
+    def _matches(self, pair: tuple[int, int]) -> bool:
+        return self._rule.matches(self._references.texts[pair[0]], self._predictions.texts[pair[1]])
+
+    def __getitem__(self, row: int) -> Comparison:
+        """Of several pairs of texts, the best is a match, then the nearest, then one that is equal raw."""
+        pairs = list(product(*self._choices.get(row, ([row], [row]))))
+        if len(pairs) == 1:
+            return self._comparison(row, *pairs[0])
+        response = self.batch.responses[row]
+        return min(
+            (self._comparison(row, *pair) for pair in pairs if not self.passed[row] or self._matches(pair)),
+            key=lambda found: (
+                relative_distance(found.normal_reference, found.normal_prediction),
+                found.reference != response,
+            ),
+        )
+
+    def _comparison(self, row: int, reference_at: int, prediction_at: int) -> Comparison:
+        batch = self.batch
+        return Comparison(
+            bool(self.passed[row]),
+            batch.references.texts[reference_at],
+            "" if row in batch.without_reference else self._references.texts[reference_at],
+            "" if batch.responses[row] is None else self._predictions.texts[prediction_at],
+            _skipped(self._predictions, prediction_at),
+        )
+
+    def closest(self, index: int) -> tuple[Row, Comparison]:
+        """The row with only its closest reference, and its comparison."""
+        batch, comparison = self.batch, self[index]
+        references = () if index in batch.without_reference else (comparison.reference,)
+        return Row(references, batch.responses[index], batch.items[index], batch.fields[index]), comparison
+
+    def columns(self) -> tuple[list[str], list[str], list[str]]:
+        """The `reference`, `normal_reference` and `normal_prediction` of all rows at once."""
+        size = len(self.passed)
+        references, normal_references, normal_predictions = (
+            column.texts[:size] for column in (self.batch.references, self._references, self._predictions)
+        )
+        for row in (*self._choices, *self.batch.failing):
+            _, references[row], normal_references[row], normal_predictions[row], _ = self[row]
+        return references, normal_references, normal_predictions

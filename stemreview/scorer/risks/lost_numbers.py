@@ -1,0 +1,139 @@
+"""The risk checks of the stages that can cut into a number, or cut away what belongs to one."""
+
+import re
+
+from stemreview.scorer.extractors import last_number
+from stemreview.scorer.risks.notation import against, differs, numbers
+from stemreview.scorer.risks.spelling import canonicalize
+from stemreview.scorer.stage import Doubt, Effect, RiskCheck
+
+_DIGIT = re.compile(r"\d")
+
+
+def _has_digit(reference: str, prediction: str) -> object:
+    return _DIGIT.search(reference) or _DIGIT.search(prediction)
+
+
+_JOINED_TO_DIGIT = re.compile(r"\d[.:．：]\d")
+
+
+def _split_number(effect: Effect) -> Doubt | None:
+    """The `3.` of `3.14` may be no label. Before a question it is one, as in `28.48歲…何者錯誤?`."""
+    before, after = effect.before.prediction, effect.after.prediction
+    cut = len(before) - len(after)
+    if cut < 2 or not _JOINED_TO_DIGIT.match(before, cut - 2) or "?" in after or "？" in after:
+        return None
+    kept, whole = (numbers(canonicalize(text))[0] for text in (after, before))
+    return Doubt("the label may be part of a number", against(kept, whole))
+
+
+SPLIT_NUMBER = RiskCheck(_split_number, lambda _, prediction: _JOINED_TO_DIGIT.search(prediction))
+
+_MOST_NUMBERS_TRACED = 50
+
+
+def _changed_number(effect: Effect) -> Doubt | None:
+    """A custom stage erased two different numbers, or made them equal by cutting into one."""
+    before, after = (
+        [numbers(canonicalize(text)) for text in step[1:]] for step in (effect.before, effect.after)
+    )
+    if after[0] != after[1] or before[0] == before[1]:
+        return None
+    if not after[0]:
+        return differs("a number", *(" ".join(found[:3]) for found in before)) if all(before) else None
+    for number in after[0][:_MOST_NUMBERS_TRACED]:
+        wanted, given = (_source(number, found) for found in before)
+        if wanted != given:
+            return differs("a number", wanted, given)
+    return None
+
+
+def _source(number: str, originals: list[str]) -> str:
+    """The original that a number was cut from. One that was there already, or is new, is its own source."""
+    if number in originals:
+        return number
+    digits = _digits(number)
+    return next((original for original in reversed(originals) if digits in _digits(original)), number)
+
+
+def _digits(number: str) -> str:
+    return "".join(filter(str.isdigit, number))
+
+
+CHANGED_NUMBER = RiskCheck(_changed_number, _has_digit)
+
+_LAST_UNIT = re.compile(r"\d ?(°?[A-Za-zμ]{1,12}|[\u4e00-\u9fff]{1,2})\D*\Z")
+# Two units of one family differ for certain, while "kg" and "kilograms" may be one unit.
+_UNIT_FAMILIES = (
+    "mm cm m km ft mi μg mg g kg lb oz ml l ms s min h kb mb gb tb w kw mw °c °f am pm",
+    "second minute hour day week month year inch foot feet yard mile meter kilometer centimeter gram "
+    "kilogram pound ounce liter gallon cent dollar euro",
+    "公斤 公克 毫克 公里 公尺 公分 毫米 厘米 毫升 公升 小時 小时 分鐘 分钟 秒 天 週 周 年 月 米 克 斤 寸 元",
+)
+_SCALES = frozenset(("hundred", "thousand", "million", "billion", "trillion", *"百千萬万億亿"))
+_KNOWN_UNITS = _SCALES.union(*map(str.split, _UNIT_FAMILIES))
+# A longer reference is a worked solution, whose earlier numbers are steps and not the answer.
+_SHORT_ANSWER = 30
+
+
+def _beyond_last_number(effect: Effect) -> Doubt | None:
+    reference, prediction = map(canonicalize, effect.before[1:])
+    wanted, given = numbers(reference), numbers(prediction)
+    if wanted[-1:] != given[-1:] and wanted and given:
+        return differs("a number", wanted[-1], given[-1])
+    lost = [number for number in wanted if number not in given] if len(reference) <= _SHORT_ANSWER else []
+    if lost and "=" not in reference and "####" not in reference:
+        return differs("a number", lost[0], "")
+    units = _last_unit(reference), _last_unit(prediction)
+    same_family = any({*units} <= set(family.split()) for family in _UNIT_FAMILIES)
+    if units[0] != units[1] and {*units} != {"foot", "feet"} and (same_family or _SCALES & {*units}):
+        return differs("a unit", *units)
+    terms = _last_term(reference), _last_term(prediction)
+    if terms[0] != terms[1]:
+        return differs("an expression", *(term or effect.after.reference for term in terms))
+    return None
+
+
+def _last_unit(text: str) -> str:
+    found = _LAST_UNIT.search(text[-200:])
+    word = found[1].lower() if found else ""
+    spellings = (word, word.removesuffix("s"), word.removesuffix("es"), "" if word.isascii() else word[0])
+    return next((spelling for spelling in spellings if spelling in _KNOWN_UNITS), "")
+
+
+_TERM_REACH = 80
+_TO_PLAIN_MATHS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"(?<=\d)(?:\{,\}|,?\\[!,]\s?)(?=\d)", ","),
+        (r"\\[dtc]?frac\s*(?:\{([^{}]*)\}|(\d))\s*(?:\{([^{}]*)\}|(\d))", r"(\1\2)/(\3\4)"),
+        (r"\\[dtc]?frac\s*|(?<=\})(?=\{)", "/"),
+        (r"\\?\bsqrt\s*|(?<=\d)\\sqrt\s*", "√"),
+        (r"\\pi\b", "π"),
+        (r"\\(?:times|cdot)\b|×", "*"),
+        (r"\\div\b|÷", "/"),
+        (r"\\pm\s*", "±"),
+        (r"\\(log|ln|exp|sin|cos|tan)\s*", r"\1"),
+        (r"\\(?:left|right)\b|[(){}\[\]]", ""),
+        (r"(?<=\d) (?=\d+/\d)", "+"),
+        (r"(?<=[\dπ]) ?([-+*/^]) ?(?=[-\d√π])|(?<=\d) (?=[√π])", r"\1"),
+    )
+]
+_TERM = re.compile(r"(?:[\d.,:^_√π±/*+!-]|(?<![A-Za-z])(?:log|ln|exp|sin|cos|tan)(?=[\d_^-]))+")
+
+
+def _last_term(text: str) -> str:
+    """The expression of which the last number is a part, such as `1/2` or `√3`. "" if it stands alone."""
+    span = last_number(text)
+    number = text[span]
+    text = text[max(0, span.start - _TERM_REACH) : span.stop + _TERM_REACH]
+    for pattern, replacement in _TO_PLAIN_MATHS:
+        text = pattern.sub(replacement, text)
+    terms: list[str] = [term for term in _TERM.findall(text) if _DIGIT.search(term)]
+    if not terms or not _DIGIT.search(number):
+        return ""
+    term = terms[-1].rstrip(".,:^_*+!-").lstrip(".,:*+")
+    return "" if term.lstrip("-") == number.lstrip("-.") else term
+
+
+BEYOND_LAST_NUMBER = RiskCheck(_beyond_last_number, _has_digit)

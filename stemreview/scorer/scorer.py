@@ -1,0 +1,168 @@
+"""The public scorer."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from stemreview.errors import StemreviewError
+from stemreview.scorer.arguments import as_column, as_labels, as_references, as_stage_list, as_text
+from stemreview.scorer.batch import BATCH_ROWS, Batch
+from stemreview.scorer.catalogue import CATALOGUE, NO_STAGES, parse_stages, preset_stages
+from stemreview.scorer.custom import FunctionStage
+from stemreview.scorer.memo import Memo
+from stemreview.scorer.pipeline import Pipeline
+from stemreview.scorer.row import TEXT_FIELD
+from stemreview.scorer.rules import DEFAULT_RULE
+from stemreview.scorer.score import Score
+from stemreview.scorer.stage import StageError
+
+Value: TypeAlias = str | float | None
+StageOrFunction: TypeAlias = str | Callable[[str], str]
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Scorer:
+    """Scores predictions against references, exactly as the app and the commands do.
+
+    It is immutable and picklable, and may be shared between threads.
+
+    >>> Scorer(preset="squad")("The Hague.", ["hague", "Den Haag"]).passed
+    True
+    """
+
+    _pipeline: Pipeline
+
+    def __init__(
+        self,
+        *,
+        stages: str | Iterable[StageOrFunction] | None = None,
+        preset: str | None = None,
+        match: str | None = None,
+    ) -> None:
+        """A list of stages runs as written, and may hold functions. A text is read as `--stages` is."""
+        for name, value in (("preset", preset), ("match", match)):
+            if not isinstance(value, str | None):
+                raise StemreviewError(f"`{name}` is of type {type(value).__name__}. Pass a name.")
+        if stages is not None and preset is not None:
+            raise StemreviewError("`stages` and `preset` both choose the stages. Pass only one.")
+        pipeline = Pipeline(match=match or DEFAULT_RULE)
+        if preset is not None:
+            pipeline = pipeline.with_stages(preset_stages(preset))
+        elif isinstance(stages, str):
+            pipeline = pipeline.with_stages(parse_stages(stages))
+        elif stages is not None:
+            pipeline = _as_written(stages, pipeline.match)
+        object.__setattr__(self, "_pipeline", pipeline)
+
+    @classmethod
+    def from_config(cls, path: str | os.PathLike[str]) -> "Scorer":
+        """The stages and match rule of a `stemreview.toml`. The file is read now, and never again."""
+        # Imported here because configs are read a layer above, where files are handled.
+        from stemreview.project import read_config
+
+        return scorer_for(read_config(Path(path)).pipeline())
+
+    @property
+    def stages(self) -> tuple[StageOrFunction, ...]:
+        """The names and functions of the stages, in running order."""
+        functions = {stage.name: stage.function for stage in self._pipeline.functions}
+        return tuple(functions.get(name, name) for name in self._pipeline.stages)
+
+    @property
+    def match(self) -> str:
+        return self._pipeline.match
+
+    def __repr__(self) -> str:
+        return f"Scorer(stages={list(self._pipeline.stages)}, match={self.match!r})"
+
+    def __call__(
+        self,
+        prediction: Value,
+        references: Value | Iterable[Value],
+        *,
+        item: Value = None,
+        field: str | None = None,
+        question: str | None = None,
+        choices: Iterable[str] | None = None,
+    ) -> Score:
+        """Score one prediction against one reference or several. A missing prediction fails.
+
+        `item` is the id that the stage `item-number` removes, and `field` the name that `field-label`
+        removes. No stage or rule reads `question` or `choices`.
+        """
+        batch = Batch(
+            [as_references(references)],
+            [as_text(prediction)],
+            [as_text(item) or ""],
+            [as_text(field) or TEXT_FIELD],
+        )
+        pipeline = self._pipeline
+        return Score(pipeline, batch.compare(pipeline.running, pipeline.rule), 0)
+
+    def many(
+        self,
+        predictions: Iterable[Any],
+        references: Iterable[Any],
+        *,
+        item: Iterable[Any] | None = None,
+        field: str | Iterable[Any] | None = None,
+        question: Iterable[Any] | None = None,
+        choices: Iterable[Any] | None = None,
+    ) -> list[Score]:
+        """Score columns, several times as fast as a call for each row. `field` may be one name for all."""
+        answers = as_column(predictions, "predictions", as_text)
+        size = len(answers)
+        wanted = as_column(references, "references", as_references, size)
+        items = as_labels(item, "item", size, "")
+        fields = as_labels([field] * size if isinstance(field, str) else field, "field", size, TEXT_FIELD)
+        for name, column in (("question", question), ("choices", choices)):
+            if column is not None:
+                as_column(column, name, lambda value: value, size)
+
+        pipeline, scores = self._pipeline, list[Score]()
+        for start in range(0, size, BATCH_ROWS):
+            rows = slice(start, start + BATCH_ROWS)
+            batch = Batch(wanted[rows], answers[rows], items[rows], fields[rows])
+            try:
+                compared = batch.compare(pipeline.running, pipeline.rule, Memo())
+            except StageError as error:
+                error.place += f" at index {start + error.index}"
+                raise
+            scores += [Score(pipeline, compared, index) for index in range(len(batch))]
+        return scores
+
+    def normalize(self, text: str, *, side: Literal["prediction", "reference"] = "prediction") -> str:
+        """The text after the stages. `side` matters only to a stage that acts on one side."""
+        if side not in ("prediction", "reference"):
+            raise StemreviewError(f"There is no side {side!r}. Pass 'prediction' or 'reference'.")
+        return self._pipeline.normalize(as_text(text) or "", side)
+
+
+def scorer_for(pipeline: Pipeline) -> Scorer:
+    scorer = object.__new__(Scorer)
+    object.__setattr__(scorer, "_pipeline", pipeline)
+    return scorer
+
+
+def _as_written(stages: Iterable[StageOrFunction], match: str) -> Pipeline:
+    names: list[str] = []
+    functions = []
+    for stage in as_stage_list(stages):
+        if isinstance(stage, str):
+            names += [stage] * (stage not in ("", NO_STAGES))
+        else:
+            names.append(
+                next(name for name in _names_for(stage) if name not in (*names, *CATALOGUE, NO_STAGES))
+            )
+            functions.append(FunctionStage(names[-1], stage))
+    return Pipeline(tuple(names), match, functions=tuple(functions))
+
+
+def _names_for(function: Callable[[str], str]) -> Iterator[str]:
+    """What to call a function in messages: its own name, with a number where that is taken."""
+    name = getattr(function, "__qualname__", type(function).__name__).rpartition("<locals>.")[2]
+    yield name
+    yield from (f"{name}-{number}" for number in count(2))

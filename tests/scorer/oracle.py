@@ -1,0 +1,25 @@
+"""The pass rule, written as plainly as it can be. The scorer's fast path is tested against this."""
+
+from stemreview.scorer.extractors import strip_label
+
+
+def readings(pipeline, row, text, side):
+    """The text after the stages. A stage that removes a label gives a reading with it and one without."""
+    texts = [text]
+    for stage in pipeline.running:
+        if stage.acts_on(side) and stage.label:
+            texts += [strip_label(text, getattr(row, stage.label)) for text in texts]
+        elif stage.acts_on(side):
+            texts = [stage.apply(text) for text in texts]
+    return texts
+
+
+def passes(pipeline, row):
+    if row.prediction is None or row.unparsed:
+        return False
+    return any(
+        pipeline.rule.matches(reference, prediction)
+        for raw_reference in row.references
+        for reference in readings(pipeline, row, raw_reference, "reference")
+        for prediction in readings(pipeline, row, row.prediction, "prediction")
+    )
