@@ -12,7 +12,7 @@ run: $(VENV)/.app
 test: $(VENV)/.test
 	$(BIN)/pytest -n auto -m 'not slow' $(ARGS)
 
-test-all: $(VENV)/.test
+test-all: $(VENV)/.test-all $(VENV)/.trainers
 	$(BIN)/pytest -n auto --hypothesis-profile=thorough $(ARGS)
 
 lint: $(VENV)/.lint
@@ -49,6 +49,16 @@ $(VENV)/.app: pyproject.toml | $(BIN)/pip
 
 $(VENV)/.test: pyproject.toml | $(BIN)/pip
 	$(INSTALL) $(PINS) -e '.[test]'
+	@touch $@
+
+$(VENV)/.test-all: $(VENV)/.test
+	$(INSTALL) -e '.[test-all]'
+	@touch $@
+
+# tests/recipes reads the source of these and never imports it, so PyTorch is not needed.
+$(VENV)/.trainers: Makefile | $(BIN)/pip
+	rm -rf $(VENV)/trainers
+	$(INSTALL) --no-deps --no-compile --ignore-requires-python --target $(VENV)/trainers trl==1.20.0 verl==0.9.1
 	@touch $@
 
 $(VENV)/.lint: $(VENV)/.test
