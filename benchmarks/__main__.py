@@ -20,6 +20,7 @@ from benchmarks.prose import LANGUAGES
 
 MEASURES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
     "score": commands.score,
+    "scorer": commands.scorer,
     "rescore": commands.rescore,
     "first-frame": screen.first_frame,
     "latency": screen.latency,
@@ -86,11 +87,12 @@ def main(
 
 
 def _summary(figures: list[Figure], loads: list[float], seconds: float) -> str:
-    targets = [each for each in figures if each.at_least or each.at_most]
+    targets = [figure for figure in figures if figure.at_least or figure.at_most]
+    met = sum(figure.met for figure in targets)
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     return (
-        f"{sum(each.met for each in targets)} of {len(targets)} targets are met, and all pass counts agree.\n"
+        f"{met} of {len(targets)} targets are met, and all pass counts agree.\n"
         f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, {memory / 2**30:.0f} GiB, "
         f"Linux, Python {platform.python_version()}. The run took {seconds / 60:.0f} min, "
         f"at a load average of {min(loads):.1f} to {max(loads):.1f}."

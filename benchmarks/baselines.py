@@ -15,7 +15,7 @@ Pair = tuple[str, str | None]
 def read_pairs(path: Path) -> list[Pair]:
     with path.open(encoding="utf-8") as file:
         records = json.load(file)
-    return [(each["reference_answer"]["stem"], (each["response"] or {}).get("stem")) for each in records]
+    return [(row["reference_answer"]["stem"], (row["response"] or {}).get("stem")) for row in records]
 
 
 def normalize(text: str, stages: Collection[str]) -> str:
@@ -24,7 +24,7 @@ def normalize(text: str, stages: Collection[str]) -> str:
     if "lower" in stages:
         text = text.lower()
     if "punct" in stages:
-        text = "".join([each for each in text if unicodedata.category(each)[0] != "P"])
+        text = "".join([char for char in text if unicodedata.category(char)[0] != "P"])
     if "space" in stages:
         text = re.sub(r"\s+", "", text)
     return text

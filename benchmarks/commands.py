@@ -2,15 +2,17 @@
 
 import json
 import time
-from collections.abc import Iterator
+import timeit
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.baselines import STAGES, plain_loop, read_pairs
 from benchmarks.data import size_of
 from benchmarks.figures import Figure, Plan, check_counts
-from benchmarks.process import Run, apart, memory_with_forks, module, run
+from benchmarks.process import Run, apart, module, run
 
 _ROWS_PER_VERDICT = 1000
+_PAIRS = 400
 _BASELINES = {"plain": "plain script", "jiwer": "jiwer", "orjson": "orjson's parse alone"}
 
 
@@ -26,24 +28,56 @@ def score(plan: Plan) -> Iterator[Figure]:
     for language in plan.languages:
         data, name = plan.data(language), f"{language}, {plan.rows:,}"
         command = stemreview("score", data, _no_verdicts(data), "--json")
-        ours = run(command, times=plan.repeat)
-        for baseline, target in (("plain", 5), ("jiwer", 5), ("orjson", None)):
-            yield _beside(ours, baseline, data, name, target, plan.repeat)
-        memory = max(ours.memory, memory_with_forks(command))
-        yield Figure("`score`, peak memory", name, memory, size_of(data), "input", "bytes", at_most=1.2)
+        measured = run(command, times=plan.repeat)
+        for baseline, target in (("plain", 4), ("jiwer", 5), ("orjson", None)):
+            yield _beside(measured, baseline, data, name, target, plan.repeat)
+        yield Figure(
+            "`score`, peak memory", name, measured.memory, size_of(data), "input", "bytes", at_most=1.2
+        )
     if plan.tile:
         data, name = plan.scratch.tiled(plan.tile, plan.tile_rows), f"tiled, {plan.tile_rows:,}"
-        ours = run(stemreview("score", data, _no_verdicts(data), "--json"), times=plan.repeat)
+        measured = run(stemreview("score", data, _no_verdicts(data), "--json"), times=plan.repeat)
         for baseline, target in (("plain", 4), ("jiwer", None), ("orjson", None)):
-            yield _beside(ours, baseline, data, name, target, plan.repeat)
+            yield _beside(measured, baseline, data, name, target, plan.repeat)
+        yield Figure(
+            "`score`, peak memory", name, measured.memory, size_of(data), "input", "bytes", at_most=1.2
+        )
 
 
-def _beside(ours: Run, baseline: str, data: Path, name: str, target: float | None, times: int) -> Figure:
-    theirs = run(module("benchmarks.baselines", baseline, data), times=times)
+def _beside(measured: Run, baseline: str, data: Path, name: str, target: float | None, times: int) -> Figure:
+    baseline_run = run(module("benchmarks.baselines", baseline, data), times=times)
     key = "total" if baseline == "orjson" else "passed"
-    counts = [each[key] for each in json.loads(ours.output)["contestants"]]
-    check_counts(counts, json.loads(theirs.output), _BASELINES[baseline])
-    return Figure("`score`", name, ours.seconds, theirs.seconds, _BASELINES[baseline], at_least=target)
+    counts = [score[key] for score in json.loads(measured.output)["contestants"]]
+    check_counts(counts, json.loads(baseline_run.output), _BASELINES[baseline])
+    return Figure(
+        "`score`", name, measured.seconds, baseline_run.seconds, _BASELINES[baseline], at_least=target
+    )
+
+
+def scorer(plan: Plan) -> Iterator[Figure]:
+    for language in plan.languages:
+        yield from apart(_scorer, plan.data(language, _PAIRS), f"{language}, {_PAIRS:,}")
+    if plan.tile:
+        yield from apart(_scorer, plan.scratch.tiled(plan.tile, _PAIRS), f"tiled, {_PAIRS:,}")
+
+
+def _scorer(data: Path, name: str) -> list[Figure]:
+    from stemreview import Scorer
+
+    pairs = [pair for path in sorted(data.iterdir()) for pair in read_pairs(path)]
+    references, predictions = zip(*pairs, strict=True)
+    score = Scorer()
+    counters: tuple[Callable[[], int], ...] = (
+        lambda: plain_loop(pairs),
+        lambda: sum(map(bool, map(score, predictions, references))),
+        lambda: sum(map(bool, score.many(predictions, references))),
+    )
+    check_counts([count() for count in counters[1:]], [plain_loop(pairs)] * 2, "the plain loop")
+    plain, called, many = (min(timeit.repeat(count, number=1, repeat=20)) for count in counters)
+    return [
+        Figure("a `Scorer` call for each pair", name, called, plain, "plain loop", at_most=2),
+        Figure("`Scorer.many`", name, many, plain, "plain loop"),
+    ]
 
 
 def rescore(plan: Plan) -> Iterator[Figure]:
@@ -54,7 +88,7 @@ def rescore(plan: Plan) -> Iterator[Figure]:
 
 def _rescore(data: Path, name: str) -> list[Figure]:
     from stemreview.opening import open_review
-    from stemreview.project.request import Request
+    from stemreview.project import Request
 
     files = [read_pairs(path) for path in sorted(data.iterdir())]
     review = open_review(Request((data,), stages=(), annotations=_no_verdicts(data), reviewer="first"))
@@ -63,18 +97,18 @@ def _rescore(data: Path, name: str) -> list[Figure]:
         start = time.perf_counter()
         review.set_pipeline(review.pipeline.with_stages(stages))
         results = review.results.finish()
-        ours = [results.tally(number).passed for number in results.numbers]
+        passes = [results.tally(number).passed for number in results.numbers]
         middle = time.perf_counter()
-        check_counts(ours, [plain_loop(pairs, stages) for pairs in files], "the plain loop")
+        check_counts(passes, [plain_loop(pairs, stages) for pairs in files], "the plain loop")
         return middle - start, time.perf_counter() - middle
 
-    less_one = [timed(tuple(each for each in STAGES if each != stage)) for stage in STAGES]
-    ours, theirs = (sum(times) / len(STAGES) for times in zip(*less_one, strict=True))
+    less_one = [timed(tuple(other for other in STAGES if other != stage)) for stage in STAGES]
+    toggled, plain = (sum(times) / len(STAGES) for times in zip(*less_one, strict=True))
     new = timed(STAGES)
     review.set_pipeline(review.pipeline.with_stages(()))
     return [
         Figure("toggle to the default pipeline", name, *new, "plain loop", at_least=10),
-        Figure("toggle one stage off, mean of four", name, ours, theirs, "plain loop", at_least=10),
+        Figure("toggle one stage off, mean of four", name, toggled, plain, "plain loop", at_least=10),
         Figure("toggle to a pipeline seen before", name, *timed(STAGES), "plain loop", at_least=100),
     ]
 

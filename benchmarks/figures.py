@@ -28,18 +28,18 @@ class DisagreementError(Exception):
     """stemreview and a baseline counted differently, so their times cannot be compared."""
 
 
-def check_counts(ours: list[int], theirs: list[int], who: str) -> None:
-    if ours != theirs:
-        raise DisagreementError(f"stemreview counts {ours}, but {who} counts {theirs}.")
+def check_counts(counts: list[int], expected: list[int], who: str) -> None:
+    if counts != expected:
+        raise DisagreementError(f"stemreview counts {counts}, but {who} counts {expected}.")
 
 
 @dataclass(frozen=True)
 class Figure:
-    """The ratio is how many times as fast we are or, with `at_most`, ours over the baseline."""
+    """The ratio is how many times as fast stemreview is or, with `at_most`, its figure over the baseline."""
 
     measure: str
     data: str
-    ours: float
+    measured: float
     baseline: float
     against: str
     unit: Literal["seconds", "bytes"] = "seconds"
@@ -48,7 +48,7 @@ class Figure:
 
     @property
     def ratio(self) -> float:
-        return self.ours / self.baseline if self.at_most else self.baseline / self.ours
+        return self.measured / self.baseline if self.at_most else self.baseline / self.measured
 
     @property
     def met(self) -> bool:
@@ -60,7 +60,7 @@ class Figure:
         return [
             self.measure,
             self.data,
-            self._amount(self.ours),
+            self._amount(self.measured),
             f"{self._amount(self.baseline)}, {self.against}",
             f"{ratio}×" if self.at_most else f"{ratio}× as fast",
             target,

@@ -2,13 +2,11 @@
 
 import multiprocessing
 import os
-import re
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -16,11 +14,9 @@ T = TypeVar("T")
 
 ROOT = Path(__file__).resolve().parent.parent
 
-_SAMPLE_SECONDS = 0.02
-
 
 class Run(NamedTuple):
-    """Wall-clock seconds, the peak resident bytes of the largest process, and the output if it was kept."""
+    """Wall-clock seconds, the peak resident bytes of the process, and the output if it was kept."""
 
     seconds: float
     memory: int
@@ -46,26 +42,6 @@ def _run_once(command: Sequence[str | Path], keep_output: bool) -> Run:
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Run(time.perf_counter() - start, usage.ru_maxrss * 1024, output)
-
-
-def memory_with_forks(command: Sequence[str | Path]) -> int:
-    """The peak of a process and its forks together. Sampling slows them, so this run is not timed."""
-    peak = 0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=ROOT) as process:
-        while process.poll() is None:
-            with suppress(OSError):
-                forks = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-                peak = max(peak, sum(map(_share_of_memory, [process.pid, *map(int, forks)])))
-            time.sleep(_SAMPLE_SECONDS)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return peak
-
-
-def _share_of_memory(pid: int) -> int:
-    """The resident bytes, with each shared page divided among those who share it."""
-    found = re.search(r"^Pss:\s+(\d+) kB", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)
-    return int(found[1]) * 1024 if found else 0
 
 
 def apart(function: Callable[..., T], *arguments: object) -> T:

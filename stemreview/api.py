@@ -1,7 +1,7 @@
 """The public Python API: the headless commands, as calls that return their JSON shapes."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
@@ -11,16 +11,28 @@ import msgspec
 
 from stemreview.data import ReadOptions
 from stemreview.errors import StemreviewError
-from stemreview.export import ExportedRow, Job, Scoreboard, batches, build_scoreboard, export, format_for
+from stemreview.export import (
+    ExportedRow,
+    Job,
+    Json,
+    Scoreboard,
+    batches,
+    build_scoreboard,
+    check_report,
+    compare_report,
+    export,
+    format_for,
+    suggest_report,
+)
 from stemreview.opening import open_review
 from stemreview.project import Request
 from stemreview.review import CLEAR, Review, Ruling, chosen_rows, log_entries
-from stemreview.scorer import Cause, parse_stages
+from stemreview.scorer import Cause, Scorer, parse_stages, scorer_for
 from stemreview.store import Verdict
 
 AnyPath: TypeAlias = str | os.PathLike[str]
-Said: TypeAlias = Literal["acceptable", "unacceptable", "unsure", "bad_reference", "clear"]
-Word = TypeVar("Word", bound=StrEnum)
+VerdictName: TypeAlias = Literal["acceptable", "unacceptable", "unsure", "bad_reference", "clear"]
+Choice = TypeVar("Choice", bound=StrEnum)
 
 
 class LoggedSubject(TypedDict):
@@ -67,12 +79,16 @@ class Evaluation:
         self._review = review
 
     def __repr__(self) -> str:
-        names = [each.name for each in self._review.dataset.contestants]
-        return f"<Evaluation of {names}, field {self._review.results.field!r}>"
+        return f"<Evaluation of {self._review.results.names}, field {self._review.results.field!r}>"
 
     def _current(self) -> Review:
         self._review.refresh()
         return self._review
+
+    @property
+    def scorer(self) -> Scorer:
+        """The scorer that gives these results, to use on other data."""
+        return scorer_for(self._review.pipeline)
 
     def score(self) -> Scoreboard:
         """The scoreboard, as `stemreview score --json` prints it."""
@@ -82,10 +98,27 @@ class Evaluation:
         """The rows that a filter chooses, as `stemreview export` prints them, made as you iterate."""
         return chain.from_iterable(batches(Job(self._current(), only)))
 
+    def check(self, max_errors: int = 0, *, limit: int = 10) -> Json:
+        """The scorer against the verdicts, as `stemreview check --json` prints it. See its key `ok`."""
+        return check_report(self._current(), _count("max_errors", max_errors), _count("limit", limit))
+
+    def suggest(self, false_pass_weight: float = 2.0, *, limit: int = 5) -> Json:
+        """The pipelines that best agree with the verdicts, as `stemreview suggest --json` prints them."""
+        if not isinstance(false_pass_weight, int | float):
+            raise StemreviewError(f"`false_pass_weight` is {false_pass_weight!r}. Pass a number above 0.")
+        return suggest_report(self._current(), float(false_pass_weight), _count("limit", limit, least=1))
+
+    def compare(
+        self, *contestants: str | Sequence[str], adjudicated: bool = False, grid: bool = False
+    ) -> Json:
+        """The named contestants, or every pair, as `stemreview compare --json` prints them."""
+        names = list(chain.from_iterable(map(_several, contestants)))
+        return compare_report(self._current(), names, adjudicated=adjudicated, grid=grid)
+
     def mark(
         self,
         contestant: str,
-        verdict: Said,
+        verdict: VerdictName,
         *,
         item: str | int | None = None,
         cause: str | None = None,
@@ -99,12 +132,12 @@ class Evaluation:
             raise StemreviewError("Say which rows are meant: pass either `item` or `cause`.")
         if not isinstance(note, str | None):
             raise StemreviewError(f"The note {note!r} is not text. Pass a string, or None.")
-        said = None if verdict == CLEAR else _word(Verdict, verdict, CLEAR)
+        chosen = None if verdict == CLEAR else _choice(Verdict, verdict, CLEAR)
         review = self._current()
         rows = chosen_rows(
-            review.results, [contestant], str(item) if cause is None else _word(Cause, cause), said
+            review.results, [contestant], str(item) if cause is None else _choice(Cause, cause), chosen
         )
-        event = review.judge((Ruling(at, said, note) for at in rows), "bulk" if cause else "single")
+        event = review.judge((Ruling(at, chosen, note) for at in rows), "bulk" if cause else "single")
         return event.id if event else None
 
     def undo(self, id: str) -> str:
@@ -124,7 +157,7 @@ class Evaluation:
 
 
 def load(
-    *paths: AnyPath,
+    *paths: AnyPath | Mapping[str, object],
     field: str | None = None,
     stages: str | Sequence[str] | None = None,
     preset: str | None = None,
@@ -139,12 +172,18 @@ def load(
     context_key: str | Sequence[str] = (),
     split_references: str | None = None,
     encoding: str | None = None,
+    keep: str | Sequence[str] = (),
 ) -> Evaluation:
-    """Read files and folders of results. Each keyword is the command line's option of that name."""
+    """Read files and folders of results, or one dict of tables in memory by their contestants' names.
+
+    A table is an iterable of dicts, a pandas, Polars or Arrow table, or a Hugging Face Dataset. Each keyword
+    is the command line's option of that name.
+    """
     if not paths:
         raise StemreviewError("There is nothing to load. Pass a file or a folder of results.")
+    tables = paths[0] if len(paths) == 1 and isinstance(paths[0], Mapping) else None
     request = Request(
-        paths=tuple(Path(each).absolute() for each in paths),
+        paths=() if tables is not None else tuple(map(_data_path, paths)),
         field=field,
         stages=None if stages is None else _stages(stages),
         preset=preset,
@@ -160,9 +199,25 @@ def load(
             context_keys=_several(context_key),
             split_references=split_references,
             encoding=encoding,
+            extra_keys=_several(keep),
         ),
     )
-    return Evaluation(open_review(request))
+    return Evaluation(open_review(request, tables=tables))
+
+
+def _data_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise StemreviewError(
+            f"A value of type {type(path).__name__} cannot be loaded here. Pass paths, or else one dict "
+            'that names each table, as in load({"run-a": records, "run-b": frame}).'
+        )
+    return Path(path).absolute()
+
+
+def _count(name: str, value: int, least: int = 0) -> int:
+    if not isinstance(value, int) or value < least:
+        raise StemreviewError(f"`{name}` is {value!r}. Pass a whole number, {least} or more.")
+    return value
 
 
 def _absolute(path: AnyPath | None) -> Path | None:
@@ -174,11 +229,13 @@ def _several(keys: str | Sequence[str]) -> tuple[str, ...]:
 
 
 def _stages(stages: str | Sequence[str]) -> tuple[str, ...]:
-    """A list of names, or the text of --stages. No stage is named `none`."""
-    return parse_stages(stages if isinstance(stages, str) else ",".join(stages))
+    names = _several(stages)
+    if not all(isinstance(name, str) for name in names):
+        raise StemreviewError("`load` takes stages by name. To use a function as a stage, make a `Scorer`.")
+    return parse_stages(",".join(names))
 
 
-def _word(kind: type[Word], given: str, *more: str) -> Word:
+def _choice(kind: type[Choice], given: str, *more: str) -> Choice:
     try:
         return kind(given)
     except ValueError:

@@ -17,11 +17,11 @@ def evaluation():
 
 
 def passed(evaluation):
-    return [each["passed"] for each in evaluation.score()["contestants"]]
+    return [score["passed"] for score in evaluation.score()["contestants"]]
 
 
 def adjudicated(evaluation):
-    return [each["adjudicated"]["passed"] for each in evaluation.score()["contestants"]]
+    return [score["adjudicated"]["passed"] for score in evaluation.score()["contestants"]]
 
 
 def modules_after(code):
@@ -33,7 +33,18 @@ def test_the_public_names_are_few():
     assert stemreview.__all__ == ["Evaluation", "Score", "Scorer", "StemreviewError", "__version__", "load"]
     assert set(stemreview.__all__) <= set(dir(stemreview))
     methods = {name for name in dir(stemreview.Evaluation) if not name.startswith("_")}
-    assert methods == {"score", "rows", "mark", "undo", "log", "export"}
+    assert methods == {
+        "scorer",
+        "score",
+        "rows",
+        "check",
+        "suggest",
+        "compare",
+        "mark",
+        "undo",
+        "log",
+        "export",
+    }
     assert not hasattr(stemreview, "Review")
 
 
@@ -54,6 +65,15 @@ def test_the_shapes_are_those_of_the_commands(evaluation):
     evaluation.undo(evaluation.mark("1_careful", "unsure", item="7"))
     assert evaluation.score() == invoke_json("score", SAMPLE)
     assert evaluation.log() == invoke_json("log", SAMPLE)
+    assert evaluation.check() == invoke_json("check", SAMPLE)
+    assert evaluation.check(30, limit=1) == invoke_json("check", SAMPLE, "--max-errors", 30, "--limit", 1)
+    assert evaluation.suggest(5, limit=2) == invoke_json(
+        "suggest", SAMPLE, "--false-pass-weight", 5, "--limit", 2
+    )
+    assert evaluation.compare() == invoke_json("compare", SAMPLE)
+    flags = ["--contestant", "5_tiny", "--contestant", "2_numbered", "--adjudicated", "--grid"]
+    pair = evaluation.compare("5_tiny", "2_numbered", adjudicated=True, grid=True)
+    assert pair == invoke_json("compare", SAMPLE, *flags)
     printed = invoke("export", SAMPLE, "--only", "fails").stdout_bytes.splitlines()
     assert list(evaluation.rows("fails")) == list(map(json.loads, printed))
 
@@ -99,6 +119,22 @@ def test_the_data_options():
     assert passed(evaluation) == [1, 0]
 
 
+def test_data_in_memory_shares_its_verdicts_with_the_same_rows_in_a_file():
+    records = [{"question": f"{number}+1?", "answer": number + 1, "output": "3"} for number in range(3)]
+    in_memory = stemreview.load({"run": iter(records)}, keep="question")
+    in_memory.mark("run", "unacceptable", item=1)
+    from_file = stemreview.load(write_records(Path("run.jsonl"), records), keep="question")
+    assert list(in_memory.rows()) == list(from_file.rows())
+    assert [row["label"] for row in from_file.rows("fails")] == ["model_error", "unreviewed"]
+    assert [in_memory.export(name) for name in ("out.html", "out.xlsx")] == [2, 3]
+
+
+def test_the_command_and_load_read_a_list_of_stages_alike():
+    assert stemreview.load(SAMPLE, stages="none,lower", annotations="annotations").score() == invoke_json(
+        "score", SAMPLE, "--stages", "none,lower"
+    )
+
+
 def test_references_may_stand_apart():
     write_records(Path("key.jsonl"), [{"id": "1", "reference": "a"}])
     write_records(Path("run.jsonl"), [{"id": "1", "prediction": "A"}])
@@ -119,7 +155,7 @@ def test_mark_clear_and_undo(evaluation):
 def test_a_cause_is_one_action_and_then_nothing_is_left(evaluation):
     action = evaluation.mark("all", "unacceptable", cause="missing")
     assert evaluation.mark("all", "unacceptable", cause="missing") is None
-    assert [(each["id"], each["via"]) for each in evaluation.log()["events"]] == [(action, "bulk")]
+    assert [(event["id"], event["via"]) for event in evaluation.log()["events"]] == [(action, "bulk")]
     assert len(list(evaluation.rows("model_error"))) == 9
 
 
@@ -171,6 +207,14 @@ def test_export_goes_by_the_suffix_or_the_format(evaluation):
         (lambda _: stemreview.load(), "nothing to load"),
         (lambda _: stemreview.load("absent"), "no such file"),
         (lambda _: stemreview.load(SAMPLE, stages=["lowr"]), "Did you mean 'lower'"),
+        (lambda _: stemreview.load(SAMPLE, stages=[str.lower]), "make a `Scorer`"),
+        (lambda _: stemreview.load([{"reference": "a"}]), "type list cannot be loaded"),
+        (lambda _: stemreview.load(SAMPLE, {"a": []}), "type dict cannot be loaded"),
+        (lambda _: stemreview.load({}), "Give each table a name"),
+        (lambda _: stemreview.load({"a": 3}), "type int is not a table"),
+        (lambda it: it.check(-1), "`max_errors` is -1"),
+        (lambda it: it.suggest(0), "cannot weigh 0"),
+        (lambda it: it.compare("nobody"), "No contestant"),
         (lambda it: it.rows("wrong"), "no filter 'wrong'"),
         (lambda it: it.mark("1_careful", "acceptable"), "either `item` or `cause`"),
         (lambda it: it.mark("1_careful", "acceptable", item=1, cause="edited"), "either `item` or `cause`"),
@@ -189,8 +233,9 @@ def test_a_mistake_is_one_error_and_writes_nothing(evaluation, call, message):
     assert list(Path().iterdir()) == []
 
 
-def test_the_example_in_the_manual_prints_what_it_says(capsys):
+@pytest.mark.parametrize(("page", "number"), [("README.md", 0), *(("docs/api.md", n) for n in range(3))])
+def test_the_examples_in_the_manual_print_what_they_say(capsys, page, number):
     Path("data").symlink_to(SAMPLE)
-    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.S)[1]
+    code = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)[number]
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*# (.*)", code)

@@ -14,6 +14,8 @@ from tests.support import ROOT, SAMPLE
 MEASURES = {
     "`score`",
     "`score`, peak memory",
+    "a `Scorer` call for each pair",
+    "`Scorer.many`",
     "toggle to the default pipeline",
     "toggle one stage off, mean of four",
     "toggle to a pipeline seen before",

@@ -28,11 +28,11 @@ def agreement_command(request: Request, as_json: bool) -> None:
     """
     review = options.open_review(request)
     found = measure_agreement(review.results, review.opinion)
-    source = provenance(review.results)
     if as_json:
-        show_json({**source, **asdict(found), "notes": review.notes, "warnings": review.warnings})
+        messages = {"notes": review.notes, "warnings": review.warnings}
+        show_json({**provenance(review.results), **asdict(found), **messages})
         return
-    show(heading(source))
+    show(heading(review.results))
     for part in agreement_parts(found):
         show()
         if isinstance(part, str):

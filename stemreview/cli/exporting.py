@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from stemreview.cli import options
-from stemreview.cli.output import say
+from stemreview.cli.output import say, warn
 from stemreview.export import FORMATS, export, format_for
 from stemreview.figures import counted
 from stemreview.project import Request
@@ -48,7 +48,7 @@ def export_command(request: Request, chosen: str | None, only: str, output: Path
     path = None if output == Path("-") else output
     name, only = chosen or format_for(path), filter_name(only)
     review = options.open_review(request)
-    count = export(review, name, path, only, warn=lambda warning: say(f"Warning: {warning}"))
+    count = export(review, name, path, only, warn=warn)
     if path is not None:
-        unasked = not chosen and name == "jsonl" and path.suffix.lower() != FORMATS[name].suffix
-        say(f"Wrote {counted(count, 'row')} to {path}" + " as jsonl. --format chooses another." * unasked)
+        by_default = not chosen and name == "jsonl" and path.suffix.lower() != FORMATS[name].suffix
+        say(f"Wrote {counted(count, 'row')} to {path}" + " as jsonl. --format chooses another." * by_default)

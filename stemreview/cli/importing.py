@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from stemreview.cli import options
-from stemreview.cli.output import say, show, show_json
+from stemreview.cli.output import say, show, show_json, warn
 from stemreview.figures import counted, listed
 from stemreview.files import short
 from stemreview.importers import Import, ImportRequest, plan_import
@@ -53,8 +53,9 @@ def import_command(
     asked = ImportRequest(file, verdict_key, note_key, contestant)
     plan = plan_import(review.results, review.reviewer, asked, review.workspace.reading)
     warnings = [*plan.warnings, *_skip_warnings(file, plan)]
-    for line in (*(f"Note: {note}" for note in plan.notes), *(f"Warning: {each}" for each in warnings)):
-        say(line)
+    for note in plan.notes:
+        say(f"Note: {note}")
+    warn(*warnings)
     take = review.compose if dry_run else review.judge
     event = take([Ruling(*entry) for entry in plan.entries], "import", resolve=resolve, only_changes=True)
     changes = _changes(event)
@@ -63,7 +64,7 @@ def import_command(
             {
                 "id": event.id if event and not dry_run else None,
                 **{name: getattr(plan, name) for name in ("rows", "joined", "blank", "unchanged")},
-                "skipped": [each._asdict() for each in plan.skipped],
+                "skipped": [skip._asdict() for skip in plan.skipped],
                 "changes": changes,
                 "notes": [*review.notes, *plan.notes],
                 "warnings": [*review.warnings, *warnings],
@@ -72,8 +73,8 @@ def import_command(
     else:
         show(_rows_line(plan))
         if event:
-            said = ", ".join(f"{count:,} {name}" for name, count in changes.items())
-            show(f"{'Would record' if dry_run else event.id + '  import'}  {said}")
+            recorded = ", ".join(f"{count:,} {name}" for name, count in changes.items())
+            show(f"{'Would record' if dry_run else event.id + '  import'}  {recorded}")
     _say_result(review, plan, event, dry_run=dry_run)
 
 
@@ -89,9 +90,9 @@ def _skip_warnings(file: Path, plan: Import) -> Iterator[str]:
 
 def _changes(event: Event | None) -> dict[str, int]:
     """How many keys get each verdict, a note on its own, or a clear."""
-    statements = Ledger([event]) if event else Ledger()
-    said = (each for key in statements.keys for each in statements.history(key))
-    counts = Counter(str(each.verdict or ("note" if each.note else "clear")) for each in said)
+    ledger = Ledger([event] if event else [])
+    statements = (statement for key in ledger.keys for statement in ledger.history(key))
+    counts = Counter(str(new.verdict or ("note" if new.note else "clear")) for new in statements)
     return dict(sorted(counts.items()))
 
 

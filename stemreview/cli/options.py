@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import click
 
-from stemreview.cli.output import loading, say
+from stemreview.cli.output import loading, say, warn
 from stemreview.data import ReadOptions
-from stemreview.project import OpinionRequest, Request
+from stemreview.project import READING_FLAGS, OpinionRequest, Request
 from stemreview.scorer import CATALOGUE, MATCH_RULES, PRESETS, parse_stages
 
 if TYPE_CHECKING:
@@ -29,6 +29,15 @@ def completing(words: Iterable[str]) -> Callable[[click.Context, click.Parameter
         return [before + comma + word for word in words if word.startswith(last)]
 
     return complete
+
+
+def repeatable(flag: str, name: str, metavar: str, help: str) -> Decorator:
+    return click.option(flag, name, metavar=metavar, multiple=True, help=help)
+
+
+def count(flag: str, default: int, help: str, least: int = 0) -> Decorator:
+    kind = click.IntRange(min=least)
+    return click.option(flag, type=kind, default=default, metavar="N", help=f"{help} Default: {default}.")
 
 
 as_json: Decorator = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -56,10 +65,9 @@ _READING = (
     click.option("--references", type=PATH, help="File of references, where the outputs lack them."),
     click.option("--id-key", metavar="KEY", help="Column of ids. A dotted path reaches nested keys."),
     click.option("--reference-key", metavar="KEY", help="Column of references."),
-    click.option(
-        "--prediction-key", metavar="KEY", multiple=True, help="Column of a contestant. Repeatable."
-    ),
-    click.option("--context-key", metavar="KEY", multiple=True, help="Column of context. Repeatable."),
+    repeatable("--prediction-key", "prediction_keys", "KEY", "Column of a contestant. Repeatable."),
+    repeatable("--context-key", "context_keys", "KEY", "Column of context. Repeatable."),
+    repeatable("--keep", "extra_keys", "COLUMN", "Column to carry into exported rows. Repeatable."),
     click.option("--split-references", metavar="SEP", help="Separator between references in one cell."),
     click.option("--encoding", metavar="NAME", help="Text encoding of the data, such as big5 or gbk."),
 )
@@ -96,28 +104,15 @@ def _take_request(values: dict[str, Any]) -> Request:
     take = values.pop
     stages = take("stages")
     source, *about = (take(f"opinion{part}", None) for part in ("", "_key", "_threshold", "_field"))
-    if source is None and any(each is not None for each in about):
+    if source is None and any(value is not None for value in about):
         raise click.UsageError("The --opinion-* options describe an opinion. Name it with --opinion.")
     return Request(
-        paths=take("paths"),
-        field=take("field"),
+        **{name: take(name) for name in ("paths", "field", "preset", "match", "config", "annotations")},
         stages=None if stages is None else parse_stages(stages),
-        preset=take("preset"),
-        match=take("match"),
-        config=take("config"),
-        annotations=take("annotations"),
         reviewer=take("reviewer"),
         blind=take("blind", False),
         opinion=None if source is None else OpinionRequest(source, *about),
-        reading=ReadOptions(
-            references=take("references"),
-            id_key=take("id_key"),
-            reference_key=take("reference_key"),
-            prediction_keys=take("prediction_key"),
-            context_keys=take("context_key"),
-            split_references=take("split_references"),
-            encoding=take("encoding"),
-        ),
+        reading=ReadOptions(**{name: take(name) for name in READING_FLAGS}),
     )
 
 
@@ -129,6 +124,5 @@ def open_review(request: Request) -> "Review":
         review = opening.open_review(request, progress)
     for note in review.notes:
         say(f"Note: {note}")
-    for warning in review.warnings:
-        say(f"Warning: {warning}")
+    warn(*review.warnings)
     return review

@@ -25,13 +25,16 @@ def say(text: str) -> None:
     click.echo(visible(text), err=True)
 
 
+def warn(*warnings: str) -> None:
+    for warning in warnings:
+        say(f"Warning: {warning}")
+
+
 def show_json(value: object) -> None:
     text = compact_json(value).decode()
     if sys.stdout.isatty():
         # JSON escapes the C0 controls, but not the others that a terminal obeys.
-        text = "".join(
-            each if each.isprintable() or each > "\uffff" else f"\\u{ord(each):04x}" for each in text
-        )
+        text = "".join(c if c.isprintable() or c > "\uffff" else f"\\u{ord(c):04x}" for c in text)
     click.echo(text.encode())
 
 

@@ -2,38 +2,24 @@
 
 from dataclasses import replace
 from itertools import islice
-from typing import TypedDict
 
 import click
 
 from stemreview.analysis import SampleScore, sample_score, waiting_rows
 from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
-from stemreview.cli.pointers import RowEntry, command_line, excerpts, row_entry
-from stemreview.export import heading, provenance
+from stemreview.cli.pointers import command_line, excerpts
+from stemreview.export import Json, heading, provenance, row_entry
 from stemreview.figures import counted, percent
 from stemreview.project import Request
 from stemreview.review import Results
 
 
-class _Sample(TypedDict):
-    name: str
-    total: int
-    passed: int
-    judged: int
-    unsure: int
-    estimate: float | None
-    interval: list[float] | None
-    next: list[RowEntry]
-
-
 @click.command("sample")
 @options.with_request()
-@click.option("--contestant", "names", multiple=True, metavar="NAME", help="Repeatable. Default: every one.")
+@options.repeatable("--contestant", "names", "NAME", "Repeatable. Default: every one.")
 @options.seed
-@click.option(
-    "--limit", type=click.IntRange(min=0), default=5, metavar="N", help="Next rows to list. Default: 5."
-)
+@options.count("--limit", 5, "Next rows to list.")
 @options.as_json
 def sample_command(request: Request, names: tuple[str, ...], seed: int, limit: int, as_json: bool) -> None:
     """Estimate the true score from a random sample.
@@ -46,8 +32,8 @@ def sample_command(request: Request, names: tuple[str, ...], seed: int, limit: i
       stemreview sample data/ --contestant 3_chatty --seed 7
     """
     review = options.open_review(request)
-    numbers = review.results.numbers_of(names) if names else review.results.numbers
-    results = review.results.finish()
+    results = review.results
+    numbers = results.numbers_of(names) if names else results.numbers
     scores = [sample_score(results, number, seed) for number in numbers]
     samples = [
         _sample(results, number, score, seed, limit) for number, score in zip(numbers, scores, strict=True)
@@ -55,19 +41,19 @@ def sample_command(request: Request, names: tuple[str, ...], seed: int, limit: i
     if as_json:
         show_json({**provenance(results), "seed": seed, "contestants": samples, "warnings": review.warnings})
         return
-    show(f"{heading(provenance(results))} · seed {seed}")
+    show(f"{heading(results)} · seed {seed}")
     for sample, score in zip(samples, scores, strict=True):
         show()
         _show_sample(sample, score)
-    if first := next((each for sample in samples for each in sample["next"]), None):
+    if first := next((row for sample in samples for row in sample["next"]), None):
         show()
         _show_mark(request, first, results.field)
 
 
-def _sample(results: Results, number: int, score: SampleScore, seed: int, limit: int) -> _Sample:
+def _sample(results: Results, number: int, score: SampleScore, seed: int, limit: int) -> Json:
     tally, found = results.tally(number), score.estimate
     return {
-        "name": results.dataset.contestants[number].name,
+        "name": results.names[number],
         "total": tally.total,
         "passed": tally.passed,
         "judged": score.judged,
@@ -78,7 +64,7 @@ def _sample(results: Results, number: int, score: SampleScore, seed: int, limit:
     }
 
 
-def _show_sample(sample: _Sample, score: SampleScore) -> None:
+def _show_sample(sample: Json, score: SampleScore) -> None:
     if not sample["total"]:
         show(f"{sample['name']}: no row has this field")
         return
@@ -87,13 +73,13 @@ def _show_sample(sample: _Sample, score: SampleScore) -> None:
         show(f"Left undecided, which widens the interval: {counted(score.unsure, 'item')}.")
     if sample["next"]:
         rows = (
-            [each["item"], each["field"], "pass" if each["passed"] else "fail", *excerpts(each)]
-            for each in sample["next"]
+            [row["item"], row["field"], "pass" if row["passed"] else "fail", *excerpts(row)]
+            for row in sample["next"]
         )
         show_table(["next item", "field", "outcome", "reference", "prediction"], rows, left=range(5))
 
 
-def _show_mark(request: Request, row: RowEntry, field: str) -> None:
+def _show_mark(request: Request, row: Json, field: str) -> None:
     # Under `all`, `mark` would touch only the failing fields, and a sample needs the passing ones too.
     request = request if row["field"] == field else replace(request, field=row["field"])
     flags = ("--contestant", row["contestant"], "--item", row["item"], "--verdict", "VERDICT")

@@ -1,7 +1,8 @@
 """`score`, `stages` and `causes`: what the scoring algorithm makes of the data."""
 
+import operator
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import click
 
@@ -40,7 +41,7 @@ def print_scores(request: Request, *, by_score: bool = False, as_json: bool = Fa
     if as_json:
         show_json(board)
         return
-    show(heading(board))
+    show(heading(review.results))
     show_table(*score_table(board))
     show(assumption(review))
 
@@ -78,9 +79,9 @@ def _show_catalogue(pipeline: Pipeline, as_json: bool) -> None:
 
 
 def _show_climb(review: Review, as_json: bool) -> None:
-    results, pipeline = review.results.finish(), review.pipeline
-    names = [each.name for each in review.dataset.contestants]
-    rungs = climb(results)
+    results, pipeline = review.results, review.pipeline
+    names = results.names
+    climbed = climb(results)
     toggles = if_toggled(results)
     totals = [results.tally(number).total for number in results.numbers]
     if as_json:
@@ -88,31 +89,26 @@ def _show_climb(review: Review, as_json: bool) -> None:
             {
                 "name": name,
                 "total": totals[number],
-                "climb": [{"stage": each.stage, "passed": each.passed[number]} for each in rungs],
-                "if_toggled": {each.stage: each.passed[number] for each in toggles},
+                "climb": [{"stage": step.stage, "passed": step.passed[number]} for step in climbed],
+                "if_toggled": {toggle.stage: toggle.passed[number] for toggle in toggles},
             }
             for number, name in enumerate(names)
         ]
         show_json({**provenance(results), "contestants": contestants, "warnings": review.warnings})
         return
-    show(heading(provenance(results)))
-    steps = [[f"+ {each.stage}" if each.stage else "raw text", *_figures(each.passed)] for each in rungs]
+    show(heading(results))
+    steps = [[f"+ {step.stage}" if step.stage else "raw text", *_figures(step.passed)] for step in climbed]
     show_table(["passes after", *names], [*steps, ["out of", *_figures(totals)]])
     show()
-    changes = [
-        [
-            f"{each.stage} {'off' if each.stage in pipeline.stages else 'on'}",
-            *(
-                f"{new - old:+,}" if new != old else "·"
-                for old, new in zip(rungs[-1].passed, each.passed, strict=True)
-            ),
-        ]
-        for each in toggles
-    ]
-    show_table(["if toggled", *names], changes)
+    rows = []
+    for toggle in toggles:
+        gains = map(operator.sub, toggle.passed, climbed[-1].passed)
+        name = f"{toggle.stage} {'off' if toggle.stage in pipeline.stages else 'on'}"
+        rows.append([name, *(f"{gain:+,}" if gain else "·" for gain in gains)])
+    show_table(["if toggled", *names], rows)
 
 
-def _figures(counts: Sequence[int]) -> list[str]:
+def _figures(counts: Iterable[int]) -> list[str]:
     return [f"{count:,}" for count in counts]
 
 
@@ -132,7 +128,7 @@ def causes_command(request: Request, edits: bool, as_json: bool) -> None:
     """
     review = options.open_review(request)
     results = review.results
-    names = [each.name for each in review.dataset.contestants]
+    names = results.names
     causes = [results.cause_counts(number) for number in results.numbers]
     extras = [extra_text_counts(results, number) for number in results.numbers]
     by_edits = [edit_counts(results, number) for number in results.numbers] if edits else []
@@ -148,20 +144,25 @@ def causes_command(request: Request, edits: bool, as_json: bool) -> None:
         ]
         show_json({**provenance(results), "contestants": contestants, "warnings": review.warnings})
         return
-    show(heading(provenance(results)))
+    show(heading(results))
     if edits:
-        groups = sum(by_edits[1:], by_edits[0])
-        commonest = [group for group, _ in groups.most_common(_EDIT_GROUPS_SHOWN)]
-        show_table(
-            ["edits", *names], ([group, *_figures([each[group] for each in by_edits])] for group in commonest)
-        )
-        if len(groups) > len(commonest):
-            show(f"and {len(groups) - len(commonest):,} rarer sets of edits")
+        _show_edits(names, by_edits)
         return
     rows = []
     for cause in Cause:
-        rows.append([cause.value, *_figures([each.get(cause, 0) for each in causes])])
-        named = [each.get(cause, Counter()) for each in extras]
-        for name in dict.fromkeys(name for each in named for name in each):
-            rows.append([f"  {name}", *_figures([each.get(name, 0) for each in named])])
-    show_table(["cause", *names], [*rows, ["all fails", *_figures([sum(each.values()) for each in causes])]])
+        rows.append([cause.value, *_figures(counts.get(cause, 0) for counts in causes)])
+        named = [by_cause.get(cause, Counter()) for by_cause in extras]
+        for name in dict.fromkeys(name for counts in named for name in counts):
+            rows.append([f"  {name}", *_figures(counts[name] for counts in named)])
+    show_table(
+        ["cause", *names], [*rows, ["all fails", *_figures(sum(counts.values()) for counts in causes)]]
+    )
+
+
+def _show_edits(names: list[str], by_edits: list[Counter[str]]) -> None:
+    groups = sum(by_edits, Counter[str]())
+    commonest = [group for group, _ in groups.most_common(_EDIT_GROUPS_SHOWN)]
+    rows = ([group, *_figures(counts[group] for counts in by_edits)] for group in commonest)
+    show_table(["edits", *names], rows)
+    if len(groups) > len(commonest):
+        show(f"and {len(groups) - len(commonest):,} rarer sets of edits")

@@ -25,12 +25,10 @@ from stemreview.store import Verdict
 
 @click.command("mark")
 @options.with_request()
-@click.option(
-    "--contestant", "names", multiple=True, metavar="NAME", help="Repeatable. `all` means every one."
-)
+@options.repeatable("--contestant", "names", "NAME", "Repeatable. `all` means every one.")
 @click.option("--item", metavar="ID", help="One item.")
 @click.option("--cause", type=click.Choice([*map(str, Cause)]), help="Every open row with this cause.")
-@click.option("--verdict", "said", required=True, type=click.Choice([*map(str, Verdict), CLEAR]))
+@click.option("--verdict", "verdict_name", required=True, type=click.Choice([*map(str, Verdict), CLEAR]))
 @click.option("--note", metavar="TEXT", help="A note to keep with the verdict.")
 @click.option("--resolve", is_flag=True, help="Replace other reviewers' verdicts too, to settle a conflict.")
 @click.option(
@@ -43,7 +41,7 @@ def mark_command(
     names: tuple[str, ...],
     item: str | None,
     cause: str | None,
-    said: str,
+    verdict_name: str,
     note: str | None,
     resolve: bool,
     dry_run: bool,
@@ -63,11 +61,11 @@ def mark_command(
         raise click.UsageError("Say which rows are meant: pass either --item or --cause.")
     review = options.open_review(request)
     results = review.results
-    verdict = None if said == CLEAR else Verdict(said)
+    verdict = None if verdict_name == CLEAR else Verdict(verdict_name)
     rows = chosen_rows(results, names, Cause(cause) if cause else item or "", verdict)
     effects = []
     if verdict and (cause or dry_run):
-        forecast = Forecast(results.finish(), review.reviewer, verdict)
+        forecast = Forecast(results, review.reviewer, verdict)
         forecast.add(rows)
         effects = forecast.sentences()
     rulings = [Ruling(at, verdict, note) for at in rows]

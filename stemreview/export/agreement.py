@@ -36,10 +36,10 @@ def _reviewers(found: Agreement) -> Iterator[Table | str]:
 
 def _scorers(scorers: tuple[ScorerCheck, ...]) -> Table:
     lines = []
-    for each in scorers:
-        lines.append((each.name, each.confusion))
-        if each.confusion.total and each.ours != scorers[0].confusion:
-            lines.append(("  ours on the same", each.ours))
+    for scorer in scorers:
+        lines.append((scorer.name, scorer.confusion))
+        if scorer.confusion.total and scorer.ours != scorers[0].confusion:
+            lines.append(("  ours on the same", scorer.ours))
     rows = [
         [
             *(name, *(f"{count:,}" for count in astuple(counts))),

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
-from stemreview.export.cells import cells
+from stemreview.export.cells import cells, columns
 from stemreview.export.job import Job
-from stemreview.export.rows import COLUMNS, batches
+from stemreview.export.rows import batches
 
 _STARTS = frozenset("'=+-@\t\r")
 # Apostrophes before a formula get one more, so that taking one away again is never ambiguous.
@@ -17,7 +17,7 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def write(job: Job, stream: BinaryIO) -> int:
-    stream.write(codecs.BOM_UTF8 + _lines([COLUMNS]))
+    stream.write(codecs.BOM_UTF8 + _lines([columns(job)]))
     count = 0
     for rows in batches(job):
         stream.write(_lines(_defused(cells(row)) for row in rows))

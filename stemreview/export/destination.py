@@ -1,4 +1,4 @@
-"""Where an export goes: never onto what the review stands on, and never raw onto a terminal."""
+"""Where an export goes: never onto an input, a log or the config, and never raw to a terminal."""
 
 import io
 import os
@@ -61,7 +61,7 @@ def _kind_by_name(path: Path) -> str | None:
 
 
 def _identity(path: Path | None) -> tuple[int, int] | None:
-    """What all the names and links of a regular file have in common."""
+    """The device and inode of a regular file, which all its names and links share."""
     with suppress(OSError, ValueError):
         status = os.fstat(sys.stdout.fileno()) if path is None else os.stat(os.path.realpath(path))  # noqa: PTH116
         if stat.S_ISREG(status.st_mode):
@@ -94,7 +94,7 @@ def opened(path: Path | None, *, binary: bool = False) -> Iterator[BinaryIO]:
 
 
 class _Terminal(io.RawIOBase):
-    """Shows as marks whatever a terminal would obey. Each write is whole UTF-8 text."""
+    """Replaces control characters by visible marks. Each write is whole UTF-8 text."""
 
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream

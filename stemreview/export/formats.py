@@ -30,10 +30,10 @@ FORMATS: Mapping[str, Format] = {
     "html": Format("a report to send, in one page", ".html"),
     "markdown": Format("the scoreboard, for a pull request", ".md"),
 }
-"""Each format's module bears its name, has a `write`, and is imported only when it is wanted."""
+"""Each format has a module of its name with a `write` function, which is imported on first use."""
 
 _BY_SUFFIX = {
-    **{each.suffix: name for name, each in FORMATS.items() if each.suffix},
+    **{format.suffix: name for name, format in FORMATS.items() if format.suffix},
     ".htm": "html",
     ".markdown": "markdown",
 }
@@ -75,7 +75,7 @@ def _export_folder(job: Job, folder: Path | None) -> int:
     if folder is None:
         raise StemreviewError("The result format is a file for each contestant. Name their folder with -o.")
     review = job.review
-    paths = [folder / name for name in result.file_names([each.name for each in review.dataset.contestants])]
+    paths = [folder / name for name in result.file_names(review.results.names)]
     refuse_input_folder(review, folder)
     refuse_protected(review, [folder, *paths])
     count = 0

@@ -22,6 +22,11 @@ class Job:
     def __post_init__(self) -> None:
         object.__setattr__(self, "only", filter_name(self.only))
 
+    @property
+    def kept(self) -> list[str]:
+        """The columns of the input that exported rows carry."""
+        return list(dict.fromkeys(self.review.request.reading.extra_keys))
+
     def blocks(self, contestant: int | None = None) -> Iterator[list[Position]]:
         """The chosen rows of one contestant or of all, a block at a time. No block is empty."""
         results = self.review.results

@@ -8,7 +8,7 @@ from stemreview.export.job import Job
 from stemreview.export.rows import batches
 
 # JSON allows these raw, but `str.splitlines` and some editors end a line at each.
-_LINE_ENDS = {each.encode(): f"\\u{ord(each):04x}".encode() for each in "\x85\u2028\u2029"}
+_LINE_ENDS = {end.encode(): f"\\u{ord(end):04x}".encode() for end in "\x85\u2028\u2029"}
 
 
 def write(job: Job, stream: BinaryIO) -> int:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from stemreview.data import Position, output_key
 from stemreview.diff import one_line
 from stemreview.export.job import Job
 from stemreview.review import DECIDING, Mark, Results, is_correct, label_of
+from stemreview.scorer import answer_of
 
 
 class ExportedRow(TypedDict):
@@ -30,15 +31,18 @@ class ExportedRow(TypedDict):
     match: str
     context: list[str]
     key: str
-
-
-COLUMNS = tuple(ExportedRow.__annotations__)
+    answer: str | None
+    extra: NotRequired[dict[str, str | None]]
 
 
 def batches(job: Job) -> Iterator[list[ExportedRow]]:
     results = job.review.results
     for positions in job.blocks():
-        yield [_exported(results, at) for at in positions]
+        rows = [_exported(results, at) for at in positions]
+        for row, at in zip(rows, positions, strict=True) if job.kept else ():
+            columns = results.dataset.contestants[at.contestant].extras
+            row["extra"] = {name: columns[name][at.item] if name in columns else None for name in job.kept}
+        yield rows
 
 
 def _exported(results: Results, at: Position) -> ExportedRow:
@@ -68,6 +72,7 @@ def _exported(results: Results, at: Position) -> ExportedRow:
         "match": results.pipeline.match,
         "context": list(row.context),
         "key": output_key(row),
+        "answer": answer_of(results.pipeline, row),
     }
 
 

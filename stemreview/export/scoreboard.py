@@ -1,9 +1,11 @@
 """The scoreboard, as JSON and as the cells of a table."""
 
 import unicodedata
+from dataclasses import asdict
 from typing import NamedTuple, NotRequired, TypedDict
 
 from stemreview.analysis import wilson
+from stemreview.export.entries import Json
 from stemreview.figures import count_range, percent, percent_range
 from stemreview.review import Results, Review
 from stemreview.version import __version__
@@ -13,14 +15,6 @@ class Adjudicated(TypedDict):
     total: int
     passed: int
     open: int
-
-
-class RecordedScore(TypedDict):
-    tool: str
-    metric: str
-    total: int
-    passed: int
-    differs: int
 
 
 class ContestantScore(TypedDict):
@@ -37,7 +31,7 @@ class ContestantScore(TypedDict):
     stale: int
     conflicts: int
     item_set: int
-    recorded: NotRequired[list[RecordedScore]]
+    recorded: NotRequired[list[Json]]
 
 
 class Provenance(TypedDict):
@@ -62,7 +56,7 @@ class Table(NamedTuple):
 
 
 def provenance(results: Results) -> Provenance:
-    """What every report records, so that its figures can be had again."""
+    """What every report records, so that its figures can be reproduced."""
     return {
         "field": results.field,
         "stages": list(results.pipeline.stages),
@@ -76,11 +70,11 @@ def build_scoreboard(review: Review, *, by_score: bool = False) -> Scoreboard:
     results = review.results.finish(explain=True)
     scores = [
         _score(review, number, item_set)
-        for item_set, cohort in enumerate(review.results.item_sets, 1)
-        for number in cohort
+        for item_set, numbers in enumerate(review.results.item_sets, 1)
+        for number in numbers
     ]
-    order = [each.name for each in review.dataset.contestants]
-    scores.sort(key=lambda each: (each["item_set"], -each["rate"]) if by_score else order.index(each["name"]))
+    place = results.names.index
+    scores.sort(key=lambda score: (score["item_set"], -score["rate"]) if by_score else place(score["name"]))
     return {**provenance(results), "contestants": scores, "notes": review.notes, "warnings": review.warnings}
 
 
@@ -103,19 +97,14 @@ def _score(review: Review, number: int, item_set: int) -> ContestantScore:
         "item_set": item_set,
     }
     if contestant.recorded:
-        score["recorded"] = [
-            RecordedScore(
-                tool=it.tool, metric=it.metric, total=it.total, passed=it.passed, differs=it.differs
-            )
-            for it in review.recorded(number)
-        ]
+        score["recorded"] = list(map(asdict, review.recorded(number)))
     return score
 
 
 def score_table(board: Scoreboard) -> Table:
-    """Contestants stand with their own item set. A column with nothing to say for anyone is left out."""
-    scores = sorted(board["contestants"], key=lambda each: each["item_set"])
-    rows = [_cells(each, several_sets=scores[-1]["item_set"] > 1) for each in scores]
+    """Contestants are grouped by item set. A column that is empty for everyone is left out."""
+    scores = sorted(board["contestants"], key=lambda score: score["item_set"])
+    rows = [_cells(score, several_sets=scores[-1]["item_set"] > 1) for score in scores]
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
     return Table(headings, [[row[heading] for heading in headings] for row in rows])
 
@@ -135,21 +124,20 @@ def _cells(score: ContestantScore, *, several_sets: bool) -> dict[str, str]:
         "unparsed": f"{score['unparsed']:,}" if score["unparsed"] else "",
         "stale": f"{score['stale']:,}" if score["stale"] else "",
         "conflicts": f"{score['conflicts']:,}" if score["conflicts"] else "",
-        "recorded": ", ".join(f"{each['metric']} {each['passed']:,}/{each['total']:,}" for each in recorded),
+        "recorded": ", ".join("{metric} {passed:,}/{total:,}".format_map(metric) for metric in recorded),
         "differs": f"{recorded[0]['differs']:,}" if recorded else "",
     }
 
 
-def heading(source: Provenance) -> str:
-    return (
-        f"field {source['field']} · stages {','.join(source['stages']) or 'none'} · match {source['match']}"
-    )
+def heading(results: Results) -> str:
+    stages = ",".join(results.pipeline.stages) or "none"
+    return f"field {results.field} · stages {stages} · match {results.pipeline.match}"
 
 
 def assumption(review: Review) -> str:
     """What the adjudicated range rests on."""
     tallies = [review.results.tally(number) for number in review.results.numbers]
-    checked, passes = sum(each.checked_passes for each in tallies), sum(each.passes for each in tallies)
+    checked, passes = sum(tally.checked_passes for tally in tallies), sum(tally.passes for tally in tallies)
     return (
         "After review, the true count lies in that range if the unreviewed passes are right "
         f"({checked:,} of {passes:,} checked)."

@@ -15,9 +15,9 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from stemreview.diff import ELLIPSIS
 from stemreview.errors import StemreviewError
-from stemreview.export.cells import cells
+from stemreview.export.cells import cells, columns
 from stemreview.export.job import Job
-from stemreview.export.rows import COLUMNS, batches
+from stemreview.export.rows import batches
 from stemreview.store import Verdict
 
 MOST_ROWS = 1_048_575
@@ -49,7 +49,7 @@ def write(job: Job, stream: BinaryIO) -> int:
     book.properties.creator = "stemreview"
     sheet = book.create_sheet("rows")
     try:
-        count, cut = _append_rows(job, sheet, _append_header(sheet, COLUMNS))
+        count, cut = _append_rows(job, sheet, _append_header(sheet, columns(job)))
     except BaseException:
         # A sheet that is left open prints errors when it is garbage-collected.
         with suppress(Exception):
@@ -78,10 +78,10 @@ def _refuse_too_many_rows(job: Job) -> None:
         raise StemreviewError(f"A sheet holds {MOST_ROWS:,} rows, and this export has {count:,}. {_REMEDY}")
 
 
-def _append_header(sheet: Any, columns: Sequence[str]) -> list[Cell]:
+def _append_header(sheet: Any, names: Sequence[str]) -> list[Cell]:
     """Lay out the sheet. Returns a styled cell for each column, to reuse, because styling a cell is slow."""
     header, body = [], []
-    for number, name in enumerate(columns, 1):
+    for number, name in enumerate(names, 1):
         column = sheet.column_dimensions[get_column_letter(number)]
         heading, cell = WriteOnlyCell(sheet), WriteOnlyCell(sheet)
         column.width = _WIDTHS.get(name, _DEFAULT_WIDTH)
@@ -94,7 +94,7 @@ def _append_header(sheet: Any, columns: Sequence[str]) -> list[Cell]:
         body.append(cell)
     sheet.freeze_panes = "A2"
     dropdown = DataValidation(type="list", formula1=f'"{",".join(Verdict)}"', allow_blank=True)
-    letter = get_column_letter(columns.index("verdict") + 1)
+    letter = get_column_letter(names.index("verdict") + 1)
     dropdown.add(f"{letter}2:{letter}{MOST_ROWS + 1}")
     sheet.data_validations.append(dropdown)
     sheet.append(header)

@@ -1,9 +1,21 @@
 """What the user asked for, by flags or by the arguments of `load`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from stemreview.data import ReadOptions
+
+READING_FLAGS = {
+    "references": "--references",
+    "id_key": "--id-key",
+    "reference_key": "--reference-key",
+    "prediction_keys": "--prediction-key",
+    "context_keys": "--context-key",
+    "split_references": "--split-references",
+    "encoding": "--encoding",
+    "extra_keys": "--keep",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,3 +43,11 @@ class Request:
     blind: bool = False
     opinion: OpinionRequest | None = None
     reading: ReadOptions = ReadOptions()  # noqa: RUF009 (frozen)
+
+
+def reading_flags(reading: ReadOptions) -> Iterator[tuple[str, str]]:
+    """The flags and values that read the data in this way. An empty text is a value too."""
+    for name, flag in READING_FLAGS.items():
+        value = getattr(reading, name)
+        values = value if isinstance(value, tuple) else [value]
+        yield from ((flag, str(given)) for given in values if given is not None)

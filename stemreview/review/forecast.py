@@ -24,12 +24,9 @@ class Forecast:
         for position in positions:
             judged = marks.locator.covered(position, self._verdict)
             for at in judged:
-                others = (
-                    statement
-                    for statement in marks.standing(at).statements
-                    if statement.reviewer != self._reviewer
-                )
-                self._settle(at, [self._verdict, *(statement.verdict for statement in others)])
+                statements = marks.standing(at).statements
+                others = [other.verdict for other in statements if other.reviewer != self._reviewer]
+                self._settle(at, [self._verdict, *others])
             if marks.mark(position) is Mark.BAD_REFERENCE:
                 self._withdraw_bad_reference(position)
 
@@ -38,14 +35,8 @@ class Forecast:
         for at in marks.locator.covered(position, Verdict.BAD_REFERENCE):
             if at not in self._marks:
                 statements = marks.standing(at).statements
-                self._settle(
-                    at,
-                    [
-                        statement.verdict
-                        for statement in statements
-                        if (statement.reviewer, statement.verdict) != own
-                    ],
-                )
+                kept = [other.verdict for other in statements if (other.reviewer, other.verdict) != own]
+                self._settle(at, kept)
 
     def _settle(self, at: Position, values: list[Verdict | None]) -> None:
         verdict, conflict = settle(values)
@@ -67,8 +58,7 @@ class Forecast:
 
 
 def describe_shifts(results: Results, before: list[Tally], after: list[Tally]) -> list[str]:
-    names = [contestant.name for contestant in results.dataset.contestants]
-    sentences = []
+    names, sentences = results.names, []
     for item_set in results.item_sets:
         for number in item_set:
             if not (shift := _shift(before[number], after[number])):

@@ -6,8 +6,6 @@ from stemreview.store import Verdict
 
 
 class Label(StrEnum):
-    """What an outcome and a verdict mean together."""
-
     UNREVIEWED = "unreviewed"
     MODEL_ERROR = "model_error"
     ALGORITHM_ERROR = "algorithm_error"
@@ -19,7 +17,7 @@ class Label(StrEnum):
 
 
 class Mark(IntEnum):
-    """What the verdicts say about a row, as a byte. A stale verdict is label but never counts."""
+    """What the verdicts say about a row, as a byte. A stale verdict is shown but never counts."""
 
     NONE = 0
     ACCEPTABLE = 1

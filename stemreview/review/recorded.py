@@ -15,8 +15,8 @@ class RecordedScore:
 
     tool: str
     metric: str
-    passed: int
     total: int
+    passed: int
     differs: int
 
 
@@ -50,9 +50,8 @@ def recorded_score(
         for wanted in (True, False)
     )
     differs = len(tool_passes & failing) + len(tool_fails & passing)
-    return RecordedScore(
-        recorded.tool, recorded.metric, len(tool_passes), len(tool_passes | tool_fails), differs
-    )
+    total = len(tool_passes | tool_fails)
+    return RecordedScore(recorded.tool, recorded.metric, total, len(tool_passes), differs)
 
 
 def starting_point(dataset: Dataset, cache: OutcomeCache) -> StartingPoint | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from stemreview.data import ALL_FIELDS, Dataset, Position
 from stemreview.errors import StemreviewError
-from stemreview.review.labels import Label, Mark, label_of
+from stemreview.review.labels import Label, Mark, is_correct, label_of
 from stemreview.review.marks import Marks
 from stemreview.review.outcomes import (
     ABSENT,
@@ -54,6 +54,7 @@ class Results:
         self.pipeline = pipeline
         self.field = field
         self.numbers = range(len(dataset.contestants))
+        self.names = [contestant.name for contestant in dataset.contestants]
         self._cache = cache
         self._fields = [self._fields_in_view(contestant.items.fields) for contestant in dataset.contestants]
         self._outcomes = {name: cache.under(pipeline, name) for fields in self._fields for name in fields}
@@ -84,20 +85,16 @@ class Results:
         """The contestants, grouped by the items that they answered. Only one group makes a ranking."""
         return self.dataset.item_sets(self.field)
 
-    def number_of(self, name: str) -> int:
-        names = [contestant.name for contestant in self.dataset.contestants]
-        if name not in names:
-            raise StemreviewError(f"No contestant is named {name!r}. Choose one of: {', '.join(names)}.")
-        return names.index(name)
-
     def numbers_of(self, names: Sequence[str]) -> Sequence[int]:
         """The contestants with these names. `all` is every one, and a lone contestant needs no name."""
-        known = [contestant.name for contestant in self.dataset.contestants]
-        if (not names and len(known) == 1) or ("all" in names and "all" not in known):
+        known = ", ".join(self.names)
+        if (not names and len(self.names) == 1) or ("all" in names and "all" not in self.names):
             return self.numbers
         if not names:
-            raise StemreviewError(f"Name the contestant, or `all` of them: {', '.join(known)}.")
-        return list(dict.fromkeys(map(self.number_of, names)))
+            raise StemreviewError(f"Name the contestant, or `all` of them: {known}.")
+        if unknown := [name for name in names if name not in self.names]:
+            raise StemreviewError(f"No contestant is named {unknown[0]!r}. Choose one of: {known}.")
+        return list(dict.fromkeys(map(self.names.index, names)))
 
     def blocks(self, contestant: int) -> range:
         return blocks_for(len(self.dataset.contestants[contestant].items))
@@ -137,6 +134,10 @@ class Results:
 
     def label(self, at: Position) -> Label:
         return label_of(self.passes(at), self.marks.mark(at))
+
+    def is_right(self, at: Position, *, adjudicated: bool) -> bool | None:
+        """The outcome or, if `adjudicated`, what the verdicts make of it. A bad reference is then None."""
+        return is_correct(self.passes(at), self.marks.mark(at)) if adjudicated else self.passes(at)
 
     def extra_text(self, at: Position) -> str | None:
         """What a failing row's extra text is, in the item's own terms."""

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cli.running import invoke, invoke_json, printed_command
+from tests.cli.running import invoke, invoke_json, printed_command, run, run_json, write_csv
 from tests.support import SAMPLE, write_records
 
 
@@ -50,3 +50,10 @@ def test_an_unknown_contestant_is_bad_usage():
     result = invoke("sample", SAMPLE, "--contestant", "nobody")
     assert result.exit_code == 2
     assert "1_careful" in result.stderr
+
+
+def test_the_printed_command_keeps_an_empty_separator():
+    write_csv("run.csv", ["id", "reference", "prediction"], ["1", "['a', 'b']", "a"])
+    printed = printed_command(run("sample", "run.csv", "--split-references", "").stdout)
+    run(*printed[:-1], "unacceptable")
+    assert run_json("sample", "run.csv", "--split-references", "")["contestants"][0]["judged"] == 1

@@ -74,7 +74,7 @@ def gather(job: Job) -> Figures:
     scores = build_scoreboard(review)["contestants"]
     lines = [_line(results, number, scores[number], steps) for number in results.numbers]
     return Figures(
-        item_sets=[[lines[number] for number in cohort] for cohort in review.results.item_sets],
+        item_sets=[[lines[number] for number in numbers] for numbers in review.results.item_sets],
         steps=steps,
         causes=[cause for cause in Cause if any(cause in line.causes for line in lines)],
         labels=results.label_counts(),

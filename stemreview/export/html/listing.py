@@ -65,7 +65,7 @@ class Listing:
     only: str | None
 
     def has(self, contestant: int, cause: Cause) -> bool:
-        return any(each.contestant == contestant and each.cause is cause for each in self.entries)
+        return any(entry.contestant == contestant and entry.cause is cause for entry in self.entries)
 
 
 def gather(job: Job) -> Listing:
@@ -79,8 +79,8 @@ def gather(job: Job) -> Listing:
             totals[at.contestant, kind] += 1
             if totals[at.contestant, kind] <= MOST_LISTED:
                 kinds[at.contestant].setdefault(kind, []).append(at)
-    # Contestants take turns, and within each its kinds of row do, so that no rare kind is crowded out.
-    chosen = _in_turns([_in_turns(list(each.values())) for each in kinds])
+    # Take rows from each contestant and each kind in turn, so that no rare kind is crowded out.
+    chosen = _in_turns([_in_turns(list(rows.values())) for rows in kinds])
     chosen.sort(key=lambda at: (at.contestant, at.item, results.fields_of(at.contestant).index(at.field)))
     return Listing(
         [_entry(job, at) for at in chosen], totals.total(), None if job.only == EVERY_ROW else job.only
@@ -97,7 +97,7 @@ def _in_doubt(job: Job, at: Position) -> bool:
 
 
 def _in_turns(queues: Sequence[Sequence[T]]) -> list[T]:
-    taken = (each for turn in zip_longest(*queues) for each in turn if each is not None)
+    taken = (row for turn in zip_longest(*queues) for row in turn if row is not None)
     return list(islice(taken, MOST_LISTED))
 
 
@@ -107,7 +107,7 @@ def _entry(job: Job, at: Position) -> Entry:
     pipeline, row, risk = results.pipeline, results.dataset.row(at), results.risk(at)
     contestant, diff = results.dataset.contestants[at.contestant], diff_raw(pipeline, row)
     closest = "".join(span.text for span in diff.reference)
-    others = [each for each in row.references if each != closest]
+    others = [reference for reference in row.references if reference != closest]
     return Entry(
         contestant=at.contestant,
         name=row.contestant,
@@ -119,7 +119,7 @@ def _entry(job: Job, at: Position) -> Entry:
         standing=results.marks.standing(at),
         reference=_pieces(diff.reference) if row.references else None,
         prediction=None if row.prediction is None else _pieces(diff.prediction),
-        other_references=[_plain(each) for each in others[:_MOST_REFERENCES]],
+        other_references=list(map(_plain, others[:_MOST_REFERENCES])),
         references_left_out=len(others[_MOST_REFERENCES:]),
         context=_plain("\n\n".join([*contestant.inputs_of(at.item).values(), *row.context])),
         extra_text=results.extra_text(at),
@@ -142,7 +142,7 @@ def _pieces(spans: Sequence[Span]) -> list[Piece]:
     room = _LONGEST_TEXT
     for number, span in enumerate(spans):
         if room <= 0:
-            return [*pieces, _gap(sum(len(each.text) for each in spans[number:]))]
+            return [*pieces, _gap(sum(len(rest.text) for rest in spans[number:]))]
         if len(span.text) <= _LONGEST_RUN:
             pieces += _painted([span])
         else:

@@ -1,10 +1,10 @@
-"""What it takes to have a report's figures again: the pipeline, the files and the command."""
+"""How to reproduce a report's figures: the pipeline, the files and the command."""
 
 import os
 import platform
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -12,8 +12,9 @@ from typing import NamedTuple
 from stemreview.diff import one_line
 from stemreview.export.job import EVERY_ROW, Job
 from stemreview.files import LOG_SUFFIX, short
+from stemreview.project import reading_flags
 from stemreview.review import Review
-from stemreview.scorer import MATCH_RULES, Pipeline, RegexStage
+from stemreview.scorer import Pipeline, RegexStage
 
 _CONFIG = "report.toml"
 _CHUNK_BYTES = 1 << 22
@@ -46,12 +47,11 @@ def gather(job: Job) -> Method:
     review, pipeline = job.review, job.review.pipeline
     changed, config = review.changed_files(), _config(pipeline)
     ledger = review.marks.ledger
-    threshold = pipeline.match.partition(":")[2]
     return Method(
         stages=[(name, pipeline.summary(name)) for name in pipeline.stages],
-        match_summary=MATCH_RULES.get(pipeline.match) or MATCH_RULES["f1:0.5"].replace("0.5", threshold),
+        match_summary=pipeline.rule.summary,
         python=platform.python_version(),
-        reviewers=sorted({each.reviewer for key in ledger.keys for each in ledger.standing(key)}),
+        reviewers=sorted({statement.reviewer for key in ledger.keys for statement in ledger.standing(key)}),
         notes=review.notes,
         inputs=[_fingerprint(job, path, path in changed) for path in dict.fromkeys(review.inputs)],
         logs=[_fingerprint(job, path) for path in sorted(review.log.folder.glob(f"[!.]*{LOG_SUFFIX}"))],
@@ -78,33 +78,27 @@ def _command(review: Review, only: str, *, with_config: bool) -> Iterator[str]:
     reading, opinion, pipeline = review.workspace.reading, review.request.opinion, review.pipeline
     stages = ",".join(pipeline.stages) or "none"
     flags: list[tuple[str, object]] = [
-        ("field", review.results.field),
-        ("config", _CONFIG) if with_config else ("stages", stages),
-        ("match", pipeline.match),
-        ("annotations", short(review.log.folder)),
-        ("references", reading.references and short(reading.references)),
-        ("id-key", reading.id_key),
-        ("reference-key", reading.reference_key),
-        *(("prediction-key", key) for key in reading.prediction_keys),
-        *(("context-key", key) for key in reading.context_keys),
-        ("split-references", reading.split_references),
-        ("encoding", reading.encoding),
-        ("opinion", opinion and opinion.source),
-        ("opinion-key", opinion and opinion.key),
-        ("opinion-threshold", opinion and opinion.threshold),
-        ("opinion-field", opinion and opinion.field),
-        ("only", None if only == EVERY_ROW else only),
+        ("--field", review.results.field),
+        ("--config", _CONFIG) if with_config else ("--stages", stages),
+        ("--match", pipeline.match),
+        ("--annotations", short(review.log.folder)),
+        *reading_flags(replace(reading, references=reading.references and short(reading.references))),
+        ("--opinion", opinion and opinion.source),
+        ("--opinion-key", opinion and opinion.key),
+        ("--opinion-threshold", opinion and opinion.threshold),
+        ("--opinion-field", opinion and opinion.field),
+        ("--only", None if only == EVERY_ROW else only),
     ]
     paths = map(str, map(short, review.request.paths))
     yield "stemreview export " + " ".join(_shell_word("./" * path.startswith("-") + path) for path in paths)
-    yield from (f"--{name} {_shell_word(str(value))}" for name, value in flags if value is not None)
+    yield from (f"{flag} {_shell_word(str(value))}" for flag, value in flags if value is not None)
     if review.request.blind:
         yield f"--blind --reviewer {_shell_word(review.reviewer)}"
     yield "-o report.html"
 
 
 def _shell_word(word: str) -> str:
-    """What the page would show as a mark is spelled in bytes, so that the command can be copied."""
+    """A word with control characters is written as $'\\x..' escapes, so that the command can be copied."""
     if one_line(word) == word:
         return shlex.quote(word)
     try:
@@ -132,4 +126,4 @@ def _config(pipeline: Pipeline) -> str | None:
 def _toml(text: str) -> str:
     """A string with every unseen character escaped, which a TOML library would write raw."""
     escaped = text.replace("\\", "\\\\").replace('"', '\\"')
-    return '"' + "".join(each if one_line(each) == each else f"\\U{ord(each):08X}" for each in escaped) + '"'
+    return '"' + "".join(c if one_line(c) == c else f"\\U{ord(c):08X}" for c in escaped) + '"'

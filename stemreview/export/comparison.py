@@ -1,0 +1,88 @@
+"""The JSON of `compare`, which the command prints and the Python API returns."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from stemreview.analysis import duel, failed_by_all, grid_row
+from stemreview.data import Position
+from stemreview.errors import StemreviewError
+from stemreview.export.entries import Json, item_name, row_entry
+from stemreview.export.scoreboard import provenance
+from stemreview.review import Results, Review
+
+
+def compare_report(review: Review, names: Sequence[str], *, adjudicated: bool, grid: bool) -> Json:
+    """With no names, every pair of contestants that answered the same items."""
+    results = review.results
+    chosen = results.numbers_of(names) if names else results.numbers
+    pairs = _pairs(results, chosen)
+    if not pairs and not grid:
+        raise StemreviewError(
+            f"{results.names[0]} is the only contestant. Pass the path of another one too."
+            if len(results.names) == 1
+            else "There is no pair that answered the same items. To compare two on the ids that they share, "
+            "name both with --contestant."
+        )
+    return {
+        **provenance(results),
+        "adjudicated": adjudicated,
+        "pairs": [_pair(results, *pair, adjudicated) for pair in pairs],
+        "failed_by_all": _failed_by_all(results, chosen),
+        **({"grid": list(_grid(results, chosen, adjudicated))} if grid else {}),
+        "warnings": review.warnings,
+    }
+
+
+def _pairs(results: Results, chosen: Sequence[int]) -> list[tuple[int, int]]:
+    """Contestants with different items are paired only by name. A lone name is paired with its item set."""
+    if chosen is results.numbers:
+        return [pair for item_set in results.item_sets for pair in combinations(item_set, 2)]
+    if len(chosen) > 1:
+        return list(combinations(chosen, 2))
+    [named] = chosen
+    [item_set] = (item_set for item_set in results.item_sets if named in item_set)
+    return [(named, other) for other in item_set if other != named]
+
+
+def _pair(results: Results, first: int, second: int, adjudicated: bool) -> Json:
+    found = duel(results, first, second, adjudicated=adjudicated)
+    items = results.dataset.contestants[first].items
+    return {
+        "first": results.names[first],
+        "second": results.names[second],
+        "shared": found.shared,
+        "both": found.both,
+        "neither": found.neither,
+        "only_first": len(found.only_first),
+        "only_second": len(found.only_second),
+        "p": found.p,
+        "sentence": found.sentence,
+        "only_first_items": [item_name(items, index) for index in found.only_first],
+        "only_second_items": [item_name(items, index) for index in found.only_second],
+    }
+
+
+def _failed_by_all(results: Results, chosen: Sequence[int]) -> list[Json]:
+    """The rows that every contestant fails, with each reference listed once."""
+    found: dict[object, Position] = {}
+    for items, number in {results.dataset.contestants[number].items: number for number in chosen}.items():
+        for at in failed_by_all(results, number):
+            found.setdefault((items.ids[at.item], at.field, items.references[at.field][at.item]), at)
+    entries = (row_entry(results, at) for at in found.values())
+    return [{key: entry[key] for key in ("item", "field", "references")} for entry in entries]
+
+
+def _grid(results: Results, chosen: Sequence[int], adjudicated: bool) -> Iterator[Json]:
+    for item_set in results.item_sets:
+        if numbers := [number for number in chosen if number in item_set]:
+            items = results.dataset.contestants[numbers[0]].items
+            for index in range(len(items)):
+                rows = grid_row(results, Position(numbers[0], index, ""))
+                cells = {
+                    results.names[number]: {
+                        field: at and results.is_right(at, adjudicated=adjudicated)
+                        for field, at in zip(results.dataset.fields, rows[number], strict=True)
+                    }
+                    for number in numbers
+                }
+                yield {"item": item_name(items, index), "contestants": cells}
