@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from stemreview.cli import commands
 from stemreview.export.formats import FORMATS
 from stemreview.project.config import Config, read_config
-from stemreview.readers.tools import FORMATS as TOOL_FORMATS
+from stemreview.readers.tools import READERS as TOOL_FORMATS
 from stemreview.review.filters import FILTERS
 from stemreview.scorer.catalogue import CATALOGUE, PRESETS
 from stemreview.scorer.causes import Cause

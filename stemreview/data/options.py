@@ -13,10 +13,9 @@ Progress: TypeAlias = Callable[[Path, int, int], None]
 class ReadOptions:
     """How to read the data, from flags and the config. What is unset is guessed.
 
-    `only_field` is a hint from a command that needs one field: a reader may leave out the others where
-    the file has this one. `extra_keys` names further columns to keep where they exist. `keys_from` is the
-    config, where that and no flag names the reference or the prediction. `skip_contexts` is a hint too, from
-    a command that neither shows a context nor needs a key.
+    `extra_keys` names columns to carry along where they exist, and changes nothing else. `opinion_keys` are
+    carried along too, and are never guessed to be predictions. `keys_from` is the config file, if the
+    reference or the prediction is named there and by no flag.
     """
 
     references: Path | None = None
@@ -27,6 +26,10 @@ class ReadOptions:
     split_references: str | None = None
     encoding: str | None = None
     extra_keys: tuple[str, ...] = ()
-    only_field: str | None = None
-    skip_contexts: bool = False
+    opinion_keys: tuple[str, ...] = ()
     keys_from: Path | None = None
+
+    @property
+    def kept_keys(self) -> tuple[str, ...]:
+        """The names under which columns go into `Contestant.extras`."""
+        return tuple(dict.fromkeys((*self.extra_keys, *self.opinion_keys)))

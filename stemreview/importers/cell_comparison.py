@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from stemreview.readers.values import as_prediction, list_in_text, parse_json
+from stemreview.readers import as_prediction, list_in_text, parse_json
 
 _LONGEST_XLSX_CELL = 32_767
 _SERIAL_DAY_ZERO, _LAST_SERIAL_DAY = date(1899, 12, 30), 100_000

@@ -15,8 +15,7 @@ from stemreview.importers.cell_values import are_scores, canonical_word, mostly_
 from stemreview.importers.join_columns import column_named, guess_join_columns
 from stemreview.importers.table_join import JoinFailure, JoinScope, TableJoin
 from stemreview.project import OpinionRequest
-from stemreview.readers import Table, names, read_table
-from stemreview.readers.discover import discover
+from stemreview.readers import Table, discover, names, read_table
 
 FEEDBACK_NAMES = ("feedback", "reason", "reasoning", "explanation", "rationale", "critique", "comment")
 _OUTCOME_NAMES = (

@@ -20,9 +20,7 @@ from stemreview.importers.cell_comparison import (
     without_formula_guard,
 )
 from stemreview.importers.join_columns import OUTPUT_KEY, JoinColumns
-from stemreview.readers import Table
-from stemreview.readers.fields import find_object
-from stemreview.readers.values import as_text, lookup
+from stemreview.readers import Table, as_text, find_object, lookup
 from stemreview.scorer import TEXT_FIELD, as_tuple
 
 _SAMPLE_ROWS = 200

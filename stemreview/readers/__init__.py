@@ -1,6 +1,23 @@
-"""Reading result files as they are: `load` for results, and `read_table` for any other table."""
+"""Reading files as they are: `load` and `load_tables` for results, and `read_table` for other tables."""
 
+from stemreview.readers import names
+from stemreview.readers.columns import find_object
+from stemreview.readers.discovery import discover
 from stemreview.readers.loader import load, load_tables
-from stemreview.readers.table import Table, read_table
+from stemreview.readers.syntax import as_prediction, as_text, list_in_text, lookup, parse_json
+from stemreview.readers.text_table import Table, read_table
 
-__all__ = ["Table", "load", "load_tables", "read_table"]
+__all__ = [
+    "Table",
+    "as_prediction",
+    "as_text",
+    "discover",
+    "find_object",
+    "list_in_text",
+    "load",
+    "load_tables",
+    "lookup",
+    "names",
+    "parse_json",
+    "read_table",
+]

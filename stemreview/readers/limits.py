@@ -1,8 +1,10 @@
-"""The most that is read. Each limit lies well above real use, and input past it is refused at once."""
+"""Limits on the size of input. Each lies well above real use, and input past it is refused at once."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from stemreview.errors import InputError
+from stemreview.scorer import Texts, as_tuple
 
 MAX_FILE_BYTES = 8 * 2**30
 """One file, after decompression."""
@@ -12,8 +14,8 @@ MAX_EXPANSION = 200
 
 FREE_EXPANSION_BYTES = 64 * 2**20
 
-MAX_RECORD_BYTES = 64 * 2**20
-"""One line, or one JSON string."""
+MAX_LINE_CHARS = 64 * 2**20
+"""One line of delimited or line-aligned text, or a JSON string that is never closed."""
 
 MAX_TEXT_CHARS = 5_000_000
 """One id, reference, prediction or context."""
@@ -29,10 +31,10 @@ MAX_FIELDS = 1_000
 
 
 class LimitError(Exception):
-    """Input past a limit, found where its file is not known. The loader adds the file's name."""
+    """Input past a limit, raised by code that does not know the file. `Source.reading` adds its name."""
 
-    def naming(self, path: Path, place: str | None = None) -> InputError:
-        return InputError(path, str(self), "Check that it holds results, or cut it down.", place)
+    def for_file(self, path: Path) -> InputError:
+        return InputError(path, str(self), "Check that it holds results, or cut it down.")
 
 
 def too_deep() -> LimitError:
@@ -47,14 +49,22 @@ def check_size(unpacked: int, packed: int) -> None:
         raise LimitError(f"the data expands past the limit of {MAX_EXPANSION} times its compressed size")
 
 
-def check_record(size: int) -> None:
-    if size > MAX_RECORD_BYTES:
-        raise LimitError(f"a line or value is longer than the limit of {MAX_RECORD_BYTES // 2**20} MiB")
+def check_line(length: int) -> None:
+    if length > MAX_LINE_CHARS:
+        raise LimitError(f"a line or value is longer than the limit of {MAX_LINE_CHARS // 2**20} MiB")
 
 
 def check_text(length: int) -> None:
     if length > MAX_TEXT_CHARS:
         raise LimitError(f"a text is longer than the limit of {MAX_TEXT_CHARS:,} characters")
+
+
+def check_texts(columns: Iterable[Sequence[Texts | None]]) -> None:
+    for column in columns:
+        texts = list(filter(None, column))
+        if tuple in set(map(type, texts)):
+            texts = [text for cell in texts for text in as_tuple(cell)]
+        check_text(max(map(len, texts), default=0))
 
 
 def check_columns(count: int) -> None:

@@ -1,27 +1,29 @@
-"""Loading paths into a dataset: each file goes to the first format that knows it."""
+"""Loading paths into a dataset: each file goes to the first reader that recognises it."""
 
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from stemreview.data import Contestant, Dataset, Items, Progress, ReadOptions
+from stemreview.data import Contestant, Dataset, Progress, ReadOptions
 from stemreview.errors import ColumnsError, InputError, StemreviewError
 from stemreview.files import LOG_SUFFIX
-from stemreview.readers.blocks import check_lengths
-from stemreview.readers.decode import check_encoding
-from stemreview.readers.discover import discover, is_folder
-from stemreview.readers.format import Format, Load, NotResultsError
-from stemreview.readers.items import oddities, share_items
-from stemreview.readers.layout import UnclearColumnsError
-from stemreview.readers.memory import MemorySource
-from stemreview.readers.naming import in_name_order
-from stemreview.readers.source import Source
-from stemreview.readers.syntax import SAVE_AS_TABLE, TABLE_SUFFIXES, other_kind
-from stemreview.readers.tables import TABLES
-from stemreview.readers.tools import FORMATS as TOOL_FORMATS
+from stemreview.readers import limits, tools
+from stemreview.readers.assembly import assemble
+from stemreview.readers.columns import UnclearColumnsError
+from stemreview.readers.discovery import discover, is_folder
+from stemreview.readers.generic import TABLES
+from stemreview.readers.reader import LoadState, NotResultsError, Reader
+from stemreview.readers.syntax import (
+    SAVE_AS_TABLE,
+    TABLE_SUFFIXES,
+    MemorySource,
+    Source,
+    check_encoding,
+    refuse_other_kinds,
+)
 
-FORMATS: tuple[Format, ...] = (*TOOL_FORMATS, TABLES)
+_READERS = (*tools.READERS, TABLES)
 _DEFAULTS = ReadOptions()
 _MOST_FAULTS = 10
 
@@ -31,56 +33,55 @@ def load(
 ) -> Dataset:
     """Read files and folders. A bad file among good ones is a warning; with none good, it is the error.
 
-    `progress` is called every few milliseconds, and may raise to cancel.
+    `progress` is called many times a second, and may raise to cancel.
     """
     found = discover([Path(path) for path in paths])
-    if options.references and is_folder(options.references):
-        raise InputError(options.references, "this is a folder", "Pass one file with --references.")
-    files = _Files(found.files, check_encoding(options.encoding), progress)
-    context = Load(options, files.found, files.open)
+    files = _Files(found.files, options, progress)
+    state = LoadState(options, files.found, files.open)
     results: dict[Source, Sequence[Contestant] | InputError] = {}
     for source in files.found:
-        if source is not context.references and source not in context.claimed:
+        if source is not state.references and source not in state.claimed:
             try:
-                results[source] = _read_configured(source, context)
+                results[source] = _read_configured(source, state)
             except InputError as error:
                 results[source] = error.with_traceback(None)
-        source.advance(source.size)
-    results = {source: result for source, result in results.items() if source not in context.claimed}
+        source.advance(1)
+    results = {source: result for source, result in results.items() if source not in state.claimed}
     read = {source: result for source, result in results.items() if not isinstance(result, InputError)}
     errors = {source: result for source, result in results.items() if isinstance(result, InputError)}
     faults = found.faults + [error for source, error in errors.items() if _matters(source, error)]
     if not read:
         raise _nothing_loaded(paths, faults, list(errors.values()))
-    if context.references and context.references not in context.claimed:
+    if state.references and state.references not in state.claimed:
         faults.append(
-            context.references.error("no file takes its references from here", "Leave out --references.")
+            state.references.error("no file takes its references from here", "Leave out --references.")
         )
-    return _dataset(read, list(context.claimed), faults)
+    return assemble(read, list(state.claimed), faults)
 
 
 def load_tables(tables: Mapping[str, object], options: ReadOptions = _DEFAULTS) -> Dataset:
     """Read tables in memory, each under its contestant's name. Any bad table is an error."""
     if not tables or not all(isinstance(name, str) and name.strip() for name in tables):
         raise StemreviewError('Give each table a name that is text, as in {"run-a": records}.')
-    if options.references and is_folder(options.references):
-        raise InputError(options.references, "this is a folder", "Pass one file with --references.")
     sources: list[Source] = [MemorySource(name, table) for name, table in tables.items()]
-    context = Load(options, sources, _Files({}, check_encoding(options.encoding), None).open)
-    read = {source: _read_configured(source, context) for source in sources}
-    dataset = _dataset(read, list(context.claimed), [])
-    return replace(dataset, files=tuple(source.path for source in context.claimed))
+    state = LoadState(options, sources, _Files({}, options, None).open)
+    read = {source: _read_configured(source, state) for source in sources}
+    dataset = assemble(read, list(state.claimed), [])
+    return replace(dataset, files=tuple(source.path for source in state.claimed))
 
 
 class _Files:
     """One source for each file however it is spelled, and their progress taken together."""
 
-    def __init__(self, files: dict[Path, bool], encoding: str | None, progress: Progress | None) -> None:
-        self._encoding, self._progress = encoding, progress
+    def __init__(self, files: dict[Path, bool], options: ReadOptions, progress: Progress | None) -> None:
+        if options.references and is_folder(options.references):
+            raise InputError(options.references, "this is a folder", "Pass one file with --references.")
+        self._encoding, self._progress = check_encoding(options.encoding), progress
         self._sources: dict[str, Source] = {}
         self.found = [self.open(path, explicit=explicit) for path, explicit in files.items()]
-        self._reached = dict.fromkeys(self.found, 0)
-        self._done, self._total = 0, sum(source.size for source in self.found)
+        self._sizes = {source.path: source.size for source in self.found}
+        self._reached = dict.fromkeys(self._sizes, 0)
+        self._done, self._total = 0, sum(self._sizes.values())
 
     def open(self, path: Path, *, explicit: bool = False) -> Source:
         real = os.path.realpath(path)
@@ -88,21 +89,21 @@ class _Files:
             self._sources[real] = Source(path, self._encoding, explicit=explicit, progress=self._advance)
         return self._sources[real]
 
-    def _advance(self, source: Source, done: int) -> None:
-        if source in self._reached:
-            gained = max(min(done, source.size) - self._reached[source], 0)
-            self._reached[source] += gained
+    def _advance(self, path: Path, share: float) -> None:
+        if path in self._sizes:
+            gained = max(int(min(share, 1) * self._sizes[path]) - self._reached[path], 0)
+            self._reached[path] += gained
             self._done += gained
         if self._progress:
-            self._progress(source.path, self._done, self._total)
+            self._progress(path, self._done, self._total)
 
 
-def _read_configured(source: Source, context: Load) -> Sequence[Contestant]:
+def _read_configured(source: Source, state: LoadState) -> Sequence[Contestant]:
     """A config covers every file beneath it, so its columns are for the files that have any of them."""
-    options = context.options
+    options = state.options
     named = {options.reference_key, *options.prediction_keys} - {None}
     try:
-        return _read(source, context)
+        return _read(source, state)
     except ColumnsError as error:
         if options.keys_from is None:
             raise
@@ -111,37 +112,36 @@ def _read_configured(source: Source, context: Load) -> Sequence[Contestant]:
             raise
     source.note(f"it has none of the columns that {options.keys_from.name} names, so those are not used")
     guessing = replace(options, id_key=None, reference_key=None, prediction_keys=(), context_keys=())
-    return _read(source, replace(context, options=guessing))
+    return _read(source, replace(state, options=guessing))
 
 
-def _read(source: Source, context: Load) -> Sequence[Contestant]:
-    with source.reading():
-        form = _recognise(source, context)
-        contestants = form.read(source, context)
-        for contestant in contestants if form is not TABLES else ():
+def _read(source: Source, state: LoadState) -> Sequence[Contestant]:
+    with source.borrowed():
+        reader = _recognise(source, state)
+        contestants = reader.read(source, state)
+        for contestant in contestants if reader is not TABLES else ():
             items = contestant.items
-            check_lengths(
+            limits.check_texts(
                 [items.ids, items.contexts, *items.references.values(), *contestant.predictions.values()]
             )
     for contestant in contestants:
         if not contestant.items:
             source.warn(f"{contestant.name} has no items and was left out.")
-    if not (contestants := [each for each in contestants if each.items]):
-        raise source.error("there are no records", "Check that the run wrote its results.")
+    if not (contestants := [contestant for contestant in contestants if contestant.items]):
+        raise source.empty_error()
     return contestants
 
 
-def _recognise(source: Source, context: Load) -> Format:
+def _recognise(source: Source, state: LoadState) -> Reader:
     if source.path.name.endswith(LOG_SUFFIX):
         remedy = "Pass its folder with --annotations."
         raise NotResultsError(source.path, "this is a log of verdicts, not results", remedy)
     is_data = source.suffix in (*TABLE_SUFFIXES, ".eval")
     try:
-        if kind := other_kind(source):
-            raise source.error(f"this is {kind}", SAVE_AS_TABLE)
-        for form in FORMATS:
-            if form.recognise(source, context):
-                return form
+        refuse_other_kinds(source)
+        for reader in _READERS:
+            if reader.recognise(source, state):
+                return reader
     except InputError:
         if is_data or source.explicit:
             raise
@@ -167,32 +167,3 @@ def _nothing_loaded(
     names = ", ".join(error.path.name for error in errors[:5]) + (", …" if len(errors) > 5 else "")
     passed_over = f" (passed over: {names})" if errors else ""
     return StemreviewError(f"{where}: no result files found{passed_over}. {SAVE_AS_TABLE}")
-
-
-def _dataset(
-    read: dict[Source, Sequence[Contestant]], side: list[Source], faults: list[InputError]
-) -> Dataset:
-    contestants = share_items([contestant for found in read.values() for contestant in found])
-    sources = [*read, *side]
-    warnings = [*map(str, faults), *(warning for source in sources for warning in source.warnings)]
-    holders: dict[Items, dict[str, None]] = {}
-    for contestant in contestants:
-        holders.setdefault(contestant.items, {})[str(contestant.path)] = None
-    warnings += [
-        f"{_some(list(paths))}: {each}" for items, paths in holders.items() for each in oddities(items)
-    ]
-    notes: dict[str, list[str]] = {}
-    for source in sources:
-        for note in source.notes:
-            notes.setdefault(note, []).append(source.path.name)
-    return Dataset(
-        in_name_order(contestants),
-        tuple(source.path for source in sources),
-        tuple(dict.fromkeys(warnings)),
-        tuple(f"{_some(names)}: {note}" for note, names in notes.items()),
-        tuple(fault.path for fault in faults),
-    )
-
-
-def _some(files: Sequence[str]) -> str:
-    return " and ".join(files) if len(files) < 3 else f"{files[0]} and {len(files) - 1} other files"

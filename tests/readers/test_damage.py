@@ -5,7 +5,6 @@ import io
 import json
 import zipfile
 from contextlib import suppress
-from unittest.mock import patch
 
 import openpyxl
 import pytest
@@ -13,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stemreview.errors import StemreviewError
-from stemreview.readers import gather, read_table
+from stemreview.readers import read_table
 from stemreview.scorer.row import as_tuple
 from tests.readers.support import exam_record, read, record, write
 
@@ -90,8 +89,7 @@ def check(path, **options):
         table = read_table(path)
         assert all(len(column) == len(table.places) for column in table.columns.values())
     try:
-        with patch.object(gather, "SMALL_FILE", 0):
-            dataset = read(path, **options)
+        dataset = read(path, **options)
     except StemreviewError as error:
         message = str(error)
     else:

@@ -67,11 +67,3 @@ def test_a_list_in_a_field_does_not_pass_on_its_first_member():
         "r.jsonl", [record(n, {"tags": ["a", "b"]}, {"tags": each}) for n, each in enumerate(answers)]
     )
     assert [row[2] for row in rows(read(path), "tags")] == ["a", '["a", "x"]', "b"]
-
-
-def test_only_field_leaves_out_the_others_but_never_changes_an_id():
-    path = write("r.json", [exam_record("1", ANSWER)])
-    assert read(path, only_field="A").fields == ("A",)
-    assert read(path, only_field="nope").fields == ("stem", "A")
-    path = write("r.json", [exam_record("1"), exam_record(None)])
-    assert rows(read(path, only_field="A"), "A") == rows(read(path), "A")

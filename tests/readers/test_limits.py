@@ -1,10 +1,9 @@
 import gzip
 import zipfile
-from unittest.mock import patch
 
 import pytest
 
-from stemreview.readers import delimited, limits
+from stemreview.readers import limits
 from tests.readers.support import exam_record, read, record, refusal, write
 
 
@@ -30,7 +29,7 @@ def test_long_texts(monkeypatch):
 
 @pytest.mark.parametrize(("name", "start"), [("r.json", '[{"reference": "'), ("r.csv", "gold,output\na,")])
 def test_an_endless_line(name, start, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_RECORD_BYTES", 2**20)
+    monkeypatch.setattr(limits, "MAX_LINE_CHARS", 2**20)
     assert "limit of 1 MiB" in refusal(write(name, start + "a" * 2**21))
 
 
@@ -57,8 +56,5 @@ def test_too_many_fields_or_columns():
 
 def test_a_bomb_is_refused_before_its_rows_are_parsed(monkeypatch):
     monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 2**23)
-    # Newer Pythons read this small file's packed bytes in one go, which lowers the first chunk's ratio.
-    monkeypatch.setattr("stemreview.readers.source._SUSPECT_EXPANSION", 4)
-    path = write("r.csv.gz", gzip.compress(b"gold,output\n" + b"a,b\n" * 2**22))
-    with patch.object(delimited._Rows, "_rows", side_effect=AssertionError):
-        assert "times its compressed size" in refusal(path)
+    path = write("r.csv.gz", gzip.compress(b'gold,output\n"a"broken,b\n' + b"a,b\n" * 2**22))
+    assert "times its compressed size" in refusal(path)

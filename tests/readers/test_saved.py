@@ -1,5 +1,6 @@
 """Files as they are really saved give the same rows as clean ones, or a message."""
 
+import csv
 import gzip
 import json
 
@@ -15,6 +16,7 @@ TEXTS = {
     "cp932": ["今日はいい天気ですね。", "東京都の表示", "ソース"],
     "euc_jp": ["今日はいい天気ですね、公園へ行きましょう。"],
     "cp949": ["오늘은 날씨가 좋아서 공원에 산책하러 갑니다."],
+    "cp1251": ["Привет всем друзьям"],
     "cp1252": ["café crème", "Müller’s “idea”", "don’t", "São Paulo"],
 }
 
@@ -52,13 +54,15 @@ def test_tsv_without_quoting_keeps_its_quotes():
     assert rows(read(path)) == [("1", '"open', "x"), ("2", 'shut"', '"Hi" he said')]
 
 
-def test_a_long_cell_loads():
+def test_a_long_cell_loads_and_the_limit_of_the_csv_module_stays():
+    limit = csv.field_size_limit()
     assert (
         rows(read(write("r.csv", f"id,reference,prediction\n1,{'a' * 400_000},b\n")))[0][1] == "a" * 400_000
     )
+    assert csv.field_size_limit() == limit < 400_000
 
 
-@pytest.mark.parametrize("tail", [b"9,c", b'9,c,"cut\nhere', b"9,c,\xe7\x94"])
+@pytest.mark.parametrize("tail", [b"9,c", b'9,c,"cut\nhere', "9,c,甲乙".encode()[:-1]])
 def test_a_cut_last_row_is_left_out_with_a_warning(tail):
     dataset = read(write("r.csv", CLEAN.encode() + tail))
     assert rows(dataset) == ROWS
@@ -86,29 +90,48 @@ def test_a_legacy_encoding_is_recognised_and_named(encoding, text):
     assert "read as" in dataset.notes[0]
 
 
-def test_an_encoding_without_evidence_is_asked_for():
-    assert "could be" in refusal(write("r.csv", "id,reference,prediction\n1,好,x\n".encode("gbk")))
-    path = write("r.csv", "id,reference,prediction\n1,Привет всем друзьям,Добрый день\n".encode("cp1251"))
-    assert "--encoding" in refusal(path)
+def test_central_european_text_is_not_taken_for_western():
+    text = "id,reference,prediction\n1,Plzeň,Plzeň\n2,Česko,Česko\n3,Győr,Győr\n"
+    dataset = read(write("r.csv", text.encode("cp1250")))
+    assert [reference for _, reference, _ in rows(dataset)] == ["Plzeň", "Česko", "Győr"]
+    assert "read as Windows-1250" in dataset.notes[0]
 
 
-def test_the_encoding_is_judged_where_the_ascii_ends():
-    lines = [record(n) for n in range(8000)] + [record("last", "今天天氣很好", "許功蓋")]
-    path = write("r.jsonl", "\n".join(json.dumps(each, ensure_ascii=False) for each in lines).encode("cp950"))
-    assert rows(read(path))[-1] == ("last", "今天天氣很好", "許功蓋")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("name", ["r.csv", "r.jsonl", "r.json"])
+def test_unicode_needs_no_flag_and_gets_no_note(name, encoding):
+    line = json.dumps(record("1", "Plzeň", "天氣"), ensure_ascii=False)
+    text = {"r.csv": "id,reference,prediction\n1,Plzeň,天氣\n", "r.jsonl": f"{line}\n", "r.json": f"[{line}]"}
+    dataset = read(write(name, text[name].encode(encoding)))
+    assert (rows(dataset), dataset.notes) == ([("1", "Plzeň", "天氣")], ())
 
 
-def test_the_encoding_option_spares_files_that_are_clearly_utf8():
-    text = f"id,reference,prediction\n1,{TEXTS['gbk'][0]},x\n"
-    write("a.csv", text)
-    write("b.csv", text.encode("gbk"))
-    a, b = read(".", encoding="gbk").contestants
-    assert a.items is b.items
+def late_accent(ascii_rows):
+    return "id,reference,prediction\n" + f"1,{'the answer ' * 100},x\n" * ascii_rows + "2,café crème,x\n"
 
 
-def test_one_damaged_byte_does_not_turn_utf8_into_another_encoding():
-    path = write("r.csv", "id,reference,prediction\n1,天氣很好,天氣不好\n2,".encode() + b"\xa4,x\n")
-    assert "line 3: a byte is not valid UTF-8" in refusal(path)
+@pytest.mark.parametrize(("encoding", "ascii_rows"), [("utf-8", 300), ("cp1252", 300), ("utf-8", 3000)])
+def test_the_first_accent_may_come_late(encoding, ascii_rows):
+    assert rows(read(write("r.csv", late_accent(ascii_rows).encode(encoding))))[-1] == (
+        "2",
+        "café crème",
+        "x",
+    )
+
+
+def test_a_legacy_encoding_that_shows_only_after_megabytes_is_asked_for():
+    path = write("r.csv", late_accent(3000).encode("cp1252"))
+    assert "line 3002: a byte is not valid UTF-8. Pass --encoding" in refusal(path)
+    assert rows(read(path, encoding="cp1252"))[-1] == ("2", "café crème", "x")
+
+
+@pytest.mark.parametrize("name", ["r.json", "r.jsonl"])
+@pytest.mark.parametrize("before", [1, 400])
+def test_an_invalid_byte_is_named_by_its_line(name, before):
+    path = write(name, [record(n) for n in range(before)] + [record("last", "DAMAGE")])
+    path.write_bytes(path.read_bytes().replace(b"DAMAGE", b"\xa4"))
+    line = before + 1 if name == "r.jsonl" else 1
+    assert f"line {line}: a byte is not valid UTF-8" in refusal(path, encoding="utf-8")
 
 
 def test_lone_surrogates_and_raw_control_characters_are_kept():

@@ -196,10 +196,10 @@ def test_extra_keys_are_kept_where_they_exist():
     ("damage", "said"),
     [
         ('{"id": 2, "reference": "cut', "line 2: this is not valid JSON"),
-        ('{"id": 2, "reference": "a",}', "comma"),
-        ("// note", "line 2: this is not valid JSON (a comment)"),
-        ("{'id': 2}", "Python's notation"),
-        ("```", "Markdown fence"),
+        ('{"id": 2, "reference": "a",}', "line 2: this is not valid JSON"),
+        ("// note", "line 2: this is not valid JSON"),
+        ("{'id': 2}", "double quotes"),
+        ("```", "line 2"),
     ],
 )
 def test_damage_in_the_middle_refuses_the_file(damage, said):

@@ -1,16 +1,16 @@
-"""The logs and files of other evaluation tools, one module for each format."""
+"""The files of other evaluation tools, one module for each. The first that matches reads a file."""
 
 from stemreview.readers.tools import inspect_log, lines, lm_eval, openai_evals, promptfoo, squad
 
-FORMATS = (
+READERS = (
     lm_eval.SAMPLES,
     lm_eval.SUMMARY,
-    inspect_log.FORMAT,
-    promptfoo.FORMAT,
-    openai_evals.FORMAT,
+    inspect_log.READER,
+    promptfoo.READER,
+    openai_evals.READER,
     squad.DATA,
     squad.PREDICTIONS,
-    lines.FORMAT,
+    lines.READER,
 )
 
-__all__ = ["FORMATS"]
+__all__ = ["READERS"]

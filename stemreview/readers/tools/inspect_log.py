@@ -10,19 +10,22 @@ from typing import TYPE_CHECKING
 from stemreview.data import Contestant
 from stemreview.figures import counted
 from stemreview.readers import limits
-from stemreview.readers.format import Format, Load, NotResultsError
-from stemreview.readers.source import Source
-from stemreview.readers.tools.inspect_scorers import main_scorer, recipes, scores_of
-from stemreview.readers.tools.samples import (
-    Sample,
+from stemreview.readers.reader import LoadState, NotResultsError, Reader
+from stemreview.readers.syntax import (
+    Json,
+    Source,
+    as_id,
     as_list,
     as_object,
-    content_text,
-    contestant,
-    extras_of,
-    natural_order,
+    as_references,
+    as_text,
+    as_texts,
+    dig,
+    numbered,
+    parse_json,
 )
-from stemreview.readers.values import Json, as_id, as_references, as_text, as_texts, dig, parse_json
+from stemreview.readers.tools.inspect_scorers import main_scorer, recipes, scores_of
+from stemreview.readers.tools.samples import Sample, content_text, contestant, extras_of, natural_order
 
 if TYPE_CHECKING:
     from zipfile import ZipFile
@@ -34,7 +37,7 @@ _ATTACHMENT = re.compile(r"(?:attachment|tc)://(\w+)")
 _UNFINISHED = {"started": "has not ended", "cancelled": "was cancelled", "error": "stopped with an error"}
 
 
-def _recognise(source: Source, load: Load) -> bool:
+def _recognise(source: Source, load: LoadState) -> bool:
     if source.is_zip:
         first_member = source.magic[30:]
         return source.suffix == ".eval" or first_member.startswith(
@@ -44,13 +47,13 @@ def _recognise(source: Source, load: Load) -> bool:
     return "task" in run and ("run_id" in run or "task_id" in run)
 
 
-def _read(source: Source, load: Load) -> Sequence[Contestant]:
+def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
     if source.is_zip:
         members = _members(source)
         _, header = next(members)
         return [_contestant(source, load, header, members)]
     log = source.document()
-    records = ((f"sample {number}", each) for number, each in enumerate(as_list(dig(log, "samples")), 1))
+    records = numbered("sample", as_list(dig(log, "samples")))
     return [_contestant(source, load, log, records)]
 
 
@@ -72,7 +75,7 @@ def _members(source: Source) -> Iterator[tuple[str, Json]]:
             for name in _wanted(source, archive):  # type: ignore[arg-type, unused-ignore]
                 member = archive.getinfo(name)
                 limits.check_size(member.file_size, member.compress_size)
-                source.advance(member.header_offset)
+                source.advance(member.header_offset / source.size)
                 with archive.open(member) as stream:
                     # The stated size is what was checked, so no more than that is ever unpacked.
                     yield name, parse_json(stream.read(member.file_size))
@@ -93,7 +96,9 @@ def _wanted(source: Source, archive: "ZipFile") -> list[str]:
     return wanted
 
 
-def _contestant(source: Source, load: Load, header: Json, records: Iterable[tuple[str, Json]]) -> Contestant:
+def _contestant(
+    source: Source, load: LoadState, header: Json, records: Iterable[tuple[str, Json]]
+) -> Contestant:
     ordered, errors, main = [], 0, main_scorer(header)
     for place, record in records:
         item, epoch = as_id(dig(record, "id")), as_object(record).get("epoch", 1)
@@ -106,7 +111,7 @@ def _contestant(source: Source, load: Load, header: Json, records: Iterable[tupl
     if not samples:
         remedy = "Open it when a sample has ended, and run Inspect without --no-log-samples."
         raise source.error("this Inspect log holds no samples", remedy)
-    if not any(each.references for each in samples):
+    if not any(sample.references for sample in samples):
         raise source.error("no sample has a target, so there is nothing to compare", "Give the task targets.")
     if ending := _UNFINISHED.get(as_text(dig(header, "status")) or "started"):
         source.warn(
@@ -117,18 +122,18 @@ def _contestant(source: Source, load: Load, header: Json, records: Iterable[tupl
     return contestant(source, load, samples, "Inspect", partial(recipes, header))
 
 
-def _sample(record: dict[str, Json], item: str, main: str | None, load: Load) -> Sample:
+def _sample(record: dict[str, Json], item: str, main: str | None, load: LoadState) -> Sample:
     resolved = partial(_resolved, as_object(record.get("attachments")))
     given = record.get("input")
     inputs = [dig(message, "content") for message in given] if isinstance(given, list) else [given]
-    context = [content_text(resolved(each)) for each in (*inputs, *as_list(record.get("choices")))]
+    context = [content_text(resolved(part)) for part in (*inputs, *as_list(record.get("choices")))]
     # Scorers read `completion`, which an agent may set apart from its last message. Older logs lack it.
     output = dig(record, "output", "completion") or dig(record, "output", "choices", 0, "message", "content")
     return Sample(
         item,
         () if record.get("target") == "" else as_references(record.get("target")),
         content_text(resolved(output)),
-        as_texts([each for each in context if each]),
+        as_texts(list(filter(None, context))),
         scores_of(record, main),
         extras_of(record, load.options),
     )
@@ -146,4 +151,4 @@ def _attached(attachments: dict[str, Json], text: Json) -> Json:
     return attachments.get(reference[1], text) if reference else text
 
 
-FORMAT = Format("Inspect log", _recognise, _read)
+READER = Reader(_recognise, _read)

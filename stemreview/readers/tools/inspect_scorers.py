@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import product
 
 from stemreview.data import Recipe
-from stemreview.readers.tools.samples import SQUAD_STAGES, as_list, as_object, is_pattern, recipe
-from stemreview.readers.values import Json, as_text, dig
+from stemreview.readers.syntax import Json, as_list, as_object, as_text, dig
+from stemreview.readers.tools.samples import SQUAD_STAGES, is_pattern, recipe
 from stemreview.scorer import RegexStage
 
 # Partial credit (P) and no answer (N) are not passes.
@@ -51,9 +51,9 @@ def scores_of(sample: dict[str, Json], main: str | None) -> dict[str, Json]:
     values = {}
     for name in sorted(scores, key=lambda name: name != main):
         value = dig(scores[name], "value")
-        parts = {f"{name}.{key}": each for key, each in as_object(value).items()} or {name: value}
-        for metric, each in parts.items():
-            values[metric] = _GRADES.get(each.lower(), each) if isinstance(each, str) else each
+        parts = {f"{name}.{key}": part for key, part in as_object(value).items()} or {name: value}
+        for metric, grade in parts.items():
+            values[metric] = _GRADES.get(grade.lower(), grade) if isinstance(grade, str) else grade
     return values
 
 
@@ -71,8 +71,8 @@ def _options(header: Json, metric: str) -> dict[str, Json]:
         if metric in (dig(score, "scorer"), dig(score, "name")):
             return as_object(score.get("params"))
     # A run with no results lists its scorers only by the names that they were registered under.
-    listed = [each for each in as_list(dig(header, "eval", "scorers")) if isinstance(each, dict)]
-    same = [each for each in listed if each.get("name") == metric.rstrip("0123456789")]
+    listed = map(as_object, as_list(dig(header, "eval", "scorers")))
+    same = [scorer for scorer in listed if scorer.get("name") == metric.rstrip("0123456789")]
     return as_object(dig(same, -1 if metric[-1:].isdigit() else 0, "options"))
 
 
@@ -121,8 +121,8 @@ def _includes(options: dict[str, Json]) -> Iterator[Recipe]:
 
 def _answer(options: dict[str, Json]) -> Iterator[Recipe]:
     kind = as_text(options.get("pattern") or options.get("type"))
-    for each in [kind] if kind in _ANSWERS else ["line", "word", "letter"]:
-        for stage in _after_answer(each):
+    for shape in [kind] if kind in _ANSWERS else ["line", "word", "letter"]:
+        for stage in _after_answer(shape):
             yield recipe(stage, "lower", "trim")
 
 

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from stemreview.readers.tools.samples import as_list, as_object
-from stemreview.readers.values import Json, as_text, dig
+from stemreview.readers.syntax import Json, as_list, as_object, as_text, dig
 
 _LIKELIHOOD = re.compile(r"(?:-?[0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?|-?inf|nan|None) (?:True|False)")
 _INDEXES = re.compile(r"[0-9]{1,4}|\[[0-9]{1,4}(?:, [0-9]{1,4})*\]")
@@ -32,8 +31,8 @@ def is_likelihood(response: Json) -> bool:
 def choice_of(record: Json) -> Choice | None:
     """None unless the requests offer several continuations, each with its likelihood."""
     arguments, responses = dig(record, "arguments"), as_list(dig(record, "filtered_resps"))
-    texts = [dig(each, 1) for each in as_list(arguments)]
-    texts += [dig(each, "arg_1") for each in as_object(arguments).values()]
+    texts = [dig(request, 1) for request in as_list(arguments)]
+    texts += [dig(request, "arg_1") for request in as_object(arguments).values()]
     options = [text.strip() for text in texts if isinstance(text, str)]
     if len(set(options)) < 2 or len(options) != len(responses) or not all(map(is_likelihood, responses)):
         return None
@@ -67,11 +66,11 @@ def target_reading(records: Iterable[Json]) -> Reading | None:
             return None
         recorded = as_text(record.get(choice.metric))
         readings = [
-            each
-            for each in readings
-            if recorded in (("1", "1.0") if choice.picked in each(choice) else ("0", "0.0"))
+            reading
+            for reading in readings
+            if recorded in (("1", "1.0") if choice.picked in reading(choice) else ("0", "0.0"))
         ]
         if not readings:
             return None
-        fitting.update(each for each in readings if each(choice))
-    return next((each for each in readings if each in fitting), None)
+        fitting.update(reading for reading in readings if reading(choice))
+    return next((reading for reading in readings if reading in fitting), None)

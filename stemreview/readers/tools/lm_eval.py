@@ -3,27 +3,18 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 
 from stemreview.data import Contestant, Recipe
 from stemreview.errors import InputError
-from stemreview.readers.format import Format, Load, NotResultsError
-from stemreview.readers.source import Source
-from stemreview.readers.tools.lm_choices import Reading, choice_of, is_likelihood, target_reading
-from stemreview.readers.tools.samples import (
-    SQUAD_STAGES,
-    Sample,
+from stemreview.readers.reader import LoadState, NotResultsError, Reader
+from stemreview.readers.syntax import (
+    Json,
+    Source,
+    as_id,
     as_list,
     as_object,
-    contestant,
-    extras_of,
-    first_record,
-    is_pattern,
-    recipe,
-)
-from stemreview.readers.values import (
-    Json,
-    as_id,
     as_prediction,
     as_references,
     as_text,
@@ -31,7 +22,10 @@ from stemreview.readers.values import (
     dig,
     list_in_text,
     lookup,
+    numbered,
 )
+from stemreview.readers.tools.lm_choices import Reading, choice_of, is_likelihood, target_reading
+from stemreview.readers.tools.samples import SQUAD_STAGES, Sample, contestant, extras_of, is_pattern, recipe
 from stemreview.scorer import RegexStage, Texts
 
 # The context feeds the verdict keys, so these names and their order never change.
@@ -63,7 +57,7 @@ _SWITCHES: Mapping[str, str | RegexStage] = {
     "ignore_case": "lower",
     "ignore_punctuation": "ascii-punct",
 }
-_GSM8K = recipe(*(_NAMED_PATTERNS[each] for each in _GSM8K_PATTERNS), "lower")
+_GSM8K = recipe(*(_NAMED_PATTERNS[pattern] for pattern in _GSM8K_PATTERNS), "lower")
 _NQ_OPEN = recipe(_NAMED_PATTERNS[_ARTICLES_PATTERN], "lower", "ascii-punct")
 _COMMON = (
     recipe(),
@@ -76,9 +70,9 @@ _COMMON = (
 )
 
 
-def _is_samples(source: Source, load: Load) -> bool:
-    first = first_record(source)
-    # A long document or prompt can fill the head, and hide the keys after it.
+def _is_samples(source: Source, load: LoadState) -> bool:
+    first = source.first_record
+    # A sample that lacks its responses is still recognised, so that the error can say what is missing.
     likely = "doc" in first and ("arguments" in first or source.stem.startswith("samples_"))
     # A user who picks other texts of the samples, such as `resps.0.0`, has them read as a plain table.
     picked = [key for key in (load.options.reference_key, *load.options.prediction_keys) if key]
@@ -87,20 +81,20 @@ def _is_samples(source: Source, load: Load) -> bool:
     return "doc_id" in first and ("filtered_resps" in first or likely)
 
 
-def _read_samples(source: Source, load: Load) -> Sequence[Contestant]:
+def _read_samples(source: Source, load: LoadState) -> Sequence[Contestant]:
     return _contestants(source, load, *_task(source, load), source.records)
 
 
 def _contestants(
     source: Source,
-    load: Load,
+    load: LoadState,
     task: str,
     config: dict[str, Json],
     records: Callable[[], Iterable[tuple[str, Json]]],
     part: str | None = None,
 ) -> list[Contestant]:
     """One for each filter of a task. `part` tells the task from others in the file."""
-    names = [as_text(dig(each, "name")) for each in as_list(config.get("filter_list"))]
+    names = [as_text(dig(entry, "name")) for entry in as_list(config.get("filter_list"))]
     filters: defaultdict[str, list[Sample]] = defaultdict(list)
     seen: Counter[str | None] = Counter()
     reading = target_reading(record for _, record in records())
@@ -120,7 +114,7 @@ def _contestants(
     return [contestant(source, load, filters[name], "lm-eval", recipes, parts[name]) for name in filters]
 
 
-def _chosen(source: Source, load: Load, record: Json, reading: Reading | None) -> Sample | None:
+def _chosen(source: Source, load: LoadState, record: Json, reading: Reading | None) -> Sample | None:
     if reading is None or (choice := choice_of(record)) is None:
         return None
     source.note(f"a multiple-choice task: the prediction is the likeliest option, as for {choice.metric}")
@@ -135,7 +129,7 @@ def _chosen(source: Source, load: Load, record: Json, reading: Reading | None) -
     )
 
 
-def _sample(source: Source, load: Load, config: dict[str, Json], place: str, record: Json) -> Sample:
+def _sample(source: Source, load: LoadState, config: dict[str, Json], place: str, record: Json) -> Sample:
     if not {"doc_id", "target", "filtered_resps"} <= as_object(record).keys():
         problem = "an lm-eval sample needs doc_id, target and filtered_resps"
         raise source.error(problem, "Mend or remove this record.", place)
@@ -193,17 +187,21 @@ def _context(document: Json, target: Json) -> Texts:
     values = [fields[name] for name in _INPUT_KEYS if name in fields]
     if not values:
         values = [value for _, value in sorted(fields.items()) if isinstance(value, str) and value != target]
-    return as_texts([each for value in values for each in (value if isinstance(value, list) else [value])])
+    return as_texts([part for value in values for part in (value if isinstance(value, list) else [value])])
 
 
-def _task(source: Source, load: Load) -> tuple[str, dict[str, Json]]:
+def _task(source: Source, load: LoadState) -> tuple[str, dict[str, Json]]:
     """The task's name, and its config from the summary of the same run, where that is beside the samples."""
     named = _SAMPLES_NAME.fullmatch(source.stem)
     task = named["task"] if named else source.stem
-    for path in sorted(source.path.parent.glob(f"*_{named['time']}.json*" if named else "results.json*")):
+    pattern = f"*_{named['time']}.json*" if named else "results.json*"
+    for path in sorted(source.folder.glob(pattern)) if source.folder else ():
         if not path.is_file() or (summary := load.open(path)).suffix != ".json":
             continue
-        configs = _configs(source, summary, load)
+        configs = load.cached((_configs, summary), partial(_configs, summary))
+        if configs is None:
+            source.warn(f"{summary.path.name} cannot be read, so the task's options are guessed.")
+            continue
         # Before the names had a time in them, they were the model's arguments and then the task.
         found = [name for name in configs if name == task or (not named and task.endswith(f"_{name}"))]
         if found:
@@ -213,15 +211,10 @@ def _task(source: Source, load: Load) -> tuple[str, dict[str, Json]]:
     return task, {}
 
 
-def _configs(source: Source, summary: Source, load: Load) -> dict[str, Json]:
-    key = (SUMMARY, summary)
-    if key not in load.memo:
-        try:
-            load.memo[key] = dig(summary.document(), "configs")
-        except InputError:
-            source.warn(f"{summary.path.name} cannot be read, so the task's options are guessed.")
-            return {}
-    return as_object(load.memo[key])
+def _configs(summary: Source) -> dict[str, Json] | None:
+    with suppress(InputError), summary.borrowed():
+        return as_object(dig(summary.document(), "configs"))
+    return None
 
 
 def _recipes(task: str, config: dict[str, Json], metric: str) -> Iterator[Recipe]:
@@ -245,16 +238,16 @@ def _configured(options: dict[str, Json]) -> Recipe:
     return recipe(*stages, *(stage for name, stage in _SWITCHES.items() if options.get(name)))
 
 
-def _is_summary(source: Source, load: Load) -> bool:
+def _is_summary(source: Source, load: LoadState) -> bool:
     top = as_object(dig(source.preview, 0))
     task = next(iter(as_object(top.get("results")).values()), None)
     return isinstance(task, dict) and ("alias" in task or "versions" in top or "configs" in top)
 
 
-def _read_summary(source: Source, load: Load) -> Sequence[Contestant]:
+def _read_summary(source: Source, load: LoadState) -> Sequence[Contestant]:
     """What `simple_evaluate` returns is a summary with the samples inside."""
     summary = source.document()
-    tasks = {name: each for name, each in as_object(dig(summary, "samples")).items() if as_list(each)}
+    tasks = {name: rows for name, rows in as_object(dig(summary, "samples")).items() if as_list(rows)}
     if not tasks:
         raise NotResultsError(
             source.path,
@@ -263,7 +256,7 @@ def _read_summary(source: Source, load: Load) -> Sequence[Contestant]:
         )
     found: list[Contestant] = []
     for task, samples in tasks.items():
-        records = [(f"{task}, sample {number}", each) for number, each in enumerate(samples, 1)]
+        records = list(numbered(f"{task}, sample", samples))
         config, part = as_object(dig(summary, "configs", task)), task if len(tasks) > 1 else None
         try:
             found += _contestants(source, load, task, config, records.copy, part)
@@ -276,5 +269,5 @@ def _read_summary(source: Source, load: Load) -> Sequence[Contestant]:
     return found
 
 
-SAMPLES = Format("lm-eval samples", _is_samples, _read_samples)
-SUMMARY = Format("lm-eval summary", _is_summary, _read_summary)
+SAMPLES = Reader(_is_samples, _read_samples)
+SUMMARY = Reader(_is_summary, _read_summary)

@@ -3,24 +3,34 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from stemreview.data import Contestant, Recipe
 from stemreview.figures import counted
-from stemreview.readers.format import Format, Load
-from stemreview.readers.source import Source
+from stemreview.readers.reader import LoadState, Reader
+from stemreview.readers.syntax import (
+    Json,
+    Source,
+    as_id,
+    as_list,
+    as_object,
+    as_prediction,
+    as_references,
+    as_text,
+    as_texts,
+    dig,
+)
 from stemreview.readers.tools.samples import (
     SQUAD_STAGES,
     Sample,
-    as_list,
-    as_object,
     content_text,
     contestant,
     extras_of,
+    merged_extras,
     natural_order,
     recipe,
 )
-from stemreview.readers.values import Json, as_id, as_prediction, as_references, as_text, as_texts, dig
 from stemreview.scorer import Texts
 
 # FuzzyMatch also passes an output that is inside the reference, which no match rule does.
@@ -40,7 +50,7 @@ class Event(NamedTuple):
     sample: Sample
 
 
-def _recognise(source: Source, load: Load) -> bool:
+def _recognise(source: Source, load: LoadState) -> bool:
     return any(
         {"run_id", "sample_id", "type", "data"} <= as_object(line).keys()
         or {"eval_name", "run_config"} <= as_object(dig(line, "spec")).keys()
@@ -48,7 +58,7 @@ def _recognise(source: Source, load: Load) -> bool:
     )
 
 
-def _read(source: Source, load: Load) -> Sequence[Contestant]:
+def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
     specs: dict[str | None, Json] = {}
     runs: defaultdict[str | None, dict[str, list[Event]]] = defaultdict(dict)
     for place, line in source.records():
@@ -80,7 +90,7 @@ def _read(source: Source, load: Load) -> Sequence[Contestant]:
     ]
 
 
-def _event(line: dict[str, Json], item: str, load: Load) -> Event:
+def _event(line: dict[str, Json], item: str, load: LoadState) -> Event:
     data, number = line["data"], line.get("event_id")
     sample = Sample(
         item,
@@ -88,7 +98,7 @@ def _event(line: dict[str, Json], item: str, load: Load) -> Event:
         as_prediction(data.get("sampled")),
         _context(data.get("prompt")),
         {"correct": data.get("correct")},
-        extras_of(data, load.options),
+        extras_of(line | data, load.options),
     )
     return Event(number if isinstance(number, int) else 0, line["type"] == "match", sample)
 
@@ -97,7 +107,7 @@ def _context(prompt: Json) -> Texts:
     """The last user message, which follows any instructions and examples, or else the last of all."""
     if not isinstance(prompt, list):
         return as_texts(prompt)
-    last = dig([each for each in prompt if dig(each, "role") == "user"] or prompt, -1)
+    last = dig([message for message in prompt if dig(message, "role") == "user"] or prompt, -1)
     return as_texts(content_text(dig(last, "content") if isinstance(last, dict) else last))
 
 
@@ -107,11 +117,11 @@ def _samples(source: Source, items: dict[str, list[Event]]) -> list[Sample]:
         matched = list(_matches(items[item]))
         samples += matched
         unscored += not matched
-    if not any(each.references for each in samples):
+    if not any(sample.references for sample in samples):
         return []
     if unscored:
         source.warn(f"left out {counted(unscored, 'sample')} with no match event, and so no expected answer.")
-    if silent := [each.item for each in samples if each.prediction is None]:
+    if silent := [sample.item for sample in samples if sample.prediction is None]:
         source.warn(f"no output is recorded for {counted(len(silent), 'sample')}, first {silent[0]}.")
     return samples
 
@@ -123,7 +133,7 @@ def _matches(events: list[Event]) -> Iterator[Sample]:
     """
     samplings: list[Sample] = []
     fresh = True
-    for event in sorted(events, key=lambda each: (each.number, each.is_match)):
+    for event in sorted(events, key=lambda event: (event.number, event.is_match)):
         sample = event.sample
         if not event.is_match:
             samplings = [sample] if fresh else [*samplings, sample]
@@ -131,8 +141,9 @@ def _matches(events: list[Event]) -> Iterator[Sample]:
             output = samplings[-1].prediction
             prediction = output if sample.prediction is None else sample.prediction
             full_output = None if output == prediction else output
+            extras = merged_extras(sample.extras, samplings[-1].extras)
             yield sample._replace(
-                prediction=prediction, context=samplings[0].context, full_output=full_output
+                prediction=prediction, context=samplings[0].context, full_output=full_output, extras=extras
             )
         else:
             yield sample
@@ -141,8 +152,8 @@ def _matches(events: list[Event]) -> Iterator[Sample]:
 
 def _recipes(spec: Json, metric: str) -> Sequence[Recipe]:
     name = (as_text(dig(spec, "cls")) or "").rpartition(":")[2]
-    known = _RECIPES.get(name) or (recipe(), *(each for group in _RECIPES.values() for each in group))
+    known = _RECIPES.get(name) or (recipe(), *chain.from_iterable(_RECIPES.values()))
     return known[::-1] if name == "Includes" and dig(spec, "args", "ignore_case") else known
 
 
-FORMAT = Format("OpenAI evals record", _recognise, _read)
+READER = Reader(_recognise, _read)

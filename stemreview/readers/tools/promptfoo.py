@@ -9,18 +9,20 @@ from typing import NamedTuple
 from stemreview.data import Contestant
 from stemreview.figures import counted
 from stemreview.readers import limits
-from stemreview.readers.format import Format, Load
-from stemreview.readers.source import Source
-from stemreview.readers.tools.samples import (
-    Sample,
+from stemreview.readers.reader import LoadState, Reader
+from stemreview.readers.syntax import (
+    Json,
+    Source,
     as_list,
     as_object,
-    contestant,
-    extras_of,
-    first_record,
-    natural_order,
+    as_text,
+    as_texts,
+    dig,
+    lookup,
+    numbered,
+    parse_json,
 )
-from stemreview.readers.values import Json, as_text, as_texts, dig, lookup, parse_json
+from stemreview.readers.tools.samples import Sample, contestant, extras_of, natural_order
 from stemreview.scorer import Texts
 
 _PROVIDER_ERROR = 2
@@ -43,8 +45,8 @@ class Column(NamedTuple):
     number: str | None
 
 
-def _recognise(source: Source, load: Load) -> bool:
-    top = first_record(source)
+def _recognise(source: Source, load: LoadState) -> bool:
+    top = source.first_record
     summary = _summary(top)
     return (
         _is_result(top)
@@ -65,16 +67,16 @@ def _is_result(record: Json) -> bool:
     return is_test and "success" in keys and isinstance(record.get("prompt"), dict)
 
 
-def _read(source: Source, load: Load) -> Sequence[Contestant]:
+def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
     columns: defaultdict[Column, list[Sample]] = defaultdict(list)
     left_out: Counter[str] = Counter()
     for result in _results(source):
         assertions = _equals(result)
-        references = [_rendered(each, result) for each in assertions]
+        references = [_rendered(assertion, result) for assertion in assertions]
         if not references or None in references:
             left_out["a computed `equals` value" if references else "no `equals` assertion"] += 1
             continue
-        if any(each.get("transform") for each in assertions):
+        if any(assertion.get("transform") for assertion in assertions):
             source.warn("an `equals` assertion transforms the output, which is compared as it was logged.")
         columns[_column(result)].append(_sample(result, assertions, references, load))
     if not columns:
@@ -85,20 +87,20 @@ def _read(source: Source, load: Load) -> Sequence[Contestant]:
     for reason, number in left_out.items():
         source.warn(f"left out {counted(number, 'result')} with {reason}.")
     parts = _parts(list(columns))
-    return [contestant(source, load, columns[each], "promptfoo", part=parts[each]) for each in columns]
+    return [contestant(source, load, columns[column], "promptfoo", part=parts[column]) for column in columns]
 
 
 def _results(source: Source) -> list[Json]:
     """The results in the order of their tests, each with its `testCase`."""
-    summary = {} if _is_result(first_record(source)) else _summary(source.document())
-    listed = ((f"result {number}", each) for number, each in enumerate(as_list(summary.get("results")), 1))
+    summary = {} if _is_result(source.first_record) else _summary(source.document())
+    listed = numbered("result", as_list(summary.get("results")))
     results = []
     for place, result in listed if summary else source.records():
         if not {"vars", "testCase"} & as_object(result).keys():
             raise source.error("a promptfoo result needs vars or a testCase", "Mend or remove it.", place)
         results.append(result)
-    if all("testCase" in each for each in results):
-        return sorted(results, key=lambda each: natural_order(as_text(each.get("testIdx")) or ""))
+    if all("testCase" in result for result in results):
+        return sorted(results, key=lambda result: natural_order(as_text(result.get("testIdx")) or ""))
     return _with_tests(results, [dig(row, "test") for row in as_list(dig(summary, "table", "body"))])
 
 
@@ -109,7 +111,7 @@ def _with_tests(results: list[Json], tests: list[Json]) -> list[Json]:
     for result in results:
         if not result.get("gradingResult"):
             result.setdefault("testCase", by_variables.get(_variables_key(result)))
-    return sorted(results, key=lambda each: rank.get(_variables_key(each), len(rank)))
+    return sorted(results, key=lambda result: rank.get(_variables_key(result), len(rank)))
 
 
 def _variables(result: Json) -> dict[str, Json]:
@@ -133,15 +135,15 @@ def _nested(nodes: Json, key: str, depth: int = 0) -> Iterator[dict[str, Json]]:
 
 def _graded(result: Json) -> list[dict[str, Json]]:
     grades = list(_nested([dig(result, "gradingResult")], "componentResults"))
-    return [each for each in grades if dig(each, "assertion", "type") == "equals"]
+    return [grade for grade in grades if dig(grade, "assertion", "type") == "equals"]
 
 
 def _equals(result: Json) -> list[dict[str, Json]]:
     """The `equals` assertions. promptfoo has already merged those of `defaultTest` into each test."""
     declared = [
-        each for each in _nested(dig(result, "testCase", "assert"), "assert") if each.get("type") == "equals"
+        node for node in _nested(dig(result, "testCase", "assert"), "assert") if node.get("type") == "equals"
     ]
-    return declared or [each["assertion"] for each in _graded(result)]
+    return declared or [grade["assertion"] for grade in _graded(result)]
 
 
 def _rendered(assertion: dict[str, Json], result: Json) -> str | None:
@@ -175,7 +177,7 @@ def _sorted_keys(value: Json, depth: int = 0) -> Json:
         raise limits.too_deep()
     if isinstance(value, dict):
         return {key: _sorted_keys(value[key], depth + 1) for key in sorted(value)}
-    return [_sorted_keys(each, depth + 1) for each in value] if isinstance(value, list) else value
+    return [_sorted_keys(member, depth + 1) for member in value] if isinstance(value, list) else value
 
 
 def _parsed(output: Json) -> Json:
@@ -186,12 +188,12 @@ def _parsed(output: Json) -> Json:
     return output
 
 
-def _sample(result: Json, assertions: list[Json], references: list[str | None], load: Load) -> Sample:
+def _sample(result: Json, assertions: list[Json], references: list[str | None], load: LoadState) -> Sample:
     # `error` is set when an assertion fails too, so it says nothing about the output.
     failed = result.get("failureReason") == _PROVIDER_ERROR and dig(result, "response", "error")
     output = None if failed else dig(result, "response", "output")
-    structured = any(isinstance(each.get("value"), dict | list) for each in assertions)
-    grades = [each.get("pass") is True for each in _graded(result)]
+    structured = any(isinstance(assertion.get("value"), dict | list) for assertion in assertions)
+    grades = [grade.get("pass") is True for grade in _graded(result)]
     return Sample(
         None,
         as_texts(list(dict.fromkeys(references))),
@@ -204,7 +206,7 @@ def _sample(result: Json, assertions: list[Json], references: list[str | None], 
 
 def _context(result: Json, assertions: list[Json], references: list[str | None]) -> Texts:
     """The variables, less those that hold the answer."""
-    templates = [value for each in assertions if isinstance(value := each.get("value"), str)]
+    templates = [value for assertion in assertions if isinstance(value := assertion.get("value"), str)]
     answers = {found[1] for template in templates for found in _VARIABLE.finditer(template)}
     texts = [as_text(value) for name, value in _variables(result).items() if name not in answers]
     return as_texts([text for text in texts if text not in references])
@@ -221,18 +223,18 @@ def _parts(columns: list[Column]) -> dict[Column, str | None]:
     """What tells each column from the others: its provider, and its prompt where a provider has several."""
     if len(columns) == 1:
         return {columns[0]: None}
-    columns.sort(key=lambda each: (natural_order(each.number or ""), each.prompt))
+    columns.sort(key=lambda column: (natural_order(column.number or ""), column.prompt))
     parts: dict[Column, str | None] = {}
     for column in columns:
-        siblings = [each for each in columns if each.provider == column.provider]
-        labels = [each.prompt for each in siblings]
+        siblings = [other for other in columns if other.provider == column.provider]
+        labels = [other.prompt for other in siblings]
         # A prompt with no label of its own is labelled with its whole template.
         named = len(set(labels)) == len(labels) and all(
-            re.fullmatch(r"[\w .-]{1,30}", each) for each in labels
+            re.fullmatch(r"[\w .-]{1,30}", label) for label in labels
         )
         prompt = column.prompt if named else f"prompt-{siblings.index(column) + 1}"
         parts[column] = column.provider if len(siblings) == 1 else f"{column.provider}:{prompt}"
     return parts
 
 
-FORMAT = Format("promptfoo output", _recognise, _read)
+READER = Reader(_recognise, _read)

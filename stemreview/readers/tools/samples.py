@@ -2,55 +2,67 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple, TypeAlias, TypeGuard
 
 from stemreview.data import Contestant, ReadOptions, Recipe, Recorded
-from stemreview.readers.format import Load, Rows
-from stemreview.readers.source import Source
-from stemreview.readers.values import Json, as_references, as_text, dig, lookup
-from stemreview.scorer import RegexStage, Texts, as_tuple
+from stemreview.readers.reader import LoadState, make_items
+from stemreview.readers.syntax import Json, Source, as_references, as_text, dig, lookup
+from stemreview.scorer import TEXT_FIELD, RegexStage, Texts, as_tuple
 
 SQUAD_STAGES = ("lower", "ascii-punct", "articles", "collapse")
+
+Extras: TypeAlias = tuple[str | None, ...]
 
 _DIGITS = re.compile(r"([0-9]+)")
 
 
 class Sample(NamedTuple):
-    """One item as a tool logged it. `scores` holds each scorer's value, the main one first."""
+    """One item as a tool logged it. An id of None is derived, and a prediction of None is missing.
+
+    `scores` holds each scorer's value, the main one first. `extras` is what `extras_of` returns.
+    """
 
     item: str | None
     references: Texts
     prediction: str | None
     context: Texts
     scores: Mapping[str, Json]
-    extras: tuple[str | None, ...]
+    extras: Extras
     full_output: str | None = None
 
 
 def contestant(
     source: Source,
-    load: Load,
+    load: LoadState,
     samples: Sequence[Sample],
     tool: str,
     recipes: Callable[[str], Iterable[Recipe]] = lambda metric: (),
     part: str | None = None,
 ) -> Contestant:
-    """A contestant with the outcomes of each scorer that only ever says pass or fail."""
-    rows, options = Rows(), load.options
+    """A contestant with the outcomes of each scorer that only ever says pass or fail.
+
+    `part` goes into its name where the file holds several.
+    """
+    options = load.options
     keys = (options.id_key, options.reference_key, *options.prediction_keys, *options.context_keys)
     if options.references or any(keys):
         source.note(f"read as {tool} wrote it, so --references and the key options do not apply")
-    for each in samples:
-        references = as_references(list(as_tuple(each.references)), options.split_references)
-        rows.add(each.item, references, each.prediction, each.context, each.full_output)
+    ids, targets, predictions, contexts, scores, extras, full_outputs = map(list, zip(*samples, strict=True))
+    references = [as_references(list(as_tuple(texts)), options.split_references) for texts in targets]
     recorded = [
         Recorded(tool, metric, outcomes, tuple(dict.fromkeys(recipes(metric))))
-        for metric in dict.fromkeys(name for each in samples for name in each.scores)
-        if (outcomes := _outcomes([each.scores.get(metric) for each in samples]))
+        for metric in dict.fromkeys(name for values in scores for name in values)
+        if (outcomes := _outcomes([values.get(metric) for values in scores]))
     ]
-    columns = zip(options.extra_keys, zip(*(each.extras for each in samples), strict=True), strict=False)
-    extras = {key: column for key, column in columns if any(each is not None for each in column)}
-    return rows.contestant(source, part, recorded, extras)
+    return Contestant(
+        source.name(part),
+        source.path,
+        make_items(ids, {TEXT_FIELD: references}, contexts, source),
+        {TEXT_FIELD: predictions},
+        recorded=tuple(recorded),
+        full_outputs=full_outputs if any(full_outputs) else None,
+        extras=extra_columns(options, extras),
+    )
 
 
 def _outcomes(values: Sequence[Json]) -> list[bool | None] | None:
@@ -59,13 +71,27 @@ def _outcomes(values: Sequence[Json]) -> list[bool | None] | None:
     return [None if value is None else bool(value) for value in values]
 
 
-def extras_of(record: Json, options: ReadOptions) -> tuple[str | None, ...]:
-    return tuple([as_text(lookup(record, key)) for key in options.extra_keys])
+def extras_of(record: Json, options: ReadOptions) -> Extras:
+    """The record's text in each column that the user wants carried along."""
+    return tuple([as_text(lookup(record, key)) for key in options.kept_keys])
+
+
+def merged_extras(*rows: Extras) -> Extras:
+    """For each column, the first text that the rows have."""
+    return tuple(
+        [next((text for text in texts if text is not None), None) for texts in zip(*rows, strict=True)]
+    )
+
+
+def extra_columns(options: ReadOptions, rows: Sequence[Extras]) -> dict[str, Extras]:
+    """The rows as columns by name, without the columns that no row has."""
+    columns = zip(options.kept_keys, zip(*rows, strict=True), strict=True)
+    return {key: column for key, column in columns if any(text is not None for text in column)}
 
 
 def recipe(*stages: str | RegexStage, match: str = "exact") -> Recipe:
-    names = tuple(each if isinstance(each, str) else each.name for each in stages)
-    return Recipe(names, match, tuple(each for each in stages if not isinstance(each, str)))
+    names = tuple(stage if isinstance(stage, str) else stage.name for stage in stages)
+    return Recipe(names, match, tuple(stage for stage in stages if not isinstance(stage, str)))
 
 
 def is_pattern(pattern: Json) -> TypeGuard[str]:
@@ -75,20 +101,6 @@ def is_pattern(pattern: Json) -> TypeGuard[str]:
     except (TypeError, re.error, OverflowError, RecursionError):
         return False
     return True
-
-
-def first_record(source: Source) -> dict[str, Json]:
-    """The object that a file starts with, alone or in an array, as far as its head shows."""
-    first = dig(source.preview, 0)
-    return as_object(dig(first, 0) if isinstance(first, list) else first)
-
-
-def as_object(value: Json) -> dict[str, Json]:
-    return value if isinstance(value, dict) else {}
-
-
-def as_list(value: Json) -> list[Json]:
-    return value if isinstance(value, list) else []
 
 
 def content_text(content: Json) -> str | None:

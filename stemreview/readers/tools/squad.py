@@ -3,21 +3,32 @@
 import re
 import string
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import cast
 
-from stemreview.data import Contestant, Items
+from stemreview.data import Contestant, Items, ReadOptions
 from stemreview.errors import InputError
 from stemreview.figures import counted
-from stemreview.readers.file_names import words
-from stemreview.readers.format import Format, Load, NotResultsError, Rows, make_items
-from stemreview.readers.source import Source
-from stemreview.readers.tools.samples import as_list, as_object, first_record
-from stemreview.readers.values import Json, as_id, as_text, as_texts, dig
+from stemreview.readers.columns import file_roles
+from stemreview.readers.reader import LoadState, NotResultsError, Reader, make_items
+from stemreview.readers.syntax import (
+    Json,
+    Source,
+    as_id,
+    as_list,
+    as_object,
+    as_text,
+    as_texts,
+    dig,
+    numbered,
+)
+from stemreview.readers.tools.samples import Extras, extra_columns, extras_of, merged_extras
 from stemreview.scorer import TEXT_FIELD, Texts
 
 _FLAT_KEYS = frozenset({"id", "title", "context", "question", "answers"})
 _LISTED_KEYS = frozenset({"id", "prediction_text", "prediction", "no_answer_probability"})
+_DATA_KEY = re.compile('"(?:paragraphs|qas|answers)"')
 _CMRC_ID = re.compile(r"[A-Z]+_\d+_QUERY_\d+")
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
@@ -30,10 +41,12 @@ class Data:
     items: Items
     passages: dict[str, str]
     preset: str
+    extras: Sequence[Extras]
 
 
-def _is_data(source: Source, load: Load) -> bool:
-    top = first_record(source)
+def _is_data(source: Source, load: LoadState) -> bool:
+    # The search of the head spares parsing every document in the folder.
+    top = source.first_record if _DATA_KEY.search(source.head) else {}
     first = as_object(dig(top, "data", 0)) or top
     flat = first.keys() <= _FLAT_KEYS and "id" in first and "text" in as_object(first.get("answers"))
     return (
@@ -41,7 +54,7 @@ def _is_data(source: Source, load: Load) -> bool:
     )
 
 
-def _read_data(source: Source, load: Load) -> Sequence[Contestant]:
+def _read_data(source: Source, load: LoadState) -> Sequence[Contestant]:
     _data(source, load)
     raise NotResultsError(
         source.path,
@@ -50,17 +63,14 @@ def _read_data(source: Source, load: Load) -> Sequence[Contestant]:
     )
 
 
-def _data(source: Source, load: Load) -> Data:
-    key = (DATA, source)
-    if key not in load.memo:
-        load.memo[key] = _parse(source)
-    return cast(Data, load.memo[key])
+def _data(source: Source, load: LoadState) -> Data:
+    return load.cached((_parse, source), lambda: _parse(source, load.options))
 
 
-def _parse(source: Source) -> Data:
-    rows, passages, preset = Rows(), {}, "squad"
+def _parse(source: Source, options: ReadOptions) -> Data:
+    rows, passages, preset = [], {}, "squad"
     answered = False
-    for number, (passage, question) in enumerate(_questions(source), 1):
+    for number, (passage, question, parents) in enumerate(_questions(source), 1):
         item = as_id(question.get("id", question.get("query_id")))
         answers = _answers(question)
         if item is None or answers is None:
@@ -71,18 +81,22 @@ def _parse(source: Source) -> Data:
             item, preset = item.strip(), "cmrc"
         answered = answered or bool(answers) or "is_impossible" in question
         asked = question.get("question", question.get("query_text"))
-        rows.add(item, _references(answers, preset), None, as_texts([asked, passage]))
+        extras = extras_of(parents | question, options)
+        rows.append((item, _references(answers, preset), as_texts([asked, passage]), extras))
         passages[item] = passage or ""
     if not answered:
         raise source.error(
             "no question has an answer to compare with", "Use a split whose answers are public."
         )
-    return Data(source, make_items(rows.ids, {TEXT_FIELD: rows.references}, rows.contexts), passages, preset)
+    ids, references, contexts, kept = map(list, zip(*rows, strict=True))
+    return Data(source, make_items(ids, {TEXT_FIELD: references}, contexts), passages, preset, kept)
 
 
-def _questions(source: Source) -> Iterator[tuple[str | None, dict[str, Json]]]:
-    """Each question and its passage, from articles, from bare paragraphs, or from a record for each."""
-    for place, record in source.records("data") if "data" in first_record(source) else source.records():
+def _questions(source: Source) -> Iterator[tuple[str | None, dict[str, Json], dict[str, Json]]]:
+    """Each question with its passage, and the members of the article and paragraph that it is in, if any."""
+    is_wrapped = "data" in source.first_record
+    records = numbered("record", as_list(dig(source.document(), "data"))) if is_wrapped else source.records()
+    for place, record in records:
         for paragraph in as_list(dig(record, "paragraphs")) or [record]:
             if not isinstance(paragraph, dict):
                 raise source.error("an article or paragraph is not an object", "Mend or remove it.", place)
@@ -90,7 +104,7 @@ def _questions(source: Source) -> Iterator[tuple[str | None, dict[str, Json]]]:
             if "paragraphs" not in paragraph:
                 questions = paragraph.get("qas", paragraph)
                 for question in questions if isinstance(questions, list) else [questions]:
-                    yield passage, as_object(question)
+                    yield passage, as_object(question), record | paragraph
 
 
 def _answers(question: dict[str, Json]) -> list[str] | None:
@@ -98,14 +112,14 @@ def _answers(question: dict[str, Json]) -> list[str] | None:
     listed = given.get("text") if isinstance(given, dict) else given
     if not isinstance(listed, list):
         return None
-    texts = [as_text(each.get("text") if isinstance(each, dict) else each) for each in listed]
+    texts = [as_text(answer.get("text") if isinstance(answer, dict) else answer) for answer in listed]
     return None if None in texts else list(dict.fromkeys(cast(list[str], texts)))
 
 
 def _references(answers: list[str], preset: str) -> Texts:
     """An unanswerable question's answer is "". SQuAD drops answers such as `.`, which "" would match."""
     if preset == "squad" and len(answers) > 1:
-        answers = [each for each in answers if _has_words(each)] or answers
+        answers = list(filter(_has_words, answers)) or answers
     return as_texts(answers or "")
 
 
@@ -113,18 +127,18 @@ def _has_words(answer: str) -> bool:
     return not set(answer.lower().translate(_NO_PUNCTUATION).split()) <= {"a", "an", "the"}
 
 
-def _is_predictions(source: Source, load: Load) -> bool:
-    first = first_record(source)
+def _is_predictions(source: Source, load: LoadState) -> bool:
+    first = source.first_record
     by_id = len(source.preview) == 1 and isinstance(source.preview[0], dict)
     if not _is_listed(first) and not (first and by_id):
         return False
     candidates = _candidates(source, load)
     if not candidates:
         return False
-    named = load.references is not None and source.explicit
-    return named or any(
-        not each.passages.keys().isdisjoint(_answers_by_id(source, load)) for each in candidates
-    )
+    if load.references is not None and source.explicit:
+        return True
+    answers = _records_by_id(source)
+    return any(not data.passages.keys().isdisjoint(answers) for data in candidates)
 
 
 def _is_listed(record: dict[str, Json]) -> bool:
@@ -132,47 +146,37 @@ def _is_listed(record: dict[str, Json]) -> bool:
     return "id" in record and len(record) > 1 and record.keys() <= _LISTED_KEYS
 
 
-def _candidates(source: Source, load: Load) -> list[Data]:
+def _candidates(source: Source, load: LoadState) -> list[Data]:
     """The data named by `--references`, else that among the paths, else that beside the predictions."""
     if references := load.references:
         return [_data(references, load)] if _is_data(references, load) else []
-    if DATA not in load.memo:
-        load.memo[DATA] = list(_sound_data(load.sources, load))
-    beside = (DATA, source.path.parent)
-    if not load.memo[DATA] and beside not in load.memo:
-        load.memo[beside] = list(_sound_data(load.beside(source), load))
-    return cast(list[Data], load.memo[DATA] or load.memo[beside])
+    given = load.cached(_sound_data, lambda: _sound_data(load.sources, load))
+    return given or load.cached((_sound_data, source.folder), lambda: _sound_data(load.beside(source), load))
 
 
-def _sound_data(sources: Iterable[Source], load: Load) -> Iterator[Data]:
+def _sound_data(sources: Iterable[Source], load: LoadState) -> list[Data]:
+    found = []
     for source in sources:
-        try:
+        # A fault is reported when that file is read in its own right.
+        with suppress(InputError), source.borrowed():
             if source.suffix in (".json", ".jsonl") and _is_data(source, load):
-                yield _data(source, load)
-        except InputError:
-            # The fault is reported when that file is read in its own right.
-            continue
+                found.append(_data(source, load))
+    return found
 
 
-def _answers_by_id(source: Source, load: Load) -> dict[str, Json]:
-    key = (PREDICTIONS, source)
-    if key not in load.memo:
-        if _is_listed(first := first_record(source)):
-            name = "prediction" if "prediction" in first else "prediction_text"
-            load.memo[key] = {as_id(dig(each, "id")): dig(each, name) for _, each in source.records()}
-        else:
-            # The head is enough to know a file of n-best lists, which is large and is not read.
-            load.memo[key] = source.document() if _has_texts(first) else first
-    return as_object(load.memo[key])
+def _records_by_id(source: Source) -> dict[str, Json]:
+    """For each id its record, or only its answer where the file is an object from ids to answers."""
+    if _is_listed(source.first_record):
+        return {as_id(dig(record, "id")) or "": record for _, record in source.records()}
+    return as_object(source.document())
 
 
-def _has_texts(answers: dict[str, Json]) -> bool:
-    return any(isinstance(each, str) for each in answers.values())
-
-
-def _read_predictions(source: Source, load: Load) -> Sequence[Contestant]:
-    answers = _answers_by_id(source, load)
-    if not _has_texts(answers):
+def _read_predictions(source: Source, load: LoadState) -> Sequence[Contestant]:
+    answers = records = _records_by_id(source)
+    if _is_listed(source.first_record):
+        key = "prediction" if "prediction" in source.first_record else "prediction_text"
+        answers = {item: dig(record, key) for item, record in records.items()}
+    if not any(isinstance(answer, str) for answer in answers.values()):
         raise NotResultsError(
             source.path,
             "it has no answer texts, as in a file of n-best lists or no-answer odds",
@@ -189,7 +193,9 @@ def _read_predictions(source: Source, load: Load) -> Sequence[Contestant]:
         source.warn(
             f"no prediction for {missing:,} of the {len(items):,} questions in {name}; they count as missing."
         )
-    return [Contestant(source.name(), source.path, items, {TEXT_FIELD: predictions})]
+    own = (extras_of(records.get(item), load.options) for item in items.ids)
+    extras = extra_columns(load.options, list(map(merged_extras, own, data.extras)))
+    return [Contestant(source.name(), source.path, items, {TEXT_FIELD: predictions}, extras=extras)]
 
 
 def _paired(source: Source, answers: dict[str, Json], candidates: list[Data]) -> Data:
@@ -201,20 +207,20 @@ def _paired(source: Source, answers: dict[str, Json], candidates: list[Data]) ->
             isinstance(answers[item], str) and answers[item] in data.passages[item] for item in shared
         )
         together = data.source.path.parent == source.path.parent
-        alike = len(words(data.source) & words(source))
+        alike = len(file_roles.name_words(data.source) & file_roles.name_words(source))
         return len(shared) / len(data.passages), len(shared), quoted, together, alike
 
-    fits = [fit(each) for each in candidates]
-    best = [data for data, each in zip(candidates, fits, strict=True) if each == max(fits)]
-    names = " and ".join(str(each.source.path) for each in best)
+    fits = list(map(fit, candidates))
+    best = [data for data, found in zip(candidates, fits, strict=True) if found == max(fits)]
+    names = " and ".join(str(data.source.path) for data in best)
     if not max(fits)[0]:
         raise source.error(
             f"none of its ids is a question of {names}", "Pass its own data with --references."
         )
-    if any(each.items.references != best[0].items.references for each in best):
+    if any(data.items.references != best[0].items.references for data in best):
         raise source.error(f"it fits {names} equally well", "Choose one with --references.")
     return best[0]
 
 
-DATA = Format("SQuAD data", _is_data, _read_data)
-PREDICTIONS = Format("SQuAD predictions", _is_predictions, _read_predictions)
+DATA = Reader(_is_data, _read_data)
+PREDICTIONS = Reader(_is_predictions, _read_predictions)

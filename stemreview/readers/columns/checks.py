@@ -1,0 +1,90 @@
+"""Warnings for a table whose first rows suggest that its columns are being misread."""
+
+from collections.abc import Sequence
+
+from stemreview.data import ReadOptions
+from stemreview.readers import names
+from stemreview.readers.columns.replies import reply
+from stemreview.readers.syntax import RawTable, as_prediction, as_references
+from stemreview.scorer import as_tuple
+
+_SEPARATORS = (" | ", "||", "|", "<OR>", " ## ")
+_ANY_REFERENCE = (
+    *names.REFERENCE_PROPER,
+    *names.REFERENCE,
+    *names.REFERENCE_BESIDE_PREDICTION,
+    *names.REFERENCE_BESIDE_TRANSCRIPT,
+)
+
+
+def warn_if_both_are_lists(table: RawTable, reference: str, predictions: Sequence[str]) -> None:
+    """Lists on both sides may be tags or sets of labels, where one matching member should not be a pass."""
+    for key in predictions:
+        pairs = zip(table.values(reference), table.values(key), strict=True)
+        both = sum(all(isinstance(value, list) and len(value) > 1 for value in pair) for pair in pairs)
+        if both > len(table.sample) / 4:
+            table.source.warn(
+                f"{reference!r} and {key!r} both hold lists, but references in a list are alternatives, and "
+                "matching one is a pass. To compare the lists whole, save each as one text."
+            )
+
+
+def hint_at_separator(table: RawTable, reference: str, predictions: Sequence[str]) -> None:
+    def share(key: str, separator: str) -> float:
+        texts = [value for value in table.values(key) if isinstance(value, str)]
+        return sum(separator in text for text in texts) / max(len(texts), 1)
+
+    for separator in _SEPARATORS:
+        found = share(reference, separator)
+        if found >= 0.05 and all(share(key, separator) < found / 10 for key in predictions):
+            table.source.warn(
+                f"references hold {separator!r} and predictions do not. "
+                f"If it joins several right answers, pass --split-references {separator!r}."
+            )
+            return
+
+
+def warn_if_other_column_matches(
+    table: RawTable, options: ReadOptions, reference: str, predictions: Sequence[str]
+) -> None:
+    """Warn if a column that was guessed by its name never matches, while another usual column does."""
+    free = [name for name in table.top if name != reference and name not in predictions]
+    alternatives: list[tuple[str, str, str, str]] = []
+    if not options.reference_key:
+        alternatives += [
+            ("reference", name, name, predictions[0]) for name in names.among(free, _ANY_REFERENCE)
+        ]
+    if not options.prediction_keys:
+        alternatives += [
+            ("prediction", name, reference, name) for name in names.among(free, names.PREDICTION)
+        ]
+    if not alternatives or any(_matches(table, reference, key) for key in predictions):
+        return
+    count, role, name = max((_matches(table, *pair), role, name) for role, name, *pair in alternatives)
+    if count >= len(table.sample) / 10:
+        table.source.warn(
+            f"{predictions[0]!r} equals {reference!r} in none of the first {len(table.sample)} rows, "
+            f"but {count} match with {name!r} as the {role}. If it is that, pass --{role}-key {name!r}."
+        )
+
+
+def _matches(table: RawTable, reference: str, prediction: str) -> int:
+    count = 0
+    for wanted, given in zip(table.values(reference), table.values(prediction), strict=True):
+        text = letters_and_digits(as_prediction(reply(given)) or "")
+        count += bool(text) and text in map(letters_and_digits, as_tuple(as_references(wanted)))
+    return count
+
+
+def note_duplicate_rows(table: RawTable, reference: str, inputs: Sequence[str]) -> None:
+    """In a table with neither ids nor contexts, rows with equal references are one item."""
+    if inputs and len(set(map(repr, table.values(reference)))) < len(table.sample):
+        table.source.note(
+            "with no id or context, rows with equal texts share their verdicts; "
+            f"to judge them apart, pass --context-key {inputs[0]!r}"
+        )
+
+
+def letters_and_digits(text: str) -> str:
+    """The text in one case, without spaces or punctuation."""
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -1,0 +1,154 @@
+"""Items of several fields: splitting an object reference, and a response, into a column for each field."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import repeat
+
+from stemreview.readers import limits
+from stemreview.readers.syntax import DECODER, Json, as_prediction, as_references, as_text, flatten, lookup
+from stemreview.scorer import TEXT_FIELD, Texts
+
+_OBJECT_START = re.compile(r'\{\s*"')
+_THOUGHTS = re.compile(r"\A.*</think(?:ing)?>|\A\s*<think(?:ing)?>.*", re.DOTALL)
+_MOST_ATTEMPTS = 50
+
+
+@dataclass
+class Answers:
+    """One contestant's predictions for some items, by field, and the indexes of its unparsed responses."""
+
+    predictions: dict[str, list[str | None]]
+    unparsed: list[int] = field(default_factory=list)
+
+
+def reference_fields(reference: dict[str, Json], ids: Collection[str]) -> dict[str, Json]:
+    """The fields of an object reference: its members by dotted name, less its id and the nulls."""
+    return {
+        name: value for name, value in flatten(reference).items() if value is not None and name not in ids
+    }
+
+
+def split_references(
+    column: Sequence[Json], usual: Sequence[str], ids: Collection[str], separator: str | None
+) -> dict[str, list[Texts | None]]:
+    """A column for each field. An item with no reference gets a row with none in each of the usual fields."""
+    if not separator and (plain := _plain_members(column, usual, ids)):
+        return plain
+    columns: dict[str, list[Texts | None]] = {name: [None] * len(column) for name in usual}
+    for index, reference in enumerate(column):
+        if isinstance(reference, dict):
+            found = reference_fields(reference, ids)
+        else:
+            found = dict.fromkeys(usual) if reference in (None, "") else {TEXT_FIELD: reference}
+        for name, value in found.items():
+            if name not in columns:
+                columns[name] = [None] * len(column)
+                limits.check_fields(len(columns))
+            columns[name][index] = as_references(value, separator)
+    return columns
+
+
+def _plain_members(
+    column: Sequence[Json], usual: Sequence[str], ids: Collection[str]
+) -> dict[str, list[Json]] | None:
+    """The columns in bulk, in the common case that every reference is an object of the usual texts."""
+    if set(map(type, column)) != {dict} or not set().union(*column) <= {*usual, *ids}:
+        return None
+    if any(dict in map(type, _members(column, name)) for name in ids):
+        return None
+    columns = {name: _members(column, name) for name in usual}
+    return columns if all(set(map(type, texts)) == {str} for texts in columns.values()) else None
+
+
+def _members(objects: Sequence[Json], name: str) -> list[Json]:
+    return list(map(dict.get, objects, repeat(name)))
+
+
+def split_responses(
+    column: Sequence[Json], references: Mapping[str, Sequence[Texts | None]], known: Collection[str]
+) -> Answers:
+    """Members that are text are taken in bulk, and the other responses are read one by one.
+
+    `known` holds the file's usual fields, of which `references` may have only some.
+    """
+    irregular = {index for index, response in enumerate(column) if type(response) is not dict}
+    objects, placeholder = list(column), dict.fromkeys(references, "")
+    for index in irregular:
+        objects[index] = placeholder
+    answers = Answers({name: _members(objects, name) for name in references})
+    for name, texts in answers.predictions.items():
+        if set(map(type, texts)) != {str} or not all(references[name]):
+            pairs = enumerate(zip(texts, references[name], strict=True))
+            irregular.update(
+                index for index, (text, wanted) in pairs if type(text) is not str or wanted is None
+            )
+    for index in sorted(irregular):
+        for texts in answers.predictions.values():
+            texts[index] = None
+        if column[index] != "":
+            _put_response(answers, index, column[index], references, known)
+    return answers
+
+
+def _put_response(
+    answers: Answers,
+    index: int,
+    response: Json,
+    references: Mapping[str, Sequence[Texts | None]],
+    known: Collection[str],
+) -> None:
+    """Fill in one item's predictions, which start as None. Only the fields that the item has are filled."""
+    wanted = {name: texts for name, column in references.items() if (texts := column[index]) is not None}
+    while isinstance(response, list):
+        response = response[0] if response else None
+    if response is None or not wanted:
+        return
+    if not isinstance(response, dict):
+        text = as_text(response) or ""
+        is_plain = list(wanted) == [TEXT_FIELD] and (TEXT_FIELD not in known or len(known) == 1)
+        if not text.strip():
+            return
+        response = find_object(text, {*known, *wanted})
+        if response is None:
+            for name in wanted:
+                answers.predictions[name][index] = text
+            if not is_plain:
+                answers.unparsed.append(index)
+            return
+    for name, texts in wanted.items():
+        value = response[name] if name in response else lookup(response, name)
+        answers.predictions[name][index] = value if isinstance(value, str) else _field_text(value, texts)
+
+
+def _field_text(value: Json, references: Texts) -> str | None:
+    """A list in a field is one answer, not candidates, so a matching first member is not enough to pass."""
+    if isinstance(value, list) and (len(value) < 2 or as_references(value) == references):
+        return as_prediction(value)
+    return as_text(value)
+
+
+def find_object(text: str, fields: Collection[str]) -> dict[str, Json] | None:
+    """The JSON object in a response: all of it, or in a fence or amid chatter, after any reasoning.
+
+    Of several, the last with the most of the fields counts, since drafts and echoed examples come first.
+    """
+    with suppress(ValueError, RecursionError):
+        whole = DECODER.decode(text)
+        if isinstance(whole, dict):
+            return whole
+        text = whole if isinstance(whole, str) else text
+    text = _THOUGHTS.sub("", text)
+    best, most, at = None, 1, 0
+    for _ in range(_MOST_ATTEMPTS):
+        start = _OBJECT_START.search(text, at)
+        if start is None:
+            break
+        at = start.end()
+        with suppress(ValueError, RecursionError):
+            found, at = DECODER.raw_decode(text, start.start())
+            count = sum(name in found or lookup(found, name) is not None for name in fields)
+            if count >= most:
+                best, most = found, count
+    return best

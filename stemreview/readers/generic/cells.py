@@ -1,0 +1,104 @@
+"""How a batch of records becomes columns of texts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+
+from stemreview.readers import limits
+from stemreview.readers.columns import Answers, Layout, reply, split_references, split_responses
+from stemreview.readers.syntax import Batch, Json, Source, as_id, as_prediction, as_references, as_texts
+from stemreview.scorer import Texts, as_tuple
+
+Column = Callable[[str], Sequence[Json]]
+"""The values under a key, one for each record of a batch."""
+
+_TEXT = {str}
+_TEXT_OR_NULL = {str, type(None)}
+
+
+@dataclass
+class ItemBlock:
+    """The reference side of one batch. An id of None is yet to be derived.
+
+    `origin` is the layout and the batch's fingerprint. A batch with the same origin need not be decoded.
+    """
+
+    ids: list[str | None]
+    references: dict[str, list[Texts | None]]
+    contexts: list[Texts]
+    origin: tuple[Layout, bytes] | None = field(default=None, compare=False)
+
+
+def read_items(layout: Layout, batch: Batch) -> ItemBlock:
+    values = batch.column(layout.reference)
+    if layout.fields:
+        references = split_references(values, layout.fields, layout.inner_ids, layout.separator)
+    else:
+        references = {layout.text_field: _references(layout, values)}
+    block = ItemBlock(read_ids(batch.column(layout.id)), references, read_contexts(layout, batch.column))
+    if batch.may_hold_long_text():
+        limits.check_texts([block.ids, block.contexts, *references.values()])
+    return block
+
+
+def read_answers(
+    source: Source, layout: Layout, batch: Batch, key: str, references: Mapping[str, Sequence[Json]]
+) -> Answers:
+    """The predictions under a key. One that equals its reference shares that string, to save memory."""
+    if layout.fields:
+        answers = split_responses(batch.column(key), references, layout.fields)
+    else:
+        answers = Answers({layout.text_field: _predictions(source, batch.column(key))})
+    if batch.may_hold_long_text():
+        limits.check_texts(answers.predictions.values())
+    for name, texts in answers.predictions.items():
+        pairs = zip(references[name], texts, strict=True)
+        answers.predictions[name] = [reference if reference == text else text for reference, text in pairs]
+    return answers
+
+
+def read_ids(values: Sequence[Json]) -> list[str | None]:
+    kinds = set(map(type, values))
+    if kinds == _TEXT and all(values):
+        return list(values)
+    return list(map(str if kinds == {int} else as_id, values))
+
+
+def _predictions(source: Source, values: Sequence[Json]) -> list[str | None]:
+    if set(map(type, values)) <= _TEXT_OR_NULL:
+        return list(values)
+    values = list(map(reply, values))
+    if any(isinstance(value, list) and len(value) > 1 for value in values):
+        source.note("where a prediction is a list, its first member counts")
+    return list(map(as_prediction, values))
+
+
+def read_contexts(layout: Layout, column: Column) -> list[Texts]:
+    columns = [column(key) for key in layout.contexts] or [[None] * len(column(layout.id))]
+    if layout.blank_is_absent:
+        columns = [[value or None for value in values] if any(values) else [] for values in columns]
+    present = [_texts(values) for values in columns if values.count(None) < len(values)]
+    if len(present) == 1:
+        return present[0]
+    if not present:
+        return [()] * len(column(layout.id))
+    return [
+        as_texts([text for texts in row for text in as_tuple(texts)]) for row in zip(*present, strict=True)
+    ]
+
+
+def _texts(values: Sequence[Json]) -> list[Texts]:
+    kinds = set(map(type, values))
+    if kinds == {list} and set(map(len, values)) == {1}:
+        members = list(chain.from_iterable(values))
+        if set(map(type, members)) == _TEXT:
+            return members
+    return list(values) if kinds == _TEXT else list(map(as_texts, values))
+
+
+def _references(layout: Layout, values: Sequence[Json]) -> list[Texts | None]:
+    if not layout.separator and set(map(type, values)) == _TEXT:
+        if not layout.lists_in_text:
+            return list(values)
+        return [as_references(text, lists_in_text=True) if "[" in text else text for text in values]
+    return [as_references(value, layout.separator, lists_in_text=layout.lists_in_text) for value in values]

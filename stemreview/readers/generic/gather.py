@@ -1,0 +1,145 @@
+"""Reading a whole table into columns. Items that an earlier table has too are stored once."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import TypeVar
+
+from stemreview.data import Items
+from stemreview.figures import listed
+from stemreview.readers import limits, names
+from stemreview.readers.columns import Answers, Layout
+from stemreview.readers.generic.cells import ItemBlock, read_answers, read_items
+from stemreview.readers.reader import LoadState, make_items
+from stemreview.readers.syntax import Batch, RawTable, as_text
+from stemreview.scorer import Texts
+
+_T = TypeVar("_T")
+
+
+@dataclass
+class Gathered:
+    """A table's items, the answers under each prediction key, and the texts under each extra key."""
+
+    items: Items
+    answers: list[Answers]
+    extras: dict[str, list[str | None]]
+
+
+@dataclass
+class _KnownItems:
+    """The items of a table that was read before, and the blocks that they were made of."""
+
+    items: Items
+    blocks: list[ItemBlock]
+
+
+def gather(table: RawTable, layout: Layout, load: LoadState) -> Gathered:
+    reader = _ItemReader(layout, load.cached(_KnownItems, list[_KnownItems]))
+    answers = [Answers({}) for _ in layout.predictions]
+    extras: dict[str, list[str | None]] = {key: [] for key in layout.extras}
+    start = 0
+    for whole_batch in table.batches():
+        batch, block = reader.read(whole_batch)
+        for found, key in zip(answers, layout.predictions, strict=True):
+            new = read_answers(table.source, layout, batch, key, block.references)
+            _extend(found.predictions, new.predictions, start, len(block.ids))
+            found.unparsed += [start + index for index in new.unparsed]
+        for key, column in extras.items():
+            column += map(as_text, batch.column(key))
+        start += len(block.ids)
+    if reader.left_out:
+        message = "left out, having no id, reference or prediction of an item."
+        table.source.warn(message, listed(reader.left_out, most=3))
+    return Gathered(reader.finish(table), answers, extras)
+
+
+class _ItemReader:
+    """Reads the reference side of a table, reusing the blocks of an earlier table that starts alike."""
+
+    def __init__(self, layout: Layout, known: list[_KnownItems]) -> None:
+        self._layout, self._known = layout, known
+        self._item_layout = replace(layout, predictions=(), extras=())
+        self._earlier: _KnownItems | None = None
+        self._blocks: list[ItemBlock] = []
+        self._references: dict[str, list[Texts | None]] = {}
+        self._count = 0
+        self.left_out: list[str] = []
+
+    def read(self, batch: Batch) -> tuple[Batch, ItemBlock]:
+        """The batch without the records that are not items, and its items."""
+        layout = self._layout
+        digest = batch.fingerprint((layout.id, layout.reference, *layout.contexts))
+        origin = (self._item_layout, digest) if digest else None
+        block = self._earlier_block()
+        if not (block and origin and block.origin == origin):
+            # Whether a record with no reference is an item depends on its predictions too.
+            origin = None if None in batch.column(layout.reference) else origin
+            batch = self._without_non_items(batch)
+            block = self._shared(replace(read_items(layout, batch), origin=origin))
+        self._blocks.append(block)
+        _extend(self._references, block.references, self._count, len(block.ids))
+        limits.check_fields(len(self._references))
+        self._count += len(block.ids)
+        return batch, block
+
+    def finish(self, table: RawTable) -> Items:
+        if self._earlier and self._earlier.blocks == self._blocks:
+            return self._earlier.items
+        ids = list(chain.from_iterable(block.ids for block in self._blocks))
+        contexts = list(chain.from_iterable(block.contexts for block in self._blocks))
+        items = make_items(ids, self._references, contexts, table.source)
+        self._known.append(_KnownItems(items, self._blocks))
+        return items
+
+    def _earlier_block(self) -> ItemBlock | None:
+        """The earlier table's block at the position that is being read."""
+        blocks, number = self._earlier.blocks if self._earlier else [], len(self._blocks)
+        return blocks[number] if number < len(blocks) else None
+
+    def _shared(self, block: ItemBlock) -> ItemBlock:
+        if not self._blocks:
+            self._earlier = next((seen for seen in reversed(self._known) if seen.blocks[:1] == [block]), None)
+        earlier = self._earlier_block()
+        return earlier if earlier and earlier == block else block
+
+    def _without_non_items(self, batch: Batch) -> Batch:
+        rows = _total_rows(batch, self._layout) or _empty_rows(batch, self._layout)
+        if not rows:
+            return batch
+        self.left_out += [place for row, place in enumerate(batch.places) if row in rows]
+        return batch.only(row for row in range(len(batch.records)) if row not in rows)
+
+
+def _extend(
+    columns: dict[str, list[_T | None]], new: Mapping[str, Sequence[_T | None]], start: int, size: int
+) -> None:
+    """Append `size` rows to columns that have `start`. A field that either side lacks is filled with None."""
+    for name in new:
+        if name not in columns:
+            columns[name] = [None] * start
+    for name, column in columns.items():
+        column += new.get(name) or [None] * size
+
+
+def _empty_rows(batch: Batch, layout: Layout) -> set[int]:
+    """The records with none of an item's columns, such as a summary on the last line."""
+    rows: Iterable[int] = range(len(batch.records))
+    for key in (layout.reference, layout.id, *layout.predictions, *layout.contexts):
+        column = batch.column(key)
+        if not (rows := [row for row in rows if column[row] is None]):
+            break
+    return set(rows)
+
+
+def _total_rows(batch: Batch, layout: Layout) -> set[int]:
+    """A spreadsheet's rows of totals. Their blank reference and blank prediction would count as a pass."""
+    references = batch.column(layout.reference)
+    if not layout.blank_is_absent or all(references):
+        return set()
+    return {
+        row
+        for key in (layout.id, *layout.contexts)
+        for row, cell in enumerate(batch.column(key))
+        if not references[row] and cell and names.fold(cell) in names.TOTALS
+    }

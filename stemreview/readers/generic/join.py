@@ -1,0 +1,125 @@
+"""Outputs that come without their references, joined to a reference file."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+from stemreview.data import ReadOptions
+from stemreview.errors import InputError
+from stemreview.readers.columns import Answers
+from stemreview.readers.columns import layout as plan
+from stemreview.readers.generic.cells import read_answers, read_contexts, read_ids
+from stemreview.readers.generic.gather import Gathered
+from stemreview.readers.generic.reference_file import ReferenceFile, contexts_differ, id_key, shared_contexts
+from stemreview.readers.reader import LoadState, NotResultsError
+from stemreview.readers.syntax import Batch, RawTable, as_text
+from stemreview.scorer import Texts
+
+
+def join(
+    table: RawTable, keys: Sequence[str], extras: Sequence[str], file: ReferenceFile, load: LoadState
+) -> Gathered:
+    """Every item of the reference file, with its output where there is one."""
+    items, source = file.items, table.source
+    load.claim(file.table.source)
+    pairing = _Pairing(table, file, load.options)
+    answers = [Answers({name: [None] * len(items) for name in items.fields}) for _ in keys]
+    kept: dict[str, list[str | None]] = {key: [None] * len(items) for key in extras}
+    for whole_batch in table.batches():
+        pairs = dict(pairing.pairs(whole_batch))
+        batch, targets = whole_batch.only(pairs), list(pairs.values())
+        references = {name: [column[at] for at in targets] for name, column in items.references.items()}
+        for found, key in zip(answers, keys, strict=True):
+            new = read_answers(source, file.layout, batch, key, references)
+            found.unparsed += [targets[row] for row in new.unparsed]
+            for name, texts in new.predictions.items():
+                _put(found.predictions[name], targets, texts)
+        for key, column in kept.items():
+            _put(column, targets, list(map(as_text, batch.column(key))))
+    pairing.report()
+    return Gathered(items, answers, kept)
+
+
+def _put(column: list[str | None], targets: Sequence[int], texts: Sequence[str | None]) -> None:
+    for at, text in zip(targets, texts, strict=True):
+        column[at] = text
+
+
+class _Pairing:
+    """Finds each output's item: by id, else by context, else by position. Repeats pair by order."""
+
+    def __init__(self, table: RawTable, file: ReferenceFile, options: ReadOptions) -> None:
+        self._source, self._file = table.source, file
+        self._seen: Counter[object] = Counter()
+        self._is_key_value = table.is_key_value
+        self._paired = 0
+        self._unpaired: list[str] = []
+        self._other_context: list[str] = []
+        self._labels: Callable[[Batch], Sequence[Texts | None]]
+        self._find: Callable[..., Sequence[int]]
+        items = file.items
+        if options.id_key and not plan.find_key(file.table, options.id_key):
+            plan.require_key(table, options.id_key, "--id-key")
+        key = id_key(table, options, file.layout.reference)
+        contexts = list(filter(file.table.has, file.layout.contexts))
+        shared = shared_contexts(table, file)
+        self._layout = replace(file.layout, contexts=shared, blank_is_absent=table.header is not None)
+        if key and len(items.derived) < len(items):
+            self._by, self._labels, self._find = "id", lambda batch: read_ids(batch.column(key)), items.find
+        elif shared and len(shared) == len(contexts):
+            index: dict[Texts, list[int]] = {}
+            for at, context in enumerate(items.contexts):
+                index.setdefault(context, []).append(at)
+            self._by, self._find = "context", lambda context: index.get(context, ())
+            self._labels = lambda batch: read_contexts(self._layout, batch.column)
+        else:
+            rows = map(str, count(1))
+            self._by, self._labels = "position", lambda batch: [next(rows) for _ in batch.records]
+            self._find = lambda row: range(len(items))[int(row) - 1 : int(row)]
+
+    def pairs(self, batch: Batch) -> Iterator[tuple[int, int]]:
+        """The row in the batch, and the index of the item, of each output that has an item."""
+        asked = read_contexts(self._layout, batch.column) if self._layout.contexts else None
+        for row, (label, place) in enumerate(zip(self._labels(batch), batch.places, strict=True)):
+            # A run marks a failed call with its bare id, which leaves the item missing.
+            if isinstance(batch.records[row], int) and self._by != "position":
+                continue
+            found, turn = self._find(label), self._seen[label]
+            self._seen[label] += 1
+            if turn < len(found):
+                self._paired += 1
+                if asked and contexts_differ(asked[row], self._file.items.contexts[found[turn]]):
+                    self._other_context.append(place)
+                yield row, found[turn]
+            else:
+                repeat = " again" if found else ""
+                self._unpaired.append(f"id {label}{repeat}" if label and self._by == "id" else place)
+
+    def report(self) -> None:
+        name, total = self._file.table.source.title, len(self._file.items)
+        outputs = self._paired + len(self._unpaired)
+        if self._by == "position" and outputs != total:
+            problem = (
+                f"there are {outputs:,} outputs for the {total:,} items of {name}, and no ids to join by"
+            )
+            raise self._source.error(problem, "Give both files an id column, and name it with --id-key.")
+        examples = ", ".join(self._unpaired[:3]) + (", …" if len(self._unpaired) > 3 else "")
+        if not self._paired:
+            problem = f"no output has the {self._by} of an item in {name} ({examples})"
+            fault = NotResultsError if self._is_key_value else InputError
+            raise fault(self._source.path, problem, "Check --references and --id-key.")
+        self._source.note(f"joined by {self._by} to the references in {name}")
+        if self._unpaired:
+            amount = f"{len(self._unpaired):,} of {outputs:,} outputs"
+            self._source.warn(f"left out {amount}, with no item of their own in {name} ({examples}).")
+        if places := self._other_context:
+            self._source.warn(
+                f"{len(places):,} of {outputs:,} outputs have another context than the item of their "
+                f"{self._by} in {name}. Check that the two files belong together.",
+                places[0],
+            )
+        if self._paired < total:
+            self._source.note(
+                f"no output for {total - self._paired:,} of {total:,} items, which count as missing"
+            )

@@ -1,0 +1,63 @@
+"""From bytes to tables: files and their encodings, JSON, delimited text, workbooks and data in memory."""
+
+from stemreview.readers.syntax.header import count_usual_names
+from stemreview.readers.syntax.kinds import (
+    SAVE_AS_TABLE,
+    TABLE_SUFFIXES,
+    is_table,
+    refuse_other_kinds,
+    tables_in,
+)
+from stemreview.readers.syntax.memory import MemorySource
+from stemreview.readers.syntax.raw_table import KEY_COLUMN, SAMPLE_ROWS, VALUE_COLUMN, Batch, RawTable
+from stemreview.readers.syntax.source import Source
+from stemreview.readers.syntax.text_file import check_encoding
+from stemreview.readers.syntax.values import (
+    DECODER,
+    Json,
+    as_id,
+    as_list,
+    as_object,
+    as_prediction,
+    as_references,
+    as_text,
+    as_texts,
+    dig,
+    flatten,
+    list_in_text,
+    lookup,
+    numbered,
+    parse_json,
+)
+
+__all__ = [
+    "DECODER",
+    "KEY_COLUMN",
+    "SAMPLE_ROWS",
+    "SAVE_AS_TABLE",
+    "TABLE_SUFFIXES",
+    "VALUE_COLUMN",
+    "Batch",
+    "Json",
+    "MemorySource",
+    "RawTable",
+    "Source",
+    "as_id",
+    "as_list",
+    "as_object",
+    "as_prediction",
+    "as_references",
+    "as_text",
+    "as_texts",
+    "check_encoding",
+    "count_usual_names",
+    "dig",
+    "flatten",
+    "is_table",
+    "list_in_text",
+    "lookup",
+    "numbered",
+    "parse_json",
+    "refuse_other_kinds",
+    "tables_in",
+]

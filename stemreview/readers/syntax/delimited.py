@@ -1,0 +1,211 @@
+"""CSV, TSV and their relatives, as programs and spreadsheets really write them."""
+
+import importlib.util
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from stemreview.figures import listed
+from stemreview.readers import limits
+from stemreview.readers.syntax.header import ROWS_SEARCHED, column_names, count_usual_names, find_header
+from stemreview.readers.syntax.raw_table import BATCH_ROWS, Batch, CellBatch, RawTable
+from stemreview.readers.syntax.source import Source
+
+_DELIMITERS = ",\t;|"
+_HINT = re.compile(r'"?sep=([^\w\s"]|\t)"?[\r\n]')
+_STRAY_QUOTE = re.compile(r'(?:^|\t)"(?!(?:[^"\t\n]|"")*+"(?:\t|\r?$))', re.MULTILINE)
+_ANY_NEWLINE = ""
+_LONGEST_CUT_ROW = 50
+_QUOTING_RULE = (
+    'Put a cell that holds a delimiter, a quote or a line break in quotes, and double its own (").'
+)
+
+
+def _private_csv() -> Any:
+    """A second instance of the module behind `csv`, since `csv.field_size_limit` is shared by the process."""
+    spec: Any = importlib.util.find_spec("_csv")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(limits.MAX_TEXT_CHARS)
+    return module
+
+
+_csv = _private_csv()
+
+
+@dataclass(frozen=True)
+class _Dialect:
+    delimiter: str
+    quoted: bool = True
+    padded: bool = False
+
+    def reader(self, lines: Iterable[str], *, strict: bool) -> Any:
+        return _csv.reader(
+            lines,
+            delimiter=self.delimiter,
+            quoting=_csv.QUOTE_MINIMAL if self.quoted else _csv.QUOTE_NONE,
+            skipinitialspace=self.padded,
+            strict=strict,
+        )
+
+
+@dataclass(frozen=True)
+class _Header:
+    """The header as one dialect sees it, the line on which it ends, and how well the rows below it fit."""
+
+    dialect: _Dialect
+    cells: list[str]
+    line: int
+    fit: float
+
+
+def has_results_header(source: Source) -> bool:
+    """Whether text of unknown kind is a table whose header has several of the usual names."""
+    start = _best_header(source)
+    is_markdown = start is not None and start.dialect.delimiter == "|" and not start.cells[0]
+    return start is not None and not is_markdown and count_usual_names(start.cells) > 1 and start.fit > 0.5
+
+
+def delimited_table(source: Source, asked: Sequence[str]) -> RawTable:
+    """If the user asks for `column 1` or the like and the first line has other text, there is no header."""
+    start = _best_header(source)
+    if start is None:
+        raise source.empty_error()
+    if len(start.cells) > 1 and all(cell.startswith(" ") for cell in start.cells[1:]):
+        start = _header_under(source, replace(start.dialect, padded=True)) or start
+    numbered = [f"column {number}" for number in range(1, len(start.cells) + 1)]
+    cells = zip(numbered, start.cells, strict=True)
+    by_number = any(name in asked and cell.strip() not in ("", name) for name, cell in cells)
+    if by_number and not count_usual_names(start.cells):
+        start = replace(start, cells=numbered, line=0)
+    if start.dialect.delimiter == "\t" and _quotes_are_text(source, start):
+        start = replace(start, dialect=replace(start.dialect, quoted=False))
+    header = column_names(source, start.cells, f"line {start.line}")
+    return RawTable(source, lambda: _Rows(source, start, header).batches(), header=header)
+
+
+def _best_header(source: Source) -> _Header | None:
+    hint = _HINT.match(source.head)
+    delimiters = hint[1] if hint else "\t" + _DELIMITERS if source.suffix == ".tsv" else _DELIMITERS
+    starts = filter(
+        None, (_header_under(source, _Dialect(delimiter)) for delimiter in dict.fromkeys(delimiters))
+    )
+    return max(starts, key=_likelihood, default=None)
+
+
+def _likelihood(start: _Header) -> tuple[bool, int, float]:
+    return len(start.cells) > 1, count_usual_names(start.cells), start.fit
+
+
+def _header_under(source: Source, dialect: _Dialect) -> _Header | None:
+    reader = dialect.reader(io.StringIO(source.head, newline=""), strict=False)
+    rows: list[list[str]] = []
+    lines = []
+    with suppress(_csv.Error):
+        for row in islice(filter(any, reader), ROWS_SEARCHED):
+            if rows or not _HINT.match(dialect.delimiter.join(row) + "\n"):
+                rows.append(row)
+                lines.append(reader.line_num)
+    at = find_header(rows)
+    if at is None:
+        return None
+    widths = Counter(map(len, rows[at:]))
+    return _Header(dialect, rows[at], lines[at], widths[len(rows[at])] / len(rows))
+
+
+def _quotes_are_text(source: Source, start: _Header) -> bool:
+    """Much TSV is written with no quoting: every line is a full row, and some quote encloses no cell."""
+    if not any('"' in line and _STRAY_QUOTE.search(line) for line in source.lines(_ANY_NEWLINE)):
+        return False
+    tabs = [line.count("\t") for line in islice(source.lines(_ANY_NEWLINE), start.line, None) if line.strip()]
+    return set(tabs[:-1] or tabs) == {len(start.cells) - 1} and tabs[-1] < len(start.cells)
+
+
+class _Rows:
+    """One pass over the rows below the header."""
+
+    def __init__(self, source: Source, start: _Header, header: list[str]) -> None:
+        self._source, self._start, self._header = source, start, header
+        self._line_is_ended = True
+        self._short: list[int] = []
+        self._long: list[int] = []
+        self._single: list[int] = []
+
+    def batches(self) -> Iterator[Batch]:
+        rows = self._rows()
+        while batch := list(islice(rows, BATCH_ROWS)):
+            lines, cells = zip(*batch, strict=True)
+            self._source.advance()
+            if not self._long:
+                yield CellBatch(cells, map("line {}".format, lines), self._header)
+        self._report()
+
+    def _lines(self) -> Iterator[str]:
+        for line in self._source.lines(_ANY_NEWLINE):
+            self._line_is_ended = line.endswith(("\n", "\r"))
+            yield line
+
+    def _rows(self) -> Iterator[tuple[int, list[str] | list[str | None]]]:
+        top, width, titles = self._start.line, len(self._header), self._start.cells
+        reader = self._start.dialect.reader(islice(self._lines(), top, None), strict=True)
+        line = top + 1
+        try:
+            for row in reader:
+                if len(row) == width and self._line_is_ended and row[0].strip() and row[-1] != titles[-1]:
+                    yield line, row
+                elif mended := self._mend(row, line):
+                    yield line, mended
+                line = top + reader.line_num + 1
+        except _csv.Error as error:
+            self._broken_quote(str(error), line, top + reader.line_num)
+
+    def _mend(self, row: list[str], line: int) -> list[str | None] | None:
+        """A row that may be blank, a repeated header, cut off or of the wrong width. None leaves it out."""
+        width = len(self._header)
+        if not "".join(row).strip() or [cell.lstrip("\ufeff") for cell in row] == self._start.cells:
+            return None
+        if not self._line_is_ended and (len(row) < width or self._source.ends_inside_character):
+            self._source.warn("the last row is cut off and was left out.", f"line {line}")
+            return None
+        if "".join(row[width:]).strip():
+            self._long.append(line)
+            return None
+        if len(row) == 1 and width > 2:
+            self._single.append(line)
+            return None
+        if len(row) < width and not all(name.startswith("column ") for name in self._header[len(row) :]):
+            self._short.append(line)
+        return [*row[:width], *[None] * (width - len(row))]
+
+    def _broken_quote(self, fault: str, first: int, last: int) -> None:
+        if "field limit" in fault:
+            problem = f"a cell is longer than the limit of {limits.MAX_TEXT_CHARS:,} characters"
+            raise self._source.error(problem, "Look for a quote that is never closed.", f"line {first}")
+        if "end of data" not in fault:
+            raise self._source.error("text follows a closing quote", _QUOTING_RULE, f"line {first}")
+        if self._line_is_ended or last - first > _LONGEST_CUT_ROW or first == self._start.line + 1:
+            raise self._source.error("a quote is never closed", _QUOTING_RULE, f"line {first}")
+        place = f"line {first}" if first == last else f"lines {first} to {last}"
+        self._source.warn("the last row is cut off inside a quoted cell and was left out.", place)
+
+    def _report(self) -> None:
+        width = len(self._header)
+        if self._long:
+            short = sorted(self._short + self._single)
+            also = f", and too few on {_line_list(short)}" if short else ""
+            problem = f"there are more cells than the header's {width}{also}"
+            raise self._source.error(problem, _QUOTING_RULE, _line_list(self._long))
+        if self._short:
+            message = f"fewer cells than the header's {width}; the rest count as missing."
+            self._source.warn(message, _line_list(self._short))
+        if self._single:
+            self._source.warn(f"one cell where the header has {width}; left out.", _line_list(self._single))
+
+
+def _line_list(lines: list[int]) -> str:
+    return listed((f"line {line}" for line in lines), most=5)

@@ -1,0 +1,176 @@
+"""The tables in a JSON file: its lines, an array, arrays under keys, an object keyed by id, or columns."""
+
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from typing import TypeAlias
+
+from stemreview.readers import names
+from stemreview.readers.syntax.json_records import record_batches
+from stemreview.readers.syntax.raw_table import KEY_COLUMN, VALUE_COLUMN, RawTable, in_batches
+from stemreview.readers.syntax.source import LINE_SUFFIXES, RepeatedKeys, Source
+from stemreview.readers.syntax.text_file import HEAD_BYTES
+from stemreview.readers.syntax.values import Json, numbered
+
+_DEEPEST_TABLE = 3
+_MOST_SECTIONS = 20
+_LONGEST_TABLE_LINE = HEAD_BYTES - 4
+"""In bytes. The head may lack up to one character of its full size."""
+
+Keys: TypeAlias = tuple[str, ...]
+
+
+def json_tables(source: Source) -> list[RawTable]:
+    top = source.preview[0] if len(source.preview) == 1 else None
+    if isinstance(top, list) and _holds_texts(top):
+        return [_listed(source, [{VALUE_COLUMN: value} for _, value in source.records()])]
+    if not isinstance(top, dict) or _is_record(top) or _is_jsonl(source, top):
+        return [RawTable(source, lambda: record_batches(source))]
+    return _tables_of_object(source, source.document())
+
+
+def _tables_of_object(source: Source, top: dict[str, Json]) -> list[RawTable]:
+    if _is_split(top):
+        return [_listed(source, _split_records(source, top))]
+    if _is_columns(top):
+        return [_listed(source, _transposed(source, top))]
+    if arrays := _result_arrays(top):
+        return [_listed(source, array, ".".join(keys)) for keys, array in arrays.items()]
+    if len(top) <= _MOST_SECTIONS:
+        if sections := [key for key in top if _is_keyed_results(top[key])]:
+            return [_keyed(source, _records_only(top[key]), key) for key in sections]
+        if len(sections := _answers_by_id(top)) == 1:
+            return [_keyed(source, _pairs(top[sections[0]]), sections[0])]
+    return [_keyed(source, _pairs(top))]
+
+
+def _listed(source: Source, records: list[Json], part: str | None = None) -> RawTable:
+    return RawTable(source, lambda: in_batches(source, numbered("record", records)), part)
+
+
+def _keyed(source: Source, pairs: list[tuple[str, Json]], part: str | None = None) -> RawTable:
+    def placed() -> Iterator[tuple[str, Json]]:
+        for key, value in pairs:
+            record = value if isinstance(value, dict) else {VALUE_COLUMN: value}
+            yield f"key {key}", {KEY_COLUMN: key} | record
+
+    return RawTable(source, lambda: in_batches(source, placed()), part)
+
+
+def _pairs(members: dict[str, Json]) -> list[tuple[str, Json]]:
+    return members.pairs if isinstance(members, RepeatedKeys) else list(members.items())
+
+
+def _records_only(section: dict[str, Json]) -> list[tuple[str, Json]]:
+    """A section of results may also hold settings, which are not objects."""
+    return [(key, value) for key, value in _pairs(section) if isinstance(value, dict)]
+
+
+def _holds_texts(values: Iterable[Json]) -> bool:
+    """Whether there are texts, or lists of texts, and no object."""
+    flat = [member for value in values for member in (value if isinstance(value, list) else [value])]
+    return str in map(type, flat) and not any(isinstance(member, dict | list) for member in flat)
+
+
+def _answers_by_id(top: dict[str, Json]) -> list[str]:
+    """The keys such as `answer` that hold an object from ids straight to texts."""
+    named = {key: value for key, value in top.items() if names.is_compared(key) and isinstance(value, dict)}
+    return [key for key, value in named.items() if _holds_texts(value.values())]
+
+
+def _is_jsonl(source: Source, top: dict[str, Json]) -> bool:
+    """A file named as JSONL is read by line, unless it is one short line that is clearly a whole table."""
+    if source.suffix not in LINE_SUFFIXES:
+        return False
+    if "\n" in source.head.strip() or len(source.head.encode(errors="ignore")) >= _LONGEST_TABLE_LINE:
+        return True
+    if _is_columns(top):
+        return not names.among(top, names.ID)
+    if KEY_COLUMN in top and sum(map(names.is_compared, top)) > 1:
+        return True
+    arrays = (array for _, array in _arrays_of_objects(top, ()))
+    return not (
+        _is_split(top) or any(map(_is_array_of_results, arrays)) or all(map(_is_result, top.values()))
+    )
+
+
+def _is_record(top: dict[str, Json]) -> bool:
+    """Whether the object is itself one item, and not a table."""
+    compared = [value for key, value in top.items() if names.is_compared(key)]
+    if _is_columns(top) or any(map(_is_array_of_results, top.values())):
+        return len([value for value in compared if isinstance(value, str)]) > 1
+    return len(compared) > 1 or any(isinstance(value, str) or KEY_COLUMN in top for value in compared)
+
+
+def _is_split(top: dict[str, Json]) -> bool:
+    """Whether this is the `split` layout of pandas."""
+    return isinstance(top.get("columns"), list) and top.keys() <= {"columns", "index", "data"}
+
+
+def _split_records(source: Source, top: dict[str, Json]) -> list[Json]:
+    header, rows = [str(name) for name in top["columns"]], top.get("data")
+    if not isinstance(rows, list) or any(
+        not isinstance(row, list) or len(row) != len(header) for row in rows
+    ):
+        raise source.error("the rows under `data` do not fit `columns`", "Save the table again.")
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def _is_columns(top: dict[str, Json]) -> bool:
+    """Whether each key is a column: a list of values, or an object from row numbers to values."""
+    if any(map(_is_array_of_results, top.values())) or not any(map(names.is_usual, top)):
+        return False
+    usual = [value for key, value in top.items() if names.is_usual(key) and value is not None]
+    return all(
+        isinstance(value, list) or (isinstance(value, dict) and all(map(str.isdecimal, value)))
+        for value in usual
+    )
+
+
+def _transposed(source: Source, top: dict[str, Json]) -> list[Json]:
+    lists = {key: value for key, value in top.items() if isinstance(value, list)}
+    if not lists:
+        columns = {key: value for key, value in top.items() if isinstance(value, dict)}
+        rows = dict.fromkeys(row for column in columns.values() for row in column)
+        return [{KEY_COLUMN: row} | {key: column.get(row) for key, column in columns.items()} for row in rows]
+    lengths = {key: len(value) for key, value in lists.items() if names.is_usual(key)}
+    if len(set(lengths.values())) > 1 and sum(map(names.is_compared, lengths)) > 1:
+        sizes = ", ".join(f"{key} has {length}" for key, length in lengths.items())
+        raise source.error(f"the lists differ in length ({sizes})", "Give each item one entry in each.")
+    lists = {key: value for key, value in lists.items() if len(value) in lengths.values()}
+    return [dict(zip(lists, row, strict=True)) for row in zip_longest(*lists.values())]
+
+
+def _is_result(record: Json) -> bool:
+    return isinstance(record, dict) and any(map(names.is_compared, record))
+
+
+def _is_array_of_results(value: Json) -> bool:
+    return isinstance(value, list) and any(map(_is_result, value[:100]))
+
+
+def _is_keyed_results(value: Json) -> bool:
+    if not isinstance(value, dict) or _is_result(value):
+        return False
+    return sum(map(_is_result, value.values())) > len(value) / 2
+
+
+def _result_arrays(top: dict[str, Json]) -> dict[Keys, list[Json]]:
+    """The arrays of results by their keys, or else the longest array of objects. Keyed results have none."""
+    results = [value for value in top.values() if _is_result(value)]
+    members = (member for result in results for member in result.values())
+    if len(results) > len(top) / 2 and not any(map(_is_array_of_results, members)):
+        return {}
+    arrays = dict(_arrays_of_objects(top, ()))
+    first = next((keys for keys, array in arrays.items() if _is_array_of_results(array)), None)
+    shallow = [keys for keys in arrays if len(keys) == 1]
+    first = first or max(shallow, key=lambda keys: len(arrays[keys]), default=None)
+    others = {keys: array for keys, array in arrays.items() if _is_result(array[0])}
+    return {first: arrays[first]} | others if first else {}
+
+
+def _arrays_of_objects(parent: dict[str, Json], above: Keys) -> Iterator[tuple[Keys, list[Json]]]:
+    for key, value in parent.items():
+        if isinstance(value, list) and any(isinstance(element, dict) for element in value):
+            yield (*above, key), value
+        elif isinstance(value, dict) and len(above) + 1 < _DEEPEST_TABLE:
+            yield from _arrays_of_objects(value, (*above, key))

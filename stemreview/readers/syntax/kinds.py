@@ -1,0 +1,63 @@
+"""Whether a file is JSON, delimited text or a workbook, and the tables in it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from stemreview.readers import names
+from stemreview.readers.syntax.delimited import delimited_table, has_results_header
+from stemreview.readers.syntax.json_shapes import json_tables
+from stemreview.readers.syntax.raw_table import RawTable
+from stemreview.readers.syntax.source import JSON_SUFFIXES, Source
+
+_DELIMITED = (".csv", ".tsv", ".tab")
+_WORKBOOK = (".xlsx", ".xlsm")
+TABLE_SUFFIXES = (*JSON_SUFFIXES, *_DELIMITED, *_WORKBOOK)
+
+_KEY = re.compile(r'"([^"]{1,60})"\s*:')
+_OTHER_KINDS = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook",
+    b"PAR1": "a Parquet file",
+    b"ARROW1": "an Arrow file",
+    b"SQLite format": "an SQLite database",
+    b"\x28\xb5\x2f\xfd": "a Zstandard archive",
+    b"\xfd7zXZ": "an xz archive",
+    b"BZh91AY": "a bzip2 archive",
+    b"version https://git-lfs": "a Git LFS pointer, not the file that it stands for",
+}
+SAVE_AS_TABLE = "Give the results as JSON, JSONL, CSV, TSV or XLSX; docs/formats.md lists all that is read."
+
+
+def refuse_other_kinds(source: Source) -> None:
+    """Raise for a file of a well-known kind that is not read."""
+    for magic, kind in _OTHER_KINDS.items():
+        if source.magic.startswith(magic):
+            raise source.error(f"this is {kind}", SAVE_AS_TABLE)
+
+
+def is_table(source: Source) -> bool:
+    if source.suffix in TABLE_SUFFIXES:
+        return True
+    if source.is_zip:
+        return b"[Content_Types].xml" in source.magic or b"docProps/" in source.magic
+    if source.starts_with_object:
+        return source.explicit or any(map(names.is_compared, _KEY.findall(source.head[:10_000])))
+    return has_results_header(source)
+
+
+def tables_in(source: Source, asked: Sequence[str] = ()) -> Iterator[RawTable]:
+    """The tables of a file. Its content counts over its extension. `asked` holds the user's keys."""
+    refuse_other_kinds(source)
+    if source.is_zip:
+        # openpyxl is slow to import.
+        from stemreview.readers.syntax.xlsx import worksheet_tables
+
+        return worksheet_tables(source)
+    if source.starts_with_object or (source.suffix in JSON_SUFFIXES and not _is_misnamed_csv(source)):
+        return iter(json_tables(source))
+    if source.suffix in _WORKBOOK and not _is_misnamed_csv(source):
+        raise source.error("this is not an Excel workbook", "Open it and save it again as .xlsx or CSV.")
+    return iter([delimited_table(source, asked)])
+
+
+def _is_misnamed_csv(source: Source) -> bool:
+    return not source.preview and "{" not in source.head[:200] and has_results_header(source)

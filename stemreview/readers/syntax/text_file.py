@@ -1,0 +1,245 @@
+"""One input file as bytes and as text, with the warnings and notes that reading it gives."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, partial
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+
+from stemreview.errors import InputError, StemreviewError
+from stemreview.readers import limits
+
+HEAD_BYTES = 2**18
+
+_GZIP_MAGIC = b"\x1f\x8b"
+_LINES_PER_PROGRESS = 1000
+_NAME_ENDING = re.compile(r"(?<=.)(_evaluation_dataset|_evaluation_result|_response)$")
+
+_DETECTED_BYTES = 2**21
+"""How much of a file chardet is given. All of a large file would take as long as the rest of the load."""
+
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le")
+_LEGACY = {
+    "big5hkscs": ("Big5", "cp950"),
+    "gb18030": ("GBK", "gb18030"),
+    "cp932": ("Shift-JIS", "cp932"),
+    "euc_jis_2004": ("EUC-JP", "euc_jp"),
+    "cp949": ("EUC-KR", "cp949"),
+    "cp1250": ("Windows-1250", "cp1250"),
+    "cp1251": ("Windows-1251", "cp1251"),
+    "cp1252": ("Windows-1252", "cp1252"),
+}
+"""For each of chardet's names, the common name and the codec. The codec feeds the verdict keys."""
+
+
+def check_encoding(name: str | None) -> str | None:
+    """Return the name given with `--encoding`, or raise if it is not that of a text encoding."""
+    try:
+        "a".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        remedy = "Pass one such as utf-8, utf-16, big5, gbk, shift-jis or cp1252 with --encoding."
+        raise StemreviewError(f"Unknown encoding {name!r}. {remedy}") from None
+    return name or None
+
+
+class TextFile:
+    """A file that may be gzipped. Every method that reads it raises InputError for a fault.
+
+    `explicit` is true for a file that the user named, and false for one found in a folder. `suffix` is the
+    extension in lower case, without `.gz`. `title` is what notes call the file, and `folder` is where its
+    companion files are looked for.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        encoding: str | None = None,
+        *,
+        explicit: bool = True,
+        progress: Callable[[Path, float], None] | None = None,
+    ) -> None:
+        self.path, self.title = path, path.name
+        self.folder: Path | None = path.parent
+        self.explicit = explicit
+        plain = path.with_suffix("") if path.suffix.lower() == ".gz" else path
+        self.stem, self.suffix = plain.stem, plain.suffix.lower()
+        self.warnings: dict[str, None] = {}
+        self.notes: dict[str, None] = {}
+        self.ends_inside_character = False
+        self._given_encoding = encoding
+        self._progress = progress
+
+    def name(self, part: str | None = None) -> str:
+        """The contestant's name. `part` tells apart several in one file: a column, filter or provider."""
+        name = _NAME_ENDING.sub("", self.stem)
+        return name if part is None else f"{name}:{part}"
+
+    def error(self, problem: str, remedy: str, place: str | None = None) -> InputError:
+        """An error to raise. The problem is a clause with no full stop, and the remedy is a sentence."""
+        return InputError(self.path, problem, remedy, place)
+
+    def empty_error(self) -> InputError:
+        return self.error("there are no records", "Check that the run wrote its results.")
+
+    def warn(self, message: str, place: str | None = None) -> None:
+        """Tell the user of a fault that does not stop the reading. The path is put in front."""
+        self.warnings[f"{self.path}, {place}: {message}" if place else f"{self.path}: {message}"] = None
+
+    def note(self, message: str) -> None:
+        """Tell the user what was guessed. Files with the same note share one line."""
+        self.notes[message] = None
+
+    def advance(self, share: float = 0) -> None:
+        """Report the share of the file that is read, where it is known, and give the user a way to cancel."""
+        if self._progress:
+            self._progress(self.path, share)
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Turn the exceptions of reading into errors that name this file."""
+        try:
+            yield
+        except limits.LimitError as error:
+            raise error.for_file(self.path) from None
+        except RecursionError:
+            raise limits.too_deep().for_file(self.path) from None
+        except MemoryError:
+            raise self.error("there is not enough memory to read it", "Split the file.") from None
+        except OSError as error:
+            if error.errno is None:
+                raise
+            problem = f"cannot be read ({error.strerror})"
+            raise self.error(problem, "Check the path and its permissions.") from None
+
+    @cached_property
+    def size(self) -> int:
+        """The number of bytes on disk."""
+        with self.reading():
+            return self.path.stat().st_size
+
+    @cached_property
+    def magic(self) -> bytes:
+        """The first bytes, after gunzipping."""
+        return self._first_bytes(512)
+
+    @property
+    def is_zip(self) -> bool:
+        return self.magic.startswith(b"PK\x03\x04")
+
+    @cached_property
+    def encoding(self) -> str:
+        """The encoding given with `--encoding`, or else the one that chardet names."""
+        if self._given_encoding:
+            return self._given_encoding
+        import chardet
+
+        found = chardet.detect(
+            self._first_bytes(_DETECTED_BYTES),
+            max_bytes=_DETECTED_BYTES,
+            include_encodings=("ascii", *_UNICODE, *_LEGACY),
+            compat_names=False,
+        )["encoding"]
+        if found in _LEGACY:
+            title, codec = _LEGACY[found]
+            self.note(f"read as {title} ({codec}); pass --encoding if that is wrong")
+            return codec
+        return found if found in _UNICODE else "utf-8"
+
+    @property
+    def is_utf8(self) -> bool:
+        return codecs.lookup(self.encoding).name.startswith("utf-8")
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, for recognising a format. Invalid bytes are left for `text` to report."""
+        if self.is_zip:
+            return ""
+        return self._first_bytes(HEAD_BYTES).decode(self.encoding, "ignore").removeprefix("\ufeff")
+
+    @contextmanager
+    def open_bytes(self) -> Iterator[BinaryIO]:
+        """The file's bytes. Gzip data is unpacked whole, so that a bomb is refused before it is parsed."""
+        with self.reading(), self._open() as file:
+            yield io.BytesIO(b"".join(self._blocks())) if _is_gzip(file) else file
+
+    def read_bytes(self) -> bytes:
+        with self.open_bytes() as file:
+            # Without a size, the bytes would be copied once more.
+            return file.read(stream_size(file))
+
+    def text(self) -> str:
+        """The whole text. Half a character at the end, as a run still going may leave, becomes U+FFFD."""
+        data, decoder = self.read_bytes(), codecs.getincrementaldecoder(self.encoding)("surrogatepass")
+        try:
+            text = decoder.decode(data).removeprefix("\ufeff")
+        except UnicodeError as error:
+            line = 1 + data[: getattr(error, "start", 0)].decode(self.encoding, "ignore").count("\n")
+            problem = f"a byte is not valid {self.encoding.upper().removesuffix('-SIG')}"
+            remedy = "Pass --encoding NAME, or save the file as UTF-8."
+            raise self.error(problem, remedy, f"line {line}") from None
+        self.ends_inside_character = bool(decoder.getstate()[0])
+        return text + "\ufffd" * self.ends_inside_character
+
+    def lines(self, newline: str = "\n", *, limited: bool = True) -> Iterator[str]:
+        """The lines of `text` with their endings, read as they are needed. `newline` is as for `open`."""
+        with self.open_bytes() as file:
+            size, number = stream_size(file), 0
+            stream = io.TextIOWrapper(file, self.encoding, "surrogatepass", newline)
+            longest = limits.MAX_LINE_CHARS + 1 if limited else -1
+            try:
+                for number, line in enumerate(iter(partial(stream.readline, longest), ""), 1):
+                    if len(line) == longest:
+                        limits.check_line(longest)
+                    if not number % _LINES_PER_PROGRESS:
+                        self.advance(file.tell() / size)
+                    yield line if number > 1 else line.removeprefix("\ufeff")
+            except UnicodeError:
+                # `text` names the line of an invalid byte, and tolerates a last character that is cut off.
+                yield from islice(io.StringIO(self.text(), newline), number, None)
+
+    def _open(self) -> BinaryIO:
+        limits.check_size(self.size, self.size)
+        return self.path.open("rb")
+
+    def _first_bytes(self, size: int) -> bytes:
+        taken = bytearray()
+        for block in self._blocks():
+            taken += block
+            if len(taken) >= size:
+                break
+        return bytes(taken[:size])
+
+    def _blocks(self) -> Iterator[bytes]:
+        """The gunzipped bytes in blocks. Gzip data that stops early gives what it has, with a warning."""
+        with self.reading(), self._open() as file:
+            read = gzip.GzipFile(fileobj=file).read1 if _is_gzip(file) else file.read
+            size = 0
+            try:
+                while block := read(HEAD_BYTES):
+                    size += len(block)
+                    limits.check_size(size, file.tell())
+                    self.advance()
+                    yield block
+            except EOFError:
+                self.warn("the gzip data is cut off, so only its first part was read.")
+            except (gzip.BadGzipFile, zlib.error):
+                raise self.error("the gzip data is damaged", "Compress or copy the file again.") from None
+
+
+def stream_size(file: BinaryIO) -> int:
+    """The length of a file that is at its start. It is at least 1, so that it can divide a position."""
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    return size or 1
+
+
+def _is_gzip(file: BinaryIO) -> bool:
+    start = file.read(len(_GZIP_MAGIC))
+    file.seek(0)
+    return start == _GZIP_MAGIC

@@ -1,0 +1,80 @@
+"""Any table as plain columns of text, for verdicts and opinions that come from elsewhere."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from stemreview.readers import limits
+from stemreview.readers.columns import guess
+from stemreview.readers.discovery import is_folder
+from stemreview.readers.syntax import (
+    RawTable,
+    Source,
+    as_text,
+    check_encoding,
+    count_usual_names,
+    flatten,
+    tables_in,
+)
+
+Role: TypeAlias = Literal["id", "reference", "prediction", "context"]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns by dotted name, with lists as JSON text and None for null or absent, and each row's place."""
+
+    columns: dict[str, list[str | None]]
+    places: list[str]
+    warnings: tuple[str, ...]
+    roles: dict[str, str]
+
+    def guess(self, role: Role) -> str | None:
+        """The one column that has this role by its name, if there is one."""
+        return self.roles.get(role)
+
+
+def read_table(path: Path, encoding: str | None = None) -> Table:
+    """Read a JSON, JSONL, CSV, TSV or XLSX table. Of several, the first with usual names is read.
+
+    `encoding` is that of the results. It is not forced on a table in Unicode, such as an export of them.
+    """
+    is_folder(path)
+    source = Source(path)
+    if check_encoding(encoding) and not source.encoding.startswith("utf"):
+        source = Source(path, encoding)
+    with source.reading():
+        found = [table for table in tables_in(source) if table.sample]
+        if not found:
+            raise source.error("there are no records", "Give a table with a header and at least one row.")
+        table = next((table for table in found if count_usual_names(table.top) > 1), found[0])
+        if len(found) > 1:
+            source.warn(f"of its {len(found)} tables, only {table.part!r} was read.")
+        columns, places = _columns(table)
+        roles = {role: name for role, name in guess.clear_roles(table).items() if name in columns}
+        return Table(columns, places, tuple(source.warnings), roles)
+
+
+def _columns(table: RawTable) -> tuple[dict[str, list[str | None]], list[str]]:
+    columns: dict[str, list[str | None]] = {}
+    places: list[str] = []
+    not_objects = []
+    for batch in table.batches():
+        rows = []
+        for place, record in zip(batch.places, batch.objects(), strict=True):
+            if isinstance(record, dict):
+                rows.append(flatten(record))
+                places.append(place)
+            else:
+                not_objects.append(place)
+        for name in dict.fromkeys(name for row in rows for name in row):
+            if name not in columns:
+                columns[name] = [None] * (len(places) - len(rows))
+                limits.check_columns(len(columns))
+        for name, column in columns.items():
+            column += [as_text(row.get(name)) for row in rows]
+    if not_objects:
+        table.source.warn(
+            f"left out {len(not_objects):,} that are not objects, from here on.", not_objects[0]
+        )
+    return columns, places
