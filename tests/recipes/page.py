@@ -13,14 +13,14 @@ PAGE = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8")
 
 def block(heading, language="python"):
     """The one block of that language in the section whose heading starts with `heading`."""
-    [section] = [text for text in re.split(r"^#+ ", PAGE, flags=re.MULTILINE) if text.startswith(heading)]
+    [section] = [text for text in re.split(r"^## ", PAGE, flags=re.MULTILINE) if text.startswith(heading)]
     [code] = re.findall(rf"```{language}\n(.*?)```", section, re.DOTALL)
     return code
 
 
 def save(heading, name):
     """Write a recipe and the page's config to the current folder."""
-    Path("stemreview.toml").write_text(block("Recipes", "toml"), encoding="utf-8")
+    Path("stemreview.toml").write_text(block("# Recipes", "toml"), encoding="utf-8")
     Path(name).write_text(block(heading), encoding="utf-8")
     return str(Path(name).resolve())
 

@@ -24,8 +24,10 @@ def test_the_columns_agree_with_the_file(capsys):
     assert frame["cause"].dropna().to_dict() == {2: "extra-after", 3: "missing"}
     assert capsys.readouterr().out.splitlines()[0] == "0.5 {'extra-after': 1, 'missing': 1}"
     assert [row["passed"] for row in stemreview.load(path).rows()] == frame["passed"].tolist()
+    assert list(stemreview.load({"run-a": frame}).rows()) == list(stemreview.load(path).rows())
+    assert "Italy" in Path("report.html").read_text(encoding="utf-8")
 
 
-def test_digits_stay_text():
-    write_records(Path("run-a.jsonl"), [("007", "7"), ("12", "12")])
-    assert runpy.run_path(save("pandas", "recipe.py"))["frame"]["passed"].tolist() == [False, True]
+def test_numbers_keep_their_spelling():
+    write_records(Path("run-a.jsonl"), [("007", 7), ("42", 42), ("1", None)])
+    assert runpy.run_path(save("pandas", "recipe.py"))["frame"]["passed"].tolist() == [False, True, False]

@@ -9,6 +9,6 @@ def test_a_right_answer_passes_and_a_wrong_one_says_why():
     Path("my_app.py").write_text(
         "def ask(question):\n    return 'Answer: paris.' if 'France' in question else 'It is Kyiv.'\n"
     )
-    output = run(sys.executable, "-m", "pytest", status=1, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
+    output = run(sys.executable, "-m", "pytest", "--color=no", status=1, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
     assert "1 failed, 1 passed" in output
     assert block("pytest", "text") in output
