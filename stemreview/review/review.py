@@ -16,7 +16,7 @@ from stemreview.review.opinion import Opinion
 from stemreview.review.outcomes import OutcomeCache
 from stemreview.review.recorded import RecordedScore, recorded_score, starting_point
 from stemreview.review.results import Results
-from stemreview.scorer import TEXT_FIELD, Pipeline
+from stemreview.scorer import TEXT_FIELD, Pipeline, StageError
 from stemreview.store import Action, Decision, Event, Ledger, Log, Verdict, Via, new_event
 
 
@@ -44,6 +44,7 @@ class Review:
         self.reviewer = workspace.reviewer
         self.log = Log(workspace.annotations, workspace.reviewer)
         self.notes = [*dataset.notes, *(opinion.notes if opinion else ())]
+        self.stage_failures: dict[str, str] = {}
         self._stamps = self._file_stamps()
         marks = self._build_marks(Ledger(self.log.read().events))
         self._cache = OutcomeCache(dataset)
@@ -94,6 +95,7 @@ class Review:
     @property
     def warnings(self) -> list[str]:
         found = [*self.dataset.warnings, *self.workspace.warnings, *self.log.warnings]
+        found += self.stage_failures.values()
         found += self.opinion.warnings if self.opinion else ()
         contestants = enumerate(self.dataset.contestants)
         if lacking := [run.name for number, run in contestants if not self.results.fields_of(number)]:
@@ -117,6 +119,16 @@ class Review:
 
     def set_pipeline(self, pipeline: Pipeline) -> None:
         self.results = self.results.under(pipeline)
+
+    def disable_stage(self, error: StageError) -> None:
+        """Turn off the stage that failed, in every pipeline that this review scores with."""
+        name = error.stage
+        self.stage_failures[name] = f"Turned off {name}. {error}"
+        if name in self.saved.stages:
+            self.origin += f" without {name}"
+        self.saved = self.saved.with_disabled(name)
+        self._without_flags = self._without_flags.with_disabled(name)
+        self.set_pipeline(self.pipeline.with_disabled(name))
 
     def set_field(self, field: str) -> None:
         self.results = Results(self.dataset, self._cache, self.marks, self.pipeline, self._known_field(field))

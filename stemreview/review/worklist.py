@@ -39,6 +39,7 @@ class Worklist:
         results = self.review.results
         count = len(results.dataset.contestants[self.contestant].items)
         order = sample_order(count, self.seed) if self.filter == SAMPLE else range(count)
+        self.anchor = anchor
         pinned_group = self.group if pin else None
         self._listing = Listing(
             results, self.contestant, order, self._selector(), self._group_of, anchor, pinned_group

@@ -1,7 +1,7 @@
 """A pipeline: the stages in running order and a match rule, as the app edits them and a config saves them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
 
@@ -24,6 +24,8 @@ class Pipeline:
     match: str = DEFAULT_RULE
     custom: tuple[CustomStage, ...] = ()
     functions: tuple[FunctionStage, ...] = ()
+    disabled: frozenset[str] = field(default=frozenset(), compare=False)
+    """The stages that have failed on some text, which hints and suggestions do not try again."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "stages", tuple(self.stages))
@@ -63,8 +65,9 @@ class Pipeline:
 
     @property
     def usable(self) -> tuple[str, ...]:
-        """The available stages, less any whose optional package is not installed."""
-        return tuple(name for name, stage in self._definitions.items() if stage.is_installed)
+        """The available stages, less any that is disabled or whose optional package is not installed."""
+        installed = (name for name, stage in self._definitions.items() if stage.is_installed)
+        return tuple(name for name in installed if name not in self.disabled)
 
     def stage(self, name: str) -> Stage:
         if name not in self._definitions:
@@ -80,6 +83,10 @@ class Pipeline:
         later = self.available[self._rank(name) :]
         place = next((index for index, other in enumerate(self.stages) if other in later), len(self.stages))
         return replace(self, stages=(*self.stages[:place], name, *self.stages[place:]))
+
+    def with_disabled(self, name: str) -> "Pipeline":
+        stages = tuple(other for other in self.stages if other != name)
+        return replace(self, stages=stages, disabled=self.disabled | {name})
 
     def with_stages(self, names: Iterable[str]) -> "Pipeline":
         """These stages, in the order of `available`."""

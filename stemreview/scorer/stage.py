@@ -111,6 +111,7 @@ class StageError(StemreviewError):
 
     def __init__(self, stage: str, problem: str, remedy: str, index: int = 0) -> None:
         super().__init__(stage, problem, remedy, index)
+        self.stage = stage
         self.index = index
         self.side: Side | None = None
         self.place = "a text"

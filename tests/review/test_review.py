@@ -10,6 +10,7 @@ from stemreview.errors import StemreviewError
 from stemreview.review.forecast import Forecast, describe_shifts
 from stemreview.review.review import Ruling
 from stemreview.review.tally import Confusion
+from stemreview.scorer import StageError
 from tests.store.reviews import (
     ANNOTATIONS,
     BAD,
@@ -257,3 +258,15 @@ def test_a_forecast_is_what_the_verdict_then_does(review, other, before, verdict
     was, foretold = [review.results.tally(each) for each in (0, 1)], forecast.sentences()
     review.judge([Ruling(each, verdict) for each in rows], "bulk")
     assert foretold == describe_shifts(review.results, was, [review.results.tally(each) for each in (0, 1)])
+
+
+def test_a_stage_that_failed_is_off_in_every_pipeline_and_is_not_tried_again():
+    Path("stemreview.toml").write_text('stages = ["mine", "lower"]\n[stage.mine]\npattern = "x"\n')
+    review = opened(write_records(Path("run.jsonl"), [("a", "ax")]))
+    review.disable_stage(StageError("mine", "it timed out", "Rewrite it."))
+    assert review.pipeline.stages == review.saved.stages == ("lower",)
+    assert "mine" not in review.pipeline.toggled("lower").usable
+    assert (review.origin, review.results.tally(0).passed) == ("saved without mine", 0)
+    assert review.warnings == [
+        "Turned off mine. The stage 'mine' failed on a text: it timed out. Rewrite it."
+    ]
