@@ -12,8 +12,8 @@ from typing import Any
 
 from benchmarks import prose
 from benchmarks.process import apart
+from stemreview.data import compact_json
 from stemreview.data.dataset import Contestant
-from stemreview.data.hashing import compact_json
 from stemreview.scorer.causes import Cause
 from stemreview.scorer.row import as_tuple
 from stemreview.store.verdict import Verdict

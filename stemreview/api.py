@@ -1,15 +1,14 @@
 """The public Python API: the headless commands, as calls that return their JSON shapes."""
 
+import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
-from typing import Literal, NotRequired, TypeAlias, TypedDict, TypeVar
+from typing import Literal, TypeAlias, TypeVar
 
-import msgspec
-
-from stemreview.data import ReadOptions
+from stemreview.data import ReadOptions, compact_json
 from stemreview.errors import StemreviewError
 from stemreview.export import (
     ExportedRow,
@@ -33,43 +32,6 @@ from stemreview.store import Verdict
 AnyPath: TypeAlias = str | os.PathLike[str]
 VerdictName: TypeAlias = Literal["acceptable", "unacceptable", "unsure", "bad_reference", "clear"]
 Choice = TypeVar("Choice", bound=StrEnum)
-
-
-class LoggedSubject(TypedDict):
-    key: str
-    replaces: list[str]
-    item: str
-    field: str
-    references: list[str]
-    prediction: str | None
-    context: str | None
-    contestant: str | None
-    passed: bool | None
-    verdict: NotRequired[str | None]
-    note: NotRequired[str | None]
-
-
-class LoggedEvent(TypedDict):
-    """An undo has `undoes`, and any other event has the rest of the optional keys."""
-
-    v: int
-    id: str
-    at: str
-    reviewer: str
-    op: str
-    undone: bool
-    undoes: NotRequired[str | None]
-    verdict: NotRequired[str | None]
-    note: NotRequired[str | None]
-    via: NotRequired[str]
-    pipeline: NotRequired[list[str]]
-    match: NotRequired[str]
-    subjects: NotRequired[list[LoggedSubject]]
-
-
-class History(TypedDict):
-    events: list[LoggedEvent]
-    warnings: list[str]
 
 
 class Evaluation:
@@ -144,10 +106,10 @@ class Evaluation:
         """Undo one of your actions, by its id or the start of it. Returns the id of the undo."""
         return self._review.undo(id).id
 
-    def log(self) -> History:
+    def log(self) -> Json:
         """Every reviewer's actions, oldest first, as `stemreview log --json` prints them."""
         review = self._current()
-        events = msgspec.convert(list(log_entries(review.marks)), list[LoggedEvent])
+        events = json.loads(compact_json(list(log_entries(review.marks))))
         return {"events": events, "warnings": review.warnings}
 
     def export(self, path: AnyPath, format: str | None = None, only: str = "all") -> int:

@@ -10,8 +10,7 @@ from stemreview.data.dataset import (
     Recipe,
     Recorded,
 )
-from stemreview.data.hashing import compact_json, context_digest, derived_id, digest
-from stemreview.data.keys import output_key, reference_key
+from stemreview.data.keys import compact_json, context_digest, derived_id, digest, output_key, reference_key
 from stemreview.data.options import Progress, ReadOptions
 
 __all__ = [

@@ -7,20 +7,40 @@ from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from stemreview.data import ReadOptions
 from stemreview.errors import InputError, StemreviewError, WriteError
 from stemreview.files import replacing
-from stemreview.scorer import CustomStage, MappingStage, Pipeline, RegexStage, preset_stages
+from stemreview.scorer import CustomStage, MappingStage, Pipeline, RegexStage, as_tuple, preset_stages
 
-_TEXT_KEYS = (
-    *("preset", "match", "field", "annotations", "references"),
-    *("id_key", "reference_key", "split_references", "encoding"),
-)
-_LIST_KEYS = ("stages", "prediction_key", "context_key")
-_STAGE_KEYS = ("pattern", "replace", "mapping", "side")
-_SIDES = ("both", "reference", "prediction")
+
+class _StageTable(msgspec.Struct):
+    pattern: str | None = None
+    replace: str | None = None
+    mapping: dict[str, str] | None = None
+    side: Any = "both"
+
+
+class _File(msgspec.Struct):
+    preset: str | None = None
+    match: str | None = None
+    field: str | None = None
+    annotations: str | None = None
+    references: str | None = None
+    id_key: str | None = None
+    reference_key: str | None = None
+    split_references: str | None = None
+    encoding: str | None = None
+    stages: tuple[str, ...] | None = None
+    prediction_key: str | tuple[str, ...] = ()
+    context_key: str | tuple[str, ...] = ()
+    stage: dict[str, dict[str, Any]] = msgspec.field(default_factory=dict)
+
+
+_Table = TypeVar("_Table", _StageTable, _File)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,80 +89,58 @@ def _read_text(path: Path) -> str:
 
 
 def _interpret(table: Mapping[str, Any], folder: Path) -> Config:
-    _refuse_unknown(table, (*_TEXT_KEYS, *_LIST_KEYS, "stage"), "")
-    text = {key: _text(table[key], key) for key in _TEXT_KEYS if key in table}
-    lists = {key: _texts(table[key], key) for key in _LIST_KEYS if key in table}
-    paths = {key: folder / _path(text[key], key) for key in ("annotations", "references") if key in text}
-    if "preset" in text and "stages" in lists:
+    file = _validated(table, _File, "")
+    if file.preset is not None and file.stages is not None:
         raise StemreviewError("`preset` and `stages` are both set. Keep one.")
-    stages = preset_stages(text["preset"]) if "preset" in text else lists.get("stages")
-    defined = _table(table.get("stage", {}), "stage")
-    custom = tuple(
-        _custom_stage(name, _table(definition, f"stage.{name}")) for name, definition in defined.items()
-    )
     reading = ReadOptions(
-        references=paths.get("references"),
-        id_key=text.get("id_key"),
-        reference_key=text.get("reference_key"),
-        prediction_keys=lists.get("prediction_key", ()),
-        context_keys=lists.get("context_key", ()),
-        split_references=text.get("split_references"),
-        encoding=text.get("encoding"),
+        references=_path(folder, file.references, "references"),
+        id_key=file.id_key,
+        reference_key=file.reference_key,
+        prediction_keys=as_tuple(file.prediction_key),
+        context_keys=as_tuple(file.context_key),
+        split_references=file.split_references,
+        encoding=file.encoding,
     )
-    config = Config(stages, text.get("match"), custom, text.get("field"), paths.get("annotations"), reading)
+    stages = file.stages if file.preset is None else preset_stages(file.preset)
+    custom = tuple(map(_custom_stage, file.stage, file.stage.values()))
+    annotations = _path(folder, file.annotations, "annotations")
+    config = Config(stages, file.match, custom, file.field, annotations, reading)
     # This refuses unknown stages and rules, and bad patterns.
     config.pipeline()
     return config
 
 
 def _custom_stage(name: str, table: Mapping[str, Any]) -> CustomStage:
-    where = f"stage.{name}"
-    _refuse_unknown(table, _STAGE_KEYS, f" in [{where}]")
-    side = table.get("side", "both")
-    if side not in _SIDES:
-        raise StemreviewError(f"`{where}.side` is {side!r}. Use one of: {', '.join(_SIDES)}.")
-    if "pattern" in table and "mapping" not in table:
-        replace = _text(table.get("replace", ""), f"{where}.replace")
-        return RegexStage(name, _text(table["pattern"], f"{where}.pattern"), replace, side)
-    if "mapping" in table and not table.keys() & {"pattern", "replace"}:
-        pairs = _table(table["mapping"], f"{where}.mapping").items()
-        return MappingStage(name, tuple((old, _text(new, f"{where}.mapping")) for old, new in pairs), side)
-    raise StemreviewError(f"[{where}] is not one kind of stage. Give it either `pattern` or `mapping`.")
+    stage = _validated(table, _StageTable, f" in [stage.{name}]")
+    if stage.side not in ("both", "reference", "prediction"):
+        raise StemreviewError(f"`stage.{name}.side` is {stage.side!r}. Use both, reference or prediction.")
+    if stage.pattern is not None and stage.mapping is None:
+        return RegexStage(name, stage.pattern, stage.replace or "", stage.side)
+    if stage.mapping is not None and stage.pattern is stage.replace is None:
+        return MappingStage(name, tuple(stage.mapping.items()), stage.side)
+    raise StemreviewError(f"[stage.{name}] is not one kind of stage. Give it either `pattern` or `mapping`.")
 
 
-def _refuse_unknown(table: Mapping[str, Any], known: tuple[str, ...], where: str) -> None:
-    for key in table:
-        if key not in known:
-            near = get_close_matches(key, known, n=1)
-            hint = f"Did you mean `{near[0]}`? " if near else ""
-            raise StemreviewError(f"unknown key `{key}`{where}. {hint}The keys are: {', '.join(known)}.")
+def _validated(table: Mapping[str, Any], kind: type[_Table], where: str) -> _Table:
+    known = kind.__struct_fields__
+    if unknown := [key for key in table if key not in known]:
+        hint = "".join(f"Did you mean `{near}`? " for near in get_close_matches(unknown[0], known, n=1))
+        raise StemreviewError(f"unknown key `{unknown[0]}`{where}. {hint}The keys are: {', '.join(known)}.")
+    try:
+        return msgspec.convert(table, kind)
+    except msgspec.ValidationError as error:
+        problem = str(error).replace(" | null", "").replace("`$.", "`")
+        remedy = 'Put text in quotes, write a list as ["a", "b"], and a stage under [stage.NAME].'
+        raise StemreviewError(f"{problem}{where}. {remedy}") from None
 
 
-def _text(value: object, key: str) -> str:
-    if not isinstance(value, str):
-        raise StemreviewError(f"`{key}` must be text. Put its value in quotes.")
-    return value
-
-
-def _path(text: str, key: str) -> Path:
+def _path(folder: Path, text: str | None, key: str) -> Path | None:
+    if text is None:
+        return None
     if text and min(text) >= " ":
         with suppress(RuntimeError):
-            return Path(text).expanduser()
+            return folder / Path(text).expanduser()
     raise StemreviewError(f"`{key}` is {text!r}, which is no path. Write one in single quotes, or remove it.")
-
-
-def _texts(value: object, key: str) -> tuple[str, ...]:
-    if isinstance(value, str) and key != "stages":
-        return (value,)
-    if not isinstance(value, list) or not all(isinstance(member, str) for member in value):
-        raise StemreviewError(f'`{key}` must be a list of texts. Write it as {key} = ["one", "two"].')
-    return tuple(value)
-
-
-def _table(value: object, key: str) -> Mapping[str, Any]:
-    if not isinstance(value, dict):
-        raise StemreviewError(f"`{key}` must be a table. Write it under a [{key}] heading.")
-    return value
 
 
 def save_pipeline(path: Path, pipeline: Pipeline) -> None:

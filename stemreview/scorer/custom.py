@@ -57,8 +57,6 @@ def build_stage(definition: CustomStage | FunctionStage) -> Stage:
         raise StemreviewError(
             f"{name!r} cannot name a stage. Use a name with no comma and no space at either end."
         )
-    if side not in ("both", "reference", "prediction"):
-        raise StemreviewError(f"Stage {name!r} has the side {side!r}. Use both, reference or prediction.")
     match definition:
         case RegexStage():
             summary, apply_many = _regex(definition)

@@ -125,7 +125,6 @@ def test_a_summary_is_one_line():
         (RegexStage("lower", "a"), "is taken"),
         (RegexStage("none", "a"), "is taken"),
         (RegexStage("a,b", "a"), "no comma"),
-        (RegexStage("x", "a", side="left"), "both, reference or prediction"),
         (MappingStage("x", ()), "empty mapping"),
         (MappingStage("x", (("", "a"),)), "empty mapping or key"),
     ],

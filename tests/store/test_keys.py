@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stemreview.data.hashing import derived_id, digest
+from stemreview.data import derived_id, digest
 from stemreview.data.keys import output_key, reference_key
 from stemreview.scorer.row import Row
 from tests.store.reviews import plain_hash

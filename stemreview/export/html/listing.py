@@ -8,9 +8,10 @@ from typing import NamedTuple, TypeVar
 
 from stemreview.data import Position
 from stemreview.diff import Span, Tone, diff_raw, one_line, painted
+from stemreview.export.entries import Json
 from stemreview.export.job import EVERY_ROW, Job
 from stemreview.figures import counted
-from stemreview.review import Grouping, Label, Mark, Remark, Standing, group_of
+from stemreview.review import Grouping, Mark, group_of
 from stemreview.scorer import Cause, would_pass_with
 
 T = TypeVar("T")
@@ -31,41 +32,15 @@ class Piece(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
-    """`prediction` is None where it is missing, and `reference` where there is none."""
-
-    contestant: int
-    name: str
-    item: str
-    field: str
-    cause: Cause | None
-    group: str
-    label: Label
-    standing: Standing
-    reference: list[Piece] | None
-    prediction: list[Piece] | None
-    other_references: list[list[Piece]]
-    references_left_out: int
-    context: list[Piece]
-    extra_text: str | None
-    risk: str | None
-    unparsed: bool
-    remarks: tuple[str, ...]
-    cut_short: bool
-    would_pass_with: list[tuple[str, bool]]
-    opinion: Remark | None
-
-
-@dataclass(frozen=True, slots=True)
 class Listing:
     """`total` counts the rows that would be listed without a cap. `only` is the user's filter, if any."""
 
-    entries: list[Entry]
+    entries: list[Json]
     total: int
     only: str | None
 
     def has(self, contestant: int, cause: Cause) -> bool:
-        return any(entry.contestant == contestant and entry.cause is cause for entry in self.entries)
+        return any(entry["contestant"] == contestant and entry["cause"] is cause for entry in self.entries)
 
 
 def gather(job: Job) -> Listing:
@@ -101,35 +76,36 @@ def _in_turns(queues: Sequence[Sequence[T]]) -> list[T]:
     return list(islice(taken, MOST_LISTED))
 
 
-def _entry(job: Job, at: Position) -> Entry:
+def _entry(job: Job, at: Position) -> Json:
+    """What the template shows of a row. A missing `prediction` or `reference` is None."""
     job.tick()
     results, opinion = job.review.results, job.review.opinion
     pipeline, row, risk = results.pipeline, results.dataset.row(at), results.risk(at)
     contestant, diff = results.dataset.contestants[at.contestant], diff_raw(pipeline, row)
     closest = "".join(span.text for span in diff.reference)
     others = [reference for reference in row.references if reference != closest]
-    return Entry(
-        contestant=at.contestant,
-        name=row.contestant,
-        item=contestant.items.shown_id(at.item),
-        field=row.field,
-        cause=results.cause(at),
-        group=str(group_of(results, Grouping.CAUSE, at)),
-        label=results.label(at),
-        standing=results.marks.standing(at),
-        reference=_pieces(diff.reference) if row.references else None,
-        prediction=None if row.prediction is None else _pieces(diff.prediction),
-        other_references=list(map(_plain, others[:_MOST_REFERENCES])),
-        references_left_out=len(others[_MOST_REFERENCES:]),
-        context=_plain("\n\n".join([*contestant.inputs_of(at.item).values(), *row.context])),
-        extra_text=results.extra_text(at),
-        risk=one_line(str(risk)) if risk else None,
-        unparsed=row.unparsed,
-        remarks=diff.remarks,
-        cut_short=diff.cut_short,
-        would_pass_with=[(name, name in pipeline.stages) for name in would_pass_with(pipeline, row)],
-        opinion=opinion.on(at) if opinion else None,
-    )
+    return {
+        "contestant": at.contestant,
+        "name": row.contestant,
+        "item": contestant.items.shown_id(at.item),
+        "field": row.field,
+        "cause": results.cause(at),
+        "group": str(group_of(results, Grouping.CAUSE, at)),
+        "label": results.label(at),
+        "standing": results.marks.standing(at),
+        "reference": _pieces(diff.reference) if row.references else None,
+        "prediction": None if row.prediction is None else _pieces(diff.prediction),
+        "other_references": list(map(_plain, others[:_MOST_REFERENCES])),
+        "references_left_out": len(others[_MOST_REFERENCES:]),
+        "context": _plain("\n\n".join([*contestant.inputs_of(at.item).values(), *row.context])),
+        "extra_text": results.extra_text(at),
+        "risk": one_line(str(risk)) if risk else None,
+        "unparsed": row.unparsed,
+        "remarks": diff.remarks,
+        "cut_short": diff.cut_short,
+        "would_pass_with": [(name, name in pipeline.stages) for name in would_pass_with(pipeline, row)],
+        "opinion": opinion.on(at) if opinion else None,
+    }
 
 
 def _plain(text: str) -> list[Piece]:

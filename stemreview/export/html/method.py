@@ -4,7 +4,7 @@ import os
 import platform
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -27,38 +27,25 @@ class Fingerprint(NamedTuple):
     digest: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Method:
+def gather(job: Job) -> dict[str, object]:
     """`config` is the text of a file that the command needs, where flags cannot state the pipeline."""
-
-    stages: list[tuple[str, str]]
-    match_summary: str
-    python: str
-    reviewers: list[str]
-    notes: list[str]
-    inputs: list[Fingerprint]
-    logs: list[Fingerprint]
-    config_name: str
-    config: str | None
-    command: str
-
-
-def gather(job: Job) -> Method:
     review, pipeline = job.review, job.review.pipeline
     changed, config = review.changed_files(), _config(pipeline)
     ledger = review.marks.ledger
-    return Method(
-        stages=[(name, pipeline.summary(name)) for name in pipeline.stages],
-        match_summary=pipeline.rule.summary,
-        python=platform.python_version(),
-        reviewers=sorted({statement.reviewer for key in ledger.keys for statement in ledger.standing(key)}),
-        notes=review.notes,
-        inputs=[_fingerprint(job, path, path in changed) for path in dict.fromkeys(review.inputs)],
-        logs=[_fingerprint(job, path) for path in sorted(review.log.folder.glob(f"[!.]*{LOG_SUFFIX}"))],
-        config_name=_CONFIG,
-        config=config,
-        command=" \\\n  ".join(_command(review, job.only, with_config=config is not None)),
-    )
+    return {
+        "stages": [(name, pipeline.summary(name)) for name in pipeline.stages],
+        "match_summary": pipeline.rule.summary,
+        "python": platform.python_version(),
+        "reviewers": sorted(
+            {statement.reviewer for key in ledger.keys for statement in ledger.standing(key)}
+        ),
+        "notes": review.notes,
+        "inputs": [_fingerprint(job, path, path in changed) for path in dict.fromkeys(review.inputs)],
+        "logs": [_fingerprint(job, path) for path in sorted(review.log.folder.glob(f"[!.]*{LOG_SUFFIX}"))],
+        "config_name": _CONFIG,
+        "config": config,
+        "command": " \\\n  ".join(_command(review, job.only, with_config=config is not None)),
+    }
 
 
 def _fingerprint(job: Job, path: Path, changed: bool = False) -> Fingerprint:

@@ -1,6 +1,6 @@
 import pytest
 
-from stemreview.data.hashing import derived_id
+from stemreview.data import derived_id
 from stemreview.errors import StemreviewError
 from tests.readers.tools.support import (
     only,
