@@ -8,7 +8,6 @@ from stemreview.data import Position, output_key
 from stemreview.diff import one_line
 from stemreview.export.job import Job
 from stemreview.review import DECIDING, Mark, Results, is_correct, label_of
-from stemreview.scorer import answer_of
 
 
 class ExportedRow(TypedDict):
@@ -72,7 +71,7 @@ def _exported(results: Results, at: Position) -> ExportedRow:
         "match": results.pipeline.match,
         "context": list(row.context),
         "key": output_key(row),
-        "answer": answer_of(results.pipeline, row),
+        "answer": results.pipeline.answer(row),
     }
 
 

@@ -13,13 +13,13 @@ from stemreview.scorer.catalogue import (
 )
 from stemreview.scorer.causes import EXTRA_CAUSES, Cause, describe_extra, edit_set
 from stemreview.scorer.custom import CustomStage, MappingStage, RegexStage
-from stemreview.scorer.distance import distance
 from stemreview.scorer.findings import BatchScorer, find_risk
+from stemreview.scorer.levenshtein import distance
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.risks.reading import Risk
 from stemreview.scorer.row import TEXT_FIELD, Row, Side, Texts, as_tuple
 from stemreview.scorer.rules import DEFAULT_RULE, MATCH_RULES, RULES_TO_TRY, rule_named
-from stemreview.scorer.score import Score, answer_of
+from stemreview.scorer.score import Score
 from stemreview.scorer.scorer import Scorer, scorer_for
 from stemreview.scorer.stage import Stage, StageError
 from stemreview.scorer.trials import Trials
@@ -52,7 +52,6 @@ __all__ = [
     "StageError",
     "Texts",
     "Trials",
-    "answer_of",
     "as_tuple",
     "deciding_stages",
     "describe_extra",

@@ -11,8 +11,8 @@ from itertools import compress, count, groupby, product, repeat
 from typing import NamedTuple, TypeAlias, cast
 
 from stemreview.scorer.bulk import Normalizer, normalizer
-from stemreview.scorer.distance import relative_distance
 from stemreview.scorer.extractors import strip_label
+from stemreview.scorer.levenshtein import relative_distance
 from stemreview.scorer.row import Row, Side, Texts, as_tuple
 from stemreview.scorer.rules import Rule
 from stemreview.scorer.stage import Stage, StageError

@@ -7,8 +7,8 @@ from itertools import groupby
 
 from rapidfuzz.distance import Levenshtein
 
-from stemreview.scorer.distance import distance
 from stemreview.scorer.extra_text import letters_and_digits, name_extra
+from stemreview.scorer.levenshtein import distance
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
 

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 
 from stemreview.figures import joined_with_and
-from stemreview.scorer.distance import relative_distance
+from stemreview.scorer.levenshtein import relative_distance
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
 

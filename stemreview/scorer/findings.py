@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from stemreview.scorer.batch import Batch, Comparison, Comparisons
 from stemreview.scorer.causes import Cause, diagnose
-from stemreview.scorer.distance import distance
+from stemreview.scorer.levenshtein import distance
 from stemreview.scorer.memo import Memo
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.risks.reading import Risk, examine

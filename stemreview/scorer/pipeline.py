@@ -13,7 +13,7 @@ from stemreview.scorer.custom import CustomStage, FunctionStage, build_stage
 from stemreview.scorer.row import Row, Side
 from stemreview.scorer.rules import DEFAULT_RULE, Rule, rule_named
 from stemreview.scorer.stage import Stage, Step
-from stemreview.scorer.steps import follow
+from stemreview.scorer.steps import follow, raw_answer
 
 
 @dataclass(frozen=True)
@@ -107,6 +107,11 @@ class Pipeline:
 
     def passes(self, row: Row) -> bool:
         return self.compare(row).passed
+
+    def answer(self, row: Row) -> str | None:
+        """The raw text that is compared. With no extracting stage, the row need not be scored for it."""
+        extracts = any(stage.extracts for stage in self.running)
+        return raw_answer(self.running, row, self.compare(row)) if extracts else row.prediction
 
     def steps(self, row: Row) -> list[Step]:
         """The closest reference and the prediction as they are written, and then after each stage."""

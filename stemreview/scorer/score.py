@@ -1,7 +1,7 @@
 """The result of scoring one prediction."""
 
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 from stemreview.figures import counted, joined_with_and
 from stemreview.scorer.batch import Comparison, Comparisons
@@ -9,6 +9,7 @@ from stemreview.scorer.causes import Cause, diagnose
 from stemreview.scorer.findings import BatchScorer
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
+from stemreview.scorer.rules import DEFAULT_RULE, rule_named
 from stemreview.scorer.steps import follow, raw_answer
 
 _FAILS_BECAUSE = {
@@ -21,84 +22,73 @@ _FAILS_BECAUSE = {
     Cause.UNRELATED: "The prediction has little or nothing in common with the reference.",
 }
 _LONGEST_PRINTED = 60
-
-
-class _Values(NamedTuple):
-    passed: bool
-    answer: str | None
-    reference: str | None
-    reason: str
-    cause: str | None
-    risk: str | None
+_ATTRIBUTES = ("passed", "answer", "reference", "reason", "cause", "risk")
 
 
 class Score:
     """Whether a prediction passed, and why. It is true, and 1.0 as a float, if it passed.
 
-    Only a `Scorer` makes these. All but `passed` is worked out when it is first read, so a caller that only
-    counts passes does not pay for the rest.
+    Only a `Scorer` makes these. Each attribute but `passed` is worked out when it is first read.
     """
 
-    __slots__ = ("_passed", "_source", "_values")
+    passed: bool
+    _pipeline: Pipeline
+    _comparisons: Comparisons
+    _index: int
 
     def __init__(self, pipeline: Pipeline, comparisons: Comparisons, index: int) -> None:
-        self._passed = bool(comparisons.passed[index])
-        self._source = pipeline, comparisons, index
-        self._values: _Values | None = None
+        passed = bool(comparisons.passed[index])
+        vars(self).update(passed=passed, _pipeline=pipeline, _comparisons=comparisons, _index=index)
 
-    @property
-    def passed(self) -> bool:
-        return self._passed
+    @cached_property
+    def _closest(self) -> tuple[Row, Comparison]:
+        return self._comparisons.closest(self._index)
 
-    @property
+    @cached_property
     def answer(self) -> str | None:
         """The raw text that was compared: the prediction, or the part that an extracting stage kept."""
-        return self._explained().answer
+        return raw_answer(self._pipeline.running, *self._closest)
 
-    @property
+    @cached_property
     def reference(self) -> str | None:
         """The reference that matched or came closest, as it was given."""
-        return self._explained().reference
+        return next(iter(self._closest[0].references), None)
 
-    @property
+    @cached_property
     def reason(self) -> str:
         """One sentence for people to read. Its wording may change."""
-        return self._explained().reason
+        row, compared = self._closest
+        return _passes_because(self._pipeline, row, compared) if self else _fails_because(row, compared)
 
-    @property
+    @cached_property
     def cause(self) -> str | None:
         """The kind of failure, such as `extra-after`. None for a pass."""
-        return self._explained().cause
+        _, compared = self._closest
+        return None if self else diagnose(compared.normal_reference, compared.normal_prediction)[0].value
 
-    @property
+    @cached_property
     def risk(self) -> str | None:
         """Why a pass may be wrong. None for a pass that raises no doubt, and for a failure."""
-        return self._explained().risk
-
-    def _explained(self) -> _Values:
-        if self._values is None:
-            pipeline, comparisons, index = self._source
-            self._values = _explain(pipeline, *comparisons.closest(index))
-        return self._values
+        risk = BatchScorer(self._pipeline).risk(*self._closest)
+        return str(risk) if risk else None
 
     def __bool__(self) -> bool:
-        return self._passed
+        return self.passed
 
     def __float__(self) -> float:
-        return float(self._passed)
+        return float(self.passed)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("A Score cannot be changed.")
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in _ATTRIBUTES}
 
     def __eq__(self, other: object) -> bool:
-        return self._explained() == other._explained() if isinstance(other, Score) else NotImplemented
+        return self.__getstate__() == other.__getstate__() if isinstance(other, Score) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._explained())
-
-    def __getstate__(self) -> tuple[object, ...]:
-        return tuple(self._explained())
-
-    def __setstate__(self, state: tuple[object, ...]) -> None:
-        self._values = _Values._make(state)
-        self._passed = self._values.passed
+        return hash((self.passed, self.answer, self.reference))
 
     def __str__(self) -> str:
         outcome = f"fail ({self.cause})" if self.cause else "pass"
@@ -113,40 +103,24 @@ def _quoted(text: str | None) -> str:
     return repr(text if text is None or len(text) <= _LONGEST_PRINTED else text[:_LONGEST_PRINTED] + "…")
 
 
-def answer_of(pipeline: Pipeline, row: Row) -> str | None:
-    """The `answer` of the row's score. With no extracting stage, the row need not be scored for it."""
-    if row.prediction is None or not any(stage.extracts for stage in pipeline.running):
-        return row.prediction
-    return raw_answer(pipeline.running, row, pipeline.steps(row))
-
-
-def _explain(pipeline: Pipeline, row: Row, compared: Comparison) -> _Values:
+def _passes_because(pipeline: Pipeline, row: Row, compared: Comparison) -> str:
+    """It names the stages that changed a text while the two still differed."""
     [steps] = follow(pipeline.running, [(row, compared)])
-    answer = None if row.prediction is None else raw_answer(pipeline.running, row, steps)
-    reference = compared.reference if row.references else None
-    if not compared.passed:
-        cause, edits = diagnose(compared.normal_reference, compared.normal_prediction)
-        return _Values(False, answer, reference, _fails_because(row, cause, edits), cause.value, None)
-    # The stages that matter are those that changed a text while the two still differed.
     changing = [
         after.stage
         for before, after in pairwise(steps)
         if before.reference != before.prediction and before[1:] != after[1:]
     ]
-    is_equal = compared.normal_reference == compared.normal_prediction
-    reason = (
-        "The prediction equals the reference" if is_equal else pipeline.rule.reason or pipeline.rule.summary
-    )
-    reason += f" after {joined_with_and(changing)}." if changing else "."
-    risk = BatchScorer(pipeline).risk(row, compared)
-    return _Values(True, answer, reference, reason, None, str(risk) if risk else None)
+    rule = rule_named(DEFAULT_RULE) if steps[-1].reference == steps[-1].prediction else pipeline.rule
+    return (rule.reason or rule.summary) + (f" after {joined_with_and(changing)}." if changing else ".")
 
 
-def _fails_because(row: Row, cause: Cause, edits: int) -> str:
+def _fails_because(row: Row, compared: Comparison) -> str:
     if row.prediction is None:
         return "There is no prediction."
     if not row.references:
         return "There is no reference."
     if not row.prediction:
         return "The prediction is empty."
+    cause, edits = diagnose(compared.normal_reference, compared.normal_prediction)
     return _FAILS_BECAUSE[cause].format(edits=counted(edits, "character"))

@@ -39,12 +39,14 @@ def follow(stages: Sequence[Stage], pairs: Sequence[tuple[Row, Comparison]]) -> 
     ]
 
 
-def raw_answer(stages: Sequence[Stage], row: Row, steps: Sequence[Step]) -> str:
+def raw_answer(stages: Sequence[Stage], row: Row, compared: Comparison) -> str | None:
     """The part of the prediction that the extractors kept, as it was written.
 
     Where that part cannot be traced back through an earlier stage, it is given as that stage left it.
     """
-    texts = [step.prediction for step in steps]
+    if row.prediction is None or not any(stage.extracts for stage in stages):
+        return row.prediction
+    texts = [step.prediction for step in follow(stages, [(row, compared)])[0]]
     changing = [index for index in range(len(stages)) if texts[index] != texts[index + 1]]
     while changing and not stages[changing[-1]].extracts:
         changing.pop()

@@ -19,28 +19,9 @@ VARIANTS = {
 }
 """Forms of ASCII marks that NFKC leaves alone."""
 
-_MILLI_OR_MEGA = (
-    "",
-    "m",
-    "g",
-    "l",
-    "L",
-    "s",
-    "Pa",
-    "A",
-    "V",
-    "W",
-    "Wh",
-    "J",
-    "N",
-    "Hz",
-    "Ω",
-    "eV",
-    "mol",
-    "Sv",
-)
+_MILLI_OR_MEGA = "m g l L s Pa A V W Wh J N Hz Ω eV mol Sv"
 UNITS = frozenset(
-    [prefix + unit for prefix in "mM" for unit in _MILLI_OR_MEGA]
+    [prefix + unit for prefix in "mM" for unit in ("", *_MILLI_OR_MEGA.split())]
     + [prefix + unit for prefix in "kKMGT" for unit in ("b", "B", "bps", "Bps")]
     + ["mM", "nm", "nM", "Nm", "μm", "μM", "mS", "Pa", "pA", "pW", "PW", "cal", "Cal"]
 )

@@ -2,7 +2,7 @@ import random
 
 from rapidfuzz.distance import Levenshtein
 
-from stemreview.scorer.distance import EXACT_LENGTH, distance, relative_distance
+from stemreview.scorer.levenshtein import EXACT_LENGTH, distance, relative_distance
 
 
 def han(seed, length):

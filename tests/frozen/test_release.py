@@ -1,0 +1,33 @@
+"""The first release's scores, rows and verdict keys on real result files, held as digests.
+
+`release.json` maps a path in the acceptance data to what commit 3eedbf4 gave for it. Never regenerate it.
+"""
+
+import json
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+import stemreview
+from tests.support import acceptance
+
+RELEASED = json.loads((Path(__file__).parent / "release.json").read_text(encoding="utf-8"))
+ROW_KEYS = ("contestant", "item", "field", "references", "prediction", "passed", "cause", "risk", "context")
+SCORE_KEYS = ("name", "total", "passed", "interval", "risky", "cer", "unparsed", "item_set", "recorded")
+
+
+def digests(path):
+    evaluation = stemreview.load(path, field="all", annotations="annotations")
+    rows, scores = list(evaluation.rows()), evaluation.score()["contestants"]
+    parts = {
+        "keys": [row["key"] for row in rows],
+        "rows": [[row[key] for key in ROW_KEYS] for row in rows],
+        "scores": [[score.get(key) for key in SCORE_KEYS] for score in scores],
+    }
+    return {name: sha256(json.dumps(part).encode()).hexdigest()[:12] for name, part in parts.items()}
+
+
+@pytest.mark.parametrize("path", RELEASED)
+def test_the_results_are_those_of_the_release(path):
+    assert digests(acceptance(path)) == RELEASED[path]
