@@ -38,7 +38,7 @@ class Scratch:
         return self._made(f"{language}-{rows}", _generate, language, rows)
 
     def tiled(self, source: Path, rows: int) -> Path:
-        stamps = [(str(each), each.stat().st_mtime_ns) for each in sorted(source.resolve().rglob("*"))]
+        stamps = [(str(path), path.stat().st_mtime_ns) for path in sorted(source.resolve().rglob("*"))]
         return self._made(f"tiled-{_short_hash(repr(stamps).encode())}-{rows}", _tile, source, rows)
 
     def long_pairs(self) -> Path:
@@ -136,7 +136,7 @@ def _tile(folder: Path, source: Path, rows: int) -> None:
 
     numbers = range(1, rows // len(contestants) + 1)
     names = [f"tiled_{place:03}" for place in range(len(contestants))]
-    _write(folder, names, ([record(each, number) for each in contestants] for number in numbers))
+    _write(folder, names, ([record(contestant, number) for contestant in contestants] for number in numbers))
 
 
 def _write_long_pairs(folder: Path) -> None:
@@ -150,7 +150,7 @@ def _write_long_pairs(folder: Path) -> None:
     def long_pair(kind: int) -> tuple[str, str]:
         text = long_text()
         copy = writer.printed(text)
-        few, many = ("".join(each for each in copy if rng.random() > share) for share in (0.0005, 0.05))
+        few, many = ("".join(char for char in copy if rng.random() > share) for share in (0.0005, 0.05))
         risky = f"{text}2.5", f"{copy}25"
         return ((text, few), (text, many), (text, f"1.{copy}"), (text, long_text()), risky)[kind]
 

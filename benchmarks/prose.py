@@ -101,7 +101,7 @@ class Chinese(Prose):
 
 class English(Prose):
     def __init__(self, rng: random.Random) -> None:
-        sounds = [each.split() for each in _SOUNDS]
+        sounds = [line.split() for line in _SOUNDS]
 
         def word() -> str:
             letters = "".join(rng.choice(part) for _ in range(rng.randint(1, 3)) for part in sounds)

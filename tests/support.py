@@ -40,11 +40,11 @@ def acceptance(relative=""):
 
 
 def cases(kind):
-    return [pytest.param(each, id=each["id"]) for each in CASES if each["kind"] == kind]
+    return [pytest.param(example, id=example["id"]) for example in CASES if example["kind"] == kind]
 
 
 def case(name):
-    return next(each for each in CASES if each["id"] == name)
+    return next(example for example in CASES if example["id"] == name)
 
 
 def write_case_file(folder, file):

@@ -88,7 +88,7 @@ def test_each_command_has_an_example_that_parses(name):
 
 def test_every_command_and_option_is_in_the_manual():
     assert [name for name in COMMANDS if not re.search(rf"`stemreview \[?{name}", PAGES["commands.md"])] == []
-    flags = {flag for each in COMMANDS.values() for option in each.params for flag in option.opts}
+    flags = {flag for command in COMMANDS.values() for option in command.params for flag in option.opts}
     assert (
         sorted(flag for flag in flags if flag.startswith("--") and not re.search(rf"{flag}\b(?!-)", MANUAL))
         == []
@@ -111,7 +111,7 @@ def test_every_tool_format_has_a_line_with_an_example():
     linked = set(
         re.findall(r"^\| \[.+?\]\(tool-logs.md#(.+?)\) \| .+ \|$", PAGES["formats.md"], re.MULTILINE)
     )
-    assert len(linked) >= len({each.read.__module__ for each in TOOL_FORMATS})
+    assert len(linked) >= len({reader.read.__module__ for reader in TOOL_FORMATS})
 
 
 def test_the_table_of_keys_is_the_apps_own():
@@ -136,7 +136,7 @@ def test_every_link_leads_somewhere_and_every_page_is_linked():
             headings = re.findall(r"^#+ (.+)$", PAGES.get(Path(target).name, text), re.MULTILINE)
             assert anchor in [
                 "",
-                *(re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings),
+                *(re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings),
             ]
     assert [name for name in PAGES if f"(docs/{name})" not in README] == []
 
@@ -165,4 +165,4 @@ async def test_the_screenshot_is_current():
 )
 def test_the_shell_completes_commands_options_and_values(typed, word, offered):
     completer = ShellComplete(commands, {}, "stemreview", "_STEMREVIEW_COMPLETE")
-    assert [each.value for each in completer.get_completions(typed, word)] == offered
+    assert [completion.value for completion in completer.get_completions(typed, word)] == offered

@@ -42,8 +42,10 @@ def response(name, item):
 
 
 def test_five_contestants_load_without_a_warning(sample):
-    assert [each.name for each in sample.contestants] == NAMES
-    assert all(list(each.items.ids) == [str(item) for item in ITEMS] for each in sample.contestants)
+    assert [contestant.name for contestant in sample.contestants] == NAMES
+    assert all(
+        list(contestant.items.ids) == [str(item) for item in ITEMS] for contestant in sample.contestants
+    )
     assert sample.fields == FIELDS
     assert sample.warnings == ()
 
@@ -56,14 +58,15 @@ def test_the_readme_states_the_scores(sample):
     readme = (SAMPLE / "README.md").read_text(encoding="utf-8")
     stated = re.findall(r"^\| `(\w+)` \|.*\| (\d+) \| (\d+) \| (\d+) \|$", readme, re.MULTILINE)
     columns = [
-        map(str, scores(sample, each)) for each in (Pipeline(()), DEFAULT, DEFAULT.toggled("item-number"))
+        map(str, scores(sample, pipeline))
+        for pipeline in (Pipeline(()), DEFAULT, DEFAULT.toggled("item-number"))
     ]
     assert stated == list(zip(NAMES, *columns, strict=True))
 
 
 def test_every_cause_occurs(sample):
     rows = [row(sample, name, item) for name in NAMES for item in ITEMS]
-    assert {cause(each) for each in rows if not DEFAULT.passes(each)} == set(Cause)
+    assert {cause(row) for row in rows if not DEFAULT.passes(row)} == set(Cause)
 
 
 @pytest.mark.parametrize("stage", STAGES)

@@ -24,7 +24,7 @@ JOINED = "openqa/NQ301_joined.jsonl"
 def judged(data, verdicts=(), pipeline=None, field="text"):
     """`verdicts` maps positions to verdicts, or lists those of the first contestant's items."""
     if not isinstance(verdicts, dict):
-        verdicts = {Position(0, item, field): each for item, each in enumerate(verdicts) if each}
+        verdicts = {Position(0, item, field): verdict for item, verdict in enumerate(verdicts) if verdict}
     action = Action("me", "bulk", (), "exact", False, False)
     decisions = [Decision(data.row(at), False, verdict, None) for at, verdict in verdicts.items()]
     ledger = Ledger([action.compose(Ledger([]), decisions)] if decisions else [])
@@ -43,7 +43,7 @@ def human_verdicts():
 
 def judge_as_the_humans():
     review = opened(acceptance(JOINED))
-    review.judge(Ruling(Position(0, item, "text"), each) for item, each in enumerate(human_verdicts()))
+    review.judge(Ruling(Position(0, item, "text"), verdict) for item, verdict in enumerate(human_verdicts()))
     return review
 
 

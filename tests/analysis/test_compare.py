@@ -67,7 +67,9 @@ def test_a_false_pass_is_wrong_when_adjudicated():
 
 def test_sharing_the_items_changes_no_answer():
     data = opened(SAMPLE).dataset
-    apart = Dataset(tuple(replace(each, items=replace(each.items)) for each in data.contestants))
+    apart = Dataset(
+        tuple(replace(contestant, items=replace(contestant.items)) for contestant in data.contestants)
+    )
     shared, unshared = judged(data, field="all"), judged(apart, field="all")
     found = duel(shared, 0, 4)
     assert found == duel(unshared, 0, 4)

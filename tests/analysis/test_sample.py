@@ -13,7 +13,7 @@ TEN = dataset("abcdefghij", model="abcxxxxxxx")
 
 def in_order(*verdicts):
     pairs = zip(sample_order(10, 0), verdicts, strict=False)
-    return judged(TEN, {Position(0, item, "text"): each for item, each in pairs if each}).finish()
+    return judged(TEN, {Position(0, item, "text"): pair for item, pair in pairs if pair}).finish()
 
 
 def test_a_seed_always_gives_the_same_order():
@@ -60,7 +60,7 @@ def test_a_hundred_verdicts_find_the_human_figure():
             marks[item] = MARKS[verdicts[item]]
         scores.append(sample_score(results, 0, seed))
     assert round(truth, 3) == 0.548
-    assert {each.judged for each in scores} == {100}
-    assert sum(each.estimate.low <= truth <= each.estimate.high for each in scores) >= 930
-    assert fmean(each.estimate.rate - each.estimate.low for each in scores) <= 0.1
-    assert fmean(each.estimate.high - each.estimate.rate for each in scores) <= 0.1
+    assert {score.judged for score in scores} == {100}
+    assert sum(score.estimate.low <= truth <= score.estimate.high for score in scores) >= 930
+    assert fmean(score.estimate.rate - score.estimate.low for score in scores) <= 0.1
+    assert fmean(score.estimate.high - score.estimate.rate for score in scores) <= 0.1

@@ -21,7 +21,7 @@ def advise(*rows, pipeline=None, **options):
 
 
 def changes(advice):
-    return [each.changes for each in advice.suggestions]
+    return [suggestion.changes for suggestion in advice.suggestions]
 
 
 def test_with_no_deciding_verdict_there_is_no_advice():
@@ -39,7 +39,7 @@ def test_a_pipeline_that_agrees_already_is_left_alone():
 def test_a_stage_comes_before_a_looser_rule_and_nothing_is_padded():
     found = changes(advise(("cat", "1. cat", YES)))
     assert found[:2] == ["+item-number", "match suffix"]
-    assert not any("+item-number" in each for each in found[1:])
+    assert not any("+item-number" in changes for changes in found[1:])
 
 
 def test_a_stage_that_keeps_the_text_comes_before_one_that_throws_it_away():
@@ -140,8 +140,12 @@ def test_verdicts_given_by_a_hidden_pipeline_are_matched_without_error(seed):
         found = results.under(pipeline).finish().confusion()
         return 2 * found.false_pass + found.false_fail
 
-    costs = [cost(each.pipeline) for each in advice.suggestions]
-    assert costs == sorted(costs) == [2 * each.false_pass + each.false_fail for each in advice.suggestions]
-    for each in advice.suggestions:
-        changed = set(each.pipeline.stages).symmetric_difference(PRESETS["default"])
-        assert all(cost(each.pipeline.toggled(name)) > cost(each.pipeline) for name in changed)
+    costs = [cost(suggestion.pipeline) for suggestion in advice.suggestions]
+    assert (
+        costs
+        == sorted(costs)
+        == [2 * suggestion.false_pass + suggestion.false_fail for suggestion in advice.suggestions]
+    )
+    for suggestion in advice.suggestions:
+        changed = set(suggestion.pipeline.stages).symmetric_difference(PRESETS["default"])
+        assert all(cost(suggestion.pipeline.toggled(name)) > cost(suggestion.pipeline) for name in changed)

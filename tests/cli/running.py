@@ -11,7 +11,7 @@ from stemreview.cli import commands
 
 
 def _called(words):
-    return CliRunner().invoke(commands, [str(each) for each in words], catch_exceptions=False)
+    return CliRunner().invoke(commands, [str(word) for word in words], catch_exceptions=False)
 
 
 def run(*args, code=0):

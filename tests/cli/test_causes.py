@@ -14,7 +14,11 @@ def test_the_json_shape_on_the_exam():
 
 def test_under_all_fields_each_failing_row_counts_once():
     contestants = run_json("causes", SAMPLE, "--field", "all")["contestants"]
-    counts = {(each["name"], cause): count for each in contestants for cause, count in each["causes"].items()}
+    counts = {
+        (contestant["name"], cause): count
+        for contestant in contestants
+        for cause, count in contestant["causes"].items()
+    }
     rows = exported(SAMPLE, "--field", "all", "--only", "fails")
     assert counts == Counter((row["contestant"], row["cause"]) for row in rows)
 

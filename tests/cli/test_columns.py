@@ -10,7 +10,10 @@ def test_saved_columns_leave_other_files_alone():
     write_csv("runs/picked.csv", ["left", "right"], ["a", "a"])
     write_csv("runs/usual.csv", ["gold", "output"], ["a", "b"])
     board = run_json("score", "runs")
-    assert [(each["name"], each["passed"]) for each in board["contestants"]] == [("picked", 1), ("usual", 0)]
+    assert [(contestant["name"], contestant["passed"]) for contestant in board["contestants"]] == [
+        ("picked", 1),
+        ("usual", 0),
+    ]
     assert any("usual.csv" in note and "stemreview.toml" in note for note in board["notes"])
 
 

@@ -24,13 +24,13 @@ def test_the_exam_duels(first, second, field, sentence):
 def test_every_pair_is_compared_and_the_bad_reference_pointed_out():
     report = invoke_json("compare", SAMPLE)
     assert len(report["pairs"]) == 10
-    assert [each["item"] for each in report["failed_by_all"]] == ["17"]
+    assert [entry["item"] for entry in report["failed_by_all"]] == ["17"]
     assert "Possible bad references" in invoke("compare", SAMPLE).stdout
 
 
 def test_one_name_meets_each_of_the_others():
     pairs = invoke_json("compare", SAMPLE, "--contestant", "3_chatty")["pairs"]
-    assert [each["first"] for each in pairs] == ["3_chatty"] * 4
+    assert [pair["first"] for pair in pairs] == ["3_chatty"] * 4
 
 
 def test_a_pair_lists_the_wrong_output_where_they_differ(tmp_path):

@@ -45,7 +45,7 @@ def refusal(words):
 )
 def test_every_command_refuses_bad_input(command, words, said):
     error = refusal(f"{command} {words}")
-    assert all(each in error for each in said), error
+    assert all(part in error for part in said), error
 
 
 @pytest.mark.parametrize(

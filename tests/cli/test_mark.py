@@ -20,7 +20,7 @@ def data():
 
 def exam(name, *answers, ids=None):
     pairs = zip(ids or range(1, len(answers) + 1), answers, strict=True)
-    records = [{"id": number, "reference": FIELDS, "prediction": FIELDS | each} for number, each in pairs]
+    records = [{"id": number, "reference": FIELDS, "prediction": FIELDS | pair} for number, pair in pairs]
     return write_records(Path("exam", f"{name}.jsonl"), records)
 
 
@@ -84,7 +84,7 @@ def test_a_repeated_id_must_be_told_apart_whichever_field_differs():
 
 
 def test_a_row_with_no_id_is_named_by_its_number_or_its_exported_id():
-    data = write_records(Path("run.jsonl"), [{"reference": each, "prediction": "x"} for each in "abc"])
+    data = write_records(Path("run.jsonl"), [{"reference": letter, "prediction": "x"} for letter in "abc"])
     mark(data, 2, NO)
     mark(data, logged()[0]["subjects"][0]["item"], YES)
     mark(data, exported(data)[2]["item"], UNSURE)

@@ -31,7 +31,7 @@ def test_every_contestant_gets_the_seeds_order():
     def orders(seed):
         report = invoke_json("sample", SAMPLE, "--seed", seed)
         assert len(report["contestants"]) == 5
-        return {tuple(row["item"] for row in each["next"]) for each in report["contestants"]}
+        return {tuple(row["item"] for row in contestant["next"]) for contestant in report["contestants"]}
 
     assert len(orders(1)) == 1
     assert orders(1) != orders(2)

@@ -10,14 +10,14 @@ HERE = ("--annotations", "annotations")
 
 
 def passes(*words):
-    return [each["passed"] for each in run_json("score", *words, *HERE)["contestants"]]
+    return [contestant["passed"] for contestant in run_json("score", *words, *HERE)["contestants"]]
 
 
 def test_the_json_shape_on_the_exam():
     board = run_json("score", acceptance("exam/dataset"), *HERE)
     head = {"field": "stem", "stages": ["nfkc", "lower", "punct", "space"], "match": "exact", "warnings": []}
     assert board.items() >= head.items()
-    assert [each["passed"] for each in board["contestants"]] == [6, 29, 10, 79, 79]
+    assert [contestant["passed"] for contestant in board["contestants"]] == [6, 29, 10, 79, 79]
     expected = {
         "name": "4_gemma",
         "total": 80,
@@ -74,6 +74,6 @@ def test_a_bad_file_among_good_ones_is_named_and_the_others_open():
     result = run("score", "data", "--json")
     board = json.loads(result.stdout)
     [warning] = board["warnings"]
-    assert [each["name"] for each in board["contestants"]] == ["good"]
+    assert [contestant["name"] for contestant in board["contestants"]] == ["good"]
     assert "bad.json" in warning
     assert warning in result.stderr

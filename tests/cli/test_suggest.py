@@ -7,11 +7,19 @@ from tests.support import SAMPLE, acceptance, write_records
 
 def assert_flags_give_the_counts(path, suggestions):
     assert suggestions
-    for each in suggestions:
+    for suggestion in suggestions:
         checked = invoke_json(
-            "check", path, "--stages", ",".join(each["stages"]) or "none", "--match", each["match"]
+            "check",
+            path,
+            "--stages",
+            ",".join(suggestion["stages"]) or "none",
+            "--match",
+            suggestion["match"],
         )
-        assert (checked["false_pass"], checked["false_fail"]) == (each["false_pass"], each["false_fail"])
+        assert (checked["false_pass"], checked["false_fail"]) == (
+            suggestion["false_pass"],
+            suggestion["false_fail"],
+        )
 
 
 def test_with_no_verdicts_it_says_what_to_do():

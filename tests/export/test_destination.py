@@ -7,7 +7,7 @@ from stemreview.export.formats import FORMATS, export, format_for
 from tests.export.reviews import exported, judge, judged, opened
 from tests.support import case, write_case_file
 
-FILE_FORMATS = [name for name, each in FORMATS.items() if each.suffix]
+FILE_FORMATS = [name for name, format in FORMATS.items() if format.suffix]
 
 
 def everything():
@@ -77,7 +77,7 @@ def test_result_files_do_not_go_among_the_inputs(folder):
 def test_result_files_beneath_the_data_bring_a_warning():
     told = []
     export(judged(), "result", Path("data/results"), warn=told.append)
-    assert ["will open as contestants" in each for each in told] == [True]
+    assert ["will open as contestants" in warning for warning in told] == [True]
 
 
 @pytest.mark.parametrize("format", FILE_FORMATS)

@@ -37,7 +37,7 @@ def show(browser):
 
     yield show
     browser.run("0")
-    asked = [each["request"]["url"] for each in browser.reported("Network.requestWillBeSent")]
+    asked = [event["request"]["url"] for event in browser.reported("Network.requestWillBeSent")]
     assert [url for url in asked if url != "data:,"] == [Path("out.html").absolute().as_uri()]
     assert browser.reported("Runtime.exceptionThrown") == browser.reported("Log.entryAdded") == []
 
@@ -255,6 +255,6 @@ def test_files_are_hashed_unless_they_changed_after_loading():
     text = Path("out.html").read_text(encoding="utf-8")
     files = ("data/large.jsonl", "annotations/first.verdicts.jsonl", "annotations/second.verdicts.jsonl")
     assert re.findall("<code>([0-9a-f]{64})<", text) == [
-        sha256(Path(each).read_bytes()).hexdigest() for each in files
+        sha256(Path(file).read_bytes()).hexdigest() for file in files
     ]
     assert "changed or gone since it was read" in text

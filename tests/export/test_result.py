@@ -23,8 +23,8 @@ def test_the_exam_gives_the_published_files(shape):
 def test_the_files_open_again_with_the_same_scores():
     review = opened(SAMPLE)
     again = opened(exported(review, "result"))
-    assert [each.name for each in again.dataset.contestants] == [
-        each.name for each in review.dataset.contestants
+    assert [contestant.name for contestant in again.dataset.contestants] == [
+        contestant.name for contestant in review.dataset.contestants
     ]
     assert [again.results.finish().tally(number).passed for number in range(5)] == [40, 24, 17, 31, 11]
 
@@ -32,13 +32,13 @@ def test_the_files_open_again_with_the_same_scores():
 def test_all_fields_give_a_record_each_that_names_its_field():
     first = records(exported(opened(SAMPLE, field="all"), "result"))["1_careful_evaluation_result.json"]
     assert len(first) == 48 * 5
-    assert [(each["qid"], each["field"]) for each in first[:2]] == [("1", "stem"), ("1", "A")]
+    assert [(record["qid"], record["field"]) for record in first[:2]] == [("1", "stem"), ("1", "A")]
 
 
 def test_the_normalized_prediction_is_the_one_that_was_compared():
     review = of_pairs(("Cat", "1. cat"), ("2. Dog", "2. dog"), stages=("item-number", "lower"))
     [written] = records(exported(review, "result")).values()
-    assert [(each["ispass"], each["nlabel"], each["npred"]) for each in written] == [
+    assert [(record["ispass"], record["nlabel"], record["npred"]) for record in written] == [
         (True, "cat", "cat"),
         (True, "2. dog", "2. dog"),
     ]

@@ -35,7 +35,7 @@ def test_no_line_is_skipped_and_the_config_beside_the_data_counts():
     board = run_json("score", V1 / "run.jsonl")
     assert board["stages"] == ["lower", "ascii-punct", "articles", "collapse"]
     assert board["contestants"][0]["adjudicated"] == {"total": 12, "passed": 4, "open": 4}
-    assert ["stale verdict" in each for each in board["warnings"]] == [True]
+    assert ["stale verdict" in warning for warning in board["warnings"]] == [True]
 
 
 def test_every_key_of_the_config_keeps_its_meaning():

@@ -49,11 +49,17 @@ def test_the_cluster_scores_every_row_and_its_output_can_be_reviewed(tmp_path):
 
     parts = sorted(path.stem for path in Path("run-a/failures").iterdir())
     assert len(parts) > 1
-    assert sorted(each["name"] for each in stemreview.load("run-a/failures").score()["contestants"]) == parts
+    assert (
+        sorted(contestant["name"] for contestant in stemreview.load("run-a/failures").score()["contestants"])
+        == parts
+    )
 
     assert "failures" in run("sh", "-ec", block("Ray", "sh"))
     evaluation = stemreview.load("failures.jsonl", "sample.jsonl")
-    scores = [(each["name"], each["passed"], each["total"]) for each in evaluation.score()["contestants"]]
+    scores = [
+        (contestant["name"], contestant["passed"], contestant["total"])
+        for contestant in evaluation.score()["contestants"]
+    ]
     assert scores == [("failures", 0, 800), ("sample", len(set(SAMPLED) - set(FAILING)), 17)]
 
     whole = write_records(Path("whole.jsonl"), RECORDS)

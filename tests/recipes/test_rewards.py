@@ -80,7 +80,7 @@ def keywords_passed(path, function):
 
 @pytest.mark.slow
 def test_the_page_names_the_versions_whose_source_is_read():
-    versions = {each.name: each.version for each in distributions(path=[str(SOURCES)])}
+    versions = {package.name: package.version for package in distributions(path=[str(SOURCES)])}
     assert versions.keys() == {"trl", "verl"}, "run `make test-all`"
     assert [name for name, version in versions.items() if f"| {name} | {version} |" not in PAGE] == []
 

@@ -63,9 +63,9 @@ def other():
 def test_labels_and_the_adjudicated_score(review, row, verdict, label, score):
     review.results.finish()
     judge(review, row, verdict)
-    for each in (review, opened("data")):
-        assert (each.results.label(at(row)), adjudicated(each)) == (label, score)
-        assert (each.results.tally(0).total, each.results.tally(0).passed) == (3, 1)
+    for opened_review in (review, opened("data")):
+        assert (opened_review.results.label(at(row)), adjudicated(opened_review)) == (label, score)
+        assert (opened_review.results.tally(0).total, opened_review.results.tally(0).passed) == (3, 1)
 
 
 def test_a_toggle_changes_the_label_and_not_the_verdict(review):
@@ -75,7 +75,7 @@ def test_a_toggle_changes_the_label_and_not_the_verdict(review):
 
 
 def test_one_verdict_covers_an_identical_output_and_tests_the_scorer_once(review):
-    review.judge([Ruling(at(SHARED, each), YES) for each in (0, 1)], "bulk")
+    review.judge([Ruling(at(SHARED, number), YES) for number in (0, 1)], "bulk")
     assert marks(review, 0) == marks(review, 1) == ["none", "none", "acceptable"]
     assert len(logged()[0]["subjects"]) == 1
     assert review.results.finish().confusion() == Confusion(false_fail=1)
@@ -97,7 +97,7 @@ def test_any_other_verdict_withdraws_a_bad_reference_in_the_same_event(review, v
     judge(review, at(FAILING, 1), BAD, "a typo")
     event = judge(review, FAILING, verdict, only_changes=only_changes)
     assert (marks(review, 0)[0], marks(review, 1)[0]) == (verdict or "none", "none")
-    assert [each["verdict"] for each in logged()] == [NO, BAD, verdict]
+    assert [event["verdict"] for event in logged()] == [NO, BAD, verdict]
     assert review.marks.standing(at(FAILING)).note == ""
     review.undo(event.id)
     assert marks(review, 0)[0] == marks(review, 1)[0] == "bad_reference"
@@ -192,7 +192,7 @@ def test_the_folder_stays_put_when_the_current_one_changes(review, tmp_path, mon
 def test_under_all_fields_an_item_is_correct_when_all_its_rows_are():
     reference = {"stem": "q", "A": "x", "B": "y"}
     answers = [reference, reference | {"A": "?", "B": "?"}]
-    records = [{"id": n, "reference": reference, "prediction": each} for n, each in enumerate(answers)]
+    records = [{"id": n, "reference": reference, "prediction": answer} for n, answer in enumerate(answers)]
     review = opened(write_records(Path("exam.jsonl"), records), field="all")
     assert adjudicated(review) == (2, 1, 1)
     for item, field, verdict, score in [
@@ -210,9 +210,9 @@ def test_under_all_fields_an_item_is_correct_when_all_its_rows_are():
 
 def everything(review):
     results = review.results.finish()
-    rows = [each for number in results.numbers for each in results.positions(number)]
+    rows = [position for number in results.numbers for position in results.positions(number)]
     return (
-        [(review.marks.mark(each), review.marks.standing(each)) for each in rows],
+        [(review.marks.mark(row), review.marks.standing(row)) for row in rows],
         {key: review.marks.rows(key) for key in review.marks.ledger.keys},
         [results.tally(number) for number in results.numbers],
         results.confusion(),
@@ -236,7 +236,7 @@ def test_a_review_that_follows_the_log_equals_one_opened_afresh(seed):
         else:
             verdict, note = rng.choice([YES, NO, UNSURE, BAD, None]), rng.choice([None, None, "x", "y"])
             rows = [at(rng.randrange(3), rng.randrange(2)) for _ in range(rng.randint(1, 3))]
-            event = writer.judge([Ruling(each, verdict, note) for each in rows], resolve=rng.random() < 0.2)
+            event = writer.judge([Ruling(row, verdict, note) for row in rows], resolve=rng.random() < 0.2)
             done += [(writer, event)] if event else []
         writers[0].refresh()
         assert everything(writers[0]) == everything(opened("data"))
@@ -255,9 +255,11 @@ def test_a_forecast_is_what_the_verdict_then_does(review, other, before, verdict
     rows = [at(FAILING), at(SHARED)]
     forecast = Forecast(review.results.finish(), review.reviewer, verdict)
     forecast.add(rows)
-    was, foretold = [review.results.tally(each) for each in (0, 1)], forecast.sentences()
-    review.judge([Ruling(each, verdict) for each in rows], "bulk")
-    assert foretold == describe_shifts(review.results, was, [review.results.tally(each) for each in (0, 1)])
+    was, foretold = [review.results.tally(number) for number in (0, 1)], forecast.sentences()
+    review.judge([Ruling(row, verdict) for row in rows], "bulk")
+    assert foretold == describe_shifts(
+        review.results, was, [review.results.tally(number) for number in (0, 1)]
+    )
 
 
 def test_a_stage_that_failed_is_off_in_every_pipeline_and_is_not_tried_again():

@@ -127,7 +127,9 @@ def test_a_queue_built_in_blocks_equals_one_built_at_once(long_data, monkeypatch
     in_blocks, at_once = built_both_ways(worklist, at(item, field="stem"), monkeypatch)
     assert in_blocks == at_once
     results = worklist.review.results
-    wanted = [each for each in results.positions(0) if name != "fails" or not results.passes(each)]
+    wanted = [
+        position for position in results.positions(0) if name != "fails" or not results.passes(position)
+    ]
     listed = [line for line in in_blocks if not isinstance(line, Heading)]
     assert sorted(listed) == sorted(wanted)
 

@@ -34,5 +34,5 @@ def test_relative_distance_is_a_share_of_the_longer_text():
 def test_small_losses_all_through_a_long_text_do_not_add_up_to_another_text():
     generator = random.Random(0)
     text = "".join(chr(0x4E00 + generator.randrange(3000)) for _ in range(60_000))
-    kept = "".join(each for each in text if generator.random() > 0.1)
+    kept = "".join(char for char in text if generator.random() > 0.1)
     assert len(text) - len(kept) <= distance(text, kept) < 0.25 * len(text)
