@@ -7,17 +7,19 @@ import click
 
 from stemreview.cli import options
 from stemreview.project import Request
-from stemreview.review import FILTERS, filter_name
+
+
+def _complete_filter(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    # The app's first frame must not wait for the review to be imported.
+    from stemreview.review import FILTERS
+
+    return options.completing(FILTERS)(context, parameter, typed)
 
 
 @click.command("review")
 @options.with_request(opinion=True)
 @click.option(
-    "--only",
-    default="fails",
-    metavar="FILTER",
-    shell_complete=options.completing(FILTERS),
-    help="First filter.",
+    "--only", default="fails", metavar="FILTER", shell_complete=_complete_filter, help="First filter."
 )
 @click.option("--sample", is_flag=True, help="Start in sample mode: rows in random order, and an estimate.")
 @options.seed
@@ -36,15 +38,15 @@ def review_command(
       stemreview data/
       stemreview results.csv --preset squad --only risky
     """
-    name = filter_name(only)
     if as_json or not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         from stemreview.cli.scores import print_scores
+        from stemreview.review import filter_name
 
+        filter_name(only)
         print_scores(request, as_json=as_json)
         return
     # Under Kitty's key protocol, Textual reads a phrase from an input method as stray keystrokes.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
-    from stemreview.tui.app import run
-    from stemreview.tui.launch import Launch
+    from stemreview.tui import Launch, run
 
-    sys.exit(run(Launch(request, name, sample, seed, theme)))
+    sys.exit(run(Launch(request, only, sample, seed, theme)))

@@ -6,12 +6,12 @@ from stemreview.diff.display import (
     fit,
     one_line,
     split_graphemes,
+    table_lines,
     visible,
     width,
     wrap,
 )
 from stemreview.diff.spans import Diff, Span, Tone, diff_normalized, diff_raw, painted
-from stemreview.diff.table import table_lines
 
 __all__ = [
     "ELLIPSIS",

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel, Levenshtein, Opcodes, Postfix, Prefix
 
 from stemreview.diff.display import has_clusters, split_graphemes, width
 
-LONG = 3000
+LONG_TEXT = 3000
 """Texts with more characters than this are aligned a window at a time."""
 
 _WINDOW = 256
@@ -21,22 +21,22 @@ _TOKEN = re.compile(r"[0-9A-Za-zÀ-ÖØ-öø-ӿ]+|.", re.DOTALL)
 
 
 class Change(NamedTuple):
-    """`text[start:end]` corresponds to `other[their_start:their_end]`."""
+    """`text[start:end]` corresponds to `other[other_start:other_end]`."""
 
     start: int
     end: int
-    their_start: int
-    their_end: int
+    other_start: int
+    other_end: int
 
     @property
     def size(self) -> int:
-        return max(self.end - self.start, self.their_end - self.their_start)
+        return max(self.end - self.start, self.other_end - self.other_start)
 
     def moved(self, by: int, other_by: int) -> "Change":
-        return Change(self.start + by, self.end + by, self.their_start + other_by, self.their_end + other_by)
+        return Change(self.start + by, self.end + by, self.other_start + other_by, self.other_end + other_by)
 
     def through(self, later: "Change") -> "Change":
-        return Change(self.start, later.end, self.their_start, later.their_end)
+        return Change(self.start, later.end, self.other_start, later.other_end)
 
 
 def tokens(text: str) -> list[str]:
@@ -44,7 +44,7 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
-def around(text: str, other: str, at: int) -> list[Change]:
+def outer_changes(text: str, other: str, at: int) -> list[Change]:
     """The changes before and after the shorter text, which the longer one contains at offset `at`."""
     shared = min(len(text), len(other))
     start, other_start = (at, 0) if len(text) > len(other) else (0, at)
@@ -53,7 +53,7 @@ def around(text: str, other: str, at: int) -> list[Change]:
     return [change for change in (before, after) if change.size]
 
 
-def rewrites(text: Sequence[str], other: Sequence[str]) -> list[Change]:
+def fewest_edits(text: Sequence[str], other: Sequence[str]) -> list[Change]:
     """The fewest edits between two sequences of tokens, as offsets into their joined texts."""
     return _changes(Levenshtein.opcodes(text, other), text, other)
 
@@ -62,11 +62,11 @@ def by_words(words: Sequence[str], other_words: Sequence[str]) -> Iterator[Chang
     """Align the tokens, then the characters of changed words that are similar."""
     text, other = "".join(words), "".join(other_words)
     for change in _changes(Indel.opcodes(words, other_words), words, other_words):
-        old, new = text[change.start : change.end], other[change.their_start : change.their_end]
+        old, new = text[change.start : change.end], other[change.other_start : change.other_end]
         if 2 * Levenshtein.distance(old, new) > change.size + (old in new or new in old) * 2:
             yield change
         else:
-            yield from (edit.moved(change.start, change.their_start) for edit in rewrites(old, new))
+            yield from (edit.moved(change.start, change.other_start) for edit in fewest_edits(old, new))
 
 
 def by_windows(text: str, other: str, most: int) -> tuple[list[Change], bool]:
@@ -74,49 +74,52 @@ def by_windows(text: str, other: str, most: int) -> tuple[list[Change], bool]:
     tail = Postfix.similarity(text, other)
     text, other = text[: len(text) - tail], other[: len(other) - tail]
     changes: list[Change] = []
-    here = there = 0
+    offset = other_offset = 0
     while len(changes) < most:
-        old, new = text[here : here + _WINDOW], other[there : there + _WINDOW]
+        old, new = text[offset : offset + _WINDOW], other[other_offset : other_offset + _WINDOW]
         if same := Prefix.similarity(old, new):
-            here, there = here + same, there + same
+            offset, other_offset = offset + same, other_offset + same
             continue
-        last = here + _WINDOW >= len(text) and there + _WINDOW >= len(other)
+        last = offset + _WINDOW >= len(text) and other_offset + _WINDOW >= len(other)
         if last or not old or not new:
-            rest = rewrites(text[here:], other[there:])
-            return _merge_touching([*changes, *(edit.moved(here, there) for edit in rest)]), False
-        found = _in_window(old, new, here, there) or _to_anchor(text, other, here, there)
+            rest = fewest_edits(text[offset:], other[other_offset:])
+            return _merge_touching([*changes, *(edit.moved(offset, other_offset) for edit in rest)]), False
+        found = _in_window(old, new, offset, other_offset) or _to_anchor(text, other, offset, other_offset)
         if not found:
             break
         changes += found
-        here, there = changes[-1].end, changes[-1].their_end
-    return _merge_touching([*changes, Change(here, len(text), there, len(other))]), True
+        offset, other_offset = changes[-1].end, changes[-1].other_end
+    return _merge_touching([*changes, Change(offset, len(text), other_offset, len(other))]), True
 
 
-def _in_window(old: str, new: str, here: int, there: int) -> list[Change]:
+def _in_window(old: str, new: str, offset: int, other_offset: int) -> list[Change]:
     """The changes in a window that matches well, except near its end, where the cut distorts them."""
     if 2 * Levenshtein.distance(old, new) > min(len(old), len(new)):
         return []
+    edits = (Change(*edit[1:]) for edit in Levenshtein.opcodes(old, new).as_list() if edit[0] != "equal")
     return [
-        Change(here + start, here + end, there + other_start, there + other_end)
-        for tag, start, end, other_start, other_end in Levenshtein.opcodes(old, new).as_list()
-        if tag != "equal" and end <= _RELIABLE_PREFIX and other_end <= _RELIABLE_PREFIX
+        edit.moved(offset, other_offset)
+        for edit in edits
+        if max(edit.end, edit.other_end) <= _RELIABLE_PREFIX
     ]
 
 
-def _to_anchor(text: str, other: str, here: int, there: int) -> list[Change]:
+def _to_anchor(text: str, other: str, offset: int, other_offset: int) -> list[Change]:
     """One change that reaches to the next substring of both texts, which is sought at doubling distances."""
     for skip in (0, *(_ANCHOR_LENGTH << power for power in range(_MOST_ANCHORS))):
-        anchor = text[here + skip :][:_ANCHOR_LENGTH]
-        other_anchor = other[there + skip :][:_ANCHOR_LENGTH]
+        anchor = text[offset + skip :][:_ANCHOR_LENGTH]
+        other_anchor = other[other_offset + skip :][:_ANCHOR_LENGTH]
         found = []
-        if len(anchor) == _ANCHOR_LENGTH and (at := other.find(anchor, there)) >= 0:
-            found.append((skip, at - there))
-        if len(other_anchor) == _ANCHOR_LENGTH and (at := text.find(other_anchor, here)) >= 0:
-            found.append((at - here, skip))
+        if len(anchor) == _ANCHOR_LENGTH and (at := other.find(anchor, other_offset)) >= 0:
+            found.append((skip, at - other_offset))
+        if len(other_anchor) == _ANCHOR_LENGTH and (at := text.find(other_anchor, offset)) >= 0:
+            found.append((at - offset, skip))
         if found:
             end, other_end = min(found, key=sum)
-            same = Postfix.similarity(text[here : here + end], other[there : there + other_end])
-            return [Change(0, end - same, 0, other_end - same).moved(here, there)]
+            same = Postfix.similarity(
+                text[offset : offset + end], other[other_offset : other_offset + other_end]
+            )
+            return [Change(0, end - same, 0, other_end - same).moved(offset, other_offset)]
     return []
 
 
@@ -151,12 +154,12 @@ def _joined(text: str, other: str, first: Change, second: Change) -> Change | No
     """The two changes as one, or None if the match between them is worth showing."""
     both, between = first.through(second), text[first.end : second.start]
     size = len(between)
-    old, new = slice(both.start, both.end), slice(both.their_start, both.their_end)
+    old, new = slice(both.start, both.end), slice(both.other_start, both.other_end)
     # If the matched characters also occur at an edge of the joined change, match them there instead.
     if text.startswith(between, old.start) and other.startswith(between, new.start):
-        return both._replace(start=old.start + size, their_start=new.start + size)
+        return both._replace(start=old.start + size, other_start=new.start + size)
     if text.endswith(between, 0, old.stop) and other.endswith(between, 0, new.stop):
-        return both._replace(end=old.stop - size, their_end=new.stop - size)
+        return both._replace(end=old.stop - size, other_end=new.stop - size)
     is_short = size == 1 or size < min(first.size, second.size)
     return both if is_short and width(between[:9]) <= _COINCIDENCE_CELLS else None
 

@@ -1,10 +1,10 @@
-"""Make any text safe to draw in a terminal, and measure, cut and wrap it in cells.
+"""Make any text safe to draw in a terminal, and measure, cut, wrap and tabulate it in cells.
 
 Importing this module is cheap: `regex` and Rich load at the first text that is not plain ASCII.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -42,6 +42,11 @@ _EMOJI = (
     r"|[0-9\#*]\ufe0f\u20e3"
     rf"|{_PICTURE}(?:\u200d{_PICTURE})*"
 )
+# A combining mark at the start of a line would combine with whatever is drawn before the text.
+_MARK_WITHOUT_BASE = r"(?<![^\n])\p{M}"
+_MARKED = rf"(?P<emoji>{_EMOJI})|(?P<hidden>[{_HIDDEN}](?<!\n))|{_MARK_WITHOUT_BASE}"
+_MARKED_WITH_SPACES = rf"(?P<emoji>{_EMOJI})|(?P<hidden>[{_HIDDEN}\p{{Zs}}])|{_MARK_WITHOUT_BASE}"
+_CLUSTER_PART = r"[^\p{GCB=Other}\p{GCB=Control}\p{GCB=LF}\p{GCB=LV}\p{GCB=LVT}]"
 
 # The longest emoji sequences hold about six code points for each cell they fill.
 _CODE_POINTS_PER_CELL = 8
@@ -60,7 +65,7 @@ def visible(text: str, *, whitespace: bool = False) -> str:
     """
     if _is_printable_ascii(text):
         return text.replace(" ", _SYMBOLS[" "]) if whitespace else text
-    return _invisible_pattern(whitespace).sub(_mark_for, text)
+    return _compiled(_MARKED_WITH_SPACES if whitespace else _MARKED).sub(_mark_for, text)
 
 
 def one_line(text: str) -> str:
@@ -113,21 +118,33 @@ def wrap(pieces: Iterable[tuple[str, T]], cells: int) -> Iterator[list[tuple[str
     yield _styled_runs(line)
 
 
+def table_lines(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)
+) -> list[str]:
+    """The heading line, then the rows. Columns are aligned right, except those whose index is in `left`."""
+    lines = [[one_line(cell) for cell in row] for row in (headings, *rows)]
+    columns = []
+    for index, column in enumerate(zip(*lines, strict=True)):
+        cells = max(map(width, column))
+        columns.append([fit(cell, cells, "left" if index in left else "right") for cell in column])
+    return ["  ".join(line).rstrip() for line in zip(*columns, strict=True)]
+
+
 def graphemes(text: str) -> Iterator[str]:
     """The grapheme clusters, which a reader sees as single characters, lazily."""
     if _is_printable_ascii(text):
         return iter(text)
-    return (found[0] for found in _grapheme_pattern().finditer(text))
+    return (found[0] for found in _compiled(r"\X").finditer(text))
 
 
 def split_graphemes(text: str) -> list[str]:
     """All graphemes at once, which is quicker on a long text."""
-    return _grapheme_pattern().findall(text) if has_clusters(text) else list(text)
+    return _compiled(r"\X").findall(text) if has_clusters(text) else list(text)
 
 
 def has_clusters(text: str) -> bool:
     """A quick test: False means that every grapheme of the text is a single code point."""
-    return any(_cluster_part_pattern().search(found[0]) for found in re.finditer(_UNCOMMON, text))
+    return any(_compiled(_CLUSTER_PART).search(found[0]) for found in re.finditer(_UNCOMMON, text))
 
 
 def _is_printable_ascii(text: str) -> bool:
@@ -135,27 +152,10 @@ def _is_printable_ascii(text: str) -> bool:
 
 
 @cache
-def _grapheme_pattern() -> "regex.Pattern[str]":
+def _compiled(pattern: str) -> "regex.Pattern[str]":
     import regex
 
-    return regex.compile(r"\X")
-
-
-@cache
-def _cluster_part_pattern() -> "regex.Pattern[str]":
-    import regex
-
-    return regex.compile(r"[^\p{GCB=Other}\p{GCB=Control}\p{GCB=LF}\p{GCB=LV}\p{GCB=LVT}]")
-
-
-@cache
-def _invisible_pattern(whitespace: bool) -> "regex.Pattern[str]":
-    import regex
-
-    hidden = rf"[{_HIDDEN}\p{{Zs}}]" if whitespace else rf"[{_HIDDEN}](?<!\n)"
-    # A combining mark at the start of a line would combine with whatever is drawn before the text.
-    baseless = r"(?<![^\n])\p{M}"
-    return regex.compile(rf"(?P<emoji>{_EMOJI})|(?P<hidden>{hidden})|{baseless}")
+    return regex.compile(pattern)
 
 
 def _mark_for(found: "regex.Match[str]") -> str:

@@ -27,23 +27,23 @@ _TO_PLAIN = {ord(variant): plain for plain, variants in _LOOKALIKES.items() for 
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
-class Counted(NamedTuple):
+class Difference(NamedTuple):
     """A difference that makes a row fail: the raw text of each side, and both sides' normalized text."""
 
     reference: str
     prediction: str
-    normal: str
+    normalized: str
 
 
-def look(text: str) -> str:
+def skeleton(text: str) -> str:
     """A form of the text that is the same for texts that look alike."""
     return unicodedata.normalize("NFKC", text).translate(_TO_PLAIN)
 
 
-def remarks(differences: Sequence[Counted], texts: str) -> tuple[str, ...]:
+def remarks(differences: Sequence[Difference], texts: str) -> tuple[str, ...]:
     """A few lines, safe to display. `texts` is the whole reference and prediction, joined."""
     differences = [
-        Counted(*(text[:_LONGEST_DIFFERENCE] for text in difference))
+        Difference(*(text[:_LONGEST_DIFFERENCE] for text in difference))
         for difference in differences[:_MOST_CHANGES]
     ]
     on_characters = dict.fromkeys(chain.from_iterable(map(_character_remarks, differences)))
@@ -51,7 +51,7 @@ def remarks(differences: Sequence[Counted], texts: str) -> tuple[str, ...]:
     return (*islice(on_characters, _MOST_REMARKS), *by_side)
 
 
-def _character_remarks(difference: Counted) -> Iterator[str]:
+def _character_remarks(difference: Difference) -> Iterator[str]:
     reference = dict.fromkeys(split_graphemes(difference.reference))
     prediction = dict.fromkeys(split_graphemes(difference.prediction))
     only_in = {
@@ -59,23 +59,23 @@ def _character_remarks(difference: Counted) -> Iterator[str]:
         "reference": [grapheme for grapheme in reference if grapheme not in prediction],
     }
     short = max(len(reference), len(prediction)) <= _SHORT_DIFFERENCE
-    if short or look(difference.reference) == look(difference.prediction):
-        by_look = {look(grapheme): grapheme for grapheme in only_in["reference"]}
+    if short or skeleton(difference.reference) == skeleton(difference.prediction):
+        by_skeleton = {skeleton(grapheme): grapheme for grapheme in only_in["reference"]}
         for predicted in list(only_in["prediction"]):
-            if expected := by_look.pop(look(predicted), None):
+            if expected := by_skeleton.pop(skeleton(predicted), None):
                 only_in["prediction"].remove(predicted)
                 only_in["reference"].remove(expected)
                 yield _lookalike_remark(expected, predicted)
     for side, graphemes in only_in.items():
         for character in chain.from_iterable(_hard_to_see(grapheme, short) for grapheme in graphemes):
-            if character in difference.normal:
+            if character in difference.normalized:
                 yield f"the {side} has {_describe(character)}"
 
 
 def _lookalike_remark(expected: str, predicted: str) -> str:
     """The less usual of the two graphemes gets its Unicode name."""
     side, unusual, usual = "prediction", predicted, expected
-    if (len(expected), expected != look(expected)) > (len(predicted), predicted != look(predicted)):
+    if (len(expected), expected != skeleton(expected)) > (len(predicted), predicted != skeleton(predicted)):
         side, unusual, usual = "reference", expected, predicted
     return f"the {side} has {_describe(unusual)}, not {visible(usual, whitespace=True)} {_code_points(usual)}"
 
@@ -87,7 +87,7 @@ def _hard_to_see(grapheme: str, short: bool) -> Iterator[str]:
     shown = visible(grapheme, whitespace=True)
     for character in grapheme:
         is_sign = unicodedata.category(character)[0] in "PS" and not character.isascii()
-        if (character not in shown) or (short and is_sign and look(character).isascii()):
+        if (character not in shown) or (short and is_sign and skeleton(character).isascii()):
             yield character
 
 
@@ -101,7 +101,7 @@ def _code_points(grapheme: str) -> str:
     return " ".join(f"U+{ord(character):04X}" for character in grapheme[:4])
 
 
-def _changes_by_side(differences: Sequence[Counted]) -> Iterator[str]:
+def _changes_by_side(differences: Sequence[Difference]) -> Iterator[str]:
     """A terminal may reorder a right-to-left line, so each side's changes get a line of their own."""
     for side, texts in zip(("reference", "prediction"), zip(*differences, strict=True), strict=False):
         if any(texts):

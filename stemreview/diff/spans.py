@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby, islice, pairwise
 
 from stemreview.diff import align
 from stemreview.diff.align import Change
 from stemreview.diff.display import split_graphemes, visible
-from stemreview.diff.remarks import Counted, look, remarks
+from stemreview.diff.remarks import Difference, remarks, skeleton
 from stemreview.diff.trace import Trace, trace
-from stemreview.scorer import Comparison, Pipeline, Row, distance
+from stemreview.scorer import Comparison, Pipeline, Row, Side, distance
 
+_SIDES: tuple[Side, Side] = ("reference", "prediction")
 _MOST_CHANGES = 300
 _SHORT_GRAPHEMES = 3
 _STRETCH = 32
@@ -26,11 +27,6 @@ class Tone(StrEnum):
     EQUAL = "equal"
     FORGIVEN = "forgiven"
     COUNTED = "counted"
-
-
-_TONES = tuple(Tone)
-_CODES = {tone: bytes([code]) for code, tone in enumerate(_TONES)}
-_RUN = re.compile(b"\0+|\1+|\2+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +50,8 @@ def diff_raw(pipeline: Pipeline, row: Row) -> Diff:
     compared = pipeline.compare(row)
     if _is_plain(row, compared):
         return _plain(compared.reference, row.prediction or "")
-    ours, theirs = (trace(pipeline, row, compared, side) for side in ("reference", "prediction"))
-    changes, cut_short = _changes(pipeline, compared, ours, theirs)
-    return _diff(ours, theirs, changes, passed=compared.passed, cut_short=cut_short)
+    traces = [trace(pipeline, row, compared, side) for side in _SIDES]
+    return _Painter(*traces).diff(*_changes(pipeline, compared, traces), passed=compared.passed)
 
 
 def diff_normalized(pipeline: Pipeline, row: Row) -> Diff:
@@ -65,10 +60,9 @@ def diff_normalized(pipeline: Pipeline, row: Row) -> Diff:
     texts = compared.normal_reference, compared.normal_prediction
     if _is_plain(row, compared):
         return _plain(*texts)
-    traces = (trace(pipeline, row, compared, side) for side in ("reference", "prediction"))
-    changes, cut_short = _changes(pipeline, compared, *traces)
-    ours, theirs = (Trace(graphemes, graphemes) for graphemes in map(split_graphemes, texts))
-    return _diff(ours, theirs, changes, passed=compared.passed, cut_short=cut_short)
+    traces = [trace(pipeline, row, compared, side) for side in _SIDES]
+    painter = _Painter(*(Trace(graphemes, graphemes) for graphemes in map(split_graphemes, texts)))
+    return painter.diff(*_changes(pipeline, compared, traces), passed=compared.passed)
 
 
 # The highlight already shows a single space between two words, and marks there make a sentence hard to read.
@@ -100,25 +94,26 @@ def _is_plain(row: Row, compared: Comparison) -> bool:
     shorter, longer = sorted((compared.normal_reference, compared.normal_prediction), key=len)
     if (shorter and shorter in longer) or 5 * distance(shorter, longer) <= 3 * len(longer):
         return False
-    return len(longer) > align.LONG or (
-        len(split_graphemes(longer)) > _SHORT_GRAPHEMES and look(shorter) != look(longer)
-    )
+    if len(longer) > align.LONG_TEXT:
+        return True
+    return len(split_graphemes(longer)) > _SHORT_GRAPHEMES and skeleton(shorter) != skeleton(longer)
 
 
-def _changes(pipeline: Pipeline, compared: Comparison, *traces: Trace) -> tuple[list[Change], bool]:
-    """Where the normalized texts differ."""
-    ours, theirs = compared.normal_reference, compared.normal_prediction
-    if ours == theirs:
+def _changes(pipeline: Pipeline, compared: Comparison, traces: list[Trace]) -> tuple[list[Change], bool]:
+    """Where the normalized texts differ, and whether the search was cut short."""
+    reference, prediction = compared.normal_reference, compared.normal_prediction
+    if reference == prediction:
         return [], False
     cut_short = False
-    if ours in theirs or theirs in ours:
-        changes = align.around(ours, theirs, _place(pipeline, compared, traces[len(ours) < len(theirs)]))
-    elif max(len(ours), len(theirs)) > align.LONG:
-        changes, cut_short = align.by_windows(ours, theirs, _MOST_CHANGES)
-        changes = align.contiguous(ours, theirs, changes)
+    if reference in prediction or prediction in reference:
+        longer = traces[len(reference) < len(prediction)]
+        changes = align.outer_changes(reference, prediction, _place(pipeline, compared, longer))
+    elif max(len(reference), len(prediction)) > align.LONG_TEXT:
+        changes, cut_short = align.by_windows(reference, prediction, _MOST_CHANGES)
+        changes = align.contiguous(reference, prediction, changes)
     else:
-        changes = align.contiguous(ours, theirs, align.by_words(*map(_words, traces)))
-    return align.whole_graphemes(ours, theirs, changes), cut_short
+        changes = align.contiguous(reference, prediction, align.by_words(*map(_words, traces)))
+    return align.whole_graphemes(reference, prediction, changes), cut_short
 
 
 def _place(pipeline: Pipeline, compared: Comparison, traced: Trace) -> int:
@@ -143,7 +138,7 @@ def _splits_word(traced: Trace, offset: int) -> bool:
 
 def _words(traced: Trace) -> list[str]:
     """The normalized text's tokens, with words kept apart where a dropped space or mark stood."""
-    runs = ("".join(run) for kept, run in groupby(traced.normal, bool) if kept)
+    runs = ("".join(run) for kept, run in groupby(traced.normalized, bool) if kept)
     return list(chain.from_iterable(map(align.tokens, runs)))
 
 
@@ -152,14 +147,14 @@ class _Side:
 
     def __init__(self, traced: Trace) -> None:
         self.trace = traced
-        self._tones = bytearray(_CODES[Tone.FORGIVEN]) * len(traced.raw)
+        self._tones = [Tone.FORGIVEN] * len(traced.raw)
 
     def paint(self, units: slice, tone: Tone) -> None:
-        self._tones[units] = _CODES[tone] * (units.stop - units.start)
+        self._tones[units] = [tone] * (units.stop - units.start)
 
     def spans(self) -> tuple[Span, ...]:
-        runs = _RUN.finditer(self._tones)
-        spans = (Span("".join(self.trace.raw[run.start() : run.end()]), _TONES[run[0][0]]) for run in runs)
+        raw = iter(self.trace.raw)
+        spans = (Span("".join(islice(raw, len(list(run)))), tone) for tone, run in groupby(self._tones))
         return tuple(span for span in spans if span.text)
 
     def keyed(self, start: int, end: int) -> dict[object, slice]:
@@ -168,7 +163,7 @@ class _Side:
         keyed: dict[object, slice] = {}
         at = units.start
         while at < units.stop:
-            if self.trace.normal[at]:
+            if self.trace.normalized[at]:
                 keyed[offsets[at] - start, raw[at]] = slice(at, at + 1)
                 at += 1
                 continue
@@ -191,62 +186,62 @@ def _gap_pieces(raw: Sequence[str], gap: slice) -> Iterator[slice]:
     yield from (slice(*edges) for edges in pairwise((gap.start, *cuts, gap.stop)))
 
 
-def _diff(
-    reference: Trace, prediction: Trace, changes: list[Change], *, passed: bool, cut_short: bool
-) -> Diff:
-    ours, theirs = _Side(reference), _Side(prediction)
-    complete = _paint_equal(ours, theirs, changes)
-    counted = []
-    for change in changes:
-        units = reference.touching(change.start, change.end)
-        their_units = prediction.touching(change.their_start, change.their_end)
-        ours.paint(units, Tone.FORGIVEN if passed else Tone.COUNTED)
-        theirs.paint(their_units, Tone.FORGIVEN if passed else Tone.COUNTED)
-        normal = "".join(chain(reference.normal[units], prediction.normal[their_units]))
-        counted.append(Counted("".join(reference.raw[units]), "".join(prediction.raw[their_units]), normal))
-    spans = ours.spans(), theirs.spans()
-    said = () if passed else remarks(counted, "".join(span.text for span in chain(*spans)))
-    coarse = cut_short or not complete or reference.coarse or prediction.coarse
-    return Diff(*spans, coarse, said)
+class _Painter:
+    """Gives each unit of both texts its tone.
 
+    Offsets are into the normalized reference. Adding `shift` gives those into the normalized prediction.
+    """
 
-def _paint_equal(ours: _Side, theirs: _Side, changes: list[Change]) -> bool:
-    """Find what both sides wrote the same. False where too much differs to tell it all."""
-    budget = _MOST_STRETCHES if ours.trace.offsets[-1] > align.LONG else align.LONG + 1
-    for first, last, shift in _matches(ours.trace, theirs.trace, changes):
-        for start, end in _stretches(ours.trace, theirs.trace, first, last, shift):
-            units, their_units = _units(ours.trace, theirs.trace, start, end, shift)
-            if ours.trace.raw[units] == theirs.trace.raw[their_units]:
-                _paint_both(ours, theirs, units, their_units)
-            elif (budget := budget - 1) >= 0:
-                keyed, their_keyed = ours.keyed(start, end), theirs.keyed(start + shift, end + shift)
-                for key in keyed.keys() & their_keyed.keys():
-                    _paint_both(ours, theirs, keyed[key], their_keyed[key])
-            else:
-                _paint_both(ours, theirs, *_units(ours.trace, theirs.trace, start, last, shift))
-                break
-    return budget >= 0
+    def __init__(self, reference: Trace, prediction: Trace) -> None:
+        self._reference, self._prediction = reference, prediction
+        self._sides = _Side(reference), _Side(prediction)
+        self._stretches_left = (
+            _MOST_STRETCHES if reference.offsets[-1] > align.LONG_TEXT else align.LONG_TEXT + 1
+        )
 
+    def diff(self, changes: list[Change], cut_short: bool, *, passed: bool) -> Diff:
+        reference, prediction = self._reference, self._prediction
+        end, other_end = reference.offsets[-1], prediction.offsets[-1]
+        for before, after in pairwise((Change(0, 0, 0, 0), *changes, Change(end, end, other_end, other_end))):
+            self._paint_match(before.end, after.start, before.other_end - before.end)
+        differences = []
+        for change in changes:
+            units = reference.touching(change.start, change.end)
+            other_units = prediction.touching(change.other_start, change.other_end)
+            self._paint(Tone.FORGIVEN if passed else Tone.COUNTED, units, other_units)
+            columns = reference.raw[units], prediction.raw[other_units]
+            normalized = chain(reference.normalized[units], prediction.normalized[other_units])
+            differences.append(Difference(*map("".join, (*columns, normalized))))
+        coarse = cut_short or self._stretches_left < 0 or reference.coarse or prediction.coarse
+        notes = () if passed else remarks(differences, "".join(chain(reference.raw, prediction.raw)))
+        return Diff(self._sides[0].spans(), self._sides[1].spans(), coarse, notes)
 
-def _paint_both(ours: _Side, theirs: _Side, units: slice, their_units: slice) -> None:
-    ours.paint(units, Tone.EQUAL)
-    theirs.paint(their_units, Tone.EQUAL)
+    def _paint_match(self, first: int, last: int, shift: int) -> None:
+        """In a span that matches once normalized, find what was written the same, a stretch at a time."""
+        units = self._units(first, last, shift)
+        cuts = dict.fromkeys(() if self._is_same(*units) else self._reference.offsets[units[0]][::_STRETCH])
+        for start, end in pairwise((first, *(cut for cut in cuts if first < cut < last), last)):
+            units = self._units(start, end, shift)
+            if self._is_same(*units):
+                self._paint(Tone.EQUAL, *units)
+                continue
+            self._stretches_left -= 1
+            if self._stretches_left < 0:
+                self._paint(Tone.EQUAL, *self._units(start, last, shift))
+                return
+            keyed, other_keyed = (
+                self._sides[0].keyed(start, end),
+                self._sides[1].keyed(start + shift, end + shift),
+            )
+            for key in keyed.keys() & other_keyed.keys():
+                self._paint(Tone.EQUAL, keyed[key], other_keyed[key])
 
+    def _units(self, start: int, end: int, shift: int) -> tuple[slice, slice]:
+        return self._reference.within(start, end), self._prediction.within(start + shift, end + shift)
 
-def _units(ours: Trace, theirs: Trace, start: int, end: int, shift: int) -> tuple[slice, slice]:
-    return ours.within(start, end), theirs.within(start + shift, end + shift)
+    def _is_same(self, units: slice, other_units: slice) -> bool:
+        return self._reference.raw[units] == self._prediction.raw[other_units]
 
-
-def _matches(ours: Trace, theirs: Trace, changes: list[Change]) -> Iterator[tuple[int, int, int]]:
-    """The spans of the normalized reference between the changes, each with its shift in the prediction."""
-    end, their_end = ours.offsets[-1], theirs.offsets[-1]
-    for before, after in pairwise((Change(0, 0, 0, 0), *changes, Change(end, end, their_end, their_end))):
-        yield before.end, after.start, before.their_end - before.end
-
-
-def _stretches(ours: Trace, theirs: Trace, start: int, end: int, shift: int) -> Iterator[tuple[int, int]]:
-    """A matching span in short stretches, or whole where both sides wrote it the same."""
-    units, their_units = _units(ours, theirs, start, end, shift)
-    same = ours.raw[units] == theirs.raw[their_units]
-    cuts = dict.fromkeys(() if same else ours.offsets[units.start : units.stop : _STRETCH])
-    return pairwise((start, *(cut for cut in cuts if start < cut < end), end))
+    def _paint(self, tone: Tone, *units: slice) -> None:
+        for side, side_units in zip(self._sides, units, strict=True):
+            side.paint(side_units, tone)

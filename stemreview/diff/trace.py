@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, compress
 
-from stemreview.diff.align import LONG, Change, around, by_windows, rewrites, tokens
+from stemreview.diff.align import LONG_TEXT, Change, by_windows, fewest_edits, outer_changes, tokens
 from stemreview.diff.display import split_graphemes
 from stemreview.scorer import Comparison, Pipeline, Row, Side, Stage, normalizer
 
@@ -22,13 +22,13 @@ class Trace:
     """
 
     raw: Sequence[str]
-    normal: Sequence[str]
+    normalized: Sequence[str]
     coarse: bool = False
 
     @cached_property
     def offsets(self) -> list[int]:
         """Where each unit starts in the normalized text, and then its length."""
-        return list(accumulate(map(len, self.normal), initial=0))
+        return list(accumulate(map(len, self.normalized), initial=0))
 
     def touching(self, start: int, end: int) -> slice:
         """The units that gave any of a normalized span, with the dropped ones between them."""
@@ -44,15 +44,14 @@ class Trace:
 
 def trace(pipeline: Pipeline, row: Row, compared: Comparison, side: Side) -> Trace:
     """Follow one side of a comparison through the stages that acted on it."""
-    text, normal = compared.reference, compared.normal_reference
+    text, normalized = compared.reference, compared.normal_reference
     if side == "prediction":
-        text, normal = row.prediction or "", compared.normal_prediction
-    stages = tuple(
-        stage for stage in pipeline.running if stage.acts_on(side) and stage.name not in compared.skipped
-    )
+        text, normalized = row.prediction or "", compared.normal_prediction
+    running = (stage for stage in pipeline.running if stage.name not in compared.skipped)
+    stages = tuple(stage for stage in running if stage.acts_on(side))
     raw = split_graphemes(text) or [""]
     # Most pipelines treat each grapheme on its own, and then this one attempt is enough.
-    if "".join(pieces := _piece_by_piece(stages, raw)) == normal:
+    if "".join(pieces := _piece_by_piece(stages, raw)) == normalized:
         return Trace(raw, pieces)
     traced = Trace(raw, raw)
     for stage in stages:
@@ -69,33 +68,31 @@ def _piece_by_piece(stages: tuple[Stage, ...], pieces: Sequence[str]) -> list[st
 
 
 def _after_stage(traced: Trace, stage: Stage, before: str, after: str) -> Trace:
-    if "".join(pieces := _piece_by_piece((stage,), traced.normal)) == after:
+    if "".join(pieces := _piece_by_piece((stage,), traced.normalized)) == after:
         return Trace(traced.raw, pieces, traced.coarse)
     changes, coarse = _stage_changes(before, after)
-    raw, normal = list(traced.raw), list(traced.normal)
+    raw, normalized = list(traced.raw), list(traced.normalized)
     # From the right, so that the offsets of what is still to be changed stay true.
     for start, end, new_start, new_end in reversed(changes):
         units = traced.touching(start, end) if end > start else traced.touching(max(start - 1, 0), start)
         first, last = units.start, max(units.start, units.stop - 1)
-        head, tail = (
-            normal[first][: start - traced.offsets[first]],
-            normal[last][end - traced.offsets[last] :],
-        )
-        new, gone = after[new_start:new_end], [""] * (last - first)
-        if new or not gone:
-            normal[first : last + 1] = [head + new + tail, *gone]
-            raw[first : last + 1] = ["".join(raw[first : last + 1]), *gone]
+        head = normalized[first][: start - traced.offsets[first]]
+        tail = normalized[last][end - traced.offsets[last] :]
+        new, emptied = after[new_start:new_end], [""] * (last - first)
+        if new or not emptied:
+            normalized[first : last + 1] = [head + new + tail, *emptied]
+            raw[first : last + 1] = ["".join(raw[first : last + 1]), *emptied]
         else:
-            normal[first : last + 1] = [head, *gone[1:], tail]
+            normalized[first : last + 1] = [head, *emptied[1:], tail]
     if any(raw):
-        raw, normal = list(filter(None, raw)), list(compress(normal, raw))
-    return Trace(raw, normal, traced.coarse or coarse)
+        raw, normalized = list(filter(None, raw)), list(compress(normalized, raw))
+    return Trace(raw, normalized, traced.coarse or coarse)
 
 
 def _stage_changes(before: str, after: str) -> tuple[list[Change], bool]:
     # A stage that keeps one part of a text, such as its last number, keeps the last such part.
     if (at := before.rfind(after)) >= 0:
-        return around(before, after, at), False
-    if max(len(before), len(after)) > LONG:
+        return outer_changes(before, after, at), False
+    if max(len(before), len(after)) > LONG_TEXT:
         return by_windows(before, after, _MOST_REWRITES)
-    return rewrites(tokens(before), tokens(after)), False
+    return fewest_edits(tokens(before), tokens(after)), False

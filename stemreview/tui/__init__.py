@@ -1,1 +1,5 @@
 """The terminal app."""
+
+from stemreview.tui.app import Launch, run
+
+__all__ = ["Launch", "run"]

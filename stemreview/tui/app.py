@@ -1,137 +1,116 @@
-"""The app: it loads the data, hands keys to the top screen in order, and works in the gaps between them."""
+"""The app, which loads the data and hands keys to the top screen in order."""
 
-import asyncio
+import gc
 import os
-import signal
 import sys
-import time
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import App, SystemCommand
+from textual.driver import Driver
 from textual.screen import Screen
 
-from stemreview.data import Progress, ReadOptions
+from stemreview.data import ReadOptions
 from stemreview.errors import ColumnsError, StemreviewError
-from stemreview.files import short
-from stemreview.project import save_columns
+from stemreview.project import Request
+from stemreview.tui.background import Scheduler, run_long_task
 from stemreview.tui.keys import SECTIONS, key_name
-from stemreview.tui.launch import Launch
 from stemreview.tui.screens.columns import ColumnPicker
 from stemreview.tui.screens.surface import Surface
 from stemreview.tui.screens.waiting import Waiting
-from stemreview.tui.themes import THEMES, terminal_look
-from stemreview.tui.widgets.band import Band
+from stemreview.tui.themes import THEMES, terminal_theme
+from stemreview.tui.widgets import Clicked
 
-# The core is imported behind the first frame, and not before it.
+# The readers and the review are imported after the first frame.
 if TYPE_CHECKING:
     from stemreview.tui.screens.main import MainScreen
     from stemreview.tui.session import Session
 
-_SLICE_SECONDS = 0.003
-_GAP_SECONDS = 0.001
-_QUIET_AFTER_KEY_SECONDS = 0.04
-_REPAINT_SECONDS = 0.5
-_POLL_SECONDS = 1.0
 _KEYS_THAT_CRASH_THE_PALETTE = ("pageup", "pagedown")
 """Textual raises KeyError on these until the palette's list is laid out."""
 
 
+@dataclass(frozen=True, slots=True)
+class Launch:
+    """The command's flags."""
+
+    request: Request
+    filter: str = "fails"
+    sample: bool = False
+    seed: int = 0
+    theme: str | None = None
+
+
 class StemreviewApp(App[StemreviewError], inherit_bindings=False):
-    """Exits with the error, if the data cannot be opened."""
+    """If the data cannot be opened, the app exits with the error as its result."""
 
     CSS_PATH = "app.tcss"
     TITLE = "stemreview"
 
-    def __init__(self, launch: Launch) -> None:
+    def __init__(self, launch: Launch, driver_class: type[Driver] | None = None) -> None:
         plain = "NO_COLOR" in os.environ
-        super().__init__(ansi_color=plain or None)
+        super().__init__(driver_class, ansi_color=plain or None)
         self.launch = launch
         self.main: MainScreen | None = None
-        self.working = False
-        self._wake = asyncio.Event()
-        self._quiet_until = self._painted = 0.0
-        self._save_columns = False
+        self.scheduler = Scheduler(self)
         for theme in THEMES:
             self.register_theme(theme)
-        self.theme = "plain" if plain else launch.theme or terminal_look()
+        self.theme = "plain" if plain else launch.theme or terminal_theme()
 
     def on_mount(self) -> None:
         self.load()
-        self.run_worker(self._work_between_keys())
-        self.set_interval(_POLL_SECONDS, self.poll)
+        self.scheduler.start()
 
     # Loading
 
-    def load(self) -> None:
-        before = self.main.session if self.main else None
-        if before and before.small:
-            # Reloaded at once, so that the keys after R keep their meaning.
-            try:
-                self._loaded(self._open(None, before))
-            except StemreviewError as error:
-                self._loaded(error)
-            return
-        waiting = Waiting("Reading", lambda waiting: self._open(waiting.progress, before), self._loaded)
-        # The first frame has the bar too, though no file is open yet.
-        waiting.progress(Path(), 0, 1)
-        self.push_screen(waiting)
+    def load(self, *, save_columns: bool = False) -> None:
+        waiting = Waiting("Reading", with_bar=True)
 
-    def _open(self, progress: Progress | None, before: "Session | None") -> "Session":
-        from stemreview.tui.opening import open_session
+        def read() -> "Session":
+            from stemreview.tui.opening import open_session
 
-        return open_session(self.launch, progress, before)
+            return open_session(self.launch, waiting.progress, self.main.session if self.main else None)
 
-    def _loaded(self, result: "Session | StemreviewError | None") -> None:
-        from stemreview.tui.screens.main import MainScreen
-        from stemreview.tui.session import Session, Status
+        def show(session: "Session") -> None:
+            from stemreview.tui.screens.main import MainScreen
 
-        if isinstance(result, Session):
             if self.main:
-                self.main.session = result
+                self.main.session = session
+                # The old session is in reference cycles, and a full collection may not be due for hours.
+                self.call_after_refresh(gc.collect)
             else:
-                self.main = MainScreen(result, self.load)
+                self.main = MainScreen(session, self.load)
                 self.push_screen(self.main)
-            if self._save_columns:
-                self.main.attempt(partial(self._remember_columns, result))
-        elif self.main:
-            self.main.session.status = Status(f"Not reloaded. {result or ''}", "fail")
-        elif isinstance(result, ColumnsError) and result.columns:
-            self.push_screen(ColumnPicker(result, self.launch.request.reading, partial(self._chosen, result)))
+            if save_columns:
+                self.main.attempt(session.save_columns)
+
+        run_long_task(self, waiting, read, show, self._not_loaded, self.main.session if self.main else None)
+
+    def _not_loaded(self, error: StemreviewError | None) -> None:
+        if self.main:
+            self.main.session.say(f"Not reloaded. {error or ''}", "fail")
+        elif isinstance(error, ColumnsError) and error.columns:
+            self.push_screen(ColumnPicker(error, self.launch.request.reading, self._load_columns))
         else:
-            self.exit(result)
-        self._stir()
-
-    def _chosen(self, error: ColumnsError, reading: ReadOptions | None, save: bool) -> None:
-        if reading is None:
             self.exit(error)
-            return
+
+    def _load_columns(self, reading: ReadOptions, save: bool) -> None:
         self.launch = replace(self.launch, request=replace(self.launch.request, reading=reading))
-        self._save_columns = save
-        self.load()
-
-    def _remember_columns(self, session: "Session") -> None:
-        from stemreview.tui.session import Status
-
-        self._save_columns = False
-        workspace = session.review.workspace
-        save_columns(workspace.config_path, workspace.reading)
-        session.status = Status(f"Columns saved in {short(workspace.config_path)}", "pass")
+        self.load(save_columns=save)
 
     # Keys
 
     async def on_event(self, event: events.Event) -> None:
-        ours = bool(self.screen_stack) and isinstance(self.screen, Surface)
+        screen = self.screen if self.screen_stack and not event.is_forwarded else None
         if isinstance(event, events.Key) and event.key in ("ctrl+c", "ctrl+q"):
             self.exit()
-        elif ours and isinstance(event, events.Key) and not event.is_forwarded:
+        elif isinstance(event, events.Key) and isinstance(screen, Surface):
             await self.deliver(key_name(event.key, event.character), event)
-        elif isinstance(event, events.Paste) and not event.is_forwarded and isinstance(self.screen, Surface):
-            self.screen.paste(event.text)
+        elif isinstance(event, events.Paste) and isinstance(screen, Surface):
+            screen.paste(event.text)
         elif not (isinstance(event, events.Key) and event.key in _KEYS_THAT_CRASH_THE_PALETTE):
             await super().on_event(event)
 
@@ -139,15 +118,15 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
         screen = self.screen
         if isinstance(screen, Surface) and not self._exit:
             await screen.ready.wait()
-            await screen.take(name, event)
-            self._quiet_until = time.monotonic() + _QUIET_AFTER_KEY_SECONDS
-            self._stir()
+            await screen.receive(name, event)
+            self.scheduler.wake(after_key=True)
 
-    async def on_band_clicked(self, message: Band.Clicked) -> None:
-        await self.deliver("escape" if message.target == "esc" else message.target)
+    async def on_clicked(self, message: Clicked) -> None:
+        if message.screen is self.screen:
+            await self.deliver("escape" if message.target == "esc" else message.target)
 
-    def on_listing_picked(self) -> None:
-        self._stir()
+    def on_surface_changed(self) -> None:
+        self.scheduler.wake()
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for section, keys in SECTIONS.items():
@@ -155,70 +134,22 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
                 if len(key.keys) == 1 and key.action != "palette":
                     [name] = key.keys
                     yield SystemCommand(key.does, f"{section}: {key.shown}", partial(self.deliver, name))
-        if self.main:
-            session = self.main.session
-            pipeline = session.review.pipeline
-            for stage in pipeline.usable:
-                if stage.replace("-", "").replace("_", "").isalnum():
-                    toggle = partial(self._toggle, session, stage)
-                    yield SystemCommand(f"Toggle stage {stage}", "Score", toggle)
-
-    def _toggle(self, session: "Session", stage: str) -> None:
-        session.toggle(stage)
-        self._stir()
-
-    # Work between keys
-
-    @property
-    def _surfaces(self) -> list[Surface]:
-        """The screens that may use the review now, the top one first."""
-        surfaces = [each for each in reversed(self.screen_stack) if isinstance(each, Surface)]
-        return [each for each in surfaces if each.EXCLUSIVE] or surfaces
-
-    def _stir(self) -> None:
-        self.working = True
-        self._wake.set()
-        self._repaint()
-
-    def _repaint(self) -> None:
-        self._painted = time.monotonic()
-        for surface in self._surfaces:
-            surface.repaint()
-
-    def poll(self) -> None:
-        if self.main in self._surfaces and self.main and self.main.session.poll():
-            self._stir()
-
-    async def _work_between_keys(self) -> None:
-        """Short slices with a real pause between: `sleep(0)` would starve the screen."""
-        while True:
-            await self._wake.wait()
-            worked = False
-            while await self._work_a_slice():
-                worked = True
-                if time.monotonic() - self._painted > _REPAINT_SECONDS:
-                    self._repaint()
-            self.working = False
-            if worked:
-                self._repaint()
-
-    async def _work_a_slice(self) -> bool:
-        """Returns whether there was any work. A key, and then its frame, come first."""
-        await asyncio.sleep(_GAP_SECONDS)
-        while (quiet := self._quiet_until - time.monotonic()) > 0:
-            await asyncio.sleep(quiet)
-        self._wake.clear()
-        end, worked = time.monotonic() + _SLICE_SECONDS, False
-        while (not worked or time.monotonic() < end) and any(each.step() for each in self._surfaces):
-            worked = True
-        return worked
+        for stage in self.main.session.review.pipeline.usable if self.main else ():
+            # The palette reads a title as markup.
+            if stage.replace("-", "").replace("_", "").isalnum():
+                yield SystemCommand(f"Toggle stage {stage}", "Score", partial(self.deliver, f"stage:{stage}"))
 
 
 def run(launch: Launch) -> int:
+    """Run the app to its end, and return the exit code."""
     # The threads that read keys and write frames must not wait long for the interpreter.
     sys.setswitchinterval(0.001)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    app = StemreviewApp(launch)
+    if sys.platform == "win32":
+        app = StemreviewApp(launch)
+    else:
+        from stemreview.tui.interrupt import InterruptibleDriver
+
+        app = StemreviewApp(launch, InterruptibleDriver)
     if error := app.run():
         raise error
     return app.return_code or 0

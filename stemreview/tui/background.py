@@ -1,11 +1,202 @@
-"""Work that the app does between keys, as generators that pause after each short step."""
+"""The one scheduler of background work. The core scores or lists one block and returns; this decides when.
 
-from collections.abc import Iterator
+On small data all work is done at once, so that the keys typed after it keep their meaning. Otherwise, scoring
+and listing run on the event loop in short steps between keys, and a task that has no steps gets a thread.
+"""
 
-from stemreview.review import Results
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+from textual.app import App
+
+from stemreview.errors import StemreviewError
+from stemreview.tui.screens.surface import Surface, active_screens
+from stemreview.tui.screens.waiting import CancelledError, Waiting
+
+if TYPE_CHECKING:
+    from stemreview.review import RecordedScore, Results
+    from stemreview.tui.session import Session
+
+T = TypeVar("T")
+Steps: TypeAlias = Iterator[None]
+"""Work as a generator, which yields every millisecond or two."""
+
+_MOST_ROWS_AT_ONCE = 5000
+_SLICE_SECONDS = 0.003
+_GAP_SECONDS = 0.001
+_QUIET_AFTER_KEY_SECONDS = 0.04
+_REPAINT_SECONDS = 0.5
+_POLL_SECONDS = 1.0
 
 
-def scoring_steps(results: Results, *, explain: bool = False) -> Iterator[None]:
+class Scheduler:
+    """Runs the screens' steps in short slices, repaints as they go, and polls the files."""
+
+    def __init__(self, app: App[Any]) -> None:
+        self.is_busy = False
+        self._app = app
+        self._woken = asyncio.Event()
+        self._quiet_until = self._painted_at = 0.0
+
+    def start(self) -> None:
+        self._app.run_worker(self._work_between_keys())
+        self._app.set_interval(_POLL_SECONDS, self.poll)
+
+    def wake(self, *, after_key: bool = False) -> None:
+        """Repaint and look for work, since something has changed. The frame after a key comes first."""
+        if after_key:
+            self._quiet_until = time.monotonic() + _QUIET_AFTER_KEY_SECONDS
+        self.is_busy = True
+        self._woken.set()
+        self._repaint()
+
+    def poll(self) -> None:
+        if any(screen.attempt(screen.poll) for screen in active_screens(self._app)):
+            self.wake()
+
+    def _repaint(self) -> None:
+        self._painted_at = time.monotonic()
+        for screen in active_screens(self._app):
+            screen.repaint()
+
+    async def _work_between_keys(self) -> None:
+        while await self._woken.wait():
+            worked = False
+            while await self._work_a_slice():
+                worked = True
+                if time.monotonic() - self._painted_at > _REPAINT_SECONDS:
+                    self._repaint()
+            self.is_busy = False
+            if worked:
+                self._repaint()
+
+    async def _work_a_slice(self) -> bool:
+        """Returns whether there was any work. The pause is real, since `sleep(0)` would starve the screen."""
+        await asyncio.sleep(_GAP_SECONDS)
+        while (quiet := self._quiet_until - time.monotonic()) > 0:
+            await asyncio.sleep(quiet)
+        self._woken.clear()
+        end, worked = time.monotonic() + _SLICE_SECONDS, self._step()
+        while worked and time.monotonic() < end and self._step():
+            pass
+        return worked
+
+    def _step(self) -> bool:
+        return any(screen.attempt(screen.step) for screen in active_screens(self._app))
+
+
+class Scoring:
+    """The work for one pipeline and field: the queue, the scores, and the figures that need every row.
+
+    `announce` is called once the current results and those in `before` are both scored.
+    """
+
+    def __init__(self, session: "Session", before: "Results", announce: Callable[[], None]) -> None:
+        self.results, self._review, self._worklist = session.results, session.review, session.worklist
+        self.recorded: list[list[RecordedScore]] = []
+        self.disagreements: dict[int, int] = {}
+        self.toggle_effects: dict[str, list[int]] = {}
+        self._is_queues_turn = False
+        self._scores = self._score(before, announce)
+        self._previews = self._preview_toggles(list(session.stage_keys))
+
+    def start(self) -> None:
+        if is_small(self.results):
+            self.results.finish(explain=True)
+            finish(self._scores)
+            while not self._worklist.complete:
+                self._worklist.build_block()
+
+    def step(self) -> bool:
+        """The queue and the scores take turns, so that a step is never two blocks long."""
+        self._is_queues_turn ^= True
+        if self._is_queues_turn and not self._worklist.complete:
+            self._worklist.build_block()
+            return True
+        return advance(self._scores) or advance(self._previews) or not self._worklist.complete
+
+    def _score(self, before: "Results", announce: Callable[[], None]) -> Steps:
+        review, results = self._review, self.results
+        yield from scoring_steps(results)
+        self.recorded = [review.recorded(number) for number in results.numbers]
+        yield from scoring_steps(before)
+        announce()
+        yield from scoring_steps(results, explain=True)
+        for number in review.opinion.remarks if review.opinion else ():
+            disagrees, count = review.selector("disagrees"), 0
+            for block in results.blocks(number):
+                count += sum(map(disagrees, results.positions(number, block)))
+                yield
+            self.disagreements[number] = count
+
+    def _preview_toggles(self, stages: list[str]) -> Steps:
+        """Count what each digit key would change. The outcomes are cached, so that toggle is then instant."""
+        results = self.results
+        for stage in filter(results.pipeline.usable.__contains__, stages):
+            toggled = results.under(results.pipeline.toggled(stage))
+            yield from scoring_steps(toggled)
+            self.toggle_effects[stage] = [
+                toggled.tally(number).passed - results.tally(number).passed for number in results.numbers
+            ]
+
+
+def is_small(results: "Results") -> bool:
+    contestants = enumerate(results.dataset.contestants)
+    rows = sum(len(contestant.items) * len(results.fields_of(number)) for number, contestant in contestants)
+    return rows <= _MOST_ROWS_AT_ONCE
+
+
+def scoring_steps(results: "Results", *, explain: bool = False) -> Steps:
     for contestant, block in results.unscored_blocks(explain=explain):
         results.score_block(contestant, block, explain=explain)
         yield
+
+
+def advance(steps: Steps) -> bool:
+    """Do one step. Returns whether there was one."""
+    return any(True for _ in steps)
+
+
+def finish(steps: Steps) -> None:
+    for _ in steps:
+        pass
+
+
+def finish_if_small(steps: Steps, results: "Results") -> Steps:
+    """Returns the steps that are left."""
+    if is_small(results):
+        finish(steps)
+    return steps
+
+
+def run_long_task(
+    app: App[Any],
+    waiting: Waiting,
+    task: Callable[[], T],
+    done: Callable[[T], object],
+    failed: Callable[[StemreviewError | None], object],
+    session: "Session | None",
+) -> None:
+    """Run a task behind the box `waiting`, unless the data is small. `failed` gets None on a cancel."""
+
+    def run() -> Callable[[], object]:
+        try:
+            return partial(done, task())
+        except StemreviewError as error:
+            return partial(failed, error)
+        except CancelledError:
+            return partial(failed, None)
+
+    def report(outcome: Callable[[], object]) -> None:
+        waiting.close()
+        outcome()
+        app.post_message(Surface.Changed())
+
+    if session and is_small(session.results):
+        run()()
+    else:
+        app.push_screen(waiting)
+        waiting.call_after_refresh(waiting.run_worker, lambda: app.call_later(report, run()), thread=True)

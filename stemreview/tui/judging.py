@@ -1,5 +1,6 @@
 """The verdict keys: save first, then say what was saved, then move."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from stemreview.data import Position
@@ -18,7 +19,7 @@ from stemreview.review import (
     label_of,
 )
 from stemreview.store import Event, Statement, Verdict, Via, settle
-from stemreview.tui.session import Done, Session, Status
+from stemreview.tui.session import SavedAction, Session
 
 _RESOLVING_FILTERS = (Label.CONFLICT, Label.BAD_REFERENCE)
 _UNDO = "u undoes"
@@ -34,24 +35,22 @@ def judge(session: Session, verdict: Verdict) -> None:
     at = current_row(session)
     before = own_statement(session, at)
     event = _save(session, [Ruling(at, verdict)], "sample" if session.worklist.filter == SAMPLE else "single")
-    said = f"{session.item(at)} {caption(label_of(session.results.passes(at), MARKS[verdict]))}"
+    passed = session.results.passes(at)
+    message = f"{session.item(at)} {caption(label_of(passed, MARKS[verdict]))}"
     if event is None:
-        said += " was saved already"
+        message += " was saved already"
     elif before and before.verdict and event.op != "resolve":
-        said += (
-            f" saved in place of your {caption(label_of(session.results.passes(at), MARKS[before.verdict]))}"
-        )
+        message += f" saved in place of your {caption(label_of(passed, MARKS[before.verdict]))}"
     else:
-        said += " resolved" if event.op == "resolve" else " saved"
-        said += _also_covers(session, at, verdict)
-    stands = session.review.marks.mark(at)
-    if stands is Mark.CONFLICT:
-        session.status = Status(f"{said}, in conflict with another reviewer (f c lists conflicts)", "warn")
-    elif stands is not MARKS[verdict]:
-        remedy = " (under f r, m or a overrules it)" if stands is Mark.BAD_REFERENCE else ""
-        session.status = Status(f"{said}, but another reviewer's verdict stands{remedy}", "warn")
+        message += (" resolved" if event.op == "resolve" else " saved") + _also_covers(session, at, verdict)
+    mark = session.review.marks.mark(at)
+    if mark is Mark.CONFLICT:
+        session.say(f"{message}, in conflict with another reviewer (f c lists conflicts)", "warn")
+    elif mark is not MARKS[verdict]:
+        remedy = " (under f r, m or a overrules it)" if mark is Mark.BAD_REFERENCE else ""
+        session.say(f"{message}, but another reviewer's verdict stands{remedy}", "warn")
     else:
-        session.status = Status(f"{said} ({_UNDO})" if event else said, "pass")
+        session.say(f"{message} ({_UNDO})" if event else message, "pass")
     _move_on(session)
 
 
@@ -62,18 +61,18 @@ def judge_many(session: Session, rulings: Sequence[Ruling]) -> None:
     after = [session.results.tally_so_far(number) for number in results.numbers]
     shifts = describe_shifts(session.results, before, after)
     effect = f": {shifts[0]}" if len(shifts) == 1 else ""
-    session.status = Status(f"{counted(len(rulings), 'row')} saved{effect} ({_UNDO})", "pass")
+    session.say(f"{counted(len(rulings), 'row')} saved{effect} ({_UNDO})", "pass")
     at = session.worklist.current
     if at is None or not session.worklist.is_waiting(at):
         _move_on(session)
 
 
 def stale_ruling(session: Session, at: Position) -> Ruling | None:
-    """The verdict on the row's earlier text, with the reviewer's own first, to be given again."""
+    """A ruling that repeats the verdict on the row's earlier text: the reviewer's own, if there is one."""
     stale = session.review.marks.standing(at).stale
-    own = [each for each in stale if each.reviewer == session.review.reviewer]
-    verdict, _ = settle([each.verdict for each in own or stale])
-    note = next((each.note for each in own if each.note), None)
+    own = [statement for statement in stale if statement.reviewer == session.review.reviewer]
+    verdict, _ = settle([statement.verdict for statement in own or stale])
+    note = next((statement.note for statement in own if statement.note), None)
     return Ruling(at, verdict, note) if verdict else None
 
 
@@ -82,7 +81,7 @@ def reconfirm(session: Session) -> None:
     if (ruling := stale_ruling(session, at)) is None:
         raise StemreviewError(f"{session.item(at)} has no one stale verdict to reconfirm. Press m or a.")
     _save(session, [ruling], "single")
-    session.status = Status(f"{session.item(at)} reconfirmed as {ruling.verdict} ({_UNDO})", "pass")
+    session.say(f"{session.item(at)} reconfirmed as {ruling.verdict} ({_UNDO})", "pass")
     _move_on(session)
 
 
@@ -90,27 +89,24 @@ def clear(session: Session) -> None:
     at = current_row(session)
     if _save(session, [Ruling(at, None)], "single") is None:
         raise StemreviewError(f"{session.item(at)} has no verdict or note of yours to clear.")
-    session.status = Status(f"{session.item(at)} cleared ({_UNDO})", "pass")
+    session.say(f"{session.item(at)} cleared ({_UNDO})", "pass")
 
 
 def own_statement(session: Session, at: Position) -> Statement | None:
-    """What a note on this row goes with: the reviewer's bad reference, else their verdict on the output."""
-    own = [
-        each
-        for each in session.review.marks.standing(at).statements
-        if each.reviewer == session.review.reviewer
-    ]
-    return max(own, key=lambda each: (each.verdict is Verdict.BAD_REFERENCE, each.event.at), default=None)
+    """The reviewer's statement on a row: that its reference is bad, or else their verdict on the output."""
+    statements = session.review.marks.standing(at).statements
+    own = [statement for statement in statements if statement.reviewer == session.review.reviewer]
+    return max(own, key=lambda found: (found.verdict is Verdict.BAD_REFERENCE, found.event.at), default=None)
 
 
 def note(session: Session, at: Position, text: str) -> None:
     session.review.refresh()
     own = own_statement(session, at)
     if _save(session, [Ruling(at, own and own.verdict, text.strip())], "single", may_resolve=False):
-        session.status = Status(f"{session.item(at)} note saved ({_UNDO})", "pass")
+        session.say(f"{session.item(at)} note saved ({_UNDO})", "pass")
 
 
-def rows_of(session: Session, event: Event) -> Iterator[Position]:
+def _rows_of(session: Session, event: Event) -> Iterator[Position]:
     return (at for subject in event.subjects for at in session.review.marks.rows(subject.key))
 
 
@@ -119,39 +115,39 @@ def earlier_action(session: Session) -> Event | None:
     ledger = session.review.marks.ledger
     for event in reversed(ledger.actions()):
         standing = event.reviewer == session.review.reviewer and event.id not in ledger.undone
-        if standing and any(rows_of(session, event)):
+        if standing and any(_rows_of(session, event)):
             return event
     return None
 
 
-def last_action(session: Session) -> Done | None:
-    """The latest action of this sitting that can still be undone, and whose rows are still loaded."""
+def last_action(session: Session) -> SavedAction | None:
+    """The latest action since the app opened that can still be undone, and whose rows are still loaded."""
     session.review.refresh()
-    session.follow()
+    session.follow_results()
     ledger = session.review.marks.ledger
-    for done in reversed(session.done):
-        event = ledger.events.get(done.event)
-        if event and event.id not in ledger.undone and (done.at or any(rows_of(session, event))):
-            return done
+    for action in reversed(session.actions):
+        event = ledger.events.get(action.event)
+        if event and event.id not in ledger.undone and (action.at or any(_rows_of(session, event))):
+            return action
     return None
 
 
-def undo(session: Session, done: Done) -> None:
+def undo(session: Session, action: SavedAction) -> None:
     review = session.review
-    review.undo(done.event)
-    session.follow()
-    if done in session.done:
-        session.done.remove(done)
-    event = review.marks.ledger.events[done.event]
-    if at := done.at or next(rows_of(session, event), None):
+    review.undo(action.event)
+    session.follow_results()
+    if action in session.actions:
+        session.actions.remove(action)
+    event = review.marks.ledger.events[action.event]
+    if at := action.at or next(_rows_of(session, event), None):
         if not session.results.in_view(at):
             session.set_field(at.field)
         session.worklist.reveal(at)
-    session.status = Status(f"Undid {describe_action(event)} on {describe_rows(event)}")
+    session.say(f"Undid {describe_action(event)} on {describe_rows(event)}")
 
 
 def next_open(session: Session) -> None:
-    """Rows not yet looked at come first, here and then in the other contestants; the unsure ones after."""
+    """Go to the next open row, in this contestant and then in the others. Unsure rows come last."""
     worklist, order = session.worklist, session.order
     place = order.index(worklist.contestant)
     for wanted in (worklist.is_waiting, worklist.is_open):
@@ -159,34 +155,30 @@ def next_open(session: Session) -> None:
             return
         for number in order[place + 1 :] + order[:place]:
             if worklist.enter(number, wanted):
-                session.status = Status(f"Now in {session.name(number)}")
+                session.say(f"Now in {session.name(number)}")
                 return
     at = worklist.current
-    last = at is not None and worklist.is_open(at)
-    session.status = Status(
-        "This is the last open row." if last else "No open row is left. e exports.", "pass"
-    )
+    is_last = at is not None and worklist.is_open(at)
+    session.say("This is the last open row." if is_last else "No open row is left. e exports.", "pass")
 
 
 def _save(session: Session, rulings: Sequence[Ruling], via: Via, *, may_resolve: bool = True) -> Event | None:
-    deciding = all(each.verdict in (Verdict.ACCEPTABLE, Verdict.UNACCEPTABLE) for each in rulings)
+    deciding = all(ruling.verdict in (Verdict.ACCEPTABLE, Verdict.UNACCEPTABLE) for ruling in rulings)
     resolve = may_resolve and deciding and session.worklist.filter in _RESOLVING_FILTERS
     try:
         event = session.review.judge(rulings, via, resolve=resolve, only_changes=True)
     finally:
-        session.follow()
+        session.follow_results()
     if event:
-        session.done.append(Done(event.id, session.worklist.current))
+        session.actions.append(SavedAction(event.id, session.worklist.current))
     return event
 
 
 def _also_covers(session: Session, at: Position, verdict: Verdict) -> str:
-    covered = session.review.marks.locator.covered(at, verdict)
-    names = list(
-        dict.fromkeys(session.name(each.contestant) for each in covered if each.contestant != at.contestant)
-    )
-    twins = sum(each.contestant == at.contestant for each in covered)
-    here = f" on {twins:,} equal rows" if twins > 1 else ""
+    rows = Counter(row.contestant for row in session.review.marks.locator.covered(at, verdict))
+    equal_rows = rows.pop(at.contestant, 0)
+    here = f" on {equal_rows:,} equal rows" if equal_rows > 1 else ""
+    names = list(map(session.name, rows))
     if not names:
         return here
     if verdict is Verdict.BAD_REFERENCE:
@@ -202,4 +194,4 @@ def _move_on(session: Session) -> None:
         worklist.move(1)
         return
     text, tone = session.status
-    session.status = Status(f"{text}. That was the last here: Space looks for more.", tone)
+    session.say(f"{text}. That was the last here: Space looks for more.", tone)

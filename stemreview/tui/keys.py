@@ -74,7 +74,7 @@ BY_NAME = {name: key for section in SECTIONS.values() for key in section for nam
 
 
 def key_name(key: str, character: str | None) -> str:
-    """The name in the table. Full-width characters from a Chinese input method count as their ASCII forms."""
+    """A key's name in the table. Full-width characters from an input method count as their ASCII forms."""
     if character and len(character) == 1 and character >= " " and character != "\x7f" and "+" not in key[1:]:
         plain = "/" if character == "、" else unicodedata.normalize("NFKC", character)
         return "space" if plain == " " else plain

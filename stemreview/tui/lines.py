@@ -3,13 +3,13 @@
 Text never goes through a markup parser, and users' text enters only by `one_line`, `fit` or `visible`.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from stemreview.diff import fit, visible, width, wrap
 
 Piece: TypeAlias = tuple[str, str]
-"""Text, and its roles parted by spaces. A role such as `@m` makes a click on the text press that key."""
+"""Text, and its roles separated by spaces. A role such as `@m` makes a click on the text press that key."""
 
 Line: TypeAlias = list[Piece]
 
@@ -39,14 +39,9 @@ def pad(line: Iterable[Piece], room: int, *, right: bool = False) -> Line:
 
 
 def spread(left: Line, right: Line, room: int) -> Line:
-    """Both ends of one line. The right end gives way first, but keeps up to half."""
+    """Align two lines left and right in one. The right one is cut first, but keeps up to half the room."""
     right = clip(right, max(room // 2, room - cells(left) - 1))
     return [*pad(left, room - cells(right) - 1), (" ", ""), *right]
-
-
-def adding(roles: str, line: Iterable[Piece]) -> Line:
-    """The line with these roles beneath its own."""
-    return [(text, f"{roles} {own}") for text, own in line]
 
 
 def joined(parts: Iterable[Line], gap: str = "  ") -> Line:
@@ -56,31 +51,33 @@ def joined(parts: Iterable[Line], gap: str = "  ") -> Line:
     return line
 
 
-def hung(lead: Line, body: Iterable[Piece], room: int, follow: Line | None = None) -> Iterator[Line]:
-    """Wrap visible text beside a lead, with later lines indented to match or begun by `follow`."""
-    indent = max(cells(lead), cells(follow or ()))
-    for number, line in enumerate(wrap(body, max(2, room - indent))):
-        yield [*((follow or [(" " * indent, "")]) if number else lead), *line]
+def indented(lead: Line, lines: Iterable[Line], later_lead: Line | None = None) -> Iterator[Line]:
+    """Put `lead` before the first line, and `later_lead` or as many spaces before the others."""
+    for line in lines:
+        yield [*lead, *line]
+        lead = later_lead or [(" " * cells(lead), "")]
+
+
+def hanging(lead: Line, body: Iterable[Piece], room: int, later_lead: Line | None = None) -> Iterator[Line]:
+    """Wrap visible text with a hanging indent."""
+    indent = max(cells(lead), cells(later_lead or ()))
+    return indented(lead, wrap(body, max(2, room - indent)), later_lead)
 
 
 def paragraph(text: str, room: int, roles: str = "") -> Iterator[Line]:
     return wrap([(visible(text), roles)], max(2, room))
 
 
-def hints(pairs: Sequence[tuple[str, str]], room: int) -> Line:
-    """Keys with their captions, each clickable. The last always stays; those before it go when short."""
-    parts = [[(key, f"key @{key}"), (f" {caption}", f"muted @{key}")] for key, caption in pairs]
-    while len(parts) > 1 and cells(joined(parts)) > room:
+def hints(captions: dict[str, str], room: int) -> Line:
+    """Clickable keys with their captions. Where room is short, those before the last one are dropped."""
+    parts = [[(key, f"key @{key}"), (f" {caption}", f"muted @{key}")] for key, caption in captions.items()]
+    while len(parts) > 1 and cells(joined(parts)) >= room:
         del parts[-2]
-    return joined(parts)
+    return [(" ", ""), *joined(parts)]
 
 
 def bar(share: float, room: int, roles: str, further: float = 0.0) -> Line:
     """A bar whose filled part differs in weight as well as colour. `further` is a second, lighter part."""
     filled = round(share * room)
-    more = round((share + further) * room) - filled
-    return [
-        ("━" * filled, roles),
-        ("╍" * max(0, more), "algorithm"),
-        ("─" * (room - filled - max(0, more)), "line"),
-    ]
+    more = max(0, round((share + further) * room) - filled)
+    return [("━" * filled, roles), ("╍" * more, "algorithm"), ("─" * (room - filled - more), "line")]

@@ -1,26 +1,31 @@
-"""What the app holds while it runs, and the scoring that goes on between keys. No widget is known here."""
+"""What the app holds while it runs: the review, the queue, the status line and the view's settings."""
 
 import re
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from typing import Literal, NamedTuple, TypeAlias
 
 from stemreview.data import Position
+from stemreview.errors import StemreviewError, WriteError
 from stemreview.figures import counted
-from stemreview.review import RecordedScore, Results, Review, Worklist
-from stemreview.scorer import COMMON_STAGES, PRESETS, Pipeline
-from stemreview.tui.background import scoring_steps
+from stemreview.files import short
+from stemreview.project import save_columns
+from stemreview.review import Results, Review, Worklist
+from stemreview.scorer import COMMON_STAGES, PRESETS, Pipeline, StageError
+from stemreview.tui.background import Scoring
+from stemreview.tui.keys import DIGITS
+
+StatusTone: TypeAlias = Literal["", "pass", "warn", "fail"]
 
 _COUNT = re.compile(r"(?<=: )[\d,]+")
-_ROWS_DONE_AT_ONCE = 5000
 
 
 class Status(NamedTuple):
     text: str
-    tone: Literal["", "pass", "warn", "fail"] = ""
+    tone: StatusTone = ""
 
 
-class Done(NamedTuple):
-    """An action of this sitting, and the row to which undoing it returns."""
+class SavedAction(NamedTuple):
+    """An action since the app opened, and the row to which undoing it returns."""
 
     event: str
     at: Position | None
@@ -28,62 +33,66 @@ class Done(NamedTuple):
 
 class Session:
     def __init__(self, review: Review, worklist: Worklist) -> None:
-        self.review = review
-        self.worklist = worklist
+        self.review, self.dataset, self.worklist = review, review.dataset, worklist
         self.status: Status | None = None
-        self.done: list[Done] = []
-        self.normalized = False
-        self.expanded = False
-        self.by_score = False
-        self.digits = _digit_stages(review.saved)
+        self.actions: list[SavedAction] = []
+        self.normalized = self.expanded = self.by_score = False
+        self.stage_keys = _stage_keys(review.saved)
         self.warnings = review.warnings
-        self.recorded: list[list[RecordedScore]] = []
-        self.if_toggled: dict[str, list[int]] = {}
-        self.disagreements: dict[int, int] = {}
-        self._followed = review.results
-        self._flip: tuple[Results, Status] | None = None
-        self._jobs: Iterator[object] = iter(())
-        self._queue_first = False
-        for items in review.dataset.sharing:
+        for items in self.dataset.sharing:
             # This builds the index of ids, which the first verdict would otherwise wait for.
             items.find("")
-        self._restart()
+        self.scoring = Scoring(self, self.results, lambda: None)
+        self.scoring.start()
 
     @property
     def results(self) -> Results:
         return self.review.results
 
     @property
-    def small(self) -> bool:
-        """Whether work on all the rows in view is too short to need slicing."""
-        contestants = enumerate(self.review.dataset.contestants)
-        rows = sum(len(each.items) * len(self.results.fields_of(number)) for number, each in contestants)
-        return rows <= _ROWS_DONE_AT_ONCE
-
-    @property
     def order(self) -> list[int]:
-        """The contestants as the scoreboard lists them, each item set on its own."""
-        cohorts = self.results.item_sets
-        if self.by_score:
-            cohorts = [
-                sorted(each, key=lambda number: -self.results.tally_so_far(number).rate) for each in cohorts
-            ]
-        return [number for cohort in cohorts for number in cohort]
+        """The contestants as the scoreboard lists them, one item set after another."""
+
+        def rank(number: int) -> float:
+            return -self.results.tally_so_far(number).rate if self.by_score else 0
+
+        return [number for item_set in self.results.item_sets for number in sorted(item_set, key=rank)]
 
     def name(self, contestant: int) -> str:
-        return self.review.dataset.contestants[contestant].name
+        return self.dataset.contestants[contestant].name
 
     def item(self, at: Position) -> str:
-        """Such as `#28`, with the field where several are in view."""
-        shown = self.review.dataset.contestants[at.contestant].items.shown_id(at.item)
+        """The row's name, such as `#28`, with its field where several are in view."""
+        shown = self.dataset.contestants[at.contestant].items.shown_id(at.item)
         return f"#{shown} {at.field}" if len(self.results.fields_of(at.contestant)) > 1 else f"#{shown}"
 
-    def set_pipeline(self, pipeline: Pipeline, what: str) -> None:
+    def say(self, text: str, tone: StatusTone = "") -> None:
+        self.status = Status(text, tone)
+
+    def report(self, error: StemreviewError, tone: StatusTone = "warn") -> None:
+        """Show an error. A stage that failed is turned off, so that it cannot freeze the app again."""
+        if not isinstance(error, StageError):
+            self.say(str(error), "fail" if isinstance(error, WriteError) else tone)
+            return
+        self.review.disable_stage(error)
+        self.say(self.review.stage_failures[error.stage], "fail")
+        try:
+            self.follow_results()
+        except StageError as another:
+            self.report(another)
+
+    def set_pipeline(self, pipeline: Pipeline, change: str) -> None:
+        if failed := pipeline.disabled.intersection(pipeline.stages):
+            raise StemreviewError(f"{min(failed)} failed, so it stays off until R reloads. ! shows why.")
         before = self.results
         self.review.set_pipeline(pipeline)
-        self.status = Status(f"{what}: scoring…")
-        self._flip = (before, self.status)
-        self.follow(pin=True)
+        self.status = pending = Status(f"{change}: scoring…")
+
+        def announce() -> None:
+            if self.status is pending:
+                self.say(f"{change}: {self._describe_flips(before)}")
+
+        self.follow_results(before, announce)
 
     def toggle(self, stage: str) -> None:
         pipeline = self.review.pipeline.toggled(stage)
@@ -91,109 +100,56 @@ class Session:
 
     def set_field(self, field: str) -> None:
         self.review.set_field(field)
-        self._flip = None
-        self.follow(pin=False)
+        self.follow_results(pin=False)
 
-    def follow(self, *, pin: bool = True) -> None:
-        """Rebuild the queue if the review has new results: a new pipeline or field, or a replaced log."""
-        if self._followed is not self.results:
-            self._followed = self.results
-            self.worklist.rebuild(self.worklist.current, pin=pin)
-            self._restart()
+    def follow_results(
+        self, before: Results | None = None, announce: Callable[[], None] = lambda: None, *, pin: bool = True
+    ) -> None:
+        """List and score anew if the pipeline or the field has changed, or a log was replaced."""
+        if self.scoring.results is not self.results:
+            self.scoring = Scoring(self, before or self.results, announce)
+            self.worklist.rebuild(self.worklist.current or self.worklist.anchor, pin=pin)
+            self.scoring.start()
+
+    def save_columns(self) -> None:
+        workspace = self.review.workspace
+        save_columns(workspace.config_path, workspace.reading)
+        self.say(f"Columns saved in {short(workspace.config_path)}", "pass")
 
     def poll(self) -> bool:
         """Look for what other processes did to the logs and the data. Returns whether anything changed."""
-        marks = self.review.marks
-        news = self.review.refresh()
-        self.follow()
-        changed = self.review.changed_files()
-        warnings = [f"{path} has changed or gone since it was read. R reloads." for path in changed]
-        warnings += self.review.warnings
-        if self.review.marks is not marks:
-            self.status = Status(
-                "A verdict log was replaced or removed. The marks now follow the disk.", "warn"
-            )
-        elif (fresh := _new_kinds(warnings, self.warnings)) and not (
-            self.status and self.status.tone == "fail"
-        ):
-            self.status = Status(fresh[0], "warn")
-        news = news or warnings != self.warnings
-        self.warnings = warnings
-        return news
+        review, marks, known = self.review, self.review.marks, self.warnings
+        has_events = review.refresh()
+        self.follow_results()
+        gone = [
+            f"{path} has changed or gone since it was read. R reloads." for path in review.changed_files()
+        ]
+        self.warnings = gone + review.warnings
+        # A warning is not new if only its count has changed.
+        kinds = {_COUNT.sub("", warning) for warning in known}
+        new = [warning for warning in self.warnings if _COUNT.sub("", warning) not in kinds]
+        if review.marks is not marks:
+            self.say("A verdict log was replaced or removed. The marks now follow the disk.", "warn")
+        elif new and not (self.status and self.status.tone == "fail"):
+            self.say(new[0], "warn")
+        return has_events or self.warnings != known
 
-    def step(self) -> bool:
-        """Do a millisecond or two of what is left. Returns whether there was any."""
-        # The queue and the scores take turns, so that a step is never two blocks long.
-        self._queue_first ^= True
-        if not self.worklist.complete and self._queue_first:
-            self.worklist.build_block()
-            return True
-        return next(self._jobs, self) is not self or not self.worklist.complete
-
-    def _restart(self) -> None:
-        self.recorded, self.if_toggled, self.disagreements = [], {}, {}
-        scoring = self._score()
-        if self.small:
-            self.results.finish(explain=True)
-            for _ in scoring:
-                pass
-            while not self.worklist.complete:
-                self.worklist.build_block()
-        self._jobs = (None for job in (scoring, self._try_toggles()) for _ in job)
-
-    def _score(self) -> Iterator[None]:
-        results = self.results
-        yield from scoring_steps(results)
-        self.recorded = [self.review.recorded(number) for number in results.numbers]
-        if self._flip:
-            before, pending = self._flip
-            yield from scoring_steps(before)
-            if self.status is pending:
-                self.status = Status(pending.text.removesuffix("scoring…") + self._flipped(before))
-            self._flip = None
-        yield from scoring_steps(results, explain=True)
-        if self.review.opinion:
-            disagrees = self.review.selector("disagrees")
-            for number in self.review.opinion.remarks:
-                count = 0
-                for block in results.blocks(number):
-                    count += sum(map(disagrees, results.positions(number, block)))
-                    yield
-                self.disagreements[number] = count
-
-    def _flipped(self, before: Results) -> str:
-        moved = {number: self.results.flips_since(before, number) for number in self.order}
-        now_pass, now_fail = map(sum, zip(*moved.values(), strict=True))
-        parts = [
-            f"{counted(count, 'row')} now {one if count == 1 else many}"
-            for count, one, many in ((now_pass, "passes", "pass"), (now_fail, "fails", "fail"))
+    def _describe_flips(self, before: Results) -> str:
+        flips = {self.name(number): self.results.flips_since(before, number) for number in self.order}
+        now_pass, now_fail = map(sum, zip(*flips.values(), strict=True))
+        totals = [
+            f"{counted(count, 'row')} now {singular if count == 1 else plural}"
+            for count, singular, plural in ((now_pass, "passes", "pass"), (now_fail, "fails", "fail"))
             if count
         ]
-        if not parts:
-            return "no outcome changed"
-        changes = [f"{self.name(n)} {up - down:+,}" for n, (up, down) in moved.items() if up or down]
-        return ", ".join(parts) + (f" ({', '.join(changes)})" if 0 < len(changes) <= 3 < len(moved) else "")
-
-    def _try_toggles(self) -> Iterator[None]:
-        """What each digit key would do. This also makes that toggle instant."""
-        results = self.results
-        for stage in self.digits:
-            other = results.under(results.pipeline.toggled(stage))
-            yield from scoring_steps(other)
-            self.if_toggled[stage] = [
-                other.tally(n).passed - results.tally(n).passed for n in results.numbers
-            ]
+        changes = [f"{name} {up - down:+,}" for name, (up, down) in flips.items() if up or down]
+        details = f" ({', '.join(changes)})" if 0 < len(changes) <= 3 < len(flips) else ""
+        return ", ".join(totals) + details or "no outcome changed"
 
 
-def _new_kinds(warnings: list[str], known: list[str]) -> list[str]:
-    """A warning whose count has changed is no news."""
-    kinds = {_COUNT.sub("", each) for each in known}
-    return [each for each in warnings if _COUNT.sub("", each) not in kinds]
-
-
-def _digit_stages(saved: Pipeline) -> tuple[str, ...]:
-    """The keys keep their usual stages, but for the last, which make way for others that are in use."""
-    extra = [name for name in saved.stages if name not in COMMON_STAGES]
-    spare = [name for name in COMMON_STAGES[len(PRESETS["default"]) :] if name not in saved.stages]
-    swaps = dict(zip(spare[max(0, len(spare) - len(extra)) :], extra, strict=False))
-    return tuple(swaps.get(name, name) for name in COMMON_STAGES)
+def _stage_keys(saved: Pipeline) -> dict[str, str]:
+    """Map stages to the keys 1 to 9. Enabled stages that have no key replace unused ones, from 9 down."""
+    keyless = [name for name in saved.stages if name not in COMMON_STAGES]
+    unused = [name for name in COMMON_STAGES[len(PRESETS["default"]) :] if name not in saved.stages]
+    swaps = dict(zip(unused[max(0, len(unused) - len(keyless)) :], keyless, strict=False))
+    return {swaps.get(name, name): digit for name, digit in zip(COMMON_STAGES, DIGITS, strict=True)}

@@ -4,12 +4,9 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import Literal, TypeAlias
 
 from rich.style import Style
 from textual.theme import BUILTIN_THEMES, Theme
-
-Look: TypeAlias = Literal["dark", "light", "plain"]
 
 _DARK = {
     "background": "#14171d", "raised": "#1c2029", "selected": "#2a3347", "line": "#3a4252",
@@ -26,9 +23,9 @@ _LIGHT = {
 
 
 def _roles(colours: Mapping[str, str]) -> dict[str, str]:
-    inks = ("text", "muted", "faint", "line", "accent", "pass", "fail", "warn", "algorithm")
+    text_roles = ("text", "muted", "faint", "line", "accent", "pass", "fail", "warn", "algorithm")
     return {
-        **{role: colours[role] for role in inks},
+        **{role: colours[role] for role in text_roles},
         "bold": "bold",
         "key": f"bold {colours['accent']}",
         "badge": f"bold {colours['background']} on {colours['accent']}",
@@ -39,7 +36,7 @@ def _roles(colours: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-_ROLES: dict[Look, Mapping[str, str]] = {
+_ROLES: dict[str, Mapping[str, str]] = {
     "dark": _roles(_DARK),
     "light": _roles(_LIGHT),
     "plain": {
@@ -50,10 +47,10 @@ _ROLES: dict[Look, Mapping[str, str]] = {
 }
 
 
-def _theme(look: Look, colours: Mapping[str, str]) -> Theme:
+def _theme(name: str, colours: Mapping[str, str]) -> Theme:
     return Theme(
-        name=look,
-        dark=look == "dark",
+        name=name,
+        dark=name == "dark",
         primary=colours["accent"],
         accent=colours["accent"],
         foreground=colours["text"],
@@ -73,12 +70,14 @@ _PLAIN = replace(BUILTIN_THEMES["ansi-dark"], name="plain")
 THEMES = (_theme("dark", _DARK), _theme("light", _LIGHT), _PLAIN)
 
 
-def terminal_look() -> Look:
-    """Light where the terminal says that its background is, else dark."""
+def terminal_theme() -> str:
+    """The light theme if the terminal reports a light background, else the dark one."""
     return "light" if os.environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15") else "dark"
 
 
 @lru_cache(maxsize=1024)
-def style(look: Look, roles: str) -> Style:
-    """Later roles win. A word that is no role, such as a click target, adds nothing."""
-    return Style.parse(" ".join(_ROLES[look].get(role, "") for role in roles.split()).strip() or "none")
+def style(theme: str, roles: str) -> Style:
+    """The style of a piece. Later roles win, and the target of a role such as `@m` goes into its meta."""
+    drawn = Style.parse(" ".join(_ROLES[theme].get(role, "") for role in roles.split()).strip() or "none")
+    targets = [role[1:] for role in roles.split() if role.startswith("@")]
+    return drawn + Style(meta={"press": targets[0]}) if targets else drawn

@@ -37,14 +37,14 @@ def test_a_span_holds_the_dropped_units_at_its_edges_and_no_partial_unit():
 
 def test_text_that_a_stage_adds_belongs_to_a_neighbour():
     found = traced("b", "wrap", custom=(RegexStage("wrap", r"\A|\Z", "!"),))
-    assert (found.raw, found.normal) == (["b"], ["!b!"])
+    assert (found.raw, found.normalized) == (["b"], ["!b!"])
 
 
 def test_a_long_text_rewritten_in_too_many_places_is_coarse_but_whole():
     text = "see the cat " * 8000
     found = traced(text, "articles")
     assert found.coarse
-    assert ("".join(found.raw), "".join(found.normal)) == (text, text.replace("the", " "))
+    assert ("".join(found.raw), "".join(found.normalized)) == (text, text.replace("the", " "))
 
 
 @given(pipelines, rows)
@@ -52,5 +52,5 @@ def test_units_join_to_the_raw_and_the_normalized_text(pipeline, row):
     compared = pipeline.compare(row)
     ours, theirs = (trace(pipeline, row, compared, side) for side in ("reference", "prediction"))
     assert ("".join(ours.raw), "".join(theirs.raw)) == (compared.reference, row.prediction)
-    assert "".join(ours.normal) == compared.normal_reference
-    assert "".join(theirs.normal) == compared.normal_prediction
+    assert "".join(ours.normalized) == compared.normal_reference
+    assert "".join(theirs.normalized) == compared.normal_prediction

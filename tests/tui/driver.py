@@ -8,9 +8,8 @@ from pathlib import Path
 from rich.cells import cell_len
 from textual import events
 
-from stemreview.project.request import Request
-from stemreview.tui.app import StemreviewApp
-from stemreview.tui.launch import Launch
+from stemreview.project import Request
+from stemreview.tui.app import Launch, StemreviewApp
 from stemreview.tui.screens.waiting import Waiting
 
 
@@ -32,7 +31,11 @@ class Driver:
         async with asyncio.timeout(120):
             while self.app.is_running and not self.app._exit:
                 await self.pilot.pause(0)
-                busy = self.app.working or self.app.message_queue_size or isinstance(self.app.screen, Waiting)
+                busy = (
+                    self.app.scheduler.is_busy
+                    or self.app.message_queue_size
+                    or isinstance(self.app.screen, Waiting)
+                )
                 if not busy and len(self.app.screen_stack) > 1:
                     await self.pilot.pause(0)
                     await self.pilot.pause(0)

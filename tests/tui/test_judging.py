@@ -163,7 +163,7 @@ async def test_stale_verdicts_show_old_against_new_and_are_reconfirmed(tmp_path)
     async with running(data) as app:
         await app.press(*"ama")
         write_records(data, [("甲乙丙", f"甲乙{n}新") for n in range(3)])
-        app.app.poll()
+        app.app.scheduler.poll()
         assert "R reloads" in app.status
         await app.press("R")
         await app.press("f", "t", "home")
@@ -183,7 +183,7 @@ def second_reviewer_accepts_first_row(path, annotations):
 async def test_another_process_changes_marks_and_nothing_moves(five):
     async with running(five) as app:
         second_reviewer_accepts_first_row(five, app.annotations)
-        app.app.poll()
+        app.app.scheduler.poll()
         await app.rest()
         assert app.current == "1"
         assert "algorithm error by second" in app.screen

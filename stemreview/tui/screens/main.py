@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from stemreview.data import Position
-from stemreview.errors import StemreviewError, WriteError
+from stemreview.errors import StemreviewError
 from stemreview.files import short
 from stemreview.review import SAMPLE, Grouping, describe_action, describe_rows
 from stemreview.store import Verdict
@@ -21,14 +21,13 @@ from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
 from stemreview.tui.screens.group import GroupPreview
 from stemreview.tui.screens.pipeline import PipelineScreen
 from stemreview.tui.screens.surface import Surface
-from stemreview.tui.session import Done, Session, Status
+from stemreview.tui.session import SavedAction, Session
 from stemreview.tui.views import bands, pages
 from stemreview.tui.views.board import board, has_matrix
 from stemreview.tui.views.detail import detail, detail_title, legend
 from stemreview.tui.views.others import others
 from stemreview.tui.views.queue import queue_footer, queue_line, queue_title
-from stemreview.tui.widgets.band import Band
-from stemreview.tui.widgets.panels import Listing, Pane
+from stemreview.tui.widgets import Band, Listing, Pane
 
 _WIDTH_FOR_OTHERS = 150
 _WIDTH_FOR_QUEUE = 50
@@ -51,23 +50,27 @@ class MainScreen(Surface):
         yield self.foot
 
     def press(self, name: str) -> None:
-        if name.startswith("contestant:"):
-            self.session.worklist.switch(int(name.partition(":")[2]))
+        kind, _, target = name.partition(":")
+        if kind == "contestant":
+            self.session.worklist.switch(int(target))
+        elif kind == "stage":
+            self.session.toggle(target)
+        elif kind == "line":
+            self.session.status = None
+            self.session.worklist.move_to_line(int(target))
         elif key := BY_NAME.get(name):
             self.session.status = None
             argument = key.keys[name]
             getattr(self, f"do_{key.action}")(*(() if argument is None else (argument,)))
 
-    def complain(self, error: StemreviewError) -> None:
-        self.session.status = Status(str(error), "fail" if isinstance(error, WriteError) else "warn")
+    def show_error(self, error: StemreviewError) -> None:
+        self.session.report(error)
 
     def step(self) -> bool:
-        return self.session.step()
+        return self.session.scoring.step()
 
-    def on_listing_picked(self, message: Listing.Picked) -> None:
-        self.session.status = None
-        self.session.worklist.move_to_line(message.line)
-        self.repaint()
+    def poll(self) -> bool:
+        return self.session.poll()
 
     # Painting
 
@@ -107,7 +110,7 @@ class MainScreen(Surface):
         pane.caption(detail_title(session, at), legend(session, pane.has_more))
 
     def _others_below(self, at: Position) -> Iterator[Line]:
-        """Only where the pane has room to spare, so that “more” always means more of this row."""
+        """The other contestants, if the pane has room to spare: “more” always means more of this row."""
         pane = self.detail
         if 1 < len(self.session.results.numbers) < pane.rows - len(pane.lines):
             yield from ([], [("other contestants", "bold muted")])
@@ -138,12 +141,12 @@ class MainScreen(Surface):
         self.app.push_screen(Prompt(f"Note on {session.item(at)}", own.note if own else "", "save", save))
 
     def do_undo(self) -> None:
-        """An undo cannot be undone, so reaching back past this sitting takes a second key."""
+        """An undo cannot be undone, so reaching back to before the app opened takes a second key."""
         session = self.session
-        if done := judging.last_action(session):
-            judging.undo(session, done)
+        if action := judging.last_action(session):
+            judging.undo(session, action)
         elif event := judging.earlier_action(session):
-            undo = partial(judging.undo, session, Done(event.id, None))
+            undo = partial(judging.undo, session, SavedAction(event.id, None))
             what = f"{describe_action(event)} on {describe_rows(event)}"
             choices = [Choice("n", "Keep it", "", lambda: None), Choice("y", "Undo it", what, undo)]
             self.app.push_screen(Menu(f"Your last action is from {event.at}", choices))
@@ -175,7 +178,7 @@ class MainScreen(Surface):
     # Score
 
     def do_toggle(self, slot: int) -> None:
-        self.session.toggle(self.session.digits[slot])
+        self.session.toggle(list(self.session.stage_keys)[slot])
 
     def do_reset(self) -> None:
         review = self.session.review
@@ -185,12 +188,10 @@ class MainScreen(Surface):
         self.app.push_screen(PipelineScreen(self.session, self.press))
 
     def do_suggest(self) -> None:
-        menus.open_suggestions(self, self.session)
+        menus.open_suggestions(self.app, self.session)
 
     def do_save(self) -> None:
-        self.session.status = Status(
-            f"Pipeline saved in {short(self.session.review.save_pipeline())}", "pass"
-        )
+        self.session.say(f"Pipeline saved in {short(self.session.review.save_pipeline())}", "pass")
 
     # Look
 
@@ -205,63 +206,50 @@ class MainScreen(Surface):
         worklist, groupings = self.session.worklist, list(Grouping)
         worklist.grouping = groupings[(groupings.index(worklist.grouping) + 1) % len(groupings)]
         worklist.rebuild(worklist.current)
-        self.session.status = Status(f"Grouping: {worklist.grouping}")
+        self.session.say(f"Grouping: {worklist.grouping}")
 
     def do_field(self) -> None:
         self.app.push_screen(menus.field_menu(self.session))
 
     def do_normalized(self) -> None:
         self.session.normalized ^= True
-        self.session.status = Status(
-            "Normalized text, as it is compared" if self.session.normalized else "Raw text"
-        )
+        self.session.say("Normalized text, as it is compared" if self.session.normalized else "Raw text")
 
     def do_expand(self) -> None:
         self.session.expanded ^= True
-        self.session.status = Status(
-            "Full texts: J and K scroll" if self.session.expanded else "Long texts folded"
-        )
+        self.session.say("Full texts: J and K scroll" if self.session.expanded else "Long texts folded")
 
     def do_others(self) -> None:
         at = judging.current_row(self.session)
-        self._need_rivals()
-        self.app.push_screen(
-            Page(
-                f"{self.session.item(at)} in every contestant",
-                partial(pages.item_page, self.session, at),
-                "o",
-            )
-        )
+        self._require_several_contestants()
+        lines = partial(pages.item_page, self.session, at)
+        self.app.push_screen(Page(f"{self.session.item(at)} in every contestant", lines, "o"))
 
     def do_compare(self) -> None:
-        self._need_rivals()
-        self._need_scores()
+        self._require_several_contestants()
+        if self.session.results.progress < 1:
+            raise StemreviewError("Scoring is still under way. Try again in a moment.")
         self.app.push_screen(CompareScreen(self.session))
 
     def do_agreement(self) -> None:
-        menus.open_agreement(self, self.session)
+        menus.open_agreement(self.app, self.session)
 
     def do_sort(self) -> None:
         self.session.by_score ^= True
-        self.session.status = Status(f"Contestants by {'score' if self.session.by_score else 'name'}")
+        self.session.say(f"Contestants by {'score' if self.session.by_score else 'name'}")
 
-    def _need_rivals(self) -> None:
+    def _require_several_contestants(self) -> None:
         if len(self.session.results.numbers) < 2:
             raise StemreviewError("There is only one contestant. Open several files to compare them.")
-
-    def _need_scores(self) -> None:
-        if self.session.results.progress < 1:
-            raise StemreviewError("Scoring is still under way. Try again in a moment.")
 
     # App
 
     def do_export(self) -> None:
-        self.app.push_screen(menus.export_menu(self, self.session))
+        self.app.push_screen(menus.export_menu(self.app, self.session))
 
     def do_messages(self) -> None:
-        self.app.push_screen(
-            Page("Warnings, notes and paths", partial(pages.messages_page, self.session), "!")
-        )
+        lines = partial(pages.messages_page, self.session)
+        self.app.push_screen(Page("Warnings, notes and paths", lines, "!"))
 
     def do_theme(self) -> None:
         if self.app.no_color:

@@ -4,60 +4,52 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from textual.containers import Horizontal
-from textual.widget import Widget
 
 from stemreview.diff import NEWLINE_MARK, fit, one_line
 from stemreview.errors import StemreviewError
 from stemreview.scorer import MATCH_RULES, PRESETS, Pipeline, Row
 from stemreview.tui.keys import DIGITS
-from stemreview.tui.lines import Line, clip, paragraph, spread
+from stemreview.tui.lines import Line, clip, indented, paragraph, spread
 from stemreview.tui.screens.surface import ListDialog
 from stemreview.tui.session import Session, Status
 from stemreview.tui.views import bands
-from stemreview.tui.views.diffs import diff_of, side_lines
+from stemreview.tui.views.diffs import compared_lines
 from stemreview.tui.views.names import short_name
-from stemreview.tui.views.words import outcome
-from stemreview.tui.widgets.panels import Pane
+from stemreview.tui.views.words import outcome, score_change, switch
+from stemreview.tui.widgets import Listing, Pane
 
 _WIDTH_FOR_STEPS = 50
+_HINTS = {"space": "toggle", "tab": "presets, rules", "w": "save", "S": "suggest", "0": "reset"}
 
 
 class _Entry(NamedTuple):
     kind: Literal["stage", "preset", "match"]
     name: str
+    summary: str
 
 
-class PipelineScreen(ListDialog):
+class PipelineScreen(ListDialog[_Entry]):
     """`forward` takes the keys that mean the same as on the main screen."""
 
     def __init__(self, session: Session, forward: Callable[[str], None]) -> None:
-        super().__init__("full")
+        self.listing, self._pane = Listing("list").add_class("narrow"), Pane("steps")
+        super().__init__("full", Horizontal(self.listing, self._pane))
         self._session, self._forward = session, forward
-        self._pane = Pane("steps")
         pipeline = session.review.pipeline
-        self._entries = [
-            *(_Entry("stage", name) for name in pipeline.available),
-            *(_Entry("preset", name) for name in PRESETS),
-            *(_Entry("match", name) for name in dict.fromkeys((*MATCH_RULES, pipeline.match))),
+        rules = dict.fromkeys((*MATCH_RULES, pipeline.match))
+        self.entries = [
+            *(_Entry("stage", name, pipeline.summary(name)) for name in pipeline.available),
+            *(_Entry("preset", name, ", ".join(stages) or "no stages") for name, stages in PRESETS.items()),
+            *(_Entry("match", name, MATCH_RULES.get(name, "your own threshold")) for name in rules),
         ]
-        self.listing.add_class("narrow")
-
-    @property
-    def count(self) -> int:
-        return len(self._entries)
-
-    def body(self) -> list[Widget]:
-        return [Horizontal(self.listing, self._pane)]
 
     def press(self, name: str) -> None:
         self._session.status = None
         if name in ("space", "enter"):
-            self.picked()
+            self.pick()
         elif name == "tab":
-            kinds = [entry.kind for entry in self._entries]
-            self.cursor = next(
-                (n for n in range(self.cursor, self.count) if kinds[n] != kinds[self.cursor]), 0
-            )
+            kind, later = self.entries[self.cursor].kind, range(self.cursor, len(self.entries))
+            self.cursor = next((number for number in later if self.entries[number].kind != kind), 0)
         elif name in ("J", "K"):
             self._pane.scroll_lines(self._pane.rows // 2 * (1 if name == "J" else -1))
         elif name in (*DIGITS, "0", "w"):
@@ -68,85 +60,48 @@ class PipelineScreen(ListDialog):
         else:
             super().press("escape" if name == "p" else name)
 
-    def picked(self) -> None:
-        session, (kind, name) = self._session, self._entries[self.cursor]
-        pipeline = session.review.pipeline
+    def pick(self) -> None:
+        kind, name, _ = self.entries[self.cursor]
+        pipeline = self._session.review.pipeline
         if kind == "stage":
-            session.toggle(name)
+            self._session.toggle(name)
         else:
             chosen = pipeline.with_stages(PRESETS[name]) if kind == "preset" else pipeline.with_match(name)
-            session.set_pipeline(chosen, f"{kind} {name}")
+            self._session.set_pipeline(chosen, f"{kind} {name}")
 
-    def complain(self, error: StemreviewError) -> None:
-        self._session.status = Status(str(error), "fail")
+    def show_error(self, error: StemreviewError) -> None:
+        self._session.report(error, "fail")
 
-    def _line(self, number: int, room: int) -> Line:
-        session, (kind, name) = self._session, self._entries[number]
-        pipeline = session.review.pipeline
+    def line(self, entry: _Entry, room: int) -> Line:
+        session, pipeline, (kind, name, _) = self._session, self._session.review.pipeline, entry
         if kind == "stage":
-            on, key = (
-                name in pipeline.stages,
-                str(session.digits.index(name) + 1) if name in session.digits else " ",
-            )
+            on, change = name in pipeline.stages, sum(session.scoring.toggle_effects.get(name, ()))
+            lead = switch(session.stage_keys.get(name, " "), on)
         else:
-            on, key = pipeline.stages == PRESETS[name] if kind == "preset" else pipeline.match == name, " "
-        line = [(f"{key} ", "key"), ("● " if on else "○ ", "pass" if on else "faint")]
-        line += [
-            ("" if kind == "stage" else f"{kind} ", "faint"),
-            (one_line(name), "bold" if on else "muted"),
-        ]
-        change = sum(session.if_toggled.get(name, ())) if kind == "stage" else 0
-        return (
-            spread(line, [(f"{change:+,}", "pass" if change > 0 else "muted")], room)
-            if change
-            else clip(line, room)
-        )
+            on, change = pipeline.stages == PRESETS[name] if kind == "preset" else pipeline.match == name, 0
+            lead = [*switch(" ", on), (f"{kind} ", "faint")]
+        line = [*lead, (one_line(name), "bold" if on else "muted")]
+        return spread(line, [score_change(change)], room) if change else clip(line, room)
 
     def paint(self) -> None:
-        session = self._session
-        review, at = session.review, session.worklist.current
-        self.listing.caption(
-            [("pipeline", "bold")],
-            [(review.origin if review.pipeline == review.saved else "not saved", "muted")],
-        )
-        self.listing.show(self.count, self._line, self.cursor)
+        session, pane, room = self._session, self._pane, self.foot.size.width
+        review, results, at = session.review, session.results, session.worklist.current
+        origin = one_line(review.origin) if review.pipeline == review.saved else "not saved"
+        self.show_entries([("pipeline", "bold")], [(origin, "muted")])
         row = at and review.dataset.row(at)
-        self._pane.display = self.size.width >= _WIDTH_FOR_STEPS
-        self._pane.show((row, review.pipeline), _steps(review.pipeline, row, self._pane.room) if row else ())
-        heading = (
-            [(f"{one_line(session.item(at))} ", "bold"), outcome(session.results.passes(at))] if at else []
-        )
-        self._pane.caption(
-            [*heading, (" the text after each stage", "")], [("J more", "accent")] * self._pane.has_more
-        )
-        room = self.foot.size.width
-        each = max(8, room // len(session.order) - 5)
+        pane.display = self.size.width >= _WIDTH_FOR_STEPS
+        pane.show((row, review.pipeline), _steps(review.pipeline, row, pane.room) if row else ())
+        title = [(f"{one_line(session.item(at))} ", "bold"), outcome(results.passes(at))] if at else []
+        pane.caption([*title, (" the text after each stage", "")], [("J more", "accent")] * pane.has_more)
+        name_cells = max(8, room // len(session.order) - 5)
         scores = "  ".join(
-            f"{short_name(session, n, each).rstrip()} {session.results.tally_so_far(n).passed:,}"
-            for n in session.order
+            f"{short_name(session, number, name_cells).rstrip()} {results.tally_so_far(number).passed:,}"
+            for number in session.order
         )
-        self.hint(
-            *[
-                ("space", "toggle"),
-                ("tab", "presets, rules"),
-                ("w", "save"),
-                ("S", "suggest"),
-                ("0", "reset"),
-            ],
-            above=[
-                [(" " + fit(scores, room - 1), "")],
-                *([bands.audit(session, room)] if session.results.confusion_so_far().total else []),
-                *bands.status(session.status or Status(self._summary()), room),
-            ],
-        )
-
-    def _summary(self) -> str:
-        kind, name = self._entries[self.cursor]
-        if kind == "stage":
-            return f"{name}: {self._session.review.pipeline.summary(name)}"
-        if kind == "preset":
-            return f"{name}: {', '.join(PRESETS[name]) or 'no stages'}"
-        return f"{name}: {MATCH_RULES.get(name, 'your own threshold')}"
+        audit = [bands.audit(session, room)] if results.confusion_so_far().total else []
+        _, name, summary = self.entries[self.cursor]
+        status = bands.status(session.status or Status(f"{name}: {summary}"), room)
+        self.show_hints(_HINTS, [[(" " + fit(scores, room - 1), "")], *audit, *status])
 
 
 def _steps(pipeline: Pipeline, row: Row, room: int) -> Iterator[Line]:
@@ -159,12 +114,9 @@ def _steps(pipeline: Pipeline, row: Row, room: int) -> Iterator[Line]:
             yield [heading, ("  no change", "faint")]
             continue
         before = texts
-        yield [heading, ("  now equal", "pass") if texts[0] == texts[1] else ("", "")]
+        yield [heading, ("  now equal" if step.reference == step.prediction else "", "pass")]
         reference, prediction = (text.replace("\n", NEWLINE_MARK) for text in texts)
-        diff = diff_of(Pipeline(()), Row((reference,), prediction))
-        for name, lines in (
-            ("ref  ", side_lines(diff.reference, "reference", room - 5, 3, "empty")),
-            ("pred ", side_lines(diff.prediction, "prediction", room - 5, 3, "empty")),
-        ):
-            yield from ([("     " if number else name, "faint"), *line] for number, line in enumerate(lines))
+        reference_lines, prediction_lines = compared_lines(reference, prediction, room - 5)
+        yield from indented([("ref  ", "faint")], reference_lines)
+        yield from indented([("pred ", "faint")], prediction_lines)
     yield from paragraph(f"match {pipeline.match}", room, "bold accent")

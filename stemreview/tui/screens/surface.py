@@ -5,26 +5,33 @@ travel as widget messages would overtake one another in a burst.
 """
 
 import asyncio
-from collections.abc import Callable
-from typing import ClassVar
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
 
-from textual import events
-from textual.app import ComposeResult
+from textual import events, on
+from textual.app import App, ComposeResult
 from textual.containers import Vertical
+from textual.message import Message
 from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 
 from stemreview.errors import StemreviewError
 from stemreview.tui.lines import Line, hints, paragraph
-from stemreview.tui.widgets.band import Band
-from stemreview.tui.widgets.panels import Listing, Panel
+from stemreview.tui.widgets import Band, Listing, Panel
+
+T = TypeVar("T")
 
 
 class Surface(Screen[None], inherit_bindings=False):
+    """A screen that takes its keys from the app, in order, and paints itself whole."""
+
     AUTO_FOCUS = ""
     ALLOW_SELECT = False
     EXCLUSIVE: ClassVar[bool] = False
-    """Whether a thread is using the review, so that nothing else may."""
+    """Whether a thread is using the review, so that no other screen may."""
+
+    class Changed(Message):
+        """Something other than a key has changed the session, so there may be new work."""
 
     def __init__(self, classes: str | None = None) -> None:
         super().__init__(classes=classes)
@@ -35,31 +42,41 @@ class Surface(Screen[None], inherit_bindings=False):
         self.ready.set()
 
     def press(self, name: str) -> None:
-        """Act on a key, by its name in the key table."""
+        """Act on a key, by its name in the key table, or on a click such as `line:3`."""
         raise NotImplementedError
-
-    async def take(self, name: str, event: events.Key | None) -> None:
-        self.attempt(lambda: self.press(name))
-
-    def paste(self, text: str) -> None:
-        """Outside a text box, pasted text is no command."""
 
     def paint(self) -> None:
         raise NotImplementedError
 
-    def complain(self, error: StemreviewError) -> None:
+    def show_error(self, error: StemreviewError) -> None:
         raise NotImplementedError
+
+    async def receive(self, name: str, event: events.Key | None) -> None:
+        self.attempt(lambda: self.press(name))
+
+    def paste(self, text: str) -> None:
+        """Pasted text is ignored outside a text box."""
 
     def step(self) -> bool:
         """Do a millisecond or two of background work. Returns whether there was any."""
         return False
 
-    def attempt(self, action: Callable[[], object]) -> None:
-        try:
-            action()
-        except StemreviewError as error:
-            self.complain(error)
+    def poll(self) -> bool:
+        """Look for changes on disk. Returns whether there were any."""
+        return False
 
+    def attempt(self, action: Callable[[], object]) -> bool:
+        """Call an action and show any error. Returns whether it succeeded and returned a true value."""
+        try:
+            return bool(action())
+        except StemreviewError as error:
+            self.show_error(error)
+            self.app.post_message(self.Changed())
+            return False
+
+    @on(events.Resize)
+    @on(events.ScreenResume)
+    @on(Panel.Exposed)
     def repaint(self) -> None:
         """Paint soon, once for any number of calls."""
         if not self._paint_due:
@@ -68,84 +85,71 @@ class Surface(Screen[None], inherit_bindings=False):
 
     def _paint_now(self) -> None:
         self._paint_due = False
-        stack = self.app.screen_stack
-        blocked = any(isinstance(each, Surface) and each.EXCLUSIVE and each is not self for each in stack)
-        if self in stack and self.size.width and not blocked:
-            self.paint()
+        if self in active_screens(self.app) and self.size.width:
+            self.attempt(self.paint)
 
-    def on_resize(self) -> None:
-        self.repaint()
 
-    def on_screen_resume(self) -> None:
-        self.repaint()
-
-    def on_panel_resized(self, _: Panel.Resized) -> None:
-        self.repaint()
+def active_screens(app: App[Any]) -> list[Surface]:
+    """The screens that may use the review now, the top one first."""
+    screens = [screen for screen in reversed(app.screen_stack) if isinstance(screen, Surface)]
+    return [screen for screen in screens if screen.EXCLUSIVE] or screens
 
 
 class Dialog(Surface, ModalScreen[None], inherit_bindings=False):
     """A box over the main screen, with key hints at its foot. Escape closes it."""
 
-    def __init__(self, size: str) -> None:
-        super().__init__(classes=size)
+    def __init__(self, classes: str, *body: Widget) -> None:
+        super().__init__(classes)
         self.foot = Band("foot")
-
-    def body(self) -> list[Widget]:
-        raise NotImplementedError
+        self._body = body
 
     def compose(self) -> ComposeResult:
-        yield Vertical(*self.body(), self.foot, id="box")
+        yield Vertical(*self._body, self.foot, id="box")
 
     def close(self) -> None:
         if self.app.screen is self:
             self.app.pop_screen()
 
-    def complain(self, error: StemreviewError) -> None:
-        """Errors are read on the main screen, where they have room."""
+    def show_error(self, error: StemreviewError) -> None:
+        """Errors are shown on the main screen, where they have room."""
         self.close()
-        if isinstance(self.app.screen, Surface):
-            self.app.screen.complain(error)
+        active_screens(self.app)[-1].show_error(error)
 
-    def said(self, text: str, roles: str) -> list[Line]:
-        """Lines for above the hints."""
+    def remark(self, text: str, roles: str) -> list[Line]:
+        """Wrap a text to the dialog's width."""
         lines = paragraph(text, self.foot.size.width - 2, roles) if text else ()
         return [[(" ", ""), *line] for line in lines]
 
-    def hint(self, *pairs: tuple[str, str], above: list[Line] | None = None) -> None:
-        self.foot.show(
-            [*(above or ()), [(" ", ""), *hints([*pairs, ("esc", "back")], self.foot.size.width - 1)]]
-        )
+    def show_hints(self, captions: dict[str, str], above: Sequence[Line] = ()) -> None:
+        self.foot.show([*above, hints({**captions, "esc": "back"}, self.foot.size.width)])
 
 
-class ListDialog(Dialog):
-    """A dialog around one list, with the usual keys for its cursor."""
+class ListDialog(Dialog, Generic[T]):
+    """A dialog around a list of entries, with the usual keys for its cursor."""
 
-    def __init__(self, size: str) -> None:
-        super().__init__(size)
-        self.listing = Listing("list")
-        self.cursor = 0
+    listing: Listing
+    entries: Sequence[T] = ()
+    cursor = 0
 
-    @property
-    def count(self) -> int:
+    def line(self, entry: T, room: int) -> Line:
         raise NotImplementedError
 
-    def body(self) -> list[Widget]:
-        return [self.listing]
+    def pick(self) -> None:
+        """Act on the entry under the cursor, which has been clicked."""
+
+    def show_entries(self, title: Line, subtitle: Line | None = None) -> None:
+        entries = self.entries
+        self.listing.caption(title, subtitle)
+        self.listing.show(len(entries), lambda number, room: self.line(entries[number], room), self.cursor)
 
     def press(self, name: str) -> None:
-        page = self.listing.rows
+        page, count = self.listing.rows, len(self.entries)
         moves = {"j": 1, "down": 1, "k": -1, "up": -1, "pagedown": page, "pageup": -page}
-        moves |= {"home": -self.count, "end": self.count}
+        moves |= {"home": -count, "end": count}
         if name in moves:
-            self.cursor = max(0, min(self.cursor + moves[name], self.count - 1))
+            self.cursor = max(0, min(self.cursor + moves[name], count - 1))
+        elif name.startswith("line:") and (clicked := int(name.removeprefix("line:"))) < count:
+            self.cursor = clicked
+            self.pick()
         elif name in ("escape", "q"):
             self.close()
-
-    def picked(self) -> None:
-        """A click has moved the cursor."""
-
-    def on_listing_picked(self, message: Listing.Picked) -> None:
-        if self.app.screen is self and message.line < self.count:
-            self.cursor = message.line
-            self.attempt(self.picked)
-            self.repaint()

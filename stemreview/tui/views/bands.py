@@ -1,21 +1,27 @@
 """The single lines around the scoreboard and the queue."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
 from stemreview.analysis import sample_score
-from stemreview.diff import one_line, visible
+from stemreview.diff import one_line, visible, width
 from stemreview.figures import counted
 from stemreview.files import short
-from stemreview.review import SAMPLE, Confusion, Mark
+from stemreview.review import SAMPLE, Mark
+from stemreview.scorer import DEFAULT_RULE
 from stemreview.store import Verdict
-from stemreview.tui.lines import Line, cells, hints, hung, joined, spread
+from stemreview.tui.lines import Line, cells, hanging, hints, joined, spread
 from stemreview.tui.session import Session, Status
-from stemreview.tui.views.words import verdict_hints
+from stemreview.tui.views.words import score_change, switch, verdict_hints
 
 _STATUS_LINES = 4
 _SIGNS = {"": "›", "pass": "✓", "warn": "!", "fail": "✗"}
+_WIDTH_FOR_EFFECTS = 110
+_HINTS = {
+    "r": "bad ref", "s": "unsure", "b": "group", "u": "undo", "n": "note", "f": "filter", "p": "pipeline",
+    "S": "suggest", "v": "compare", "e": "export", "q": "quit", "?": "help",
+}  # fmt: skip
 
 
 def title(session: Session, room: int) -> Line:
@@ -28,21 +34,20 @@ def title(session: Session, room: int) -> Line:
         [("read-only", "bold fail @!")] if review.log.read_only else [],
         [("blind", "warn")] if review.request.blind else [],
         [(f"! {counted(len(session.warnings), 'warning')}", "bold warn @!")] if session.warnings else [],
-        [(f"{len(session.done):,} saved", "pass")] if session.done else [],
+        [(f"{len(session.actions):,} saved", "pass")] if session.actions else [],
     ]
     spare = room - cells(left) - cells(joined(flags)) - 4
     folder = _tail(short(review.log.folder), max(12, spare * 2 // 3))
-    places: tuple[Line, ...] = (
-        [(f"{one_line(review.reviewer)} → {folder}/", "faint @!")],
-        [(f"→ {folder}/", "faint @!")],
-        [],
-    )
-    place = next(each for each in places if cells(each) <= max(0, spare))
-    return spread(left, joined([place, *flags]), room)
+    places = (f"{one_line(review.reviewer)} → {folder}/", f"→ {folder}/")
+    return spread(left, joined([_first_fitting(places, spare, "faint @!"), *flags]), room)
+
+
+def _first_fitting(texts: Iterable[str], room: int, roles: str) -> Line:
+    return next(([(text, roles)] for text in texts if width(text) <= room), [])
 
 
 def _tail(path: Path, room: int) -> str:
-    """The end of a path says most."""
+    """Shorten a path by dropping its first folders."""
     parts = list(path.parts)
     while len(parts) > 1 and len("/".join(parts)) > room:
         del parts[0]
@@ -50,42 +55,40 @@ def _tail(path: Path, room: int) -> str:
 
 
 def stages(session: Session, room: int) -> Line:
-    """The digit keys. Stages that are off give way first. With room, each shows the effect of a toggle."""
+    """The stages on the digit keys. Where room is short, those that are off are dropped first."""
     review = session.review
     pipeline, results = review.pipeline, review.results
     if results.progress < 1:
         origin: Line = [(f"scoring {results.progress:.0%}", "warn")]
     elif pipeline == review.saved:
-        origin = [(review.origin, "faint @p")]
+        origin = [(one_line(review.origin), "faint @p")]
     else:
         origin = [("w", "key @w"), (" saves", "warn @w")]
-    rest = [one_line(name) for name in pipeline.stages if name not in session.digits]
+    keyless = [one_line(name) for name in pipeline.stages if name not in session.stage_keys]
     more: list[Line] = [
-        [(f"+{rest[0]}" + ",…" * (len(rest) > 1), "bold @p")] if rest else [],
-        [(f"match {pipeline.match}", "bold @p")] if pipeline.match != "exact" else [],
+        [(f"+{keyless[0]}" + ",…" * (len(keyless) > 1), "bold @p")] if keyless else [],
+        [(f"match {one_line(pipeline.match)}", "bold @p")] if pipeline.match != DEFAULT_RULE else [],
     ]
     right = joined([*more, origin])
-    wide = room >= 110
-    shown = {name: _stage(session, digit, name, wide) for digit, name in enumerate(session.digits, 1)}
-    for name in reversed(session.digits):
+    shown = {name: _stage(session, name, room >= _WIDTH_FOR_EFFECTS) for name in session.stage_keys}
+    for name in reversed(session.stage_keys):
         if cells(joined(shown.values())) + cells(right) + 3 > room and name not in pipeline.stages:
             del shown[name]
-    others: Line = []
-    fitting = len(shown)
-    while len(shown) > 1 and cells(joined([*shown.values(), others])) + cells(right) + 2 > room:
+    hidden: Line = []
+    count = len(shown)
+    while len(shown) > 1 and cells(joined([*shown.values(), hidden])) + cells(right) + 2 > room:
         shown.popitem()
-        others = [(f"+{fitting - len(shown)} on", "bold @p")]
-    return spread([(" ", ""), *joined([*shown.values(), others])], right, room)
+        hidden = [(f"+{count - len(shown)} on", "bold @p")]
+    return spread([(" ", ""), *joined([*shown.values(), hidden])], right, room)
 
 
-def _stage(session: Session, digit: int, name: str, with_effect: bool) -> Line:
-    on = name in session.review.pipeline.stages
-    line = [(f"{digit} ", "key"), ("● " if on else "○ ", "pass" if on else "faint")]
-    line.append((one_line(name), "" if on else "faint"))
-    effect = session.if_toggled.get(name)
-    if with_effect and effect and (change := effect[session.worklist.contestant]):
-        line.append((f" {change:+,}", "pass" if change > 0 else "muted"))
-    return [(text, f"{roles} @{digit}") for text, roles in line]
+def _stage(session: Session, name: str, with_effect: bool) -> Line:
+    key, on = session.stage_keys[name], name in session.review.pipeline.stages
+    line = [*switch(key, on), (one_line(name), "" if on else "faint")]
+    effects = session.scoring.toggle_effects.get(name)
+    if with_effect and effects and (change := effects[session.worklist.contestant]):
+        line = joined([line, [score_change(change)]], " ")
+    return [(text, f"{roles} @{key}") for text, roles in line]
 
 
 def audit(session: Session, room: int, *, with_counts: bool = True) -> Line:
@@ -95,33 +98,28 @@ def audit(session: Session, room: int, *, with_counts: bool = True) -> Line:
         found = sample_score(results, worklist.contestant, worklist.seed)
         return [(" sample: ", "faint"), (str(found), "bold" if found.judged else "muted")]
     tallies = [results.tally_so_far(number) for number in results.numbers]
-    checked = f"{sum(each.checked_passes for each in tallies):,}/{sum(each.passes for each in tallies):,}"
-    assumption = [(f"“after review” assumes the unchecked passes are right ({checked} checked)", "faint")]
+    checked = f"{sum(tally.checked_passes for tally in tallies):,}/{sum(tally.passes for tally in tallies):,}"
+    assumption = f"“after review” assumes the unchecked passes are right ({checked} checked)"
     counts = results.confusion_so_far()
     if not counts.total or not with_counts:
-        return [(" ", ""), *assumption]
-    left = [(" scorer ", "faint @A"), *confusion(counts)]
-    endings: tuple[Line, ...] = (
-        assumption,
-        [(f"{checked} passes checked", "faint")],
-        [(f"{checked} checked", "faint")],
-        [],
-    )
-    return spread(left, next(each for each in endings if not each or cells(left + each) + 2 <= room), room)
+        return [(f" {assumption}", "faint")]
+    passes = _true_and_false("passes", counts.true_pass, counts.false_pass)
+    fails = _true_and_false("fails", counts.true_fail, counts.false_fail)
+    left = [(" scorer ", "faint @A"), *joined([passes, fails], " · ")]
+    endings = (assumption, f"{checked} passes checked", f"{checked} checked")
+    return spread(left, _first_fitting(endings, room - cells(left) - 2, "faint"), room)
 
 
-def confusion(counts: Confusion) -> Line:
-    def pair(true: int, false: int, outcome: str) -> Line:
-        wrong = "bold algorithm" if false else "muted"
-        return [(f"{outcome}: ", "muted"), (f"{true:,} true, ", "muted"), (f"{false:,} false", wrong)]
-
-    passes = pair(counts.true_pass, counts.false_pass, "passes")
-    return joined([passes, pair(counts.true_fail, counts.false_fail, "fails")], " · ")
+def _true_and_false(outcome: str, true: int, false: int) -> Line:
+    return [
+        (f"{outcome}: {true:,} true, ", "muted"),
+        (f"{false:,} false", "bold algorithm" if false else "muted"),
+    ]
 
 
 def status(message: Status, room: int) -> Iterator[Line]:
     lead = [(f" {_SIGNS[message.tone]} ", f"bold {message.tone or 'accent'}")]
-    return islice(hung(lead, [(visible(message.text), message.tone or "muted")], room), _STATUS_LINES)
+    return islice(hanging(lead, [(visible(message.text), message.tone or "muted")], room), _STATUS_LINES)
 
 
 def prompt(session: Session) -> Status:
@@ -133,12 +131,11 @@ def prompt(session: Session) -> Status:
     if mark is Mark.STALE:
         return Status("The text has changed since its verdict. y reconfirms it; m or a judges anew.")
     if mark is Mark.CONFLICT:
-        inside = session.worklist.filter == "conflict"
-        return Status(
-            "Reviewers disagree. " + ("m or a settles it." if inside else "f c lists it to settle.")
-        )
-    said = session.review.marks.standing(at).statements
-    if {each.reviewer for each in said if each.verdict is Verdict.BAD_REFERENCE} - {session.review.reviewer}:
+        remedy = "m or a settles it." if session.worklist.filter == "conflict" else "f c lists it to settle."
+        return Status(f"Reviewers disagree. {remedy}")
+    statements = session.review.marks.standing(at).statements
+    objectors = {statement.reviewer for statement in statements if statement.verdict is Verdict.BAD_REFERENCE}
+    if objectors - {session.review.reviewer}:
         return Status("Another reviewer calls the reference bad. To overrule: f r, then m or a.")
     if mark is not Mark.NONE:
         return Status("Judged. Another verdict replaces yours, x clears it, and Space moves on.")
@@ -149,16 +146,4 @@ def prompt(session: Session) -> Status:
 
 def keys(session: Session, room: int) -> Line:
     at = session.worklist.current
-    pairs = [
-        *verdict_hints(at is not None and session.results.passes(at)),
-        *[("r", "bad ref"), ("s", "unsure"), ("b", "group"), ("u", "undo"), ("n", "note"), ("f", "filter")],
-        *[
-            ("p", "pipeline"),
-            ("S", "suggest"),
-            ("v", "compare"),
-            ("e", "export"),
-            ("q", "quit"),
-            ("?", "help"),
-        ],
-    ]
-    return [(" ", ""), *hints(pairs, room - 1)]
+    return hints(verdict_hints(at is not None and session.results.passes(at)) | _HINTS, room)

@@ -1,8 +1,8 @@
-"""The scoreboard: as many columns as fit, the most telling first."""
+"""The scoreboard: as many columns as fit, the most important first."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import zip_longest
-from typing import NamedTuple
 
 from stemreview.analysis import wilson
 from stemreview.diff import fit
@@ -15,23 +15,15 @@ from stemreview.tui.views.names import short_name, widest_name
 _GAP = 2
 _BAR = ""
 _NARROWEST_NAME = 14
-_MATRIX, _WIDTH_FOR_MATRIX = 33, 135
+_MATRIX_CELLS, _WIDTH_FOR_MATRIX = 33, 135
 _NARROWEST_BAR, _WIDEST_BAR = 6, 48
-
-
-class _Column(NamedTuple):
-    """Where room is short, the columns with the highest rank go first."""
-
-    heading: str
-    rank: int
-    cells: list[Line]
 
 
 def board(session: Session, room: int, rows: int) -> Iterator[Line]:
     """The scores and, where there is room beside them, the scorer against the verdicts."""
     if not has_matrix(room):
         return _scores(session, room, rows)
-    left = room - _MATRIX
+    left = room - _MATRIX_CELLS
     pairs = zip_longest(_scores(session, left - 4, rows), _matrix(session.results.confusion_so_far()))
     return ([*pad(scores or [], left), *(matrix or [])] for scores, matrix in pairs)
 
@@ -53,40 +45,39 @@ def _matrix(counts: Confusion) -> Iterator[Line]:
 
 
 def _scores(session: Session, room: int, rows: int) -> Iterator[Line]:
-    """The heading, and a window of `rows` contestants that holds the current one."""
-    order = session.order
-    first = max(0, min(order.index(session.worklist.contestant) - rows // 2, len(order) - rows))
-    shown = order[first : first + rows]
-    numbered = f"{order.index(session.worklist.contestant) + 1} of {len(order)}"
-    columns = [each for each in _columns(session, shown) if any(each.cells)]
-    widths = {each.heading: max(len(each.heading), *map(cells, each.cells)) for each in columns}
+    """The headings, and a window of `rows` contestants that holds the current one."""
+    order, current = session.order, session.worklist.contestant
+    first = max(0, min(order.index(current) - rows // 2, len(order) - rows))
+    table = {number: _row(session, number) for number in order[first : first + rows]}
+    widths = {
+        heading: max(len(heading), *(cells(row[heading][1]) for row in table.values()))
+        for heading in table[current]
+        if any(row[heading][1] for row in table.values())
+    }
     widths[_BAR] = _NARROWEST_BAR
-    name = max(len("contestant"), widest_name(session, _NARROWEST_NAME))
+    name_cells = max(len("contestant"), widest_name(session, _NARROWEST_NAME))
 
     def spare() -> int:
-        return room - 2 - name - sum(widths[each.heading] + _GAP for each in columns)
+        return room - 2 - name_cells - sum(widths.values()) - _GAP * len(widths)
 
-    while spare() < 0 and columns[1:]:
-        columns.remove(max(columns, key=lambda each: each.rank))
-    name = max(name, widest_name(session, name + spare()))
-    widths[_BAR] = min(_WIDEST_BAR, _NARROWEST_BAR + max(0, spare()))
+    while spare() < 0 and len(widths) > 1:
+        del widths[max(widths, key=lambda heading: table[current][heading][0])]
+    name_cells = max(name_cells, widest_name(session, name_cells + spare()))
+    if _BAR in widths:
+        widths[_BAR] = min(_WIDEST_BAR, _NARROWEST_BAR + max(0, spare()))
 
-    def line(first: Piece, parts: Iterator[Line]) -> Line:
-        pairs = zip(columns, parts, strict=True)
-        return joined([[first], *(pad(part, widths[each.heading], right=True) for each, part in pairs)])
+    def line(name: Piece, parts: Iterator[Line]) -> Line:
+        return joined([[name], *map(partial(pad, right=True), parts, widths.values())])
 
-    heading = fit("contestant" if shown == order else numbered, name)
-    yield [("  ", ""), *line((heading, "faint"), ([(each.heading, "faint")] for each in columns))]
-    for place, number in enumerate(shown):
+    title = "contestant" if len(table) == len(order) else f"{order.index(current) + 1} of {len(order)}"
+    yield [("  ", ""), *line((fit(title, name_cells), "faint"), ([(heading, "faint")] for heading in widths))]
+    for number, row in table.items():
         parts = (
-            _bar(session, number, widths[_BAR]) if c.heading == _BAR else c.cells[place] for c in columns
+            _bar(session, number, widths[_BAR]) if heading == _BAR else row[heading][1] for heading in widths
         )
-        current = number == session.worklist.contestant
-        pieces = [
-            ("▸ " if current else "  ", "accent"),
-            *line((short_name(session, number, name), ""), parts),
-        ]
-        yield [(text, f"{'bold' * current} {roles} @contestant:{number}") for text, roles in pieces]
+        pointer, weight = ("▸ ", "bold") if number == current else ("  ", "")
+        pieces = [(pointer, "accent"), *line((short_name(session, number, name_cells), ""), parts)]
+        yield [(text, f"{weight} {roles} @contestant:{number}") for text, roles in pieces]
 
 
 def _bar(session: Session, number: int, room: int) -> Line:
@@ -95,20 +86,14 @@ def _bar(session: Session, number: int, room: int) -> Line:
     return bar(tally.rate, room, "pass", max(0, after - tally.rate))
 
 
-def _columns(session: Session, shown: list[int]) -> list[_Column]:
-    rows = [_row(session, number) for number in shown]
-    return [
-        _Column(heading, rank, [row[heading][1] for row in rows]) for heading, (rank, _) in rows[0].items()
-    ]
-
-
 def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
-    review, results = session.review, session.results
-    tally, cohorts = results.tally_so_far(number), review.results.item_sets
+    """Each column's rank and cell. Where room is short, the columns with the highest rank are dropped."""
+    results, scoring = session.results, session.scoring
+    tally = results.tally_so_far(number)
     final = "" if results.progress == 1 else "faint"
     error_rate = results.error_rate(number) if results.is_explained else None
-    recorded = next(iter(session.recorded[number]), None) if session.recorded else None
-    item_set = next(place for place, cohort in enumerate(cohorts, 1) if number in cohort)
+    recorded = next(iter(scoring.recorded[number]), None) if scoring.recorded else None
+    item_set = next(place for place, members in enumerate(results.item_sets, 1) if number in members)
     settled = tally.judged_fails == tally.fails
 
     def notable(count: int) -> Line:
@@ -118,7 +103,7 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
     if tally.adjudicated_total != tally.total:
         after.append((f" of {tally.adjudicated_total:,}", "muted"))
     return {
-        "set": (2, [(str(item_set), "warn")] if len(cohorts) > 1 else []),
+        "set": (2, [(str(item_set), "warn")] if len(results.item_sets) > 1 else []),
         "passed": (1, [(f"{tally.passed:,}", final), (f"/{tally.total:,}", "muted")]),
         _BAR: (8, [("", "")]),
         "score": (3, [(percent(tally.rate) if tally.total else "–", final)]),
@@ -128,9 +113,9 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
         "differs": (6, notable(recorded.differs if recorded else 0)),
         "judged": (7, [(f"{tally.judged_fails:,}/{tally.fails:,}", "pass" if settled else "muted")]),
         "after review": (5, after),
-        "disagrees": (6, notable(session.disagreements.get(number, 0))),
+        "disagrees": (6, notable(scoring.disagreements.get(number, 0))),
         "risky": (9, notable(results.risky_count(number) if results.is_explained else 0) or [("·", "faint")]),
-        "unparsed": (6, notable(len(review.dataset.contestants[number].unparsed))),
+        "unparsed": (6, notable(len(results.dataset.contestants[number].unparsed))),
         "stale": (9, notable(tally.stale)),
         "conflicts": (9, notable(tally.conflicts)),
     }

@@ -9,9 +9,9 @@ from stemreview.diff import fit, one_line, visible
 from stemreview.review import MARKS, Mark, label_of
 from stemreview.scorer import Pipeline, Row, deciding_stages, would_pass_under, would_pass_with
 from stemreview.store import Statement, Verdict, changed_part
-from stemreview.tui.lines import Line, Piece, clip, hung, joined
+from stemreview.tui.lines import Line, Piece, clip, hanging, joined
 from stemreview.tui.session import Session
-from stemreview.tui.views.diffs import diff_of, side_lines
+from stemreview.tui.views.diffs import compared_lines, diff_of, side_lines
 from stemreview.tui.views.words import CAUSES, labelled, outcome
 
 _LONGEST_TRIED = 5000
@@ -23,7 +23,7 @@ _INDENT: Line = [("  ", "")]
 def detail_title(session: Session, at: Position) -> Line:
     results = session.results
     line = [(one_line(session.item(at)), "bold"), (" ", ""), outcome(results.passes(at))]
-    if at.item in session.review.dataset.contestants[at.contestant].unparsed:
+    if at.item in session.dataset.contestants[at.contestant].unparsed:
         line.append((" the response is not valid JSON", ""))
     elif cause := results.cause(at):
         extra = results.extra_text(at)
@@ -34,15 +34,14 @@ def detail_title(session: Session, at: Position) -> Line:
 
 
 def legend(session: Session, more: bool) -> Line:
-    view: Line = [("normalized", "warn")] if session.normalized else [("forgiven", "forgiven")]
-    return joined(
-        [[("J more", "accent")] if more else [], [("lacking", "wanted")], [("extra", "unwanted")], view], " "
-    )
+    view = ("normalized", "warn") if session.normalized else ("forgiven", "forgiven")
+    pieces = [("J more", "accent")] * more + [("lacking", "wanted"), ("extra", "unwanted"), view]
+    return joined(([piece] for piece in pieces), " ")
 
 
 def detail(session: Session, at: Position, room: int, rows: int) -> Iterator[Line]:
     """Unless the session is expanded, the texts are folded and the context takes what rows are left."""
-    row = session.review.dataset.row(at)
+    row = session.dataset.row(at)
     gap: list[Line] = [[]] if rows >= _ROOMY_ROWS else []
     verdicts = list(_verdicts(session, at, row, room))
     texts = _texts(session, row, room, None if session.expanded else max(3, (rows - 4) // 2), gap)
@@ -51,39 +50,31 @@ def detail(session: Session, at: Position, room: int, rows: int) -> Iterator[Lin
     for line in chain(verdicts and verdicts + gap, texts, gap, findings and findings + gap):
         used += 1
         yield line
-    yield from _surroundings(session, at, row, room, None if session.expanded else rows - used)
+    yield from _context(session, at, row, room, None if session.expanded else rows - used)
 
 
 def _texts(session: Session, row: Row, room: int, rows: int | None, gap: list[Line]) -> Iterator[Line]:
     diff = diff_of(session.review.pipeline, row, session.normalized)
-    nothing = "empty after normalization" if session.normalized else "empty"
+    empty = "empty after normalization" if session.normalized else "empty"
+    no_reference = empty if row.references else "none given"
+    no_prediction = "no output" if row.prediction is None else empty
     several = f" (closest of {len(row.references)})" if len(row.references) > 1 else ""
     if diff.cut_short:
         yield from _caution("The texts are long, so this diff is cut short.", room)
     yield [("reference", "bold muted"), (several, "faint")]
-    yield from side_lines(
-        diff.reference, "reference", room, rows, nothing if row.references else "none given", diff.prediction
-    )
-    yield from gap
-    yield [("prediction", "bold muted")]
-    yield from side_lines(
-        diff.prediction,
-        "prediction",
-        room,
-        rows,
-        "no output" if row.prediction is None else nothing,
-        diff.reference,
-    )
+    yield from side_lines(diff.reference, "reference", room, rows, no_reference, diff.prediction)
+    yield from [*gap, [("prediction", "bold muted")]]
+    yield from side_lines(diff.prediction, "prediction", room, rows, no_prediction, diff.reference)
     for remark in diff.remarks:
         yield from _caution(remark, room)
 
 
 def _caution(text: str, room: int) -> Iterator[Line]:
-    return hung([("! ", "bold warn")], [(visible(text), "warn")], room)
+    return hanging([("! ", "bold warn")], [(visible(text), "warn")], room)
 
 
 def _entry(name: str, body: Iterable[Piece], room: int) -> Iterator[Line]:
-    return hung([], [(f"{name} ", "faint"), *body], room, _INDENT)
+    return hanging([], [(f"{name} ", "faint"), *body], room, _INDENT)
 
 
 def _verdicts(session: Session, at: Position, row: Row, room: int) -> Iterator[Line]:
@@ -104,19 +95,17 @@ def _verdicts(session: Session, at: Position, row: Row, room: int) -> Iterator[L
         else:
             was = old.prediction if part == "prediction" else " | ".join(old.references)
             now = row.prediction if part == "prediction" else " | ".join(row.references)
-            diff = diff_of(Pipeline(()), Row((was or "",), now))
-            yield [("was", "faint")]
-            yield from side_lines(diff.reference, "reference", room, 3, "empty")
-            yield [("now", "faint")]
-            yield from side_lines(diff.prediction, "prediction", room, 3, "empty")
+            was_lines, now_lines = compared_lines(was or "", now or "", room)
+            yield from [[("was", "faint")], *was_lines, [("now", "faint")], *now_lines]
 
 
 def _statement(statement: Statement, passed: bool, about: str, room: int) -> Iterator[Line]:
-    said = labelled(label_of(passed, MARKS[statement.verdict])) if statement.verdict else ("note", "muted")
-    line = [(said[0], f"bold {said[1]}"), (f" by {one_line(statement.reviewer)}{about}", "muted")]
+    verdict = statement.verdict
+    text, roles = labelled(label_of(passed, MARKS[verdict])) if verdict else ("note", "muted")
+    line = [(text, f"bold {roles}"), (f" by {one_line(statement.reviewer)}{about}", "muted")]
     if statement.note:
         line.append((f"  “{visible(statement.note)}”", ""))
-    return hung([], line, room, _INDENT)
+    return hanging([], line, room, _INDENT)
 
 
 @lru_cache(maxsize=256)
@@ -140,32 +129,33 @@ def _findings(session: Session, at: Position, row: Row, room: int) -> Iterator[L
         options = named or [[(f"match {' or '.join(rules[:2])}", "muted")]]
         yield from _entry("passes thanks to:" if passed else "would pass with:", joined(options, ", "), room)
     recorded = review.dataset.contestants[at.contestant].recorded
-    said = [
-        [(f"{one_line(each.metric)} ", "muted"), outcome(theirs), (" (differs)" * (theirs != passed), "warn")]
-        for each in recorded
-        if (theirs := each.outcomes[at.item]) is not None
+    outcomes = [
+        [(f"{one_line(score.metric)} ", "muted"), *_other_outcome(score.outcomes[at.item], passed, "differs")]
+        for score in recorded
+        if score.outcomes[at.item] is not None
     ]
-    if said:
-        yield from _entry(f"{recorded[0].tool} recorded:", joined(said, ", "), room)
+    if outcomes:
+        yield from _entry(f"{one_line(recorded[0].tool)} recorded:", joined(outcomes, ", "), room)
     if review.opinion and (remark := review.opinion.on(at)):
-        line = (
-            []
-            if remark.passed is None
-            else [outcome(remark.passed), (" (disagrees)" * (remark.passed != passed), "warn")]
-        )
+        line = _other_outcome(remark.passed, passed, "disagrees")
         line.append((f" {remark.score:.3g}" if remark.score is not None else "", ""))
         line.append((f" {visible(remark.feedback or '')}", "muted"))
         yield from _entry(f"opinion ({fit(review.opinion.name, 16).rstrip()}):", line, room)
 
 
+def _other_outcome(other: bool | None, passed: bool, verb: str) -> Line:
+    """Another scorer's outcome, with `verb` after it where it is not this scorer's."""
+    return [] if other is None else [outcome(other), (f" ({verb})" * (other != passed), "warn")]
+
+
 def _stage(session: Session, name: str, passed: bool) -> Line:
-    key = str(session.digits.index(name) + 1) if name in session.digits else "p"
+    key = session.stage_keys.get(name)
     off = not passed and name in session.review.pipeline.stages
-    return [(f"{key} " * (key != "p"), "key"), (one_line(name) + " off" * off, "")]
+    return [(f"{key} " if key else "", "key"), (one_line(name) + " off" * off, "")]
 
 
-def _surroundings(session: Session, at: Position, row: Row, room: int, rows: int | None) -> Iterator[Line]:
-    contestant = session.review.dataset.contestants[at.contestant]
+def _context(session: Session, at: Position, row: Row, room: int, rows: int | None) -> Iterator[Line]:
+    contestant = session.dataset.contestants[at.contestant]
     output = contestant.full_outputs[at.item] if contestant.full_outputs else None
     parts = {
         "references:": " | ".join(row.references) if len(row.references) > 1 else "",
@@ -177,20 +167,15 @@ def _surroundings(session: Session, at: Position, row: Row, room: int, rows: int
     for name, text in present.items():
         if rows is None:
             yield from _entry(name, [(visible(text), "muted")], room)
-            continue
-        share = max(1, rows // len(present))
-        whole = list(islice(_entry(name, [(visible(text[: room * (share + 1)]), "muted")], room), share + 1))
-        if len(whole) > share:
-            # Line breaks give way to marks, so that more of the text fits.
-            whole = list(
-                islice(_entry(name, [(one_line(text[: room * (share + 1)]), "muted")], room), share + 1)
-            )
-        if len(whole) > share:
-            whole[share - 1 :] = [
-                [
-                    *clip([*whole[share - 1], *whole[share][1:]], room - 6),
-                    (" c", "key @c"),
-                    (" all", "faint @c"),
-                ]
-            ]
-        yield from whole
+        else:
+            yield from _folded_entry(name, text, room, max(1, rows // len(present)))
+
+
+def _folded_entry(name: str, text: str, room: int, rows: int) -> list[Line]:
+    """If the text overruns its rows, its line breaks become marks. If it still does, it is cut."""
+    for shown in (visible, one_line):
+        lines = list(islice(_entry(name, [(shown(text[: room * (rows + 1)]), "muted")], room), rows + 1))
+        if len(lines) <= rows:
+            return lines
+    *whole, last, overflow = lines
+    return [*whole, [*clip(last + overflow[1:], room - 6), (" c", "key"), (" all", "faint")]]

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 
+from stemreview.data import Position
 from stemreview.diff import (
     Diff,
     Span,
@@ -17,7 +18,8 @@ from stemreview.diff import (
     width,
 )
 from stemreview.scorer import Pipeline, Row, Side
-from stemreview.tui.lines import Line, Piece, cells, clip, hung
+from stemreview.tui.lines import Line, Piece, cells, clip, hanging
+from stemreview.tui.session import Session
 
 _GUTTER: Line = [("▏", "line")]
 _HALF_WORD_AT_END = re.compile(r"(?<=\S) [!-~]{0,12}$")
@@ -33,11 +35,8 @@ def diff_of(pipeline: Pipeline, row: Row, normalized: bool = False) -> Diff:
 
 def _pieces(spans: Sequence[Span], side: Side, keep: int | None) -> Iterator[Piece]:
     """With `keep`, a long span shows only that many characters at each end."""
-    roles = {
-        Tone.EQUAL: "",
-        Tone.FORGIVEN: "forgiven",
-        Tone.COUNTED: "wanted" if side == "reference" else "unwanted",
-    }
+    counted = "wanted" if side == "reference" else "unwanted"
+    roles = {Tone.EQUAL: "", Tone.FORGIVEN: "forgiven", Tone.COUNTED: counted}
     for span in spans:
         ends = keep and (keep * 2 if span.tone is Tone.COUNTED else keep)
         if not ends or len(span.text) <= 2 * ends + 16:
@@ -51,7 +50,7 @@ def _pieces(spans: Sequence[Span], side: Side, keep: int | None) -> Iterator[Pie
         yield from ((before, roles[span.tone]), (f" ‹{hidden:,} more› ", "faint"), (after, roles[span.tone]))
 
 
-def _kept(spans: Sequence[Span], area: int) -> int | None:
+def _end_length(spans: Sequence[Span], area: int) -> int | None:
     """How much of each end of a long span to show, or None if the whole text fits in this many cells."""
     start = "".join(span.text[: area + 1] for span in spans[: area + 1])[: area + 1]
     if len(start) <= area and width(start) <= area:
@@ -60,39 +59,52 @@ def _kept(spans: Sequence[Span], area: int) -> int | None:
 
 
 def side_lines(
-    spans: Sequence[Span], side: Side, room: int, rows: int | None, empty: str, other: Sequence[Span] = ()
+    spans: Sequence[Span],
+    side: Side,
+    room: int,
+    rows: int | None,
+    empty: str = "empty",
+    other: Sequence[Span] = (),
 ) -> Iterator[Line]:
-    """One text in a gutter, folded and then cut if it overruns `rows`, or nearly does while `other` does."""
+    """One text in a gutter. It is folded if it overruns `rows`, or nearly does and the `other` side does."""
     if not any(span.text for span in spans):
         yield [*_GUTTER, (f"({empty})", "faint")]
         return
     if rows is None:
-        yield from hung(_GUTTER, _pieces(spans, side, None), room, _GUTTER)
+        yield from hanging(_GUTTER, _pieces(spans, side, None), room, _GUTTER)
         return
     area = max(1, room) * rows
-    keep = _kept(spans, area) or (_kept(other, area) if _kept(spans, area * 3 // 4) else None)
+    keep = _end_length(spans, area * 3 // 4) and (_end_length(spans, area) or _end_length(other, area))
     if keep and len(spans) == 1 >= len(other):
         keep *= 2  # A text with no differences marked has only its two ends to show.
-    for number, line in enumerate(hung(_GUTTER, _pieces(spans, side, keep), room, _GUTTER)):
+    for number, line in enumerate(hanging(_GUTTER, _pieces(spans, side, keep), room, _GUTTER)):
         if number == max(rows, _LINES_NEVER_CUT):
             yield [*_GUTTER, ("‹more›", "faint")]
             return
         yield line
 
 
-def inline(pipeline: Pipeline, row: Row, room: int) -> Line:
+def compared_lines(first: str, second: str, room: int) -> tuple[Iterator[Line], Iterator[Line]]:
+    """A few lines of each text, with every difference between them marked."""
+    diff = diff_of(Pipeline(()), Row((first,), second))
+    return side_lines(diff.reference, "reference", room, 3), side_lines(
+        diff.prediction, "prediction", room, 3
+    )
+
+
+def inline(session: Session, at: Position, room: int) -> Line:
     """One line that shows what is wrong: the prediction's differences, and what it lacks of the reference."""
+    pipeline, row = session.review.pipeline, session.dataset.row(at)
     if not row.prediction:
         return [("(no output)" if row.prediction is None else "(empty)", "faint")]
     diff = diff_of(pipeline, row)
     counted = [span.text for span in diff.reference if span.tone is Tone.COUNTED]
-    plain = (
-        not counted and all(span.tone is Tone.EQUAL for span in diff.prediction) and not pipeline.passes(row)
-    )
+    is_unmarked = not counted and all(span.tone is Tone.EQUAL for span in diff.prediction)
+    unrelated = is_unmarked and not pipeline.passes(row)
     wanted: Line = []
-    if counted or plain:
+    if counted or unrelated:
         text = "…".join(counted) or "".join(span.text for span in diff.reference)
-        wanted = [("  ref ", "faint"), (one_line(text[:room]), "muted" if plain else "wanted")]
+        wanted = [("  ref ", "faint"), (one_line(text[:room]), "muted" if unrelated else "wanted")]
     spare = room - min(cells(wanted), room * 2 // 5)
     return clip([*clip(_around_first_change(diff, spare), spare), *wanted], room)
 
@@ -100,8 +112,8 @@ def inline(pipeline: Pipeline, row: Row, room: int) -> Line:
 def _around_first_change(diff: Diff, room: int) -> Line:
     """The prediction from a little before the first counted difference, if that is out of sight."""
     spans: Sequence[Span] = diff.prediction
-    places = [place for side in (spans, diff.reference) if (place := _first_counted(side)) is not None]
-    before = "".join(span.text for span in spans)[: places[0] if places else 0]
+    place = next(chain(_counted_offsets(spans), _counted_offsets(diff.reference)), 0)
+    before = "".join(span.text for span in spans)[:place]
     lead: Line = []
     if width(before[:room]) > room // 3:
         tail = "".join(split_graphemes(before[-(room // 5) - 2 :])[1:])
@@ -111,11 +123,9 @@ def _around_first_change(diff: Diff, room: int) -> Line:
     return [*lead, *((text.replace("↵\n", "↵").replace("\n", "↵"), roles) for text, roles in pieces)]
 
 
-def _first_counted(spans: Sequence[Span]) -> int | None:
+def _counted_offsets(spans: Sequence[Span]) -> Iterator[int]:
     starts = accumulate((len(span.text) for span in spans), initial=0)
-    return next(
-        (start for start, span in zip(starts, spans, strict=False) if span.tone is Tone.COUNTED), None
-    )
+    return (start for start, span in zip(starts, spans, strict=False) if span.tone is Tone.COUNTED)
 
 
 def _after(spans: Sequence[Span], start: int) -> Iterator[Span]:

@@ -13,12 +13,12 @@ _STAMPED = re.compile(r"samples_(.+)_\d{4}-\d\d-\d\dT[\d.-]+")
 
 
 def short_name(session: Session, contestant: int, room: int) -> str:
-    """Exactly `room` cells, which keep the part that tells the name from the others."""
-    return _shortened(tuple(each.name for each in session.review.dataset.contestants), room)[contestant]
+    """A name in exactly `room` cells, keeping the part that differs from the other names."""
+    return _shortened(tuple(run.name for run in session.dataset.contestants), room)[contestant]
 
 
 def widest_name(session: Session, most: int) -> int:
-    return min(most, max(width(one_line(each.name)) for each in session.review.dataset.contestants))
+    return min(most, max(width(one_line(run.name)) for run in session.dataset.contestants))
 
 
 @lru_cache(maxsize=32)
@@ -32,7 +32,7 @@ def _shortened(names: tuple[str, ...], room: int) -> list[str]:
         start = pair[0][: Prefix.similarity(*pair)]
         for name in pair:
             shared[name] = max(shared[name], start, key=len)
-    cut = [fit(_telling_part(name, shared[name], room), room) for name in names]
+    cut = [fit(_distinct_part(name, shared[name], room), room) for name in names]
     return [
         short if cut.count(short) == 1 else _both_ends(name, shared[name], room)
         for name, short in zip(names, cut, strict=True)
@@ -40,12 +40,12 @@ def _shortened(names: tuple[str, ...], room: int) -> list[str]:
 
 
 def _both_ends(name: str, shared: str, room: int) -> str:
-    """For names that differ twice, as in a model's folder and then in the task."""
+    """Keep the start too, for names that differ twice: in a model's folder and then in the task."""
     head = fit(name, room // 2 + 1)[:-1].rstrip()
-    return fit(head + _telling_part(name, shared, room - width(head)), room)
+    return fit(head + _distinct_part(name, shared, room - width(head)), room)
 
 
-def _telling_part(name: str, shared: str, room: int) -> str:
+def _distinct_part(name: str, shared: str, room: int) -> str:
     if width(one_line(name)) <= room or width(one_line(shared)) + 4 < room:
         return name
     word = re.search(r"[^\W_]*$", shared)

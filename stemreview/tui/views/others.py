@@ -7,41 +7,35 @@ from stemreview.tui.lines import Line, clip, joined
 from stemreview.tui.session import Session
 from stemreview.tui.views.diffs import diff_of, inline, side_lines
 from stemreview.tui.views.names import short_name
-from stemreview.tui.views.words import state, tick
+from stemreview.tui.views.words import outcome_sign, state
 
-_NAME = 13
+_NAME_CELLS = 13
 
 
 def others(session: Session, at: Position, room: int, *, full: bool) -> Iterator[Line]:
-    """Whole diffs, or a line each."""
-    dataset = session.review.dataset
-    own = dataset.row(at).prediction
+    """Each other contestant's prediction: its whole diff if `full`, or else one line."""
+    prediction = session.dataset.row(at).prediction
     for number in session.order:
-        there = dataset.counterpart(at, number)
-        if number == at.contestant or there is None:
+        other = session.dataset.counterpart(at, number)
+        if number == at.contestant or other is None:
             continue
-        row = dataset.row(there)
-        same = bool(own) and row.prediction == own
+        same = bool(prediction) and session.dataset.row(other).prediction == prediction
         if full:
-            yield from prediction_of(session, there, room, same=same)
+            yield from prediction_of(session, other, room, same=same)
         else:
-            lead = [tick(session.results.passes(there)), (f" {short_name(session, number, _NAME)} ", "muted")]
+            name = (f" {short_name(session, number, _NAME_CELLS)} ", "muted")
             text = (
-                [("(the same output)", "faint")]
-                if same
-                else inline(session.review.pipeline, row, room - _NAME - 3)
+                [("(the same output)", "faint")] if same else inline(session, other, room - _NAME_CELLS - 3)
             )
-            yield lead + text
+            yield [outcome_sign(session.results.passes(other)), name, *text]
 
 
 def prediction_of(session: Session, at: Position, room: int, *, same: bool = False) -> Iterator[Line]:
-    results, row = session.results, session.review.dataset.row(at)
-    heading = [
-        tick(results.passes(at)),
-        (f" {short_name(session, at.contestant, room - 2).rstrip()}", "bold muted"),
-    ]
+    results, row = session.results, session.dataset.row(at)
+    name = short_name(session, at.contestant, room - 2).rstrip()
+    heading = [outcome_sign(results.passes(at)), (f" {name}", "bold muted")]
     yield clip(joined([heading, [mark] if (mark := state(results, at)) else []]), room)
     spans = () if same else diff_of(results.pipeline, row, session.normalized).prediction
-    nothing = "the same output" if same else "no output" if row.prediction is None else "empty"
-    yield from side_lines(spans, "prediction", room, 3, nothing)
+    empty = "the same output" if same else "no output" if row.prediction is None else "empty"
+    yield from side_lines(spans, "prediction", room, 3, empty)
     yield []

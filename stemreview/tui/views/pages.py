@@ -1,4 +1,4 @@
-"""Pages to read: the help, and the messages."""
+"""Pages to read: the help, the messages, one item in every contestant, and the agreement."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from stemreview.data import Position
 from stemreview.diff import Span, Tone, fit, table_lines, visible
 from stemreview.export import agreement_parts
 from stemreview.tui.keys import SECTIONS
-from stemreview.tui.lines import Line, hung, paragraph
+from stemreview.tui.lines import Line, hanging, paragraph
 from stemreview.tui.session import Session
 from stemreview.tui.views.diffs import side_lines
 from stemreview.tui.views.others import others, prediction_of
@@ -28,7 +28,7 @@ _COLUMNS = {
 
 
 def _entry(term: str, roles: str, text: str, room: int) -> Iterator[Line]:
-    return hung([(fit(term, 14), roles)], [(visible(text), "")], room)
+    return hanging([(fit(term, 14), roles)], [(visible(text), "")], room)
 
 
 def help_page(room: int) -> Iterator[Line]:
@@ -46,7 +46,7 @@ def messages_page(session: Session, room: int) -> Iterator[Line]:
     review = session.review
     for sign, roles, texts in (("! ", "warn", session.warnings), ("› ", "", review.notes)):
         for text in texts:
-            yield from hung([(sign, f"bold {roles}")], [(visible(text), roles)], room)
+            yield from hanging([(sign, f"bold {roles}")], [(visible(text), roles)], room)
             yield []
     config = review.workspace.config_path
     yield from _entry("reviewer", "muted", review.reviewer, room)
@@ -57,7 +57,7 @@ def messages_page(session: Session, room: int) -> Iterator[Line]:
 
 
 def item_page(session: Session, at: Position, room: int) -> Iterator[Line]:
-    row = session.review.dataset.row(at)
+    row = session.dataset.row(at)
     yield [("reference", "bold muted")]
     yield from side_lines([Span(" | ".join(row.references), Tone.EQUAL)], "reference", room, 4, "none given")
     yield []
@@ -65,8 +65,8 @@ def item_page(session: Session, at: Position, room: int) -> Iterator[Line]:
     yield from others(session, at, room, full=True)
 
 
-def agreement_page(found: Agreement, room: int) -> Iterator[Line]:
-    for part in agreement_parts(found):
+def agreement_page(agreement: Agreement, room: int) -> Iterator[Line]:
+    for part in agreement_parts(agreement):
         if isinstance(part, str):
             yield from paragraph(part, room, "muted")
         else:

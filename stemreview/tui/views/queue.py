@@ -23,9 +23,6 @@ def queue_footer(session: Session) -> Line:
 
 
 def queue_line(session: Session, number: int, room: int) -> Line:
-    """The widget may ask for a line of a queue that has shrunk since it was last told the length."""
-    if number >= session.worklist.line_count:
-        return []
     entry = session.worklist.line(number)
     if isinstance(entry, Heading):
         return spread([(one_line(entry.group), "bold accent")], [(f"{entry.size:,}", "muted")], room)
@@ -36,17 +33,18 @@ def queue_line(session: Session, number: int, room: int) -> Line:
     if mark:
         line += [mark, (" ", "")]
     if (spare := room - cells(line)) > (5 if mark else 0):
-        line.append(preview(session, entry, spare, "faint" if mark else "muted"))
+        prediction = session.dataset.contestants[entry.contestant].predictions[entry.field][entry.item]
+        text = "(no output)" if prediction is None else prediction or "(empty)"
+        line.append((fit(text, spare), "muted" if prediction and not mark else "faint"))
     return clip(line, room)
 
 
 def row_id(session: Session, at: Position, room: int) -> Piece:
-    """Right-aligned to the length of the last id, which is usually the longest."""
-    items = session.review.dataset.contestants[at.contestant].items
+    """A row's id, right-aligned to the width of the last id, which is usually the longest."""
+    items = session.dataset.contestants[at.contestant].items
     shown = one_line(items.shown_id(at.item)[-4 * _WIDEST_ID :])
-    size = min(
-        max(width(shown), width(one_line(items.shown_id(len(items) - 1)[:_WIDEST_ID]))), _WIDEST_ID, room
-    )
+    last = one_line(items.shown_id(len(items) - 1)[:_WIDEST_ID])
+    size = min(max(width(shown), width(last)), _WIDEST_ID, room)
     while size > 1 and width(shown) > size:
         shown = "…" + shown[2:]
     text = fit(shown, size, "right")
@@ -54,10 +52,3 @@ def row_id(session: Session, at: Position, room: int) -> Piece:
     if len(fields) > 1:
         text += " " + fit(at.field, min(6, max(map(len, fields))))
     return text, ""
-
-
-def preview(session: Session, at: Position, room: int, roles: str) -> Piece:
-    prediction = session.review.dataset.contestants[at.contestant].predictions[at.field][at.item]
-    if not prediction:
-        return fit("(no output)" if prediction is None else "(empty)", room), "faint"
-    return fit(prediction, room), roles

@@ -3,7 +3,7 @@
 from stemreview.data import Position
 from stemreview.review import Label, Mark, Results, caption
 from stemreview.scorer import Cause
-from stemreview.tui.lines import Piece
+from stemreview.tui.lines import Line, Piece
 
 _LABELS = {
     Label.MODEL_ERROR: ("✗", "fail"),
@@ -29,25 +29,33 @@ def outcome(passed: bool) -> Piece:
     return ("PASS", "bold pass") if passed else ("FAIL", "bold fail")
 
 
-def tick(passed: bool) -> Piece:
+def outcome_sign(passed: bool) -> Piece:
     return ("✓", "pass") if passed else ("✗", "fail")
 
 
-def labelled(shown: Label, *, short: bool = False) -> Piece:
-    sign, role = _LABELS[shown]
-    return f"{sign} {shown.replace('_', ' ') if short else caption(shown)}", role
+def labelled(label: Label, *, short: bool = False) -> Piece:
+    sign, role = _LABELS[label]
+    return f"{sign} {label.replace('_', ' ') if short else caption(label)}", role
 
 
 def state(results: Results, at: Position) -> Piece | None:
-    """What review has made of a row, in two words, or None if nothing yet."""
+    """A row's label in short, or None if it is unreviewed."""
     if results.marks.mark(at) is Mark.STALE:
         return "↻ stale", "warn"
-    shown = results.label(at)
-    return None if shown is Label.UNREVIEWED else labelled(shown, short=True)
+    label = results.label(at)
+    return None if label is Label.UNREVIEWED else labelled(label, short=True)
 
 
-def verdict_hints(passed: bool) -> list[tuple[str, str]]:
-    """A key stores the same fact on every row. Only its caption follows the outcome."""
-    if passed:
-        return [("m", "false pass"), ("a", "confirm pass")]
-    return [("m", "model error"), ("a", "algorithm error")]
+def verdict_hints(passed: bool) -> dict[str, str]:
+    """A key stores the same verdict on every row. Only its caption follows the outcome."""
+    return (
+        {"m": "false pass", "a": "confirm pass"} if passed else {"m": "model error", "a": "algorithm error"}
+    )
+
+
+def switch(key: str, on: bool) -> Line:
+    return [(f"{key} ", "key"), ("● ", "pass") if on else ("○ ", "faint")]
+
+
+def score_change(change: int) -> Piece:
+    return f"{change:+,}", "pass" if change > 0 else "muted"

@@ -1,1 +1,0 @@
-"""Widgets that draw lines of plain values, and know nothing of the review."""
