@@ -28,18 +28,21 @@ class Driver:
             self.app.post_message(events.Key(key, character))
 
     async def rest(self):
+        """Wait until the keys are handled, the background work is done and the screen is painted."""
         async with asyncio.timeout(120):
-            while self.app.is_running and not self.app._exit:
-                await self.pilot.pause(0)
-                busy = (
-                    self.app.scheduler.is_busy
-                    or self.app.message_queue_size
-                    or isinstance(self.app.screen, Waiting)
-                )
-                if not busy and len(self.app.screen_stack) > 1:
+            idle_turns = 0
+            while idle_turns < 3 and self.app.is_running and not self.app._exit:
+                if self._is_busy():
+                    idle_turns = 0
+                    await asyncio.sleep(0.01)
+                else:
                     await self.pilot.pause(0)
-                    await self.pilot.pause(0)
-                    return
+                    idle_turns += 1
+
+    def _is_busy(self):
+        app = self.app
+        is_loading = len(app.screen_stack) == 1 or isinstance(app.screen, Waiting)
+        return is_loading or app.scheduler.is_busy or app.message_queue_size
 
     @property
     def session(self):
