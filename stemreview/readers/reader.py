@@ -54,7 +54,7 @@ class LoadState:
     def claim(self, source: Source) -> None:
         """Mark a side file as used: it joins `Dataset.files`, and its warnings are shown.
 
-        Whatever reading it in its own right gives, before or after, is dropped, an error too.
+        The loader then drops any contestants or error that the file gave when it was read alone.
         """
         self.claimed[source] = None
 

@@ -3,7 +3,7 @@
 import json
 from unittest.mock import patch
 
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from stemreview.errors import StemreviewError
@@ -61,7 +61,6 @@ def outcome(path, **options):
     return contents(dataset), dataset.warnings, dataset.notes
 
 
-@settings(max_examples=100)
 @given(
     records=TABLES,
     stray=st.sampled_from([[], [], [], [7], [{"total": 1}]]),
@@ -80,13 +79,12 @@ def test_msgspec_reads_what_the_standard_decoder_does(
     text = "".join(dumps(row, **style) + "\n" for row in records) if lines else dumps(records, **style)
     path = write("r.jsonl" if lines else "r.json", text[:cut])
     with patch.object(raw_table, "SAMPLE_ROWS", sample):
-        with patch.multiple(undecoded, split_array=lambda _: None, split_lines=lambda _: None):
+        with patch.multiple(undecoded, split_array=lambda _: None, split_objects=lambda _: None):
             standard = outcome(path, **options)
         with patch.object(json_records, "BATCH_ROWS", batch):
             assert outcome(path, **options) == standard
 
 
-@settings(max_examples=50)
 @given(records=TABLES, others=TABLES, shared=st.integers(0, 12), batch=st.sampled_from([1, 3]))
 def test_a_file_reads_the_same_after_another(records, others, shared, batch):
     first, second = (

@@ -24,7 +24,7 @@ class Answers:
 
 
 def reference_fields(reference: dict[str, Json], ids: Collection[str]) -> dict[str, Json]:
-    """The fields of an object reference: its members by dotted name, less its id and the nulls."""
+    """The fields of an object reference: its members by dotted name, without its id and the nulls."""
     return {
         name: value for name, value in flatten(reference).items() if value is not None and name not in ids
     }
@@ -33,7 +33,7 @@ def reference_fields(reference: dict[str, Json], ids: Collection[str]) -> dict[s
 def split_references(
     column: Sequence[Json], usual: Sequence[str], ids: Collection[str], separator: str | None
 ) -> dict[str, list[Texts | None]]:
-    """A column for each field. An item with no reference gets a row with none in each of the usual fields."""
+    """A column for each field. An item with no reference gets an empty one in each of the usual fields."""
     if not separator and (plain := _plain_members(column, usual, ids)):
         return plain
     columns: dict[str, list[Texts | None]] = {name: [None] * len(column) for name in usual}

@@ -47,7 +47,7 @@ def guess_predictions(table: RawTable, reference: str | None = None) -> list[str
     by_model = {name: names.model_word(name) for name in free}
     numeric = [name for name in free if by_model[name] and _is_numeric(table, name)]
     if numeric and _answers_are_words(table, plain, reference):
-        # Such columns of numbers are measures of the predictions.
+        # Where the answers are words, a numeric column such as `pred_prob` is a measure, not a contestant.
         by_model |= dict.fromkeys(numeric)
     if proper := names.among(free, [names.PREDICTION_PROPER]):
         return proper + [name for name in free if by_model[name] == names.PREDICTION_PROPER]
@@ -64,7 +64,7 @@ def guess_predictions(table: RawTable, reference: str | None = None) -> list[str
 
 
 def _answers_are_words(table: RawTable, predictions: Sequence[str], reference: str | None) -> bool:
-    """Whether neither these predictions nor most of the references are numbers."""
+    """Whether the answers are words: no prediction column is numeric, and most references are not."""
     if not predictions or any(_is_numeric(table, name) for name in predictions):
         return False
     columns = [reference] if reference else guess_references(table, predictions)
@@ -78,7 +78,7 @@ def _is_numeric(table: RawTable, key: str) -> bool:
 
 
 def _texts(table: RawTable, key: str) -> Iterator[str]:
-    """A column's sampled values as text, less the blank ones."""
+    """A column's sampled values as text, without the blank ones."""
     return filter(None, map(as_text, table.values(key)))
 
 
@@ -105,7 +105,7 @@ def guess_id(table: RawTable, reference: str | None = None) -> str | None:
 
 
 def guess_contexts(table: RawTable, taken: Sequence[str | None]) -> list[str]:
-    """The usual context names as this table spells them. Those that the sample lacks may yet turn up."""
+    """The usual context names as this table spells them. Later rows may have those that the sample lacks."""
     spelled = (next(iter(names.among(table.top, [name])), name) for name in names.CONTEXT)
     return [name for name in spelled if name not in taken]
 
@@ -127,7 +127,7 @@ def sole_text(table: RawTable) -> list[str]:
 
 
 def clear_roles(table: RawTable) -> dict[str, str]:
-    """A column for each role that the names settle."""
+    """The column for each role, where the names leave no doubt."""
     predictions = guess_predictions(table)
     references = guess_references(table, predictions)
     reference = references[0] if len(references) == 1 else None
@@ -149,7 +149,7 @@ def text_of_reference(table: RawTable, key: str) -> str:
 
 
 def texts_of_prediction(table: RawTable, key: str) -> list[str]:
-    """The paths to the texts, where the prediction for a plain reference is an object. None may be found."""
+    """The paths to the texts, where the prediction for a plain reference is an object. Empty if unclear."""
     values = [dig(value, 0) if isinstance(value, list) else value for value in map(reply, table.values(key))]
     objects = sum(isinstance(value, dict) for value in values)
     if objects <= sum(value not in (None, "", []) for value in values) / 2:
@@ -161,7 +161,7 @@ def texts_of_prediction(table: RawTable, key: str) -> list[str]:
 
 
 def looks_like_results(table: RawTable) -> bool:
-    """Whether the names say so, or two columns agree now and then as references and predictions do."""
+    """Whether the columns have the usual names, or two of them are equal in some rows but not in all."""
     if (predictions := guess_predictions(table)) and guess_references(table, predictions):
         return True
     return any(

@@ -50,7 +50,7 @@ def is_published(table: RawTable) -> bool:
 
 
 def find_key(table: RawTable, key: str) -> str | None:
-    """A key of the user's as this table spells it."""
+    """A key that the user gave, as this table spells it."""
     return key if table.has(key) else next(iter(names.among(table.leaves + table.top, [key])), None)
 
 
@@ -61,7 +61,7 @@ def require_key(table: RawTable, key: str, flag: str) -> str:
         table,
         f"there is no column {key!r}",
         f"Pass one of them with {flag}.",
-        named=flag != "--prediction-key",
+        serious=flag != "--prediction-key",
     )
 
 
@@ -138,7 +138,7 @@ def plan_items(
 def plan_predictions(
     table: RawTable, options: ReadOptions, keys: Sequence[str], *, fielded: bool
 ) -> tuple[str, ...]:
-    """The keys of the predictions' texts. A guessed column of objects is looked into."""
+    """The keys of the predictions' texts. For a guessed column of objects, the path to the text inside."""
     if fielded or options.prediction_keys:
         return tuple(keys)
     paths = []
@@ -185,10 +185,13 @@ def describe(table: RawTable, layout: Layout, options: ReadOptions) -> None:
         table.source.note("; ".join(roles))
 
 
-def columns_error(table: RawTable, problem: str, remedy: str, *, named: bool = False) -> ColumnsError:
-    """An error that lists the columns. Unless `named`, it is quiet for a table with no sign of results."""
+def columns_error(table: RawTable, problem: str, remedy: str, *, serious: bool = False) -> ColumnsError:
+    """An error that lists the columns.
+
+    It is an UnclearColumnsError if the table shows no sign of results, unless `serious` is set.
+    """
     listed = ", ".join(name[:60] for name in table.leaves[:30]) + (", …" if len(table.leaves) > 30 else "")
-    is_results = named or guess.looks_like_results(table)
+    is_results = serious or guess.looks_like_results(table)
     return (ColumnsError if is_results else UnclearColumnsError)(
         table.source.path,
         f"{problem}. The columns are: {listed or 'none'}",

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import TypeVar
 
 from stemreview.data import Items
@@ -12,7 +11,6 @@ from stemreview.readers.columns import Answers, Layout
 from stemreview.readers.generic.cells import ItemBlock, read_answers, read_items
 from stemreview.readers.reader import LoadState, make_items
 from stemreview.readers.syntax import Batch, RawTable, as_text
-from stemreview.scorer import Texts
 
 _T = TypeVar("_T")
 
@@ -62,8 +60,7 @@ class _ItemReader:
         self._item_layout = replace(layout, predictions=(), extras=())
         self._earlier: _KnownItems | None = None
         self._blocks: list[ItemBlock] = []
-        self._references: dict[str, list[Texts | None]] = {}
-        self._count = 0
+        self._fields: set[str] = set()
         self.left_out: list[str] = []
 
     def read(self, batch: Batch) -> tuple[Batch, ItemBlock]:
@@ -78,17 +75,19 @@ class _ItemReader:
             batch = self._without_non_items(batch)
             block = self._shared(replace(read_items(layout, batch), origin=origin))
         self._blocks.append(block)
-        _extend(self._references, block.references, self._count, len(block.ids))
-        limits.check_fields(len(self._references))
-        self._count += len(block.ids)
+        self._fields.update(block.references)
+        limits.check_fields(len(self._fields))
         return batch, block
 
     def finish(self, table: RawTable) -> Items:
         if self._earlier and self._earlier.blocks == self._blocks:
             return self._earlier.items
-        ids = list(chain.from_iterable(block.ids for block in self._blocks))
-        contexts = list(chain.from_iterable(block.contexts for block in self._blocks))
-        items = make_items(ids, self._references, contexts, table.source)
+        whole = ItemBlock([], {}, [])
+        for block in self._blocks:
+            _extend(whole.references, block.references, len(whole.ids), len(block.ids))
+            whole.ids += block.ids
+            whole.contexts += block.contexts
+        items = make_items(whole.ids, whole.references, whole.contexts, table.source)
         self._known.append(_KnownItems(items, self._blocks))
         return items
 

@@ -40,7 +40,7 @@ def given_references(load: LoadState) -> ReferenceFile | None:
 
 
 def find_references(table: RawTable, load: LoadState) -> ReferenceFile | None:
-    """The file of references alone with most of the outputs' ids: beside them, or else in the load."""
+    """The reference file that has most of the outputs' ids: in their folder, or else among the paths."""
     key = id_key(table, load.options)
     labels = read_ids(table.values(key)) if key else []
     ids = set(filter(None, labels))
@@ -107,13 +107,13 @@ def _given(source: Source, load: LoadState) -> ReferenceFile:
         key = plan.reference_key(table, load.options, ()) or next(iter(guess.sole_text(table)), None)
         if key is None:
             remedy = "Pass one with --reference-key."
-            raise plan.columns_error(table, "no column is clearly the reference", remedy, named=True)
+            raise plan.columns_error(table, "no column is clearly the reference", remedy, serious=True)
         return _reference_file(table, key, load)
 
 
 def _candidate(source: Source, load: LoadState) -> ReferenceFile | None:
     """The file as references, if it is a table with ids and references but no predictions."""
-    # A fault near the top is reported when the file is read in its own right.
+    # Any fault is reported when the loader comes to this file itself.
     with suppress(InputError), source.borrowed():
         table = next(tables_in(source), None) if source.suffix in TABLE_SUFFIXES else None
         if table is None or guess.guess_predictions(table, load.options.reference_key):

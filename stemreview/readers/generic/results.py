@@ -123,14 +123,14 @@ def _late_prediction(table: RawTable, reference: str | None) -> list[str]:
 
 
 def _unnamed_outputs(table: RawTable, load: LoadState) -> list[str]:
-    """Where the references are known to be elsewhere, a column needs less of a name to be the prediction."""
+    """With the references in another file, `answer` or the only text column may be the prediction."""
     if load.references and (found := names.among(table.top, names.PREDICTION_BESIDE_REFERENCE)):
         return found[:1]
     return guess.sole_text(table) if table.is_key_value or (load.references and table.source.explicit) else []
 
 
 def _is_settings(table: RawTable, layout: plan.Layout) -> bool:
-    """A run's settings may name a `reference` and an `output`, but only once, and under no id."""
+    """Whether a JSON file holds settings: they may have a `reference` and an `output`, but only once."""
     source = table.source
     if source.explicit or source.suffix != ".json" or source.is_array or table.part:
         return False
@@ -162,7 +162,7 @@ def _unclear(
         problem = f"there is no column {asked!r}" if asked else "no column is clearly the reference"
         remedy = "Pass one with --reference-key, or a file of references with --references."
         return plan.columns_error(
-            table, problem, remedy, named=table.header is not None or len(table.sample) > 1
+            table, problem, remedy, serious=table.header is not None or len(table.sample) > 1
         )
     if reference or load.options.references:
         return plan.columns_error(

@@ -27,16 +27,15 @@ def record_batches(source: Source) -> Iterator[Batch]:
 
 
 def _array_batches(source: Source) -> Iterator[Batch | None]:
-    records = source.undecoded_array
-    if records is None:
+    elements = source.undecoded_array
+    if elements is None:
         yield None
         return
-    for start in range(0, len(records), BATCH_ROWS):
-        source.advance(start / len(records))
-        batch = records[start : start + BATCH_ROWS]
-        yield _UndecodedBatch(
-            batch, map("record {}".format, range(start + 1, start + 1 + len(batch))), source
-        )
+    for start in range(0, len(elements), BATCH_ROWS):
+        source.advance(start / len(elements))
+        records = undecoded.split_objects(elements[start : start + BATCH_ROWS])
+        places = map("record {}".format, range(start + 1, min(start + BATCH_ROWS, len(elements)) + 1))
+        yield None if records is None else _UndecodedBatch(records, places, source)
 
 
 def _line_batches(source: Source) -> Iterator[Batch | None]:
@@ -49,7 +48,7 @@ def _line_batches(source: Source) -> Iterator[Batch | None]:
             file.seek(0)
         while lines := list(islice(file, BATCH_ROWS)):
             source.advance(file.tell() / size)
-            records = undecoded.split_lines(filterfalse(bytes.isspace, lines))
+            records = undecoded.split_objects(filterfalse(bytes.isspace, lines))
             if records is None:
                 yield None
             elif records:

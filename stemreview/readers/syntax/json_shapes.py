@@ -6,10 +6,10 @@ from typing import TypeAlias
 
 from stemreview.readers import names
 from stemreview.readers.syntax.json_records import record_batches
-from stemreview.readers.syntax.raw_table import KEY_COLUMN, VALUE_COLUMN, RawTable, in_batches
+from stemreview.readers.syntax.raw_table import KEY_COLUMN, SAMPLE_ROWS, VALUE_COLUMN, RawTable, in_batches
 from stemreview.readers.syntax.source import LINE_SUFFIXES, RepeatedKeys, Source
 from stemreview.readers.syntax.text_file import HEAD_BYTES
-from stemreview.readers.syntax.values import Json, numbered
+from stemreview.readers.syntax.values import Json, as_object, numbered
 
 _DEEPEST_TABLE = 3
 _MOST_SECTIONS = 20
@@ -23,6 +23,8 @@ def json_tables(source: Source) -> list[RawTable]:
     top = source.preview[0] if len(source.preview) == 1 else None
     if isinstance(top, list) and _holds_texts(top):
         return [_listed(source, [{VALUE_COLUMN: value} for _, value in source.records()])]
+    if top is None and source.preview and all(map(_is_long_keyed_run, source.preview)):
+        return [_keyed(source, [pair for _, run in source.records() for pair in _pairs(as_object(run))])]
     if not isinstance(top, dict) or _is_record(top) or _is_jsonl(source, top):
         return [RawTable(source, lambda: record_batches(source))]
     return _tables_of_object(source, source.document())
@@ -152,6 +154,11 @@ def _is_keyed_results(value: Json) -> bool:
     if not isinstance(value, dict) or _is_result(value):
         return False
     return sum(map(_is_result, value.values())) > len(value) / 2
+
+
+def _is_long_keyed_run(value: Json) -> bool:
+    """Several of these in a row are files that were joined with `cat`, and not the records of JSONL."""
+    return _is_keyed_results(value) and len(value) > SAMPLE_ROWS
 
 
 def _result_arrays(top: dict[str, Json]) -> dict[Keys, list[Json]]:

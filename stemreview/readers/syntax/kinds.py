@@ -45,7 +45,7 @@ def is_table(source: Source) -> bool:
 
 
 def tables_in(source: Source, asked: Sequence[str] = ()) -> Iterator[RawTable]:
-    """The tables of a file. Its content counts over its extension. `asked` holds the user's keys."""
+    """The tables of a file. Content decides before the extension. `asked` holds the user's keys."""
     refuse_other_kinds(source)
     if source.is_zip:
         # openpyxl is slow to import.

@@ -19,6 +19,7 @@ JSON_SUFFIXES = (".json", *LINE_SUFFIXES)
 PREVIEW_VALUES = 250
 
 _OBJECTS_PER_PROGRESS = 1000
+_QUOTED_CHARS = 12
 _FIRST_OBJECT = re.compile(r'\s*(?:\[\s*(?:-?\d+\s*,\s*)*)?\{\s*"')
 # Files that were joined with `cat` may have a byte order mark between two values.
 _VALUE_START = re.compile(r"[^ \t\r\n\ufeff]")
@@ -83,8 +84,8 @@ class Source(TextFile):
         return as_object(dig(first, 0) if isinstance(first, list) else first)
 
     @cached_property
-    def undecoded_array(self) -> list[undecoded.Record] | None:
-        """The objects of a top-level array, or None if only the standard decoder can read the file."""
+    def undecoded_array(self) -> list[undecoded.Value] | None:
+        """The elements of a top-level array, or None if only the standard decoder can read the file."""
         if not (self.is_array and self.is_utf8):
             return None
         return undecoded.split_array(self.read_bytes().removeprefix(codecs.BOM_UTF8))
@@ -175,7 +176,8 @@ class Source(TextFile):
         if error.msg.startswith("Unterminated"):
             limits.check_line(len(error.doc) - error.pos)
         elif not _CUT_TOKEN.match(error.doc, error.pos):
-            return self._invalid(error.msg.removesuffix(" at"), line)
+            found = error.doc[error.pos : error.pos + _QUOTED_CHARS].partition("\n")[0]
+            return self._invalid(f"{error.msg.removesuffix(' at')} at {found!r}", line)
         remedy = "Let the run finish, or copy the file again."
         cut = CutOffError(self.path, "the JSON ends too soon", remedy, f"line {line}")
         cut.line = value_line

@@ -21,7 +21,7 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _LINES_PER_PROGRESS = 1000
 _NAME_ENDING = re.compile(r"(?<=.)(_evaluation_dataset|_evaluation_result|_response)$")
 
-_DETECTED_BYTES = 2**21
+_DETECTED_BYTES = 2**20
 """How much of a file chardet is given. All of a large file would take as long as the rest of the load."""
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le")

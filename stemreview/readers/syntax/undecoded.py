@@ -12,30 +12,31 @@ import msgspec
 
 from stemreview.readers.syntax.values import Json, Real, parse_json
 
-Record: TypeAlias = dict[str, msgspec.Raw]
+Value: TypeAlias = msgspec.Raw
+Record: TypeAlias = dict[str, Value]
 
-_ARRAY = msgspec.json.Decoder(list[Record])
-_LINE = msgspec.json.Decoder(Record)
+_ARRAY = msgspec.json.Decoder(list[Value])
+_RECORD = msgspec.json.Decoder(Record)
 _VALUES = msgspec.json.Decoder(float_hook=Real)
 _REFUSALS = (msgspec.MsgspecError, ValueError, RecursionError)
 # msgspec reads -0 as 0.
 _NEGATIVE_ZERO = re.compile(rb"-0[\s,\]}]")
 
 join = msgspec.json.encode
-"""The JSON text of a list of records, or of their members."""
+"""The JSON text of a list of undecoded values or records."""
 
 
-def split_array(data: bytes) -> list[Record] | None:
-    """None unless the data is an array of objects in strict JSON."""
+def split_array(data: bytes) -> list[Value] | None:
+    """None unless the data is an array in strict JSON."""
     with suppress(*_REFUSALS):
         return _ARRAY.decode(data)
     return None
 
 
-def split_lines(lines: Iterable[bytes]) -> list[Record] | None:
-    """None unless each line is one object in strict JSON."""
+def split_objects(values: Iterable[bytes | Value]) -> list[Record] | None:
+    """None unless each value is one object in strict JSON."""
     with suppress(*_REFUSALS):
-        return list(map(_LINE.decode, lines))
+        return list(map(_RECORD.decode, values))
     return None
 
 

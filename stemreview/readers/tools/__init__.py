@@ -1,4 +1,4 @@
-"""The files of other evaluation tools, one module for each. The first that matches reads a file."""
+"""The files of other evaluation tools, one module for each. The first matching reader is used."""
 
 from stemreview.readers.tools import inspect_log, lines, lm_eval, openai_evals, promptfoo, squad
 

@@ -58,7 +58,7 @@ def scores_of(sample: dict[str, Json], main: str | None) -> dict[str, Json]:
 
 
 def recipes(header: Json, metric: str) -> Iterator[Recipe]:
-    """Recipes for one scorer, those of catalogue stages alone first. A scorer of the user's gets them all."""
+    """Recipes for one scorer, those of catalogue stages alone first. A custom scorer gets all recipes."""
     # A second use of a scorer in one task is logged as `match1`, or `match2`.
     kind = metric.rpartition("/")[2].rstrip("0123456789")
     options = _options(header, metric)

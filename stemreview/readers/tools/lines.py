@@ -70,7 +70,7 @@ def _read_lines(source: Source) -> list[str]:
 
 
 def _aligned(source: Source, reference: Source, load: LoadState) -> bool:
-    """Whether the two have as many lines, bar blank ones at the end."""
+    """Whether the two have as many lines, not counting blank ones at the end."""
     shorter, longer = sorted((_lines(source, load), _lines(reference, load)), key=len)
     return not any(line.strip() for line in longer[len(shorter) :])
 
@@ -90,7 +90,7 @@ def _chosen(source: Source, load: LoadState) -> list[Source]:
 
 
 def _series(reference: Source) -> tuple[object, ...]:
-    """What `ref1.txt` and `ref2.txt` share, but `gold_1.txt` and `gold_2.txt` do not."""
+    """A key that is equal for `ref1.txt` and `ref2.txt`, but not for `gold_1.txt` and `gold_2.txt`."""
     name = reference.stem + reference.suffix
     return reference.path.parent, re.sub(r"(?i:(ref(?:erence)?))[._-]?(?:\d+|[A-D])(?![A-Za-z])", r"\1", name)
 
@@ -129,7 +129,7 @@ def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
 
 
 def _by_utterance(predictions: list[str], references: list[str]) -> list[str | None] | None:
-    """The prediction for file line of references, where all lines start with ids, as Kaldi's do."""
+    """The prediction for each line of references, where all lines start with ids, as Kaldi's do."""
     given, wanted = ([line for line in lines if line.strip()] for lines in (predictions, references))
     if not all(map(_UTTERANCE.match, chain(given, wanted))):
         return None

@@ -93,7 +93,7 @@ def _contestants(
     records: Callable[[], Iterable[tuple[str, Json]]],
     part: str | None = None,
 ) -> list[Contestant]:
-    """One for each filter of a task. `part` tells the task from others in the file."""
+    """A contestant for each filter of a task. `part` names the task if the file holds several."""
     names = [as_text(dig(entry, "name")) for entry in as_list(config.get("filter_list"))]
     filters: defaultdict[str, list[Sample]] = defaultdict(list)
     seen: Counter[str | None] = Counter()
@@ -172,7 +172,7 @@ def _references(source: Source, record: dict[str, Json], config: dict[str, Json]
         if (choice := dig(document.get(field) if field else choices, int(index))) is not None:
             return as_references(choice)
         source.warn("the targets are indexes into choices that the log lacks, and are compared as numbers.")
-    # A string that the document holds as it is was never a list, whatever it looks like.
+    # A target that is also a string in the document is plain text, even if it looks like a list.
     if not isinstance(target, str) or target in document.values():
         return as_references(target)
     if _NUMBER_LIST.fullmatch(target):
@@ -202,7 +202,7 @@ def _task(source: Source, load: LoadState) -> tuple[str, dict[str, Json]]:
         if configs is None:
             source.warn(f"{summary.path.name} cannot be read, so the task's options are guessed.")
             continue
-        # Before the names had a time in them, they were the model's arguments and then the task.
+        # Older versions name the file by the model's arguments and then the task, with no time.
         found = [name for name in configs if name == task or (not named and task.endswith(f"_{name}"))]
         if found:
             load.claim(summary)

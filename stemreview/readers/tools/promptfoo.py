@@ -181,7 +181,7 @@ def _sorted_keys(value: Json, depth: int = 0) -> Json:
 
 
 def _parsed(output: Json) -> Json:
-    """Against an object, promptfoo reads a text as JSON where it can."""
+    """When the expected value is an object, promptfoo parses the output as JSON if it can."""
     with suppress(ValueError):
         if isinstance(output, str) and isinstance(value := parse_json(output), dict | list):
             return value
@@ -205,7 +205,7 @@ def _sample(result: Json, assertions: list[Json], references: list[str | None], 
 
 
 def _context(result: Json, assertions: list[Json], references: list[str | None]) -> Texts:
-    """The variables, less those that hold the answer."""
+    """The variables, without those that hold the answer."""
     templates = [value for assertion in assertions if isinstance(value := assertion.get("value"), str)]
     answers = {found[1] for template in templates for found in _VARIABLE.finditer(template)}
     texts = [as_text(value) for name, value in _variables(result).items() if name not in answers]

@@ -104,7 +104,7 @@ def is_pattern(pattern: Json) -> TypeGuard[str]:
 
 
 def content_text(content: Json) -> str | None:
-    """The text of a chat message. Of a list of parts, reasoning and media are no part of it."""
+    """The text of a chat message, without its reasoning and media parts."""
     if not isinstance(content, list):
         return as_text(content)
     parts = (part if isinstance(part, str) else dig(part, "text") for part in content)

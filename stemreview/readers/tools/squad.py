@@ -45,7 +45,7 @@ class Data:
 
 
 def _is_data(source: Source, load: LoadState) -> bool:
-    # The search of the head spares parsing every document in the folder.
+    # Searching the head first avoids parsing every document in the folder.
     top = source.first_record if _DATA_KEY.search(source.head) else {}
     first = as_object(dig(top, "data", 0)) or top
     flat = first.keys() <= _FLAT_KEYS and "id" in first and "text" in as_object(first.get("answers"))
@@ -157,7 +157,7 @@ def _candidates(source: Source, load: LoadState) -> list[Data]:
 def _sound_data(sources: Iterable[Source], load: LoadState) -> list[Data]:
     found = []
     for source in sources:
-        # A fault is reported when that file is read in its own right.
+        # Any fault is reported when the loader comes to that file itself.
         with suppress(InputError), source.borrowed():
             if source.suffix in (".json", ".jsonl") and _is_data(source, load):
                 found.append(_data(source, load))
