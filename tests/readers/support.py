@@ -48,15 +48,15 @@ def contents(dataset):
     """Everything but the names, in a form that compares by value."""
     return [
         (
-            list(each.items.ids),
-            dict(each.items.references),
-            list(each.items.contexts),
-            set(each.items.derived),
-            dict(each.predictions),
-            each.unparsed,
-            dict(each.extras),
+            list(contestant.items.ids),
+            dict(contestant.items.references),
+            list(contestant.items.contexts),
+            set(contestant.items.derived),
+            dict(contestant.predictions),
+            contestant.unparsed,
+            dict(contestant.extras),
         )
-        for each in dataset.contestants
+        for contestant in dataset.contestants
     ]
 
 

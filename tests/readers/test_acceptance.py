@@ -13,9 +13,15 @@ EXAM = ["1_llama_en", "2_llama_zh", "3_llama_chat", "4_gemma", "5_json_gemma"]
 def test_each_exam_shape_gives_the_published_scores(shape):
     dataset = read(acceptance(f"exam/{shape}"))
     assert names(dataset) == EXAM
-    assert [sum(outcomes(each, field="stem")) for each in dataset.contestants] == [6, 29, 10, 79, 79]
-    assert {len(each.items) for each in dataset.contestants} == {80}
-    assert len({id(each.items) for each in dataset.contestants}) == 1
+    assert [sum(outcomes(contestant, field="stem")) for contestant in dataset.contestants] == [
+        6,
+        29,
+        10,
+        79,
+        79,
+    ]
+    assert {len(contestant.items) for contestant in dataset.contestants} == {80}
+    assert len({id(contestant.items) for contestant in dataset.contestants}) == 1
     assert dataset.warnings == ()
 
 
@@ -23,21 +29,33 @@ def test_each_exam_shape_gives_the_published_scores(shape):
 def test_exam_options(shape):
     dataset = read(acceptance(f"exam/{shape}"))
     assert dataset.fields == ("stem", "A", "B", "C", "D")
-    assert [sum(outcomes(each, field="A")) for each in dataset.contestants] == [15, 28, 64, 76, 80]
-    assert [sum(outcomes(each, field="D")) for each in dataset.contestants] == [13, 27, 64, 76, 80]
+    assert [sum(outcomes(contestant, field="A")) for contestant in dataset.contestants] == [
+        15,
+        28,
+        64,
+        76,
+        80,
+    ]
+    assert [sum(outcomes(contestant, field="D")) for contestant in dataset.contestants] == [
+        13,
+        27,
+        64,
+        76,
+        80,
+    ]
 
 
 @pytest.mark.parametrize("shape", ["responses", "raw"])
 def test_verdicts_can_carry_between_the_exam_shapes(shape):
     both = read(acceptance("exam/dataset"), acceptance(f"exam/{shape}"))
-    assert len({id(each.items) for each in both.contestants}) == 1
-    by_name = {each.name: each.predictions for each in both.contestants}
+    assert len({id(contestant.items) for contestant in both.contestants}) == 1
+    by_name = {contestant.name: contestant.predictions for contestant in both.contestants}
     assert all(by_name[f"dataset/{name}"] == by_name[f"{shape}/{name}"] for name in EXAM)
 
 
 def test_published_outcomes_are_kept():
-    for each in read(acceptance("exam/published")).contestants:
-        assert list(each.recorded[0].outcomes) == outcomes(each, field="stem")
+    for contestant in read(acceptance("exam/published")).contestants:
+        assert list(contestant.recorded[0].outcomes) == outcomes(contestant, field="stem")
 
 
 def test_one_file_of_outputs_with_references_from_elsewhere():

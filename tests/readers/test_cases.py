@@ -29,9 +29,9 @@ REFUSED = {
 }
 
 
-@pytest.mark.parametrize("each", cases("read"))
-def test_read_case(each, tmp_path):
-    path, name = write_case_file(tmp_path, each["file"]), each["id"]
+@pytest.mark.parametrize("spec", cases("read"))
+def test_read_case(spec, tmp_path):
+    path, name = write_case_file(tmp_path, spec["file"]), spec["id"]
     if name in REFUSED:
         assert REFUSED[name] in refusal(path)
         return

@@ -10,8 +10,8 @@ READ = list(zip("012", ANSWERS, GIVEN, strict=True))
 
 
 def table(name="run.jsonl", **columns):
-    columns = {key: each if isinstance(each, list) else [each] * 3 for key, each in columns.items()}
-    return write(name, [{"id": n, **{key: each[n] for key, each in columns.items()}} for n in range(3)])
+    columns = {key: values if isinstance(values, list) else [values] * 3 for key, values in columns.items()}
+    return write(name, [{"id": n, **{key: values[n] for key, values in columns.items()}} for n in range(3)])
 
 
 @pytest.mark.parametrize(
@@ -56,11 +56,11 @@ def test_a_model_that_answers_in_numbers_is_kept_beside_one_that_chats(answer):
     [
         {"instruction": "Name it.", "output": ANSWERS, "prediction": GIVEN},
         {"instruction": "Name it.", "output": ANSWERS, "model_response": GIVEN},
-        {"outputs": [[each] for each in ANSWERS], "pred": GIVEN},
+        {"outputs": [[text] for text in ANSWERS], "pred": GIVEN},
         {"Actual Text": ANSWERS, "Generated Text": GIVEN},
         {"正解": ANSWERS, "出力": GIVEN},
         {"ground_truth": ANSWERS, "transcription": GIVEN},
-        {"answer": ANSWERS, "response": [{"why": "because", "ans": each} for each in GIVEN]},
+        {"answer": ANSWERS, "response": [{"why": "because", "ans": text} for text in GIVEN]},
     ],
 )
 def test_further_usual_layouts_need_no_flag(columns):
@@ -137,6 +137,6 @@ def test_items_of_other_tasks_are_no_partners_for_an_equal_letter():
     table("data/a.jsonl", question=["p", "q", "r"], answer=["A", "B", "C"], prediction="A")
     table("data/b.jsonl", question=["s", "q", "u"], answer=["A", "C", "D"], prediction="A")
     table("data/c.jsonl", question=["Q: p", "Q: q", "Q: r"], answer=["A", "B", "C"], prediction="A")
-    first, other_task, other_prompt = (each.items for each in read("data").contestants)
+    first, other_task, other_prompt = (contestant.items for contestant in read("data").contestants)
     assert [first.partner(index, other_task) for index in range(3)] == [None, 1, None]
     assert [first.partner(index, other_prompt) for index in range(3)] == [0, 1, 2]

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from stemreview.errors import StemreviewError
@@ -116,7 +116,6 @@ def test_the_undamaged_files_load(name):
 
 
 @pytest.mark.parametrize("name", FILES)
-@settings(max_examples=40)
 @given(edits=EDITS)
 def test_damaged_bytes(name, edits):
     data = FILES[name]
@@ -126,7 +125,6 @@ def test_damaged_bytes(name, edits):
     check(write(name, data))
 
 
-@settings(max_examples=100)
 @given(document=SHAPES | st.lists(st.dictionaries(KEYS, SHAPES, min_size=2, max_size=5), max_size=3))
 def test_any_shape_of_json(document):
     check(write("r.json", json.dumps(document)))

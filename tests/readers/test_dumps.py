@@ -30,7 +30,7 @@ def test_a_chat_with_no_turn_of_the_model_is_missing():
 
 def test_text_among_objects_does_not_go_missing_in_silence():
     said = [{"answer": "a"}, "a", {"answer": "b"}]
-    dataset = read(write("r.jsonl", [record(item, prediction=each) for item, each in enumerate(said)]))
+    dataset = read(write("r.jsonl", [record(item, prediction=reply) for item, reply in enumerate(said)]))
     assert "lack 'prediction.answer'" in dataset.warnings[0]
 
 

@@ -64,6 +64,6 @@ def test_an_item_with_no_reference_still_has_rows():
 def test_a_list_in_a_field_does_not_pass_on_its_first_member():
     answers = [["a", "b"], ["a", "x"], "b"]
     path = write(
-        "r.jsonl", [record(n, {"tags": ["a", "b"]}, {"tags": each}) for n, each in enumerate(answers)]
+        "r.jsonl", [record(n, {"tags": ["a", "b"]}, {"tags": answer}) for n, answer in enumerate(answers)]
     )
     assert [row[2] for row in rows(read(path), "tags")] == ["a", '["a", "x"]', "b"]

@@ -1,5 +1,8 @@
 import pytest
 
+from stemreview.data import ReadOptions
+from stemreview.errors import ColumnsError
+from stemreview.readers import load_tables
 from tests.readers.support import exam_record, names, read, record, refusal, rows, write
 
 GOLD = [{"id": n, "question": f"q{n}", "answer": text} for n, text in enumerate("abc", 1)]
@@ -66,7 +69,7 @@ def test_unknown_and_repeated_outputs_are_reported():
 def test_without_ids_outputs_join_by_context_and_then_by_position():
     gold = write("g.jsonl", GOLD)
     assert rows(read(write("m.csv", "Question,output\nq3,z\nq1,x\n"), references=gold)) == JOINED
-    dataset = read(write("m.jsonl", [{"output": each} for each in ("x", None, "z")]), references=gold)
+    dataset = read(write("m.jsonl", [{"output": text} for text in ("x", None, "z")]), references=gold)
     assert rows(dataset) == JOINED
     assert any("joined by position" in note for note in dataset.notes)
     assert "2 outputs for the 3 items" in refusal(write("m.csv", "output\nx\nz\n"), references=gold)
@@ -77,7 +80,7 @@ def test_two_fitting_reference_files_are_asked_about_unless_equal():
     write("copy.jsonl", GOLD)
     write("m.json", {"1": "x", "3": "z"})
     assert rows(read(".")) == JOINED
-    write("copy.jsonl", [{**each, "answer": "other"} for each in GOLD])
+    write("copy.jsonl", [{**row, "answer": "other"} for row in GOLD])
     assert "could be in copy.jsonl or dev.jsonl" in refusal(".")
 
 
@@ -96,3 +99,12 @@ def test_responses_are_split_into_the_references_fields():
     (contestant,) = read(".").contestants
     assert contestant.predictions == {"stem": [None, None, "no idea"], "A": ["梨", None, "no idea"]}
     assert contestant.unparsed == {2}
+
+
+def test_a_table_in_memory_is_not_joined_to_files_in_the_working_folder():
+    gold = write("gold.jsonl", GOLD)
+    tables = {"org/model": [{"id": 1, "output": "x"}]}
+    with pytest.raises(ColumnsError):
+        load_tables(tables)
+    dataset = load_tables(tables, ReadOptions(references=gold))
+    assert dataset.notes[0].startswith("table 'org/model': ")

@@ -66,13 +66,13 @@ def test_a_long_cell_loads_and_the_limit_of_the_csv_module_stays():
 def test_a_cut_last_row_is_left_out_with_a_warning(tail):
     dataset = read(write("r.csv", CLEAN.encode() + tail))
     assert rows(dataset) == ROWS
-    assert [("5" in each, "cut off" in each) for each in dataset.warnings] == [(True, True)]
+    assert [("5" in warning, "cut off" in warning) for warning in dataset.warnings] == [(True, True)]
 
 
 def test_short_rows_and_footers_are_reported():
     dataset = read(write("r.csv", CLEAN + "9,c\nTotal: 3\n"))
     assert rows(dataset)[2:] == [("9", "c", None)]
-    assert [each.split(":")[0] for each in dataset.warnings] == ["r.csv, line 5", "r.csv, line 6"]
+    assert [warning.split(":")[0] for warning in dataset.warnings] == ["r.csv, line 5", "r.csv, line 6"]
 
 
 def test_a_mostly_blank_reference_column_is_pointed_out():
@@ -80,7 +80,7 @@ def test_a_mostly_blank_reference_column_is_pointed_out():
 
 
 @pytest.mark.parametrize(
-    ("encoding", "text"), [(name, text) for name, each in TEXTS.items() for text in each]
+    ("encoding", "text"), [(name, text) for name, texts in TEXTS.items() for text in texts]
 )
 def test_a_legacy_encoding_is_recognised_and_named(encoding, text):
     path = write("r.csv", f"id,reference,prediction\n1,{text},{text}\n".encode(encoding))

@@ -47,3 +47,9 @@ def test_a_missing_or_empty_file_is_an_error(tmp_path):
     for path in (tmp_path / "nowhere.csv", tmp_path, write("t.csv", "id,verdict\n")):
         with pytest.raises(InputError):
             read_table(path)
+
+
+@pytest.mark.parametrize("saved_as", ["utf-8", "utf-8-sig", "cp950"])
+def test_the_encoding_of_the_results_is_not_forced_on_a_table_in_unicode(saved_as):
+    path = write("t.csv", "id,note\n1,天氣很好\n".encode(saved_as))
+    assert read_table(path, "cp950").columns["note"] == ["天氣很好"]

@@ -145,7 +145,7 @@ def test_numbers_keep_their_digits():
         {"id": {"0": 1, "1": 2}, "reference": {"0": "a", "1": "b"}, "prediction": {"0": "x", "1": "y"}},
         {"0": TWO[0], "1": TWO[1]},
         {"columns": ["id", "reference", "prediction"], "data": [[1, "a", "x"], [2, "b", "y"]]},
-        "\n".join(json.dumps(each, indent=2) for each in TWO),
+        "\n".join(json.dumps(row, indent=2) for row in TWO),
         json.dumps(TWO[:1]) + "\n" + json.dumps(TWO[1:]),
         "id,reference,prediction\n1,a,x\n2,b,y\n",
     ],
@@ -171,7 +171,10 @@ def test_columns_of_unequal_length_are_refused():
 
 def test_each_array_of_results_in_a_file_is_a_contestant():
     dataset = read(write("r.json", {"one": TWO * 3000, "notes": [{"by": "me"}], "two": TWO}))
-    assert {each.name: len(each.items) for each in dataset.contestants} == {"r:one": 6000, "r:two": 2}
+    assert {contestant.name: len(contestant.items) for contestant in dataset.contestants} == {
+        "r:one": 6000,
+        "r:two": 2,
+    }
 
 
 def test_a_record_that_is_no_item_is_left_out_with_its_place():
@@ -197,9 +200,9 @@ def test_extra_keys_are_kept_where_they_exist():
     [
         ('{"id": 2, "reference": "cut', "line 2: this is not valid JSON"),
         ('{"id": 2, "reference": "a",}', "line 2: this is not valid JSON"),
-        ("// note", "line 2: this is not valid JSON"),
+        ("// note", "line 2: this is not valid JSON (Expecting value at '// note')"),
         ("{'id': 2}", "double quotes"),
-        ("```", "line 2"),
+        ("```", "at '```'"),
     ],
 )
 def test_damage_in_the_middle_refuses_the_file(damage, said):
@@ -223,3 +226,9 @@ def test_a_header_with_no_usual_name_is_found_below_a_title(title):
         ("a", "x"),
         ("b", "y"),
     ]
+
+
+def test_long_runs_keyed_by_id_may_be_joined_with_cat():
+    runs = [{f"{run}{n}": {"answer": "a", "output": "b"} for n in range(300)} for run in "xy"]
+    dataset = read(write("r.json", "".join(map(json.dumps, runs))))
+    assert [item for item, _, _ in rows(dataset)] == [*runs[0], *runs[1]]

@@ -3,6 +3,7 @@ import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.comments import Comment
 
 from stemreview.readers import read_table
 from tests.readers.support import names, read, rows
@@ -84,3 +85,17 @@ def test_a_saved_result_is_read_and_a_wrong_size_is_ignored(tmp_path):
             )
             archive.writestr(name, text.replace('"A1:C2"', '"A1"'))
     assert rows(read(path)) == [("1", "a", "2")]
+
+
+def test_values_are_read_where_only_the_full_load_fails(tmp_path):
+    book = workbook(data=[HEADER, [1, "a", "x"]])
+    book["data"]["B2"].comment = Comment("Checked", "me")
+    path = saved(book, tmp_path)
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, b"<" if "comments/" in name else data)
+    dataset = read(path)
+    assert rows(dataset) == [("1", "a", "x")]
+    assert "only the saved values were read" in dataset.warnings[0]

@@ -40,23 +40,25 @@ def passed(contestant, preset):
 
 
 def outcomes(contestant):
-    return {each.metric: list(each.outcomes) for each in contestant.recorded}
+    return {recorded.metric: list(recorded.outcomes) for recorded in contestant.recorded}
 
 
 def reproducing(contestant, index=0):
     """The first recipe that gives every recorded outcome, or None. Each must survive `--stages` unchanged."""
     recorded = contestant.recorded[index]
-    pipelines = [Pipeline(each.stages, each.match, each.custom) for each in recorded.recipes]
-    assert all(each.with_stages(each.stages) == each for each in pipelines)
+    pipelines = [Pipeline(recipe.stages, recipe.match, recipe.custom) for recipe in recorded.recipes]
+    assert all(pipeline.with_stages(pipeline.stages) == pipeline for pipeline in pipelines)
     known = [pair for pair in zip(rows(contestant), recorded.outcomes, strict=True) if pair[1] is not None]
-    return next((each for each in pipelines if all(each.passes(row) == was for row, was in known)), None)
+    return next(
+        (pipeline for pipeline in pipelines if all(pipeline.passes(row) == was for row, was in known)), None
+    )
 
 
 def write(path, value):
     """Write text as it is, a list to a .jsonl file as its lines, and anything else as one JSON document."""
     path.parent.mkdir(parents=True, exist_ok=True)
     if not isinstance(value, str):
-        value = "".join(json.dumps(each) + "\n" for each in (value if path.suffix == ".jsonl" else [value]))
+        value = "".join(json.dumps(line) + "\n" for line in (value if path.suffix == ".jsonl" else [value]))
     path.write_bytes(value.encode())
     return path
 

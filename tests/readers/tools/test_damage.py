@@ -7,7 +7,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from stemreview.errors import StemreviewError
@@ -74,8 +74,8 @@ def loads_whole_or_is_refused(folder):
             assert isinstance(row.prediction, str | None)
         for recorded in contestant.recorded:
             assert len(recorded.outcomes) == len(contestant.items)
-            for each in recorded.recipes:
-                assert Pipeline(each.stages, each.match, each.custom).stages == each.stages
+            for recipe in recorded.recipes:
+                assert Pipeline(recipe.stages, recipe.match, recipe.custom).stages == recipe.stages
 
 
 def places(value, path=()):
@@ -99,11 +99,10 @@ def changed(files, path, value):
 @pytest.mark.parametrize("name", FOLDERS)
 def test_the_undamaged_files_load(tmp_path, name):
     save(tmp_path, FOLDERS[name])
-    assert all(len(each.items) for each in s.read(tmp_path).contestants)
+    assert all(len(contestant.items) for contestant in s.read(tmp_path).contestants)
 
 
 @pytest.mark.parametrize("name", [name for name in FOLDERS if name != "lines"])
-@settings(max_examples=80)
 @given(random=SEEDED)
 def test_wrong_types_and_dropped_keys(name, random):
     files = FOLDERS[name]
@@ -116,7 +115,6 @@ def test_wrong_types_and_dropped_keys(name, random):
 
 
 @pytest.mark.parametrize("name", FOLDERS)
-@settings(max_examples=60)
 @given(random=SEEDED)
 def test_cut_files_and_flipped_bytes(name, random):
     compression = random.choice([s.zipfile.ZIP_STORED, s.zipfile.ZIP_DEFLATED, s.zipfile.ZIP_ZSTANDARD])

@@ -68,7 +68,7 @@ def test_epochs_are_rows_in_order(log):
 
 
 def test_reasoning_is_not_the_answer(log):
-    parts = [{"type": "reasoning", "reasoning": "Hm"}, *({"type": "text", "text": each} for each in "ab")]
+    parts = [{"type": "reasoning", "reasoning": "Hm"}, *({"type": "text", "text": text} for text in "ab")]
     assert pairs(only(log(inspect_sample(1, "a", parts)))) == [(("a",), "a\nb")]
 
 

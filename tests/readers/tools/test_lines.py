@@ -66,7 +66,10 @@ def test_other_texts_in_the_folder_are_passed_over(tmp_path):
         write(tmp_path / name, "a\nb\n")
     write(tmp_path / "todo.txt", "a\n")
     dataset = read(tmp_path)
-    assert ([each.name for each in dataset.contestants], dataset.warnings) == (["first", "second"], ())
+    assert ([contestant.name for contestant in dataset.contestants], dataset.warnings) == (
+        ["first", "second"],
+        (),
+    )
 
 
 def test_numbered_reference_files_are_alternatives(tmp_path):
@@ -79,7 +82,10 @@ def test_several_sets_pair_by_name_or_else_are_refused(tmp_path):
     for split in ("dev", "test"):
         write(tmp_path / f"{split}_gold.txt", f"{split}\n")
         write(tmp_path / f"{split}_pred.txt", "x\n")
-    assert [pairs(each) for each in read(tmp_path).contestants] == [[(("dev",), "x")], [(("test",), "x")]]
+    assert [pairs(contestant) for contestant in read(tmp_path).contestants] == [
+        [(("dev",), "x")],
+        [(("test",), "x")],
+    ]
     with pytest.raises(StemreviewError, match=r"could be .* or .*--references"):
         read(write(tmp_path / "model.txt", "x\n"))
 

@@ -44,11 +44,11 @@ def test_open_questions_are_reproduced_from_the_summary():
 
 def test_each_filter_is_a_contestant():
     flexible, strict = read(acceptance("lm_eval/generated_gsm8k")).contestants
-    assert [each.name.partition(":")[2] for each in (flexible, strict)] == [
+    assert [contestant.name.partition(":")[2] for contestant in (flexible, strict)] == [
         "flexible-extract",
         "strict-match",
     ]
-    assert [sum(outcomes(each)["exact_match"]) for each in (flexible, strict)] == [1, 0]
+    assert [sum(outcomes(contestant)["exact_match"]) for contestant in (flexible, strict)] == [1, 0]
     assert reproducing(flexible) == reproducing(strict)
     assert "final-answer" in reproducing(flexible).stages
     assert all("\n#### " in row.references[0] for row in rows(strict))
@@ -120,9 +120,15 @@ def test_a_summary_alone_says_what_to_open(tmp_path):
 def test_old_samples_repeat_each_document_for_unnamed_filters(tmp_path):
     records = [lm_sample(item, "a", response) for response in "ab" for item in (0, 1)]
     path = write(tmp_path / "pretrained__model_quiz.jsonl", json.dumps(records, indent=2))
-    assert [each.name.partition(":")[2] for each in read(path).contestants] == ["filter-1", "filter-2"]
+    assert [contestant.name.partition(":")[2] for contestant in read(path).contestants] == [
+        "filter-1",
+        "filter-2",
+    ]
     write(tmp_path / "results.json", lm_summary("quiz", filter_list=[{"name": "tight"}, {"name": "loose"}]))
-    found = {each.name.partition(":")[2]: each.predictions["text"] for each in read(path).contestants}
+    found = {
+        contestant.name.partition(":")[2]: contestant.predictions["text"]
+        for contestant in read(path).contestants
+    }
     assert found == {"tight": ["a", "a"], "loose": ["b", "b"]}
 
 
@@ -174,8 +180,10 @@ def test_key_options_pick_other_texts_or_are_said_not_to_apply(samples):
 
 
 def choice_sample(doc_id, target, likelihoods, acc, options=("red", "green", "blue"), **more):
-    requests = {f"gen_args_{n}": {"arg_0": "Answer:", "arg_1": f" {each}"} for n, each in enumerate(options)}
-    responses = [[str(each), "False"] for each in likelihoods]
+    requests = {
+        f"gen_args_{n}": {"arg_0": "Answer:", "arg_1": f" {option}"} for n, option in enumerate(options)
+    }
+    responses = [[str(likelihood), "False"] for likelihood in likelihoods]
     more = {"arguments": requests, "filtered_resps": responses, "acc": acc, **more}
     return lm_sample(doc_id, target, "", **more)
 
@@ -227,6 +235,6 @@ def test_a_summary_with_its_samples_inside_has_a_contestant_for_each_task(tmp_pa
     }
     summary = {"results": {"sums": {"alias": "sums"}}, "configs": {}, "samples": tasks}
     dataset = read(write(tmp_path / "run.json", summary))
-    found = {each.name: pairs(each) for each in dataset.contestants}
+    found = {contestant.name: pairs(contestant) for contestant in dataset.contestants}
     assert found == {"run:cities": [(("Oslo",), "oslo")], "run:sums": [(("4",), "5")]}
     assert "left out odd" in dataset.warnings[0]

@@ -95,7 +95,7 @@ def test_no_recipe_passes_an_output_that_is_inside_the_reference(record):
 
 def test_runs_in_one_file_are_separate_contestants(record):
     path = record(*(evals_event(0, 0, "match", run, expected="a", sampled=run) for run in ("x", "y")))
-    found = {each.name: each.predictions["text"] for each in read(path).contestants}
+    found = {contestant.name: contestant.predictions["text"] for contestant in read(path).contestants}
     assert found == {"run:x": ["x"], "run:y": ["y"]}
 
 

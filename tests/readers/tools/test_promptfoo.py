@@ -33,9 +33,9 @@ def asserting(result, *assertions):
 
 def test_each_provider_of_a_real_run_is_a_contestant():
     few, zero = contestants = read(acceptance("promptfoo")).contestants
-    assert [sum(outcomes(each)["equals"]) for each in contestants] == [6, 1]
-    assert [passed(each, "strict") for each in contestants] == [6, 1]
-    assert [each.predictions["text"].count(None) for each in contestants] == [0, 1]
+    assert [sum(outcomes(contestant)["equals"]) for contestant in contestants] == [6, 1]
+    assert [passed(contestant, "strict") for contestant in contestants] == [6, 1]
+    assert [contestant.predictions["text"].count(None) for contestant in contestants] == [0, 1]
     assert (len(few.items), few.items.ids) == (40, zero.items.ids)
     assert few.recorded[0].recipes == ()
 
@@ -57,7 +57,7 @@ def test_prompts_are_named_by_a_short_label_or_by_number(output):
     for number, label in enumerate(("terse", "polite"), 2):
         results.append({**promptfoo_result(0, "a", "a", "second", number), "prompt": {"label": label}})
     results.append({**promptfoo_result(0, "a", "a", prompt=4), "provider": {"id": "x", "label": "third"}})
-    names = [each.name.removeprefix("out:") for each in read(output(*results)).contestants]
+    names = [contestant.name.removeprefix("out:") for contestant in read(output(*results)).contestants]
     assert names == ["first:prompt-1", "first:prompt-2", "second:polite", "second:terse", "third"]
 
 
@@ -126,9 +126,9 @@ def test_without_equals_there_is_nothing_to_compare(output):
 
 def test_version_2_takes_its_order_and_the_assertions_of_errors_from_the_table(tmp_path):
     results = [promptfoo_result(1, "b", "b"), promptfoo_result(0, "a", "", response={}, gradingResult=None)]
-    table = {"body": [{"test": each["testCase"]} for each in reversed(results)]}
+    table = {"body": [{"test": result["testCase"]} for result in reversed(results)]}
     dropped = ("testCase", "testIdx", "promptIdx", "failureReason")
-    old = [{key: value for key, value in each.items() if key not in dropped} for each in results]
+    old = [{key: value for key, value in result.items() if key not in dropped} for result in results]
     del old[1]["gradingResult"]
     summary = {"version": 2, "results": old, "table": table}
     for document in (summary, {"results": {**summary, "results": old[::-1]}}):

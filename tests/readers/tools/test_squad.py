@@ -12,10 +12,13 @@ def data(tmp_path):
 
 def test_a_folder_pairs_each_file_of_predictions_with_its_data():
     dataset = read(acceptance("squad"))
-    found = [(passed(each, "squad"), passed(each, "strict"), len(each.items)) for each in dataset.contestants]
+    found = [
+        (passed(contestant, "squad"), passed(contestant, "strict"), len(contestant.items))
+        for contestant in dataset.contestants
+    ]
     assert found == [(891, 837, 1190), (1063, 1050, 1407)]
     assert len(dataset.files) == 4
-    assert not any("no prediction" in each for each in dataset.warnings)
+    assert not any("no prediction" in warning for warning in dataset.warnings)
 
 
 def test_the_data_is_a_path_or_the_references_or_beside_the_predictions(data, tmp_path):
@@ -76,7 +79,10 @@ def test_side_files_of_a_run_are_passed_over(data):
     write(data.parent / "null_odds.json", {"q1": -3.5, "q2": 1.0})
     write(data.parent / "train.json", squad_data({"t1": ["x"]}))
     dataset = read(data.parent)
-    assert ([each.name for each in dataset.contestants], dataset.warnings) == (["predictions"], ())
+    assert ([contestant.name for contestant in dataset.contestants], dataset.warnings) == (
+        ["predictions"],
+        (),
+    )
 
 
 def test_translations_are_told_apart_by_their_passages_or_else_refused(tmp_path):
