@@ -83,7 +83,7 @@ class _Reviewer:
         now = self._pipelines[-1]
         if digit is None:
             digits = self._rng.sample("123456789", 9)
-            digit = min(digits, key=lambda each: now ^ {each} in self._pipelines)
+            digit = min(digits, key=lambda candidate: now ^ {candidate} in self._pipelines)
         self._pipelines.append(now ^ {digit})
         self.times[measure].append(self._press(digit, _TOGGLED))
 
@@ -154,14 +154,14 @@ def _time_to(shown: Callable[[str], object], terminal: Terminal) -> float:
 def first_frame(plan: Plan) -> Iterator[Figure]:
     language = plan.languages[0]
     for rows in (_FEW_ROWS, plan.rows):
-        data, ours, empty = plan.data(language, rows), [], []
+        data, loaded, empty = plan.data(language, rows), [], []
         for _ in range(5 * plan.repeat):
             with _app(data) as terminal:
-                ours.append(_time_to(lambda text: "%" in text, terminal))
+                loaded.append(_time_to(lambda text: "%" in text, terminal))
             with _terminal(module("benchmarks.empty_app")) as terminal:
                 empty.append(_time_to(lambda text: "ready" in text, terminal))
         yield Figure(
-            "first frame", f"{language}, {rows:,}", median(ours), median(empty), "empty app", at_most=2
+            "first frame", f"{language}, {rows:,}", median(loaded), median(empty), "empty app", at_most=2
         )
 
 

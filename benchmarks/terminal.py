@@ -80,6 +80,14 @@ class Terminal:
             self._show(*self._unseen.get())
         return self._text()
 
+    @property
+    def is_restored(self) -> bool:
+        """Whether the screen, the cursor, the mouse and the line modes are as a shell needs them."""
+        raw, modes = self.raw, termios.tcgetattr(self._master)[3]
+        switches = ((b"?1049h", b"?1049l"), (b"?25l", b"?25h"), (b"?1000h", b"?1000l"))
+        switched_back = all(raw.rfind(restored) > raw.rfind(taken) for taken, restored in switches)
+        return switched_back and bool(modes & termios.ECHO and modes & termios.ICANON)
+
     def send(self, keys: str | bytes) -> float:
         """Type the keys in one burst, and return when that began."""
         data = keys.encode() if isinstance(keys, str) else keys

@@ -11,7 +11,7 @@ from stemreview.diff.display import (
     width,
     wrap,
 )
-from stemreview.diff.spans import Diff, Span, Tone, diff_normalized, diff_raw, painted
+from stemreview.diff.spans import Diff, Span, Tone, diff_row
 
 __all__ = [
     "ELLIPSIS",
@@ -19,11 +19,9 @@ __all__ = [
     "Diff",
     "Span",
     "Tone",
-    "diff_normalized",
-    "diff_raw",
+    "diff_row",
     "fit",
     "one_line",
-    "painted",
     "split_graphemes",
     "table_lines",
     "visible",

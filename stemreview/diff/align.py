@@ -84,42 +84,35 @@ def by_windows(text: str, other: str, most: int) -> tuple[list[Change], bool]:
         if last or not old or not new:
             rest = fewest_edits(text[offset:], other[other_offset:])
             return _merge_touching([*changes, *(edit.moved(offset, other_offset) for edit in rest)]), False
-        found = _in_window(old, new, offset, other_offset) or _to_anchor(text, other, offset, other_offset)
+        found = _in_window(old, new) or _to_anchor(text[offset:], other[other_offset:])
         if not found:
             break
-        changes += found
+        changes += (change.moved(offset, other_offset) for change in found)
         offset, other_offset = changes[-1].end, changes[-1].other_end
     return _merge_touching([*changes, Change(offset, len(text), other_offset, len(other))]), True
 
 
-def _in_window(old: str, new: str, offset: int, other_offset: int) -> list[Change]:
+def _in_window(old: str, new: str) -> list[Change]:
     """The changes in a window that matches well, except near its end, where the cut distorts them."""
     if 2 * Levenshtein.distance(old, new) > min(len(old), len(new)):
         return []
     edits = (Change(*edit[1:]) for edit in Levenshtein.opcodes(old, new).as_list() if edit[0] != "equal")
-    return [
-        edit.moved(offset, other_offset)
-        for edit in edits
-        if max(edit.end, edit.other_end) <= _RELIABLE_PREFIX
-    ]
+    return [edit for edit in edits if max(edit.end, edit.other_end) <= _RELIABLE_PREFIX]
 
 
-def _to_anchor(text: str, other: str, offset: int, other_offset: int) -> list[Change]:
+def _to_anchor(text: str, other: str) -> list[Change]:
     """One change that reaches to the next substring of both texts, which is sought at doubling distances."""
     for skip in (0, *(_ANCHOR_LENGTH << power for power in range(_MOST_ANCHORS))):
-        anchor = text[offset + skip :][:_ANCHOR_LENGTH]
-        other_anchor = other[other_offset + skip :][:_ANCHOR_LENGTH]
+        anchor, other_anchor = text[skip : skip + _ANCHOR_LENGTH], other[skip : skip + _ANCHOR_LENGTH]
         found = []
-        if len(anchor) == _ANCHOR_LENGTH and (at := other.find(anchor, other_offset)) >= 0:
-            found.append((skip, at - other_offset))
-        if len(other_anchor) == _ANCHOR_LENGTH and (at := text.find(other_anchor, offset)) >= 0:
-            found.append((at - offset, skip))
+        if len(anchor) == _ANCHOR_LENGTH and (at := other.find(anchor)) >= 0:
+            found.append((skip, at))
+        if len(other_anchor) == _ANCHOR_LENGTH and (at := text.find(other_anchor)) >= 0:
+            found.append((at, skip))
         if found:
             end, other_end = min(found, key=sum)
-            same = Postfix.similarity(
-                text[offset : offset + end], other[other_offset : other_offset + other_end]
-            )
-            return [Change(0, end - same, 0, other_end - same).moved(offset, other_offset)]
+            same = Postfix.similarity(text[:end], other[:other_end])
+            return [Change(0, end - same, 0, other_end - same)]
     return []
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain, groupby, islice, pairwise
@@ -12,15 +12,16 @@ from stemreview.diff.align import Change
 from stemreview.diff.display import split_graphemes, visible
 from stemreview.diff.remarks import Difference, remarks, skeleton
 from stemreview.diff.trace import Trace, trace
-from stemreview.scorer import Comparison, Pipeline, Row, Side, distance
+from stemreview.scorer import Comparison, Pipeline, Row, distance
 
-_SIDES: tuple[Side, Side] = ("reference", "prediction")
 _MOST_CHANGES = 300
 _SHORT_GRAPHEMES = 3
 _STRETCH = 32
 _MOST_STRETCHES = 100
 _LONGEST_GAP = 24
 _MOST_PLACES = 20
+# The highlight already shows a single space between two words, and marks there make a sentence hard to read.
+_BETWEEN_WORDS = re.compile(r"(?<=\S) (?=\S)")
 
 
 class Tone(StrEnum):
@@ -34,6 +35,13 @@ class Span:
     text: str
     tone: Tone
 
+    @property
+    def shown(self) -> str:
+        """The text made visible. Whitespace gets marks only where the texts differ."""
+        if self.tone is Tone.EQUAL:
+            return visible(self.text)
+        return " ".join(visible(words, whitespace=True) for words in _BETWEEN_WORDS.split(self.text))
+
 
 @dataclass(frozen=True, slots=True)
 class Diff:
@@ -45,44 +53,20 @@ class Diff:
     remarks: tuple[str, ...] = ()
 
 
-def diff_raw(pipeline: Pipeline, row: Row) -> Diff:
-    """The prediction against the closest reference, as they are written. Unrelated texts are plain."""
+def diff_row(pipeline: Pipeline, row: Row, normalized: bool = False) -> Diff:
+    """The prediction against the closest reference, as they are written or as the match rule saw them."""
     compared = pipeline.compare(row)
+    texts = compared.reference, row.prediction or ""
+    if normalized:
+        texts = compared.normal_reference, compared.normal_prediction
     if _is_plain(row, compared):
-        return _plain(compared.reference, row.prediction or "")
-    traces = [trace(pipeline, row, compared, side) for side in _SIDES]
-    return _Painter(*traces).diff(*_changes(pipeline, compared, traces), passed=compared.passed)
-
-
-def diff_normalized(pipeline: Pipeline, row: Row) -> Diff:
-    """The same differences, on the texts that the match rule saw."""
-    compared = pipeline.compare(row)
-    texts = compared.normal_reference, compared.normal_prediction
-    if _is_plain(row, compared):
-        return _plain(*texts)
-    traces = [trace(pipeline, row, compared, side) for side in _SIDES]
-    painter = _Painter(*(Trace(graphemes, graphemes) for graphemes in map(split_graphemes, texts)))
-    return painter.diff(*_changes(pipeline, compared, traces), passed=compared.passed)
-
-
-# The highlight already shows a single space between two words, and marks there make a sentence hard to read.
-_BETWEEN_WORDS = re.compile(r"(?<=\S) (?=\S)")
-
-
-def painted(spans: Iterable[Span]) -> list[tuple[str, Tone]]:
-    """The spans made visible. Whitespace gets marks only where the texts differ."""
-    return [(_painted(span), span.tone) for span in spans]
-
-
-def _painted(span: Span) -> str:
-    if span.tone is Tone.EQUAL:
-        return visible(span.text)
-    return " ".join(visible(words, whitespace=True) for words in _BETWEEN_WORDS.split(span.text))
-
-
-def _plain(*texts: str) -> Diff:
-    reference, prediction = ((Span(text, Tone.EQUAL),) if text else () for text in texts)
-    return Diff(reference, prediction)
+        reference, prediction = ((Span(text, Tone.EQUAL),) if text else () for text in texts)
+        return Diff(reference, prediction)
+    traces = [trace(pipeline, row, compared, "reference"), trace(pipeline, row, compared, "prediction")]
+    changes, cut_short = _changes(pipeline, compared, traces)
+    if normalized:
+        traces = [Trace(graphemes, graphemes) for graphemes in map(split_graphemes, texts)]
+    return _Painter(*traces).diff(changes, cut_short, passed=compared.passed)
 
 
 def _is_plain(row: Row, compared: Comparison) -> bool:

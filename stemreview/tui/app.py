@@ -125,7 +125,7 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
         if message.screen is self.screen:
             await self.deliver("escape" if message.target == "esc" else message.target)
 
-    def on_surface_changed(self) -> None:
+    def on_changed(self) -> None:
         self.scheduler.wake()
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from textual.app import App
 
 from stemreview.errors import StemreviewError
-from stemreview.tui.screens.surface import Surface, active_screens
+from stemreview.tui.screens.surface import active_screens
 from stemreview.tui.screens.waiting import CancelledError, Waiting
+from stemreview.tui.widgets import Changed
 
 if TYPE_CHECKING:
     from stemreview.review import RecordedScore, Results
@@ -101,7 +102,7 @@ class Scoring:
         self.toggle_effects: dict[str, list[int]] = {}
         self._is_queues_turn = False
         self._scores = self._score(before, announce)
-        self._previews = self._preview_toggles(list(session.stage_keys))
+        self._previews = self._preview_toggles(session)
 
     def start(self) -> None:
         if is_small(self.results):
@@ -132,12 +133,15 @@ class Scoring:
                 yield
             self.disagreements[number] = count
 
-    def _preview_toggles(self, stages: list[str]) -> Steps:
+    def _preview_toggles(self, session: "Session") -> Steps:
         """Count what each digit key would change. The outcomes are cached, so that toggle is then instant."""
         results = self.results
-        for stage in filter(results.pipeline.usable.__contains__, stages):
+        for stage in session.stage_keys:
+            if not session.can_preview or stage in results.pipeline.disabled:
+                continue
             toggled = results.under(results.pipeline.toggled(stage))
-            yield from scoring_steps(toggled)
+            with session.previewing():
+                yield from scoring_steps(toggled)
             self.toggle_effects[stage] = [
                 toggled.tally(number).passed - results.tally(number).passed for number in results.numbers
             ]
@@ -193,7 +197,7 @@ def run_long_task(
     def report(outcome: Callable[[], object]) -> None:
         waiting.close()
         outcome()
-        app.post_message(Surface.Changed())
+        app.post_message(Changed())
 
     if session and is_small(session.results):
         run()()

@@ -1,7 +1,8 @@
 """What the app holds while it runs: the review, the queue, the status line and the view's settings."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Literal, NamedTuple, TypeAlias
 
 from stemreview.data import Position
@@ -37,6 +38,7 @@ class Session:
         self.status: Status | None = None
         self.actions: list[SavedAction] = []
         self.normalized = self.expanded = self.by_score = False
+        self.can_preview = True
         self.stage_keys = _stage_keys(review.saved)
         self.warnings = review.warnings
         for items in self.dataset.sharing:
@@ -80,6 +82,18 @@ class Session:
             self.follow_results()
         except StageError as another:
             self.report(another)
+
+    @contextmanager
+    def previewing(self) -> Iterator[None]:
+        """Wraps a trial of other pipelines. If a stage in use fails there, it stays on and previews stop."""
+        try:
+            yield
+        except StageError as error:
+            if error.stage not in self.review.pipeline.stages:
+                raise
+            self.can_preview = False
+            self.review.notes.append(f"Stopped trying other pipelines. {error}")
+            raise StemreviewError(self.review.notes[-1]) from error
 
     def set_pipeline(self, pipeline: Pipeline, change: str) -> None:
         if failed := pipeline.disabled.intersection(pipeline.stages):

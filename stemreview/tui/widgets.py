@@ -20,6 +20,10 @@ _CURSOR_MARGIN = 2
 _PAGES_AHEAD = 3
 
 
+class Changed(Message):
+    """Something other than a key, such as a resize or the mouse wheel, calls for painting again."""
+
+
 class Clicked(Message):
     """A click, which the screen gets as the key named `target`."""
 
@@ -67,9 +71,6 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
 
     ALLOW_SELECT = False
 
-    class Exposed(Message):
-        """A resize or the mouse has brought other lines into view, so the screen should paint again."""
-
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
         self.lines: list[Line] = []
@@ -96,12 +97,12 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
     def on_resize(self) -> None:
         if self._extent != (self.room, self.rows):
             self._extent = (self.room, self.rows)
-            self.post_message(self.Exposed())
+            self.post_message(Changed())
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
         if round(new_value) != self._top:
-            self.post_message(self.Exposed())
+            self.post_message(Changed())
 
     def _set_view(self, top: int, line_count: int) -> None:
         self.virtual_size = Size(1, line_count)

@@ -18,7 +18,7 @@ PIECES = [
 ]
 _parts = st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
 rows = st.builds(
-    lambda shared, ours, theirs: Row((ours.join(shared),), theirs.join(shared), item="7", field="A"),
+    lambda shared, first, second: Row((first.join(shared),), second.join(shared), item="7", field="A"),
     st.lists(_parts, min_size=2, max_size=4),
     _parts,
     _parts,

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stemreview.diff.display import split_graphemes, visible
-from stemreview.diff.spans import Span, Tone, diff_normalized, diff_raw, painted
+from stemreview.diff.spans import Span, Tone, diff_row
 from stemreview.scorer.catalogue import PRESETS
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
@@ -26,9 +26,11 @@ def texts(spans, tone):
 
 
 def diff_case(name):
-    each = case(name)
-    repeat = each.get("repeat", 1)
-    return diff_raw(Pipeline(each["stages"]), Row((each["reference"] * repeat,), each["prediction"] * repeat))
+    example = case(name)
+    repeat = example.get("repeat", 1)
+    return diff_row(
+        Pipeline(example["stages"]), Row((example["reference"] * repeat,), example["prediction"] * repeat)
+    )
 
 
 def with_stages(*names):
@@ -51,15 +53,15 @@ COUNTED_IN_CASES = {
 }
 
 
-@pytest.mark.parametrize("each", cases("diff"))
-def test_cases(each):
-    diff = diff_case(each["id"])
+@pytest.mark.parametrize("example", cases("diff"))
+def test_cases(example):
+    diff = diff_case(example["id"])
     counted = texts(diff.reference, Tone.COUNTED), texts(diff.prediction, Tone.COUNTED)
-    assert diff.cut_short == ("repeat" in each)
+    assert diff.cut_short == ("repeat" in example)
     if diff.cut_short:
         assert (counted[0][:3], counted[1][:3]) == (["月"] * 3, ["火"] * 3)
     else:
-        assert counted == COUNTED_IN_CASES[each["id"]]
+        assert counted == COUNTED_IN_CASES[example["id"]]
 
 
 @pytest.mark.parametrize(
@@ -97,26 +99,26 @@ def test_cases(each):
 )
 def test_what_is_forgiven_and_what_is_counted(pipeline, reference, prediction):
     raw = [text.translate(dict.fromkeys(b"<>[]")) for text in (reference, prediction)]
-    assert drawn(diff_raw(pipeline, Row((raw[0],), raw[1], item="7"))) == (reference, prediction)
+    assert drawn(diff_row(pipeline, Row((raw[0],), raw[1], item="7"))) == (reference, prediction)
 
 
 @pytest.mark.parametrize(
     "row", [Row(("今天天氣很好",), "請問下列何者，正確"), Row(("a",), None), Row(("a",), ""), Row((), "a")]
 )
 def test_unrelated_and_missing_texts_are_plain(row):
-    assert drawn(diff_raw(DEFAULT, row)) == ("".join(row.references), row.prediction or "")
+    assert drawn(diff_row(DEFAULT, row)) == ("".join(row.references), row.prediction or "")
 
 
 def test_the_closest_reference_is_drawn():
-    assert drawn(diff_raw(DEFAULT, Row(("Rome", "Paris"), "Pariz"))) == ("Pari[s]", "Pari[z]")
+    assert drawn(diff_row(DEFAULT, Row(("Rome", "Paris"), "Pariz"))) == ("Pari[s]", "Pari[z]")
 
 
 def test_the_normalized_view_shows_what_the_match_rule_saw():
-    assert drawn(diff_normalized(DEFAULT, Row(("５㎏，米",), "5 KG 麵"))) == ("5kg[米]", "5kg[麵]")
+    assert drawn(diff_row(DEFAULT, Row(("５㎏，米",), "5 KG 麵"), normalized=True)) == ("5kg[米]", "5kg[麵]")
 
 
 @pytest.mark.parametrize(
-    ("name", "said"),
+    ("name", "remarks"),
     [
         ("diff-homoglyph", ("the prediction has о U+043E CYRILLIC SMALL LETTER O, not o U+006F",)),
         ("diff-variation", ("the prediction has ‹VS17› U+E0100 VARIATION SELECTOR-17",)),
@@ -131,28 +133,28 @@ def test_the_normalized_view_shows_what_the_match_rule_saw():
         ("diff-one-han", ()),
     ],
 )
-def test_remarks(name, said):
-    assert diff_case(name).remarks == said
+def test_remarks(name, remarks):
+    assert diff_case(name).remarks == remarks
 
 
 def test_what_a_stage_dropped_is_not_remarked_on():
-    assert diff_raw(DEFAULT, Row(("甲乙丙丁",), "甲乙丙丁戊\u3000己")).remarks == ()
+    assert diff_row(DEFAULT, Row(("甲乙丙丁",), "甲乙丙丁戊\u3000己")).remarks == ()
 
 
 def test_whitespace_is_marked_only_where_it_differs():
     spans = [Span("a b\n\x1b", Tone.EQUAL), Span(" \n", Tone.FORGIVEN), Span("c d  e\u3000", Tone.COUNTED)]
-    assert [text for text, _ in painted(spans)] == ["a b\n‹ESC›", "␣↵\n", "c d␣␣e‹IDSP›"]
+    assert [span.shown for span in spans] == ["a b\n‹ESC›", "␣↵\n", "c d␣␣e‹IDSP›"]
 
 
 def long_text(seed):
-    return "".join(random.Random(seed).choices([chr(0x4E00 + each) for each in range(2000)], k=100_000))
+    return "".join(random.Random(seed).choices([chr(0x4E00 + offset) for offset in range(2000)], k=100_000))
 
 
 def test_scattered_changes_in_a_long_text_are_each_found():
     text = long_text(1)
     edited = f"{text[:10]}A{text[11:40_000]}{'B' * 5000}{text[40_000:70_000]}，"
     edited += text[70_000:99_000] + text[99_003:]
-    diff = diff_raw(DEFAULT, Row((text,), edited))
+    diff = diff_row(DEFAULT, Row((text,), edited))
     assert not diff.cut_short
     assert texts(diff.reference, Tone.COUNTED) == [text[10], text[99_000:99_003]]
     assert texts(diff.prediction, Tone.COUNTED) == ["A", "B" * 5000]
@@ -160,12 +162,12 @@ def test_scattered_changes_in_a_long_text_are_each_found():
 
 
 def test_long_unrelated_texts_are_plain():
-    diff = diff_raw(DEFAULT, Row((long_text(1),), long_text(2)))
+    diff = diff_row(DEFAULT, Row((long_text(1),), long_text(2)))
     assert [span.tone for span in diff.reference + diff.prediction] == [Tone.EQUAL] * 2
 
 
 def test_a_long_pass_with_too_much_to_forgive_says_that_it_is_cut_short():
-    diff = diff_raw(DEFAULT, Row(("甲乙丙," * 25_000,), "甲乙丙，" * 25_000))
+    diff = diff_row(DEFAULT, Row(("甲乙丙," * 25_000,), "甲乙丙，" * 25_000))
     assert diff.cut_short
     assert set(texts(diff.prediction, Tone.FORGIVEN)) == {"，"}
 
@@ -173,20 +175,20 @@ def test_a_long_pass_with_too_much_to_forgive_says_that_it_is_cut_short():
 @given(pipelines, rows)
 def test_spans_join_back_and_split_no_grapheme(pipeline, row):
     compared = pipeline.compare(row)
-    raw, normal = diff_raw(pipeline, row), diff_normalized(pipeline, row)
+    raw, normal = diff_row(pipeline, row), diff_row(pipeline, row, normalized=True)
     for spans, text in (
         (raw.reference, compared.reference),
         (raw.prediction, row.prediction),
         (normal.reference, compared.normal_reference),
         (normal.prediction, compared.normal_prediction),
     ):
-        assert [each for span in spans for each in split_graphemes(span.text)] == split_graphemes(text)
+        assert [part for span in spans for part in split_graphemes(span.text)] == split_graphemes(text)
     assert all(visible(line) == line and "\n" not in line for line in raw.remarks + normal.remarks)
 
 
 @given(pipelines, rows)
 def test_something_is_counted_exactly_when_a_row_fails(pipeline, row):
-    for diff in (diff_raw(pipeline, row), diff_normalized(pipeline, row)):
+    for diff in (diff_row(pipeline, row), diff_row(pipeline, row, normalized=True)):
         tones = {span.tone for span in diff.reference + diff.prediction}
         if pipeline.passes(row):
             assert Tone.COUNTED not in tones
@@ -196,7 +198,7 @@ def test_something_is_counted_exactly_when_a_row_fails(pipeline, row):
 
 @given(rows)
 def test_with_no_stages_nothing_is_forgiven_and_the_rest_is_equal(row):
-    diff = diff_raw(STRICT, row)
+    diff = diff_row(STRICT, row)
     assert not texts(diff.reference + diff.prediction, Tone.FORGIVEN)
     if texts(diff.reference + diff.prediction, Tone.COUNTED):
         assert "".join(texts(diff.reference, Tone.EQUAL)) == "".join(texts(diff.prediction, Tone.EQUAL))
@@ -205,7 +207,7 @@ def test_with_no_stages_nothing_is_forgiven_and_the_rest_is_equal(row):
 @given(st.text("甲乙丙ab", min_size=4, max_size=30), st.data())
 def test_one_inserted_character_is_the_only_thing_counted(text, data):
     at = data.draw(st.integers(0, len(text)))
-    diff = diff_raw(DEFAULT, Row((text,), f"{text[:at]}丁{text[at:]}。"))
+    diff = diff_row(DEFAULT, Row((text,), f"{text[:at]}丁{text[at:]}。"))
     assert drawn(diff) == (text, f"{text[:at]}[丁]{text[at:]}<。>")
 
 
@@ -217,7 +219,7 @@ def test_what_a_long_diff_leaves_equal_is_equal(seed):
     for _ in range(generator.choice([1, 10, 400])):
         at, gone, new = generator.randrange(6000), *generator.choices([0, 1, 3, 700], [9, 9, 9, 0.1], k=2)
         edited = edited[:at] + "".join(generator.choices(alphabet, k=new)) + edited[at + gone :]
-    diff = diff_raw(STRICT, Row((text,), f"!{edited}?"))
+    diff = diff_row(STRICT, Row((text,), f"!{edited}?"))
     assert "".join(span.text for span in diff.reference) == text
     if texts(diff.prediction, Tone.COUNTED):
         assert "".join(texts(diff.reference, Tone.EQUAL)) == "".join(texts(diff.prediction, Tone.EQUAL))

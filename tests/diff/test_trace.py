@@ -50,7 +50,7 @@ def test_a_long_text_rewritten_in_too_many_places_is_coarse_but_whole():
 @given(pipelines, rows)
 def test_units_join_to_the_raw_and_the_normalized_text(pipeline, row):
     compared = pipeline.compare(row)
-    ours, theirs = (trace(pipeline, row, compared, side) for side in ("reference", "prediction"))
-    assert ("".join(ours.raw), "".join(theirs.raw)) == (compared.reference, row.prediction)
-    assert "".join(ours.normalized) == compared.normal_reference
-    assert "".join(theirs.normalized) == compared.normal_prediction
+    reference, prediction = (trace(pipeline, row, compared, side) for side in ("reference", "prediction"))
+    assert ("".join(reference.raw), "".join(prediction.raw)) == (compared.reference, row.prediction)
+    assert "".join(reference.normalized) == compared.normal_reference
+    assert "".join(prediction.normalized) == compared.normal_prediction

@@ -100,9 +100,9 @@ def test_commands_without_permission_say_so(reachable, words, modes, code, messa
     assert invoke(*words.split(), DATA).exit_code == 0  # This imports all that the child needs.
     (ANNOTATIONS / "new.verdicts.jsonl").unlink(missing_ok=True)
     before = {path: path.read_bytes() for path in ANNOTATIONS.iterdir()}
-    _, [(exit_code, said)] = outcome(work)
-    assert (exit_code, len(said.splitlines())) == (code, bool(message))
-    assert message in said
+    _, [(exit_code, stderr)] = outcome(work)
+    assert (exit_code, len(stderr.splitlines())) == (code, bool(message))
+    assert message in stderr
     assert {path: path.read_bytes() for path in ANNOTATIONS.iterdir()} == before
 
 
@@ -117,7 +117,7 @@ def assert_old_files_survive(save, fatal):
 
     before = files()
     code, sent = outcome(work)
-    assert (code, ["cannot write" in each for each in sent]) == (
+    assert (code, ["cannot write" in message for message in sent]) == (
         (-signal.SIGXFSZ, []) if fatal else (0, [True])
     )
     assert files() == before
@@ -141,6 +141,7 @@ def test_an_interrupted_config_save_leaves_the_old_file_whole(fatal):
     assert "lower" in opened(DATA).pipeline.stages
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("target", "kind"), [(DATA, "an input"), (LOG, "a verdict log")])
 def test_an_export_onto_an_input_or_a_log_is_refused(target, kind):
     judge(opened(write_records(DATA, ROWS)), 0, YES)
@@ -163,17 +164,20 @@ def exporting():
         yield process
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_an_export_quietly(exporting):
     exporting.stdout.close()
     assert (exporting.stderr.read(), exporting.wait()) == (b"", 0)
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_a_command_with_one_word(exporting):
     exporting.send_signal(signal.SIGINT)
     exporting.stdout.read()
     assert (exporting.stderr.read(), exporting.wait()) == (b"Interrupted.\n", 130)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not os.access("/dev/full", os.W_OK), reason="this system has no /dev/full")
 def test_results_sent_to_a_full_disk_are_an_error():
     write_records(DATA, ROWS)

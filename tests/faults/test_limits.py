@@ -13,6 +13,8 @@ import pytest
 from tests.faults.processes import COMMAND
 from tests.support import write_records
 
+pytestmark = pytest.mark.slow
+
 MIB = 2**20
 MEMORY, CPU_SECONDS = 768 * MIB, 20
 RECORD = b'{"reference": "a", "prediction": "b"}\n'

@@ -19,6 +19,7 @@ def data():
     return write_records(Path("run.jsonl"), [("貓", "狗"), ("魚", "鳥"), ("牛", "羊")])
 
 
+@pytest.mark.slow
 def test_a_log_cut_at_any_byte_keeps_its_whole_lines_and_takes_the_next(data):
     review = opened(data)
     judge(review, 0, YES, "備註")
@@ -58,6 +59,7 @@ def test_lines_that_are_shuffled_doubled_and_moved_between_logs_say_the_same(dat
         assert (list(map(review.marks.standing, map(at, range(3)))), review.warnings) == (before, [])
 
 
+@pytest.mark.slow
 def test_a_log_from_a_newer_version_makes_every_log_read_only(data):
     event = judge(opened(data), 0, YES)
     (ANNOTATIONS / "second.verdicts.jsonl").write_text('{"v":2,"anything":[]}\n')

@@ -27,10 +27,10 @@ KEYS = [
 
 
 class Model:
-    """What the keys mean. `said` maps an output, or a reference, to its verdict and note."""
+    """What the keys mean. `verdicts` maps an output, or a reference, to its verdict and note."""
 
     def __init__(self):
-        self.said, self.before, self.events = {}, [], 0
+        self.verdicts, self.before, self.events = {}, [], 0
         self.noting = None
 
     def press(self, name, character, row, group):
@@ -39,25 +39,27 @@ class Model:
         elif name in VERDICTS and (row or group):
             self.judge([row] if row else group, VERDICTS[name])
         elif name == "x" and row:
-            self.act({key: value for key, value in self.said.items() if key not in (row, row[:2])})
+            self.act({key: value for key, value in self.verdicts.items() if key not in (row, row[:2])})
         elif name == "n" and row:
-            self.noting = row[:2] if row[:2] in self.said else row
-            self.left, self.right = self.said.get(self.noting, (None, ""))[1], ""
+            self.noting = row[:2] if row[:2] in self.verdicts else row
+            self.left, self.right = self.verdicts.get(self.noting, (None, ""))[1], ""
 
     def judge(self, rows, verdict):
-        said = dict(self.said)
+        verdicts = dict(self.verdicts)
         for row in rows:
             key = row[:2] if verdict == "bad_reference" else row
-            said.pop(row[:2], None)
-            said[key] = verdict, self.said.get(key, (None, ""))[1]
-        self.act(said)
+            verdicts.pop(row[:2], None)
+            verdicts[key] = verdict, self.verdicts.get(key, (None, ""))[1]
+        self.act(verdicts)
 
     def type(self, name, character):
         text, place = self.left + self.right, len(self.left)
         places = {"left": max(0, place - 1), "right": place + 1, "home": 0, "end": len(text)}
         if name == "enter":
-            said = self.said | {self.noting: (self.said.get(self.noting, (None,))[0], text.strip())}
-            self.act({key: value for key, value in said.items() if value != (None, "")})
+            verdicts = self.verdicts | {
+                self.noting: (self.verdicts.get(self.noting, (None,))[0], text.strip())
+            }
+            self.act({key: value for key, value in verdicts.items() if value != (None, "")})
         if name in ("enter", "escape"):
             self.noting = None
         elif name in places:
@@ -65,29 +67,29 @@ class Model:
         else:
             self.left = self.left[:-1] if name == "backspace" else self.left + (character or "")
 
-    def act(self, said):
-        if said != self.said:
-            self.before.append(self.said)
-            self.said = said
+    def act(self, verdicts):
+        if verdicts != self.verdicts:
+            self.before.append(self.verdicts)
+            self.verdicts = verdicts
             self.events += 1
 
     def undo(self):
         if self.before:
-            self.said = self.before.pop()
+            self.verdicts = self.before.pop()
             self.events += 1
 
 
 def replay(log):
     """One writer's log read from top to bottom, which needs neither keys nor `replaces`."""
     undone = {event.get("undoes") for event in log}
-    said = {}
+    verdicts = {}
     for event in log:
         for subject in event.get("subjects", ()) if event["id"] not in undone else ():
             verdict, note = (subject.get(name, event[name]) for name in ("verdict", "note"))
-            about = said.get(subject["key"], (None,))[0]
+            about = verdicts.get(subject["key"], (None,))[0]
             about = about or (subject["item"], subject["field"], subject["prediction"])
-            said[subject["key"]] = about[:2] if verdict == "bad_reference" else about, verdict, note
-    return {about: (verdict, note) for about, verdict, note in said.values() if verdict or note}
+            verdicts[subject["key"]] = about[:2] if verdict == "bad_reference" else about, verdict, note
+    return {about: (verdict, note) for about, verdict, note in verdicts.values() if verdict or note}
 
 
 def watch(driver, model):
@@ -114,6 +116,7 @@ def watch(driver, model):
     app.deliver = watched
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(SITTINGS))
 async def test_random_keys(seed):
     rng, model, left = random.Random(seed), Model(), KEYS_A_SITTING
@@ -128,7 +131,7 @@ async def test_random_keys(seed):
             await driver.rest()
             log = driver.log
             assert driver.app.is_running
-            assert (replay(log), len(log)) == (model.said, model.events)
+            assert (replay(log), len(log)) == (model.verdicts, model.events)
         assert model.events
 
 
@@ -141,7 +144,7 @@ async def test_the_pipeline_screen_opens_on_a_narrow_terminal():
 async def test_a_page_key_just_as_the_palette_opens():
     async with running(SAMPLE) as driver:
         driver.post("ctrl+p")
-        while not any(each.highlighted == 0 for each in driver.app.screen.query(CommandList)):
+        while not any(commands.highlighted == 0 for commands in driver.app.screen.query(CommandList)):
             await asyncio.sleep(0)
         driver.post("pageup", "pagedown")
         await driver.pilot.pause()

@@ -3,7 +3,6 @@
 import shutil
 import signal
 import subprocess
-import termios
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,6 +12,8 @@ from benchmarks.terminal import Terminal
 from tests.faults.processes import COMMAND
 from tests.store.reviews import LOG, NO, YES, judge, logged, marks, opened
 from tests.support import write_records
+
+pytestmark = pytest.mark.slow
 
 DATA = Path("run.jsonl")
 ROWS = [(f"問題{number}", f"問題{number}的答案") for number in range(1, 7)]
@@ -95,26 +96,6 @@ def test_the_app_works_at_20_by_5_and_is_whole_again_after():
         terminal.wait_until(lambda text: "contestant" in text and "help" in text.split("\n")[23])
         press(terminal, "a", "2 saved")
     assert judged() == "ma----"
-
-
-@pytest.mark.parametrize(
-    "stop",
-    [
-        pytest.param(lambda terminal: terminal.send("\x03"), id="Ctrl+C"),
-        pytest.param(lambda terminal: terminal.signal(signal.SIGTERM), id="SIGTERM"),
-    ],
-)
-def test_stopping_the_app_restores_the_terminal(stop):
-    with app() as terminal:
-        press(terminal, "mn", "Note on #2")
-        stop(terminal)
-        assert terminal.wait_for_exit() in (0, 130, 143)
-        for taken, restored in [(b"?1049h", b"?1049l"), (b"?25l", b"?25h"), (b"?1000h", b"?1000l")]:
-            assert terminal.raw.rindex(restored) > terminal.raw.rindex(taken)
-        modes = termios.tcgetattr(terminal._master)[3]
-        assert modes & termios.ECHO
-        assert modes & termios.ICANON
-    assert judged() == "m-----"
 
 
 def test_data_that_changes_or_goes_is_reported_and_verdicts_stay_on_the_text_shown():

@@ -16,6 +16,7 @@ from tests.support import write_records
 
 ROWS = 200
 KILLS, KILLS_ON_ONE_LOG = 1000 if LONG else 40, 10
+LATER_SERIES = [pytest.param(n, marks=pytest.mark.slow) for n in range(1, KILLS // KILLS_ON_ONE_LOG)]
 
 
 @pytest.fixture
@@ -32,13 +33,13 @@ def plan(seed):
 
 
 def carry_out(review, action):
-    rulings = [Ruling(at(row), *said) for row, said in action.items()]
+    rulings = [Ruling(at(row), *ruling) for row, ruling in action.items()]
     return review.judge(rulings, "bulk" if len(rulings) > 1 else "single")
 
 
 def on_disk(data):
     standings = map(opened(data).marks.standing, map(at, range(ROWS)))
-    return {row: (each.verdict, each.note) for row, each in enumerate(standings) if each.statements}
+    return {row: (found.verdict, found.note) for row, found in enumerate(standings) if found.statements}
 
 
 def keep_judging(acknowledge, data, seed):
@@ -47,7 +48,7 @@ def keep_judging(acknowledge, data, seed):
         acknowledge(carry_out(review, action).id)
 
 
-@pytest.mark.parametrize("series", range(KILLS // KILLS_ON_ONE_LOG))
+@pytest.mark.parametrize("series", [0, *LATER_SERIES])
 def test_a_kill_at_any_moment_loses_nothing_acknowledged_and_splits_no_action(data, series):
     rng, state = random.Random(series), {}
     for kill in range(KILLS_ON_ONE_LOG):
@@ -93,6 +94,7 @@ def judge_own_rows(acknowledge, data, reviewer, rows, start):
             acknowledge(judge(review, row, YES).id)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reviewers", [1, 4], ids=["one log", "four logs"])
 def test_eight_writers_at_once(data, reviewers):
     start = FORK.Barrier(8)

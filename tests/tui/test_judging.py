@@ -1,9 +1,12 @@
+import gc
+import weakref
+
 import pytest
 
 from stemreview.opening import open_review
-from stemreview.project.request import Request
-from stemreview.review.review import Ruling
-from stemreview.store.verdict import Verdict
+from stemreview.project import Request
+from stemreview.review import Ruling
+from stemreview.store import Verdict
 from tests.support import SAMPLE, acceptance, case, write_case_file, write_records
 from tests.tui.driver import running
 
@@ -23,6 +26,7 @@ async def test_it_opens_on_the_exam_with_its_scores():
     assert not app.annotations.exists()
 
 
+@pytest.mark.slow
 async def test_all_197_exam_failures_are_judged_in_at_most_40_keys():
     pressed = 0
     async with running(acceptance("exam/dataset")) as app:
@@ -37,6 +41,7 @@ async def test_all_197_exam_failures_are_judged_in_at_most_40_keys():
         assert len({subject["key"] for event in app.log for subject in event["subjects"]}) == 189
 
 
+@pytest.mark.slow
 async def test_the_exam_can_be_judged_row_by_row_and_is_there_on_return():
     async with running(acceptance("exam/dataset")) as app:
         for _ in range(5):
@@ -55,17 +60,19 @@ async def test_each_key_of_a_burst_lands_on_its_own_row(five):
         assert "That was the last" in app.status
 
 
-@pytest.mark.parametrize("before", [["f", "o"], ["f", "u"], ["g"], ["g", "g"], ["O"]])
-async def test_a_burst_holds_under_any_filter_or_order(tmp_path, before):
+async def test_a_burst_holds_under_any_filter_or_order(tmp_path):
     async with running(write_case_file(tmp_path, case("store-fast-keys")["file"])) as app:
-        await app.press(*before, "home", "m", "a")
-        assert app.judged == [("a", "unacceptable"), ("b", "acceptable")]
+        for before in ("g", "g", "O", "fo", "fu"):
+            await app.press(*before, "home", "m", "a", "u", "u")
+        assert app.judged == [("a", "unacceptable"), ("b", "acceptable")] * 5
 
 
-async def test_a_key_past_the_end_writes_nothing_more(five):
+async def test_past_the_end_a_key_writes_only_a_changed_verdict(five):
     async with running(five) as app:
         await app.press(*"m" * 8)
         assert len(app.log) == 5
+        await app.press("a")
+        assert "in place of your model error" in app.status
 
 
 async def test_a_failed_write_is_shown_and_the_cursor_stays(tmp_path):
@@ -195,7 +202,7 @@ async def test_a_conflict_shows_both_sides_and_is_resolved_under_its_filter(five
         await app.press("home", "m")
         assert "in conflict" in app.status
         await app.press("f", "c")
-        assert all(each in app.screen for each in ("by second", "close enough", "model error by tester"))
+        assert all(text in app.screen for text in ("by second", "close enough", "model error by tester"))
         await app.press("m")
         assert [event["op"] for event in app.log if event["reviewer"] == "tester"] == ["judge", "resolve"]
         assert app.session.results.tally(0).conflicts == 0
@@ -231,6 +238,7 @@ async def test_a_row_left_out_of_a_group_is_not_judged_through_its_twin():
         assert "30" not in {subject["item"] for subject in app.log[0]["subjects"]}
 
 
+@pytest.mark.slow
 async def test_a_burst_waits_for_a_large_group(tmp_path):
     rows = [("abc", f"abc{n}") if n % 2 else ("abc", f"{n}abc") for n in range(6000)]
     async with running(write_records(tmp_path / "run.jsonl", rows)) as app:
@@ -248,10 +256,16 @@ async def test_keys_after_a_reload_keep_their_meaning(five):
         assert app.session.results.tally(0).judged_fails == 0
 
 
-async def test_changing_a_verdict_says_what_it_replaces(five):
+async def test_a_reload_frees_the_old_data(five):
     async with running(five) as app:
-        await app.press(*"mmmmma")
-        assert "in place of your model error" in app.status
+        await app.press("m", "b", "escape", "p", "escape")
+        old = weakref.ref(app.session.dataset.contestants[0].items)
+        gc.disable()
+        try:
+            await app.press("R")
+            assert (app.status, old()) == ("Reloaded.", None)
+        finally:
+            gc.enable()
 
 
 async def test_undo_returns_to_the_field_of_its_row():

@@ -1,6 +1,8 @@
 import tomllib
 
-from stemreview.project.request import OpinionRequest
+import pytest
+
+from stemreview.project import OpinionRequest
 from stemreview.tui.views import bands
 from tests.support import SAMPLE, acceptance, case, write_records
 from tests.tui.driver import running
@@ -127,6 +129,7 @@ async def test_compare_points_out_the_item_that_everyone_fails():
         assert app.current == "17"
 
 
+@pytest.mark.slow
 async def test_many_rows_are_scored_between_keys(tmp_path):
     many = case("display-many-rows")
     data = write_records(

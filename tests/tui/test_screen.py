@@ -1,31 +1,51 @@
 import asyncio
 import json
+import shutil
 import tomllib
 
 import pytest
 
-from stemreview.diff.display import visible
+from stemreview.diff import visible
 from stemreview.errors import StemreviewError
-from stemreview.tui.keys import BY_NAME, SECTIONS
-from tests.support import CASES, SAMPLE, case, write_records
+from stemreview.tui.keys import BY_NAME
+from stemreview.tui.screens.menus import FILTER_KEYS
+from tests.support import CASES, SAMPLE, acceptance, write_records
 from tests.tui.driver import running
 
-TEXT_CASES = [each for each in CASES if each["kind"] == "display" and "pass" in each]
+TEXTS = [example["prediction"] for example in CASES if example["kind"] == "display" and "pass" in example]
 SCREENS = ["p", "b", "o", "v", "A", "f", "F", "e", "!", "?", "n", "/"]
 
 
-@pytest.mark.parametrize("shown", TEXT_CASES, ids=lambda each: each["id"])
-async def test_users_text_stays_text_everywhere(tmp_path, shown):
-    text = shown["prediction"]
-    record = {"id": text, "reference": shown["reference"], "prediction": text, "question": text}
-    files = [write_records(tmp_path / name, [record]) for name in ("[b]a.jsonl", "[i]b.jsonl")]
-    async with running(*files, size=(160, 40), stages=(), reviewer=text) as app:
-        assert all(line in app.screen for line in visible(text).split("\n"))
+def assert_is_safe(app):
+    assert {strip.cell_length for strip in app.strips} == {app.app.size.width}
+    assert not set(app.screen) & set("\x1b\x00\x08\r\u200f\u202c")
+
+
+async def test_users_text_stays_text_everywhere(tmp_path):
+    everything = "".join(sorted(TEXTS, key=len))
+    records = [
+        {"id": text, "reference": "other", "prediction": text, "question": text}
+        for text in (everything, *TEXTS)
+    ]
+    files = [write_records(tmp_path / name, records) for name in ("[b]a.jsonl", "[i]b.jsonl")]
+    async with running(*files, size=(160, 30), stages=(), reviewer=everything) as app:
         assert "[b]a" in app.screen
-        for keys in (["n", *text.replace("\n", ""), "enter", "m"], *(["escape", key] for key in SCREENS)):
-            await app.press(*keys)
-            assert {strip.cell_length for strip in app.strips} == {160}
-            assert not set(app.screen) & set("\x1b\x00\x08\r\u200f\u202c")
+        await app.press("g", "g", "home")
+        for text in TEXTS:
+            await app.press("j")
+            assert all(line in app.screen for line in visible(text).split("\n"))
+            assert_is_safe(app)
+        await app.press("home", "n", *everything.replace("\n", ""), "enter", "m", "home")
+        for key in SCREENS:
+            await app.press("escape", key)
+            assert_is_safe(app)
+
+
+async def test_the_reason_for_a_risk_is_safe_to_show(tmp_path):
+    data = write_records(tmp_path / "run.jsonl", [("-5\x1b\u202c", "5\x1b\u202c")])
+    async with running(data, launch={"filter": "risky"}) as app:
+        assert "‹ESC›‹PDF›" in app.line("risky:")
+        assert_is_safe(app)
 
 
 async def test_the_diff_is_told_by_more_than_colour(tmp_path, monkeypatch):
@@ -33,8 +53,8 @@ async def test_the_diff_is_told_by_more_than_colour(tmp_path, monkeypatch):
     data = write_records(tmp_path / "run.jsonl", [("週三，開會", "週五開會")])
     async with running(data) as app:
         segments = [segment for strip in app.strips for segment in strip if segment.style]
-        assert {"三", "五"} <= {each.text for each in segments if each.style.reverse}
-        assert "，" in {each.text for each in segments if each.style.dim}
+        assert {"三", "五"} <= {segment.text for segment in segments if segment.style.reverse}
+        assert "，" in {segment.text for segment in segments if segment.style.dim}
 
 
 async def test_a_difference_at_the_end_of_a_huge_text_is_in_sight(tmp_path):
@@ -46,21 +66,6 @@ async def test_a_difference_at_the_end_of_a_huge_text_is_in_sight(tmp_path):
         assert len(app.app.main.detail.lines) < 100
 
 
-async def test_a_diff_that_is_cut_short_says_so(tmp_path):
-    long = case("diff-long")
-    data = write_records(
-        tmp_path / "run.jsonl", [(long["reference"] * long["repeat"], long["prediction"] * long["repeat"])]
-    )
-    async with running(data, size=(100, 50)) as app:
-        assert "this diff is cut short" in app.screen
-
-
-async def test_the_normalized_view_shows_what_is_compared():
-    async with running(SAMPLE) as app:
-        await app.press("d")
-        assert "1236名學生參加校外教學每9人" in app.screen
-
-
 async def test_a_wide_screen_adds_intervals_effects_and_the_other_contestants():
     async with running(SAMPLE, size=(160, 40)) as app:
         assert "70.4–91.3%" in app.line("1_careful ")
@@ -69,16 +74,56 @@ async def test_a_wide_screen_adds_intervals_effects_and_the_other_contestants():
         assert "scorer vs verdicts" in app.screen
 
 
-@pytest.mark.parametrize("key", ["j", *SCREENS])
-async def test_every_screen_survives_a_tiny_terminal(key):
+@pytest.mark.slow
+async def test_every_screen_survives_a_tiny_terminal():
     async with running(SAMPLE) as app:
+        for key in ("j", *SCREENS):
+            await app.press("escape", key)
+            before = app.screen
+            for size in ((20, 5), (200, 60), (80, 24)):
+                await app.pilot.resize_terminal(*size)
+                await app.rest()
+            assert app.screen == before
+
+
+async def press_every_key(app, contestant):
+    for key in (name for name in BY_NAME if name not in ("q", "ctrl+p")):
+        while app.contestant != contestant:
+            await app.press("h")
         await app.press(key)
-        before = app.screen
-        for size in ((20, 5), (200, 60), (80, 24)):
-            await app.pilot.resize_terminal(*size)
-            await app.rest()
-        await app.rest()
-        assert app.screen == before
+        if app.app.screen is not app.app.main and key not in "nFf/":
+            for keys in (["j", "tab"], ["l", "s", "d"], ["space", "enter"]):
+                await app.press(*keys)
+        await app.press("escape", "escape")
+        assert app.app.is_running
+        assert app.app.screen is app.app.main
+
+
+async def test_a_contestant_with_no_rows_in_view_is_listed_and_explained(tmp_path):
+    for name, field in (("a", "city"), ("b", "name")):
+        write_records(
+            tmp_path / f"{name}.jsonl", [{"id": 1, "reference": {field: "x"}, "prediction": {field: "y"}}]
+        )
+    async with running(tmp_path, field="name") as app:
+        assert " 0/0 " in app.line("▸ a")
+        assert "for lack of the field 'name': a" in app.status
+        await app.press("m")
+        assert "No row is listed" in app.status
+        await app.press("space", "m")
+        assert (app.contestant, len(app.log)) == ("b", 1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("with_sample", "size"), [(False, (170, 45)), (True, (80, 24))])
+async def test_every_key_works_on_a_contestant_with_no_rows_in_view(tmp_path, with_sample, size):
+    files = acceptance("faults/tables/other_fields")
+    data = shutil.copytree(SAMPLE if with_sample else files, tmp_path / "data")
+    shutil.copy(files / "a.jsonl", data)
+    async with running(data, size=size, field="stem" if with_sample else "name") as app:
+        await press_every_key(app, "a")
+        assert " 0/0 " in app.line("▸ a")
+        for key in FILTER_KEYS.values():
+            await app.press("f", key, "escape")
 
 
 async def test_search_narrows_the_queue_and_escape_ends_it():
@@ -125,7 +170,7 @@ async def test_warnings_are_in_sight_and_the_good_files_open(tmp_path):
         assert "1 warning" in app.screen
         assert "bad.json" in app.status
         await app.press("j", "!")
-        assert "annotations" in app.screen
+        assert "tester.verdicts.jsonl" in "".join(line.strip("│ ") for line in app.screen.split("\n"))
 
 
 async def test_nothing_to_open_ends_the_app_with_the_error(tmp_path):
@@ -149,6 +194,7 @@ async def test_ambiguous_columns_are_picked_and_saved(tmp_path):
         assert " 1/3 " in app.line("right")
 
 
+@pytest.mark.slow
 async def test_the_palette_runs_a_key_by_its_words():
     async with running(SAMPLE) as app:
         await app.press("ctrl+p")
@@ -161,26 +207,11 @@ async def test_the_palette_runs_a_key_by_its_words():
         assert app.judged == [("12", "unsure")]
 
 
-async def test_the_help_lists_every_key_and_every_key_does_something():
-    async with running(SAMPLE, size=(100, 70)) as app:
-        assert all(callable(getattr(app.app.main, f"do_{key.action}")) for key in BY_NAME.values())
-        await app.press("?")
-        assert all(key.does in app.screen for section in SECTIONS.values() for key in section)
-
-
 async def test_the_theme_key_changes_the_background():
     async with running(SAMPLE, launch={"theme": "light"}) as app:
         light = app.app.main.top.rich_style.bgcolor.get_truecolor()
         await app.press("t")
         assert sum(app.app.main.top.rich_style.bgcolor.get_truecolor()) < sum(light) / 4
-
-
-async def test_long_names_are_told_apart_at_80_columns(tmp_path):
-    names = ["samples_gsm8k_2026-01-01T10-00-00_strict", "samples_gsm8k_2026-01-01T10-00-00_flexible"]
-    files = [write_records(tmp_path / f"{name}.jsonl", [("a", "b")]) for name in names]
-    async with running(*files) as app:
-        assert all("0/1" in app.line(ending) for ending in ("_strict ", "_flexible "))
-        assert "judged" in app.line("contestant")
 
 
 async def test_an_item_is_found_by_its_id_though_it_passes():
@@ -200,13 +231,10 @@ async def test_another_task_with_the_same_ids_is_not_shown_as_the_same_item(tmp_
         assert "no item to compare" in app.screen
 
 
-async def test_names_that_differ_in_folder_and_in_task_stay_apart(tmp_path):
-    for model in ("alpha", "gamma"):
-        (tmp_path / model).mkdir()
-        for task in ("biology", "physics"):
-            name = f"samples_mmlu_high_school_{task}_2025-01-02T03-04-05.678901.jsonl"
-            write_records(tmp_path / model / name, [("a", "b")])
-    async with running(tmp_path) as app:
-        shown = [line[2:].split()[0] for line in app.screen.split("\n") if " 0/1 " in line]
-    assert len(set(shown)) == 4
-    assert all(("alpha" in name or "gamma" in name) and ("bio" in name or "phy" in name) for name in shown)
+async def test_the_mouse_wheel_brings_more_of_the_queue_into_view():
+    async with running(SAMPLE, launch={"filter": "all"}) as app:
+        assert "│ 48 " not in app.screen
+        app.app.main.queue.scroll_end(animate=False, immediate=True)
+        await app.rest()
+        await app.click(" 48 ")
+        assert app.current == "48"

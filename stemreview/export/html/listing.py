@@ -7,7 +7,7 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple, TypeVar
 
 from stemreview.data import Position
-from stemreview.diff import Span, Tone, diff_raw, one_line, painted
+from stemreview.diff import Span, Tone, diff_row, one_line
 from stemreview.export.entries import Json
 from stemreview.export.job import EVERY_ROW, Job
 from stemreview.figures import counted
@@ -81,7 +81,7 @@ def _entry(job: Job, at: Position) -> Json:
     job.tick()
     results, opinion = job.review.results, job.review.opinion
     pipeline, row, risk = results.pipeline, results.dataset.row(at), results.risk(at)
-    contestant, diff = results.dataset.contestants[at.contestant], diff_raw(pipeline, row)
+    contestant, diff = results.dataset.contestants[at.contestant], diff_row(pipeline, row)
     closest = "".join(span.text for span in diff.reference)
     others = [reference for reference in row.references if reference != closest]
     return {
@@ -130,7 +130,7 @@ def _pieces(spans: Sequence[Span]) -> list[Piece]:
 
 
 def _painted(spans: Iterable[Span]) -> list[Piece]:
-    return [Piece(text, tone.name.lower()) for text, tone in painted(spans)]
+    return [Piece(span.shown, span.tone.name.lower()) for span in spans]
 
 
 def _gap(length: int) -> Piece:

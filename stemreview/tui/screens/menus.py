@@ -103,7 +103,8 @@ def open_suggestions(app: App[Any], session: Session) -> None:
         app.push_screen(Menu("Pipelines that best agree with the verdicts", choices, remark=remark))
 
     waiting = Waiting("Searching pipelines")
-    _run(app, session, waiting, partial(suggest, session.results, tick=waiting.tick), show)
+    search = session.previewing()(partial(suggest, session.results, tick=waiting.tick))
+    _run(app, session, waiting, search, show)
 
 
 def open_agreement(app: App[Any], session: Session) -> None:

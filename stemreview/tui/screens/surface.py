@@ -11,13 +11,12 @@ from typing import Any, ClassVar, Generic, TypeVar
 from textual import events, on
 from textual.app import App, ComposeResult
 from textual.containers import Vertical
-from textual.message import Message
 from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 
 from stemreview.errors import StemreviewError
 from stemreview.tui.lines import Line, hints, paragraph
-from stemreview.tui.widgets import Band, Listing, Panel
+from stemreview.tui.widgets import Band, Changed, Listing
 
 T = TypeVar("T")
 
@@ -29,9 +28,6 @@ class Surface(Screen[None], inherit_bindings=False):
     ALLOW_SELECT = False
     EXCLUSIVE: ClassVar[bool] = False
     """Whether a thread is using the review, so that no other screen may."""
-
-    class Changed(Message):
-        """Something other than a key has changed the session, so there may be new work."""
 
     def __init__(self, classes: str | None = None) -> None:
         super().__init__(classes=classes)
@@ -71,12 +67,11 @@ class Surface(Screen[None], inherit_bindings=False):
             return bool(action())
         except StemreviewError as error:
             self.show_error(error)
-            self.app.post_message(self.Changed())
+            self.app.post_message(Changed())
             return False
 
     @on(events.Resize)
     @on(events.ScreenResume)
-    @on(Panel.Exposed)
     def repaint(self) -> None:
         """Paint soon, once for any number of calls."""
         if not self._paint_due:

@@ -121,7 +121,8 @@ def _what_would_change(pipeline: Pipeline, row: Row, passed: bool) -> tuple[tupl
 def _findings(session: Session, at: Position, row: Row, room: int) -> Iterator[Line]:
     review, results = session.review, session.results
     passed = results.passes(at)
-    stages, rules = _what_would_change(review.pipeline, row, passed)
+    with session.previewing():
+        stages, rules = _what_would_change(review.pipeline, row, passed) if session.can_preview else ((), ())
     named = [_stage(session, name, passed) for name in stages]
     if risk := results.risk(at):
         yield from _caution(f"risky: {one_line(str(risk))}", room)

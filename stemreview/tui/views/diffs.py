@@ -6,17 +6,7 @@ from functools import lru_cache
 from itertools import accumulate, chain
 
 from stemreview.data import Position
-from stemreview.diff import (
-    Diff,
-    Span,
-    Tone,
-    diff_normalized,
-    diff_raw,
-    one_line,
-    painted,
-    split_graphemes,
-    width,
-)
+from stemreview.diff import Diff, Span, Tone, diff_row, one_line, split_graphemes, width
 from stemreview.scorer import Pipeline, Row, Side
 from stemreview.tui.lines import Line, Piece, cells, clip, hanging
 from stemreview.tui.session import Session
@@ -27,10 +17,7 @@ _HALF_WORD_AT_START = re.compile(r"^[!-~]{0,12} (?=\S)")
 _MOST_PIECES_INLINE = 60
 _LINES_NEVER_CUT = 9
 
-
-@lru_cache(maxsize=256)
-def diff_of(pipeline: Pipeline, row: Row, normalized: bool = False) -> Diff:
-    return (diff_normalized if normalized else diff_raw)(pipeline, row)
+diff_of = lru_cache(maxsize=256)(diff_row)
 
 
 def _pieces(spans: Sequence[Span], side: Side, keep: int | None) -> Iterator[Piece]:
@@ -40,14 +27,14 @@ def _pieces(spans: Sequence[Span], side: Side, keep: int | None) -> Iterator[Pie
     for span in spans:
         ends = keep and (keep * 2 if span.tone is Tone.COUNTED else keep)
         if not ends or len(span.text) <= 2 * ends + 16:
-            yield from ((text, roles[tone]) for text, tone in painted([span]))
+            yield span.shown, roles[span.tone]
             continue
         # The grapheme at each cut may be incomplete, so it goes with the folded part, as does half a word.
         head = _HALF_WORD_AT_END.sub("", "".join(split_graphemes(span.text[: ends + 1])[:-1]))
         tail = _HALF_WORD_AT_START.sub("", "".join(split_graphemes(span.text[-ends - 1 :])[1:]))
-        (before, _), (after, _) = painted([Span(head, span.tone), Span(tail, span.tone)])
-        hidden = len(span.text) - len(head) - len(tail)
-        yield from ((before, roles[span.tone]), (f" ‹{hidden:,} more› ", "faint"), (after, roles[span.tone]))
+        yield Span(head, span.tone).shown, roles[span.tone]
+        yield f" ‹{len(span.text) - len(head) - len(tail):,} more› ", "faint"
+        yield Span(tail, span.tone).shown, roles[span.tone]
 
 
 def _end_length(spans: Sequence[Span], area: int) -> int | None:
