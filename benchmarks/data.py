@@ -16,7 +16,7 @@ from stemreview.data import compact_json
 from stemreview.data.dataset import Contestant
 from stemreview.scorer.causes import Cause
 from stemreview.scorer.row import as_tuple
-from stemreview.store.verdict import Verdict
+from stemreview.store.events import Verdict
 
 CONTESTANTS = {"1_first": 0.45, "2_second": 0.35, "3_third": 0.25, "4_fourth": 0.12, "5_fifth": 0.08}
 """Each one's share of failing rows: a quarter in all."""

@@ -95,7 +95,7 @@ class Agreement:
 def measure_agreement(results: Results, opinion: Opinion | None = None) -> Agreement:
     """Counts only the rows in view, under the current pipeline."""
     reviewers, pairs = _reviewer_pairs(results)
-    judged = [(at, acceptable) for at, acceptable in results.marks.judged() if results.in_view(at)]
+    judged = results.judged()
     confusion = Confusion.of(Counter((results.passes(at), acceptable) for at, acceptable in judged))
     scorers = [ScorerCheck(_ALGORITHM_NAME, "ours", confusion, confusion)]
     opinion_check = None
@@ -234,9 +234,10 @@ def _best_threshold(
     found = statistics.best_threshold(scored)
     if found is None:
         return None
-    below = max((score for score, _ in scored if score < found.value), default=-math.inf)
-    above = min((score for score, _ in scored if score >= found.value), default=math.inf)
-    return BestThreshold(_shortest_between(below, above), found.errors, len(scored), against)
+    errors, threshold = found
+    below = max((score for score, _ in scored if score < threshold), default=-math.inf)
+    above = min((score for score, _ in scored if score >= threshold), default=math.inf)
+    return BestThreshold(_shortest_between(below, above), errors, len(scored), against)
 
 
 def _shortest_between(below: float, above: float) -> float:

@@ -11,14 +11,6 @@ _ROUNDING_SLACK = 1e-6  # Keeps floating-point error from rounding a whole numbe
 
 
 @dataclass(frozen=True, slots=True)
-class Threshold:
-    """Scores of at least `value` pass. `errors` counts the rows on which that is wrong."""
-
-    value: float
-    errors: int
-
-
-@dataclass(frozen=True, slots=True)
 class Stratum:
     """A group of `size` rows, of which `sampled` were drawn at random and `correct` of those were right."""
 
@@ -90,10 +82,10 @@ def kappa(pairs: Mapping[tuple[Hashable, Hashable], int]) -> float | None:
     return (agreed * total - chance) / (total * total - chance)
 
 
-def best_threshold(scored: Iterable[tuple[float, bool]]) -> Threshold | None:
-    """The lowest threshold with the fewest errors, from pairs of a score and whether it should pass.
+def best_threshold(scored: Iterable[tuple[float, bool]]) -> tuple[int, float] | None:
+    """The fewest errors, and the lowest threshold with that many, from scores and whether they should pass.
 
-    The value is one of the scores, or the next float above them all where failing everything is best.
+    The threshold is one of the scores, or the next float above them all where failing everything is best.
     Scores that are not finite are left out; with none left there is no threshold.
     """
     counts = Counter(pair for pair in scored if math.isfinite(pair[0]))
@@ -101,11 +93,10 @@ def best_threshold(scored: Iterable[tuple[float, bool]]) -> Threshold | None:
         return None
     scores = sorted({score for score, _ in counts})
     errors = sum(count for (_, right), count in counts.items() if not right)
-    best = Threshold(scores[0], errors)
+    best = errors, scores[0]
     for score, above in zip(scores, [*scores[1:], math.nextafter(scores[-1], math.inf)], strict=True):
         errors += counts[score, True] - counts[score, False]
-        if errors < best.errors:
-            best = Threshold(above, errors)
+        best = min(best, (errors, above))
     return best
 
 

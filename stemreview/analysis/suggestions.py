@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 
-from stemreview.analysis.audit import judged_rows
 from stemreview.analysis.search import Candidate, Search
 from stemreview.errors import StemreviewError
 from stemreview.review import Confusion, Results, RowSet, sample_order
@@ -72,7 +71,7 @@ class _Verdicts:
     """The judged rows. What is cached never depends on a verdict, so the folds can share it."""
 
     def __init__(self, results: Results, weight: Fraction, tick: Callable[[], None]) -> None:
-        judged = judged_rows(results)
+        judged = results.judged()
         rows = [results.dataset.row(at) for at, _ in judged]
         self.items = [row.item for row in rows]
         self.rows = RowSet.of([True] * len(rows))

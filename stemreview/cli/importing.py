@@ -10,9 +10,9 @@ from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, warn
 from stemreview.figures import counted, listed
 from stemreview.files import short
-from stemreview.importers import Import, ImportRequest, plan_import
+from stemreview.importers import ImportPlan, ImportRequest, plan_import
 from stemreview.project import Request
-from stemreview.review import Mark, Review, Ruling
+from stemreview.review import Mark, Review
 from stemreview.store import Event, Ledger
 
 _MOST_REASONS = 20
@@ -57,7 +57,7 @@ def import_command(
         say(f"Note: {note}")
     warn(*warnings)
     take = review.compose if dry_run else review.judge
-    event = take([Ruling(*entry) for entry in plan.entries], "import", resolve=resolve, only_changes=True)
+    event = take(plan.rulings, "import", resolve=resolve, only_changes=True)
     changes = _changes(event)
     if as_json:
         show_json(
@@ -78,7 +78,7 @@ def import_command(
     _say_result(review, plan, event, dry_run=dry_run)
 
 
-def _skip_warnings(file: Path, plan: Import) -> Iterator[str]:
+def _skip_warnings(file: Path, plan: ImportPlan) -> Iterator[str]:
     places: dict[str, list[str]] = {}
     for place, reason in plan.skipped:
         places.setdefault(reason, []).append(place)
@@ -96,19 +96,19 @@ def _changes(event: Event | None) -> dict[str, int]:
     return dict(sorted(counts.items()))
 
 
-def _rows_line(plan: Import) -> str:
+def _rows_line(plan: ImportPlan) -> str:
     counts = {"blank": plan.blank, "not imported": len(plan.skipped)}
     others = "".join(f", {count:,} {name}" for name, count in counts.items() if count)
     unchanged = f" ({plan.unchanged:,} unchanged)" if plan.unchanged else ""
     return f"{counted(plan.rows, 'row')}: {plan.joined:,} joined{unchanged}{others}"
 
 
-def _say_result(review: Review, plan: Import, event: Event | None, *, dry_run: bool) -> None:
+def _say_result(review: Review, plan: ImportPlan, event: Event | None, *, dry_run: bool) -> None:
     if event is None or dry_run:
         say(f"Nothing was saved: {'this is a dry run' if event else 'the table has nothing new'}.")
         return
     say(f"Saved in {short(review.log.path)}")
-    if conflicts := sum(review.marks.mark(entry.at) is Mark.CONFLICT for entry in plan.entries):
+    if conflicts := sum(review.marks.mark(ruling.at) is Mark.CONFLICT for ruling in plan.rulings):
         say(
             f"Rows where another reviewer's verdict stands against yours: {conflicts:,}. The filter "
             "`conflict` lists them. To overrule them all, import again with --resolve."

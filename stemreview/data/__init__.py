@@ -12,22 +12,3 @@ from stemreview.data.dataset import (
 )
 from stemreview.data.keys import compact_json, context_digest, derived_id, digest, output_key, reference_key
 from stemreview.data.options import Progress, ReadOptions
-
-__all__ = [
-    "ALL_FIELDS",
-    "DEFAULT_FIELD",
-    "Contestant",
-    "Dataset",
-    "Items",
-    "Position",
-    "Progress",
-    "ReadOptions",
-    "Recipe",
-    "Recorded",
-    "compact_json",
-    "context_digest",
-    "derived_id",
-    "digest",
-    "output_key",
-    "reference_key",
-]

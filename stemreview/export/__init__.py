@@ -16,26 +16,3 @@ from stemreview.export.scoreboard import (
     provenance,
     score_table,
 )
-
-__all__ = [
-    "FORMATS",
-    "ExportedRow",
-    "Job",
-    "Json",
-    "Scoreboard",
-    "agreement_parts",
-    "assumption",
-    "batches",
-    "build_scoreboard",
-    "check_report",
-    "compare_report",
-    "export",
-    "format_for",
-    "heading",
-    "provenance",
-    "refuse_protected",
-    "refuse_wrong_kind",
-    "row_entry",
-    "score_table",
-    "suggest_report",
-]

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from stemreview.analysis import Suggestion, contradictions, suggest
+from stemreview.analysis import Suggestion, suggest
 from stemreview.export.entries import Json, row_entry
 from stemreview.export.scoreboard import provenance
 from stemreview.files import short
@@ -15,7 +15,7 @@ def check_report(review: Review, max_errors: int, limit: int) -> Json:
         **asdict(found),
         "max_errors": max_errors,
         "ok": found.total > 0 and found.errors <= max_errors,
-        "contradictions": [row_entry(results, at) for at in contradictions(results)[:limit]],
+        "contradictions": [row_entry(results, at) for at in results.contradictions()[:limit]],
         **provenance(results),
         "warnings": [*review.warnings, *_verdicts_left_out(review, found.total)],
     }

@@ -1,6 +1,4 @@
 """Other people's tables of verdicts and opinions, joined to the loaded rows."""
 
 from stemreview.importers.opinion import load_opinion, opinion_columns
-from stemreview.importers.verdict_import import Import, ImportRequest, plan_import
-
-__all__ = ["Import", "ImportRequest", "load_opinion", "opinion_columns", "plan_import"]
+from stemreview.importers.verdict_import import ImportPlan, ImportRequest, plan_import

@@ -14,7 +14,7 @@ from stemreview.importers.join_columns import guess_join_columns
 from stemreview.importers.table_join import JoinFailure, JoinScope, TableJoin
 from stemreview.importers.verdict_columns import VerdictColumns
 from stemreview.readers import read_table
-from stemreview.review import Results
+from stemreview.review import Results, Ruling
 from stemreview.store import Statement, Verdict, settle
 
 
@@ -28,24 +28,16 @@ class ImportRequest:
     contestant: str | None = None
 
 
-class ImportedVerdict(NamedTuple):
-    """What to record on one row. A verdict of None clears, and a note of None keeps the old note."""
-
-    at: Position
-    verdict: Verdict | None
-    note: str | None
-
-
 class SkippedRow(NamedTuple):
     place: str
     reason: str
 
 
 @dataclass(frozen=True, slots=True)
-class Import:
+class ImportPlan:
     """Each of the table's `rows` is `blank`, `joined` or `skipped`. Joined rows may be `unchanged`."""
 
-    entries: tuple[ImportedVerdict, ...]
+    rulings: tuple[Ruling, ...]
     rows: int
     joined: int
     blank: int
@@ -64,7 +56,7 @@ class _OutputEdits:
     notes: dict[int, str] = field(default_factory=dict)
 
 
-def plan_import(results: Results, reviewer: str, request: ImportRequest, reading: ReadOptions) -> Import:
+def plan_import(results: Results, reviewer: str, request: ImportRequest, reading: ReadOptions) -> ImportPlan:
     """Read and join the table, writing nothing. Raises InputError if the table cannot be used at all."""
     path, dataset = request.path, results.dataset
     table = read_table(path, reading.encoding)
@@ -78,12 +70,12 @@ def plan_import(results: Results, reviewer: str, request: ImportRequest, reading
     filled = [row for row in range(len(table.places)) if not verdicts.is_blank(row)]
     for row in filled:
         importer.add_row(row)
-    entries = tuple(importer.imported_verdicts(table.places))
+    rulings = tuple(importer.rulings(table.places))
     skipped = tuple(SkippedRow(table.places[row], reason) for row, reason in sorted(importer.skipped.items()))
     if skipped and len(skipped) == len(filled):
         _refuse_if_nothing_joins(path, join, skipped)
-    return Import(
-        entries=entries,
+    return ImportPlan(
+        rulings=rulings,
         rows=len(table.places),
         joined=len(filled) - len(skipped),
         blank=len(table.places) - len(filled),
@@ -167,7 +159,7 @@ class _Importer:
             return "", ""
         return word, note
 
-    def imported_verdicts(self, places: Sequence[str]) -> Iterator[ImportedVerdict]:
+    def rulings(self, places: Sequence[str]) -> Iterator[Ruling]:
         """Rows that contradict each other are all skipped, so that their order does not matter."""
         for edits in self._edits.values():
             verdicts = set(edits.verdicts.values())
@@ -178,7 +170,7 @@ class _Importer:
                 continue
             # A note with no verdict keeps the reviewer's current verdict.
             verdict = verdicts.pop() if verdicts else self._current_verdict(edits.at)
-            yield ImportedVerdict(edits.at, verdict, "\n".join(sorted(set(edits.notes.values()))) or None)
+            yield Ruling(edits.at, verdict, "\n".join(sorted(set(edits.notes.values()))) or None)
 
     def _current_verdict(self, at: Position) -> Verdict | None:
         standing = (statement for key in self._keys(at) for statement in self._ledger.standing(key))

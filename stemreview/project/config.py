@@ -144,8 +144,8 @@ def _path(folder: Path, text: str | None, key: str) -> Path | None:
 
 
 def save_pipeline(path: Path, pipeline: Pipeline) -> None:
-    used = {stage.name: _definition(stage) for stage in pipeline.custom if stage.name in pipeline.stages}
-    _update(path, {"preset": None, "stages": list(pipeline.stages), "match": pipeline.match}, used)
+    values = {"preset": None, "stages": list(pipeline.stages), "match": pipeline.match}
+    _update(path, values, stage_tables(pipeline))
 
 
 def save_columns(path: Path, reading: ReadOptions) -> None:
@@ -158,10 +158,15 @@ def save_columns(path: Path, reading: ReadOptions) -> None:
     _update(path, columns, {})
 
 
-def _definition(stage: CustomStage) -> dict[str, object]:
-    if isinstance(stage, RegexStage):
-        return {"pattern": stage.pattern, "replace": stage.replace, "side": stage.side}
-    return {"mapping": dict(stage.pairs), "side": stage.side}
+def stage_tables(pipeline: Pipeline) -> dict[str, dict[str, object]]:
+    """The custom stages that run, as a config defines them."""
+    return {
+        stage.name: {"pattern": stage.pattern, "replace": stage.replace, "side": stage.side}
+        if isinstance(stage, RegexStage)
+        else {"mapping": dict(stage.pairs), "side": stage.side}
+        for stage in pipeline.custom
+        if stage.name in pipeline.stages
+    }
 
 
 def _update(path: Path, values: Mapping[str, object], stages: Mapping[str, dict[str, object]]) -> None:

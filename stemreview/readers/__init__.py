@@ -6,18 +6,3 @@ from stemreview.readers.discovery import discover
 from stemreview.readers.loader import load, load_tables
 from stemreview.readers.syntax import as_prediction, as_text, list_in_text, lookup, parse_json
 from stemreview.readers.text_table import Table, read_table
-
-__all__ = [
-    "Table",
-    "as_prediction",
-    "as_text",
-    "discover",
-    "find_object",
-    "list_in_text",
-    "load",
-    "load_tables",
-    "lookup",
-    "names",
-    "parse_json",
-    "read_table",
-]

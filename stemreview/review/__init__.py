@@ -7,7 +7,6 @@ from stemreview.review.groups import PASSES, RISKY_PASSES, Grouping, edit_counts
 from stemreview.review.history import describe_action, describe_rows, log_entries
 from stemreview.review.labels import DECIDING, MARKS, Label, Mark, caption, is_correct, label_of
 from stemreview.review.listing import Heading
-from stemreview.review.marks import Standing
 from stemreview.review.opinion import Opinion, Remark
 from stemreview.review.order import sample_order
 from stemreview.review.recorded import RecordedScore
@@ -16,42 +15,3 @@ from stemreview.review.review import Review, Ruling
 from stemreview.review.rowset import RowSet
 from stemreview.review.tally import Confusion, Tally
 from stemreview.review.worklist import SAMPLE, Worklist
-
-__all__ = [
-    "CLEAR",
-    "DECIDING",
-    "FILTERS",
-    "MARKS",
-    "PASSES",
-    "RISKY_PASSES",
-    "SAMPLE",
-    "Confusion",
-    "Forecast",
-    "Grouping",
-    "Heading",
-    "Label",
-    "Mark",
-    "Opinion",
-    "RecordedScore",
-    "Remark",
-    "Results",
-    "Review",
-    "RowSet",
-    "Ruling",
-    "Standing",
-    "Tally",
-    "Worklist",
-    "caption",
-    "chosen_rows",
-    "describe_action",
-    "describe_rows",
-    "describe_shifts",
-    "edit_counts",
-    "extra_text_counts",
-    "filter_name",
-    "group_of",
-    "is_correct",
-    "label_of",
-    "log_entries",
-    "sample_order",
-]

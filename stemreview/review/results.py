@@ -151,6 +151,16 @@ class Results:
         }
         return describe_extra(self.pipeline, self.dataset.row(at), other_fields)
 
+    def judged(self) -> list[tuple[Position, bool]]:
+        """A row for each judged key in view, and whether it is acceptable, by contestant, item and field."""
+        found = [(at, acceptable) for at, acceptable in self.marks.judged() if self.in_view(at)]
+        return sorted(found, key=lambda pair: (*pair[0][:2], self.dataset.fields.index(pair[0].field)))
+
+    def contradictions(self) -> list[Position]:
+        """The judged rows whose outcome goes against their verdict: false passes, then false fails."""
+        wrong = [at for at, acceptable in self.judged() if self.passes(at) != acceptable]
+        return sorted(wrong, key=lambda at: not self.passes(at))
+
     # Scoring
 
     def unscored_blocks(self, *, explain: bool = False) -> Iterator[tuple[int, int]]:

@@ -16,53 +16,10 @@ from stemreview.scorer.custom import CustomStage, MappingStage, RegexStage
 from stemreview.scorer.findings import BatchScorer, find_risk
 from stemreview.scorer.levenshtein import distance
 from stemreview.scorer.pipeline import Pipeline
-from stemreview.scorer.risks.reading import Risk
+from stemreview.scorer.risks import Risk
 from stemreview.scorer.row import TEXT_FIELD, Row, Side, Texts, as_tuple
 from stemreview.scorer.rules import DEFAULT_RULE, MATCH_RULES, RULES_TO_TRY, rule_named
 from stemreview.scorer.score import Score
 from stemreview.scorer.scorer import Scorer, scorer_for
 from stemreview.scorer.stage import Stage, StageError
 from stemreview.scorer.trials import Trials
-
-__all__ = [
-    "BATCH_ROWS",
-    "CATALOGUE",
-    "COMMON_STAGES",
-    "DEFAULT_RULE",
-    "EXTRA_CAUSES",
-    "MATCH_RULES",
-    "PRESETS",
-    "RULES_TO_TRY",
-    "TEXT_FIELD",
-    "WORD_STAGES",
-    "Batch",
-    "BatchScorer",
-    "Cause",
-    "Comparison",
-    "CustomStage",
-    "MappingStage",
-    "Pipeline",
-    "RegexStage",
-    "Risk",
-    "Row",
-    "Score",
-    "Scorer",
-    "Side",
-    "Stage",
-    "StageError",
-    "Texts",
-    "Trials",
-    "as_tuple",
-    "deciding_stages",
-    "describe_extra",
-    "distance",
-    "edit_set",
-    "find_risk",
-    "normalizer",
-    "parse_stages",
-    "preset_stages",
-    "rule_named",
-    "scorer_for",
-    "would_pass_under",
-    "would_pass_with",
-]

@@ -5,9 +5,10 @@ both. A row with no prediction or no reference fails, and so does one whose resp
 """
 
 import operator
+from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
-from itertools import compress, count, groupby, product, repeat
+from itertools import compress, count, filterfalse, groupby, product, repeat
 from typing import NamedTuple, TypeAlias, cast
 
 from stemreview.scorer.bulk import Normalizer, normalizer
@@ -22,6 +23,23 @@ BATCH_ROWS = 250
 
 Runner: TypeAlias = Callable[[Normalizer, list[str]], list[str]]
 """Calls a normalizer on texts. A caller that scores the same texts again passes one that remembers."""
+
+
+class Memo:
+    """A `Runner` that normalizes each distinct text once. It never forgets, so do not keep it for long."""
+
+    def __init__(self) -> None:
+        self._results: defaultdict[Normalizer, dict[str, str]] = defaultdict(dict)
+
+    def __call__(self, normalize: Normalizer, texts: list[str]) -> list[str]:
+        known = self._results[normalize]
+        if new := list(filterfalse(known.__contains__, texts)):
+            try:
+                known.update(zip(new, normalize(new), strict=True))
+            except StageError as error:
+                error.index = texts.index(new[error.index])
+                raise
+        return list(map(known.__getitem__, texts))
 
 
 class Alternative(NamedTuple):

@@ -4,13 +4,11 @@ import operator
 from itertools import compress, count
 from typing import NamedTuple
 
-from stemreview.scorer.batch import Batch, Comparison, Comparisons
+from stemreview.scorer.batch import Batch, Comparison, Comparisons, Memo
 from stemreview.scorer.causes import Cause, diagnose
 from stemreview.scorer.levenshtein import distance
-from stemreview.scorer.memo import Memo
 from stemreview.scorer.pipeline import Pipeline
-from stemreview.scorer.risks.reading import Risk, examine
-from stemreview.scorer.risks.screen import Screen
+from stemreview.scorer.risks import Risk, Screen, examine
 from stemreview.scorer.row import Row
 from stemreview.scorer.steps import follow
 

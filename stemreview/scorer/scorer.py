@@ -9,10 +9,9 @@ from typing import Any, Literal, TypeAlias
 
 from stemreview.errors import StemreviewError
 from stemreview.scorer.arguments import as_column, as_labels, as_references, as_stage_list, as_text
-from stemreview.scorer.batch import BATCH_ROWS, Batch
+from stemreview.scorer.batch import BATCH_ROWS, Batch, Memo
 from stemreview.scorer.catalogue import CATALOGUE, NO_STAGES, parse_stages, preset_stages
 from stemreview.scorer.custom import FunctionStage
-from stemreview.scorer.memo import Memo
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import TEXT_FIELD
 from stemreview.scorer.rules import DEFAULT_RULE

@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import cache, lru_cache, reduce
 from typing import TypeAlias
 
-from stemreview.scorer.batch import BATCH_ROWS, Batch, Column, Comparisons
-from stemreview.scorer.memo import Memo
+from stemreview.scorer.batch import BATCH_ROWS, Batch, Column, Comparisons, Memo
 from stemreview.scorer.row import Row
 from stemreview.scorer.rules import Rule
 from stemreview.scorer.stage import Stage

@@ -1,23 +1,7 @@
 """The verdict logs: appending to them, reading them, and folding their events."""
 
 from stemreview.store.actions import Action, Decision
-from stemreview.store.events import Event, Subject, Via, new_event
+from stemreview.store.events import Event, Subject, Verdict, Via, new_event
 from stemreview.store.ledger import Ledger, Statement, settle
 from stemreview.store.log import Log
 from stemreview.store.stale import changed_part
-from stemreview.store.verdict import Verdict
-
-__all__ = [
-    "Action",
-    "Decision",
-    "Event",
-    "Ledger",
-    "Log",
-    "Statement",
-    "Subject",
-    "Verdict",
-    "Via",
-    "changed_part",
-    "new_event",
-    "settle",
-]

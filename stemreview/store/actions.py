@@ -8,9 +8,8 @@ from msgspec import UNSET
 
 from stemreview.data import context_digest, output_key, reference_key
 from stemreview.scorer import Row
-from stemreview.store.events import Event, Subject, Via, new_event
+from stemreview.store.events import Event, Subject, Verdict, Via, new_event
 from stemreview.store.ledger import Ledger, Statement
-from stemreview.store.verdict import Verdict
 
 
 class Decision(NamedTuple):

@@ -3,17 +3,26 @@
 import json
 import os
 from datetime import UTC, datetime
+from enum import StrEnum
 from typing import Any, Literal, TypeAlias
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from stemreview.data import compact_json
-from stemreview.store.verdict import Verdict
 
 VERSION = 1
 
 Via: TypeAlias = Literal["single", "bulk", "sample", "import"]
+
+
+class Verdict(StrEnum):
+    """A person's statement about the text. It never depends on the pipeline."""
+
+    ACCEPTABLE = "acceptable"
+    UNACCEPTABLE = "unacceptable"
+    UNSURE = "unsure"
+    BAD_REFERENCE = "bad_reference"
 
 
 class Subject(Struct, frozen=True, gc=False):

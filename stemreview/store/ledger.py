@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from msgspec import UNSET
 
-from stemreview.store.events import Event, Subject, encode
-from stemreview.store.verdict import Verdict
+from stemreview.store.events import Event, Subject, Verdict, encode
 
 
 class Statement(NamedTuple):

@@ -4,8 +4,8 @@ from typing import Literal, TypeAlias
 
 from stemreview.data import context_digest
 from stemreview.scorer import Row
+from stemreview.store.events import Verdict
 from stemreview.store.ledger import Statement
-from stemreview.store.verdict import Verdict
 
 Part: TypeAlias = Literal["references", "context", "prediction"]
 

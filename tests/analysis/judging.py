@@ -13,8 +13,8 @@ from stemreview.review.review import Ruling
 from stemreview.scorer.causes import Cause
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.store.actions import Action, Decision
+from stemreview.store.events import Verdict
 from stemreview.store.ledger import Ledger
-from stemreview.store.verdict import Verdict
 from tests.support import acceptance
 
 YES, NO = Verdict.ACCEPTABLE, Verdict.UNACCEPTABLE

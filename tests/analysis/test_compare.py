@@ -5,7 +5,7 @@ import pytest
 
 from stemreview.analysis.compare import duel, failed_by_all, grid_row
 from stemreview.data.dataset import Contestant, Dataset, Items, Position
-from stemreview.store.verdict import Verdict
+from stemreview.store.events import Verdict
 from tests.analysis.judging import NO, YES, judged, opened
 from tests.support import SAMPLE, dataset
 

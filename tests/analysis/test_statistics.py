@@ -11,16 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stemreview.analysis.statistics import (
-    Estimate,
-    Stratum,
-    Threshold,
-    best_threshold,
-    estimate,
-    kappa,
-    mcnemar,
-    wilson,
-)
+from stemreview.analysis.statistics import Estimate, Stratum, best_threshold, estimate, kappa, mcnemar, wilson
 from tests.support import acceptance
 
 
@@ -93,13 +84,13 @@ def test_kappa_of_the_two_annotators(judged_answers):
 
 
 def test_the_best_threshold_is_the_lowest_score_that_should_pass():
-    assert best_threshold(iter([(0.9, True), (0.2, False), (0.7, True)])) == Threshold(0.7, 0)
+    assert best_threshold(iter([(0.9, True), (0.2, False), (0.7, True)])) == (0, 0.7)
 
 
 def test_scores_that_are_not_finite_are_left_out():
     assert best_threshold([]) is None
     assert best_threshold([(math.nan, True), (math.inf, False)]) is None
-    assert best_threshold([(math.nan, False), (0.5, True)]) == Threshold(0.5, 0)
+    assert best_threshold([(math.nan, False), (0.5, True)]) == (0, 0.5)
 
 
 @given(st.lists(st.tuples(st.integers(-4, 4).map(float), st.booleans()), min_size=1))
@@ -107,8 +98,8 @@ def test_no_threshold_makes_fewer_errors(scored):
     def errors(value):
         return sum((score >= value) != right for score, right in scored)
 
-    best = best_threshold(scored)
-    assert best.errors == errors(best.value) == min(errors(value) for value in range(-4, 6))
+    fewest, threshold = best_threshold(scored)
+    assert fewest == errors(threshold) == min(errors(value) for value in range(-4, 6))
 
 
 def test_nothing_judged_leaves_every_rate_possible():

@@ -9,7 +9,7 @@ from stemreview.review.tally import Confusion
 from stemreview.scorer.catalogue import PRESETS
 from stemreview.scorer.custom import MappingStage, RegexStage
 from stemreview.scorer.pipeline import Pipeline
-from stemreview.store.verdict import Verdict
+from stemreview.store.events import Verdict
 from tests.analysis.judging import NO, YES, judged, opened
 from tests.support import SAMPLE, dataset
 

@@ -7,7 +7,7 @@ from stemreview.export.formats import FORMATS, export
 from stemreview.opening import open_review
 from stemreview.project.request import Request
 from stemreview.review.review import Ruling
-from stemreview.store.verdict import Verdict
+from stemreview.store.events import Verdict
 from tests.support import write_records
 
 _QUESTIONS = [

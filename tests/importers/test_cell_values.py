@@ -2,7 +2,7 @@ import pytest
 
 from stemreview.importers.cell_values import VERDICTS, canonical_word, parse_outcome, parse_score
 from stemreview.review.labels import Label, caption
-from stemreview.store.verdict import Verdict
+from stemreview.store.events import Verdict
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from stemreview.data.dataset import Position
 from stemreview.opening import open_review
 from stemreview.project.request import Request
 from stemreview.review.review import Ruling
-from stemreview.store.verdict import Verdict
+from stemreview.store.events import Verdict
 
 YES, NO, UNSURE, BAD = Verdict.ACCEPTABLE, Verdict.UNACCEPTABLE, Verdict.UNSURE, Verdict.BAD_REFERENCE
 ANNOTATIONS = Path("annotations")

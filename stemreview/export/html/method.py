@@ -9,12 +9,14 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+import tomlkit
+
 from stemreview.diff import one_line
 from stemreview.export.job import EVERY_ROW, Job
 from stemreview.files import LOG_SUFFIX, short
-from stemreview.project import reading_flags
+from stemreview.project import reading_flags, stage_tables
 from stemreview.review import Review
-from stemreview.scorer import Pipeline, RegexStage
+from stemreview.scorer import Pipeline
 
 _CONFIG = "report.toml"
 _CHUNK_BYTES = 1 << 22
@@ -97,20 +99,9 @@ def _shell_word(word: str) -> str:
 
 def _config(pipeline: Pipeline) -> str | None:
     """None where --stages says it all: there is no custom stage, and the order is the catalogue's."""
-    custom = [stage for stage in pipeline.custom if stage.name in pipeline.stages]
-    if not custom and pipeline.with_stages(pipeline.stages) == pipeline:
+    tables = stage_tables(pipeline)
+    if not tables and pipeline.with_stages(pipeline.stages) == pipeline:
         return None
-    lines = [f"stages = [{', '.join(map(_toml, pipeline.stages))}]"]
-    for stage in custom:
-        lines += "", f"[stage.{_toml(stage.name)}]", f"side = {_toml(stage.side)}"
-        if isinstance(stage, RegexStage):
-            lines += f"pattern = {_toml(stage.pattern)}", f"replace = {_toml(stage.replace)}"
-        else:
-            lines += (f"mapping.{_toml(old)} = {_toml(new)}" for old, new in stage.pairs)
-    return "\n".join(lines)
-
-
-def _toml(text: str) -> str:
-    """A string with every unseen character escaped, which a TOML library would write raw."""
-    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
-    return '"' + "".join(c if one_line(c) == c else f"\\U{ord(c):08X}" for c in escaped) + '"'
+    text = tomlkit.dumps({"stages": list(pipeline.stages), **({"stage": tables} if tables else {})}).strip()
+    # tomlkit writes invisible characters raw, and the page would replace those by marks.
+    return "".join(c if c == "\n" or one_line(c) == c else f"\\U{ord(c):08X}" for c in text)

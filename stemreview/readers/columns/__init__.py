@@ -4,17 +4,3 @@ from stemreview.readers.columns import checks, file_roles, guess, layout
 from stemreview.readers.columns.fields import Answers, find_object, split_references, split_responses
 from stemreview.readers.columns.layout import Layout, UnclearColumnsError
 from stemreview.readers.columns.replies import reply
-
-__all__ = [
-    "Answers",
-    "Layout",
-    "UnclearColumnsError",
-    "checks",
-    "file_roles",
-    "find_object",
-    "guess",
-    "layout",
-    "reply",
-    "split_references",
-    "split_responses",
-]

@@ -1,5 +1,3 @@
 """Any table of results, whichever program wrote it, with its references in it or in another file."""
 
 from stemreview.readers.generic.results import TABLES
-
-__all__ = ["TABLES"]

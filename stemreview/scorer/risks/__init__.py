@@ -13,16 +13,3 @@ from stemreview.scorer.risks.lost_letters import (
 from stemreview.scorer.risks.lost_numbers import BEYOND_LAST_NUMBER, CHANGED_NUMBER, SPLIT_NUMBER
 from stemreview.scorer.risks.reading import Risk, examine
 from stemreview.scorer.risks.screen import Screen
-
-__all__ = [
-    "BEYOND_LAST_NUMBER",
-    "CHANGED_ACCENT",
-    "CHANGED_NUMBER",
-    "DROPPED_LETTER_A",
-    "DROPPED_TEXT",
-    "MERGED_CHARACTERS",
-    "SPLIT_NUMBER",
-    "Risk",
-    "Screen",
-    "examine",
-]
