@@ -15,11 +15,12 @@ def open_review(
     request: Request, progress: Progress | None = None, tables: Mapping[str, object] | None = None
 ) -> Review:
     """`tables` holds data in memory, to be read in place of the request's paths."""
-    workspace, kept = Workspace.find(request), request.reading.extra_keys
-    extra_keys = dict.fromkeys((*kept, *(opinion_columns(request.opinion) if request.opinion else ())))
-    reading = replace(workspace.reading, extra_keys=tuple(extra_keys))
+    workspace = Workspace.find(request)
+    reading = replace(
+        workspace.reading, opinion_keys=opinion_columns(request.opinion) if request.opinion else ()
+    )
     dataset = load(request.paths, reading, progress) if tables is None else load_tables(tables, reading)
-    for name in kept:
+    for name in reading.extra_keys:
         dataset = _checked_kept_column(dataset, name)
     opinion = load_opinion(dataset, request.opinion, reading.encoding) if request.opinion else None
     return Review(request, workspace, dataset, opinion)
