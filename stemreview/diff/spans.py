@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain, groupby, islice, pairwise
+from itertools import chain, groupby, pairwise
 
 from stemreview.diff import align
 from stemreview.diff.align import Change
@@ -28,6 +28,9 @@ class Tone(StrEnum):
     EQUAL = "equal"
     FORGIVEN = "forgiven"
     COUNTED = "counted"
+
+
+_TONES = tuple(Tone)
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,14 +134,15 @@ class _Side:
 
     def __init__(self, traced: Trace) -> None:
         self.trace = traced
-        self._tones = [Tone.FORGIVEN] * len(traced.raw)
+        # A byte for each unit is much quicker than a list to fill and to split into runs.
+        self._tones = bytearray([_TONES.index(Tone.FORGIVEN)]) * len(traced.raw)
 
     def paint(self, units: slice, tone: Tone) -> None:
-        self._tones[units] = [tone] * (units.stop - units.start)
+        self._tones[units] = bytes([_TONES.index(tone)]) * (units.stop - units.start)
 
     def spans(self) -> tuple[Span, ...]:
-        raw = iter(self.trace.raw)
-        spans = (Span("".join(islice(raw, len(list(run)))), tone) for tone, run in groupby(self._tones))
+        runs = re.finditer(b"\0+|\1+|\2+", self._tones)
+        spans = (Span("".join(self.trace.raw[run.start() : run.end()]), _TONES[run[0][0]]) for run in runs)
         return tuple(span for span in spans if span.text)
 
     def keyed(self, start: int, end: int) -> dict[object, slice]:
@@ -197,8 +201,9 @@ class _Painter:
             normalized = chain(reference.normalized[units], prediction.normalized[other_units])
             differences.append(Difference(*map("".join, (*columns, normalized))))
         coarse = cut_short or self._stretches_left < 0 or reference.coarse or prediction.coarse
-        notes = () if passed else remarks(differences, "".join(chain(reference.raw, prediction.raw)))
-        return Diff(self._sides[0].spans(), self._sides[1].spans(), coarse, notes)
+        spans = self._sides[0].spans(), self._sides[1].spans()
+        notes = () if passed else remarks(differences, "".join(span.text for span in chain(*spans)))
+        return Diff(*spans, coarse, notes)
 
     def _paint_match(self, first: int, last: int, shift: int) -> None:
         """In a span that matches once normalized, find what was written the same, a stretch at a time."""
