@@ -16,6 +16,7 @@ _RISKY = 1
 _CAUSES: Mapping[int, Cause] = dict(enumerate(Cause, _RISKY + 1))
 _CAUSE_BYTES = {cause: byte for byte, cause in _CAUSES.items()}
 _CACHED_OUTCOMES = 48
+_BLOCKS_PER_SCORER = 16
 
 
 def blocks_for(item_count: int) -> range:
@@ -115,7 +116,7 @@ class Outcomes:
         if is_done or self._field not in owner.items.references:
             return
         batch, absent = self._batch(contestant, span)
-        scorer = self._scorer_for(self._pipeline, block)
+        scorer = self._scorer_for(self._pipeline, block // _BLOCKS_PER_SCORER)
         try:
             compared = scorer.compare(batch)
         except StageError as error:
@@ -159,8 +160,8 @@ class OutcomeCache:
     """The outcomes of one dataset under the latest pipelines, so that going back to one costs nothing."""
 
     def __init__(self, dataset: Dataset) -> None:
-        # Contestants are scored in turn on the same block, and share the normalized texts of that block.
-        scorer_for = lru_cache(maxsize=2)(lambda pipeline, _block: BatchScorer(pipeline))
+        # A scorer remembers texts, which contestants and nearby items often share. Replacing it bounds that.
+        scorer_for = lru_cache(maxsize=2)(lambda pipeline, _part: BatchScorer(pipeline))
         self._outcomes = lru_cache(maxsize=_CACHED_OUTCOMES)(partial(Outcomes, dataset, scorer_for))
 
     def under(self, pipeline: Pipeline, field: str) -> Outcomes:

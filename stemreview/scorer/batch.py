@@ -33,7 +33,7 @@ class Memo:
 
     def __call__(self, normalize: Normalizer, texts: list[str]) -> list[str]:
         known = self._results[normalize]
-        if new := list(filterfalse(known.__contains__, texts)):
+        if new := list(dict.fromkeys(filterfalse(known.__contains__, texts))):
             try:
                 known.update(zip(new, normalize(new), strict=True))
             except StageError as error:

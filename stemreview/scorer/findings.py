@@ -1,6 +1,7 @@
 """What lies behind the outcomes of a batch: causes, risky passes and character edits."""
 
 import operator
+from functools import cache
 from itertools import compress, count
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ class BatchScorer:
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline = pipeline
         self._memo = Memo()
+        self._diagnose = cache(diagnose)
         self._screen = Screen(pipeline.running)
         self._risks: dict[tuple[Row, Comparison], Risk | None] = {}
 
@@ -39,7 +41,7 @@ class BatchScorer:
         passed, responses = compared.passed, compared.batch.predictions.texts
         causes, edits = {}, 0
         for row in compress(count(), map(operator.not_, passed)):
-            causes[row], row_edits = diagnose(normal_references[row], normal_predictions[row])
+            causes[row], row_edits = self._diagnose(normal_references[row], normal_predictions[row])
             edits += row_edits
         unequal = list(map(operator.and_, passed, map(operator.ne, normal_references, normal_predictions)))
         edits += sum(
