@@ -35,14 +35,9 @@ class Table:
 
 
 def read_table(path: Path, encoding: str | None = None) -> Table:
-    """Read a JSON, JSONL, CSV, TSV or XLSX table. Of several, the first with usual names is read.
-
-    `encoding` is that of the results. It is not forced on a table in Unicode, such as an export of them.
-    """
+    """Read a JSON, JSONL, CSV, TSV or XLSX table. Of several, the first with usual names is read."""
     is_folder(path)
-    source = Source(path)
-    if check_encoding(encoding) and not source.encoding.startswith("utf"):
-        source = Source(path, encoding)
+    source = Source(path, check_encoding(encoding))
     with source.reading():
         found = [table for table in tables_in(source) if table.sample]
         if not found:

@@ -106,23 +106,23 @@ def test_unicode_needs_no_flag_and_gets_no_note(name, encoding):
     assert (rows(dataset), dataset.notes) == ([("1", "Plzeň", "天氣")], ())
 
 
-def late_accent(ascii_rows):
-    return "id,reference,prediction\n" + f"1,{'the answer ' * 100},x\n" * ascii_rows + "2,café crème,x\n"
+@pytest.mark.parametrize("ascii_rows", [300, 3000])
+@pytest.mark.parametrize(("encoding", "text"), [("utf-8", "é"), *((name, TEXTS[name][0]) for name in TEXTS)])
+def test_the_first_character_beyond_ascii_may_come_late(encoding, text, ascii_rows):
+    content = "id,reference,prediction\n" + f"1,{'the answer ' * 100},x\n" * ascii_rows + f"2,{text},{text}\n"
+    assert rows(read(write("r.csv", content.encode(encoding))))[-1] == ("2", text, text)
 
 
-@pytest.mark.parametrize(("encoding", "ascii_rows"), [("utf-8", 300), ("cp1252", 300), ("utf-8", 3000)])
-def test_the_first_accent_may_come_late(encoding, ascii_rows):
-    assert rows(read(write("r.csv", late_accent(ascii_rows).encode(encoding))))[-1] == (
-        "2",
-        "café crème",
-        "x",
-    )
+def test_the_encoding_option_spares_files_that_are_surely_unicode():
+    text = f"id,reference,prediction\n1,{TEXTS['gbk'][0]},x\n"
+    for encoding in ("gbk", "utf-8", "utf-8-sig", "utf-16"):
+        write(f"{encoding}.csv", text.encode(encoding))
+    assert len({contestant.items for contestant in read(".", encoding="gbk").contestants}) == 1
 
 
-def test_a_legacy_encoding_that_shows_only_after_megabytes_is_asked_for():
-    path = write("r.csv", late_accent(3000).encode("cp1252"))
-    assert "line 3002: a byte is not valid UTF-8. Pass --encoding" in refusal(path)
-    assert rows(read(path, encoding="cp1252"))[-1] == ("2", "café crème", "x")
+def test_the_encoding_option_decides_where_a_few_bytes_could_be_utf8():
+    path = write("r.csv", "id,reference,prediction\n1,茅,x\n".encode("gbk"))
+    assert (rows(read(path))[0][1], rows(read(path, encoding="gbk"))[0][1]) == ("é", "茅")
 
 
 @pytest.mark.parametrize("name", ["r.json", "r.jsonl"])

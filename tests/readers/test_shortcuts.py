@@ -79,7 +79,7 @@ def test_msgspec_reads_what_the_standard_decoder_does(
     text = "".join(dumps(row, **style) + "\n" for row in records) if lines else dumps(records, **style)
     path = write("r.jsonl" if lines else "r.json", text[:cut])
     with patch.object(raw_table, "SAMPLE_ROWS", sample):
-        with patch.multiple(undecoded, split_array=lambda _: None, split_objects=lambda _: None):
+        with patch.object(undecoded, "split", lambda *_: None):
             standard = outcome(path, **options)
         with patch.object(json_records, "BATCH_ROWS", batch):
             assert outcome(path, **options) == standard

@@ -4,10 +4,21 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import chain, compress, count, repeat
+from operator import is_not
+from types import NoneType
 
 from stemreview.readers import limits
-from stemreview.readers.syntax import DECODER, Json, as_prediction, as_references, as_text, flatten, lookup
+from stemreview.readers.syntax import (
+    DECODER,
+    Batch,
+    Json,
+    as_prediction,
+    as_references,
+    as_text,
+    flatten,
+    lookup,
+)
 from stemreview.scorer import TEXT_FIELD, Texts
 
 _OBJECT_START = re.compile(r'\{\s*"')
@@ -67,28 +78,24 @@ def _members(objects: Sequence[Json], name: str) -> list[Json]:
 
 
 def split_responses(
-    column: Sequence[Json], references: Mapping[str, Sequence[Texts | None]], known: Collection[str]
+    batch: Batch, key: str, references: Mapping[str, Sequence[Texts | None]], known: Collection[str]
 ) -> Answers:
     """Members that are text are taken in bulk, and the other responses are read one by one.
 
     `known` holds the file's usual fields, of which `references` may have only some.
     """
-    irregular = {index for index, response in enumerate(column) if type(response) is not dict}
-    objects, placeholder = list(column), dict.fromkeys(references, "")
-    for index in irregular:
-        objects[index] = placeholder
-    answers = Answers({name: _members(objects, name) for name in references})
-    for name, texts in answers.predictions.items():
-        if set(map(type, texts)) != {str} or not all(references[name]):
-            pairs = enumerate(zip(texts, references[name], strict=True))
-            irregular.update(
-                index for index, (text, wanted) in pairs if type(text) is not str or wanted is None
-            )
-    for index in sorted(irregular):
-        for texts in answers.predictions.values():
-            texts[index] = None
-        if column[index] != "":
-            _put_response(answers, index, column[index], references, known)
+    objects = list(batch.draft(key))
+    others = {row: objects[row] for row in compress(count(), map(is_not, map(type, objects), repeat(dict)))}
+    for row in others:
+        objects[row] = {}
+    columns = {name: _members(objects, name) for name in references}
+    kinds = set(map(type, chain(others.values(), *columns.values())))
+    if not kinds <= {str, NoneType} or any("." in name for name in columns):
+        others = dict(enumerate(batch.column(key)))
+        columns = {name: [None] * len(objects) for name in references}
+    answers = Answers(columns)
+    for row, response in others.items():
+        _put_response(answers, row, response, references, known)
     return answers
 
 

@@ -26,7 +26,7 @@ class ItemBlock:
     ids: list[str | None]
     references: dict[str, list[Texts | None]]
     contexts: list[Texts]
-    origin: tuple[Layout, bytes] | None = field(default=None, compare=False)
+    origin: tuple[Layout, int] | None = field(default=None, compare=False)
 
 
 def read_items(layout: Layout, batch: Batch) -> ItemBlock:
@@ -44,16 +44,19 @@ def read_items(layout: Layout, batch: Batch) -> ItemBlock:
 def read_answers(
     source: Source, layout: Layout, batch: Batch, key: str, references: Mapping[str, Sequence[Json]]
 ) -> Answers:
-    """The predictions under a key. One that equals its reference shares that string, to save memory."""
+    """The predictions under a key. Equal texts in a batch share one string, to save memory."""
     if layout.fields:
-        answers = split_responses(batch.column(key), references, layout.fields)
+        answers = split_responses(batch, key, references, layout.fields)
     else:
         answers = Answers({layout.text_field: _predictions(source, batch.column(key))})
     if batch.may_hold_long_text():
         limits.check_texts(answers.predictions.values())
+    share = dict[str | None, str | None]().setdefault
     for name, texts in answers.predictions.items():
         pairs = zip(references[name], texts, strict=True)
-        answers.predictions[name] = [reference if reference == text else text for reference, text in pairs]
+        answers.predictions[name] = [
+            wanted if wanted == text else share(text, text) for wanted, text in pairs
+        ]
     return answers
 
 

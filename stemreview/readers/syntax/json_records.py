@@ -2,10 +2,13 @@
 
 import codecs
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
-from hashlib import sha256
+from functools import partial
 from itertools import filterfalse, islice, repeat
+
+import msgspec
+import orjson
 
 from stemreview.readers import limits
 from stemreview.readers.syntax import undecoded
@@ -33,9 +36,9 @@ def _array_batches(source: Source) -> Iterator[Batch | None]:
         return
     for start in range(0, len(elements), BATCH_ROWS):
         source.advance(start / len(elements))
-        records = undecoded.split_objects(elements[start : start + BATCH_ROWS])
-        places = map("record {}".format, range(start + 1, min(start + BATCH_ROWS, len(elements)) + 1))
-        yield None if records is None else _UndecodedBatch(records, places, source)
+        records = elements[start : start + BATCH_ROWS]
+        places = map("record {}".format, range(start + 1, start + len(records) + 1))
+        yield _UndecodedBatch(records, places, source)
 
 
 def _line_batches(source: Source) -> Iterator[Batch | None]:
@@ -48,7 +51,7 @@ def _line_batches(source: Source) -> Iterator[Batch | None]:
             file.seek(0)
         while lines := list(islice(file, BATCH_ROWS)):
             source.advance(file.tell() / size)
-            records = undecoded.split_objects(filterfalse(bytes.isspace, lines))
+            records = undecoded.split(partial(_decode_lines, lines), source.first_record)
             if records is None:
                 yield None
             elif records:
@@ -56,6 +59,10 @@ def _line_batches(source: Source) -> Iterator[Batch | None]:
                 places = (f"{source.line_noun} {number}" for number, line in numbered if not line.isspace())
                 yield _UndecodedBatch(records, places, source)
             first += len(lines)
+
+
+def _decode_lines(lines: list[bytes], record: type) -> list[Json]:
+    return list(map(msgspec.json.Decoder(record).decode, filterfalse(bytes.isspace, lines)))
 
 
 @dataclass
@@ -70,31 +77,30 @@ class _UndecodedBatch(Batch):
             return Batch(self.objects(), ()).column(key)
         return columns[0] if columns else [None] * len(self.records)
 
-    def objects(self) -> list[Json]:
-        return self._decode(undecoded.join(self.records))
+    def draft(self, key: str) -> Sequence[Json]:
+        if self._holders(key) == [key]:
+            with suppress(orjson.JSONDecodeError):
+                return list(orjson.loads(self._array(key)))
+        return self.column(key)
 
-    def fingerprint(self, keys: Iterable[str]) -> bytes:
-        digest = sha256()
-        for holder in sorted({holder for key in keys for holder in self._holders(key)}):
-            digest.update(undecoded.join(holder))
-            digest.update(self._array(holder))
-        return digest.digest()
+    def objects(self) -> list[Json]:
+        return self._decode(msgspec.json.encode(self.records))
+
+    def fingerprint(self, keys: Iterable[str]) -> int:
+        return hash(tuple((holder, self._array(holder)) for key in keys for holder in self._holders(key)))
 
     def may_hold_long_text(self) -> bool:
         return any(len(array) > limits.MAX_TEXT_CHARS for array in self._arrays.values())
 
-    @cached_property
-    def _keys(self) -> set[str]:
-        return set().union(*self.records)
-
     def _holders(self, path: str) -> list[str]:
         """The top-level keys that a dotted path can start with. A key may hold dots itself."""
-        return [key for key in self._keys if path == key or path.startswith(f"{key}.")]
+        keys = self.records[0].__struct_encode_fields__ if self.records else ()
+        return [key for key in keys if path == key or path.startswith(f"{key}.")]
 
     def _array(self, key: str) -> bytes:
         """The members under a top-level key, as the text of a JSON array."""
         if key not in self._arrays:
-            self._arrays[key] = undecoded.join(list(map(dict.get, self.records, repeat(key))))
+            self._arrays[key] = undecoded.members(self.records, key)
         return self._arrays[key]
 
     def _below(self, key: str, path: str) -> list[Json]:

@@ -27,10 +27,14 @@ class Batch:
         get = lookup if "." in key else dict.get
         return [get(record, key) if isinstance(record, dict) else None for record in self.records]
 
+    def draft(self, key: str) -> Sequence[Json]:
+        """A column in which numbers may have lost their spelling. It can be quicker to get."""
+        return self.column(key)
+
     def objects(self) -> Sequence[Json]:
         return self.records
 
-    def fingerprint(self, keys: Iterable[str]) -> bytes | None:
+    def fingerprint(self, keys: Iterable[str]) -> int | None:
         """A hash of some columns, if the batch can give one without decoding them."""
         return None
 

@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import count, islice
+from types import GenericAlias
+
+import msgspec
 
 from stemreview.errors import InputError
 from stemreview.readers import limits
@@ -74,7 +77,7 @@ class Source(TextFile):
             return []
         if self.undecoded_array is not None:
             with suppress(UnicodeError):
-                return [undecoded.decode(undecoded.join(self.undecoded_array[:PREVIEW_VALUES]))]
+                return [undecoded.decode(msgspec.json.encode(self.undecoded_array[:PREVIEW_VALUES]))]
         return self._first_values[0]
 
     @property
@@ -84,11 +87,16 @@ class Source(TextFile):
         return as_object(dig(first, 0) if isinstance(first, list) else first)
 
     @cached_property
-    def undecoded_array(self) -> list[undecoded.Value] | None:
+    def undecoded_array(self) -> list[msgspec.Struct] | None:
         """The elements of a top-level array, or None if only the standard decoder can read the file."""
         if not (self.is_array and self.is_utf8):
             return None
-        return undecoded.split_array(self.read_bytes().removeprefix(codecs.BOM_UTF8))
+        data, first = self.read_bytes().removeprefix(codecs.BOM_UTF8), {}
+        with suppress(ValueError, RecursionError):
+            first = as_object(DECODER.raw_decode(self.head, self.head.index("{"))[0])
+        return undecoded.split(
+            lambda record: msgspec.json.decode(data, type=GenericAlias(list, record)), first
+        )
 
     def document(self) -> Json:
         """The whole file as one JSON value."""

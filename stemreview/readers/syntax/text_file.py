@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,11 +18,10 @@ from stemreview.readers import limits
 HEAD_BYTES = 2**18
 
 _GZIP_MAGIC = b"\x1f\x8b"
+_SURE_BYTES = 24
+"""Text in another encoding is never valid UTF-8 for this many bytes beyond ASCII."""
 _LINES_PER_PROGRESS = 1000
 _NAME_ENDING = re.compile(r"(?<=.)(_evaluation_dataset|_evaluation_result|_response)$")
-
-_DETECTED_BYTES = 2**20
-"""How much of a file chardet is given. All of a large file would take as long as the rest of the load."""
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le")
 _LEGACY = {
@@ -134,17 +133,17 @@ class TextFile:
 
     @cached_property
     def encoding(self) -> str:
-        """The encoding given with `--encoding`, or else the one that chardet names."""
-        if self._given_encoding:
-            return self._given_encoding
+        """The encoding that chardet names, or the one given with `--encoding`.
+
+        One flag serves a whole folder, so it does not apply to a file that is surely in Unicode.
+        """
         import chardet
 
-        found = chardet.detect(
-            self._first_bytes(_DETECTED_BYTES),
-            max_bytes=_DETECTED_BYTES,
-            include_encodings=("ascii", *_UNICODE, *_LEGACY),
-            compat_names=False,
-        )["encoding"]
+        sample, names = self._sample(), ("ascii", *_UNICODE, *_LEGACY)
+        guess = chardet.detect(sample, max_bytes=2 * HEAD_BYTES, include_encodings=names, compat_names=False)
+        found = guess["encoding"] or ""
+        if self._given_encoding and not _is_surely_unicode(found, sample):
+            return self._given_encoding
         if found in _LEGACY:
             title, codec = _LEGACY[found]
             self.note(f"read as {title} ({codec}); pass --encoding if that is wrong")
@@ -207,6 +206,17 @@ class TextFile:
         limits.check_size(self.size, self.size)
         return self.path.open("rb")
 
+    def _sample(self) -> bytes:
+        """The part of the file that chardet is given. It starts near the first byte that is not ASCII.
+
+        All of a large file would take chardet longer than the rest of the load.
+        """
+        blocks = dropwhile(bytes.isascii, self._blocks())
+        sample = b"".join(islice(blocks, 2))
+        found = re.search(rb"[^\0-\x7f]", sample)
+        # A multiple of 4 keeps the alignment of UTF-16 and UTF-32.
+        return sample[max(found.start() // 4 * 4 - 32, 0) :] if found else self._first_bytes(HEAD_BYTES)
+
     def _first_bytes(self, size: int) -> bytes:
         taken = bytearray()
         for block in self._blocks():
@@ -230,6 +240,11 @@ class TextFile:
                 self.warn("the gzip data is cut off, so only its first part was read.")
             except (gzip.BadGzipFile, zlib.error):
                 raise self.error("the gzip data is damaged", "Compress or copy the file again.") from None
+
+
+def _is_surely_unicode(found: str, sample: bytes) -> bool:
+    beyond_ascii = len(sample) - len(sample.decode("ascii", "ignore"))
+    return found in _UNICODE and (found != "utf-8" or beyond_ascii >= _SURE_BYTES)
 
 
 def stream_size(file: BinaryIO) -> int:
