@@ -79,11 +79,12 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
 
             if self.main:
                 self.main.session = session
-                # The old session is in reference cycles, and a full collection may not be due for hours.
-                self.call_after_refresh(gc.collect)
+                self.call_after_refresh(_collect_old_session)
             else:
                 self.main = MainScreen(session, self.load)
                 self.push_screen(self.main)
+                # A full collection that walks the dataset holds up a key: by 60 ms on 100,000 rows.
+                gc.freeze()
             if save_columns:
                 self.main.attempt(session.save_columns)
 
@@ -138,6 +139,13 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
             # The palette reads a title as markup.
             if stage.replace("-", "").replace("_", "").isalnum():
                 yield SystemCommand(f"Toggle stage {stage}", "Score", partial(self.deliver, f"stage:{stage}"))
+
+
+def _collect_old_session() -> None:
+    """The session from before a reload is frozen and in reference cycles, so nothing else would free it."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 def run(launch: Launch) -> int:
