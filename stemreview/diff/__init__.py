@@ -12,19 +12,3 @@ from stemreview.diff.display import (
     wrap,
 )
 from stemreview.diff.spans import Diff, Span, Tone, diff_row
-
-__all__ = [
-    "ELLIPSIS",
-    "NEWLINE_MARK",
-    "Diff",
-    "Span",
-    "Tone",
-    "diff_row",
-    "fit",
-    "one_line",
-    "split_graphemes",
-    "table_lines",
-    "visible",
-    "width",
-    "wrap",
-]

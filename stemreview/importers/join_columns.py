@@ -46,7 +46,7 @@ def is_export(table: Table) -> bool:
     if "item" in table.columns and len(_EXPORT_COLUMNS.intersection(table.columns)) > 1:
         return True
     has_keys = any(OUTPUT_KEY.fullmatch(cell or "") for cell in table.columns.get("key", ())[:10])
-    return has_keys and table.guess("id") in (None, "item")
+    return has_keys and table.roles.get("id") in (None, "item")
 
 
 def guess_join_columns(
@@ -74,10 +74,10 @@ def guess_join_columns(
             key=first("key"),
             is_export=True,
         )
-    item = first(reading.id_key, table.guess("id"), *names.among(free, names.ID))
+    item = first(reading.id_key, table.roles.get("id"), *names.among(free, names.ID))
     questions = [key for key in reading.context_keys if key in free] or names.among(free, names.CONTEXT)
     chosen = reading.prediction_keys if len(reading.prediction_keys) == 1 else ()
-    prediction = first(*chosen, table.guess("prediction"), *names.among(with_prefixes, names.PREDICTION))
+    prediction = first(*chosen, table.roles.get("prediction"), *names.among(with_prefixes, names.PREDICTION))
     by_model = [name for name in free if names.model_word(name)]
     if prediction is None and len(by_model) > 1:
         problem = f"the prediction could be in {listed(map(repr, by_model))}"

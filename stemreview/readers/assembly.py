@@ -5,15 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
+from operator import attrgetter
 from pathlib import Path
 
 from stemreview.data import Contestant, Dataset, Items
 from stemreview.errors import InputError
 from stemreview.figures import listed
+from stemreview.readers.reader import as_tuples
 from stemreview.readers.syntax import Source
-
-_STEP = 20_000
-"""Long columns are worked through in steps, so that the screen's thread can run between them."""
 
 
 def assemble(
@@ -46,25 +45,18 @@ def _some(files: Sequence[str]) -> str:
 
 def _share_items(contestants: Sequence[Contestant]) -> list[Contestant]:
     """Give contestants with equal items in equal order one instance of them."""
-    distinct: list[Items] = []
     shared: dict[Items, Items] = {}
     for items in dict.fromkeys(contestant.items for contestant in contestants):
-        shared[items] = next((other for other in distinct if equal_items(items, other)), items)
-        if shared[items] is items:
-            distinct.append(items)
-    return [replace(contestant, items=shared[contestant.items]) for contestant in contestants]
+        shared[items] = next((other for other in set(shared.values()) if equal_items(items, other)), items)
+    return [
+        replace(contestant, items=shared[contestant.items], predictions=as_tuples(contestant.predictions))
+        for contestant in contestants
+    ]
 
 
 def equal_items(one: Items, other: Items) -> bool:
-    if (len(one), set(one.fields), len(one.derived)) != (len(other), set(other.fields), len(other.derived)):
-        return False
-    pairs = [(one.ids, other.ids), (one.contexts, other.contexts)]
-    columns = [*pairs, *((one.references[name], other.references[name]) for name in one.fields)]
-    return all(
-        list(left[at : at + _STEP]) == list(right[at : at + _STEP])
-        for left, right in columns
-        for at in range(0, len(one), _STEP)
-    )
+    columns = attrgetter("ids", "references", "contexts")
+    return len(one.derived) == len(other.derived) and columns(one) == columns(other)
 
 
 def _item_warnings(items: Items) -> Iterator[str]:
@@ -84,12 +76,7 @@ def _item_warnings(items: Items) -> Iterator[str]:
 
 
 def _repeated(items: Items) -> list[str]:
-    if len(items.derived) == len(items):
-        return []
-    seen: set[str] = set()
-    for at in range(0, len(items), _STEP):
-        seen.update(items.ids[at : at + _STEP])
-    if len(seen) == len(items):
+    if len(items.derived) == len(items) or len(set(items.ids)) == len(items):
         return []
     counts = Counter(compress(items.ids, (index not in items.derived for index in range(len(items)))))
     return [item for item, count in counts.items() if count > 1]

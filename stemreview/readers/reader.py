@@ -81,7 +81,7 @@ def make_items(
 ) -> Items:
     """Items from parallel columns. An id of None is derived from every field and the context."""
     if all(ids):
-        return Items(cast(Sequence[str], ids), references, contexts)
+        return Items(tuple(cast(Sequence[str], ids)), as_tuples(references), tuple(contexts))
     derived = [index for index, item in enumerate(ids) if item is None]
     filled = [item or "" for item in ids]
     for number, index in enumerate(derived):
@@ -90,5 +90,10 @@ def make_items(
         found = (column[index] for column in references.values())
         texts = [text for cell in found if cell is not None for text in as_tuple(cell)]
         filled[index] = derived_id(texts, as_tuple(contexts[index]))
-    everywhere = derived and len(derived) == len(ids)
-    return Items(filled, references, contexts, range(len(ids)) if everywhere else frozenset(derived))
+    indexes = range(len(ids)) if len(derived) == len(ids) else frozenset(derived)
+    return Items(tuple(filled), as_tuples(references), tuple(contexts), indexes)
+
+
+def as_tuples(columns: Mapping[str, Sequence[_T]]) -> dict[str, Sequence[_T]]:
+    """Python's garbage collector walks every list, which would delay keys, but skips tuples of texts."""
+    return {name: tuple(column) for name, column in columns.items()}

@@ -2,36 +2,25 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeAlias
 
 from stemreview.readers import limits
 from stemreview.readers.columns import guess
 from stemreview.readers.discovery import is_folder
-from stemreview.readers.syntax import (
-    RawTable,
-    Source,
-    as_text,
-    check_encoding,
-    count_usual_names,
-    flatten,
-    tables_in,
-)
-
-Role: TypeAlias = Literal["id", "reference", "prediction", "context"]
+from stemreview.readers.syntax import RawTable, Source, check_encoding, count_usual_names, tables_in
+from stemreview.readers.values import as_text, flatten
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Columns by dotted name, with lists as JSON text and None for null or absent, and each row's place."""
+    """Columns by dotted name, with lists as JSON text and None for null or absent, and each row's place.
+
+    `roles` names the column of the `id`, `reference`, `prediction` and `context`, where the name is clear.
+    """
 
     columns: dict[str, list[str | None]]
     places: list[str]
     warnings: tuple[str, ...]
     roles: dict[str, str]
-
-    def guess(self, role: Role) -> str | None:
-        """The one column that has this role by its name, if there is one."""
-        return self.roles.get(role)
 
 
 def read_table(path: Path, encoding: str | None = None) -> Table:

@@ -79,12 +79,11 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
 
             if self.main:
                 self.main.session = session
-                self.call_after_refresh(_collect_old_session)
+                # The old session is in reference cycles, and may hold most of the process's memory.
+                self.call_after_refresh(gc.collect)
             else:
                 self.main = MainScreen(session, self.load)
                 self.push_screen(self.main)
-                # A full collection that walks the dataset holds up a key: by 60 ms on 100,000 rows.
-                gc.freeze()
             if save_columns:
                 self.main.attempt(session.save_columns)
 
@@ -139,13 +138,6 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
             # The palette reads a title as markup.
             if stage.replace("-", "").replace("_", "").isalnum():
                 yield SystemCommand(f"Toggle stage {stage}", "Score", partial(self.deliver, f"stage:{stage}"))
-
-
-def _collect_old_session() -> None:
-    """The session from before a reload is frozen and in reference cycles, so nothing else would free it."""
-    gc.unfreeze()
-    gc.collect()
-    gc.freeze()
 
 
 def run(launch: Launch) -> int:

@@ -97,7 +97,7 @@ def test_judges_and_judgements_open_as_tables():
     assert judge.columns["ispass"].count("true") == 30
     assert len(set(judge.columns["id"])) == 80
     human = read_table(acceptance("openqa/NQ301_human.tsv"))
-    assert (len(human.places), human.guess("context"), human.guess("prediction")) == (
+    assert (len(human.places), human.roles.get("context"), human.roles.get("prediction")) == (
         1490,
         "Question",
         "Model answer",

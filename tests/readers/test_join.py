@@ -24,7 +24,7 @@ def test_outputs_join_the_reference_file_however_it_is_reached(name, content):
     for dataset in read("data"), read(path), read(gold, path), read("data", references=gold):
         assert (names(dataset), rows(dataset), dataset.warnings) == (["m"], JOINED, ())
         assert dataset.files == (path, gold)
-        assert dataset.contestants[0].items.contexts == ["q1", "q2", "q3"]
+        assert dataset.contestants[0].items.contexts == ("q1", "q2", "q3")
         assert any("no output for 1 of 3 items" in note for note in dataset.notes)
 
 
@@ -97,7 +97,7 @@ def test_responses_are_split_into_the_references_fields():
     write("gold.json", {"examples": examples})
     write("m.json", {"3": {"response": "no idea"}, "1": {"response": '```\n{"qid": 2, "A": "梨"}\n```'}})
     (contestant,) = read(".").contestants
-    assert contestant.predictions == {"stem": [None, None, "no idea"], "A": ["梨", None, "no idea"]}
+    assert contestant.predictions == {"stem": (None, None, "no idea"), "A": ("梨", None, "no idea")}
     assert contestant.unparsed == {2}
 
 

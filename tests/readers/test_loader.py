@@ -139,7 +139,7 @@ def test_equal_items_are_shared_and_others_are_not():
     write("c.csv", "id,reference,prediction\n1,first,first\n2,second,x\n")
     a, b, c = read(".").contestants
     assert a.items is c.items
-    assert b.items.ids == ["2", "1"]
+    assert b.items.ids == ("2", "1")
     assert c.predictions["text"][0] is c.items.references["text"][0]
 
 

@@ -21,14 +21,14 @@ def test_json_becomes_columns_of_text():
 
 def test_keys_become_the_id_column():
     table = read_table(write("t.json", {"7": {"score": 1}, "9": {"score": None}}))
-    assert (table.columns, table.guess("id")) == ({"id": ["7", "9"], "score": ["1", None]}, "id")
+    assert (table.columns, table.roles.get("id")) == ({"id": ["7", "9"], "score": ["1", None]}, "id")
 
 
 def test_roles_are_guessed_by_the_usual_names():
     table = read_table(
         write("t.csv", 'Title\nQuestion,Model answer,human\n"天\n氣",b,yes\nc,d,\n'.encode("cp950")), "cp950"
     )
-    roles = [table.guess(role) for role in ("id", "reference", "prediction", "context")]
+    roles = [table.roles.get(role) for role in ("id", "reference", "prediction", "context")]
     assert roles == [None, None, "Model answer", "Question"]
     assert (table.places, table.columns["human"]) == (["line 3", "line 5"], ["yes", ""])
 
@@ -36,7 +36,7 @@ def test_roles_are_guessed_by_the_usual_names():
 def test_an_export_is_a_table_like_any_other():
     header = "contestant,item,field,references,prediction,passed,verdict,label,label_source"
     table = read_table(write("t.csv", f"{header}\nr,1,text,a,b,false,,unreviewed,scorer\n"))
-    assert [table.guess(role) for role in ("id", "reference", "prediction")] == [
+    assert [table.roles.get(role) for role in ("id", "reference", "prediction")] == [
         "item",
         "references",
         "prediction",
@@ -51,5 +51,5 @@ def test_a_missing_or_empty_file_is_an_error(tmp_path):
 
 @pytest.mark.parametrize("saved_as", ["utf-8", "utf-8-sig", "cp950"])
 def test_the_encoding_of_the_results_is_not_forced_on_a_table_in_unicode(saved_as):
-    path = write("t.csv", "id,note\n1,天氣很好\n".encode(saved_as))
-    assert read_table(path, "cp950").columns["note"] == ["天氣很好"]
+    path = write("t.csv", "id,note\n1,今天的天氣真的很好\n".encode(saved_as))
+    assert read_table(path, "cp950").columns["note"] == ["今天的天氣真的很好"]

@@ -84,7 +84,7 @@ def test_dotted_paths_reach_nested_keys():
         path, id_key="m.n", reference_key="m.a.b", prediction_keys=("out.0.t",), context_keys=("doc.q",)
     )
     assert rows(dataset) == [("5", ("x", "y"), "p")]
-    assert dataset.contestants[0].items.contexts == ["why"]
+    assert dataset.contestants[0].items.contexts == ("why",)
 
 
 @pytest.mark.parametrize(

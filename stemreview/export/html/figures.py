@@ -1,13 +1,13 @@
 """The report's numbers: the scores, the climb, the causes, and the scorers against the verdicts."""
 
-from collections import Counter
 from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
-from stemreview.analysis import Agreement, climb, measure_agreement, wilson
+from stemreview.analysis import climb, measure_agreement, wilson
+from stemreview.export.entries import Json
 from stemreview.export.job import Job
 from stemreview.export.scoreboard import ContestantScore, build_scoreboard
-from stemreview.review import Label, Results, Tally
+from stemreview.review import Results, Tally
 from stemreview.scorer import DEFAULT_RULE, Cause
 
 
@@ -53,33 +53,21 @@ class Line:
     causes: dict[Cause, int]
 
 
-@dataclass(frozen=True, slots=True)
-class Figures:
+def gather(job: Job) -> Json:
     """`item_sets` holds the contestants that can be ranked together. `labels` counts the rows in view."""
-
-    item_sets: list[list[Line]]
-    steps: list[Step]
-    causes: list[Cause]
-    labels: Counter[Label]
-    agreement: Agreement
-
-    @property
-    def lines(self) -> list[Line]:
-        return [line for item_set in self.item_sets for line in item_set]
-
-
-def gather(job: Job) -> Figures:
     review, results = job.review, job.review.results
     steps = _climb(job)
     scores = build_scoreboard(review)["contestants"]
     lines = [_line(results, number, scores[number], steps) for number in results.numbers]
-    return Figures(
-        item_sets=[[lines[number] for number in numbers] for numbers in review.results.item_sets],
-        steps=steps,
-        causes=[cause for cause in Cause if any(cause in line.causes for line in lines)],
-        labels=results.label_counts(),
-        agreement=measure_agreement(results, review.opinion),
-    )
+    item_sets = [[lines[number] for number in numbers] for numbers in results.item_sets]
+    return {
+        "item_sets": item_sets,
+        "lines": [line for item_set in item_sets for line in item_set],
+        "steps": steps,
+        "causes": [cause for cause in Cause if any(cause in line.causes for line in lines)],
+        "labels": results.label_counts(),
+        "agreement": measure_agreement(results, review.opinion),
+    }
 
 
 def _line(results: Results, number: int, score: ContestantScore, steps: list[Step]) -> Line:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from stemreview.data import ReadOptions
 from stemreview.readers import names
 from stemreview.readers.columns.replies import reply
-from stemreview.readers.syntax import RawTable, as_prediction, as_references
+from stemreview.readers.syntax import RawTable
+from stemreview.readers.values import as_prediction, as_references
 from stemreview.scorer import as_tuple
 
 _SEPARATORS = (" | ", "||", "|", "<OR>", " ## ")

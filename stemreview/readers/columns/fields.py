@@ -9,16 +9,8 @@ from operator import is_not
 from types import NoneType
 
 from stemreview.readers import limits
-from stemreview.readers.syntax import (
-    DECODER,
-    Batch,
-    Json,
-    as_prediction,
-    as_references,
-    as_text,
-    flatten,
-    lookup,
-)
+from stemreview.readers.syntax import Batch
+from stemreview.readers.values import DECODER, Json, as_prediction, as_references, as_text, flatten, lookup
 from stemreview.scorer import TEXT_FIELD, Texts
 
 _OBJECT_START = re.compile(r'\{\s*"')

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from stemreview.readers import names
 from stemreview.readers.columns.replies import reply
-from stemreview.readers.syntax import Json, RawTable, as_text, dig
+from stemreview.readers.syntax import RawTable
+from stemreview.readers.values import Json, as_text, dig
 
 _TEXT_INSIDE = ("content", "text", "answer", "ans", "final_answer", "label")
 _MOST_INPUTS = 2

@@ -8,7 +8,8 @@ from stemreview.errors import ColumnsError
 from stemreview.readers import names
 from stemreview.readers.columns import checks, guess
 from stemreview.readers.columns.fields import reference_fields
-from stemreview.readers.syntax import KEY_COLUMN, Json, RawTable, list_in_text
+from stemreview.readers.syntax import KEY_COLUMN, RawTable
+from stemreview.readers.values import Json, list_in_text
 from stemreview.scorer import TEXT_FIELD
 
 EXAM_REFERENCE, EXAM_CONTEXT = "reference_answer", "reference_context"

@@ -1,6 +1,6 @@
 """The text inside what a model's API or a chat log wraps around it."""
 
-from stemreview.readers.syntax import Json, dig
+from stemreview.readers.values import Json, dig
 
 _WRAPPERS = ("body", "choices", "candidates", "message", "parts")
 _TEXT_PARTS = ("text", "output_text")

@@ -6,7 +6,8 @@ from itertools import chain
 
 from stemreview.readers import limits
 from stemreview.readers.columns import Answers, Layout, reply, split_references, split_responses
-from stemreview.readers.syntax import Batch, Json, Source, as_id, as_prediction, as_references, as_texts
+from stemreview.readers.syntax import Batch, Source
+from stemreview.readers.values import Json, as_id, as_prediction, as_references, as_texts
 from stemreview.scorer import Texts, as_tuple
 
 Column = Callable[[str], Sequence[Json]]

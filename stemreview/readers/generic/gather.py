@@ -10,7 +10,8 @@ from stemreview.readers import limits, names
 from stemreview.readers.columns import Answers, Layout
 from stemreview.readers.generic.cells import ItemBlock, read_answers, read_items
 from stemreview.readers.reader import LoadState, make_items
-from stemreview.readers.syntax import Batch, RawTable, as_text
+from stemreview.readers.syntax import Batch, RawTable
+from stemreview.readers.values import as_text
 
 _T = TypeVar("_T")
 

@@ -13,7 +13,8 @@ from stemreview.readers.generic.cells import read_answers, read_contexts, read_i
 from stemreview.readers.generic.gather import Gathered
 from stemreview.readers.generic.reference_file import ReferenceFile, contexts_differ, id_key, shared_contexts
 from stemreview.readers.reader import LoadState, NotResultsError
-from stemreview.readers.syntax import Batch, RawTable, as_text
+from stemreview.readers.syntax import Batch, RawTable
+from stemreview.readers.values import as_text
 from stemreview.scorer import Texts
 
 

@@ -12,20 +12,3 @@ from stemreview.readers.syntax.memory import MemorySource
 from stemreview.readers.syntax.raw_table import KEY_COLUMN, SAMPLE_ROWS, VALUE_COLUMN, Batch, RawTable
 from stemreview.readers.syntax.source import Source
 from stemreview.readers.syntax.text_file import check_encoding
-from stemreview.readers.syntax.values import (
-    DECODER,
-    Json,
-    as_id,
-    as_list,
-    as_object,
-    as_prediction,
-    as_references,
-    as_text,
-    as_texts,
-    dig,
-    flatten,
-    list_in_text,
-    lookup,
-    numbered,
-    parse_json,
-)

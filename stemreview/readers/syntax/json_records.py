@@ -15,7 +15,7 @@ from stemreview.readers.syntax import undecoded
 from stemreview.readers.syntax.raw_table import BATCH_ROWS, Batch, in_batches
 from stemreview.readers.syntax.source import Source
 from stemreview.readers.syntax.text_file import stream_size
-from stemreview.readers.syntax.values import Json, lookup
+from stemreview.readers.values import Json, lookup
 
 
 def record_batches(source: Source) -> Iterator[Batch]:

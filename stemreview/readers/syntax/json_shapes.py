@@ -9,7 +9,7 @@ from stemreview.readers.syntax.json_records import record_batches
 from stemreview.readers.syntax.raw_table import KEY_COLUMN, SAMPLE_ROWS, VALUE_COLUMN, RawTable, in_batches
 from stemreview.readers.syntax.source import LINE_SUFFIXES, RepeatedKeys, Source
 from stemreview.readers.syntax.text_file import HEAD_BYTES
-from stemreview.readers.syntax.values import Json, as_object, numbered
+from stemreview.readers.values import Json, as_object, numbered
 
 _DEEPEST_TABLE = 3
 _MOST_SECTIONS = 20

@@ -2,18 +2,14 @@
 
 import datetime
 import json
-import math
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
-from enum import Enum
 from io import BytesIO, IOBase
-from json.encoder import encode_basestring
 from pathlib import Path, PurePath
 from typing import Any
 from uuid import UUID
 
 from stemreview.errors import InputError
-from stemreview.readers import limits
 from stemreview.readers.syntax.frames import dataset_records, frame_columns
 from stemreview.readers.syntax.source import Source
 
@@ -53,8 +49,8 @@ class MemorySource(Source):
             members = []
             for column, cell in record.items():
                 try:
-                    members.append(f"{_key(column)}: {_json(cell)}")
-                except (TypeError, ValueError) as error:
+                    members.append(f"{_key(column)}: {_ENCODER.encode(cell)}")
+                except (TypeError, ValueError, RecursionError) as error:
                     problem = f"the value of {column!r} cannot be read as text ({error})"
                     raise self.error(problem, "Convert that column to text, or drop it.", place) from None
             yield f"{{{', '.join(members)}}}\n".encode("utf-8", "surrogatepass")
@@ -90,55 +86,30 @@ def _type_name(value: object) -> str:
 
 def _key(name: object) -> str:
     """A name as a JSON string. The levels of a pandas column are joined by dots."""
-    if isinstance(name, tuple):
-        name = ".".join(str(level) for level in name if level != "")
-    text = _json(name)
-    return text if text.startswith('"') else encode_basestring(text)
-
-
-def _json(value: Any, depth: int = 0) -> str:
-    """The value as `json.dumps` writes it, or would if it knew the type. This feeds the verdict keys."""
-    if isinstance(value, str):
-        return encode_basestring(value)
-    if depth > limits.MAX_DEPTH:
-        raise ValueError(limits.too_deep())
-    if value is None or (isinstance(value, float) and math.isnan(value)):
-        return "null"
-    if isinstance(value, int | float):
-        return json.dumps(value)
-    if isinstance(value, Mapping):
-        members = [f"{_key(name)}: {_json(member, depth + 1)}" for name, member in value.items()]
-        return f"{{{', '.join(members)}}}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join([_json(member, depth + 1) for member in value])}]"
-    if isinstance(value, Decimal):
-        return "null" if value.is_nan() else f"{value:f}"
-    return _json(_plain(value), depth + 1)
+    levels = name if isinstance(name, tuple) else [name]
+    return json.dumps(".".join(str(level) for level in levels if level != ""))
 
 
 def _plain(value: Any) -> object:
-    """A value of a type that JSON lacks, as one that is nearer to JSON."""
+    """A value of a type that JSON lacks, as one that JSON has. Its text feeds the verdict keys."""
     if _type_name(value) in _MISSING_TYPES:
         return None
-    if isinstance(value, bytes | bytearray):
+    if isinstance(value, Decimal):
+        return None if value.is_nan() else f"{value:f}"
+    if isinstance(value, bytes):
         return value.decode()
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
     if isinstance(value, datetime.timedelta | PurePath | UUID):
         return str(value)
-    if isinstance(value, Enum):
-        return value.value
-    if hasattr(value, "tolist"):
-        return _from_array(value)
+    if hasattr(value, "dtype") and hasattr(value, "astype"):
+        # NumPy's `tolist` alone would widen floats, and turn times into numbers.
+        kind = value.dtype.kind
+        value = value.astype(str).astype(float if kind == "f" else str) if kind in "fMm" else value
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
     raise TypeError(f"its type is {_type_name(value)}")
 
 
-def _from_array(value: Any) -> object:
-    """A NumPy scalar or array, or the like. `tolist` alone would widen floats and turn times into numbers."""
-    match getattr(getattr(value, "dtype", None), "kind", None):
-        case "f":
-            return value.astype(str).astype(float).tolist()
-        case "M" | "m" if str(value.dtype).endswith("[ns]"):
-            return value.astype(str(value.dtype).replace("[ns]", "[us]")).tolist()
-        case _:
-            return value.tolist()
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=_plain)

@@ -8,7 +8,7 @@ from typing import Self
 
 from stemreview.readers import limits
 from stemreview.readers.syntax.source import PREVIEW_VALUES, Source
-from stemreview.readers.syntax.values import Json, flatten, lookup
+from stemreview.readers.values import Json, flatten, lookup
 
 BATCH_ROWS = SAMPLE_ROWS = PREVIEW_VALUES
 _BATCHES_SEARCHED = 400

@@ -15,7 +15,7 @@ from stemreview.errors import InputError
 from stemreview.readers import limits
 from stemreview.readers.syntax import undecoded
 from stemreview.readers.syntax.text_file import TextFile
-from stemreview.readers.syntax.values import DECODER, Json, as_object, dig, json_decoder, numbered
+from stemreview.readers.values import DECODER, Json, as_object, dig, json_decoder, numbered
 
 LINE_SUFFIXES = (".jsonl", ".ndjson")
 JSON_SUFFIXES = (".json", *LINE_SUFFIXES)

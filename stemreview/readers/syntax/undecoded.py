@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from stemreview.readers.syntax.values import Json, Real, parse_json
+from stemreview.readers.values import Json, Real, parse_json
 
 _MOST_KEYS = 100
 _VALUES = msgspec.json.Decoder(float_hook=Real)

@@ -11,9 +11,11 @@ from stemreview.data import Contestant
 from stemreview.figures import counted
 from stemreview.readers import limits
 from stemreview.readers.reader import LoadState, NotResultsError, Reader
-from stemreview.readers.syntax import (
+from stemreview.readers.syntax import Source
+from stemreview.readers.tools.inspect_scorers import main_scorer, recipes, scores_of
+from stemreview.readers.tools.samples import Sample, content_text, contestant, extras_of, natural_order
+from stemreview.readers.values import (
     Json,
-    Source,
     as_id,
     as_list,
     as_object,
@@ -24,8 +26,6 @@ from stemreview.readers.syntax import (
     numbered,
     parse_json,
 )
-from stemreview.readers.tools.inspect_scorers import main_scorer, recipes, scores_of
-from stemreview.readers.tools.samples import Sample, content_text, contestant, extras_of, natural_order
 
 if TYPE_CHECKING:
     from zipfile import ZipFile

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import product
 
 from stemreview.data import Recipe
-from stemreview.readers.syntax import Json, as_list, as_object, as_text, dig
 from stemreview.readers.tools.samples import SQUAD_STAGES, is_pattern, recipe
+from stemreview.readers.values import Json, as_list, as_object, as_text, dig
 from stemreview.scorer import RegexStage
 
 # Partial credit (P) and no answer (N) are not passes.

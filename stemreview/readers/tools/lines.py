@@ -8,7 +8,8 @@ from stemreview.data import Contestant
 from stemreview.figures import counted
 from stemreview.readers.columns import file_roles
 from stemreview.readers.reader import LoadState, NotResultsError, Reader, make_items
-from stemreview.readers.syntax import Source, as_references, is_table
+from stemreview.readers.syntax import Source, is_table
+from stemreview.readers.values import as_references
 from stemreview.scorer import TEXT_FIELD
 
 _PLAIN = re.compile(

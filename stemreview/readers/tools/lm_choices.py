@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from stemreview.readers.syntax import Json, as_list, as_object, as_text, dig
+from stemreview.readers.values import Json, as_list, as_object, as_text, dig
 
 _LIKELIHOOD = re.compile(r"(?:-?[0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?|-?inf|nan|None) (?:True|False)")
 _INDEXES = re.compile(r"[0-9]{1,4}|\[[0-9]{1,4}(?:, [0-9]{1,4})*\]")

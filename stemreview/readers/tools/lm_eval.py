@@ -9,9 +9,11 @@ from functools import partial
 from stemreview.data import Contestant, Recipe
 from stemreview.errors import InputError
 from stemreview.readers.reader import LoadState, NotResultsError, Reader
-from stemreview.readers.syntax import (
+from stemreview.readers.syntax import Source
+from stemreview.readers.tools.lm_choices import Reading, choice_of, is_likelihood, target_reading
+from stemreview.readers.tools.samples import SQUAD_STAGES, Sample, contestant, extras_of, is_pattern, recipe
+from stemreview.readers.values import (
     Json,
-    Source,
     as_id,
     as_list,
     as_object,
@@ -24,8 +26,6 @@ from stemreview.readers.syntax import (
     lookup,
     numbered,
 )
-from stemreview.readers.tools.lm_choices import Reading, choice_of, is_likelihood, target_reading
-from stemreview.readers.tools.samples import SQUAD_STAGES, Sample, contestant, extras_of, is_pattern, recipe
 from stemreview.scorer import RegexStage, Texts
 
 # The context feeds the verdict keys, so these names and their order never change.

@@ -9,18 +9,7 @@ from typing import NamedTuple
 from stemreview.data import Contestant, Recipe
 from stemreview.figures import counted
 from stemreview.readers.reader import LoadState, Reader
-from stemreview.readers.syntax import (
-    Json,
-    Source,
-    as_id,
-    as_list,
-    as_object,
-    as_prediction,
-    as_references,
-    as_text,
-    as_texts,
-    dig,
-)
+from stemreview.readers.syntax import Source
 from stemreview.readers.tools.samples import (
     SQUAD_STAGES,
     Sample,
@@ -30,6 +19,17 @@ from stemreview.readers.tools.samples import (
     merged_extras,
     natural_order,
     recipe,
+)
+from stemreview.readers.values import (
+    Json,
+    as_id,
+    as_list,
+    as_object,
+    as_prediction,
+    as_references,
+    as_text,
+    as_texts,
+    dig,
 )
 from stemreview.scorer import Texts
 

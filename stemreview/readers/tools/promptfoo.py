@@ -10,9 +10,10 @@ from stemreview.data import Contestant
 from stemreview.figures import counted
 from stemreview.readers import limits
 from stemreview.readers.reader import LoadState, Reader
-from stemreview.readers.syntax import (
+from stemreview.readers.syntax import Source
+from stemreview.readers.tools.samples import Sample, contestant, extras_of, natural_order
+from stemreview.readers.values import (
     Json,
-    Source,
     as_list,
     as_object,
     as_text,
@@ -22,7 +23,6 @@ from stemreview.readers.syntax import (
     numbered,
     parse_json,
 )
-from stemreview.readers.tools.samples import Sample, contestant, extras_of, natural_order
 from stemreview.scorer import Texts
 
 _PROVIDER_ERROR = 2

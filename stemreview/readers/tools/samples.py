@@ -6,7 +6,8 @@ from typing import NamedTuple, TypeAlias, TypeGuard
 
 from stemreview.data import Contestant, ReadOptions, Recipe, Recorded
 from stemreview.readers.reader import LoadState, make_items
-from stemreview.readers.syntax import Json, Source, as_references, as_text, dig, lookup
+from stemreview.readers.syntax import Source
+from stemreview.readers.values import Json, as_references, as_text, dig, lookup
 from stemreview.scorer import TEXT_FIELD, RegexStage, Texts, as_tuple
 
 SQUAD_STAGES = ("lower", "ascii-punct", "articles", "collapse")

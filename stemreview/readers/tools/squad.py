@@ -12,18 +12,9 @@ from stemreview.errors import InputError
 from stemreview.figures import counted
 from stemreview.readers.columns import file_roles
 from stemreview.readers.reader import LoadState, NotResultsError, Reader, make_items
-from stemreview.readers.syntax import (
-    Json,
-    Source,
-    as_id,
-    as_list,
-    as_object,
-    as_text,
-    as_texts,
-    dig,
-    numbered,
-)
+from stemreview.readers.syntax import Source
 from stemreview.readers.tools.samples import Extras, extra_columns, extras_of, merged_extras
+from stemreview.readers.values import Json, as_id, as_list, as_object, as_text, as_texts, dig, numbered
 from stemreview.scorer import TEXT_FIELD, Texts
 
 _FLAT_KEYS = frozenset({"id", "title", "context", "question", "answers"})

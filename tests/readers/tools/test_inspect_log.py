@@ -88,7 +88,7 @@ def test_attachments_are_put_back(log):
 def test_an_errored_sample_is_missing_and_stays_in_the_total(log):
     failed = inspect_sample(2, "a", None, error={"message": "timeout"})
     dataset = read(log(inspect_sample(1, "a", "a", {"exact": "C"}), failed, status="cancelled"))
-    assert dataset.contestants[0].predictions["text"] == ["a", None]
+    assert dataset.contestants[0].predictions["text"] == ("a", None)
     assert outcomes(dataset.contestants[0]) == {"exact": [True, None]}
     assert "was cancelled" in dataset.warnings[0]
     assert "1 sample ended in an error" in dataset.warnings[1]

@@ -129,7 +129,7 @@ def test_old_samples_repeat_each_document_for_unnamed_filters(tmp_path):
         contestant.name.partition(":")[2]: contestant.predictions["text"]
         for contestant in read(path).contestants
     }
-    assert found == {"tight": ["a", "a"], "loose": ["b", "b"]}
+    assert found == {"tight": ("a", "a"), "loose": ("b", "b")}
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,7 @@ def test_no_recipe_passes_an_output_that_is_inside_the_reference(record):
 def test_runs_in_one_file_are_separate_contestants(record):
     path = record(*(evals_event(0, 0, "match", run, expected="a", sampled=run) for run in ("x", "y")))
     found = {contestant.name: contestant.predictions["text"] for contestant in read(path).contestants}
-    assert found == {"run:x": ["x"], "run:y": ["y"]}
+    assert found == {"run:x": ("x",), "run:y": ("y",)}
 
 
 def test_samples_with_no_match_are_counted_in_a_warning(record):

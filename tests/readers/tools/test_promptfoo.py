@@ -49,7 +49,7 @@ def test_id_field_and_context_are_pinned(output):
 
 def test_results_follow_the_order_of_the_tests(output):
     results = [promptfoo_result(test, str(test), "x") for test in (10, 2, 9)]
-    assert only(output(*results)).items.references["text"] == ["2", "9", "10"]
+    assert only(output(*results)).items.references["text"] == ("2", "9", "10")
 
 
 def test_prompts_are_named_by_a_short_label_or_by_number(output):
@@ -93,7 +93,7 @@ def test_objects_are_compared_whatever_the_order_of_their_keys(output, given):
 def test_a_provider_error_is_missing_and_a_failed_assertion_is_not(output):
     broken = promptfoo_result(0, "a", "", response={"error": "busy"}, gradingResult=None, failureReason=2)
     contestant = only(output(broken, promptfoo_result(1, "a", "b", error="Expected a")))
-    assert contestant.predictions["text"] == [None, "b"]
+    assert contestant.predictions["text"] == (None, "b")
     assert outcomes(contestant)["equals"] == [False, False]
 
 

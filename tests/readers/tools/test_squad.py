@@ -38,7 +38,7 @@ def test_id_field_and_context_are_pinned(data, tmp_path):
 
 def test_unanswered_ids_are_missing_and_extra_ids_are_noted(data, tmp_path):
     dataset = read(data, write(tmp_path / "model.json", {"q1": "Oslo", "q8": "x", "q9": "y"}))
-    assert dataset.contestants[0].predictions["text"] == ["Oslo", None]
+    assert dataset.contestants[0].predictions["text"] == ("Oslo", None)
     assert "no prediction for 1 of the 2 questions" in dataset.warnings[0]
     assert any("left out 2 predictions" in note for note in dataset.notes)
 
