@@ -22,7 +22,7 @@ def short(path: Path) -> Path:
 
 
 @contextmanager
-def replacing(path: Path, remedy: str) -> Iterator[BinaryIO]:
+def atomic_write(path: Path, remedy: str) -> Iterator[BinaryIO]:
     """Yield a temporary file that replaces `path` on success, so an interruption leaves `path` whole."""
     try:
         mode = _mode(path)

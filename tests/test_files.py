@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from stemreview.errors import WriteError
-from stemreview.files import replacing, short
+from stemreview.files import atomic_write, short
 
 
 def write(path, content=b"new"):
-    with replacing(Path(path), "Try elsewhere.") as stream:
+    with atomic_write(Path(path), "Try elsewhere.") as stream:
         stream.write(content)
 
 
@@ -26,7 +26,7 @@ def test_missing_folders_are_made():
 
 def test_the_old_file_is_whole_until_the_end_and_after_an_interruption(old):
     def interrupted():
-        with replacing(old, "") as stream:
+        with atomic_write(old, "") as stream:
             stream.write(b"new" * 100_000)
             assert old.read_bytes() == b"old"
             raise KeyboardInterrupt
@@ -38,7 +38,7 @@ def test_the_old_file_is_whole_until_the_end_and_after_an_interruption(old):
 
 def test_a_private_file_is_private_while_it_is_written_and_after(old):
     old.chmod(0o600)
-    with replacing(old, ""):
+    with atomic_write(old, ""):
         assert [stat.S_IMODE(path.stat().st_mode) for path in Path().iterdir()] == [0o600, 0o600]
     assert stat.S_IMODE(old.stat().st_mode) == 0o600
 

@@ -1,8 +1,14 @@
 """Questions about a whole review: comparing, sampling, agreement, ablation and suggestions."""
 
 from stemreview.analysis.ablation import climb, if_toggled
-from stemreview.analysis.agreement import TREATMENT, Agreement, OpinionCheck, ScorerCheck, measure_agreement
-from stemreview.analysis.compare import duel, failed_by_all, grid_row
+from stemreview.analysis.agreement import (
+    SHARED_ROWS_NOTE,
+    Agreement,
+    OpinionCheck,
+    ScorerCheck,
+    measure_agreement,
+)
+from stemreview.analysis.compare import compare_pair, failed_by_all, grid_row
 from stemreview.analysis.sample import SampleScore, sample_score, waiting_rows
 from stemreview.analysis.statistics import wilson
 from stemreview.analysis.suggestions import NO_CHANGE, Advice, Suggestion, suggest

@@ -11,13 +11,13 @@ from typing import Literal, TypeAlias
 from stemreview.analysis import statistics
 from stemreview.data import Position, reference_key
 from stemreview.review import Confusion, Mark, Opinion, Results, is_correct
-from stemreview.store import Statement, Verdict, settle
+from stemreview.store import Statement, Verdict, combine_verdicts
 
 _Outcomes: TypeAlias = Callable[[Position], bool | None]
 """Whether another scorer passes a row, or None if it has not scored the row."""
 
 _ALGORITHM_NAME = "scoring algorithm"
-TREATMENT = (
+SHARED_ROWS_NOTE = (
     "Shared rows are distinct outputs that both called acceptable or unacceptable themselves, whatever was "
     "resolved later. Rows that either called unsure or a bad reference are set aside."
 )
@@ -26,7 +26,7 @@ _DEFINITE = frozenset({Verdict.ACCEPTABLE, Verdict.UNACCEPTABLE})
 
 @dataclass(frozen=True, slots=True)
 class ReviewerPair:
-    """Two reviewers' agreement, counted as `TREATMENT` describes. `raw` and `kappa` are None if undefined."""
+    """Two reviewers' agreement, as `SHARED_ROWS_NOTE` counts it. `raw` and `kappa` may be undefined."""
 
     first: str
     second: str
@@ -151,7 +151,7 @@ def _settle_by_reviewer(statements: Sequence[Statement]) -> dict[str, Verdict | 
     verdicts = defaultdict(list)
     for statement in statements:
         verdicts[statement.reviewer].append(statement.verdict)
-    return {reviewer: settle(given)[0] for reviewer, given in verdicts.items()}
+    return {reviewer: combine_verdicts(given)[0] for reviewer, given in verdicts.items()}
 
 
 @dataclass(frozen=True, slots=True)

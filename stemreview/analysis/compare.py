@@ -15,7 +15,7 @@ _SMALLEST_P_SHOWN = 0.0001
 
 
 @dataclass(frozen=True, slots=True)
-class Duel:
+class PairComparison:
     """Two contestants on the `shared` items that both answered, of which both or neither get some right.
 
     `only_first` and `only_second` hold the rest, as item indexes in the first contestant.
@@ -40,7 +40,7 @@ class _Answers(NamedTuple):
     bad_reference: RowSet
 
 
-def duel(results: Results, first: int, second: int, *, adjudicated: bool = False) -> Duel:
+def compare_pair(results: Results, first: int, second: int, *, adjudicated: bool = False) -> PairComparison:
     """Items pair by id, and repeated ids by order. With `adjudicated`, verdicts overrule the outcomes."""
     contestants = results.finish().dataset.contestants
     one, two = _answers(results, first, adjudicated), _answers(results, second, adjudicated)
@@ -55,7 +55,7 @@ def duel(results: Results, first: int, second: int, *, adjudicated: bool = False
     p = mcnemar(len(only_first), len(only_second))
     better = contestants[first if len(only_first) > len(only_second) else second].name
     finding = _finding(len(only_first), len(only_second), p, better) if shared else "no item to compare"
-    return Duel(
+    return PairComparison(
         first=first,
         second=second,
         shared=len(shared),

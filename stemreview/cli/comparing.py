@@ -4,7 +4,7 @@ from itertools import groupby
 
 import click
 
-from stemreview.analysis import duel, grid_row
+from stemreview.analysis import compare_pair, grid_row
 from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
 from stemreview.cli.pointers import excerpt, excerpts, show_rest
@@ -67,7 +67,7 @@ def _show_pairs(pairs: list[Json]) -> None:
 
 def _show_pair(results: Results, pair: Json, adjudicated: bool, limit: int) -> None:
     first, second = (results.names.index(pair[side]) for side in ("first", "second"))
-    found = duel(results, first, second, adjudicated=adjudicated)
+    found = compare_pair(results, first, second, adjudicated=adjudicated)
     sides = ((first, second, found.only_first), (second, first, found.only_second))
     if found.shared:
         totals = [(results.names[number], found.both + len(alone), len(alone)) for number, _, alone in sides]

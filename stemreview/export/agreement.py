@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import astuple
 
-from stemreview.analysis import TREATMENT, Agreement, OpinionCheck, ScorerCheck
+from stemreview.analysis import SHARED_ROWS_NOTE, Agreement, OpinionCheck, ScorerCheck
 from stemreview.export.scoreboard import Table
 from stemreview.figures import counted, percent
 
@@ -31,7 +31,7 @@ def _reviewers(found: Agreement) -> Iterator[Table | str]:
         for pair in found.pairs
     ]
     yield Table(["reviewers", "shared rows", "conflicts", "agreement", "kappa", "set aside"], rows)
-    yield TREATMENT
+    yield SHARED_ROWS_NOTE
 
 
 def _scorers(scorers: tuple[ScorerCheck, ...]) -> Table:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from stemreview.analysis import duel, failed_by_all, grid_row
+from stemreview.analysis import compare_pair, failed_by_all, grid_row
 from stemreview.data import Position
 from stemreview.errors import StemreviewError
 from stemreview.export.entries import Json, item_name, row_entry
@@ -45,7 +45,7 @@ def _pairs(results: Results, chosen: Sequence[int]) -> list[tuple[int, int]]:
 
 
 def _pair(results: Results, first: int, second: int, adjudicated: bool) -> Json:
-    found = duel(results, first, second, adjudicated=adjudicated)
+    found = compare_pair(results, first, second, adjudicated=adjudicated)
     items = results.dataset.contestants[first].items
     return {
         "first": results.names[first],

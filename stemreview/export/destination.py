@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, BinaryIO, cast
 
 from stemreview.diff import visible
 from stemreview.errors import StemreviewError, WriteError
-from stemreview.files import CONFIG_NAME, LOG_SUFFIX, replacing
+from stemreview.files import CONFIG_NAME, LOG_SUFFIX, atomic_write
 from stemreview.review import Review
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def refuse_input_folder(review: Review, folder: Path) -> None:
 @contextmanager
 def opened(path: Path | None, *, binary: bool = False) -> Iterator[BinaryIO]:
     """The file, which is replaced once it is whole, or stdout for None."""
-    with nullcontext(sys.stdout.buffer) if path is None else replacing(path, _REMEDY) as stream:
+    with nullcontext(sys.stdout.buffer) if path is None else atomic_write(path, _REMEDY) as stream:
         if not stream.isatty():
             yield stream
         elif binary:

@@ -14,7 +14,7 @@ from stemreview.importers.cell_values import are_scores, canonical_word, parse_o
 from stemreview.importers.opinion_files import FEEDBACK_NAMES, OpinionColumns, RawOpinion, read_opinion_files
 from stemreview.importers.opinion_threshold import guess_threshold, threshold_warning
 from stemreview.project import OpinionRequest
-from stemreview.review import Opinion, Remark
+from stemreview.review import ItemOpinion, Opinion
 
 
 def opinion_columns(request: OpinionRequest) -> tuple[str, ...]:
@@ -72,16 +72,18 @@ def _count_cells(columns: Iterable[Sequence[str | None] | None]) -> Counter[str]
     return Counter(cell for column in columns for cell in column or () if cell and canonical_word(cell))
 
 
-def _parse_remarks(columns: OpinionColumns, item_count: int, threshold: float | None) -> list[Remark | None]:
+def _parse_remarks(
+    columns: OpinionColumns, item_count: int, threshold: float | None
+) -> list[ItemOpinion | None]:
     @cache
-    def parse(outcome_cell: str | None, score_cell: str | None, feedback: str | None) -> Remark | None:
+    def parse(outcome_cell: str | None, score_cell: str | None, feedback: str | None) -> ItemOpinion | None:
         score = parse_score(score_cell)
         if threshold is None:
             passed = parse_outcome(outcome_cell)
         else:
             passed = None if score is None else score >= threshold
-        remark = Remark(passed, score, feedback or None)
-        return None if remark == Remark(None) else remark
+        remark = ItemOpinion(passed, score, feedback or None)
+        return None if remark == ItemOpinion(None) else remark
 
     return list(map(parse, *(column or repeat(None, item_count) for column in columns)))
 

@@ -15,7 +15,7 @@ from stemreview.importers.table_join import JoinFailure, JoinScope, TableJoin
 from stemreview.importers.verdict_columns import VerdictColumns
 from stemreview.readers import read_table
 from stemreview.review import Results, Ruling
-from stemreview.store import Statement, Verdict, settle
+from stemreview.store import Statement, Verdict, combine_verdicts
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,7 +175,7 @@ class _Importer:
     def _current_verdict(self, at: Position) -> Verdict | None:
         standing = (statement for key in self._keys(at) for statement in self._ledger.standing(key))
         own = [statement.verdict for statement in standing if statement.reviewer == self._reviewer]
-        return settle(own)[0]
+        return combine_verdicts(own)[0]
 
     def _keys(self, at: Position) -> tuple[str, str]:
         row = self._dataset.row(at)

@@ -13,7 +13,7 @@ import msgspec
 
 from stemreview.data import ReadOptions
 from stemreview.errors import InputError, StemreviewError, WriteError
-from stemreview.files import replacing
+from stemreview.files import atomic_write
 from stemreview.scorer import CustomStage, MappingStage, Pipeline, RegexStage, as_tuple, preset_stages
 
 
@@ -196,5 +196,5 @@ def _update(path: Path, values: Mapping[str, object], stages: Mapping[str, dict[
         raise WriteError(
             f"{path}: not saved, as it would not open again ({error}). Edit it by hand."
         ) from error
-    with replacing(path, "Make the folder writable, or keep the config elsewhere with --config.") as stream:
+    with atomic_write(path, "Make the folder writable, or name another file with --config.") as stream:
         stream.write(content)

@@ -6,7 +6,7 @@ from stemreview.data import Position
 from stemreview.review.labels import MARKS, Mark
 from stemreview.review.results import Results
 from stemreview.review.tally import Tally, tally_of
-from stemreview.store import Verdict, settle
+from stemreview.store import Verdict, combine_verdicts
 
 
 class Forecast:
@@ -39,7 +39,7 @@ class Forecast:
                 self._settle(at, kept)
 
     def _settle(self, at: Position, values: list[Verdict | None]) -> None:
-        verdict, conflict = settle(values)
+        verdict, conflict = combine_verdicts(values)
         self._count(at, -1)
         self._marks[at] = Mark.CONFLICT if conflict else MARKS[verdict]
         self._count(at, +1)

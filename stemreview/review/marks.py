@@ -8,7 +8,7 @@ from stemreview.review.labels import MARKS, Mark
 from stemreview.review.locate import Locator
 from stemreview.review.outcomes import items_of
 from stemreview.review.rowset import RowSet
-from stemreview.store import Ledger, Statement, Verdict, settle
+from stemreview.store import Ledger, Statement, Verdict, combine_verdicts
 
 REPEAT = 8
 """Added to the byte of a row whose output key an earlier row has too, so that keys can be counted once."""
@@ -81,7 +81,7 @@ class Marks:
         statements = self._visible(
             [statement for key in self._keys.get(at, ()) for statement in self.ledger.standing(key)]
         )
-        verdict, conflict = settle([statement.verdict for statement in statements])
+        verdict, conflict = combine_verdicts([statement.verdict for statement in statements])
         if verdict or conflict:
             return Standing(Mark.CONFLICT if conflict else MARKS[verdict], verdict, statements)
         stale = self._visible(

@@ -8,7 +8,7 @@ from stemreview.data import Position
 
 
 @dataclass(frozen=True, slots=True)
-class Remark:
+class ItemOpinion:
     """What the other scorer says of one item."""
 
     passed: bool | None
@@ -24,14 +24,14 @@ class Opinion:
     """
 
     name: str
-    remarks: Mapping[int, Sequence[Remark | None]]
+    remarks: Mapping[int, Sequence[ItemOpinion | None]]
     field: str | None = None
     threshold: float | None = None
     files: tuple[Path, ...] = ()
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
 
-    def on(self, at: Position) -> Remark | None:
+    def on(self, at: Position) -> ItemOpinion | None:
         if at.contestant not in self.remarks or self.field not in (None, at.field):
             return None
         return self.remarks[at.contestant][at.item]

@@ -22,7 +22,7 @@ class Statement(NamedTuple):
         return self.event.reviewer
 
 
-def settle(values: Collection[Verdict | None]) -> tuple[Verdict | None, bool]:
+def combine_verdicts(values: Collection[Verdict | None]) -> tuple[Verdict | None, bool]:
     """Combine standing verdicts into one, and say whether they conflict. `unsure` yields to the others."""
     if Verdict.BAD_REFERENCE in values:
         return Verdict.BAD_REFERENCE, False

@@ -129,7 +129,7 @@ class Log:
         return events
 
     @property
-    def read_only(self) -> str | None:
+    def read_only_reason(self) -> str | None:
         """The reason why nothing may be written, or None if writing is allowed."""
         for path, bookmark in self._bookmarks.items():
             if bookmark.unknown_version:
@@ -141,7 +141,7 @@ class Log:
 
     @property
     def warnings(self) -> list[str]:
-        warnings = [self.read_only] if self.read_only else []
+        warnings = [self.read_only_reason] if self.read_only_reason else []
         warnings += [
             f"{short(path)}: cannot read ({why}), so its verdicts are missing. "
             "Check its permissions, and that --annotations names a folder."
@@ -162,8 +162,8 @@ class Log:
 
     def append(self, event: Event) -> None:
         """Return only once the event is on disk."""
-        if self.read_only:
-            raise WriteError(f"Nothing was saved: {self.read_only}")
+        if self.read_only_reason:
+            raise WriteError(f"Nothing was saved: {self.read_only_reason}")
         try:
             if not self.path.exists():
                 self._prepare_folder()

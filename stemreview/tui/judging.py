@@ -18,7 +18,7 @@ from stemreview.review import (
     describe_shifts,
     label_of,
 )
-from stemreview.store import Event, Statement, Verdict, Via, settle
+from stemreview.store import Event, Statement, Verdict, Via, combine_verdicts
 from stemreview.tui.session import SavedAction, Session
 
 _RESOLVING_FILTERS = (Label.CONFLICT, Label.BAD_REFERENCE)
@@ -71,7 +71,7 @@ def stale_ruling(session: Session, at: Position) -> Ruling | None:
     """A ruling that repeats the verdict on the row's earlier text: the reviewer's own, if there is one."""
     stale = session.review.marks.standing(at).stale
     own = [statement for statement in stale if statement.reviewer == session.review.reviewer]
-    verdict, _ = settle([statement.verdict for statement in own or stale])
+    verdict, _ = combine_verdicts([statement.verdict for statement in own or stale])
     note = next((statement.note for statement in own if statement.note), None)
     return Ruling(at, verdict, note) if verdict else None
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from stemreview.analysis.compare import duel, failed_by_all, grid_row
+from stemreview.analysis.compare import compare_pair, failed_by_all, grid_row
 from stemreview.data.dataset import Contestant, Dataset, Items, Position
 from stemreview.store.events import Verdict
 from tests.analysis.judging import NO, YES, judged, opened
@@ -18,8 +18,8 @@ def contestant(name, *rows):
     )
 
 
-def test_a_duel_parts_the_items_four_ways():
-    found = duel(judged(dataset("aaaaa", first="aaaxx", second="axxax")), 0, 1)
+def test_a_pair_splits_the_items_four_ways():
+    found = compare_pair(judged(dataset("aaaaa", first="aaaxx", second="axxax")), 0, 1)
     assert (found.shared, found.both, found.neither) == (5, 1, 1)
     assert (found.only_first, found.only_second) == ([1, 2], [3])
 
@@ -34,7 +34,9 @@ def test_a_duel_parts_the_items_four_ways():
     ],
 )
 def test_the_sentence_is_plain(first, second, sentence):
-    assert duel(judged(dataset("a" * len(first), first=first, second=second)), 0, 1).sentence == sentence
+    assert (
+        compare_pair(judged(dataset("a" * len(first), first=first, second=second)), 0, 1).sentence == sentence
+    )
 
 
 def test_items_pair_by_id_and_repeats_by_order():
@@ -42,27 +44,27 @@ def test_items_pair_by_id_and_repeats_by_order():
         "first", ("1", "a", "a"), ("2", "b", "b"), ("2", "c", "x"), ("2", "d", "d"), ("3", "e", "e")
     )
     second = contestant("second", ("9", "z", "z"), ("2", "b", "x"), ("2", "c", "c"), ("1", "a", "a"))
-    found = duel(judged(Dataset((first, second))), 0, 1)
+    found = compare_pair(judged(Dataset((first, second))), 0, 1)
     assert (found.shared, found.both, found.only_first, found.only_second) == (3, 1, [1], [2])
     assert found.sentence.endswith("; left out: 3 items that only one answered")
 
 
 def test_contestants_with_no_item_in_common_cannot_be_compared():
     data = Dataset((contestant("first", ("1", "a", "a")), contestant("second", ("2", "a", "a"))))
-    assert duel(judged(data), 0, 1).sentence.startswith("no item to compare")
+    assert compare_pair(judged(data), 0, 1).sentence.startswith("no item to compare")
 
 
 def test_verdicts_count_only_when_adjudicated():
     results = judged(dataset("abcd", first="xbxx", second="abcd"), [YES, None, Verdict.BAD_REFERENCE, NO])
-    assert duel(results, 0, 1).only_second == [0, 2, 3]
-    found = duel(results, 0, 1, adjudicated=True)
+    assert compare_pair(results, 0, 1).only_second == [0, 2, 3]
+    found = compare_pair(results, 0, 1, adjudicated=True)
     assert (found.shared, found.both, found.only_second) == (3, 2, [3])
     assert found.sentence.endswith("left out: 1 item with a bad reference")
 
 
 def test_a_false_pass_is_wrong_when_adjudicated():
     results = judged(dataset(["2.5"], first=["25"], second=["2.5"]), [NO])
-    assert duel(results, 0, 1, adjudicated=True).only_second == [0]
+    assert compare_pair(results, 0, 1, adjudicated=True).only_second == [0]
 
 
 def test_sharing_the_items_changes_no_answer():
@@ -71,8 +73,8 @@ def test_sharing_the_items_changes_no_answer():
         tuple(replace(contestant, items=replace(contestant.items)) for contestant in data.contestants)
     )
     shared, unshared = judged(data, field="all"), judged(apart, field="all")
-    found = duel(shared, 0, 4)
-    assert found == duel(unshared, 0, 4)
+    found = compare_pair(shared, 0, 4)
+    assert found == compare_pair(unshared, 0, 4)
     assert found.both + len(found.only_first) == shared.finish().tally(0).passed
     assert failed_by_all(shared, 2) == failed_by_all(unshared, 2) == [Position(2, 16, "stem")]
 

@@ -93,7 +93,9 @@ def test_an_edited_workbook_imports_again():
     assert len(invoke("export", path, "--only", "model_error").stdout_bytes.splitlines()) == 3
 
 
-@pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx", "html"])
+@pytest.mark.parametrize(
+    "format", ["jsonl", *(pytest.param(name, marks=pytest.mark.slow) for name in ("csv", "xlsx", "html"))]
+)
 def test_a_closed_pipe_ends_quietly(format):
     command = [*EXPORT, SAMPLE, "--field", "all", "--format", format]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

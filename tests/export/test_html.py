@@ -19,6 +19,8 @@ from tests.export.browser import Browser
 from tests.export.reviews import exported, judge, judged, of_pairs, opened
 from tests.support import SAMPLE, acceptance, case, write_records
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):

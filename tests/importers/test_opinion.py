@@ -7,7 +7,7 @@ from stemreview.data.dataset import Position
 from stemreview.errors import StemreviewError
 from stemreview.opening import open_review
 from stemreview.project.request import OpinionRequest, Request
-from stemreview.review.opinion import Remark
+from stemreview.review.opinion import ItemOpinion
 from tests.support import write_records
 
 
@@ -34,8 +34,8 @@ def test_a_column_of_words_with_its_feedback():
     results(judge_pass=["PASS", "錯", None], judge_reason=["same", "", ""], reason="pqr")
     found = opinion("judge_pass")
     assert [found.on(Position(0, item, "text")) for item in range(3)] == [
-        Remark(True, None, "same"),
-        Remark(False),
+        ItemOpinion(True, None, "same"),
+        ItemOpinion(False),
         None,
     ]
     assert (found.threshold, found.files, found.warnings) == (None, (), ())
@@ -51,7 +51,7 @@ def test_zeros_and_ones_are_outcomes_and_other_cells_are_counted():
 def test_a_file_s_own_outcome_decides_until_a_threshold_is_given():
     results()
     file = table("judge.jsonl", ispass=[True, False, False], score=[5, 3, 1], feedback="pqr")
-    assert opinion(file).on(Position(0, 1, "text")) == Remark(False, 3, "q")
+    assert opinion(file).on(Position(0, 1, "text")) == ItemOpinion(False, 3, "q")
     assert passes(opinion(file, threshold=3)) == [True, True, False]
     assert opinion(file, key="score").threshold == 4
 

@@ -11,7 +11,7 @@ from stemreview.data.keys import output_key
 from stemreview.scorer.row import Row
 from stemreview.store.actions import Action, Decision
 from stemreview.store.events import Event, Subject, new_event
-from stemreview.store.ledger import Ledger, settle
+from stemreview.store.ledger import Ledger, combine_verdicts
 from tests.store.reviews import BAD, NO, UNSURE, YES
 
 KEYS, IDS = "kl", "abcdefgh"
@@ -53,7 +53,7 @@ def plain_fold(given_events, key):
 
 
 def fold(ledger, key):
-    verdict, conflict = settle([statement.verdict for statement in ledger.standing(key)])
+    verdict, conflict = combine_verdicts([statement.verdict for statement in ledger.standing(key)])
     return "conflict" if conflict else verdict
 
 
@@ -104,4 +104,4 @@ def test_without_any_earlier_events_the_last_still_stands_alone(how, later):
     ],
 )
 def test_what_several_verdicts_come_to(values, settled):
-    assert settle(values) == settled
+    assert combine_verdicts(values) == settled

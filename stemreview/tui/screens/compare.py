@@ -1,6 +1,6 @@
 """Two contestants side by side, over a grid of items by contestants and fields."""
 
-from stemreview.analysis import duel, failed_by_all, grid_row, wilson
+from stemreview.analysis import compare_pair, failed_by_all, grid_row, wilson
 from stemreview.data import Position
 from stemreview.diff import fit
 from stemreview.figures import percent, percent_range
@@ -38,11 +38,11 @@ class CompareScreen(ListDialog[int]):
 
     def _compare(self) -> None:
         results, first, second = self._session.results, self._first, self._second
-        self._duel = duel(results, first, second, adjudicated=self._adjudicated)
+        self._pair = compare_pair(results, first, second, adjudicated=self._adjudicated)
         self._columns = list(dict.fromkeys((first, second, *self._session.order)))
         self._items = results.dataset.contestants[first].items
         self._suspects = list(dict.fromkeys(at.item for at in failed_by_all(results, first)))
-        differing = [*self._duel.only_first, *self._duel.only_second]
+        differing = [*self._pair.only_first, *self._pair.only_second]
         self.entries = (differing, self._suspects, range(len(self._items)))[self._scope]
         self.cursor = 0
 
@@ -89,7 +89,7 @@ class CompareScreen(ListDialog[int]):
         return clip([*line, (fit(references, room - cells(line)), "muted")], room)
 
     def paint(self) -> None:
-        found, fields = self._duel, self._session.dataset.fields
+        found, fields = self._pair, self._session.dataset.fields
         after = " after review" if self._adjudicated else ""
         scores = [
             self._score(self._first, len(found.only_first)),
@@ -109,7 +109,7 @@ class CompareScreen(ListDialog[int]):
         self.show_hints(_HINTS, self.remark(" ".join(advice), "muted"))
 
     def _score(self, contestant: int, alone_right: int) -> Line:
-        right, shared, room = self._duel.both + alone_right, self._duel.shared, self._head.size.width
+        right, shared, room = self._pair.both + alone_right, self._pair.shared, self._head.size.width
         line = [(f" {short_name(self._session, contestant, _NAME_CELLS + 4)} ", "bold")]
         if shared:
             line += bar(right / shared, max(4, min(30, room - 66)), "pass")

@@ -31,7 +31,7 @@ def title(session: Session, room: int) -> Line:
     left = [(" stemreview ", "badge"), (f" {data}", "bold"), ("  field ", "faint @F")]
     left.append((one_line(review.results.field), "@F"))
     flags: list[Line] = [
-        [("read-only", "bold fail @!")] if review.log.read_only else [],
+        [("read-only", "bold fail @!")] if review.log.read_only_reason else [],
         [("blind", "warn")] if review.request.blind else [],
         [(f"! {counted(len(session.warnings), 'warning')}", "bold warn @!")] if session.warnings else [],
         [(f"{len(session.actions):,} saved", "pass")] if session.actions else [],
