@@ -16,7 +16,7 @@ _RISKY = 1
 _CAUSES: Mapping[int, Cause] = dict(enumerate(Cause, _RISKY + 1))
 _CAUSE_BYTES = {cause: byte for byte, cause in _CAUSES.items()}
 _CACHED_OUTCOMES = 48
-_BLOCKS_PER_SCORER = 16
+_BLOCKS_PER_SCORER = 4
 
 
 def blocks_for(item_count: int) -> range:

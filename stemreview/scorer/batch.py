@@ -33,13 +33,14 @@ class Memo:
 
     def __call__(self, normalize: Normalizer, texts: list[str]) -> list[str]:
         known = self._results[normalize]
-        if new := list(dict.fromkeys(filterfalse(known.__contains__, texts))):
-            try:
-                known.update(zip(new, normalize(new), strict=True))
-            except StageError as error:
-                error.index = texts.index(new[error.index])
-                raise
-        return list(map(known.__getitem__, texts))
+        new = list(dict.fromkeys(filterfalse(known.__contains__, texts) if known else texts))
+        try:
+            results = normalize(new) if new else []
+        except StageError as error:
+            error.index = texts.index(new[error.index])
+            raise
+        known.update(zip(new, results, strict=True))
+        return results if len(new) == len(texts) else list(map(known.__getitem__, texts))
 
 
 class Alternative(NamedTuple):

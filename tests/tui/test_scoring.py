@@ -25,10 +25,10 @@ async def test_a_toggle_changes_every_score_and_pins_the_row():
 async def test_a_verdict_survives_a_toggle_with_a_new_caption():
     async with running(SAMPLE) as app:
         await app.press("a", "k")
-        assert "fails: 0 true, 1 false" in app.screen
+        assert "The scorer is wrong on 1 of 1 judged row" in app.screen
         await app.press("5")
         assert "confirmed pass by tester" in app.screen
-        assert "passes: 1 true, 0 false" in app.screen
+        assert "The scorer is wrong on 0 of 1 judged row" in app.screen
         assert len(app.log) == 1
 
 

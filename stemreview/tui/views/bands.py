@@ -103,18 +103,11 @@ def audit(session: Session, room: int, *, with_counts: bool = True) -> Line:
     counts = results.confusion_so_far()
     if not counts.total or not with_counts:
         return [(f" {assumption}", "faint")]
-    passes = _true_and_false("passes", counts.true_pass, counts.false_pass)
-    fails = _true_and_false("fails", counts.true_fail, counts.false_fail)
-    left = [(" scorer ", "faint @A"), *joined([passes, fails], " · ")]
+    errors = (f"{counts.errors:,}", "bold algorithm @A" if counts.errors else "muted @A")
+    judged = counted(counts.total, "judged row")
+    left = [(" The scorer is wrong on ", "muted @A"), errors, (f" of {judged}", "muted @A")]
     endings = (assumption, f"{checked} passes checked", f"{checked} checked")
     return spread(left, _first_fitting(endings, room - cells(left) - 2, "faint"), room)
-
-
-def _true_and_false(outcome: str, true: int, false: int) -> Line:
-    return [
-        (f"{outcome}: {true:,} true, ", "muted"),
-        (f"{false:,} false", "bold algorithm" if false else "muted"),
-    ]
 
 
 def status(message: Status, room: int) -> Iterator[Line]:
