@@ -30,9 +30,7 @@ def normalizer(stages: tuple[Stage, ...]) -> Normalizer:
     parts: list[Normalizer] = []
     for joinable, run in groupby(stages, lambda stage: stage.joinable or stage.drops is not None):
         members = tuple(run)
-        parts.append(
-            partial(_split_by_ascii, _Joined(members)) if joinable else partial(_one_by_one, members)
-        )
+        parts.append(partial(_split_by_ascii, _Joined(members)) if joinable else partial(one_by_one, members))
 
     def run_all(texts: list[str]) -> list[str]:
         for part in parts:
@@ -42,7 +40,7 @@ def normalizer(stages: tuple[Stage, ...]) -> Normalizer:
     return parts[0] if len(parts) == 1 else run_all
 
 
-def _one_by_one(stages: Iterable[Stage], texts: list[str]) -> list[str]:
+def one_by_one(stages: Iterable[Stage], texts: list[str]) -> list[str]:
     for stage in stages:
         texts = stage.apply_many(texts) if stage.apply_many else list(map(stage.apply, texts))
     return texts
@@ -75,7 +73,7 @@ class _Joined:
                 joined = step(joined)
             if len(results := joined.split(_SEPARATOR)) == len(texts):
                 return results
-        return _one_by_one(self._stages, texts)
+        return one_by_one(self._stages, texts)
 
 
 class _Sweep:

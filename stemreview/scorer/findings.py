@@ -1,7 +1,7 @@
 """What lies behind the outcomes of a batch: causes, risky passes and character edits."""
 
 import operator
-from functools import cache
+from functools import cache, partial
 from itertools import compress, count
 from typing import NamedTuple
 
@@ -9,8 +9,9 @@ from stemreview.scorer.batch import Batch, Comparison, Comparisons, Memo
 from stemreview.scorer.causes import Cause, diagnose
 from stemreview.scorer.levenshtein import distance
 from stemreview.scorer.pipeline import Pipeline
-from stemreview.scorer.risks import Risk, Screen, examine
+from stemreview.scorer.risks import Risk, Screen, examine, is_risky
 from stemreview.scorer.row import Row
+from stemreview.scorer.stage import Step
 from stemreview.scorer.steps import follow
 
 
@@ -31,7 +32,7 @@ class BatchScorer:
         self._memo = Memo()
         self._diagnose = cache(diagnose)
         self._screen = Screen(pipeline.running)
-        self._risks: dict[tuple[Row, Comparison], Risk | None] = {}
+        self._is_risky = cache(partial(is_risky, pipeline.rule))
 
     def compare(self, batch: Batch) -> Comparisons:
         return batch.compare(self._pipeline.running, self._pipeline.rule, self._memo)
@@ -52,29 +53,25 @@ class BatchScorer:
         rows = list(compress(count(), forgiven))
         columns = (references, responses, normal_references, normal_predictions)
         suspects = self._screen.suspects(*(list(compress(column, forgiven)) for column in columns))
-        risks = self._examine([compared.closest(rows[index]) for index in suspects])
-        risky = [rows[index] for index in compress(suspects, risks)]
-        return Findings(causes, risky, edits, sum(map(len, normal_references)))
+        risky = self._are_risky([compared.closest(rows[index]) for index in suspects])
+        risky_rows = [rows[index] for index in compress(suspects, risky)]
+        return Findings(causes, risky_rows, edits, sum(map(len, normal_references)))
 
-    def risk(self, row: Row, compared: Comparison) -> Risk | None:
-        """None for a safe pass, and for a row that fails. Of several references, the closest is read."""
-        if not compared.passed or row.prediction == compared.reference:
-            return None
-        texts = (
-            compared.reference,
-            row.prediction or "",
-            compared.normal_reference,
-            compared.normal_prediction,
+    def _are_risky(self, pairs: list[tuple[Row, Comparison]]) -> list[bool]:
+        stages = self._pipeline.running
+        if not stages or any(stage.extracts or stage.risk for stage in stages):
+            return [self._is_risky(stages, tuple(steps)) for steps in follow(stages, pairs)]
+        # Plain normalizers can be taken as one step, whose result is known already.
+        ends = (
+            (Step("", found.reference, row.prediction or ""), Step("", *found[2:4])) for row, found in pairs
         )
-        return self._examine([(row, compared)])[0] if self._screen.suspects(*zip(texts)) else None
-
-    def _examine(self, pairs: list[tuple[Row, Comparison]]) -> list[Risk | None]:
-        stages, rule = self._pipeline.running, self._pipeline.rule
-        if new := [pair for pair in pairs if pair not in self._risks]:
-            for pair, steps in zip(new, follow(stages, new), strict=True):
-                self._risks[pair] = examine(stages, rule, steps)
-        return [self._risks[pair] for pair in pairs]
+        return [self._is_risky(stages[-1:], steps) for steps in ends]
 
 
-def find_risk(pipeline: Pipeline, row: Row) -> Risk | None:
-    return BatchScorer(pipeline).risk(row, pipeline.compare(row))
+def find_risk(pipeline: Pipeline, row: Row, compared: Comparison | None = None) -> Risk | None:
+    """None for a safe pass, and for a row that fails. Of several references, the closest is read."""
+    compared = compared or pipeline.compare(row)
+    texts = compared.reference, row.prediction or "", compared.normal_reference, compared.normal_prediction
+    if not compared.passed or texts[0] == texts[1] or not Screen(pipeline.running).suspects(*zip(texts)):
+        return None
+    return examine(pipeline.running, pipeline.rule, follow(pipeline.running, [(row, compared)])[0])

@@ -6,7 +6,7 @@ from itertools import pairwise
 from stemreview.figures import counted, joined_with_and
 from stemreview.scorer.batch import Comparison, Comparisons
 from stemreview.scorer.causes import Cause, diagnose
-from stemreview.scorer.findings import BatchScorer
+from stemreview.scorer.findings import find_risk
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
 from stemreview.scorer.rules import DEFAULT_RULE, rule_named
@@ -69,7 +69,7 @@ class Score:
     @cached_property
     def risk(self) -> str | None:
         """Why a pass may be wrong. None for a pass that raises no doubt, and for a failure."""
-        risk = BatchScorer(self._pipeline).risk(*self._closest)
+        risk = find_risk(self._pipeline, *self._closest)
         return str(risk) if risk else None
 
     def __bool__(self) -> bool:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from stemreview.scorer.batch import Comparison
-from stemreview.scorer.bulk import normalizer
+from stemreview.scorer.bulk import normalizer, one_by_one
 from stemreview.scorer.row import Row
 from stemreview.scorer.stage import Stage, Step
 
@@ -16,14 +16,14 @@ def follow(stages: Sequence[Stage], pairs: Sequence[tuple[Row, Comparison]]) -> 
     columns = [("", references, predictions)]
     for stage in stages:
         if stage.acts_on("reference"):
-            references = normalizer((stage,))(references)
+            references = one_by_one([stage], references)
         if stage.label:
             predictions = [
                 text if stage.name in compared.skipped else text[stage.span(text, row)]
                 for text, (row, compared) in zip(predictions, pairs, strict=True)
             ]
         elif stage.acts_on("prediction"):
-            predictions = normalizer((stage,))(predictions)
+            predictions = one_by_one([stage], predictions)
         columns.append((stage.name, references, predictions))
     # A stage may make something of an empty text, but a missing one stays empty.
     return [

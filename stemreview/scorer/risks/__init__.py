@@ -11,5 +11,5 @@ from stemreview.scorer.risks.lost_letters import (
     MERGED_CHARACTERS,
 )
 from stemreview.scorer.risks.lost_numbers import BEYOND_LAST_NUMBER, CHANGED_NUMBER, SPLIT_NUMBER
-from stemreview.scorer.risks.reading import Risk, examine
+from stemreview.scorer.risks.reading import Risk, examine, is_risky
 from stemreview.scorer.risks.screen import Screen

@@ -1,9 +1,9 @@
 """Read one passing pair closely: find the first doubt about it, and the stage that hid the difference."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, dropwhile, pairwise
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, dropwhile, pairwise
+from typing import NamedTuple, TypeAlias
 
 from rapidfuzz.distance import Postfix, Prefix
 
@@ -12,6 +12,9 @@ from stemreview.scorer.risks.notation import CHECKS, against
 from stemreview.scorer.risks.spelling import canonicalize
 from stemreview.scorer.rules import Rule
 from stemreview.scorer.stage import Doubt, Effect, Stage, Step
+
+_Finding: TypeAlias = tuple[Doubt | None, Iterable[str]]
+"""What a check found, and the stages or rule that let it pass, of which the first is named."""
 
 _CONTEXT = 250
 _QUOTED_WHOLE = 10
@@ -31,15 +34,20 @@ class Risk(NamedTuple):
 def examine(stages: Sequence[Stage], rule: Rule, steps: Sequence[Step]) -> Risk | None:
     """`steps` holds the raw texts of a passing pair, and then the texts after each stage."""
     _, reference, prediction = steps[0]
-    for doubt, passed_by in _doubts(stages, rule, steps):
+    for doubt, deciders in _doubts(stages, rule, steps):
         if doubt:
             is_short = max(len(reference), len(prediction)) <= _QUOTED_WHOLE
             evidence = against(reference.strip(), prediction.strip()) if is_short else doubt.evidence
-            return Risk(f"{doubt.claim}: {_shortened(evidence)}", passed_by)
+            return Risk(f"{doubt.claim}: {_shortened(evidence)}", next(iter(deciders)))
     return None
 
 
-def _doubts(stages: Sequence[Stage], rule: Rule, steps: Sequence[Step]) -> Iterator[tuple[Doubt | None, str]]:
+def is_risky(rule: Rule, stages: Sequence[Stage], steps: Sequence[Step]) -> bool:
+    """Whether `examine` finds a risk. It is twice as quick, as it does not look for the stage to blame."""
+    return any(doubt for doubt, _ in _doubts(stages, rule, steps))
+
+
+def _doubts(stages: Sequence[Stage], rule: Rule, steps: Sequence[Step]) -> Iterator[_Finding]:
     yield from _emptied(steps)
     partial = rule.is_loose and steps[-1].reference != steps[-1].prediction
     effects = [(stage, *change) for stage, change in zip(stages, pairwise(steps), strict=True)]
@@ -52,9 +60,9 @@ def _doubts(stages: Sequence[Stage], rule: Rule, steps: Sequence[Step]) -> Itera
             yield from _hidden_notation(written, steps[start + 1 : end], partial, rule.name * is_last)
     for stage, before, after in effects:
         if stage.risk:
-            yield stage.risk.find(Effect(before, after, written, partial)), stage.name
+            yield stage.risk.find(Effect(before, after, written, partial)), [stage.name]
     if partial:
-        yield loose_match(written.reference, written.prediction, steps[-1].reference), rule.name
+        yield loose_match(written.reference, written.prediction, steps[-1].reference), [rule.name]
 
 
 def _discards_on_purpose(stage: Stage, before: Step, after: Step) -> bool:
@@ -69,15 +77,13 @@ def _letters_and_digits(step: Step) -> list[str]:
     return ["".join(filter(str.isalnum, text)) for text in folded]
 
 
-def _hidden_notation(
-    written: Step, later: Sequence[Step], partial: bool, rule: str
-) -> Iterator[tuple[Doubt, str]]:
-    """Each difference in notation, with the first later stage that hides it, or else the rule, if given."""
+def _hidden_notation(written: Step, later: Sequence[Step], partial: bool, rule: str) -> Iterator[_Finding]:
+    """Each difference in notation that a later stage hides, or else the rule, if one is given."""
     for check in CHECKS if written.reference != written.prediction else ():
         if doubt := check(written.reference, written.prediction, partial):
             hiding = (step.stage for step in later if not check(*_canonical(step, partial)[1:], partial))
-            if passed_by := next(hiding, rule):
-                yield doubt, passed_by
+            if deciders := chain(hiding, [rule]) if rule else list(hiding):
+                yield doubt, deciders
 
 
 def _canonical(step: Step, partial: bool) -> Step:
@@ -97,13 +103,13 @@ def _near_differences(reference: str, prediction: str) -> tuple[str, str]:
     return reference, prediction
 
 
-def _emptied(steps: Sequence[Step]) -> Iterator[tuple[Doubt, str]]:
+def _emptied(steps: Sequence[Step]) -> Iterator[_Finding]:
     if steps[-1].reference.strip():
         return
     reference, prediction = (canonicalize(text).strip() for text in steps[0][1:])
     empty = list(dropwhile(lambda step: step.reference.strip() or step.prediction.strip(), steps))
     if empty and len({text.lower().removesuffix(".") or text for text in (reference, prediction)}) > 1:
-        yield Doubt("both sides were emptied", against(reference[:12], prediction[:12])), empty[0].stage
+        yield Doubt("both sides were emptied", against(reference[:12], prediction[:12])), [empty[0].stage]
 
 
 def _shortened(evidence: str) -> str:
