@@ -62,10 +62,9 @@ class BatchScorer:
         if not stages or any(stage.extracts or stage.risk for stage in stages):
             return [self._is_risky(stages, tuple(steps)) for steps in follow(stages, pairs)]
         # Plain normalizers can be taken as one step, whose result is known already.
-        ends = (
-            (Step("", found.reference, row.prediction or ""), Step("", *found[2:4])) for row, found in pairs
-        )
-        return [self._is_risky(stages[-1:], steps) for steps in ends]
+        raw = (Step("", compared.reference, row.prediction or "") for row, compared in pairs)
+        final = (Step("", compared.normal_reference, compared.normal_prediction) for _, compared in pairs)
+        return [self._is_risky(stages[-1:], steps) for steps in zip(raw, final, strict=True)]
 
 
 def find_risk(pipeline: Pipeline, row: Row, compared: Comparison | None = None) -> Risk | None:

@@ -72,6 +72,9 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
         def read() -> "Session":
             from stemreview.tui.opening import open_session
 
+            if not self.main:
+                # Walking the imported modules would delay keys. No data is loaded yet, so none is frozen.
+                gc.freeze()
             return open_session(self.launch, waiting.progress, self.main.session if self.main else None)
 
         def show(session: "Session") -> None:
