@@ -4,11 +4,11 @@ import importlib.util
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, TypeAlias
 
 from stemreview.figures import listed
 from stemreview.readers import limits
@@ -37,21 +37,8 @@ def _private_csv() -> Any:
 
 _csv = _private_csv()
 
-
-@dataclass(frozen=True)
-class _Dialect:
-    delimiter: str
-    quoted: bool = True
-    padded: bool = False
-
-    def reader(self, lines: Iterable[str], *, strict: bool) -> Any:
-        return _csv.reader(
-            lines,
-            delimiter=self.delimiter,
-            quoting=_csv.QUOTE_MINIMAL if self.quoted else _csv.QUOTE_NONE,
-            skipinitialspace=self.padded,
-            strict=strict,
-        )
+_Dialect: TypeAlias = dict[str, Any]
+"""The formatting parameters of `csv.reader`."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +54,7 @@ class _Header:
 def has_results_header(source: Source) -> bool:
     """Whether text of unknown kind is a table whose header has several of the usual names."""
     start = _best_header(source)
-    is_markdown = start is not None and start.dialect.delimiter == "|" and not start.cells[0]
+    is_markdown = start is not None and start.dialect["delimiter"] == "|" and not start.cells[0]
     return start is not None and not is_markdown and count_usual_names(start.cells) > 1 and start.fit > 0.5
 
 
@@ -77,14 +64,14 @@ def delimited_table(source: Source, asked: Sequence[str]) -> RawTable:
     if start is None:
         raise source.empty_error()
     if len(start.cells) > 1 and all(cell.startswith(" ") for cell in start.cells[1:]):
-        start = _header_under(source, replace(start.dialect, padded=True)) or start
+        start = _header_under(source, start.dialect | {"skipinitialspace": True}) or start
     numbered = [f"column {number}" for number in range(1, len(start.cells) + 1)]
     cells = zip(numbered, start.cells, strict=True)
     by_number = any(name in asked and cell.strip() not in ("", name) for name, cell in cells)
     if by_number and not count_usual_names(start.cells):
         start = replace(start, cells=numbered, line=0)
-    if start.dialect.delimiter == "\t" and _quotes_are_text(source, start):
-        start = replace(start, dialect=replace(start.dialect, quoted=False))
+    if start.dialect["delimiter"] == "\t" and _quotes_are_text(source, start):
+        start = replace(start, dialect=start.dialect | {"quoting": _csv.QUOTE_NONE})
     header = column_names(source, start.cells, f"line {start.line}")
     return RawTable(source, lambda: _Rows(source, start, header).batches(), header=header)
 
@@ -92,10 +79,8 @@ def delimited_table(source: Source, asked: Sequence[str]) -> RawTable:
 def _best_header(source: Source) -> _Header | None:
     hint = _HINT.match(source.head)
     delimiters = hint[1] if hint else "\t" + _DELIMITERS if source.suffix == ".tsv" else _DELIMITERS
-    starts = filter(
-        None, (_header_under(source, _Dialect(delimiter)) for delimiter in dict.fromkeys(delimiters))
-    )
-    return max(starts, key=_likelihood, default=None)
+    starts = (_header_under(source, {"delimiter": delimiter}) for delimiter in dict.fromkeys(delimiters))
+    return max(filter(None, starts), key=_likelihood, default=None)
 
 
 def _likelihood(start: _Header) -> tuple[bool, int, float]:
@@ -103,12 +88,12 @@ def _likelihood(start: _Header) -> tuple[bool, int, float]:
 
 
 def _header_under(source: Source, dialect: _Dialect) -> _Header | None:
-    reader = dialect.reader(io.StringIO(source.head, newline=""), strict=False)
+    reader = _csv.reader(io.StringIO(source.head, newline=""), strict=False, **dialect)
     rows: list[list[str]] = []
     lines = []
     with suppress(_csv.Error):
         for row in islice(filter(any, reader), ROWS_SEARCHED):
-            if rows or not _HINT.match(dialect.delimiter.join(row) + "\n"):
+            if rows or not _HINT.match(dialect["delimiter"].join(row) + "\n"):
                 rows.append(row)
                 lines.append(reader.line_num)
     at = find_header(rows)
@@ -152,7 +137,7 @@ class _Rows:
 
     def _rows(self) -> Iterator[tuple[int, list[str] | list[str | None]]]:
         top, width, titles = self._start.line, len(self._header), self._start.cells
-        reader = self._start.dialect.reader(islice(self._lines(), top, None), strict=True)
+        reader = _csv.reader(islice(self._lines(), top, None), strict=True, **self._start.dialect)
         line = top + 1
         try:
             for row in reader:
