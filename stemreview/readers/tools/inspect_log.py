@@ -3,9 +3,8 @@
 import re
 import sys
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from stemreview.data import Contestant
 from stemreview.figures import counted
@@ -27,9 +26,6 @@ from stemreview.readers.values import (
     parse_json,
 )
 
-if TYPE_CHECKING:
-    from zipfile import ZipFile
-
 # A large sample is a folder, whose sample.json has all but the transcript.
 _SAMPLE_MEMBER = re.compile(r"samples/.*_epoch_\d+(?:/sample)?\.json", re.DOTALL)
 _HEADER_MEMBERS = ("header.json", "_journal/start.json")
@@ -49,56 +45,11 @@ def _recognise(source: Source, load: LoadState) -> bool:
 
 def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
     if source.is_zip:
-        members = _members(source)
-        _, header = next(members)
-        return [_contestant(source, load, header, members)]
-    log = source.document()
-    records = numbered("sample", as_list(dig(log, "samples")))
-    return [_contestant(source, load, log, records)]
-
-
-def _members(source: Source) -> Iterator[tuple[str, Json]]:
-    """The header, then each sample. Of members with one name the last counts, as it does after a retry."""
-    if sys.version_info >= (3, 14):
-        import zipfile
-
-        from compression.zstd import ZstdError
+        records = _members(source)
+        _, header = next(records)
     else:
-        from backports.zstd import ZstdError, zipfile
-    from lzma import LZMAError
-
-    # A damaged directory can make zipfile raise any of these, through the offsets, names and flags in it.
-    damage = (zipfile.BadZipFile, ZstdError, LZMAError, zlib.error)
-    name = None
-    try:
-        with zipfile.ZipFile(source.path) as archive:
-            for name in _wanted(source, archive):  # type: ignore[arg-type, unused-ignore]
-                member = archive.getinfo(name)
-                limits.check_size(member.file_size, member.compress_size)
-                source.advance(member.header_offset / source.size)
-                with archive.open(member) as stream:
-                    # The stated size is what was checked, so no more than that is ever unpacked.
-                    yield name, parse_json(stream.read(member.file_size))
-    except (*damage, EOFError, OSError, OverflowError, RuntimeError, ValueError):
-        remedy = "Copy it again, or wait for Inspect to finish writing it."
-        raise source.error("the archive is damaged or cut off", remedy, name) from None
-
-
-def _wanted(source: Source, archive: "ZipFile") -> list[str]:
-    names = dict.fromkeys(archive.namelist())
-    header = next((name for name in _HEADER_MEMBERS if name in names), None)
-    if header is None:
-        raise NotResultsError(
-            source.path, "this archive has no Inspect header", "Open a log that Inspect wrote."
-        )
-    wanted = [header, *filter(_SAMPLE_MEMBER.fullmatch, names)]
-    limits.check_size(sum(archive.getinfo(name).file_size for name in wanted), source.size)
-    return wanted
-
-
-def _contestant(
-    source: Source, load: LoadState, header: Json, records: Iterable[tuple[str, Json]]
-) -> Contestant:
+        header = source.document()
+        records = numbered("sample", as_list(dig(header, "samples")))
     ordered, errors, main = [], 0, main_scorer(header)
     for place, record in records:
         item, epoch = as_id(dig(record, "id")), as_object(record).get("epoch", 1)
@@ -119,7 +70,46 @@ def _contestant(
         )
     if errors:
         source.warn(f"{counted(errors, 'sample')} ended in an error; those with no output count as missing.")
-    return contestant(source, load, samples, "Inspect", partial(recipes, header))
+    return [contestant(source, load, samples, "Inspect", partial(recipes, header))]
+
+
+def _members(source: Source) -> Iterator[tuple[str, Json]]:
+    """The header, then each sample. Of members with one name the last counts, as it does after a retry."""
+    if sys.version_info >= (3, 14):
+        import zipfile
+
+        from compression.zstd import ZstdError
+    else:
+        from backports.zstd import ZstdError, zipfile
+    from lzma import LZMAError
+
+    # A damaged directory can make zipfile raise any of these, through the offsets, names and flags in it.
+    damage = (zipfile.BadZipFile, ZstdError, LZMAError, zlib.error)
+    name = None
+    try:
+        with zipfile.ZipFile(source.path) as archive:
+            sizes = {member.filename: member.file_size for member in archive.infolist()}
+            for name in _wanted(source, sizes):
+                member = archive.getinfo(name)
+                limits.check_size(member.file_size, member.compress_size)
+                source.advance(member.header_offset / source.size)
+                with archive.open(member) as stream:
+                    # The stated size is what was checked, so no more than that is ever unpacked.
+                    yield name, parse_json(stream.read(member.file_size))
+    except (*damage, EOFError, OSError, OverflowError, RuntimeError, ValueError):
+        remedy = "Copy it again, or wait for Inspect to finish writing it."
+        raise source.error("the archive is damaged or cut off", remedy, name) from None
+
+
+def _wanted(source: Source, sizes: dict[str, int]) -> list[str]:
+    header = next((name for name in _HEADER_MEMBERS if name in sizes), None)
+    if header is None:
+        raise NotResultsError(
+            source.path, "this archive has no Inspect header", "Open a log that Inspect wrote."
+        )
+    wanted = [header, *filter(_SAMPLE_MEMBER.fullmatch, sizes)]
+    limits.check_size(sum(sizes[name] for name in wanted), source.size)
+    return wanted
 
 
 def _sample(record: dict[str, Json], item: str, main: str | None, load: LoadState) -> Sample:
