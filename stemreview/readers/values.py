@@ -3,6 +3,7 @@
 These texts feed the verdict keys, so the text of a given value must never change.
 """
 
+import ast
 import json
 import re
 import warnings
@@ -143,8 +144,6 @@ def _string_literal(literal: str) -> str:
     try:
         return str(parse_json(literal))
     except ValueError:
-        import ast
-
         with warnings.catch_warnings(action="ignore"):
             return str(ast.literal_eval(literal))
 

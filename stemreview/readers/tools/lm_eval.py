@@ -22,7 +22,6 @@ from stemreview.readers.values import (
     as_text,
     as_texts,
     dig,
-    list_in_text,
     lookup,
     numbered,
 )
@@ -177,8 +176,7 @@ def _references(source: Source, record: dict[str, Json], config: dict[str, Json]
         return as_references(target)
     if _NUMBER_LIST.fullmatch(target):
         return as_references(target[1:-1].split(", "))
-    members = list_in_text(target)
-    return as_references(target if members is None else members)
+    return as_references(target, lists_in_text=True)
 
 
 def _context(document: Json, target: Json) -> Texts:

@@ -154,11 +154,10 @@ def _rendered(assertion: dict[str, Json], result: Json) -> str | None:
     if _COMPUTED.search(_VARIABLE.sub("", value)):
         return None
     variables = _variables(result)
-    texts = [_filled(found, variables) for found in _VARIABLE.finditer(value)]
-    if None in texts:
+    texts = {found[0]: _filled(found, variables) for found in _VARIABLE.finditer(value)}
+    if None in texts.values():
         return None
-    filled = iter(texts)
-    return _VARIABLE.sub(lambda _: next(filled) or "", value)
+    return _VARIABLE.sub(lambda found: texts[found[0]] or "", value)
 
 
 def _filled(found: re.Match[str], variables: dict[str, Json]) -> str | None:
@@ -171,13 +170,11 @@ def _filled(found: re.Match[str], variables: dict[str, Json]) -> str | None:
     return text
 
 
-def _sorted_keys(value: Json, depth: int = 0) -> Json:
+def _sorted_keys(value: Json) -> Json:
     """promptfoo compares objects by structure, so both sides are written with their keys in one order."""
-    if depth > limits.MAX_DEPTH:
-        raise limits.too_deep()
     if isinstance(value, dict):
-        return {key: _sorted_keys(value[key], depth + 1) for key in sorted(value)}
-    return [_sorted_keys(member, depth + 1) for member in value] if isinstance(value, list) else value
+        return {key: _sorted_keys(value[key]) for key in sorted(value)}
+    return [_sorted_keys(member) for member in value] if isinstance(value, list) else value
 
 
 def _parsed(output: Json) -> Json:
