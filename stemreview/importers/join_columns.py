@@ -83,7 +83,7 @@ def guess_join_columns(
         problem = f"the prediction could be in {listed(map(repr, by_model))}"
         raise InputError(path, problem, "Keep only the column that was judged.")
     prediction = prediction or first(*by_model)
-    references = names.among(with_prefixes, names.REFERENCE_PROPER + names.REFERENCE)
+    references = names.among(with_prefixes, names.REFERENCE)
     loaded = {contestant.name for contestant in dataset.contestants}
     contestant = first(*names.among(free, ["contestant"])) or first_holding(loaded, "model", "system")
     field = first_holding(dataset.fields, "field")

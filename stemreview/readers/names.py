@@ -35,7 +35,8 @@ REFERENCE_PROPER = _names("reference references reference_answer reference_answe
 _RIGHT = "ref reference gold golden ground_truth gt expected desired target ideal correct true standard"
 _CHINESE_TEXTS = "答案 回答 回覆 回复 輸出 输出 結果 结果 標籤 标签 文本"
 REFERENCE_CLEAR = (
-    _names("ref refs gold golds golden ground_truth ground_truths gt truth expected target targets ideal")
+    REFERENCE_PROPER
+    + _names("ref refs gold golds golden ground_truth ground_truths gt truth expected target targets ideal")
     + _compounds(_RIGHT, "answer answers output response label text")
     + _compounds("參考 参考 標準 标准 正確 正确 真實 真实 期望 預期 预期", _CHINESE_TEXTS)
     + _names("y_true 正解")
@@ -78,7 +79,7 @@ _ABOUT_A_PREDICTION = frozenset(
     + _names(_RIGHT)
 )
 _ABOUT_IT_AT_THE_END = frozenset(_names("model name version temperature seed"))
-_ALL = frozenset((*REFERENCE_PROPER, *REFERENCE, *PREDICTION))
+_ALL = frozenset((*REFERENCE, *PREDICTION))
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Za-z0-9])(?=[\u4e00-\u9fff])")
 
 

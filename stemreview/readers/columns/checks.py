@@ -10,12 +10,7 @@ from stemreview.readers.values import as_prediction, as_references
 from stemreview.scorer import as_tuple
 
 _SEPARATORS = (" | ", "||", "|", "<OR>", " ## ")
-_ANY_REFERENCE = (
-    *names.REFERENCE_PROPER,
-    *names.REFERENCE,
-    *names.REFERENCE_BESIDE_PREDICTION,
-    *names.REFERENCE_BESIDE_TRANSCRIPT,
-)
+_ANY_REFERENCE = names.REFERENCE + names.REFERENCE_BESIDE_PREDICTION + names.REFERENCE_BESIDE_TRANSCRIPT
 
 
 def warn_if_both_are_lists(table: RawTable, reference: str, predictions: Sequence[str]) -> None:

@@ -32,7 +32,7 @@ def guess_references(table: RawTable, predictions: Sequence[str]) -> list[str]:
     found = next(filter(None, (names.among(free, tier) for tier in tiers)), None)
     if found is None:
         inside = tuple(f"{name}." for name in predictions)
-        nested = candidates(table, names.REFERENCE_PROPER + names.REFERENCE)
+        nested = candidates(table, names.REFERENCE)
         found = [name for name in nested if name not in predictions and not name.startswith(inside)]
     distinct: dict[str, list[Json]] = {}
     for name in found:
@@ -55,7 +55,7 @@ def guess_predictions(table: RawTable, reference: str | None = None) -> list[str
     others = [name for name in free if by_model[name] not in (None, "answer") and name not in plain]
     if plain or others:
         return plain + others
-    clear = reference or names.among(free, names.REFERENCE_PROPER + names.REFERENCE_CLEAR)
+    clear = reference or names.among(free, names.REFERENCE_CLEAR)
     if clear and (found := names.among(free, names.PREDICTION_BESIDE_REFERENCE)):
         return found[:1]
     answers = [name for name in free if by_model[name] and names.words(name)[-1] == "answer"]
