@@ -3,8 +3,6 @@
 import textwrap
 from dataclasses import asdict
 
-import click
-
 from stemreview.analysis import measure_agreement
 from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
@@ -12,9 +10,7 @@ from stemreview.export import agreement_parts, heading, provenance
 from stemreview.project import Request
 
 
-@click.command("agreement")
-@options.with_request(opinion=True)
-@options.as_json
+@options.command("agreement", opinion=True)
 def agreement_command(request: Request, as_json: bool) -> None:
     """Compare reviewers, and test scorers against the verdicts.
 

@@ -16,8 +16,7 @@ def _complete_filter(context: click.Context, parameter: click.Parameter, typed: 
     return options.completing(FILTERS)(context, parameter, typed)
 
 
-@click.command("review")
-@options.with_request(opinion=True)
+@options.command("review", opinion=True)
 @click.option(
     "--only", default="fails", metavar="FILTER", shell_complete=_complete_filter, help="First filter."
 )
@@ -25,7 +24,6 @@ def _complete_filter(context: click.Context, parameter: click.Parameter, typed: 
 @options.seed
 @options.blind
 @click.option("--theme", type=click.Choice(["dark", "light"]), envvar="STEMREVIEW_THEME", help="Colours.")
-@options.as_json
 def review_command(
     request: Request, *, only: str, sample: bool, seed: int, theme: str | None, as_json: bool
 ) -> None:

@@ -17,11 +17,9 @@ from stemreview.review import Review
 _NO_VERDICT = "there is no verdict to check against."
 
 
-@click.command("check")
-@options.with_request()
+@options.command("check")
 @options.count("--max-errors", 0, "Errors to allow.")
 @options.count("--limit", 10, "Rows to list.")
-@options.as_json
 def check_command(request: Request, max_errors: int, limit: int, as_json: bool) -> None:
     """Test the scoring algorithm against the verdicts.
 
@@ -64,8 +62,7 @@ def _show_check(request: Request, report: Json, limit: int) -> None:
         say(f"To look for a better pipeline: {command_line(request, 'suggest')}")
 
 
-@click.command("suggest")
-@options.with_request()
+@options.command("suggest")
 @click.option(
     "--false-pass-weight",
     "weight",
@@ -75,7 +72,6 @@ def _show_check(request: Request, report: Json, limit: int) -> None:
     help="How many false fails one false pass is worth. Default: 2.",
 )
 @options.count("--limit", 5, "Suggestions.", least=1)
-@options.as_json
 def suggest_command(request: Request, weight: float, limit: int, as_json: bool) -> None:
     """Search for the pipeline that best agrees with the verdicts.
 

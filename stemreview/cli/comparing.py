@@ -17,13 +17,11 @@ from stemreview.review import Results
 _SIGNS = {True: "✓", False: "✗", None: "·"}
 
 
-@click.command("compare")
-@options.with_request()
+@options.command("compare")
 @options.repeatable("--contestant", "names", "NAME", "Twice for a pair. Default: every pair.")
 @click.option("--grid", is_flag=True, help="Print every item, by contestant and field.")
 @click.option("--adjudicated", is_flag=True, help="Let verdicts overrule the outcomes.")
 @options.count("--limit", 20, "Items to list.")
-@options.as_json
 def compare_command(
     request: Request, *, names: tuple[str, ...], grid: bool, adjudicated: bool, limit: int, as_json: bool
 ) -> None:

@@ -12,8 +12,7 @@ from stemreview.project import Request
 from stemreview.review import FILTERS, filter_name
 
 
-@click.command("export")
-@options.with_request(opinion=True)
+@options.command("export", opinion=True, json=False)
 @click.option(
     "--format",
     "chosen",

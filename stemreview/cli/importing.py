@@ -19,15 +19,13 @@ _MOST_REASONS = 20
 _MOST_PLACES = 10
 
 
-@click.command("import")
+@options.command("import")
 @click.argument("file", type=options.PATH)
-@options.with_request()
 @click.option("--verdict-key", metavar="COLUMN", help="Column of verdicts in FILE. Default: the obvious one.")
 @click.option("--note-key", metavar="COLUMN", help="Column of notes in FILE. Default: note or comment.")
 @click.option("--contestant", metavar="NAME", help="Whose outputs were judged, where FILE does not show.")
 @click.option("--resolve", is_flag=True, help="Replace other reviewers' verdicts too, to settle conflicts.")
 @click.option("--dry-run", is_flag=True, help="Show what would be imported, and save nothing.")
-@options.as_json
 def import_command(
     request: Request,
     *,

@@ -40,10 +40,10 @@ def count(flag: str, default: int, help: str, least: int = 0) -> Decorator:
     return click.option(flag, type=kind, default=default, metavar="N", help=f"{help} Default: {default}.")
 
 
-as_json: Decorator = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 seed: Decorator = click.option("--seed", default=0, metavar="N", help="Seed of the sample's random order.")
 blind: Decorator = click.option("--blind", is_flag=True, help="Hide others' verdicts until you give yours.")
 
+_JSON = (click.option("--json", "as_json", is_flag=True, help="Print JSON."),)
 _SCORING = (
     click.option("--field", metavar="NAME|all", help="Field to compare. Default: stem, else the first."),
     click.option(
@@ -79,23 +79,23 @@ _OPINION = (
 )
 
 
-def with_request(*, opinion: bool = False, needs_paths: bool = True) -> Decorator:
-    """Add PATH... and the shared options, and pass them on as the first argument, a `Request`."""
+def command(
+    name: str, *, opinion: bool = False, needs_paths: bool = True, json: bool = True
+) -> Callable[[Handler], click.Command]:
+    """A command with PATH... and the shared options after its own. Its handler gets them as a `Request`."""
+    metavar = "PATH..." if needs_paths else "[PATH...]"
+    paths = click.argument("paths", nargs=-1, type=PATH, required=needs_paths, metavar=metavar)
 
-    def decorate(handler: Handler) -> Handler:
+    def decorate(handler: Handler) -> click.Command:
+        @click.command(name)
         @functools.wraps(handler)
-        def gather(**values: Any) -> None:
+        def run(**values: Any) -> None:
             request = _take_request(values)
             handler(request, **values)
 
-        decorated: Handler = gather
-        own = decorated.__dict__.pop("__click_params__", [])
-        for option in reversed((*_SCORING, *(_OPINION if opinion else ()), *_READING)):
-            decorated = option(decorated)
-        # Click lists parameters in reverse, and a command's own options belong at the top of its help.
-        decorated.__dict__["__click_params__"] += own
-        metavar = "PATH..." if needs_paths else "[PATH...]"
-        return click.argument("paths", nargs=-1, type=PATH, required=needs_paths, metavar=metavar)(decorated)
+        for add_to in (paths, *(_JSON if json else ()), *_SCORING, *(_OPINION if opinion else ()), *_READING):
+            add_to(run)
+        return run
 
     return decorate
 

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from itertools import islice
 
-import click
-
 from stemreview.analysis import SampleScore, sample_score, waiting_rows
 from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
@@ -15,12 +13,10 @@ from stemreview.project import Request
 from stemreview.review import Results
 
 
-@click.command("sample")
-@options.with_request()
+@options.command("sample")
 @options.repeatable("--contestant", "names", "NAME", "Repeatable. Default: every one.")
 @options.seed
 @options.count("--limit", 5, "Next rows to list.")
-@options.as_json
 def sample_command(request: Request, names: tuple[str, ...], seed: int, limit: int, as_json: bool) -> None:
     """Estimate the true score from a random sample.
 

@@ -17,13 +17,11 @@ from stemreview.scorer import MATCH_RULES, PRESETS, Cause, Pipeline
 _EDIT_GROUPS_SHOWN = 12
 
 
-@click.command("score")
-@options.with_request()
+@options.command("score")
 @click.option(
     "--sort", type=click.Choice(["name", "score"]), default="name", help="Order of the contestants."
 )
-@options.as_json
-def score_command(request: Request, sort: str = "name", as_json: bool = False) -> None:
+def score_command(request: Request, sort: str, as_json: bool) -> None:
     """Print the scoreboard.
 
     CER is the character error rate. `export --format markdown` gives the table for a pull request.
@@ -46,9 +44,7 @@ def print_scores(request: Request, *, by_score: bool = False, as_json: bool = Fa
     show(assumption(review))
 
 
-@click.command("stages")
-@options.with_request(needs_paths=False)
-@options.as_json
+@options.command("stages", needs_paths=False)
 def stages_command(request: Request, as_json: bool) -> None:
     """List the stages, or show what each does to the scores.
 
@@ -112,12 +108,10 @@ def _figures(counts: Iterable[int]) -> list[str]:
     return [f"{count:,}" for count in counts]
 
 
-@click.command("causes")
-@options.with_request()
+@options.command("causes")
 @click.option(
     "--edits", is_flag=True, help="Group by the set of edits: with stages off, it shows which is missing."
 )
-@options.as_json
 def causes_command(request: Request, edits: bool, as_json: bool) -> None:
     """Count the failures of each cause.
 

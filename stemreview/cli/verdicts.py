@@ -23,8 +23,7 @@ from stemreview.scorer import Cause
 from stemreview.store import Verdict
 
 
-@click.command("mark")
-@options.with_request()
+@options.command("mark")
 @options.repeatable("--contestant", "names", "NAME", "Repeatable. `all` means every one.")
 @click.option("--item", metavar="ID", help="One item.")
 @click.option("--cause", type=click.Choice([*map(str, Cause)]), help="Every open row with this cause.")
@@ -34,7 +33,6 @@ from stemreview.store import Verdict
 @click.option(
     "--dry-run", is_flag=True, help="Show what the verdict would do to the scores, and save nothing."
 )
-@options.as_json
 def mark_command(
     request: Request,
     *,
@@ -92,9 +90,7 @@ def _say_where(review: Review, rows: list[Position], verdict: Verdict | None) ->
         say("Another reviewer's verdict stands against yours. To overrule it, mark again with --resolve.")
 
 
-@click.command("log")
-@options.with_request()
-@options.as_json
+@options.command("log")
 def log_command(request: Request, as_json: bool) -> None:
     """List every reviewer's actions, oldest first.
 
@@ -120,10 +116,8 @@ def log_command(request: Request, as_json: bool) -> None:
         say(f"There are no verdicts in {short(review.log.folder)} yet.")
 
 
-@click.command("undo")
+@options.command("undo")
 @click.argument("event_id", metavar="ID")
-@options.with_request()
-@options.as_json
 def undo_command(request: Request, event_id: str, as_json: bool) -> None:
     """Undo one of your actions, by its id from `log`.
 
