@@ -24,7 +24,7 @@ _COMMANDS = {
     "check": "audit",
     "suggest": "audit",
     "compare": "comparing",
-    "agreement": "agreement",
+    "agreement": "audit",
     "sample": "sampling",
 }
 """Each command's module, which has it as `<name>_command` and is imported only when it is wanted."""

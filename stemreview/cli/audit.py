@@ -1,15 +1,17 @@
-"""`check` and `suggest`: the scoring algorithm tested, and mended, by the verdicts."""
+"""`check`, `agreement` and `suggest`: the scoring algorithm tested, and mended, by the verdicts."""
 
 import shlex
 import sys
+import textwrap
+from dataclasses import asdict
 
 import click
 
-from stemreview.analysis import NO_CHANGE
+from stemreview.analysis import NO_CHANGE, measure_agreement
 from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, show_table, warn
 from stemreview.cli.pointers import command_line, excerpts, show_rest
-from stemreview.export import Json, check_report, heading, suggest_report
+from stemreview.export import Json, agreement_parts, check_report, heading, provenance, suggest_report
 from stemreview.figures import counted
 from stemreview.project import Request
 from stemreview.review import Review
@@ -60,6 +62,33 @@ def _show_check(request: Request, report: Json, limit: int) -> None:
     show(("Passed: " if report["ok"] else "Failed: ") + (outcome if total else _NO_VERDICT))
     if total and not report["ok"]:
         say(f"To look for a better pipeline: {command_line(request, 'suggest')}")
+
+
+@options.command("agreement", opinion=True)
+def agreement_command(request: Request, as_json: bool) -> None:
+    """Compare reviewers, and test scorers against the verdicts.
+
+    Each pair of reviewers gets its raw agreement and Cohen's kappa. With --opinion, another scorer such as
+    an LLM judge is tested beside the scoring algorithm.
+
+    \b
+    Examples:
+      stemreview agreement data/
+      stemreview agreement results.jsonl --opinion judge_score --opinion-threshold 4
+    """
+    review = options.open_review(request)
+    found = measure_agreement(review.results, review.opinion)
+    if as_json:
+        messages = {"notes": review.notes, "warnings": review.warnings}
+        show_json({**provenance(review.results), **asdict(found), **messages})
+        return
+    show(heading(review.results))
+    for part in agreement_parts(found):
+        show()
+        if isinstance(part, str):
+            show(textwrap.fill(part, 79))
+        else:
+            show_table(*part)
 
 
 @options.command("suggest")
