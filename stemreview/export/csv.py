@@ -7,9 +7,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
-from stemreview.export.cells import cells, columns
 from stemreview.export.job import Job
-from stemreview.export.rows import batches
+from stemreview.export.rows import batches, cells, columns
 
 _STARTS = frozenset("'=+-@\t\r")
 # Apostrophes before a formula get one more, so that taking one away again is never ambiguous.

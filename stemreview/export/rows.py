@@ -1,10 +1,10 @@
-"""The exported row, which JSONL, CSV, XLSX and the Python API all share."""
+"""The exported row, which JSONL, CSV, XLSX and the Python API all share, and its cells in a spreadsheet."""
 
 from collections.abc import Iterator
 from functools import cache
 from typing import NotRequired, TypedDict
 
-from stemreview.data import Position, output_key
+from stemreview.data import Position, compact_json, output_key
 from stemreview.diff import one_line
 from stemreview.export.job import Job
 from stemreview.review import DECIDING, Mark, Results, is_correct, label_of
@@ -79,3 +79,19 @@ def _exported(results: Results, at: Position) -> ExportedRow:
 def _meaning(passed: bool, mark: Mark) -> tuple[str, bool | None, str, bool]:
     source = "human" if mark in DECIDING else "scorer"
     return str(label_of(passed, mark)), is_correct(passed, mark), source, mark is Mark.STALE
+
+
+def columns(job: Job) -> list[str]:
+    """Each kept column of the input has a column of its own, so that a spreadsheet can filter on it."""
+    fixed = [name for name in ExportedRow.__annotations__ if name != "extra"]
+    return [*fixed, *(f"extra.{name}" for name in job.kept)]
+
+
+def cells(row: ExportedRow) -> list[str]:
+    """In the order of `columns`. Null is an empty cell, and a list is JSON, except the list of stages."""
+    values = {**row, "stages": ",".join(row["stages"])}
+    values.pop("extra", None)
+    return [
+        value if type(value) is str else "" if value is None else compact_json(value).decode()
+        for value in (*values.values(), *row.get("extra", {}).values())
+    ]

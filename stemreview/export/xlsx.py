@@ -15,9 +15,8 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from stemreview.diff import ELLIPSIS
 from stemreview.errors import StemreviewError
-from stemreview.export.cells import cells, columns
 from stemreview.export.job import Job
-from stemreview.export.rows import batches
+from stemreview.export.rows import batches, cells, columns
 from stemreview.store import Verdict
 
 MOST_ROWS = 1_048_575
