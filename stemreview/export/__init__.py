@@ -1,14 +1,13 @@
 """Results in the forms that leave the program."""
 
 from stemreview.export.agreement import agreement_parts
-from stemreview.export.audit import check_report, suggest_report
-from stemreview.export.comparison import compare_report
 from stemreview.export.destination import refuse_protected, refuse_wrong_kind
-from stemreview.export.entries import Json, row_entry
 from stemreview.export.formats import FORMATS, export, format_for
 from stemreview.export.job import Job
+from stemreview.export.reports import check_report, compare_report, row_entry, suggest_report
 from stemreview.export.rows import ExportedRow, batches
 from stemreview.export.scoreboard import (
+    Json,
     Scoreboard,
     assumption,
     build_scoreboard,

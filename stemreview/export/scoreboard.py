@@ -2,13 +2,14 @@
 
 import unicodedata
 from dataclasses import asdict
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypeAlias, TypedDict
 
 from stemreview.analysis import wilson
-from stemreview.export.entries import Json
 from stemreview.figures import count_range, percent, percent_range
 from stemreview.review import Results, Review
 from stemreview.version import __version__
+
+Json: TypeAlias = dict[str, Any]
 
 
 class Adjudicated(TypedDict):

@@ -4,9 +4,8 @@ from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
 from stemreview.analysis import climb, measure_agreement, wilson
-from stemreview.export.entries import Json
 from stemreview.export.job import Job
-from stemreview.export.scoreboard import ContestantScore, build_scoreboard
+from stemreview.export.scoreboard import ContestantScore, Json, build_scoreboard
 from stemreview.review import Results, Tally
 from stemreview.scorer import DEFAULT_RULE, Cause
 

@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeVar
 
 from stemreview.data import Position
 from stemreview.diff import Span, Tone, diff_row, one_line
-from stemreview.export.entries import Json
 from stemreview.export.job import EVERY_ROW, Job
+from stemreview.export.scoreboard import Json
 from stemreview.figures import counted
 from stemreview.review import Grouping, Mark, group_of
 from stemreview.scorer import Cause, would_pass_with

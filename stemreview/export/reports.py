@@ -1,0 +1,168 @@
+"""The JSON of `check`, `suggest` and `compare`, which the commands print and the Python API returns."""
+
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from itertools import combinations
+
+from stemreview.analysis import Suggestion, compare_pair, failed_by_all, grid_row, suggest
+from stemreview.data import Items, Position
+from stemreview.errors import StemreviewError
+from stemreview.export.scoreboard import Json, provenance
+from stemreview.files import short
+from stemreview.review import Results, Review
+
+
+def _item_name(items: Items, index: int) -> str:
+    """What `mark --item` takes for this item: its id, `7@2` where the id repeats, or its row number."""
+    shown, item = items.shown_id(index), items.ids[index]
+    if index in items.derived and not items.find(shown):
+        return shown
+    repeats = items.find(item)
+    return f"{item}@{bisect(repeats, index)}" if len(repeats) > 1 else item
+
+
+def row_entry(results: Results, at: Position) -> Json:
+    """A row as the JSON lists it, named in a way that can be typed back."""
+    row = results.dataset.row(at)
+    return {
+        "contestant": row.contestant,
+        "item": _item_name(results.dataset.contestants[at.contestant].items, at.item),
+        "field": row.field,
+        "references": list(row.references),
+        "prediction": row.prediction,
+        "passed": results.passes(at),
+    }
+
+
+def check_report(review: Review, max_errors: int, limit: int) -> Json:
+    results, found = review.results, review.results.confusion()
+    return {
+        **asdict(found),
+        "max_errors": max_errors,
+        "ok": found.total > 0 and found.errors <= max_errors,
+        "contradictions": [row_entry(results, at) for at in results.contradictions()[:limit]],
+        **provenance(results),
+        "warnings": [*review.warnings, *_verdicts_left_out(review, found.total)],
+    }
+
+
+def suggest_report(review: Review, false_pass_weight: float, limit: int) -> Json:
+    advice = suggest(review.results, false_pass_weight=false_pass_weight, limit=limit)
+    warnings = [*review.warnings, *_verdicts_left_out(review, advice.judged)]
+    if advice.judged and not advice.current.false_pass + advice.current.true_fail:
+        warnings.append(
+            "Every verdict says acceptable, so nothing holds a loose pipeline back. Reject some rows too."
+        )
+    held_out = advice.cross_validated
+    return {
+        "suggestions": list(map(_suggestion, advice.suggestions)),
+        "judged": advice.judged,
+        "false_pass_weight": false_pass_weight,
+        "current": asdict(advice.current),
+        "cross_validated": held_out and {**asdict(held_out), "folds": advice.folds},
+        **provenance(review.results),
+        "warnings": warnings,
+    }
+
+
+def _suggestion(suggestion: Suggestion) -> Json:
+    return {
+        "stages": list(suggestion.pipeline.stages),
+        "match": suggestion.pipeline.match,
+        "false_pass": suggestion.false_pass,
+        "false_fail": suggestion.false_fail,
+        "newly_passing": suggestion.newly_passing,
+        "newly_failing": suggestion.newly_failing,
+        "changes": suggestion.changes,
+    }
+
+
+def _verdicts_left_out(review: Review, judged: int) -> list[str]:
+    """A warning, with its remedy, if the scorer is not being tested against every verdict."""
+    if elsewhere := sum(not review.results.in_view(at) for at, _ in review.marks.judged()):
+        return [f"Verdicts on other fields, not counted here: {elsewhere:,}. Pass --field all for them."]
+    if judged:
+        return []
+    return [
+        f"No verdict in {short(review.log.folder)} calls a row of this data acceptable or unacceptable. "
+        "Judge some rows in the app, with `mark` or with `import`, or pass --annotations if they are "
+        "elsewhere."
+    ]
+
+
+def compare_report(review: Review, names: Sequence[str], *, adjudicated: bool, grid: bool) -> Json:
+    """With no names, every pair of contestants that answered the same items."""
+    results = review.results
+    chosen = results.numbers_of(names) if names else results.numbers
+    pairs = _pairs(results, chosen)
+    if not pairs and not grid:
+        raise StemreviewError(
+            f"{results.names[0]} is the only contestant. Pass the path of another one too."
+            if len(results.names) == 1
+            else "There is no pair that answered the same items. To compare two on the ids that they share, "
+            "name both with --contestant."
+        )
+    return {
+        **provenance(results),
+        "adjudicated": adjudicated,
+        "pairs": [_pair(results, *pair, adjudicated) for pair in pairs],
+        "failed_by_all": _failed_by_all(results, chosen),
+        **({"grid": list(_grid(results, chosen, adjudicated))} if grid else {}),
+        "warnings": review.warnings,
+    }
+
+
+def _pairs(results: Results, chosen: Sequence[int]) -> list[tuple[int, int]]:
+    """Contestants with different items are paired only by name. A lone name is paired with its item set."""
+    if chosen is results.numbers:
+        return [pair for item_set in results.item_sets for pair in combinations(item_set, 2)]
+    if len(chosen) > 1:
+        return list(combinations(chosen, 2))
+    [named] = chosen
+    [item_set] = (item_set for item_set in results.item_sets if named in item_set)
+    return [(named, other) for other in item_set if other != named]
+
+
+def _pair(results: Results, first: int, second: int, adjudicated: bool) -> Json:
+    found = compare_pair(results, first, second, adjudicated=adjudicated)
+    items = results.dataset.contestants[first].items
+    return {
+        "first": results.names[first],
+        "second": results.names[second],
+        "shared": found.shared,
+        "both": found.both,
+        "neither": found.neither,
+        "only_first": len(found.only_first),
+        "only_second": len(found.only_second),
+        "p": found.p,
+        "sentence": found.sentence,
+        "only_first_items": [_item_name(items, index) for index in found.only_first],
+        "only_second_items": [_item_name(items, index) for index in found.only_second],
+    }
+
+
+def _failed_by_all(results: Results, chosen: Sequence[int]) -> list[Json]:
+    """The rows that every contestant fails, with each reference listed once."""
+    found: dict[object, Position] = {}
+    for items, number in {results.dataset.contestants[number].items: number for number in chosen}.items():
+        for at in failed_by_all(results, number):
+            found.setdefault((items.ids[at.item], at.field, items.references[at.field][at.item]), at)
+    entries = (row_entry(results, at) for at in found.values())
+    return [{key: entry[key] for key in ("item", "field", "references")} for entry in entries]
+
+
+def _grid(results: Results, chosen: Sequence[int], adjudicated: bool) -> Iterator[Json]:
+    for item_set in results.item_sets:
+        if numbers := [number for number in chosen if number in item_set]:
+            items = results.dataset.contestants[numbers[0]].items
+            for index in range(len(items)):
+                rows = grid_row(results, Position(numbers[0], index, ""))
+                cells = {
+                    results.names[number]: {
+                        field: at and results.is_right(at, adjudicated=adjudicated)
+                        for field, at in zip(results.dataset.fields, rows[number], strict=True)
+                    }
+                    for number in numbers
+                }
+                yield {"item": _item_name(items, index), "contestants": cells}
