@@ -1,21 +1,17 @@
 """Where an export goes: never onto an input, a log or the config, and never raw to a terminal."""
 
-import io
 import os
 import stat
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, cast
+from typing import BinaryIO, cast
 
 from stemreview.diff import visible
 from stemreview.errors import StemreviewError, WriteError
 from stemreview.files import CONFIG_NAME, LOG_SUFFIX, atomic_write
 from stemreview.review import Review
-
-if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
 
 _INPUT, _LOG, _CONFIG = "an input", "a verdict log", "the config"
 _REMEDY = "Choose a folder that you can write to, with room on its disk."
@@ -93,13 +89,12 @@ def opened(path: Path | None, *, binary: bool = False) -> Iterator[BinaryIO]:
         stream.flush()
 
 
-class _Terminal(io.RawIOBase):
+class _Terminal:
     """Replaces control characters by visible marks. Each write is whole UTF-8 text."""
 
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
 
-    def write(self, data: "ReadableBuffer") -> int:
-        text = str(data, "utf-8-sig").replace("\r\n", "\n")
+    def write(self, data: bytes) -> None:
+        text = data.decode("utf-8-sig").replace("\r\n", "\n")
         self._stream.write(visible(text).encode())
-        return memoryview(data).nbytes

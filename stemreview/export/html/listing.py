@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from stemreview.data import Position
 from stemreview.diff import Span, Tone, diff_row, one_line
@@ -14,14 +14,11 @@ from stemreview.figures import counted
 from stemreview.review import Grouping, Mark, group_of
 from stemreview.scorer import Cause, would_pass_with
 
-T = TypeVar("T")
-
 MOST_LISTED = 1000
 _LONGEST_RUN = 1200
 _LONGEST_TEXT = 4000
 _MOST_REFERENCES = 20
 _QUIET_MARKS = (Mark.NONE, Mark.ACCEPTABLE)
-_GAP = "gap"
 
 
 class Piece(NamedTuple):
@@ -55,7 +52,7 @@ def gather(job: Job) -> Listing:
             if totals[at.contestant, kind] <= MOST_LISTED:
                 kinds[at.contestant].setdefault(kind, []).append(at)
     # Take rows from each contestant and each kind in turn, so that no rare kind is crowded out.
-    chosen = _in_turns([_in_turns(list(rows.values())) for rows in kinds])
+    chosen = _in_turns(_in_turns(rows.values()) for rows in kinds)
     chosen.sort(key=lambda at: (at.contestant, at.item, results.fields_of(at.contestant).index(at.field)))
     return Listing(
         [_entry(job, at) for at in chosen], totals.total(), None if job.only == EVERY_ROW else job.only
@@ -71,7 +68,7 @@ def _in_doubt(job: Job, at: Position) -> bool:
     )
 
 
-def _in_turns(queues: Sequence[Sequence[T]]) -> list[T]:
+def _in_turns(queues: Iterable[list[Position]]) -> list[Position]:
     taken = (row for turn in zip_longest(*queues) for row in turn if row is not None)
     return list(islice(taken, MOST_LISTED))
 
@@ -120,18 +117,18 @@ def _pieces(spans: Sequence[Span]) -> list[Piece]:
         if room <= 0:
             return [*pieces, _gap(sum(len(rest.text) for rest in spans[number:]))]
         if len(span.text) <= _LONGEST_RUN:
-            pieces += _painted([span])
+            pieces.append(_painted(span))
         else:
             end = _LONGEST_RUN // 4
-            head, tail = _painted(Span(text, span.tone) for text in (span.text[:end], span.text[-end:]))
-            pieces += head, _gap(len(span.text) - 2 * end), tail
+            head, tail = Span(span.text[:end], span.tone), Span(span.text[-end:], span.tone)
+            pieces += _painted(head), _gap(len(span.text) - 2 * end), _painted(tail)
         room -= min(len(span.text), _LONGEST_RUN)
     return pieces
 
 
-def _painted(spans: Iterable[Span]) -> list[Piece]:
-    return [Piece(span.shown, span.tone.name.lower()) for span in spans]
+def _painted(span: Span) -> Piece:
+    return Piece(span.shown, span.tone.name.lower())
 
 
 def _gap(length: int) -> Piece:
-    return Piece(f"{counted(length, 'character')} left out", _GAP)
+    return Piece(f"{counted(length, 'character')} left out", "gap")

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
 
 import tomlkit
 
@@ -20,13 +19,6 @@ from stemreview.scorer import Pipeline
 
 _CONFIG = "report.toml"
 _CHUNK_BYTES = 1 << 22
-
-
-class Fingerprint(NamedTuple):
-    """`digest` is None for a file that has changed or gone since it was read."""
-
-    path: str
-    digest: str | None
 
 
 def gather(job: Job) -> dict[str, object]:
@@ -50,8 +42,9 @@ def gather(job: Job) -> dict[str, object]:
     }
 
 
-def _fingerprint(job: Job, path: Path, changed: bool = False) -> Fingerprint:
-    name, hashed = str(short(path)), sha256()
+def _fingerprint(job: Job, path: Path, changed: bool = False) -> tuple[str, str | None]:
+    """The path and its digest, which is None for a file that has changed or gone since it was read."""
+    hashed = sha256()
     try:
         with path.open("rb") as stream:
             while chunk := stream.read(_CHUNK_BYTES):
@@ -59,7 +52,7 @@ def _fingerprint(job: Job, path: Path, changed: bool = False) -> Fingerprint:
                 job.tick()
     except OSError:
         changed = True
-    return Fingerprint(name, None if changed else hashed.hexdigest())
+    return str(short(path)), None if changed else hashed.hexdigest()
 
 
 def _command(review: Review, only: str, *, with_config: bool) -> Iterator[str]:
