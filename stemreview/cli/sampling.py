@@ -30,15 +30,13 @@ def sample_command(request: Request, names: tuple[str, ...], seed: int, limit: i
     review = options.open_review(request)
     results = review.results
     numbers = results.numbers_of(names) if names else results.numbers
-    scores = [sample_score(results, number, seed) for number in numbers]
-    samples = [
-        _sample(results, number, score, seed, limit) for number, score in zip(numbers, scores, strict=True)
-    ]
+    scores = {number: sample_score(results, number, seed) for number in numbers}
+    samples = [_sample(results, number, score, seed, limit) for number, score in scores.items()]
     if as_json:
         show_json({**provenance(results), "seed": seed, "contestants": samples, "warnings": review.warnings})
         return
     show(f"{heading(results)} · seed {seed}")
-    for sample, score in zip(samples, scores, strict=True):
+    for sample, score in zip(samples, scores.values(), strict=True):
         show()
         _show_sample(sample, score)
     if first := next((row for sample in samples for row in sample["next"]), None):
