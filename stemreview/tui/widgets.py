@@ -47,8 +47,6 @@ def _strip(widget: Widget, lines: list[Line], number: int, base_roles: str = "")
 class Band(Widget):
     """A few lines that do not scroll, such as the scoreboard or the key hints."""
 
-    ALLOW_SELECT = False
-
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
         self.lines: list[Line] = []
@@ -68,8 +66,6 @@ class Band(Widget):
 
 class Panel(ScrollView, can_focus=False, inherit_bindings=False):
     """A framed, scrolling region. It fetches lines only when its screen asks, so errors go there."""
-
-    ALLOW_SELECT = False
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)

@@ -69,9 +69,6 @@ class Prompt(Dialog):
         self._heading, self._original, self._verb, self._submit = heading, value, verb, submit
         self._error = ""
 
-    def on_mount(self) -> None:
-        self.box.cursor_position = len(self.box.value)
-
     async def receive(self, name: str, event: events.Key | None) -> None:
         if name in ("enter", "escape"):
             await super().receive(name, event)
