@@ -11,8 +11,9 @@ from stemreview.scorer.catalogue import (
     parse_stages,
     preset_stages,
 )
-from stemreview.scorer.causes import EXTRA_CAUSES, Cause, describe_extra, edit_set
+from stemreview.scorer.causes import EXTRA_CAUSES, Cause, edit_set
 from stemreview.scorer.custom import CustomStage, MappingStage, RegexStage
+from stemreview.scorer.extra_text import describe_extra
 from stemreview.scorer.findings import BatchScorer, find_risk
 from stemreview.scorer.levenshtein import distance
 from stemreview.scorer.pipeline import Pipeline

@@ -1,13 +1,13 @@
 """The cause of a failure, and descriptions of it that are the same for every row that fails alike."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from enum import StrEnum
+from functools import lru_cache
 from itertools import groupby
 
 from rapidfuzz.distance import Levenshtein
 
-from stemreview.scorer.extra_text import letters_and_digits, name_extra
 from stemreview.scorer.levenshtein import distance
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
@@ -26,6 +26,8 @@ class Cause(StrEnum):
 
 
 EXTRA_CAUSES = (Cause.EXTRA_AFTER, Cause.EXTRA_BEFORE, Cause.EXTRA_BOTH)
+_FOLD = Pipeline(("nfkc", "lower"))
+_NOT_WORD = re.compile(r"[\W_]+")
 _WHITESPACE = re.compile(r"\s+")
 _MOST_ALIGNED = 500
 _MOST_LISTED = 6
@@ -49,19 +51,10 @@ def diagnose(reference: str, prediction: str) -> tuple[Cause, int]:
     return Cause.EDITED if 5 * edits <= 3 * longer else Cause.UNRELATED, edits
 
 
-def describe_extra(pipeline: Pipeline, row: Row, other_fields: Mapping[str, tuple[str, ...]]) -> str | None:
-    """What the extra text of a failure is, in the item's own terms; None where it is nothing of the item's.
-
-    `other_fields` holds the references of the item's other fields, in the fields' order.
-    """
-    compared = pipeline.compare(row)
-    reference, prediction = compared.normal_reference, compared.normal_prediction
-    cause, _ = diagnose(reference, prediction)
-    if compared.passed or cause not in EXTRA_CAUSES:
-        return None
-    split = prediction.rpartition if cause is Cause.EXTRA_BEFORE else prediction.partition
-    before, _, after = split(reference)
-    return name_extra(pipeline, row, other_fields, reference, [extra for extra in (before, after) if extra])
+@lru_cache(maxsize=64)
+def letters_and_digits(text: str) -> str:
+    """Letters and digits alone, by which a text is recognised whichever stages are on."""
+    return _NOT_WORD.sub("", _FOLD.normalize(text, "reference"))
 
 
 def edit_set(pipeline: Pipeline, row: Row) -> str:

@@ -1,17 +1,15 @@
 """Names the text around a reference in the item's own terms. Rows are grouped by these words."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from stemreview.figures import joined_with_and
+from stemreview.scorer.causes import EXTRA_CAUSES, Cause, diagnose, letters_and_digits
 from stemreview.scorer.levenshtein import relative_distance
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
 
-_FOLD = Pipeline(("nfkc", "lower"))
-_NOT_WORD = re.compile(r"[\W_]+")
 _OTHER, _SPACES, _MARKS = "other text", "whitespace", "punctuation or symbols"
 # A model that copies the other fields often slips on a few characters.
 _NEAR = 0.25
@@ -19,20 +17,19 @@ _NEAR = 0.25
 _SHORTEST_RECOGNISED = 4
 
 
-@lru_cache(maxsize=64)
-def letters_and_digits(text: str) -> str:
-    """Letters and digits alone, by which a text is recognised whichever stages are on."""
-    return _NOT_WORD.sub("", _FOLD.normalize(text, "reference"))
+def describe_extra(pipeline: Pipeline, row: Row, other_fields: Mapping[str, tuple[str, ...]]) -> str | None:
+    """What the extra text of a failure is, in the item's own terms; None where it is nothing of the item's.
 
-
-def name_extra(
-    pipeline: Pipeline,
-    row: Row,
-    other_fields: Mapping[str, tuple[str, ...]],
-    reference: str,
-    extras: Sequence[str],
-) -> str | None:
-    """`reference` is the normalized one that the prediction holds, and `extras` the texts around it."""
+    `other_fields` holds the references of the item's other fields, in the fields' order.
+    """
+    compared = pipeline.compare(row)
+    reference, prediction = compared.normal_reference, compared.normal_prediction
+    cause, _ = diagnose(reference, prediction)
+    if compared.passed or cause not in EXTRA_CAUSES:
+        return None
+    split = prediction.rpartition if cause is Cause.EXTRA_BEFORE else prediction.partition
+    before, _, after = split(reference)
+    extras = filter(None, (before, after))
     item_texts = _ItemTexts(pipeline, row, other_fields, reference)
     phrases = list(dict.fromkeys(phrase for extra in extras for phrase in item_texts.name(extra)))
     # Stray marks beside something else are not worth a group of their own.
@@ -102,9 +99,8 @@ class _ItemTexts:
     @cached_property
     def _field_keys(self) -> tuple[list[str], list[str]]:
         keys = list(map(self._key, self._other_fields.values()))
-        return [
-            letters_and_digits(name) + key for name, key in zip(self._other_fields, keys, strict=True)
-        ], keys
+        labels = map(letters_and_digits, self._other_fields)
+        return [label + key for label, key in zip(labels, keys, strict=True)], keys
 
     @cached_property
     def _context(self) -> str:
