@@ -8,7 +8,8 @@ from dataclasses import replace
 from operator import methodcaller
 
 from stemreview.errors import StemreviewError
-from stemreview.scorer import extractors, rewrites, risks
+from stemreview.scorer import extractors, rewrites
+from stemreview.scorer.risks import stage_checks
 from stemreview.scorer.stage import Dependency, RiskCheck, Stage, Step
 
 _CMRC_PUNCTUATION = frozenset("-:_*^/\\~`+=，。：？！“”；’《》·、「」（）－～『』")
@@ -79,14 +80,14 @@ _STAGES = (
         "Drop the item's own number from the start",
         side="prediction",
         label="item",
-        risk=risks.SPLIT_NUMBER,
+        risk=stage_checks.SPLIT_NUMBER,
     ),
     Stage(
         "field-label",
         "Drop the field's own name from the start",
         side="prediction",
         label="field",
-        risk=risks.SPLIT_NUMBER,
+        risk=stage_checks.SPLIT_NUMBER,
     ),
     _extractor("boxed", "Keep only the inside of the last \\boxed{}", extractors.last_box),
     Stage(
@@ -101,7 +102,7 @@ _STAGES = (
         "accents",
         "Drop the accents from letters",
         rewrites.strip_accents,
-        risk=risks.CHANGED_ACCENT,
+        risk=stage_checks.CHANGED_ACCENT,
         joinable=True,
     ),
     _extractor(
@@ -109,7 +110,7 @@ _STAGES = (
         "Keep only the last number",
         extractors.last_number,
         suits=_reference_is_a_number,
-        risk=risks.BEYOND_LAST_NUMBER,
+        risk=stage_checks.BEYOND_LAST_NUMBER,
     ),
     Stage("numbers", "Write 18.00 as 18, and 12,000 as 12000", rewrites.plain_numbers, joinable=True),
     Stage("lower", "Lower-case the letters", str.lower, joinable=True, needs_context=_has_sigma),
@@ -126,13 +127,13 @@ _STAGES = (
             lambda character: not rewrites.is_basic(character),
         ),
         suits=_keeps_letters_and_digits,
-        risk=risks.DROPPED_TEXT,
+        risk=stage_checks.DROPPED_TEXT,
     ),
     Stage(
         "articles",
         "Drop the words a, an and the",
         rewrites.drop_articles,
-        risk=risks.DROPPED_LETTER_A,
+        risk=stage_checks.DROPPED_LETTER_A,
         joinable=True,
     ),
     Stage("collapse", "Trim, and leave one space for each run", lambda text: " ".join(text.split())),
@@ -141,7 +142,7 @@ _STAGES = (
         "simplified",
         "Convert to Simplified Chinese (OpenCC)",
         rewrites.to_simplified,
-        risk=risks.MERGED_CHARACTERS,
+        risk=stage_checks.MERGED_CHARACTERS,
         dependency=Dependency("opencc", rewrites.opencc_converters),
     ),
 )

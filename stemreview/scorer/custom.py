@@ -7,8 +7,9 @@ from functools import lru_cache, partial
 from typing import Literal, TypeAlias
 
 from stemreview.errors import StemreviewError
-from stemreview.scorer import regex_worker, risks
+from stemreview.scorer import regex_worker
 from stemreview.scorer.catalogue import CATALOGUE, NO_STAGES
+from stemreview.scorer.risks import stage_checks
 from stemreview.scorer.row import Side
 from stemreview.scorer.stage import Stage, StageError
 
@@ -69,7 +70,7 @@ def build_stage(definition: CustomStage | FunctionStage) -> Stage:
         summary if side == "both" else f"{summary} ({side} only)",
         lambda text: apply_many([text])[0],
         side,
-        risk=risks.CHANGED_NUMBER,
+        risk=stage_checks.CHANGED_NUMBER,
         is_custom=True,
         apply_many=apply_many,
     )
