@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from typing import TypeAlias
 
+from rapidfuzz.distance import Postfix, Prefix
+
 from stemreview.scorer.risks.marks import CURRENCIES, HAN_NUMERALS, NEGATIONS, RELATIONS, UNITS
 from stemreview.scorer.risks.spelling import LIST_BREAK
 from stemreview.scorer.stage import Doubt
@@ -86,15 +88,14 @@ def _shortest(number: str) -> str:
 
 
 def _numbers_differ(reference: str, prediction: str, partial: bool) -> Doubt | None:
-    difference = None
+    differences = []
     for grouped, spaced in product((True, False), (False, True)):
         wanted, given = (numbers(text, grouped=grouped, spaced=spaced) for text in (reference, prediction))
         found = _difference(wanted, given, partial)
         if found is None:
             return None
-        difference = difference or found
-    assert difference is not None
-    return differs(_number_change(*difference), *difference)
+        differences.append(found)
+    return differs(_number_change(*differences[0]), *differences[0])
 
 
 def _number_change(wanted: str, given: str) -> str:
@@ -245,15 +246,10 @@ def _difference(wanted: list[str], given: list[str], partial: bool) -> tuple[str
         return lost, min(others, key=lambda token: lost not in token and token not in lost, default="")
     if wanted == given:
         return None
-    start = _common_prefix_length(wanted, given)
+    start = Prefix.similarity(wanted, given)
     wanted, given = wanted[start:], given[start:]
-    end = _common_prefix_length(wanted[::-1], given[::-1])
+    end = Postfix.similarity(wanted, given)
     return " ".join(wanted[: len(wanted) - end][:3]), " ".join(given[: len(given) - end][:3])
-
-
-def _common_prefix_length(wanted: list[str], given: list[str]) -> int:
-    pairs = enumerate(zip(wanted, given, strict=False))
-    return next((index for index, (first, second) in pairs if first != second), min(len(wanted), len(given)))
 
 
 def _comparing(what: str, marks: str, read: Callable[[str], list[str]], *, on_both: bool = False) -> Check:
