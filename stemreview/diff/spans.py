@@ -12,7 +12,7 @@ from stemreview.diff.align import Change
 from stemreview.diff.display import split_graphemes, visible
 from stemreview.diff.remarks import Difference, remarks, skeleton
 from stemreview.diff.trace import Trace, trace
-from stemreview.scorer import Comparison, Pipeline, Row, distance
+from stemreview.scorer import Cause, Comparison, Pipeline, Row, diagnose
 
 _MOST_CHANGES = 300
 _SHORT_GRAPHEMES = 3
@@ -79,7 +79,7 @@ def _is_plain(row: Row, compared: Comparison) -> bool:
     if not row.prediction or not row.references:
         return True
     shorter, longer = sorted((compared.normal_reference, compared.normal_prediction), key=len)
-    if (shorter and shorter in longer) or 5 * distance(shorter, longer) <= 3 * len(longer):
+    if diagnose(shorter, longer)[0] is not Cause.UNRELATED:
         return False
     if len(longer) > align.LONG_TEXT:
         return True
@@ -129,39 +129,29 @@ def _words(traced: Trace) -> list[str]:
     return list(chain.from_iterable(map(align.tokens, runs)))
 
 
-class _Side:
-    """One text's units and the tone of each. A unit is forgiven until it is found to be equal or changed."""
+def _spans(traced: Trace, tones: bytearray) -> tuple[Span, ...]:
+    runs = re.finditer(b"\0+|\1+|\2+", tones)
+    spans = (Span("".join(traced.raw[run.start() : run.end()]), _TONES[run[0][0]]) for run in runs)
+    return tuple(span for span in spans if span.text)
 
-    def __init__(self, traced: Trace) -> None:
-        self.trace = traced
-        # A byte for each unit is much quicker than a list to fill and to split into runs.
-        self._tones = bytearray([_TONES.index(Tone.FORGIVEN)]) * len(traced.raw)
 
-    def paint(self, units: slice, tone: Tone) -> None:
-        self._tones[units] = bytes([_TONES.index(tone)]) * (units.stop - units.start)
-
-    def spans(self) -> tuple[Span, ...]:
-        runs = re.finditer(b"\0+|\1+|\2+", self._tones)
-        spans = (Span("".join(self.trace.raw[run.start() : run.end()]), _TONES[run[0][0]]) for run in runs)
-        return tuple(span for span in spans if span.text)
-
-    def keyed(self, start: int, end: int) -> dict[object, slice]:
-        """The units of a matched stretch, by a key that the other side has too if it wrote them the same."""
-        raw, offsets, units = self.trace.raw, self.trace.offsets, self.trace.within(start, end)
-        keyed: dict[object, slice] = {}
-        at = units.start
-        while at < units.stop:
-            if self.trace.normalized[at]:
-                keyed[offsets[at] - start, raw[at]] = slice(at, at + 1)
-                at += 1
-                continue
-            gap = self.trace.within(offsets[at], offsets[at])
-            seen: Counter[str] = Counter()
-            for piece in _gap_pieces(raw, gap):
-                seen[text := "".join(raw[piece])] += 1
-                keyed[offsets[at] - start, text, seen[text]] = piece
-            at = gap.stop
-        return keyed
+def _keyed(traced: Trace, start: int, end: int) -> dict[object, slice]:
+    """The units of a matched stretch, by a key that the other side has too if it wrote them the same."""
+    raw, offsets, units = traced.raw, traced.offsets, traced.within(start, end)
+    keyed: dict[object, slice] = {}
+    at = units.start
+    while at < units.stop:
+        if traced.normalized[at]:
+            keyed[offsets[at] - start, raw[at]] = slice(at, at + 1)
+            at += 1
+            continue
+        gap = traced.within(offsets[at], offsets[at])
+        seen: Counter[str] = Counter()
+        for piece in _gap_pieces(raw, gap):
+            seen[text := "".join(raw[piece])] += 1
+            keyed[offsets[at] - start, text, seen[text]] = piece
+        at = gap.stop
+    return keyed
 
 
 def _gap_pieces(raw: Sequence[str], gap: slice) -> Iterator[slice]:
@@ -175,14 +165,16 @@ def _gap_pieces(raw: Sequence[str], gap: slice) -> Iterator[slice]:
 
 
 class _Painter:
-    """Gives each unit of both texts its tone.
+    """Gives each unit of both texts its tone. A unit is forgiven until it is found to be equal or changed.
 
     Offsets are into the normalized reference. Adding `shift` gives those into the normalized prediction.
     """
 
     def __init__(self, reference: Trace, prediction: Trace) -> None:
         self._reference, self._prediction = reference, prediction
-        self._sides = _Side(reference), _Side(prediction)
+        # A byte for each unit is much quicker than a list to fill and to split into runs.
+        forgiven = bytearray([_TONES.index(Tone.FORGIVEN)])
+        self._tones = forgiven * len(reference.raw), forgiven * len(prediction.raw)
         self._stretches_left = (
             _MOST_STRETCHES if reference.offsets[-1] > align.LONG_TEXT else align.LONG_TEXT + 1
         )
@@ -201,7 +193,7 @@ class _Painter:
             normalized = chain(reference.normalized[units], prediction.normalized[other_units])
             differences.append(Difference(*map("".join, (*columns, normalized))))
         coarse = cut_short or self._stretches_left < 0 or reference.coarse or prediction.coarse
-        spans = self._sides[0].spans(), self._sides[1].spans()
+        spans = _spans(reference, self._tones[0]), _spans(prediction, self._tones[1])
         notes = () if passed else remarks(differences, "".join(span.text for span in chain(*spans)))
         return Diff(*spans, coarse, notes)
 
@@ -218,10 +210,8 @@ class _Painter:
             if self._stretches_left < 0:
                 self._paint(Tone.EQUAL, *self._units(start, last, shift))
                 return
-            keyed, other_keyed = (
-                self._sides[0].keyed(start, end),
-                self._sides[1].keyed(start + shift, end + shift),
-            )
+            keyed = _keyed(self._reference, start, end)
+            other_keyed = _keyed(self._prediction, start + shift, end + shift)
             for key in keyed.keys() & other_keyed.keys():
                 self._paint(Tone.EQUAL, keyed[key], other_keyed[key])
 
@@ -232,5 +222,5 @@ class _Painter:
         return self._reference.raw[units] == self._prediction.raw[other_units]
 
     def _paint(self, tone: Tone, *units: slice) -> None:
-        for side, side_units in zip(self._sides, units, strict=True):
-            side.paint(side_units, tone)
+        for tones, side in zip(self._tones, units, strict=True):
+            tones[side] = bytes([_TONES.index(tone)]) * (side.stop - side.start)

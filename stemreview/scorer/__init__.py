@@ -11,11 +11,10 @@ from stemreview.scorer.catalogue import (
     parse_stages,
     preset_stages,
 )
-from stemreview.scorer.causes import EXTRA_CAUSES, Cause, edit_set
+from stemreview.scorer.causes import EXTRA_CAUSES, Cause, diagnose, edit_set
 from stemreview.scorer.custom import CustomStage, MappingStage, RegexStage
 from stemreview.scorer.extra_text import describe_extra
 from stemreview.scorer.findings import BatchScorer, find_risk
-from stemreview.scorer.levenshtein import distance
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.risks import Risk
 from stemreview.scorer.row import TEXT_FIELD, Row, Side, Texts, as_tuple
