@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 
 from stemreview.analysis import statistics
 from stemreview.data import Position, reference_key
-from stemreview.review import Confusion, Mark, Opinion, Results, is_correct
+from stemreview.review import Confusion, Mark, Opinion, Results
 from stemreview.store import Statement, Verdict, combine_verdicts
 
 _Outcomes: TypeAlias = Callable[[Position], bool | None]
@@ -189,12 +189,10 @@ class _OtherScorer:
 
     def _item_truth(self, at: Position) -> dict[Position, bool]:
         """An item is wrong once a row is unacceptable, and right when every row is correct after review."""
-        results = self.results
-        rows = (at._replace(field=name) for name in results.fields_of(at.contestant))
-        marks = {row: results.marks.mark(row) for row in rows if results.dataset.has_row(row)}
-        right = [is_correct(results.passes(row), mark) for row, mark in marks.items()]
-        decided = None not in right and (all(right) or Mark.UNACCEPTABLE in marks.values())
-        return {next(iter(marks)): all(right)} if decided else {}
+        rows = self.results.item_rows(at.contestant, at.item)
+        right = [self.results.is_right(row, adjudicated=True) for row in rows]
+        is_rejected = Mark.UNACCEPTABLE in map(self.results.marks.mark, rows)
+        return {rows[0]: all(right)} if None not in right and (all(right) or is_rejected) else {}
 
     def check(
         self, name: str, kind: Literal["opinion", "recorded"], truths: dict[Position, bool]

@@ -37,8 +37,8 @@ def sample_score(results: Results, contestant: int, seed: int) -> SampleScore:
     """
     seen: Counter[tuple[bool, bool | None]] = Counter()
     left_out = Counter[bool]()
-    for item in sample_order(len(results.dataset.contestants[contestant].items), seed):
-        marks = set(_marks(results, contestant, item).values())
+    for item, by_row in _in_order(results, contestant, seed):
+        marks = set(by_row.values())
         if _is_waiting(marks):
             break
         passed = bool(results.item_passes(contestant, item))
@@ -68,15 +68,15 @@ def sample_score(results: Results, contestant: int, seed: int) -> SampleScore:
 
 def waiting_rows(results: Results, contestant: int, seed: int) -> Iterator[Position]:
     """The rows that the sample still needs a verdict on, in its order."""
-    for item in sample_order(len(results.dataset.contestants[contestant].items), seed):
-        marks = _marks(results, contestant, item)
+    for _, marks in _in_order(results, contestant, seed):
         if _is_waiting(set(marks.values())):
             yield from (at for at, mark in marks.items() if mark in _UNJUDGED)
 
 
-def _marks(results: Results, contestant: int, item: int) -> dict[Position, Mark]:
-    rows = (Position(contestant, item, name) for name in results.fields_of(contestant))
-    return {at: results.marks.mark(at) for at in rows if results.dataset.has_row(at)}
+def _in_order(results: Results, contestant: int, seed: int) -> Iterator[tuple[int, dict[Position, Mark]]]:
+    """Each item of the sample, with the marks of its rows."""
+    for item in sample_order(len(results.dataset.contestants[contestant].items), seed):
+        yield item, {at: results.marks.mark(at) for at in results.item_rows(contestant, item)}
 
 
 def _is_waiting(marks: set[Mark]) -> bool:

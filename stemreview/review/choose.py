@@ -23,12 +23,14 @@ def chosen_rows(
     """The named contestants' rows of one cause, or of the item with that id."""
     numbers = results.numbers_of(names)
     if isinstance(target, Cause):
-        return [at for number in numbers for at in rows_of_cause(results, number, target, verdict)]
+        # A verdict goes to the cause's open rows, so that it overwrites no decision. A clear goes to all.
+        found = (at for number in numbers for at in results.positions(number) if results.cause(at) is target)
+        return [at for at in found if verdict is None or is_open(False, results.marks.mark(at))]
     rows: list[Position] = []
     refusals: list[_NoRowError] = []
     for number in numbers:
         try:
-            rows += rows_of_item(results, number, target, verdict)
+            rows += _rows_of_item(results, number, target, verdict)
         except _NoRowError as refusal:
             refusals.append(refusal)
     # `all` means every contestant that has such a row, but one that is named must have it.
@@ -37,15 +39,13 @@ def chosen_rows(
     return rows
 
 
-def rows_of_item(results: Results, contestant: int, item: str, verdict: Verdict | None) -> list[Position]:
+def _rows_of_item(results: Results, contestant: int, item: str, verdict: Verdict | None) -> list[Position]:
     """An item by its id, or by its row number where the id is derived.
 
     Of several fields, a verdict goes to the failing ones alone, and a clear to all.
     """
     run = results.dataset.contestants[contestant]
-    index = _index(results, contestant, item)
-    rows = [Position(contestant, index, name) for name in results.fields_of(contestant)]
-    rows = list(filter(results.dataset.has_row, rows))
+    rows = results.item_rows(contestant, _index(results, contestant, item))
     if not rows:
         raise _NoRowError(
             f"Item {item!r} of {run.name} has no field {results.field!r}. Choose another with --field."
@@ -77,9 +77,3 @@ def _index(results: Results, contestant: int, item: str) -> int:
         if number == item and int(number) - 1 in items.derived:
             return int(number) - 1
     raise _NoRowError(f"{run.name} has no item {item!r}. Its ids look like {items.shown_id(0)!r}.")
-
-
-def rows_of_cause(results: Results, contestant: int, cause: Cause, verdict: Verdict | None) -> list[Position]:
-    """A verdict goes to the cause's open rows, so that it overwrites no decision. A clear goes to all."""
-    rows = (at for at in results.positions(contestant) if results.cause(at) is cause)
-    return [at for at in rows if verdict is None or is_open(False, results.marks.mark(at))]

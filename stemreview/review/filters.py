@@ -98,10 +98,8 @@ def named_row(query: str, results: Results, contestant: int) -> Position | None:
     indexes = items.find(query[1:]) or items.find(name)
     if not indexes and name.isdecimal() and len(name) < 12 and int(name) - 1 in items.derived:
         indexes = [int(name) - 1]
-    rows = (
-        Position(contestant, index, field) for index in indexes for field in results.fields_of(contestant)
-    )
-    return min(filter(results.dataset.has_row, rows), key=results.passes, default=None)
+    rows = (at for index in indexes for at in results.item_rows(contestant, index))
+    return min(rows, key=results.passes, default=None)
 
 
 def _folded(text: str) -> str:

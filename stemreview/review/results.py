@@ -109,6 +109,11 @@ class Results:
                 if references[index] is not None:
                     yield Position(contestant, index, name)
 
+    def item_rows(self, contestant: int, item: int) -> list[Position]:
+        """One item's rows in view."""
+        rows = (Position(contestant, item, name) for name in self._fields[contestant])
+        return list(filter(self.dataset.has_row, rows))
+
     # One row
 
     def outcomes(self, field: str) -> Outcomes:
