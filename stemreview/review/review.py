@@ -45,7 +45,7 @@ class Review:
         self.log = Log(workspace.annotations, workspace.reviewer)
         self.notes = [*dataset.notes, *(opinion.notes if opinion else ())]
         self.stage_failures: dict[str, str] = {}
-        self._stamps = self._file_stamps()
+        self._stamps = {path: _stamp(path) for path in dataset.files}
         marks = self._build_marks(Ledger(self.log.read().events))
         self._cache = OutcomeCache(dataset)
         self._choose_pipeline()
@@ -220,10 +220,7 @@ class Review:
 
     def changed_files(self) -> list[Path]:
         """The data files that have changed or gone since they were read."""
-        return [path for path, stamp in self._file_stamps().items() if stamp != self._stamps[path]]
-
-    def _file_stamps(self) -> dict[Path, tuple[int, int] | None]:
-        return {path: _stamp(path) for path in self.dataset.files}
+        return [path for path, stamp in self._stamps.items() if _stamp(path) != stamp]
 
 
 def _first_field(dataset: Dataset) -> str:

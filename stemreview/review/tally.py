@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from stemreview.review.labels import DECIDING, Label, Mark, is_correct, label_of
-from stemreview.review.marks import MARK_OF_BYTE, REPEAT
+from stemreview.review.marks import MARK_OF_BYTE
 from stemreview.review.outcomes import ABSENT, PASS
 
 Pattern = tuple[int, ...]
@@ -22,11 +22,9 @@ class Confusion:
     true_fail: int = 0
 
     @classmethod
-    def of(cls, counts: Mapping[tuple[bool, bool], int]) -> "Confusion":
+    def of(cls, counts: Counter[tuple[bool, bool]]) -> "Confusion":
         """From the count of each (passed, acceptable) pair."""
-        return cls(
-            *(counts.get((passed, acceptable), 0) for passed in (True, False) for acceptable in (True, False))
-        )
+        return cls(counts[True, True], counts[True, False], counts[False, True], counts[False, False])
 
     @property
     def errors(self) -> int:
@@ -96,7 +94,8 @@ def confusion_of(patterns: Mapping[Pattern, int]) -> Confusion:
     counts: Counter[tuple[bool, bool]] = Counter()
     for pattern, times in patterns.items():
         for passed, byte in _rows(pattern):
-            if byte < REPEAT and byte in (Mark.ACCEPTABLE, Mark.UNACCEPTABLE):
+            # A repeated key has another byte, so each key counts once.
+            if byte in (Mark.ACCEPTABLE, Mark.UNACCEPTABLE):
                 counts[passed, byte == Mark.ACCEPTABLE] += times
     return Confusion.of(counts)
 
