@@ -8,10 +8,9 @@ from stemreview.review.history import describe_action, describe_rows, log_entrie
 from stemreview.review.labels import DECIDING, MARKS, Label, Mark, caption, is_correct, label_of
 from stemreview.review.listing import Heading
 from stemreview.review.opinion import ItemOpinion, Opinion
-from stemreview.review.order import sample_order
 from stemreview.review.recorded import RecordedScore
 from stemreview.review.results import Results
 from stemreview.review.review import Review, Ruling
 from stemreview.review.rowset import RowSet
 from stemreview.review.tally import Confusion, Tally
-from stemreview.review.worklist import SAMPLE, Worklist
+from stemreview.review.worklist import SAMPLE, Worklist, sample_order

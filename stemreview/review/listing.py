@@ -48,23 +48,20 @@ class Listing:
         self._pinned_group = pinned_group
         self._groups: dict[str, list[int]] = {}
         self._layout: tuple[list[str], list[int]] | None = None
-        self._blocks = results.blocks(contestant)
-        first = block_of(self.start_rank // (len(self._fields) or 1))
-        self._unbuilt = [*reversed(self._blocks[:first]), *reversed(self._blocks[first:])]
+        blocks, first = results.blocks(contestant), block_of(self.start_rank // (len(self._fields) or 1))
+        self.blocks = [*blocks[first:], *blocks[:first]]
+        self.blocks_built = 0
 
     # Building
 
-    @property
-    def blocks_left(self) -> int:
-        return len(self._unbuilt)
+    def build(self, count: int) -> None:
+        """List the rows of the next blocks, which scores them if that is still to do."""
+        for block in self.blocks[self.blocks_built : self.blocks_built + count]:
+            self._list_block(block)
+            self.blocks_built += 1
 
-    @property
-    def blocks_built(self) -> int:
-        return len(self._blocks) - len(self._unbuilt)
-
-    def build_block(self) -> None:
-        """List the rows of the next block, which scores it if that is still to do."""
-        span, has_row = items_of(self._unbuilt[-1]), self._results.dataset.has_row
+    def _list_block(self, block: int) -> None:
+        span, has_row = items_of(block), self._results.dataset.has_row
         found: dict[str, list[int]] = {}
         for place, item in enumerate(self._order[span], span.start):
             for rank, field in enumerate(self._fields, place * len(self._fields)):
@@ -77,7 +74,6 @@ class Listing:
             listed = self._groups.setdefault(group, [])
             place = bisect_left(listed, ranks[0])
             listed[place:place] = ranks
-        self._unbuilt.pop()
         self._layout = None
 
     # Rows

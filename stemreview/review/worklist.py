@@ -4,20 +4,28 @@ The cursor moves synchronously, so each key of a burst lands on its own row. Row
 join the queue without the cursor leaving its row.
 """
 
-from collections.abc import Iterator
+import random
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from stemreview.data import Position
 from stemreview.review.filters import Selector, named_row, searcher
 from stemreview.review.groups import Grouping, group_of
 from stemreview.review.labels import DECIDING, Mark
 from stemreview.review.listing import Entry, Heading, Listing
-from stemreview.review.order import sample_order
 from stemreview.review.review import Review
 
 SAMPLE = "sample"
 """The filter that lists every row in a seeded random order."""
 
 _BLOCKS_BUILT_AT_ONCE = 4
+
+
+@lru_cache(maxsize=4)
+def sample_order(count: int, seed: int) -> Sequence[int]:
+    """The item indexes in random order. Only `random()` is the same on every Python, so it sorts by that."""
+    draw = random.Random(seed).random
+    return sorted(range(count), key=lambda _: draw())
 
 
 class Worklist:
@@ -45,7 +53,7 @@ class Worklist:
             results, self.contestant, order, self._selector(), self._group_of, anchor, pinned_group
         )
         self._cursor = None
-        blocks = self._listing.blocks_left
+        blocks = len(self._listing.blocks)
         self._build(blocks if blocks <= _BLOCKS_BUILT_AT_ONCE else 1)
 
     def _selector(self) -> Selector:
@@ -62,15 +70,14 @@ class Worklist:
 
     @property
     def complete(self) -> bool:
-        return not self._listing.blocks_left
+        return self._listing.blocks_built == len(self._listing.blocks)
 
     def build_block(self) -> None:
         """List one more block of an incomplete queue, which takes a few milliseconds."""
         self._build(1)
 
     def _build(self, blocks: int) -> None:
-        for _ in range(min(blocks, self._listing.blocks_left)):
-            self._listing.build_block()
+        self._listing.build(blocks)
         if self._cursor is None:
             self._cursor = self._listing.nearest(self._listing.start_rank)
 

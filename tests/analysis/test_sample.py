@@ -2,8 +2,8 @@ from statistics import fmean
 
 from stemreview.analysis.sample import sample_score, waiting_rows
 from stemreview.data.dataset import Position
+from stemreview.review import sample_order
 from stemreview.review.labels import MARKS
-from stemreview.review.order import sample_order
 from stemreview.store.events import Verdict
 from tests.analysis.judging import JOINED, NO, YES, human_verdicts, judged, opened
 from tests.support import SAMPLE, acceptance, dataset
