@@ -21,8 +21,6 @@ class PairComparison:
     `only_first` and `only_second` hold the rest, as item indexes in the first contestant.
     """
 
-    first: int
-    second: int
     shared: int
     both: int
     neither: int
@@ -56,8 +54,6 @@ def compare_pair(results: Results, first: int, second: int, *, adjudicated: bool
     better = contestants[first if len(only_first) > len(only_second) else second].name
     finding = _finding(len(only_first), len(only_second), p, better) if shared else "no item to compare"
     return PairComparison(
-        first=first,
-        second=second,
         shared=len(shared),
         both=len(shared - one.wrong - two.wrong),
         neither=len(shared & one.wrong & two.wrong),

@@ -49,7 +49,7 @@ class Search:
             expanded.add(fresh[0])
             self._rank_all(self._neighbours(fresh[0]))
         while True:
-            leaders = self._leaders(self._ranks, count)
+            leaders = self._leaders(count)
             if list(map(self._simplified, leaders)) == leaders:
                 return leaders
 
@@ -68,7 +68,7 @@ class Search:
     def _beam(self) -> list[Candidate]:
         """The best few, and the best with the current rule, since looser rules win the first steps."""
         same_rule = [other for other in self._ranks if other.match == self._start.match]
-        return [*self._leaders(self._ranks, _BEAM), min(same_rule, key=self._rank)]
+        return [*self._leaders(_BEAM), min(same_rule, key=self._rank)]
 
     def _neighbours(self, candidate: Candidate) -> Iterator[Candidate]:
         yield from (candidate._replace(match=rule) for rule in self._rules)
@@ -102,10 +102,10 @@ class Search:
                 return self._simplified(other)
         return candidate
 
-    def _leaders(self, candidates: Iterable[Candidate], count: int) -> list[Candidate]:
-        """The best candidates, skipping any that only adds changes to a better one."""
+    def _leaders(self, count: int) -> list[Candidate]:
+        """The best candidates so far, skipping any that only adds changes to a better one."""
         leaders: list[Candidate] = []
-        for candidate in sorted(candidates, key=self._ranks.__getitem__):
+        for candidate in sorted(self._ranks, key=self._ranks.__getitem__):
             if len(leaders) == count:
                 break
             if not any(self._extends(candidate, better) for better in leaders):

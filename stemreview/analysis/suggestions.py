@@ -23,8 +23,8 @@ class Suggestion:
     false_pass: int
     false_fail: int
     newly_passing: int
+    newly_failing: int
     changes: str
-    newly_failing: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +46,11 @@ def suggest(
     *,
     false_pass_weight: float = 2.0,
     limit: int = 5,
-    tick: Callable[[], None] | None = None,
+    tick: Callable[[], None] = lambda: None,
 ) -> Advice:
     """A false fail weighs 1. `tick` is called often, and may raise to cancel."""
     if not (math.isfinite(false_pass_weight) and false_pass_weight > 0):
         raise StemreviewError(f"A false pass cannot weigh {false_pass_weight:g}. Give a number above 0.")
-    tick = tick or (lambda: None)
     verdicts = _Verdicts(results, Fraction(str(false_pass_weight)), tick)
     if not verdicts.items:
         return Advice((), 0, Confusion(), None, 0)
@@ -60,7 +59,7 @@ def suggest(
         found = verdicts.confusion(verdicts.passing(pipeline), verdicts.rows)
         gained, lost = _flips(results, pipeline, tick)
         changes = _changes(results.pipeline, pipeline)
-        suggestions.append(Suggestion(pipeline, found.false_pass, found.false_fail, gained, changes, lost))
+        suggestions.append(Suggestion(pipeline, found.false_pass, found.false_fail, gained, lost, changes))
     current = verdicts.confusion(verdicts.passing(results.pipeline), verdicts.rows)
     folds = _folds(verdicts.items)
     held_out = _cross_validate(verdicts, folds) if folds else None
