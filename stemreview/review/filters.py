@@ -58,9 +58,7 @@ def build_selector(name: str, results: Results, saved: Pipeline, opinion: Opinio
         return opinion.field is not None or opinion_passes != results.item_passes(at.contestant, at.item)
 
     def newly_passing(at: Position) -> bool:
-        if not passes(at) or results.label(at) is not Label.UNREVIEWED:
-            return False
-        return not under_saved.passes(at)
+        return passes(at) and results.label(at) is Label.UNREVIEWED and not under_saved.passes(at)
 
     selectors: dict[str, Selector] = {
         "fails": lambda at: not passes(at),

@@ -1,7 +1,7 @@
 """The public scorer."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -153,15 +153,13 @@ def _as_written(stages: Iterable[StageOrFunction], match: str) -> Pipeline:
         if isinstance(stage, str):
             names += [stage] * (stage not in ("", NO_STAGES))
         else:
-            names.append(
-                next(name for name in _names_for(stage) if name not in (*names, *CATALOGUE, NO_STAGES))
-            )
+            names.append(_name_for(stage, taken=(*names, *CATALOGUE, NO_STAGES)))
             functions.append(FunctionStage(names[-1], stage))
     return Pipeline(tuple(names), match, functions=tuple(functions))
 
 
-def _names_for(function: Callable[[str], str]) -> Iterator[str]:
+def _name_for(function: Callable[[str], str], taken: tuple[str, ...]) -> str:
     """What to call a function in messages: its own name, with a number where that is taken."""
     name = getattr(function, "__qualname__", type(function).__name__).rpartition("<locals>.")[2]
-    yield name
-    yield from (f"{name}-{number}" for number in count(2))
+    numbered = (f"{name}-{number}" for number in count(2))
+    return next(other for other in numbered if other not in taken) if name in taken else name
