@@ -118,6 +118,7 @@ MERGED_CHARACTERS = RiskCheck(
 )
 
 _DIGIT = re.compile(r"\d")
+_has_digit = _in_either_text(_DIGIT.pattern)
 _JOINED_TO_DIGIT = re.compile(r"\d[.:．：]\d")
 
 
@@ -164,7 +165,7 @@ def _digits(number: str) -> str:
     return "".join(filter(str.isdigit, number))
 
 
-CHANGED_NUMBER = RiskCheck(_changed_number, _in_either_text(r"\d"))
+CHANGED_NUMBER = RiskCheck(_changed_number, _has_digit)
 
 _LAST_UNIT = re.compile(r"\d ?(°?[A-Za-zμ]{1,12}|[\u4e00-\u9fff]{1,2})\D*\Z")
 # Two units of one family differ for certain, while "kg" and "kilograms" may be one unit.
@@ -240,4 +241,4 @@ def _last_term(text: str) -> str:
     return "" if term.lstrip("-") == number.lstrip("-.") else term
 
 
-BEYOND_LAST_NUMBER = RiskCheck(_beyond_last_number, _in_either_text(r"\d"))
+BEYOND_LAST_NUMBER = RiskCheck(_beyond_last_number, _has_digit)
