@@ -103,8 +103,8 @@ class TableJoin:
         return by_id or list(self._candidates(row, self._find_by_text, self.scope.contestants))
 
     def _cell(self, column: str | None, row: int) -> str:
-        values = self._table.columns.get(column or "")
-        return (values and values[row]) or ""
+        columns = self._table.columns
+        return (columns[column][row] or "") if column in columns else ""
 
     def _join_by_key(self, row: int, key: str) -> list[Position] | JoinFailure:
         """The key finds a row even if a spreadsheet has retyped its id. A row with edited text is refused."""

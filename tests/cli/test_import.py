@@ -57,6 +57,12 @@ def test_a_dry_run_says_what_would_change_and_writes_nothing(data):
     assert verdicts(data) == [YES, None, None]
 
 
+def test_a_column_with_an_empty_name_is_not_taken_for_another(data):
+    Path("t.json").write_text(json.dumps([{"": "x", "id": "1", "verdict": "yes"}]))
+    run("import", "t.json", data)
+    assert verdicts(data) == [YES, None, None]
+
+
 def test_an_unknown_word_is_reported_by_place_and_the_rest_is_imported(data):
     table = write_csv("t.csv", ["id", "verdict"], [1, "對"], [2, "yess"], [3, "r"])
     result = run("import", table, data)
