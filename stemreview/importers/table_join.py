@@ -83,7 +83,7 @@ class TableJoin:
 
     def positions(self, row: int) -> list[Position] | JoinFailure:
         """The data rows that a table row is about. There are several if the table cannot tell them apart."""
-        key = self._cell(self.columns.key, row).strip()
+        key = self._table.cell(self.columns.key, row).strip()
         if OUTPUT_KEY.fullmatch(key):
             return self._join_by_key(row, key)
         failure = JoinFailure.NO_ITEM
@@ -102,10 +102,6 @@ class TableJoin:
         by_id = list(self._candidates(row, self._find_by_id, self.scope.contestants))
         return by_id or list(self._candidates(row, self._find_by_text, self.scope.contestants))
 
-    def _cell(self, column: str | None, row: int) -> str:
-        columns = self._table.columns
-        return (columns[column][row] or "") if column in columns else ""
-
     def _join_by_key(self, row: int, key: str) -> list[Position] | JoinFailure:
         """The key finds a row even if a spreadsheet has retyped its id. A row with edited text is refused."""
         dataset, columns = self._dataset, self.columns
@@ -114,7 +110,8 @@ class TableJoin:
         if not found:
             return JoinFailure.CHANGED if with_id else JoinFailure.NO_ITEM
         data_row = dataset.row(found[0])
-        prediction, references = self._cell(columns.prediction, row), self._cell(columns.reference, row)
+        prediction = self._table.cell(columns.prediction, row)
+        references = self._table.cell(columns.reference, row)
         if columns.prediction and not is_unedited(prediction, data_row.prediction):
             return JoinFailure.OTHER_PREDICTION
         if columns.reference and not shows_all_references(references, data_row.references):
@@ -136,7 +133,8 @@ class TableJoin:
         return found
 
     def _named_contestant(self, row: int) -> int | None:
-        return self._numbers.get(without_formula_guard(self._cell(self.columns.contestant, row).strip()))
+        name = self._table.cell(self.columns.contestant, row).strip()
+        return self._numbers.get(without_formula_guard(name))
 
     def _join_and_check(self, row: int, find: _ItemFinder) -> list[Position] | JoinFailure:
         """The candidates whose question, prediction and references match the table row's."""
@@ -162,7 +160,7 @@ class TableJoin:
         return found
 
     def _candidates(self, row: int, find: _ItemFinder, numbers: Iterable[int]) -> Iterator[Position]:
-        field = self._cell(self.columns.field, row).strip()
+        field = self._table.cell(self.columns.field, row).strip()
         for number in numbers:
             items = self._dataset.contestants[number].items
             in_scope = items.fields if items.fields == (TEXT_FIELD,) else self.scope.fields
@@ -171,16 +169,17 @@ class TableJoin:
                 yield from filter(self._dataset.has_row, (Position(number, index, name) for name in fields))
 
     def _find_by_id(self, row: int, items: Items) -> Sequence[int]:
-        cell = self._cell(self.columns.id, row)
+        cell = self._table.cell(self.columns.id, row)
         return items.find(cell) or items.find(without_formula_guard(cell.strip()).removesuffix(".0"))
 
     def _find_by_text(self, row: int, items: Items) -> Sequence[int]:
         """Find items by their question. The reference is used only if the table or the data lacks ids."""
         if self.columns.questions:
-            return self._items_with_text(self._cell(self.columns.questions[0], row), items, in_context=True)
+            question = self._table.cell(self.columns.questions[0], row)
+            return self._items_with_text(question, items, in_context=True)
         if self.columns.id and not items.derived:
             return ()
-        return self._items_with_text(self._cell(self.columns.reference, row), items, in_context=False)
+        return self._items_with_text(self._table.cell(self.columns.reference, row), items, in_context=False)
 
     def _items_with_text(self, cell: str, items: Items, *, in_context: bool) -> Sequence[int]:
         """The items that have the cell's text in their context, or else among their references."""
@@ -202,7 +201,7 @@ class TableJoin:
         """A table may show the whole prompt around the question, or only a part of the question."""
         contexts = [_comparable(text) for text in self._dataset.row(at).context if text.strip()]
         for column in self.columns.questions if contexts else ():
-            cell = self._cell(column, row)
+            cell = self._table.cell(column, row)
             shown = [_comparable(text) for text in (cell, *texts_in_cell(cell))]
             if not any(_one_contains_other(text, context) for text in shown for context in contexts):
                 return False
@@ -225,7 +224,7 @@ class TableJoin:
 
     def _field_texts(self, column: str, row: int, field: str) -> Iterator[str | None]:
         """A field's text may be in a column `column.field`, alone in `column`, or in a JSON object there."""
-        cell = self._cell(f"{column}.{field}", row) or self._cell(column, row)
+        cell = self._table.cell(f"{column}.{field}", row) or self._table.cell(column, row)
         yield cell
         if field != TEXT_FIELD and (record := find_object(cell, self._dataset.fields)) is not None:
             yield as_text(lookup(record, field))
@@ -247,7 +246,7 @@ class TableJoin:
         item_sets = [items for items in self._dataset.sharing if any(items.contexts)]
 
         def items_asking(column: str, row: int) -> list[tuple[Items, Sequence[int]]]:
-            cell = self._cell(column, row)
+            cell = self._table.cell(column, row)
             found = ((items, self._items_with_text(cell, items, in_context=True)) for items in item_sets)
             return [(items, indexes) for items, indexes in found if indexes]
 

@@ -27,7 +27,7 @@ class VerdictColumns:
     """The verdict and note columns of one table. `verdict_key` and `note_key` are guessed when None."""
 
     def __init__(self, path: Path, table: Table, verdict_key: str | None, note_key: str | None) -> None:
-        self._columns, self._is_export = table.columns, is_export(table)
+        self._table, self._is_export = table, is_export(table)
         is_delimited = ".json" not in path.name.lower() and path.suffix.lower() != ".xlsx"
         self._has_formula_guards = self._is_export and is_delimited
         if verdict_key:
@@ -51,18 +51,15 @@ class VerdictColumns:
         notes = f", notes from {self.note_key!r}" if self.note_key else ""
         return f"verdicts from {self.verdict_key!r}{notes}"
 
-    def _cell(self, column: str | None, row: int) -> str:
-        return (self._columns[column][row] or "") if column in self._columns else ""
-
     def verdict_word(self, row: int) -> str:
-        return canonical_word(self._cell(self.verdict_key, row))
+        return canonical_word(self._table.cell(self.verdict_key, row))
 
     def note(self, row: int) -> str:
-        note = self._cell(self.note_key, row)
+        note = self._table.cell(self.note_key, row)
         return with_lf_endings(without_formula_guard(note) if self._has_formula_guards else note).strip()
 
     def reviewers(self, row: int) -> list[str]:
-        return texts_in_cell(self._cell("reviewers", row))
+        return texts_in_cell(self._table.cell("reviewers", row))
 
     def is_blank(self, row: int) -> bool:
         return not (self.verdict_word(row) or self.note(row) or self._only_label_is_filled(row))
@@ -73,7 +70,7 @@ class VerdictColumns:
             return "its `label` is filled in but not its `verdict`; pass --verdict-key label to use it"
         if self.verdict_word(row) not in self._unknown_words:
             return None
-        shown = repr(self._cell(self.verdict_key, row).strip()[:40])
+        shown = repr(self._table.cell(self.verdict_key, row).strip()[:40])
         if self.verdict_word(row) in VERDICTS:
             return f"{shown} is not a verdict in a column that holds a scale or a choice"
         return f"{shown} is not a verdict"
@@ -82,10 +79,10 @@ class VerdictColumns:
         """Whether the user typed a verdict into an export's `label` column instead of `verdict`."""
         if not self._is_export or self.verdict_key != "verdict" or self.verdict_word(row):
             return False
-        return canonical_word(self._cell("label", row)) in VERDICTS and self._was_unreviewed(row)
+        return canonical_word(self._table.cell("label", row)) in VERDICTS and self._was_unreviewed(row)
 
     def _was_unreviewed(self, row: int) -> bool:
-        return "reviewers" in self._columns and not self.reviewers(row)
+        return "reviewers" in self._table.columns and not self.reviewers(row)
 
     def is_as_exported(self, row: int, current: Verdict | None) -> bool:
         """Whether the row's verdict was there already when the table was exported.
@@ -97,9 +94,9 @@ class VerdictColumns:
         verdict = VERDICTS[self.verdict_word(row)]
         if other_column is None or verdict is None or self._was_unreviewed(row):
             return False
-        if other_column in self._columns:
-            return VERDICTS.get(canonical_word(self._cell(other_column, row))) is verdict
-        return "reviewers" in self._columns and verdict is current
+        if other_column in self._table.columns:
+            return VERDICTS.get(canonical_word(self._table.cell(other_column, row))) is verdict
+        return "reviewers" in self._table.columns and verdict is current
 
 
 def _unknown_words(words: set[str]) -> set[str]:

@@ -22,6 +22,10 @@ class Table:
     warnings: tuple[str, ...]
     roles: dict[str, str]
 
+    def cell(self, column: str | None, row: int) -> str:
+        """The text of a cell. It is empty for null, and for a column that the table lacks."""
+        return (self.columns[column][row] or "") if column in self.columns else ""
+
 
 def read_table(path: Path, encoding: str | None = None) -> Table:
     """Read a JSON, JSONL, CSV, TSV or XLSX table. Of several, the first with usual names is read."""
