@@ -53,6 +53,9 @@ _SCORING = (
     click.option(
         "--match", metavar="RULE", shell_complete=completing(MATCH_RULES), help=f"{', '.join(MATCH_RULES)}."
     ),
+    click.option(
+        "--tolerance", type=float, metavar="X", help="Relative tolerance of the rule answer. 0 is exact."
+    ),
     click.option("--config", type=PATH, help="Default: the nearest stemreview.toml above the data."),
     click.option(
         "--annotations", type=PATH, help="Folder of verdict logs. Default: the nearest annotations/."
@@ -108,6 +111,7 @@ def _take_request(values: dict[str, Any]) -> Request:
         raise click.UsageError("The --opinion-* options describe an opinion. Name it with --opinion.")
     return Request(
         **{name: take(name) for name in ("paths", "field", "preset", "match", "config", "annotations")},
+        tolerance=take("tolerance"),
         stages=None if stages is None else parse_stages(stages),
         reviewer=take("reviewer"),
         blind=take("blind", False),

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from stemreview.scorer import CustomStage, Row, Texts, as_tuple
+from stemreview.scorer import CustomStage, Question, Row, Texts, as_tuple
 
 DEFAULT_FIELD = "stem"
 """The field in view at the start, where the data has one of this name."""
@@ -149,6 +149,9 @@ class Contestant:
     def inputs_of(self, item: int) -> dict[str, str]:
         return {name: text for name in self.inputs if (text := self.extras[name][item])}
 
+    def question(self, item: int) -> Question:
+        return Question("\n\n".join([*self.inputs_of(item).values(), *as_tuple(self.items.contexts[item])]))
+
 
 class Position(NamedTuple):
     """Where a row stands in a dataset. It means nothing once the data is loaded again."""
@@ -220,6 +223,7 @@ class Dataset:
             as_tuple(items.contexts[at.item]),
             contestant.name,
             at.item in contestant.unparsed,
+            contestant.question(at.item),
         )
 
     def counterpart(self, at: Position, contestant: int) -> Position | None:

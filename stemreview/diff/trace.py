@@ -55,7 +55,7 @@ def trace(pipeline: Pipeline, row: Row, compared: Comparison, side: Side) -> Tra
         return Trace(raw, pieces)
     traced = Trace(raw, raw)
     for stage in stages:
-        after = text[stage.span(text, row)] if stage.extracts else normalizer((stage,))([text])[0]
+        after = text[stage.span(text, row, side)] if stage.extracts else normalizer((stage,))([text])[0]
         if after != text:
             traced, text = _after_stage(traced, stage, text, after), after
     return traced

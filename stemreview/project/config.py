@@ -14,7 +14,7 @@ import msgspec
 from stemreview.data import ReadOptions
 from stemreview.errors import InputError, StemreviewError, WriteError
 from stemreview.files import atomic_write
-from stemreview.scorer import CustomStage, MappingStage, Pipeline, RegexStage, as_tuple, preset_stages
+from stemreview.scorer import DEFAULT_RULE, CustomStage, MappingStage, Pipeline, RegexStage, as_tuple
 
 
 class _StageTable(msgspec.Struct):
@@ -27,6 +27,7 @@ class _StageTable(msgspec.Struct):
 class _File(msgspec.Struct):
     preset: str | None = None
     match: str | None = None
+    tolerance: float | None = None
     field: str | None = None
     annotations: str | None = None
     references: str | None = None
@@ -53,6 +54,7 @@ class Config:
     field: str | None = None
     annotations: Path | None = None
     reading: ReadOptions = ReadOptions()  # noqa: RUF009 (frozen)
+    tolerance: float | None = None
 
     def pipeline(self, offered: tuple[CustomStage, ...] = ()) -> Pipeline:
         """The saved stages, as written. `offered` defines more stages, unless the config has their names."""
@@ -62,6 +64,7 @@ class Config:
             default.stages if self.stages is None else self.stages,
             default.match if self.match is None else self.match,
             custom,
+            tolerance=self.tolerance,
         )
 
 
@@ -101,10 +104,15 @@ def _interpret(table: Mapping[str, Any], folder: Path) -> Config:
         split_references=file.split_references,
         encoding=file.encoding,
     )
-    stages = file.stages if file.preset is None else preset_stages(file.preset)
     custom = tuple(map(_custom_stage, file.stage, file.stage.values()))
+    stages, match = file.stages, file.match
+    if file.preset is not None:
+        preset = Pipeline(custom=custom).with_preset(file.preset)
+        stages = preset.stages
+        if match is None and preset.match != DEFAULT_RULE:
+            match = preset.match
     annotations = _path(folder, file.annotations, "annotations")
-    config = Config(stages, file.match, custom, file.field, annotations, reading)
+    config = Config(stages, match, custom, file.field, annotations, reading, file.tolerance)
     # This refuses unknown stages and rules, and bad patterns.
     config.pipeline()
     return config
@@ -145,7 +153,7 @@ def _path(folder: Path, text: str | None, key: str) -> Path | None:
 
 def save_pipeline(path: Path, pipeline: Pipeline) -> None:
     values = {"preset": None, "stages": list(pipeline.stages), "match": pipeline.match}
-    _update(path, values, stage_tables(pipeline))
+    _update(path, {**values, "tolerance": pipeline.tolerance}, stage_tables(pipeline))
 
 
 def save_columns(path: Path, reading: ReadOptions) -> None:

@@ -37,6 +37,7 @@ class Request:
     stages: tuple[str, ...] | None = None
     preset: str | None = None
     match: str | None = None
+    tolerance: float | None = None
     config: Path | None = None
     annotations: Path | None = None
     reviewer: str | None = None

@@ -14,7 +14,7 @@ from stemreview.errors import StemreviewError
 from stemreview.files import CONFIG_NAME, LOG_SUFFIX, short
 from stemreview.project.config import Config, read_config
 from stemreview.project.request import Request
-from stemreview.scorer import CustomStage, Pipeline, preset_stages
+from stemreview.scorer import CustomStage, Pipeline
 
 _ANNOTATIONS = "annotations"
 
@@ -71,12 +71,15 @@ class Workspace:
         if request.stages is not None and request.preset is not None:
             raise StemreviewError("--stages and --preset both choose the stages. Pass only one.")
         pipeline = config.pipeline(offered)
+        if request.preset is not None:
+            pipeline = pipeline.with_preset(request.preset)
+        elif request.stages is not None:
+            pipeline = pipeline.with_stages(request.stages)
         if request.match:
             pipeline = pipeline.with_match(request.match)
-        flagged = request.stages if request.preset is None else preset_stages(request.preset)
-        if flagged is not None:
-            pipeline = pipeline.with_stages(flagged)
-        if flagged is not None or request.match:
+        if request.tolerance is not None:
+            pipeline = dataclasses.replace(pipeline, tolerance=request.tolerance)
+        if request.preset is not None or request.stages is not None or request.match:
             return pipeline, "from flags"
         return pipeline, "saved" if config.stages is not None or config.match else "default"
 

@@ -12,7 +12,7 @@ PASSES = "passes"
 
 GROUP_ORDER = (
     *(Cause.EXTRA_BEFORE, Cause.EXTRA_AFTER, Cause.EXTRA_BOTH, Cause.TRUNCATED, Cause.EDITED),
-    *(Cause.UNRELATED, Cause.MISSING, RISKY_PASSES, PASSES),
+    *(Cause.UNRELATED, Cause.NO_ANSWER, Cause.MISSING, RISKY_PASSES, PASSES),
 )
 """The near misses come first, since the scoring algorithm's errors are among them."""
 
@@ -29,7 +29,7 @@ def group_of(results: Results, grouping: Grouping, at: Position) -> str:
     cause = results.cause(at)
     if cause is None:
         return RISKY_PASSES if results.is_risky(at) else PASSES
-    if grouping is Grouping.EDITS and cause is not Cause.MISSING:
+    if grouping is Grouping.EDITS and cause not in (Cause.MISSING, Cause.NO_ANSWER):
         return edit_set(results.pipeline, results.dataset.row(at)) or cause
     return cause
 

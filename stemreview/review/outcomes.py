@@ -151,9 +151,8 @@ class Outcomes:
         unparsed = owner.unparsed and owner.unparsed.intersection(range(span.start, span.stop))
         offsets = [item - span.start for item in unparsed]
         fields = [self._field] * len(references)
-        return Batch(
-            cast("list[Texts]", references), predictions, owner.items.ids[span], fields, offsets
-        ), absent
+        columns = cast("list[Texts]", references), predictions, owner.items.ids[span], fields
+        return Batch(*columns, offsets, lambda offset: owner.question(span.start + offset)), absent
 
 
 class OutcomeCache:

@@ -62,7 +62,9 @@ class Review:
             pipeline, origin = self.workspace.pipeline(request, start.pipeline.custom if start else ())
             if start is None or origin != "default":
                 return pipeline, origin
-            return replace(start.pipeline, custom=pipeline.custom), f"as {start.tool}"
+            return replace(
+                start.pipeline, custom=pipeline.custom, tolerance=pipeline.tolerance
+            ), f"as {start.tool}"
 
         self.saved, self.origin = chosen(self.request)
         self._without_flags, origin = chosen(Request(self.request.paths))

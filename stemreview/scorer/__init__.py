@@ -4,6 +4,7 @@ from stemreview.scorer.ablation import deciding_stages, would_pass_under, would_
 from stemreview.scorer.batch import BATCH_ROWS, Batch, Comparison
 from stemreview.scorer.bulk import normalizer
 from stemreview.scorer.catalogue import (
+    ANSWER_PRESET,
     CATALOGUE,
     COMMON_STAGES,
     PRESETS,
@@ -11,13 +12,15 @@ from stemreview.scorer.catalogue import (
     parse_stages,
     preset_stages,
 )
-from stemreview.scorer.causes import EXTRA_CAUSES, Cause, diagnose, edit_set
+from stemreview.scorer.causes import EXTRA_CAUSES, diagnose, edit_set
 from stemreview.scorer.custom import CustomStage, MappingStage, RegexStage
 from stemreview.scorer.extra_text import describe_extra
 from stemreview.scorer.findings import BatchScorer, find_risk
+from stemreview.scorer.judgement import Cause
 from stemreview.scorer.pipeline import Pipeline
+from stemreview.scorer.reasons import reason_for
 from stemreview.scorer.risks import Risk
-from stemreview.scorer.row import TEXT_FIELD, Row, Side, Texts, as_tuple
+from stemreview.scorer.row import TEXT_FIELD, Question, Row, Side, Texts, as_tuple
 from stemreview.scorer.rules import DEFAULT_RULE, MATCH_RULES, RULES_TO_TRY, rule_named
 from stemreview.scorer.score import Score
 from stemreview.scorer.scorer import Scorer, scorer_for

@@ -52,6 +52,18 @@ def as_references(value: object) -> Texts:
     return tuple(text for text in map(as_text, value if _is_sequence(value) else [value]) if text is not None)
 
 
+def as_choices(value: object) -> tuple[str, ...]:
+    """The texts of the options, in order. A mapping gives its values, as in {"A": "Rhine", "B": "Danube"}."""
+    value = _plain(value)
+    if isinstance(value, Mapping):
+        value = value.get("text", value.values())
+    if _is_sequence(value):
+        return tuple(as_text(choice) or "" for choice in value)
+    if as_text(value):
+        raise StemreviewError(f"The choices are {reprlib.repr(value)}. Pass a list of the options' texts.")
+    return ()
+
+
 def as_column(values: object, name: str, convert: Callable[[object], T], size: int | None = None) -> list[T]:
     """An argument of `Scorer.many`, converted entry by entry. `size` is the number of predictions."""
     remedy = "Pass a list or a column, with one entry for each prediction."

@@ -13,8 +13,9 @@ from typing import NamedTuple, TypeAlias, cast
 
 from stemreview.scorer.bulk import Normalizer, normalizer
 from stemreview.scorer.extractors import strip_label
+from stemreview.scorer.judgement import Judgement
 from stemreview.scorer.levenshtein import relative_distance
-from stemreview.scorer.row import Row, Side, Texts, as_tuple
+from stemreview.scorer.row import NO_QUESTION, Question, Row, Side, Texts, as_tuple
 from stemreview.scorer.rules import Rule
 from stemreview.scorer.stage import Stage, StageError
 
@@ -62,6 +63,7 @@ class Comparison(NamedTuple):
     """A row's outcome, with the raw reference that matched or came closest. A missing text is "".
 
     `skipped` names the stages that left their label in place, because the texts agree better with it.
+    `judgement` is from a rule that gives its own reasons.
     """
 
     passed: bool
@@ -69,12 +71,19 @@ class Comparison(NamedTuple):
     normal_reference: str
     normal_prediction: str
     skipped: tuple[str, ...] = ()
+    judgement: Judgement | None = None
 
 
 class Batch:
-    """Rows as parallel columns. `unparsed` holds the indexes of the rows that could not be parsed."""
+    """Rows as parallel columns. `unparsed` holds the indexes of the rows that could not be parsed.
 
-    __slots__ = ("failing", "fields", "items", "predictions", "references", "responses", "without_reference")
+    `question` gives the question at an index. It is called only for the stages and rules that read it.
+    """
+
+    __slots__ = (
+        "_given", "failing", "fields", "items", "predictions", "question", "references", "responses",
+        "without_reference",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -83,7 +92,9 @@ class Batch:
         items: Sequence[str],
         fields: Sequence[str],
         unparsed: Collection[int] = (),
+        question: Callable[[int], Question] = lambda _: NO_QUESTION,
     ) -> None:
+        self._given, self.question = references, question
         self.items, self.fields, self.responses = items, fields, predictions
         self.failing = set(unparsed)
         """The rows that fail under any pipeline."""
@@ -104,10 +115,15 @@ class Batch:
             [row.item for row in rows],
             [row.field for row in rows],
             [index for index, row in enumerate(rows) if row.unparsed],
+            lambda index: rows[index].question,
         )
 
     def __len__(self) -> int:
         return len(self.items)
+
+    def row(self, index: int) -> Row:
+        references, response = as_tuple(self._given[index]), self.responses[index]
+        return Row(references, response, self.items[index], self.fields[index], question=self.question(index))
 
     def _flatten(self, references: Sequence[Texts]) -> Column:
         texts = cast("list[str]", list(references))
@@ -127,7 +143,7 @@ class Batch:
     def normalize(self, column: Column, stages: tuple[Stage, ...], run: Runner = operator.call) -> Column:
         for step in _plan(stages, column.side):
             if isinstance(step, Stage):
-                column = self._remove_labels(column, step)
+                column = self._remove_labels(column, step) if step.label else self._find_answers(column, step)
                 continue
             try:
                 column = Column(column.side, run(step, column.texts), column.alternatives)
@@ -141,6 +157,11 @@ class Batch:
     def _rows_of(self, column: Column) -> list[int]:
         return [*range(len(self)), *(alternative.row for alternative in column.alternatives)]
 
+    def _find_answers(self, column: Column, stage: Stage) -> Column:
+        rows = map(self.row, self._rows_of(column))
+        texts = [text[stage.span(text, row)] for text, row in zip(column.texts, rows, strict=True)]
+        return column._replace(texts=texts)
+
     def _remove_labels(self, column: Column, stage: Stage) -> Column:
         """Each text loses its label, and stays as an alternative: the `3.` of `3.14` may be no label."""
         rows, labels = self._rows_of(column), self.items if stage.label == "item" else self.fields
@@ -153,11 +174,12 @@ class Batch:
 
 @lru_cache(maxsize=512)
 def _plan(stages: tuple[Stage, ...], side: Side) -> list[Stage | Normalizer]:
-    """The stages that remove a label, which need the rows, and a normalizer for each run of other stages."""
+    """The stages that need the rows, and a normalizer for each run of other stages."""
     plan: list[Stage | Normalizer] = []
-    for label, run in groupby((stage for stage in stages if stage.acts_on(side)), lambda stage: stage.label):
+    acting = (stage for stage in stages if stage.acts_on(side))
+    for needs_row, run in groupby(acting, lambda stage: stage.needs_row and side == "prediction"):
         members = tuple(run)
-        plan += members if label else [normalizer(members)]
+        plan += members if needs_row else [normalizer(members)]
     return plan
 
 
@@ -169,34 +191,51 @@ def _skipped(column: Column, at: int) -> tuple[str, ...]:
 class Comparisons:
     """The outcome of each row of a batch, in `passed`. Indexing gives the texts behind an outcome."""
 
-    __slots__ = ("_choices", "_predictions", "_references", "_rule", "batch", "passed")
+    __slots__ = ("_alternatives", "_judgements", "_predictions", "_references", "_rule", "batch", "passed")
 
     def __init__(self, batch: Batch, rule: Rule, references: Column, predictions: Column) -> None:
         self.batch, self._rule, self._references, self._predictions = batch, rule, references, predictions
         size = len(batch.items)
-        self.passed = bytearray(map(rule.matches, references.texts[:size], predictions.texts))
+        self._judgements: dict[tuple[int, int], Judgement] = {}
+        if rule.judge:
+            self.passed = bytearray(self._matches(row, (row, row)) for row in range(size))
+        else:
+            self.passed = bytearray(map(rule.matches, references.texts[:size], predictions.texts))
         # For each row that has alternatives: where its references and its readings stand in their columns.
-        self._choices: dict[int, tuple[list[int], list[int]]] = {}
+        self._alternatives: dict[int, tuple[list[int], list[int]]] = {}
         for side, column in enumerate((references, predictions)):
             for at, (row, _) in enumerate(column.alternatives, size):
-                self._choices.setdefault(row, ([row], [row]))[side].append(at)
-        for row, choices in self._choices.items():
-            self.passed[row] = self.passed[row] or any(map(self._matches, product(*choices)))
+                self._alternatives.setdefault(row, ([row], [row]))[side].append(at)
+        for row, places in self._alternatives.items():
+            self.passed[row] = self.passed[row] or any(map(self._matches, repeat(row), product(*places)))
         for row in batch.failing:
             self.passed[row] = False
 
-    def _matches(self, pair: tuple[int, int]) -> bool:
+    def _judgement(self, row: int, pair: tuple[int, int]) -> Judgement | None:
+        if self._rule.judge and pair not in self._judgements:
+            texts = self._references.texts[pair[0]], self._predictions.texts[pair[1]]
+            self._judgements[pair] = self._rule.judge(*texts, self.batch.question(row))
+        return self._judgements.get(pair)
+
+    def _matches(self, row: int, pair: tuple[int, int]) -> bool:
+        if judgement := self._judgement(row, pair):
+            return judgement.passed
         return self._rule.matches(self._references.texts[pair[0]], self._predictions.texts[pair[1]])
 
     def __getitem__(self, row: int) -> Comparison:
-        """Of several pairs of texts, the best is a match, then the nearest, then one that is equal raw."""
-        pairs = list(product(*self._choices.get(row, ([row], [row]))))
+        """The best of several pairs is a match, then one beyond doubt, then the nearest, then equal raw."""
+        pairs = list(product(*self._alternatives.get(row, ([row], [row]))))
         if len(pairs) == 1:
             return self._comparison(row, *pairs[0])
         response = self.batch.responses[row]
         return min(
-            (self._comparison(row, *pair) for pair in pairs if not self.passed[row] or self._matches(pair)),
+            (
+                self._comparison(row, *pair)
+                for pair in pairs
+                if not self.passed[row] or self._matches(row, pair)
+            ),
             key=lambda found: (
+                bool(found.judgement and found.judgement.doubt),
                 relative_distance(found.normal_reference, found.normal_prediction),
                 found.reference != response,
             ),
@@ -210,13 +249,12 @@ class Comparisons:
             "" if row in batch.without_reference else self._references.texts[reference_at],
             "" if batch.responses[row] is None else self._predictions.texts[prediction_at],
             _skipped(self._predictions, prediction_at),
+            self._judgement(row, (reference_at, prediction_at)),
         )
 
     def closest(self, index: int) -> tuple[Row, Comparison]:
-        """The row with only its closest reference, and its comparison."""
-        batch, comparison = self.batch, self[index]
-        references = () if index in batch.without_reference else (comparison.reference,)
-        return Row(references, batch.responses[index], batch.items[index], batch.fields[index]), comparison
+        """The row, and the comparison with its closest reference."""
+        return self.batch.row(index), self[index]
 
     def columns(self) -> tuple[list[str], list[str], list[str]]:
         """The `reference`, `normal_reference` and `normal_prediction` of all rows at once."""
@@ -224,6 +262,6 @@ class Comparisons:
         references, normal_references, normal_predictions = (
             column.texts[:size] for column in (self.batch.references, self._references, self._predictions)
         )
-        for row in (*self._choices, *self.batch.failing):
-            _, references[row], normal_references[row], normal_predictions[row], _ = self[row]
+        for row in (*self._alternatives, *self.batch.failing):
+            references[row], normal_references[row], normal_predictions[row] = self[row][1:4]
         return references, normal_references, normal_predictions

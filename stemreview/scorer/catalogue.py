@@ -5,7 +5,9 @@ import string
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from importlib import import_module
 from operator import methodcaller
+from typing import Any
 
 from stemreview.errors import StemreviewError
 from stemreview.scorer import extractors, rewrites
@@ -45,6 +47,18 @@ def _extractor(
     return Stage(name, summary, lambda text: text[find(text)], find=find, suits=suits, risk=risk)
 
 
+def _on_first_use(name: str) -> Callable[..., Any]:
+    """A function of `answers.extract`, which is slow to import and which most runs do not need."""
+    return lambda *arguments: getattr(import_module("stemreview.scorer.answers.extract"), name)(*arguments)
+
+
+def _answer_stage(name: str, summary: str, in_response: str, in_reference: str | None = None) -> Stage:
+    if in_reference is None:
+        return Stage(name, summary, side="prediction", find_answer=_on_first_use(in_response))
+    stage = _extractor(name, summary, _on_first_use(in_reference))
+    return replace(stage, find_answer=_on_first_use(in_response))
+
+
 def _is_invisible(character: str) -> bool:
     return unicodedata.category(character) == "Cf" or _BLANK.match(character) is not None
 
@@ -75,6 +89,10 @@ def _keeps_letters_and_digits(before: Step, after: Step) -> bool:
 
 
 _STAGES = (
+    _answer_stage(
+        "reasoning", "Set aside the reasoning in <think>", "after_reasoning", "reference_after_reasoning"
+    ),
+    _answer_stage("run-on", "Cut off a run-on into a new question", "before_run_on"),
     Stage(
         "item-number",
         "Drop the item's own number from the start",
@@ -88,6 +106,9 @@ _STAGES = (
         side="prediction",
         label="field",
         risk=stage_checks.SPLIT_NUMBER,
+    ),
+    _answer_stage(
+        "final-answer", "Keep only the answer that it commits to", "final_answer", "reference_answer"
     ),
     _extractor("boxed", "Keep only the inside of the last \\boxed{}", extractors.last_box),
     Stage(
@@ -149,13 +170,22 @@ _STAGES = (
 
 CATALOGUE: Mapping[str, Stage] = {stage.name: stage for stage in _STAGES}
 
+ANSWER_PRESET = "answer"
+
 PRESETS: Mapping[str, tuple[str, ...]] = {
     "default": ("nfkc", "lower", "punct", "space"),
     "strict": (),
     "naive": ("lower", "basic-only", "collapse"),
     "squad": ("lower", "ascii-punct", "articles", "collapse"),
     "cmrc": ("lower", "trim", "cmrc-punct"),
+    ANSWER_PRESET: ("reasoning", "run-on", "final-answer"),
 }
+
+PRESET_RULES: Mapping[str, str] = {ANSWER_PRESET: "answer"}
+"""The presets that bring a match rule of their own."""
+
+RESERVED_NAMES = frozenset(CATALOGUE) - frozenset(PRESETS[ANSWER_PRESET])
+"""The first release's stages. A user's stage may have any later name, which a saved config may hold."""
 
 COMMON_STAGES = (*PRESETS["default"], "item-number", "field-label", "invisible", "numbers", "accents")
 """The stages that are toggled most often, the default ones first."""

@@ -2,28 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from enum import StrEnum
 from functools import lru_cache
 from itertools import groupby
 
 from rapidfuzz.distance import Levenshtein
 
+from stemreview.scorer.batch import Comparison
+from stemreview.scorer.judgement import Cause
 from stemreview.scorer.levenshtein import distance
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
-
-
-class Cause(StrEnum):
-    """How a failing prediction stands to its reference, in the order in which these are tested."""
-
-    MISSING = "missing"
-    EXTRA_AFTER = "extra-after"
-    EXTRA_BEFORE = "extra-before"
-    EXTRA_BOTH = "extra-both"
-    TRUNCATED = "truncated"
-    EDITED = "edited"
-    UNRELATED = "unrelated"
-
 
 EXTRA_CAUSES = (Cause.EXTRA_AFTER, Cause.EXTRA_BEFORE, Cause.EXTRA_BOTH)
 _FOLD = Pipeline(("nfkc", "lower"))
@@ -49,6 +37,15 @@ def diagnose(reference: str, prediction: str) -> tuple[Cause, int]:
     edits = distance(reference, prediction)
     longer = len(prediction if extra > 0 else reference)
     return Cause.EDITED if 5 * edits <= 3 * longer else Cause.UNRELATED, edits
+
+
+def cause_of(pipeline: Pipeline, row: Row, compared: Comparison) -> Cause:
+    """The cause of a failing row."""
+    if pipeline.finds_answers and not compared.normal_prediction and (row.prediction or "").strip():
+        return Cause.NO_ANSWER
+    if compared.judgement and compared.judgement.cause:
+        return compared.judgement.cause
+    return diagnose(compared.normal_reference, compared.normal_prediction)[0]
 
 
 @lru_cache(maxsize=64)

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from stemreview.errors import StemreviewError
 from stemreview.scorer import regex_worker
-from stemreview.scorer.catalogue import CATALOGUE, NO_STAGES
+from stemreview.scorer.catalogue import NO_STAGES, RESERVED_NAMES
 from stemreview.scorer.risks import stage_checks
 from stemreview.scorer.row import Side
 from stemreview.scorer.stage import Stage, StageError
@@ -52,7 +52,7 @@ CustomStage: TypeAlias = RegexStage | MappingStage
 def build_stage(definition: CustomStage | FunctionStage) -> Stage:
     """Equal definitions give the same object, so that pipelines share what is cached for it."""
     name, side = definition.name, definition.side
-    if name in CATALOGUE or name == NO_STAGES:
+    if name in RESERVED_NAMES or name == NO_STAGES:
         raise StemreviewError(f"The name {name!r} is taken by stemreview. Give your stage another name.")
     if not name or "," in name or name != name.strip():
         raise StemreviewError(

@@ -5,7 +5,8 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 
 from stemreview.figures import joined_with_and
-from stemreview.scorer.causes import EXTRA_CAUSES, Cause, diagnose, letters_and_digits
+from stemreview.scorer.causes import EXTRA_CAUSES, diagnose, letters_and_digits
+from stemreview.scorer.judgement import Cause
 from stemreview.scorer.levenshtein import relative_distance
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row

@@ -6,7 +6,8 @@ from itertools import compress, count
 from typing import NamedTuple
 
 from stemreview.scorer.batch import Batch, Comparison, Comparisons, Memo
-from stemreview.scorer.causes import Cause, diagnose
+from stemreview.scorer.causes import cause_of, diagnose
+from stemreview.scorer.judgement import Cause
 from stemreview.scorer.levenshtein import distance
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.risks import Risk, Screen, examine, is_risky
@@ -38,6 +39,8 @@ class BatchScorer:
         return batch.compare(self._pipeline.running, self._pipeline.rule, self._memo)
 
     def explain(self, compared: Comparisons) -> Findings:
+        if self._pipeline.rule.judge or self._pipeline.finds_answers:
+            return self._explain_answers(compared)
         references, normal_references, normal_predictions = compared.columns()
         passed, responses = compared.passed, compared.batch.predictions.texts
         causes, edits = {}, 0
@@ -57,6 +60,17 @@ class BatchScorer:
         risky_rows = [rows[index] for index in compress(suspects, risky)]
         return Findings(causes, risky_rows, edits, sum(map(len, normal_references)))
 
+    def _explain_answers(self, compared: Comparisons) -> Findings:
+        """Row by row, which costs little beside finding the answers. Characters say nothing of these rows."""
+        causes, risky = {}, []
+        for index, passed in enumerate(compared.passed):
+            row, comparison = compared.closest(index)
+            if not passed:
+                causes[index] = cause_of(self._pipeline, row, comparison)
+            elif find_risk(self._pipeline, row, comparison):
+                risky.append(index)
+        return Findings(causes, risky, 0, 0)
+
     def _are_risky(self, pairs: list[tuple[Row, Comparison]]) -> list[bool]:
         stages = self._pipeline.running
         if not stages or any(stage.extracts or stage.risk for stage in stages):
@@ -70,7 +84,14 @@ class BatchScorer:
 def find_risk(pipeline: Pipeline, row: Row, compared: Comparison | None = None) -> Risk | None:
     """None for a safe pass, and for a row that fails. Of several references, the closest is read."""
     compared = compared or pipeline.compare(row)
+    stages, rule = pipeline.running, pipeline.rule
     texts = compared.reference, row.prediction or "", compared.normal_reference, compared.normal_prediction
-    if not compared.passed or texts[0] == texts[1] or not Screen(pipeline.running).suspects(*zip(texts)):
+    if not compared.passed or texts[0] == texts[1]:
         return None
-    return examine(pipeline.running, pipeline.rule, follow(pipeline.running, [(row, compared)])[0])
+    if compared.judgement and compared.judgement.doubt:
+        return Risk(compared.judgement.doubt, rule.name)
+    if rule.judge and all(stage.find_answer for stage in stages):
+        return None
+    if not Screen(stages).suspects(*zip(texts)):
+        return None
+    return examine(stages, rule, follow(stages, [(row, compared)])[0])

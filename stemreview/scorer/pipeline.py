@@ -1,5 +1,6 @@
 """A pipeline: the stages in running order and a match rule, as the app edits them and a config saves them."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -8,12 +9,15 @@ from functools import cached_property, lru_cache
 from stemreview.errors import StemreviewError
 from stemreview.scorer.batch import Batch, Comparison
 from stemreview.scorer.bulk import normalizer
-from stemreview.scorer.catalogue import CATALOGUE, PRESETS
+from stemreview.scorer.catalogue import CATALOGUE, PRESET_RULES, PRESETS, preset_stages
 from stemreview.scorer.custom import CustomStage, FunctionStage, build_stage
 from stemreview.scorer.row import Row, Side
 from stemreview.scorer.rules import DEFAULT_RULE, Rule, rule_named
 from stemreview.scorer.stage import Stage, Step
-from stemreview.scorer.steps import follow, raw_answer
+from stemreview.scorer.steps import follow, locate_answer, raw_answer
+
+BUILT_IN = "builtin:"
+"""Goes before the name of a built-in stage where a user's stage has that name."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ class Pipeline:
     match: str = DEFAULT_RULE
     custom: tuple[CustomStage, ...] = ()
     functions: tuple[FunctionStage, ...] = ()
+    tolerance: float | None = None
+    """The relative tolerance of the rule `answer`, in place of its rounding rule."""
     disabled: frozenset[str] = field(default=frozenset(), compare=False)
     """The stages that have failed on some text, which hints and suggestions do not try again."""
 
@@ -31,6 +37,8 @@ class Pipeline:
         object.__setattr__(self, "stages", tuple(self.stages))
         object.__setattr__(self, "custom", tuple(self.custom))
         rule_named(self.match)
+        if self.tolerance is not None:
+            object.__setattr__(self, "tolerance", _checked_tolerance(self.tolerance))
         if repeated := _repeated(tuple(definition.name for definition in self.custom)):
             raise StemreviewError(f"Two stages are named {repeated!r}. Give each its own name.")
         for name in (*self.stages, *self.available):
@@ -43,12 +51,13 @@ class Pipeline:
 
     def __reduce__(self) -> tuple[type["Pipeline"], tuple[object, ...]]:
         # The cached stages hold closures, which do not pickle.
-        return Pipeline, (self.stages, self.match, self.custom, self.functions)
+        return Pipeline, (self.stages, self.match, self.custom, self.functions, self.tolerance)
 
     @cached_property
     def _definitions(self) -> Mapping[str, Stage]:
-        custom = map(build_stage, (*self.custom, *self.functions))
-        return {**{stage.name: stage for stage in custom}, **CATALOGUE}
+        custom = {stage.name: stage for stage in map(build_stage, (*self.custom, *self.functions))}
+        built_in = (_renamed(stage) if name in custom else stage for name, stage in CATALOGUE.items())
+        return {**custom, **{stage.name: stage for stage in built_in}}
 
     @cached_property
     def running(self) -> tuple[Stage, ...]:
@@ -56,7 +65,12 @@ class Pipeline:
 
     @cached_property
     def rule(self) -> Rule:
-        return rule_named(self.match)
+        return rule_named(self.match, self.tolerance)
+
+    @cached_property
+    def finds_answers(self) -> bool:
+        """Whether a stage looks for the answer, and so may find none."""
+        return any(stage.find_answer for stage in self.running)
 
     @property
     def available(self) -> tuple[str, ...]:
@@ -92,6 +106,13 @@ class Pipeline:
         """These stages, in the order of `available`."""
         return replace(self, stages=tuple(sorted(dict.fromkeys(names), key=self._rank)))
 
+    def with_preset(self, name: str) -> "Pipeline":
+        """A preset's stages, and its match rule if it has one. Another preset's own rule is switched off."""
+        own = {definition.name for definition in self.custom}
+        stages = (BUILT_IN + stage if stage in own else stage for stage in preset_stages(name))
+        kept = DEFAULT_RULE if self.match in PRESET_RULES.values() else self.match
+        return self.with_stages(stages).with_match(PRESET_RULES.get(name, kept))
+
     def with_match(self, rule: str) -> "Pipeline":
         return replace(self, match=rule)
 
@@ -99,7 +120,7 @@ class Pipeline:
         return self.available.index(self.stage(name).name)
 
     def normalize(self, text: str, side: Side) -> str:
-        """The text after every stage, except those that remove a label, which need a row."""
+        """The text after every stage. With no row, a label stays and only a marked answer is found."""
         return normalizer(tuple(stage for stage in self.running if stage.acts_on(side)))([text])[0]
 
     def compare(self, row: Row) -> Comparison:
@@ -113,6 +134,11 @@ class Pipeline:
         extracts = any(stage.extracts for stage in self.running)
         return raw_answer(self.running, row, self.compare(row)) if extracts else row.prediction
 
+    def answer_span(self, row: Row) -> slice | None:
+        """Where the answer stands in the prediction. None if there is none, or it cannot be traced."""
+        found = locate_answer(self.running, row, self.compare(row))
+        return found if isinstance(found, slice) else None
+
     def steps(self, row: Row) -> list[Step]:
         """The closest reference and the prediction as they are written, and then after each stage."""
         return follow(self.running, [(row, self.compare(row))])[0]
@@ -122,6 +148,19 @@ class Pipeline:
 def _compare(pipeline: Pipeline, row: Row) -> Comparison:
     """The diff, the cause and the risk of the row on screen all ask for the same comparison."""
     return Batch.of([row]).compare(pipeline.running, pipeline.rule)[0]
+
+
+@lru_cache
+def _renamed(stage: Stage) -> Stage:
+    return replace(stage, name=BUILT_IN + stage.name)
+
+
+def _checked_tolerance(tolerance: object) -> float:
+    if isinstance(tolerance, bool) or not isinstance(tolerance, int | float) or not 0 <= tolerance < math.inf:
+        raise StemreviewError(
+            f"The tolerance is {tolerance!r}. Give a number from 0 up, such as 0.01 for 1%."
+        )
+    return float(tolerance)
 
 
 def _repeated(names: tuple[str, ...]) -> str | None:

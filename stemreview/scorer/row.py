@@ -15,6 +15,16 @@ def as_tuple(texts: Texts) -> tuple[str, ...]:
     return (texts,) if isinstance(texts, str) else texts
 
 
+class Question(NamedTuple):
+    """What an item asks, and the texts of its options A, B, C and so on. Neither is part of a key."""
+
+    text: str = ""
+    choices: tuple[str, ...] = ()
+
+
+NO_QUESTION = Question()
+
+
 class Row(NamedTuple):
     """The raw texts of one contestant, item and field.
 
@@ -28,3 +38,4 @@ class Row(NamedTuple):
     context: tuple[str, ...] = ()
     contestant: str = ""
     unparsed: bool = False
+    question: Question = NO_QUESTION

@@ -10,6 +10,8 @@ from functools import lru_cache, partial
 from typing import Literal
 
 from stemreview.errors import StemreviewError
+from stemreview.scorer.judgement import Judgement
+from stemreview.scorer.row import NO_QUESTION, Question
 
 # Han, kana and bopomofo are written without spaces, so each such character counts as a word.
 _UNSPACED = r"\u3005-\u3007\u3040-\u312f\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
@@ -30,6 +32,14 @@ class Rule:
     """Where in the prediction the rule finds the reference."""
     reason: str | None = None
     """What a `Score` says of a pass, where the summary does not stand on its own."""
+    judge: Callable[[str, str, Question], Judgement] | None = None
+    """For a rule that reads the question and gives its own reasons and doubts. It replaces `matches`."""
+    quick: "Rule | None" = None
+    """For a rule that may take seconds on a pair, a form of it that fails such pairs at once."""
+
+    @property
+    def is_slow(self) -> bool:
+        return self.quick is not None
 
     @property
     def is_loose(self) -> bool:
@@ -77,6 +87,30 @@ def _f1_rule(name: str) -> Rule:
     return Rule(name, summary, partial(_overlaps, threshold), looseness=6 - float(threshold))
 
 
+def _judge_answer(
+    tolerance: float | None, quick: bool, reference: str, answer: str, question: Question
+) -> Judgement:
+    # Imported here because it is slow to import, and most runs do not need it.
+    from stemreview.scorer.answers.kinds import judge
+    from stemreview.scorer.answers.matching import Matching
+
+    return judge(reference, answer, Matching(question, tolerance, quick))
+
+
+def _answer_rule(tolerance: float | None = None, *, quick: bool = False) -> Rule:
+    judge = partial(_judge_answer, tolerance, quick)
+    return Rule(
+        ANSWER_RULE,
+        "The answer has the same value, by the reference's kind",
+        lambda reference, answer: judge(reference, answer, NO_QUESTION).passed,
+        looseness=0.5,
+        judge=judge,
+        quick=None if quick else _answer_rule(tolerance, quick=True),
+    )
+
+
+ANSWER_RULE = "answer"
+
 _RULES = (
     Rule("exact", "The prediction equals the reference", operator.eq),
     Rule("contains", "The reference is inside the prediction", _contains, looseness=4),
@@ -89,13 +123,17 @@ _RULES = (
     ),
     Rule("prefix", "The prediction starts with the reference", _prefix, looseness=1, anchor="start"),
     Rule("suffix", "The prediction ends with the reference", _suffix, looseness=2, anchor="end"),
+    _answer_rule(),
 )
 
 DEFAULT_RULE = _RULES[0].name
 
 
 @lru_cache(maxsize=64)
-def rule_named(name: str) -> Rule:
+def rule_named(name: str, tolerance: float | None = None) -> Rule:
+    """Only the rule `answer` has a tolerance."""
+    if name == ANSWER_RULE and tolerance is not None:
+        return _answer_rule(tolerance)
     for rule in _RULES:
         if rule.name == name:
             return rule

@@ -1,26 +1,15 @@
 """The result of scoring one prediction."""
 
 from functools import cached_property
-from itertools import pairwise
 
-from stemreview.figures import counted, joined_with_and
 from stemreview.scorer.batch import Comparison, Comparisons
-from stemreview.scorer.causes import Cause, diagnose
+from stemreview.scorer.causes import cause_of
 from stemreview.scorer.findings import find_risk
 from stemreview.scorer.pipeline import Pipeline
+from stemreview.scorer.reasons import reason_for
 from stemreview.scorer.row import Row
-from stemreview.scorer.rules import DEFAULT_RULE, rule_named
-from stemreview.scorer.steps import follow, raw_answer
+from stemreview.scorer.steps import raw_answer
 
-_FAILS_BECAUSE = {
-    Cause.MISSING: "Nothing is left of the prediction after the stages.",
-    Cause.EXTRA_AFTER: "The prediction has extra text after the reference.",
-    Cause.EXTRA_BEFORE: "The prediction has extra text before the reference.",
-    Cause.EXTRA_BOTH: "The prediction has extra text before and after the reference.",
-    Cause.TRUNCATED: "The prediction is only a part of the reference.",
-    Cause.EDITED: "The prediction differs from the reference in {edits}.",
-    Cause.UNRELATED: "The prediction has little or nothing in common with the reference.",
-}
 _LONGEST_PRINTED = 60
 _ATTRIBUTES = ("passed", "answer", "reference", "reason", "cause", "risk")
 
@@ -46,25 +35,24 @@ class Score:
 
     @cached_property
     def answer(self) -> str | None:
-        """The raw text that was compared: the prediction, or the part that an extracting stage kept."""
+        """The raw text that was compared: the part of the prediction that the stages kept, if any."""
         return raw_answer(self._pipeline.running, *self._closest)
 
     @cached_property
     def reference(self) -> str | None:
         """The reference that matched or came closest, as it was given."""
-        return next(iter(self._closest[0].references), None)
+        row, compared = self._closest
+        return compared.reference if row.references else None
 
     @cached_property
     def reason(self) -> str:
         """One sentence for people to read. Its wording may change."""
-        row, compared = self._closest
-        return _passes_because(self._pipeline, row, compared) if self else _fails_because(row, compared)
+        return reason_for(self._pipeline, *self._closest)
 
     @cached_property
     def cause(self) -> str | None:
         """The kind of failure, such as `extra-after`. None for a pass."""
-        _, compared = self._closest
-        return None if self else diagnose(compared.normal_reference, compared.normal_prediction)[0].value
+        return None if self else cause_of(self._pipeline, *self._closest).value
 
     @cached_property
     def risk(self) -> str | None:
@@ -101,26 +89,3 @@ class Score:
 
 def _quoted(text: str | None) -> str:
     return repr(text if text is None or len(text) <= _LONGEST_PRINTED else text[:_LONGEST_PRINTED] + "…")
-
-
-def _passes_because(pipeline: Pipeline, row: Row, compared: Comparison) -> str:
-    """It names the stages that changed a text while the two still differed."""
-    [steps] = follow(pipeline.running, [(row, compared)])
-    changing = [
-        after.stage
-        for before, after in pairwise(steps)
-        if before.reference != before.prediction and before[1:] != after[1:]
-    ]
-    rule = rule_named(DEFAULT_RULE) if steps[-1].reference == steps[-1].prediction else pipeline.rule
-    return (rule.reason or rule.summary) + (f" after {joined_with_and(changing)}." if changing else ".")
-
-
-def _fails_because(row: Row, compared: Comparison) -> str:
-    if row.prediction is None:
-        return "There is no prediction."
-    if not row.references:
-        return "There is no reference."
-    if not row.prediction:
-        return "The prediction is empty."
-    cause, edits = diagnose(compared.normal_reference, compared.normal_prediction)
-    return _FAILS_BECAUSE[cause].format(edits=counted(edits, "character"))

@@ -1,20 +1,28 @@
 """The public scorer."""
 
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from stemreview.errors import StemreviewError
-from stemreview.scorer.arguments import as_column, as_labels, as_references, as_stage_list, as_text
+from stemreview.scorer.arguments import (
+    as_choices,
+    as_column,
+    as_labels,
+    as_references,
+    as_stage_list,
+    as_text,
+)
 from stemreview.scorer.batch import BATCH_ROWS, Batch, Memo
-from stemreview.scorer.catalogue import CATALOGUE, NO_STAGES, parse_stages, preset_stages
+from stemreview.scorer.catalogue import CATALOGUE, NO_STAGES, parse_stages
 from stemreview.scorer.custom import FunctionStage
 from stemreview.scorer.pipeline import Pipeline
-from stemreview.scorer.row import TEXT_FIELD
-from stemreview.scorer.rules import DEFAULT_RULE
+from stemreview.scorer.row import NO_QUESTION, TEXT_FIELD, Question
+from stemreview.scorer.rules import ANSWER_RULE
 from stemreview.scorer.score import Score
 from stemreview.scorer.stage import StageError
 
@@ -40,20 +48,29 @@ class Scorer:
         stages: str | Iterable[StageOrFunction] | None = None,
         preset: str | None = None,
         match: str | None = None,
+        tolerance: float | None = None,
     ) -> None:
-        """A list of stages runs as written, and may hold functions. A text is read as `--stages` is."""
+        """A list of stages runs as written, and may hold functions. A text is read as `--stages` is.
+
+        `tolerance` is relative, and replaces the rounding rule of the match rule `answer`.
+        """
         for name, value in (("preset", preset), ("match", match)):
             if not isinstance(value, str | None):
                 raise StemreviewError(f"`{name}` is of type {type(value).__name__}. Pass a name.")
         if stages is not None and preset is not None:
             raise StemreviewError("`stages` and `preset` both choose the stages. Pass only one.")
-        pipeline = Pipeline(match=match or DEFAULT_RULE)
+        pipeline = Pipeline()
         if preset is not None:
-            pipeline = pipeline.with_stages(preset_stages(preset))
+            pipeline = pipeline.with_preset(preset)
         elif isinstance(stages, str):
             pipeline = pipeline.with_stages(parse_stages(stages))
         elif stages is not None:
-            pipeline = _as_written(stages, pipeline.match)
+            pipeline = _as_written(stages)
+        pipeline = replace(pipeline, match=match or pipeline.match, tolerance=tolerance)
+        if tolerance is not None and pipeline.match != ANSWER_RULE:
+            raise StemreviewError(
+                f"The match rule {pipeline.match!r} has no tolerance. Pass preset='answer'."
+            )
         object.__setattr__(self, "_pipeline", pipeline)
 
     @classmethod
@@ -74,8 +91,13 @@ class Scorer:
     def match(self) -> str:
         return self._pipeline.match
 
+    @property
+    def tolerance(self) -> float | None:
+        return self._pipeline.tolerance
+
     def __repr__(self) -> str:
-        return f"Scorer(stages={list(self._pipeline.stages)}, match={self.match!r})"
+        tolerance = "" if self.tolerance is None else f", tolerance={self.tolerance}"
+        return f"Scorer(stages={list(self._pipeline.stages)}, match={self.match!r}{tolerance})"
 
     def __call__(
         self,
@@ -90,13 +112,18 @@ class Scorer:
         """Score one prediction against one reference or several. A missing prediction fails.
 
         `item` is the id that the stage `item-number` removes, and `field` the name that `field-label`
-        removes. No stage or rule reads `question` or `choices`.
+        removes. The preset `answer` reads `question`, and `choices`, the texts of the options in order.
         """
+        asked = NO_QUESTION
+        if question is not None or choices is not None:
+            asked = Question(as_text(question) or "", as_choices(choices))
         batch = Batch(
             [as_references(references)],
             [as_text(prediction)],
             [as_text(item) or ""],
             [as_text(field) or TEXT_FIELD],
+            (),
+            lambda _: asked,
         )
         pipeline = self._pipeline
         return Score(pipeline, batch.compare(pipeline.running, pipeline.rule), 0)
@@ -117,14 +144,14 @@ class Scorer:
         wanted = as_column(references, "references", as_references, size)
         items = as_labels(item, "item", size, "")
         fields = as_labels([field] * size if isinstance(field, str) else field, "field", size, TEXT_FIELD)
-        for name, column in (("question", question), ("choices", choices)):
-            if column is not None:
-                as_column(column, name, lambda value: value, size)
+        questions = as_labels(question, "question", size, "")
+        options = [()] * size if choices is None else as_column(choices, "choices", as_choices, size)
 
         pipeline, scores = self._pipeline, list[Score]()
         for start in range(0, size, BATCH_ROWS):
             rows = slice(start, start + BATCH_ROWS)
-            batch = Batch(wanted[rows], answers[rows], items[rows], fields[rows])
+            asked = partial(_question_at, questions[rows], options[rows])
+            batch = Batch(wanted[rows], answers[rows], items[rows], fields[rows], (), asked)
             try:
                 compared = batch.compare(pipeline.running, pipeline.rule, Memo())
             except StageError as error:
@@ -146,7 +173,11 @@ def scorer_for(pipeline: Pipeline) -> Scorer:
     return scorer
 
 
-def _as_written(stages: Iterable[StageOrFunction], match: str) -> Pipeline:
+def _question_at(texts: Sequence[str], choices: Sequence[tuple[str, ...]], index: int) -> Question:
+    return Question(texts[index], choices[index])
+
+
+def _as_written(stages: Iterable[StageOrFunction]) -> Pipeline:
     names: list[str] = []
     functions = []
     for stage in as_stage_list(stages):
@@ -155,7 +186,7 @@ def _as_written(stages: Iterable[StageOrFunction], match: str) -> Pipeline:
         else:
             names.append(_name_for(stage, taken=(*names, *CATALOGUE, NO_STAGES)))
             functions.append(FunctionStage(names[-1], stage))
-    return Pipeline(tuple(names), match, functions=tuple(functions))
+    return Pipeline(tuple(names), functions=tuple(functions))
 
 
 def _name_for(function: Callable[[str], str], taken: tuple[str, ...]) -> str:

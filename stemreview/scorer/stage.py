@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from stemreview.errors import StemreviewError
 from stemreview.scorer.extractors import after_label
+from stemreview.scorer.judgement import NoAnswer
 from stemreview.scorer.row import Row, Side
 
 
@@ -66,6 +67,8 @@ class Stage:
 
     find: Callable[[str], slice] | None = None
     """For an extractor, the part of a text that `apply` keeps."""
+    find_answer: Callable[[str, Row], slice | NoAnswer] | None = None
+    """For an extractor that reads a prediction with its row, and may find nothing. `find` reads the rest."""
     label: Literal["item", "field"] | None = None
     """For an extractor that removes the row's own id or field name. A row passes with or without that."""
     suits: Callable[[Step, Step], bool] | None = None
@@ -85,7 +88,12 @@ class Stage:
 
     @property
     def extracts(self) -> bool:
-        return bool(self.find or self.label)
+        return bool(self.find or self.needs_row)
+
+    @property
+    def needs_row(self) -> bool:
+        """Whether it needs the row to read a prediction."""
+        return bool(self.find_answer or self.label)
 
     @property
     def is_lossy(self) -> bool:
@@ -99,8 +107,11 @@ class Stage:
     def acts_on(self, side: Side) -> bool:
         return self.side in ("both", side)
 
-    def span(self, text: str, row: Row) -> slice:
-        """The part of a text that this extractor keeps."""
+    def span(self, text: str, row: Row, side: Side = "prediction") -> slice:
+        """The part of a text that this extractor keeps. It is empty where there is no answer."""
+        if self.find_answer and side == "prediction":
+            found = self.find_answer(text, row)
+            return slice(0, 0) if isinstance(found, NoAnswer) else found
         if self.find:
             return self.find(text)
         return slice(after_label(text, row.item if self.label == "item" else row.field), len(text))

@@ -2,9 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 
 from stemreview.scorer.batch import Comparison
 from stemreview.scorer.bulk import normalizer, one_by_one
+from stemreview.scorer.judgement import NoAnswer
 from stemreview.scorer.row import Row
 from stemreview.scorer.stage import Stage, Step
 
@@ -17,7 +19,7 @@ def follow(stages: Sequence[Stage], pairs: Sequence[tuple[Row, Comparison]]) -> 
     for stage in stages:
         if stage.acts_on("reference"):
             references = one_by_one([stage], references)
-        if stage.label:
+        if stage.needs_row:
             predictions = [
                 text if stage.name in compared.skipped else text[stage.span(text, row)]
                 for text, (row, compared) in zip(predictions, pairs, strict=True)
@@ -40,18 +42,30 @@ def follow(stages: Sequence[Stage], pairs: Sequence[tuple[Row, Comparison]]) -> 
 
 
 def raw_answer(stages: Sequence[Stage], row: Row, compared: Comparison) -> str | None:
-    """The part of the prediction that the extractors kept, as it was written.
-
-    Where that part cannot be traced back through an earlier stage, it is given as that stage left it.
-    """
+    """The part of the prediction that the extractors kept, as it was written. None if they found nothing."""
     if row.prediction is None or not any(stage.extracts for stage in stages):
         return row.prediction
+    found = locate_answer(stages, row, compared)
+    if isinstance(found, NoAnswer):
+        return None
+    return row.prediction[found] if isinstance(found, slice) else found
+
+
+def locate_answer(stages: Sequence[Stage], row: Row, compared: Comparison) -> slice | str | NoAnswer:
+    """Where the answer stands in the prediction.
+
+    Where it cannot be traced back through an earlier stage, it is given as the text that this stage left.
+    """
     texts = [step.prediction for step in follow(stages, [(row, compared)])[0]]
+    for stage, (before, after) in zip(stages, pairwise(texts), strict=True):
+        if stage.find_answer and before and not after:
+            found = stage.find_answer(before, row)
+            return found if isinstance(found, NoAnswer) else NoAnswer("The response gives no answer")
     changing = [index for index in range(len(stages)) if texts[index] != texts[index + 1]]
     while changing and not stages[changing[-1]].extracts:
         changing.pop()
     if not changing:
-        return texts[0]
+        return slice(0, len(texts[0]))
     span = slice(0, len(texts[changing[-1] + 1]))
     for index in reversed(changing):
         stage, before, kept = stages[index], texts[index], texts[index + 1][span]
@@ -60,7 +74,7 @@ def raw_answer(stages: Sequence[Stage], row: Row, compared: Comparison) -> str |
             span = slice(span.start + offset, span.stop + offset)
         elif stage.is_custom or stage.apply(before[(span := _span_before(stage, before, span))]) != kept:
             return kept
-    return texts[0][span]
+    return span
 
 
 def _span_before(stage: Stage, text: str, span: slice) -> slice:

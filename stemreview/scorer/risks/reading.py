@@ -55,13 +55,15 @@ def _doubts(stages: Sequence[Stage], rule: Rule, steps: Sequence[Step]) -> Itera
     cuts = [index for index, effect in enumerate(effects, 1) if _discards_on_purpose(*effect)]
     for start, end in pairwise([0, *cuts, len(steps)]):
         is_last = end == len(steps)
+        # A rule that judges by value names its own doubts, so only the stages are checked under it.
+        is_checked = is_last and not rule.judge
         if is_last or end - start > 1:
             written = _canonical(steps[start], partial)
-            yield from _hidden_notation(written, steps[start + 1 : end], partial, rule.name * is_last)
+            yield from _hidden_notation(written, steps[start + 1 : end], partial, rule.name * is_checked)
     for stage, before, after in effects:
         if stage.risk:
             yield stage.risk.find(Effect(before, after, written, partial)), [stage.name]
-    if partial:
+    if partial and not rule.judge:
         yield loose_match(written.reference, written.prediction, steps[-1].reference), [rule.name]
 
 

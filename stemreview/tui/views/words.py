@@ -16,6 +16,7 @@ _LABELS = {
 }
 CAUSES = {
     Cause.MISSING: "no output",
+    Cause.NO_ANSWER: "no answer",
     Cause.EXTRA_AFTER: "extra text after",
     Cause.EXTRA_BEFORE: "extra text before",
     Cause.EXTRA_BOTH: "extra text on both sides",

@@ -1,0 +1,14 @@
+"""Answers of one kind: choices."""
+
+from stemreview.scorer.answers.matching import Matching, shown
+from stemreview.scorer.judgement import Judgement
+from stemreview.scorer.row import Question
+
+
+def recognise(reference: str, question: Question) -> bool:
+    return False
+
+
+def judge(reference: str, answer: str, matching: Matching) -> Judgement:
+    same = reference.strip().casefold() == answer.strip().casefold()
+    return Judgement(same, f"{shown(answer)} {'equals' if same else 'is not'} {shown(reference)}")

@@ -1,0 +1,53 @@
+"""The kind of answer that a reference asks for, and the match rule `answer`, which goes by that kind."""
+
+from collections.abc import Callable, Mapping
+from enum import Enum, auto
+from functools import lru_cache
+
+from stemreview.scorer.answers import choices, dates, maths, numbers, structured, text, yes_no
+from stemreview.scorer.answers.matching import Matching, shown
+from stemreview.scorer.judgement import Judgement
+from stemreview.scorer.row import Question
+
+
+class Kind(Enum):
+    CHOICE = auto()
+    YES_NO = auto()
+    DATE = auto()
+    NUMBER = auto()
+    DATA = auto()
+    MATHS = auto()
+    TEXT = auto()
+
+
+_RECOGNISERS: Mapping[Kind, Callable[[str], bool]] = {
+    Kind.YES_NO: yes_no.recognise,
+    Kind.DATE: dates.recognise,
+    Kind.NUMBER: numbers.recognise,
+    Kind.DATA: structured.recognise,
+    Kind.MATHS: maths.recognise,
+}
+_JUDGES: Mapping[Kind, Callable[[str, str, Matching], Judgement]] = {
+    Kind.CHOICE: choices.judge,
+    Kind.YES_NO: yes_no.judge,
+    Kind.DATE: dates.judge,
+    Kind.NUMBER: numbers.judge,
+    Kind.DATA: structured.judge,
+    Kind.MATHS: maths.judge,
+    Kind.TEXT: text.judge,
+}
+
+
+@lru_cache(maxsize=1024)
+def kind_of(reference: str, question: Question) -> Kind:
+    if choices.recognise(reference, question):
+        return Kind.CHOICE
+    return next((kind for kind, recognise in _RECOGNISERS.items() if recognise(reference)), Kind.TEXT)
+
+
+def judge(reference: str, answer: str, matching: Matching) -> Judgement:
+    if reference == answer:
+        return Judgement(True, f"{shown(answer) or 'An empty answer'} equals the reference")
+    if not answer.strip() or not reference.strip():
+        return Judgement(False, f"The {'reference' if answer.strip() else 'answer'} is empty")
+    return _JUDGES[kind_of(reference, matching.question)](reference, answer, matching)
