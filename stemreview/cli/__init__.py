@@ -22,7 +22,7 @@ _COMMANDS = {
     "import": "importing",
     "export": "exporting",
     "check": "audit",
-    "suggest": "audit",
+    "suggest": "suggesting",
     "compare": "comparing",
     "agreement": "audit",
     "sample": "sampling",

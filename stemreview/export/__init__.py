@@ -4,7 +4,7 @@ from stemreview.export.agreement import agreement_parts
 from stemreview.export.destination import refuse_protected, refuse_wrong_kind
 from stemreview.export.formats import FORMATS, export, format_for
 from stemreview.export.job import Job
-from stemreview.export.reports import check_report, compare_report, row_entry, suggest_report
+from stemreview.export.reports import check_report, compare_report, row_entry
 from stemreview.export.rows import ExportedRow, batches
 from stemreview.export.scoreboard import (
     Json,
@@ -15,3 +15,4 @@ from stemreview.export.scoreboard import (
     provenance,
     score_table,
 )
+from stemreview.export.suggestions import suggest_report

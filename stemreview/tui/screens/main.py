@@ -15,7 +15,7 @@ from stemreview.store import Verdict
 from stemreview.tui import judging
 from stemreview.tui.keys import BY_NAME
 from stemreview.tui.lines import Line
-from stemreview.tui.screens import menus
+from stemreview.tui.screens import menus, suggestions
 from stemreview.tui.screens.compare import CompareScreen
 from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
 from stemreview.tui.screens.group import GroupPreview
@@ -188,7 +188,7 @@ class MainScreen(Surface):
         self.app.push_screen(PipelineScreen(self.session, self.press))
 
     def do_suggest(self) -> None:
-        menus.open_suggestions(self.app, self.session)
+        suggestions.open_suggestions(self.app, self.session)
 
     def do_save(self) -> None:
         self.session.say(f"Pipeline saved in {short(self.session.review.save_pipeline())}", "pass")

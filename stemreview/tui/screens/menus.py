@@ -1,4 +1,4 @@
-"""The menus and short flows that the main screen opens: filter, field, suggestions, agreement, export."""
+"""The menus and short flows that the main screen opens: filter, field, agreement, export."""
 
 import os
 from collections.abc import Callable
@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 from textual.app import App
 
-from stemreview.analysis import Advice, Agreement, Suggestion, measure_agreement, suggest
+from stemreview.analysis import Agreement, measure_agreement
 from stemreview.data import ALL_FIELDS
 from stemreview.errors import StemreviewError
 from stemreview.export import FORMATS, export, refuse_protected, refuse_wrong_kind
 from stemreview.figures import counted
-from stemreview.review import FILTERS, SAMPLE, Confusion
+from stemreview.review import FILTERS, SAMPLE
 from stemreview.tui.background import is_small, run_long_task
 from stemreview.tui.keys import DIGITS
 from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
@@ -63,7 +63,7 @@ def field_menu(session: Session) -> Menu:
     return Menu("Field", choices, [*fields, ALL_FIELDS].index(session.results.field))
 
 
-def _run(
+def run_task(
     app: App[Any], session: Session, waiting: Waiting, task: Callable[[], T], done: Callable[[T], None]
 ) -> None:
     def failed(error: StemreviewError | None) -> None:
@@ -75,44 +75,12 @@ def _run(
     run_long_task(app, waiting, task, done, failed, session)
 
 
-def _errors(counts: Suggestion | Confusion) -> str:
-    passes = counted(counts.false_pass, "false pass", "false passes")
-    return f"{passes}, {counted(counts.false_fail, 'false fail')}"
-
-
-def open_suggestions(app: App[Any], session: Session) -> None:
-    def choice(key: str, suggestion: Suggestion) -> Choice:
-        about = f"{_errors(suggestion)}; {suggestion.newly_passing:,} newly pass"
-        if suggestion.newly_failing:
-            about += f", {suggestion.newly_failing:,} newly fail"
-        change = f"Trying {suggestion.changes} (w saves, 0 goes back)"
-        return Choice(
-            key, suggestion.changes, about, partial(session.set_pipeline, suggestion.pipeline, change)
-        )
-
-    def show(advice: Advice) -> None:
-        if not advice.suggestions:
-            none_yet = "Suggestions come from verdicts. Judge some rows with m and a first."
-            session.say("No pipeline agrees better." if advice.judged else none_yet, "warn")
-            return
-        remark = f"Now: {_errors(advice.current)}, of {counted(advice.judged, 'verdict')}."
-        if advice.cross_validated:
-            remark += f" Cross-validated, the best gives {_errors(advice.cross_validated)}."
-        remark += " A key tries one; f n then lists the unreviewed rows that newly pass."
-        choices = list(map(choice, DIGITS, advice.suggestions))
-        app.push_screen(Menu("Pipelines that best agree with the verdicts", choices, remark=remark))
-
-    waiting = Waiting("Searching pipelines")
-    search = session.previewing()(partial(suggest, session.results, tick=waiting.tick))
-    _run(app, session, waiting, search, show)
-
-
 def open_agreement(app: App[Any], session: Session) -> None:
     def show(agreement: Agreement) -> None:
         app.push_screen(Page("Agreement", partial(agreement_page, agreement), "A"))
 
     measure = partial(measure_agreement, session.results, session.review.opinion)
-    _run(app, session, Waiting("Comparing"), measure, show)
+    run_task(app, session, Waiting("Comparing"), measure, show)
 
 
 def export_menu(app: App[Any], session: Session) -> Menu:
@@ -144,7 +112,7 @@ def export_menu(app: App[Any], session: Session) -> Menu:
             session.say(text, "warn" if warnings else "pass")
 
         task = partial(export, session.review, name, path, tick=waiting.tick, warn=warnings.append)
-        _run(app, session, waiting, task, report)
+        run_task(app, session, waiting, task, report)
 
     keyed = zip(DIGITS, FORMATS, strict=False)
     choices = [Choice(key, name, FORMATS[name].summary, partial(ask, name)) for key, name in keyed]
