@@ -14,7 +14,7 @@ from benchmarks import prose
 from benchmarks.process import apart
 from stemreview.data import compact_json
 from stemreview.data.dataset import Contestant
-from stemreview.scorer.causes import Cause
+from stemreview.scorer import Cause
 from stemreview.scorer.row import as_tuple
 from stemreview.store.events import Verdict
 

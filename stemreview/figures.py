@@ -12,6 +12,11 @@ def percent(share: float) -> str:
     return f"{tenths / 10:.1f}%"
 
 
+def error_percent(rate: float | None) -> str:
+    """Empty from 1,000% up, where a character error rate only says that the responses are long."""
+    return "" if rate is None or rate >= 10 else percent(rate)
+
+
 def percent_range(low: float, high: float) -> str:
     return f"{percent(low)[:-1]}–{percent(high)}"
 

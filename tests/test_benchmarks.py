@@ -8,7 +8,7 @@ from benchmarks.data import Scratch
 from benchmarks.figures import DisagreementError, Figure, check_counts
 from stemreview.opening import open_review
 from stemreview.project.request import Request
-from stemreview.scorer.causes import Cause
+from stemreview.scorer import Cause
 from tests.support import ROOT, SAMPLE
 
 MEASURES = {
@@ -68,7 +68,7 @@ def test_generated_data_is_seeded_and_like_an_exam(tmp_path, language):
     results = open_review(Request((data,))).results.finish()
     assert len(set(results.dataset.contestants[0].items.references["stem"])) == 400
     assert 0.7 < sum(results.tally(number).passed for number in results.numbers) / 2000 < 0.8
-    assert set(results.cause_counts(0)) == set(Cause)
+    assert set(results.cause_counts(0)) == set(Cause) - {Cause.NO_ANSWER}
     raw = results.under(results.pipeline.with_stages(())).finish()
     assert sum(raw.tally(number).passed for number in raw.numbers) / 2000 < 0.15
 

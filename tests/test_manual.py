@@ -16,8 +16,8 @@ from stemreview.export.formats import FORMATS
 from stemreview.project.config import Config, read_config
 from stemreview.readers.tools import READERS as TOOL_FORMATS
 from stemreview.review.filters import FILTERS
+from stemreview.scorer import Cause
 from stemreview.scorer.catalogue import CATALOGUE, PRESETS
-from stemreview.scorer.causes import Cause
 from stemreview.scorer.rules import MATCH_RULES
 from stemreview.tui.keys import SECTIONS
 from stemreview.tui.screens.menus import FILTER_KEYS

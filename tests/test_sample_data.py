@@ -9,7 +9,7 @@ import pytest
 from stemreview import Scorer
 from stemreview.data.dataset import Position
 from stemreview.readers import load
-from stemreview.scorer.causes import Cause
+from stemreview.scorer import Cause
 from stemreview.scorer.pipeline import Pipeline
 from tests.support import SAMPLE
 
@@ -66,7 +66,7 @@ def test_the_readme_states_the_scores(sample):
 
 def test_every_cause_occurs(sample):
     rows = [row(sample, name, item) for name in NAMES for item in ITEMS]
-    assert {cause(row) for row in rows if not DEFAULT.passes(row)} == set(Cause)
+    assert {cause(row) for row in rows if not DEFAULT.passes(row)} == set(Cause) - {Cause.NO_ANSWER}
 
 
 @pytest.mark.parametrize("stage", STAGES)

@@ -8,11 +8,11 @@ import click
 
 from stemreview.analysis import climb, if_toggled
 from stemreview.cli import options
-from stemreview.cli.output import show, show_json, show_table
+from stemreview.cli.output import say, show, show_json, show_table
 from stemreview.export import assumption, build_scoreboard, heading, provenance, score_table
 from stemreview.project import Request, Workspace
-from stemreview.review import Review, edit_counts, extra_text_counts
-from stemreview.scorer import MATCH_RULES, PRESETS, Cause, Pipeline
+from stemreview.review import Review, better_preset, edit_counts, extra_text_counts
+from stemreview.scorer import MATCH_RULES, PRESET_RULES, PRESETS, Cause, Pipeline
 
 _EDIT_GROUPS_SHOWN = 12
 
@@ -38,10 +38,15 @@ def print_scores(request: Request, *, by_score: bool = False, as_json: bool = Fa
     board = build_scoreboard(review, by_score=by_score)
     if as_json:
         show_json(board)
-        return
-    show(heading(review.results))
-    show_table(*score_table(board))
-    show(assumption(review))
+    else:
+        show(heading(review.results))
+        show_table(*score_table(board))
+        show(assumption(review))
+    if offer := better_preset(review):
+        say(
+            f"Note: --preset {offer.preset} finds the answer in each response, "
+            f"and would pass about {offer.share:.0%} of the rows."
+        )
 
 
 @options.command("stages", needs_paths=False)
@@ -68,8 +73,10 @@ def _show_catalogue(pipeline: Pipeline, as_json: bool) -> None:
         return
     show_table(["stage", "", "does"], ([name, "on" * on, does] for name, on, does in stages), left=(0, 1, 2))
     show()
-    presets = ([name, ",".join(names) or "none"] for name, names in PRESETS.items())
-    show_table(["preset", "stages"], presets, left=(0, 1))
+    presets = (
+        [name, ",".join(names) or "none", PRESET_RULES.get(name, "")] for name, names in PRESETS.items()
+    )
+    show_table(["preset", "stages", "match rule"], presets, left=(0, 1, 2))
     show()
     show_table(["match rule", "passes when"], MATCH_RULES.items(), left=(0, 1))
 
@@ -143,7 +150,8 @@ def causes_command(request: Request, edits: bool, as_json: bool) -> None:
         _show_edits(names, by_edits)
         return
     rows = []
-    for cause in Cause:
+    can_lack_answers = review.pipeline.finds_answers or review.pipeline.rule.judge
+    for cause in (cause for cause in Cause if can_lack_answers or cause is not Cause.NO_ANSWER):
         rows.append([cause.value, *_figures(counts.get(cause, 0) for counts in causes)])
         named = [by_cause.get(cause, Counter()) for by_cause in extras]
         for name in dict.fromkeys(name for counts in named for name in counts):

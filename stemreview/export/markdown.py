@@ -14,6 +14,7 @@ def write(job: Job, stream: BinaryIO) -> int:
     board = build_scoreboard(job.review)
     headings, rows = score_table(board)
     stages = ", ".join(map(_code, board["stages"])) or "none"
+    tolerance = f", tolerance {board['tolerance']:g}" if "tolerance" in board else ""
     names = [heading in ("contestant", "recorded") for heading in headings]
     lines = [
         _line(headings),
@@ -23,7 +24,7 @@ def write(job: Job, stream: BinaryIO) -> int:
             for row in rows
         ),
         "",
-        f"Field {_code(board['field'])}, stages {stages}, match {_code(board['match'])}. "
+        f"Field {_code(board['field'])}, stages {stages}, match {_code(board['match'])}{tolerance}. "
         f"stemreview {board['version']}, Unicode {board['unicode_version']}.",
         assumption(job.review),
         *(f"\nWarning: {_code(warning)}" for warning in board["warnings"]),

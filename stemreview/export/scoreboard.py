@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any, NamedTuple, NotRequired, TypeAlias, TypedDict
 
 from stemreview.analysis import wilson
-from stemreview.figures import count_range, percent, percent_range
+from stemreview.figures import count_range, error_percent, percent, percent_range
 from stemreview.review import Results, Review
 from stemreview.version import __version__
 
@@ -39,6 +39,7 @@ class Provenance(TypedDict):
     field: str
     stages: list[str]
     match: str
+    tolerance: NotRequired[float]
     version: str
     unicode_version: str
 
@@ -58,13 +59,16 @@ class Table(NamedTuple):
 
 def provenance(results: Results) -> Provenance:
     """What every report records, so that its figures can be reproduced."""
-    return {
+    found: Provenance = {
         "field": results.field,
         "stages": list(results.pipeline.stages),
         "match": results.pipeline.match,
         "version": __version__,
         "unicode_version": unicodedata.unidata_version,
     }
+    if results.pipeline.tolerance is not None:
+        found["tolerance"] = results.pipeline.tolerance
+    return found
 
 
 def build_scoreboard(review: Review, *, by_score: bool = False) -> Scoreboard:
@@ -119,7 +123,7 @@ def _cells(score: ContestantScore, *, several_sets: bool) -> dict[str, str]:
         "passed": f"{score['passed']:,}/{score['total']:,}",
         "score": percent(score["rate"]) if score["total"] else "",
         "95% interval": percent_range(*score["interval"]) if score["total"] else "",
-        "CER": "" if score["cer"] is None else percent(score["cer"]),
+        "CER": error_percent(score["cer"]),
         "after review": f"{count_range(after['passed'], after['passed'] + after['open'])}/{after['total']:,}",
         "risky": f"{score['risky']:,}" if score["risky"] else "",
         "unparsed": f"{score['unparsed']:,}" if score["unparsed"] else "",
@@ -131,8 +135,10 @@ def _cells(score: ContestantScore, *, several_sets: bool) -> dict[str, str]:
 
 
 def heading(results: Results) -> str:
-    stages = ",".join(results.pipeline.stages) or "none"
-    return f"field {results.field} · stages {stages} · match {results.pipeline.match}"
+    pipeline = results.pipeline
+    stages = ",".join(pipeline.stages) or "none"
+    tolerance = "" if pipeline.tolerance is None else f" · tolerance {pipeline.tolerance:g}"
+    return f"field {results.field} · stages {stages} · match {pipeline.match}{tolerance}"
 
 
 def assumption(review: Review) -> str:

@@ -7,6 +7,7 @@ from stemreview.review.groups import PASSES, RISKY_PASSES, Grouping, edit_counts
 from stemreview.review.history import describe_action, describe_rows, log_entries
 from stemreview.review.labels import DECIDING, MARKS, Label, Mark, caption, is_correct, label_of
 from stemreview.review.listing import Heading
+from stemreview.review.offer import Offer, better_preset
 from stemreview.review.opinion import ItemOpinion, Opinion
 from stemreview.review.recorded import RecordedScore
 from stemreview.review.results import Results

@@ -98,6 +98,8 @@ class Review:
     def warnings(self) -> list[str]:
         found = [*self.dataset.warnings, *self.workspace.warnings, *self.log.warnings]
         found += self.stage_failures.values()
+        if self.request.tolerance is not None and not self.pipeline.rule.judge:
+            found.append(f"The match rule {self.pipeline.match} ignores --tolerance. Add --preset answer.")
         found += self.opinion.warnings if self.opinion else ()
         contestants = enumerate(self.dataset.contestants)
         if lacking := [run.name for number, run in contestants if not self.results.fields_of(number)]:

@@ -1,12 +1,18 @@
 """How one prediction is scored against its references. It works on strings alone: no files, no terminal."""
 
-from stemreview.scorer.ablation import deciding_stages, would_pass_under, would_pass_with
+from stemreview.scorer.ablation import (
+    deciding_stages,
+    would_pass_under,
+    would_pass_with,
+    would_pass_with_preset,
+)
 from stemreview.scorer.batch import BATCH_ROWS, Batch, Comparison
 from stemreview.scorer.bulk import normalizer
 from stemreview.scorer.catalogue import (
     ANSWER_PRESET,
     CATALOGUE,
     COMMON_STAGES,
+    PRESET_RULES,
     PRESETS,
     WORD_STAGES,
     parse_stages,

@@ -1,45 +1,101 @@
-"""Which stages and match rules decide the outcome of one row."""
+"""Which stages, match rules and presets decide the outcome of one row.
 
+These are hints for the row on screen, so they use only the quick form of a slow rule.
+"""
+
+from stemreview.scorer.batch import Batch, Comparison
+from stemreview.scorer.catalogue import ANSWER_PRESET
+from stemreview.scorer.findings import find_risk
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
-from stemreview.scorer.rules import MATCH_RULES, rule_named
+from stemreview.scorer.rules import MATCH_RULES, Rule
+from stemreview.scorer.steps import follow
 from stemreview.scorer.trials import Trials
+
+# A reference this short turns up in other text by chance, and the longer that text, the likelier.
+_SHORT_REFERENCE = 20
+_LONG_PREDICTION = 300
 
 
 def would_pass_with(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
     """The stages that make a failing row pass when toggled alone, other than by destroying the text."""
-    if pipeline.passes(row):
+    compared = _compare(pipeline, row)
+    if compared.passed:
         return ()
-    flipping = _flipping(pipeline, row, pipeline.usable)
-    return tuple(name for name in flipping if _is_sensible(pipeline.toggled(name), name, row))
+    names = pipeline.usable
+    if _is_another_value(compared):
+        names = tuple(name for name in names if pipeline.stage(name).extracts)
+    return tuple(
+        name for name in _flipping(pipeline, row, names) if _is_sensible(pipeline.toggled(name), name, row)
+    )
 
 
 def would_pass_under(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
-    """The other match rules under which a failing row passes."""
-    if pipeline.passes(row):
+    """The other match rules under which a failing row passes, other than by chance."""
+    compared = _compare(pipeline, row)
+    if compared.passed or _is_another_value(compared):
         return ()
     trials = Trials([row])
-    return tuple(name for name in MATCH_RULES if any(trials.passed(pipeline.running, rule_named(name))))
+    rules = (_quick(pipeline.with_match(name)) for name in MATCH_RULES)
+    passing = [rule for rule in rules if any(trials.passed(pipeline.running, rule))]
+    return tuple(rule.name for rule in passing if _suits(rule, pipeline, row, compared))
+
+
+def would_pass_with_preset(pipeline: Pipeline, row: Row) -> str | None:
+    """The preset that finds the answer, if it makes a failing row pass and none of its parts is on."""
+    if pipeline.finds_answers or pipeline.rule.judge or _compare(pipeline, row).passed:
+        return None
+    return ANSWER_PRESET if _answer_passes(pipeline, row) else None
 
 
 def deciding_stages(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
     """The stages without any one of which a passing row fails."""
-    return _flipping(pipeline, row, pipeline.stages) if pipeline.passes(row) else ()
+    return _flipping(pipeline, row, pipeline.stages) if _compare(pipeline, row).passed else ()
+
+
+def _quick(pipeline: Pipeline) -> Rule:
+    return pipeline.rule.quick or pipeline.rule
+
+
+def _compare(pipeline: Pipeline, row: Row) -> Comparison:
+    if pipeline.rule.quick:
+        return Batch.of([row]).compare(pipeline.running, pipeline.rule.quick)[0]
+    return pipeline.compare(row)
+
+
+def _answer_passes(pipeline: Pipeline, row: Row) -> bool:
+    return _compare(pipeline.with_preset(ANSWER_PRESET), row).passed
+
+
+def _is_another_value(compared: Comparison) -> bool:
+    """The rule has read both values, and they differ. Only another extraction could rightly change that."""
+    return bool(compared.judgement and compared.judgement.cause)
 
 
 def _flipping(pipeline: Pipeline, row: Row, names: tuple[str, ...]) -> tuple[str, ...]:
-    trials = Trials([row])
-    outcome = trials.passed(pipeline.running, pipeline.rule)
-    return tuple(
-        name for name in names if trials.passed(pipeline.toggled(name).running, pipeline.rule) != outcome
-    )
+    trials, rule = Trials([row]), _quick(pipeline)
+    outcome = trials.passed(pipeline.running, rule)
+    return tuple(name for name in names if trials.passed(pipeline.toggled(name).running, rule) != outcome)
 
 
 def _is_sensible(toggled: Pipeline, name: str, row: Row) -> bool:
-    steps = toggled.steps(row)
+    compared = _compare(toggled, row)
+    [steps] = follow(toggled.running, [(row, compared)])
     if steps[0].reference.strip() and not steps[-1].reference.strip():
+        return False
+    if toggled.rule.judge and find_risk(toggled, row, compared):
         return False
     if name in toggled.stages and (suits := toggled.stage(name).suits):
         index = toggled.stages.index(name)
         return suits(steps[index], steps[index + 1])
     return True
+
+
+def _suits(rule: Rule, pipeline: Pipeline, row: Row, compared: Comparison) -> bool:
+    if rule.judge:
+        # Once `punct` has made 35 of 3.5, values can no longer be read.
+        return all(stage.extracts for stage in pipeline.running)
+    length = len(compared.normal_reference)
+    if not rule.is_loose or length > _SHORT_REFERENCE:
+        return True
+    return length > 1 and len(compared.normal_prediction) < _LONG_PREDICTION and _answer_passes(pipeline, row)

@@ -110,7 +110,12 @@ _STAGES = (
     _answer_stage(
         "final-answer", "Keep only the answer that it commits to", "final_answer", "reference_answer"
     ),
-    _extractor("boxed", "Keep only the inside of the last \\boxed{}", extractors.last_box),
+    _extractor(
+        "boxed",
+        "Keep only the inside of the last \\boxed{}",
+        extractors.last_box,
+        risk=stage_checks.BOX_IN_REASONING,
+    ),
     Stage(
         "nfkc",
         "Unify full-width and other variant forms",

@@ -26,7 +26,7 @@ def describe_extra(pipeline: Pipeline, row: Row, other_fields: Mapping[str, tupl
     compared = pipeline.compare(row)
     reference, prediction = compared.normal_reference, compared.normal_prediction
     cause, _ = diagnose(reference, prediction)
-    if compared.passed or cause not in EXTRA_CAUSES:
+    if compared.passed or compared.judgement or cause not in EXTRA_CAUSES:
         return None
     split = prediction.rpartition if cause is Cause.EXTRA_BEFORE else prediction.partition
     before, _, after = split(reference)

@@ -61,7 +61,7 @@ class BatchScorer:
         return Findings(causes, risky_rows, edits, sum(map(len, normal_references)))
 
     def _explain_answers(self, compared: Comparisons) -> Findings:
-        """Row by row, which costs little beside finding the answers. Characters say nothing of these rows."""
+        """Row by row, which costs little beside finding the answers."""
         causes, risky = {}, []
         for index, passed in enumerate(compared.passed):
             row, comparison = compared.closest(index)
@@ -69,7 +69,11 @@ class BatchScorer:
                 causes[index] = cause_of(self._pipeline, row, comparison)
             elif find_risk(self._pipeline, row, comparison):
                 risky.append(index)
-        return Findings(causes, risky, 0, 0)
+        if self._pipeline.rule.judge:
+            # Character edits say nothing about answers that are compared by value.
+            return Findings(causes, risky, 0, 0)
+        _, references, predictions = compared.columns()
+        return Findings(causes, risky, sum(map(distance, references, predictions)), sum(map(len, references)))
 
     def _are_risky(self, pairs: list[tuple[Row, Comparison]]) -> list[bool]:
         stages = self._pipeline.running

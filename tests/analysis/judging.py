@@ -10,7 +10,7 @@ from stemreview.review.marks import Marks
 from stemreview.review.outcomes import OutcomeCache
 from stemreview.review.results import Results
 from stemreview.review.review import Ruling
-from stemreview.scorer.causes import Cause
+from stemreview.scorer import Cause
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.store.actions import Action, Decision
 from stemreview.store.events import Verdict

@@ -4,7 +4,7 @@ from tests.cli.running import run, run_json
 from tests.support import SAMPLE, acceptance
 
 ORDER = (
-    "item-number field-label boxed nfkc invisible accents last-number numbers lower trim "
+    "reasoning run-on item-number field-label final-answer boxed nfkc invisible accents last-number numbers lower trim "
     "punct ascii-punct cmrc-punct basic-only articles collapse space simplified"
 )
 

@@ -52,7 +52,7 @@ def test_outcomes_agree_with_the_plain_definition_and_the_public_scorer(data, pi
             sum(Levenshtein.distance(*pair) for pair in pairs),
             sum(len(pair[0]) for pair in pairs),
         )
-        assert outcomes.characters(contestant) == (edits, length)
+        assert outcomes.characters(contestant) == ((0, 0) if pipeline.rule.judge else (edits, length))
 
 
 def test_a_question_about_a_row_scores_only_its_block_and_references_are_normalized_once():

@@ -6,7 +6,7 @@ from stemreview.scorer import MATCH_RULES, MappingStage, Pipeline, RegexStage, R
 
 PIECES = [
     *"aAb1. ,\n\0\1Σσς'İßｶﾞ가각\u1100\u1161\u11a8\u0301\u0323\u0338=é後后，。\u3000\u200b\ud800\udfff‾㎏①…😀",
-    *("the", "an ", "1.", "2、", "text:", "1,000", ".50", "\\boxed{", "}"),
+    *("the", "an ", "1.", "2、", "text:", "1,000", ".50", "\\boxed{", "}", "<think>", "</think>", "Answer: "),
 ]
 CUSTOM = (
     RegexStage("cut", r"\..*", side="reference"),

@@ -88,7 +88,7 @@ def test_a_long_text_is_normalized_like_a_short_one():
 
 def test_a_toggle_inserts_at_the_catalogues_place():
     pipeline = Pipeline(custom=(CUT,))
-    assert pipeline.available[:2] == ("cut", "item-number")
+    assert pipeline.available[:2] == ("cut", "reasoning")
     assert pipeline.toggled("numbers").toggled("cut").stages == (
         "cut",
         "nfkc",
@@ -117,7 +117,7 @@ def test_a_used_pipeline_can_be_sent_to_another_process():
     ("build", "message"),
     [
         (lambda: Pipeline(("lowr",)), "Did you mean 'lower'"),
-        (lambda: Pipeline().toggled("zzz"), "The stages are: item-number"),
+        (lambda: Pipeline().toggled("zzz"), "The stages are: reasoning"),
         (lambda: Pipeline().with_stages(["squad"]), "It is a preset"),
         (lambda: Pipeline(("lower", "lower")), "listed twice"),
         (lambda: Pipeline(match="fuzzy"), "no match rule"),

@@ -64,7 +64,14 @@ def test_what_each_stage_does(name, text, expected):
 
 
 def test_the_catalogue_keeps_its_order():
-    assert list(CATALOGUE) == ["item-number", "field-label", *BEHAVIOUR]
+    assert list(CATALOGUE) == [
+        "reasoning",
+        "run-on",
+        "item-number",
+        "field-label",
+        "final-answer",
+        *BEHAVIOUR,
+    ]
     for stages in PRESETS.values():
         assert Pipeline().with_stages(stages).stages == stages
 

@@ -63,6 +63,7 @@ def _command(review: Review, only: str, *, with_config: bool) -> Iterator[str]:
         ("--field", review.results.field),
         ("--config", _CONFIG) if with_config else ("--stages", stages),
         ("--match", pipeline.match),
+        ("--tolerance", pipeline.tolerance),
         ("--annotations", short(review.log.folder)),
         *reading_flags(replace(reading, references=reading.references and short(reading.references))),
         ("--opinion", opinion and opinion.source),

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import partial
 
-from stemreview.scorer.extractors import last_number
+from stemreview.scorer.extractors import last_box, last_number
 from stemreview.scorer.rewrites import is_basic, opencc_converters
 from stemreview.scorer.risks.notation import against, differs, numbers
 from stemreview.scorer.risks.spelling import canonicalize
@@ -241,4 +242,24 @@ def _last_term(text: str) -> str:
     return "" if term.lstrip("-") == number.lstrip("-.") else term
 
 
-BEYOND_LAST_NUMBER = RiskCheck(_beyond_last_number, _has_digit)
+_THINK_TAG = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
+
+
+def _inside_reasoning(find: Callable[[str], slice], effect: Effect) -> Doubt | None:
+    """What the extractor kept stands before a closing tag, or after an opening one that never closes."""
+    response = effect.before.prediction
+    span = find(response)
+    tags = list(_THINK_TAG.finditer(response))
+    earlier = [tag[1] for tag in tags if tag.start() < span.start]
+    later = [tag[1] for tag in tags if tag.start() >= span.stop]
+    if later[:1] == ["/"] or earlier[-1:] == [""]:
+        return Doubt("the answer is inside the reasoning", response[span])
+    return None
+
+
+BOX_IN_REASONING = RiskCheck(
+    partial(_inside_reasoning, last_box), lambda _, prediction: _THINK_TAG.search(prediction)
+)
+BEYOND_LAST_NUMBER = RiskCheck(
+    lambda effect: _beyond_last_number(effect) or _inside_reasoning(last_number, effect), _has_digit
+)
