@@ -12,7 +12,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import commands, screen
+from benchmarks import answers, commands, screen
 from benchmarks.data import Scratch
 from benchmarks.figures import HEADINGS, DisagreementError, Figure, Plan, table_line
 from benchmarks.process import ROOT
@@ -27,6 +27,8 @@ MEASURES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
     "long-texts": screen.long_texts,
     "opening": screen.opening,
     "scaling": commands.scaling,
+    "accuracy": answers.accuracy,
+    "answer-speed": answers.speed,
 }
 
 
@@ -36,6 +38,9 @@ MEASURES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
 @click.option("--language", type=click.Choice(list(LANGUAGES), case_sensitive=False), multiple=True)
 @click.option("--tile", type=click.Path(exists=True, path_type=Path), help="Also score this data, repeated.")
 @click.option("--tile-rows", type=click.IntRange(min=400), default=200_000, help="Rows to repeat it to.")
+@click.option(
+    "--answers", "labelled", type=click.Path(exists=True, path_type=Path), help="Folder of labelled answers."
+)
 @click.option("--repeat", type=click.IntRange(min=1), default=1, help="Runs of each whole process.")
 @click.option("--keys", type=click.IntRange(min=1), default=60, help="Presses for each latency.")
 @click.option(
@@ -56,6 +61,7 @@ def main(
     language: tuple[str, ...],
     tile: Path | None,
     tile_rows: int,
+    labelled: Path | None,
     repeat: int,
     keys: int,
     scratch: Path,
@@ -66,7 +72,17 @@ def main(
     sys.setswitchinterval(0.0002)
     # Installing compiles a package, as it did the baselines' libraries.
     compileall.compile_dir(ROOT / "stemreview", quiet=1)
-    plan = Plan(Scratch(scratch.resolve()), rows, language or tuple(LANGUAGES), tile, tile_rows, repeat, keys)
+    languages = language or tuple(LANGUAGES)
+    plan = Plan(
+        Scratch(scratch.resolve()),
+        rows,
+        languages,
+        tile,
+        tile_rows,
+        repeat,
+        keys,
+        labelled and labelled.resolve(),
+    )
     start, loads, figures, sections = time.monotonic(), [os.getloadavg()[0]], [], {}
     for name in only or MEASURES:
         lines = [table_line(HEADINGS), table_line(["---"] * len(HEADINGS))]

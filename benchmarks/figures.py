@@ -19,6 +19,7 @@ class Plan:
     tile_rows: int
     repeat: int
     keys: int
+    answers: Path | None = None
 
     def data(self, language: str, rows: int | None = None) -> Path:
         return self.scratch.generated(language, rows or self.rows)
@@ -71,6 +72,23 @@ class Figure:
         if self.unit == "bytes":
             return f"{value / 1e6:,.0f} MB"
         return f"{value:.2f} s" if value >= 1 else f"{value * 1000:.1f} ms"
+
+
+@dataclass(frozen=True)
+class Share(Figure):
+    """Two percentages. The target is for stemreview's own, and the ratio is the difference in points."""
+
+    @property
+    def ratio(self) -> float:
+        return round(self.measured, 1)
+
+    def cells(self) -> list[str]:
+        cells = super().cells()
+        cells[HEADINGS.index("ratio")] = f"{self.ratio - round(self.baseline, 1):+.1f} points"
+        return cells
+
+    def _amount(self, value: float) -> str:
+        return f"{value:.1f}%"
 
 
 HEADINGS = ("measure", "data", "stemreview", "baseline", "ratio", "target", "result")

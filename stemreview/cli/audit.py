@@ -7,11 +7,13 @@ from dataclasses import asdict
 from stemreview.analysis import measure_agreement
 from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, show_table, warn
-from stemreview.cli.pointers import command_line, excerpts, show_rest
+from stemreview.cli.pointers import command_line, excerpts, show_answer, show_rest
 from stemreview.export import Json, agreement_parts, check_report, heading, provenance
 from stemreview.figures import counted
 from stemreview.project import Request
+from stemreview.review import Review
 
+_ERRORS = {True: "false pass", False: "false fail"}
 _NO_VERDICT = "there is no verdict to check against."
 
 
@@ -35,29 +37,34 @@ def check_command(request: Request, max_errors: int, limit: int, as_json: bool) 
         show_json(report)
     else:
         show(heading(review.results))
-        _show_check(request, report, limit)
+        _show_check(review, report, limit)
     sys.exit(0 if report["ok"] else 1)
 
 
-def _show_check(request: Request, report: Json, limit: int) -> None:
+def _show_check(review: Review, report: Json, limit: int) -> None:
     counts = {name: report[name] for name in ("true_pass", "false_pass", "false_fail", "true_fail")}
     errors, total = report["false_pass"] + report["false_fail"], sum(counts.values())
     show_table([name.replace("_", " ") for name in counts], [[f"{n:,}" for n in counts.values()]], left=())
     if report["contradictions"]:
         show()
-        columns = ("contestant", "item", "field")
-        rows = (
-            ["false pass" if row["passed"] else "false fail", *(row[key] for key in columns), *excerpts(row)]
-            for row in report["contradictions"]
-        )
-        show_table(["error", *columns, "reference", "prediction"], rows, left=range(6))
+        _show_contradictions(review, report["contradictions"])
         show_rest(errors, limit)
     allowed = f" ({report['max_errors']:,} allowed)" if errors or report["max_errors"] else ""
     outcome = f"the pipeline contradicts {errors:,} of {counted(total, 'verdict')}{allowed}."
     show()
     show(("Passed: " if report["ok"] else "Failed: ") + (outcome if total else _NO_VERDICT))
     if total and not report["ok"]:
-        say(f"To look for a better pipeline: {command_line(request, 'suggest')}")
+        say(f"To look for a better pipeline: {command_line(review.request, 'suggest')}")
+
+
+def _show_contradictions(review: Review, entries: list[Json]) -> None:
+    if review.pipeline.compares_answers:
+        for entry in entries:
+            show_answer(f"{_ERRORS[entry['passed']]}, {entry['contestant']} ", entry)
+        return
+    columns = ("contestant", "item", "field")
+    rows = ([_ERRORS[row["passed"]], *(row[key] for key in columns), *excerpts(row)] for row in entries)
+    show_table(["error", *columns, "reference", "prediction"], rows, left=range(6))
 
 
 @options.command("agreement", opinion=True)

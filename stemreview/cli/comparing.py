@@ -1,5 +1,6 @@
 """`compare`: contestants side by side, and the grid of items."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
 import click
@@ -7,7 +8,7 @@ import click
 from stemreview.analysis import compare_pair, grid_row
 from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
-from stemreview.cli.pointers import excerpt, excerpts, show_rest
+from stemreview.cli.pointers import excerpt, excerpts, show_answer, show_rest, whole_references
 from stemreview.data import Position
 from stemreview.export import Json, compare_report, heading, row_entry
 from stemreview.figures import counted, percent
@@ -51,7 +52,7 @@ def compare_command(
         _show_pairs(pairs)
     if adjudicated:
         show("A row with no deciding verdict counts as its outcome says.")
-    _show_failed_by_all(report["failed_by_all"], limit)
+    _show_failed_by_all(report["failed_by_all"], limit, whole=results.pipeline.compares_answers)
 
 
 def _show_pairs(pairs: list[Json]) -> None:
@@ -81,9 +82,17 @@ def _show_pair(results: Results, pair: Json, adjudicated: bool, limit: int) -> N
             show()
             show(f"Only {results.names[winner]} is right:")
             wrong = (_wrong_row(results, first, item, loser, adjudicated) for item in items[:limit])
-            lines = ([row["item"], row["field"], *excerpts(row)] for row in wrong)
-            show_table(["item", "field", "reference", results.names[loser]], lines, left=range(4))
+            _show_wrong_rows(results, results.names[loser], wrong)
             show_rest(len(items), limit)
+
+
+def _show_wrong_rows(results: Results, loser: str, entries: Iterable[Json]) -> None:
+    if results.pipeline.compares_answers:
+        for entry in entries:
+            show_answer(f"{loser} ", entry)
+    else:
+        rows = ([row["item"], row["field"], *excerpts(row)] for row in entries)
+        show_table(["item", "field", "reference", loser], rows, left=range(4))
 
 
 def _wrong_row(results: Results, first: int, item: int, loser: int, adjudicated: bool) -> Json:
@@ -104,13 +113,18 @@ def _show_grid(results: Results, grid: list[Json], adjudicated: bool) -> None:
     show(f"A sign for each field ({', '.join(results.dataset.fields)}): ✓ right, ✗ wrong, · {absent}.")
 
 
-def _show_failed_by_all(entries: list[Json], limit: int) -> None:
+def _show_failed_by_all(entries: list[Json], limit: int, *, whole: bool) -> None:
     if entries:
         show()
         show(f"Possible bad references: every contestant fails {counted(len(entries), 'row')}.")
     if entries[:limit]:
         rows = (
-            [row["item"], row["field"], excerpt(" | ".join(row["references"]))] for row in entries[:limit]
+            [
+                row["item"],
+                row["field"],
+                whole_references(row) if whole else excerpt(" | ".join(row["references"])),
+            ]
+            for row in entries[:limit]
         )
         show_table(["item", "field", "reference"], rows, left=range(3))
         show_rest(len(entries), limit)

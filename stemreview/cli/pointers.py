@@ -6,12 +6,14 @@ from itertools import chain
 from rapidfuzz.distance import Prefix
 
 from stemreview.cli.output import show
-from stemreview.diff import fit, width
+from stemreview.diff import fit, one_line, width
 from stemreview.export import Json
 from stemreview.project import Request, reading_flags
+from stemreview.scorer import TEXT_FIELD
 
 _EXCERPT_CELLS = 36
 _LEAD_IN = 6
+_LONGEST_WHOLE = 300
 
 
 def excerpts(entry: Json) -> list[str]:
@@ -26,6 +28,23 @@ def excerpts(entry: Json) -> list[str]:
 
 def excerpt(text: str) -> str:
     return fit(text, _EXCERPT_CELLS).rstrip()
+
+
+def whole_references(entry: Json) -> str:
+    """Only a text as long as a worked solution is cut. Its end is kept, since the answer stands there."""
+    return " | ".join(map(_end_of, entry["references"]))
+
+
+def _end_of(text: str) -> str:
+    return one_line(text if len(text) <= _LONGEST_WHOLE else "…" + text[-_LONGEST_WHOLE:])
+
+
+def show_answer(title: str, entry: Json) -> None:
+    """A row whose answer was found in a longer response, or compared by value."""
+    field = "" if entry["field"] == TEXT_FIELD else f" {entry['field']}"
+    show(one_line(f"{title}#{entry['item']}{field}: {entry['reason']}"))
+    show(f"  reference  {whole_references(entry)}")
+    show(f"  answer     {'(none)' if entry['answer'] is None else _end_of(entry['answer'])}")
 
 
 def show_rest(count: int, limit: int) -> None:

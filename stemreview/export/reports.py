@@ -11,6 +11,7 @@ from stemreview.errors import StemreviewError
 from stemreview.export.scoreboard import Json, provenance
 from stemreview.files import short
 from stemreview.review import Results, Review
+from stemreview.scorer import reason_for
 
 
 def _item_name(items: Items, index: int) -> str:
@@ -22,16 +23,21 @@ def _item_name(items: Items, index: int) -> str:
     return f"{item}@{bisect(repeats, index)}" if len(repeats) > 1 else item
 
 
+def _named(results: Results, at: Position) -> Json:
+    item = _item_name(results.dataset.contestants[at.contestant].items, at.item)
+    return {"item": item, "field": at.field, "references": list(results.dataset.row(at).references)}
+
+
 def row_entry(results: Results, at: Position) -> Json:
     """A row as the JSON lists it, named in a way that can be typed back."""
     row = results.dataset.row(at)
     return {
         "contestant": row.contestant,
-        "item": _item_name(results.dataset.contestants[at.contestant].items, at.item),
-        "field": row.field,
-        "references": list(row.references),
+        **_named(results, at),
         "prediction": row.prediction,
         "passed": results.passes(at),
+        "answer": results.pipeline.answer(row),
+        "reason": reason_for(results.pipeline, row),
     }
 
 
@@ -117,8 +123,7 @@ def _failed_by_all(results: Results, chosen: Sequence[int]) -> list[Json]:
     for items, number in {results.dataset.contestants[number].items: number for number in chosen}.items():
         for at in failed_by_all(results, number):
             found.setdefault((items.ids[at.item], at.field, items.references[at.field][at.item]), at)
-    entries = (row_entry(results, at) for at in found.values())
-    return [{key: entry[key] for key in ("item", "field", "references")} for entry in entries]
+    return [_named(results, at) for at in found.values()]
 
 
 def _grid(results: Results, chosen: Sequence[int], adjudicated: bool) -> Iterator[Json]:

@@ -34,15 +34,15 @@ class Pipeline:
     """The stages that have failed on some text, which hints and suggestions do not try again."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "stages", tuple(self.stages))
         object.__setattr__(self, "custom", tuple(self.custom))
         rule_named(self.match)
         if self.tolerance is not None:
             object.__setattr__(self, "tolerance", _checked_tolerance(self.tolerance))
         if repeated := _repeated(tuple(definition.name for definition in self.custom)):
             raise StemreviewError(f"Two stages are named {repeated!r}. Give each its own name.")
-        for name in (*self.stages, *self.available):
-            self.stage(name)
+        for definition in self.custom:
+            build_stage(definition)
+        object.__setattr__(self, "stages", tuple(self.stage(name).name for name in self.stages))
         if repeated := _repeated(self.stages):
             raise StemreviewError(f"The stage {repeated!r} is listed twice. List it once.")
         for stage in self.running:
@@ -72,6 +72,11 @@ class Pipeline:
         """Whether a stage looks for the answer, and so may find none."""
         return any(stage.find_answer for stage in self.running)
 
+    @cached_property
+    def compares_answers(self) -> bool:
+        """Whether people need to see the answer and the reason, more than the response and its edits."""
+        return bool(self.rule.judge) or any(stage.find or stage.find_answer for stage in self.running)
+
     @property
     def available(self) -> tuple[str, ...]:
         """The custom stages and then the built-in ones, which is the order that `with_stages` gives."""
@@ -84,9 +89,9 @@ class Pipeline:
         return tuple(name for name in installed if name not in self.disabled)
 
     def stage(self, name: str) -> Stage:
-        if name not in self._definitions:
-            raise StemreviewError(_unknown_stage(name, self.available))
-        return self._definitions[name]
+        if found := self._definitions.get(name) or CATALOGUE.get(name.removeprefix(BUILT_IN)):
+            return found
+        raise StemreviewError(_unknown_stage(name, self.available))
 
     def summary(self, name: str) -> str:
         return self.stage(name).summary

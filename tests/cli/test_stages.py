@@ -4,8 +4,9 @@ from tests.cli.running import run, run_json
 from tests.support import SAMPLE, acceptance
 
 ORDER = (
-    "reasoning run-on item-number field-label final-answer boxed nfkc invisible accents last-number numbers lower trim "
-    "punct ascii-punct cmrc-punct basic-only articles collapse space simplified"
+    "reasoning run-on item-number field-label final-answer boxed nfkc invisible accents "
+    "last-number numbers lower trim punct ascii-punct cmrc-punct "
+    "basic-only articles collapse space simplified"
 )
 
 

@@ -63,6 +63,7 @@ def gather(job: Job) -> Json:
         "item_sets": item_sets,
         "lines": [line for item_set in item_sets for line in item_set],
         "steps": steps,
+        "compares_answers": results.pipeline.compares_answers,
         "causes": [cause for cause in Cause if any(cause in line.causes for line in lines)],
         "labels": results.label_counts(),
         "agreement": measure_agreement(results, review.opinion),

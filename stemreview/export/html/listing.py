@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from stemreview.data import Position
@@ -12,7 +13,7 @@ from stemreview.export.job import EVERY_ROW, Job
 from stemreview.export.scoreboard import Json
 from stemreview.figures import counted
 from stemreview.review import Grouping, Mark, group_of
-from stemreview.scorer import Cause, would_pass_with
+from stemreview.scorer import Cause, Pipeline, Row, reason_for, would_pass_with, would_pass_with_preset
 
 MOST_LISTED = 1000
 _LONGEST_RUN = 1200
@@ -78,8 +79,7 @@ def _entry(job: Job, at: Position) -> Json:
     job.tick()
     results, opinion = job.review.results, job.review.opinion
     pipeline, row, risk = results.pipeline, results.dataset.row(at), results.risk(at)
-    contestant, diff = results.dataset.contestants[at.contestant], diff_row(pipeline, row)
-    closest = "".join(span.text for span in diff.reference)
+    contestant, closest = results.dataset.contestants[at.contestant], pipeline.compare(row).reference
     others = [reference for reference in row.references if reference != closest]
     return {
         "contestant": at.contestant,
@@ -90,18 +90,52 @@ def _entry(job: Job, at: Position) -> Json:
         "group": str(group_of(results, Grouping.CAUSE, at)),
         "label": results.label(at),
         "standing": results.marks.standing(at),
-        "reference": _pieces(diff.reference) if row.references else None,
-        "prediction": None if row.prediction is None else _pieces(diff.prediction),
+        **(_answer if pipeline.compares_answers else _differences)(pipeline, row),
         "other_references": list(map(_plain, others[:_MOST_REFERENCES])),
         "references_left_out": len(others[_MOST_REFERENCES:]),
         "context": _plain("\n\n".join([*contestant.inputs_of(at.item).values(), *row.context])),
         "extra_text": results.extra_text(at),
         "risk": one_line(str(risk)) if risk else None,
         "unparsed": row.unparsed,
-        "remarks": diff.remarks,
-        "cut_short": diff.cut_short,
+        "choices": [
+            _plain(f"{letter}. {text}")
+            for letter, text in zip(ascii_uppercase, row.question.choices, strict=False)
+        ],
+        "would_pass_with_preset": would_pass_with_preset(pipeline, row),
         "would_pass_with": [(name, name in pipeline.stages) for name in would_pass_with(pipeline, row)],
         "opinion": opinion.on(at) if opinion else None,
+    }
+
+
+def _differences(pipeline: Pipeline, row: Row) -> Json:
+    diff = diff_row(pipeline, row)
+    return {
+        "reference": _pieces(diff.reference) if row.references else None,
+        "prediction": None if row.prediction is None else _pieces(diff.prediction),
+        "reason": None,
+        "remarks": diff.remarks,
+        "cut_short": diff.cut_short,
+    }
+
+
+def _answer(pipeline: Pipeline, row: Row) -> Json:
+    """The whole reference, the answer, and the response with the answer marked, if it holds more."""
+    answer, response = pipeline.answer(row), row.prediction or ""
+    if span := pipeline.answer_span(row):
+        marked = [
+            piece._replace(tone="found") if piece.tone == "equal" else piece
+            for piece in _plain(response[span])
+        ]
+        pieces = [*_plain(response[: span.start]), *marked, *_plain(response[span.stop :])]
+    else:
+        pieces = _plain(response)
+    return {
+        "reference": _plain(pipeline.compare(row).reference) if row.references else None,
+        "answer": None if answer is None else _plain(answer),
+        "response": pieces if answer != response else [],
+        "reason": reason_for(pipeline, row),
+        "remarks": (),
+        "cut_short": False,
     }
 
 
