@@ -7,6 +7,7 @@ from stemreview.data.dataset import (
     Dataset,
     Items,
     Position,
+    Questions,
     Recipe,
     Recorded,
 )

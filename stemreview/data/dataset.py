@@ -127,6 +127,17 @@ class Items:
 
 
 @dataclass(frozen=True, eq=False)
+class Questions:
+    """What each item asks, and its options. Neither is part of a key, or tells two sets of items apart.
+
+    `texts` is None where the context says it all, so that most files need no such column.
+    """
+
+    texts: Sequence[str] | None = None
+    choices: Sequence[tuple[str, ...]] | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Contestant:
     """One model and prompt's outputs. Every column runs parallel to `items`, with the same fields.
 
@@ -145,12 +156,18 @@ class Contestant:
     full_outputs: Sequence[str | None] | None = None
     extras: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
     inputs: tuple[str, ...] = ()
+    questions: Questions = Questions()
 
     def inputs_of(self, item: int) -> dict[str, str]:
         return {name: text for name in self.inputs if (text := self.extras[name][item])}
 
     def question(self, item: int) -> Question:
-        return Question("\n\n".join([*self.inputs_of(item).values(), *as_tuple(self.items.contexts[item])]))
+        """An item with no question of its own has its inputs and its context in that place."""
+        texts, choices = self.questions.texts, self.questions.choices
+        text = texts[item] if texts else ""
+        if not text:
+            text = "\n\n".join([*self.inputs_of(item).values(), *as_tuple(self.items.contexts[item])])
+        return Question(text, choices[item] if choices else ())
 
 
 class Position(NamedTuple):

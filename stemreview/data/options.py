@@ -15,7 +15,8 @@ class ReadOptions:
 
     `extra_keys` names columns to carry along where they exist, and changes nothing else. `opinion_keys` are
     carried along too, and are never guessed to be predictions. `keys_from` is the config file, if the
-    reference or the prediction is named there and by no flag.
+    reference or the prediction is named there and by no flag. `choices_keys` is one column of lists or a
+    column for each option, and an empty name there says that no column holds choices.
     """
 
     references: Path | None = None
@@ -28,6 +29,7 @@ class ReadOptions:
     extra_keys: tuple[str, ...] = ()
     opinion_keys: tuple[str, ...] = ()
     keys_from: Path | None = None
+    choices_keys: tuple[str, ...] = ()
 
     @property
     def kept_keys(self) -> tuple[str, ...]:

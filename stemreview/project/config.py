@@ -38,6 +38,7 @@ class _File(msgspec.Struct):
     stages: tuple[str, ...] | None = None
     prediction_key: str | tuple[str, ...] = ()
     context_key: str | tuple[str, ...] = ()
+    choices_key: str | tuple[str, ...] = ()
     stage: dict[str, dict[str, Any]] = msgspec.field(default_factory=dict)
 
 
@@ -101,6 +102,7 @@ def _interpret(table: Mapping[str, Any], folder: Path) -> Config:
         reference_key=file.reference_key,
         prediction_keys=as_tuple(file.prediction_key),
         context_keys=as_tuple(file.context_key),
+        choices_keys=as_tuple(file.choices_key),
         split_references=file.split_references,
         encoding=file.encoding,
     )
@@ -162,6 +164,7 @@ def save_columns(path: Path, reading: ReadOptions) -> None:
         "reference_key": reading.reference_key,
         "prediction_key": list(reading.prediction_keys) or None,
         "context_key": list(reading.context_keys) or None,
+        "choices_key": list(reading.choices_keys) or None,
     }
     _update(path, columns, {})
 

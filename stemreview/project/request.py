@@ -12,6 +12,7 @@ READING_FLAGS = {
     "reference_key": "--reference-key",
     "prediction_keys": "--prediction-key",
     "context_keys": "--context-key",
+    "choices_keys": "--choices-key",
     "split_references": "--split-references",
     "encoding": "--encoding",
     "extra_keys": "--keep",

@@ -56,6 +56,7 @@ def load(
         faults.append(
             state.references.error("no file takes its references from here", "Leave out --references.")
         )
+    _check_choices(read, state)
     return assemble(read, list(state.claimed), faults)
 
 
@@ -66,8 +67,24 @@ def load_tables(tables: Mapping[str, object], options: ReadOptions = _DEFAULTS) 
     sources: list[Source] = [MemorySource(name, table) for name, table in tables.items()]
     state = LoadState(options, sources, _Files({}, options, None).open)
     read = {source: _read_configured(source, state) for source in sources}
+    _check_choices(read, state)
     dataset = assemble(read, list(state.claimed), [])
     return replace(dataset, files=tuple(source.path for source in state.claimed))
+
+
+def _check_choices(read: Mapping[Source, Sequence[Contestant]], state: LoadState) -> None:
+    """A folder may hold open questions beside multiple-choice ones, so one file with the column is enough."""
+    lacking = [
+        source for source in read if source in state.without_choices and not _has_choices(read[source])
+    ]
+    if len(lacking) == len(read):
+        raise state.without_choices[lacking[0]]
+    for source in lacking:
+        source.warn("it lacks the column that --choices-key names, and is read without choices.")
+
+
+def _has_choices(contestants: Sequence[Contestant]) -> bool:
+    return any(contestant.questions.choices for contestant in contestants)
 
 
 class _Files:
@@ -111,7 +128,9 @@ def _read_configured(source: Source, state: LoadState) -> Sequence[Contestant]:
             error.args = (f"{error} {options.keys_from} chooses the columns now.",)
             raise
     source.note(f"it has none of the columns that {options.keys_from.name} names, so those are not used")
-    guessing = replace(options, id_key=None, reference_key=None, prediction_keys=(), context_keys=())
+    guessing = replace(
+        options, id_key=None, reference_key=None, prediction_keys=(), context_keys=(), choices_keys=()
+    )
     return _read(source, replace(state, options=guessing))
 
 
@@ -124,6 +143,11 @@ def _read(source: Source, state: LoadState) -> Sequence[Contestant]:
             limits.check_texts(
                 [items.ids, items.contexts, *items.references.values(), *contestant.predictions.values()]
             )
+    if reader is not TABLES and any(keys := state.options.choices_keys) and not _has_choices(contestants):
+        state.without_choices[source] = source.error(
+            f"no record has choices under {', '.join(map(repr, keys))}",
+            "Leave out --choices-key, or give it a dotted path into the tool's record, such as doc.endings.",
+        )
     for contestant in contestants:
         if not contestant.items:
             source.warn(f"{contestant.name} has no items and was left out.")

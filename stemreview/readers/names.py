@@ -31,6 +31,14 @@ INPUT = _names("""
 """)
 """Shown where a table has no context. They are no part of any key, so they may change."""
 
+QUESTION = _names("""
+    question question_text question_stem problem problem_statement stem 題目 题目 問題 问题 題幹 题干
+    問題文 質問 query user_input input inputs input_text 輸入 输入 入力 prompt origin_prompt user_prompt
+""")
+QUESTION_OR_OTHER_TEXT = _names("messages goal ctx sentence text premise")
+CHOICES = _names("choices options answer_choices answer_options endings 選項 选项 選択肢")
+"""These three are for the scorer, best first. They are no part of any key either."""
+
 REFERENCE_PROPER = _names("reference references reference_answer reference_answers")
 _RIGHT = "ref reference gold golden ground_truth gt expected desired target ideal correct true standard"
 _CHINESE_TEXTS = "答案 回答 回覆 回复 輸出 输出 結果 结果 標籤 标签 文本"

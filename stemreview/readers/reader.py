@@ -30,6 +30,8 @@ class LoadState:
     open: Callable[[Path], Source]
     """The source of any path, the same object each time, whether or not it is among `sources`."""
     claimed: dict[Source, None] = field(default_factory=dict)
+    without_choices: dict[Source, InputError] = field(default_factory=dict)
+    """The files that lack the column of `--choices-key`. That is an error only if no file has it."""
     _cache: dict[Hashable, object] = field(default_factory=dict)
 
     def cached(self, key: Hashable, make: Callable[[], _T]) -> _T:

@@ -47,8 +47,8 @@ def json_decoder(make_object: Callable[[list[tuple[str, Json]]], Json] | None = 
 
 DECODER = json_decoder()
 
-_STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
-_LIST = re.compile(rf"\s*+\[\s*+(?:(?:{_STRING.pattern})[\s,]*+)*+\]\s*+")
+STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
+_LIST = re.compile(rf"\s*+\[\s*+(?:(?:{STRING.pattern})[\s,]*+)*+\]\s*+")
 # SQuAD's answers with their offsets, as a data frame writes them into a cell.
 _SPANS = re.compile(
     rf"""\{{(?=.*['"]answer_start['"]:)(?:['"]answer_start[^{{}}'"]*+['"]:[^'"]*+)?"""
@@ -133,12 +133,12 @@ def list_in_text(text: str) -> list[str] | None:
     if not _LIST.fullmatch(text):
         return None
     try:
-        return [_string_literal(literal) for literal in _STRING.findall(text)]
+        return [string_literal(literal) for literal in STRING.findall(text)]
     except (ValueError, SyntaxError):
         return None
 
 
-def _string_literal(literal: str) -> str:
+def string_literal(literal: str) -> str:
     if "\\" not in literal:
         return literal[1:-1]
     try:
@@ -146,6 +146,20 @@ def _string_literal(literal: str) -> str:
     except ValueError:
         with warnings.catch_warnings(action="ignore"):
             return str(ast.literal_eval(literal))
+
+
+def content_text(content: Json) -> str | None:
+    """The text of a chat message, without its reasoning and media parts."""
+    if not isinstance(content, list):
+        return as_text(content)
+    parts = (part if isinstance(part, str) else dig(part, "text") for part in content)
+    return "\n".join([part for part in parts if isinstance(part, str)])
+
+
+def last_user_turn(chat: list[Json]) -> Json:
+    """The content of the last user message, which follows any instructions and examples, or of the last."""
+    last = dig([message for message in chat if dig(message, "role") == "user"] or chat, -1)
+    return dig(last, "content") if isinstance(last, dict) else last
 
 
 def as_object(value: Json) -> dict[str, Json]:

@@ -8,6 +8,7 @@ from stemreview.errors import ColumnsError
 from stemreview.readers import names
 from stemreview.readers.columns import checks, guess
 from stemreview.readers.columns.fields import reference_fields
+from stemreview.readers.columns.questions import QuestionKeys, guess_questions
 from stemreview.readers.syntax import KEY_COLUMN, RawTable
 from stemreview.readers.values import Json, list_in_text
 from stemreview.scorer import TEXT_FIELD
@@ -38,6 +39,7 @@ class Layout:
     separator: str | None = None
     lists_in_text: bool = False
     blank_is_absent: bool = False
+    questions: QuestionKeys = QuestionKeys()  # noqa: RUF009 (frozen)
 
     @property
     def inner_ids(self) -> tuple[str, ...]:
@@ -153,6 +155,31 @@ def plan_predictions(
     return tuple(paths)
 
 
+def plan_questions(
+    table: RawTable,
+    options: ReadOptions,
+    reference: str | None,
+    taken: Sequence[str],
+    shown: Sequence[str] = (),
+) -> QuestionKeys:
+    """`taken` holds the id and the predictions, and `shown` the inputs and contexts that are read anyway."""
+    keys = guess_questions(table, reference, taken, shown if options.context_keys else ())
+    if options.choices_keys:
+        named = [find_key(table, key) for key in options.choices_keys]
+        # One column that the first records lack may come later.
+        group = tuple(found or key for found, key in zip(named, options.choices_keys, strict=True) if key)
+        keys = replace(
+            keys, choices=(group,) if len(group) == 1 or (group and all(named)) else (), guessed=False
+        )
+    for group in keys.choices if keys.guessed else ():
+        if len(group) > 1:
+            table.source.note(f"choices from {', '.join(map(repr, group))}")
+    is_shown = [*keys.instruction, *keys.texts] == list(filter(table.has, shown))
+    if is_shown and all(isinstance(value, str | None) for key in keys.texts for value in table.values(key)):
+        return replace(keys, texts=(), instruction=())
+    return keys
+
+
 def _lists_are_references(table: RawTable, reference: str, predictions: Sequence[str]) -> bool:
     """A text such as `['a', 'b']` is two references, unless the predictions are such lists too."""
     rows = [row for row, value in enumerate(table.values(reference)) if _is_list_text(value)]
@@ -186,16 +213,20 @@ def describe(table: RawTable, layout: Layout, options: ReadOptions) -> None:
         table.source.note("; ".join(roles))
 
 
+def listed_columns(table: RawTable) -> str:
+    listed = ", ".join(name[:60] for name in table.leaves[:30]) + (", …" if len(table.leaves) > 30 else "")
+    return listed or "none"
+
+
 def columns_error(table: RawTable, problem: str, remedy: str, *, serious: bool = False) -> ColumnsError:
     """An error that lists the columns.
 
     It is an UnclearColumnsError if the table shows no sign of results, unless `serious` is set.
     """
-    listed = ", ".join(name[:60] for name in table.leaves[:30]) + (", …" if len(table.leaves) > 30 else "")
     is_results = serious or guess.looks_like_results(table)
     return (ColumnsError if is_results else UnclearColumnsError)(
         table.source.path,
-        f"{problem}. The columns are: {listed or 'none'}",
+        f"{problem}. The columns are: {listed_columns(table)}",
         remedy,
         guess.examples(table),
         guess.clear_roles(table),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from stemreview.readers import limits
+from stemreview.readers.choices import Choices
 from stemreview.readers.columns import Answers, Layout, reply, split_references, split_responses
 from stemreview.readers.syntax import Batch, Source
 from stemreview.readers.values import Json, as_id, as_prediction, as_references, as_texts
@@ -27,6 +28,8 @@ class ItemBlock:
     ids: list[str | None]
     references: dict[str, list[Texts | None]]
     contexts: list[Texts]
+    questions: list[str] | None = None
+    choices: list[Choices] | None = None
     origin: tuple[Layout, int] | None = field(default=None, compare=False)
 
 
@@ -39,6 +42,7 @@ def read_items(layout: Layout, batch: Batch) -> ItemBlock:
     block = ItemBlock(read_ids(batch.column(layout.id)), references, read_contexts(layout, batch.column))
     if batch.may_hold_long_text():
         limits.check_texts([block.ids, block.contexts, *references.values()])
+    block.questions, block.choices = layout.questions.read_texts(batch), layout.questions.read_choices(batch)
     return block
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import TypeVar
 
-from stemreview.data import Items
+from stemreview.data import Items, Questions
 from stemreview.figures import listed
 from stemreview.readers import limits, names
 from stemreview.readers.columns import Answers, Layout
@@ -23,6 +24,7 @@ class Gathered:
     items: Items
     answers: list[Answers]
     extras: dict[str, list[str | None]]
+    questions: Questions
 
 
 @dataclass
@@ -30,6 +32,7 @@ class _KnownItems:
     """The items of a table that was read before, and the blocks that they were made of."""
 
     items: Items
+    questions: Questions
     blocks: list[ItemBlock]
 
 
@@ -50,7 +53,8 @@ def gather(table: RawTable, layout: Layout, load: LoadState) -> Gathered:
     if reader.left_out:
         message = "left out, having no id, reference or prediction of an item."
         table.source.warn(message, listed(reader.left_out, most=3))
-    return Gathered(reader.finish(table), answers, extras)
+    known = reader.finish(table)
+    return Gathered(known.items, answers, extras, known.questions)
 
 
 class _ItemReader:
@@ -67,7 +71,7 @@ class _ItemReader:
     def read(self, batch: Batch) -> tuple[Batch, ItemBlock]:
         """The batch without the records that are not items, and its items."""
         layout = self._layout
-        digest = batch.fingerprint((layout.id, layout.reference, *layout.contexts))
+        digest = batch.fingerprint((layout.id, layout.reference, *layout.contexts, *layout.questions.all))
         origin = (self._item_layout, digest) if digest else None
         block = self._earlier_block()
         if not (block and origin and block.origin == origin):
@@ -80,17 +84,28 @@ class _ItemReader:
         limits.check_fields(len(self._fields))
         return batch, block
 
-    def finish(self, table: RawTable) -> Items:
+    def finish(self, table: RawTable) -> _KnownItems:
         if self._earlier and self._earlier.blocks == self._blocks:
-            return self._earlier.items
+            return self._earlier
         whole = ItemBlock([], {}, [])
         for block in self._blocks:
             _extend(whole.references, block.references, len(whole.ids), len(block.ids))
             whole.ids += block.ids
             whole.contexts += block.contexts
         items = make_items(whole.ids, whole.references, whole.contexts, table.source)
-        self._known.append(_KnownItems(items, self._blocks))
-        return items
+        questions = Questions(
+            self._joined([block.questions for block in self._blocks], ""),
+            self._joined([block.choices for block in self._blocks], ()),
+        )
+        self._known.append(_KnownItems(items, questions, self._blocks))
+        return self._known[-1]
+
+    def _joined(self, parts: Sequence[Sequence[_T] | None], blank: _T) -> tuple[_T, ...] | None:
+        """One column from each block's part of it, or None if no block has a part."""
+        if not any(parts):
+            return None
+        pairs = zip(parts, self._blocks, strict=True)
+        return tuple(chain.from_iterable(part or [blank] * len(block.ids) for part, block in pairs))
 
     def _earlier_block(self) -> ItemBlock | None:
         """The earlier table's block at the position that is being read."""

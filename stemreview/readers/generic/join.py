@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import TypeVar
 
-from stemreview.data import ReadOptions
+from stemreview.data import Questions, ReadOptions
 from stemreview.errors import InputError
-from stemreview.readers.columns import Answers
+from stemreview.readers import names
+from stemreview.readers.choices import Choices
+from stemreview.readers.columns import Answers, QuestionKeys
 from stemreview.readers.columns import layout as plan
 from stemreview.readers.generic.cells import read_answers, read_contexts, read_ids
 from stemreview.readers.generic.gather import Gathered
@@ -17,16 +20,22 @@ from stemreview.readers.syntax import Batch, RawTable
 from stemreview.readers.values import as_text
 from stemreview.scorer import Texts
 
+_T = TypeVar("_T")
+
 
 def join(
-    table: RawTable, keys: Sequence[str], extras: Sequence[str], file: ReferenceFile, load: LoadState
+    table: RawTable, keys: Sequence[str], inputs: Sequence[str], file: ReferenceFile, load: LoadState
 ) -> Gathered:
     """Every item of the reference file, with its output where there is one."""
     items, source = file.items, table.source
     load.claim(file.table.source)
     pairing = _Pairing(table, file, load.options)
     answers = [Answers({name: [None] * len(items) for name in items.fields}) for _ in keys]
+    extras = [*plan.extra_keys(table, load.options).values(), *inputs]
     kept: dict[str, list[str | None]] = {key: [None] * len(items) for key in extras}
+    asking = _own_questions(table, keys, inputs, file, load.options)
+    questions: list[str] = []
+    choices: list[Choices] = []
     for whole_batch in table.batches():
         pairs = dict(pairing.pairs(whole_batch))
         batch, targets = whole_batch.only(pairs), list(pairs.values())
@@ -38,11 +47,35 @@ def join(
                 _put(found.predictions[name], targets, texts)
         for key, column in kept.items():
             _put(column, targets, list(map(as_text, batch.column(key))))
+        if asked := asking.read_texts(batch):
+            _put(questions := questions or [""] * len(items), targets, asked)
+        if options := asking.read_choices(batch):
+            _put(choices := choices or [()] * len(items), targets, options)
     pairing.report()
-    return Gathered(items, answers, kept)
+    given = file.gathered.questions
+    found_questions = Questions(
+        given.texts or tuple(questions) or None, given.choices or tuple(choices) or None
+    )
+    return Gathered(items, answers, kept, found_questions)
 
 
-def _put(column: list[str | None], targets: Sequence[int], texts: Sequence[str | None]) -> None:
+def _own_questions(
+    table: RawTable,
+    predictions: Sequence[str],
+    inputs: Sequence[str],
+    file: ReferenceFile,
+    options: ReadOptions,
+) -> QuestionKeys:
+    """The outputs supply only what the reference file lacks, since its letters refer to its own choices."""
+    keys = plan.plan_questions(table, options, None, predictions, inputs)
+    if file.gathered.questions.texts or names.among(
+        filter(file.table.has, file.layout.contexts), names.QUESTION
+    ):
+        keys = replace(keys, texts=(), instruction=())
+    return replace(keys, choices=()) if file.gathered.questions.choices else keys
+
+
+def _put(column: list[_T], targets: Sequence[int], texts: Sequence[_T]) -> None:
     for at, text in zip(targets, texts, strict=True):
         column[at] = text
 

@@ -134,7 +134,8 @@ def _reference_file(table: RawTable, key: str, load: LoadState) -> ReferenceFile
     layout = plan.plan_items(table, options, key)
     plan.describe(table, layout, options)
     extras = tuple(plan.extra_keys(table, options).values())
-    return ReferenceFile(table, replace(layout, extras=extras), load)
+    questions = plan.plan_questions(table, options, key, [layout.id], layout.contexts)
+    return ReferenceFile(table, replace(layout, extras=extras, questions=questions), load)
 
 
 def id_key(table: RawTable, options: ReadOptions, reference: str | None = None) -> str | None:

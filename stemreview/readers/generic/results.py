@@ -66,7 +66,8 @@ def _read_table(table: RawTable, load: LoadState) -> dict[str, Contestant]:
     if not options.prediction_keys and texts not in (("prediction",), ("response",), (VALUE_COLUMN,)):
         table.source.note(f"prediction from {', '.join(map(repr, texts))}")
     inputs = guess.guess_inputs(table, texts, has_context=any(map(file.table.has, file.layout.contexts)))
-    gathered = join(table, texts, [*plan.extra_keys(table, options).values(), *inputs], file, load)
+    gathered = join(table, texts, inputs, file, load)
+    _check_named_choices([file.table, table], gathered, load)
     extras = _kept(file.table, options, file.gathered) | _kept(table, options, gathered)
     return _contestants(table, texts, gathered, extras, inputs)
 
@@ -100,11 +101,15 @@ def _read_whole(
     model = [] if outcome or len(texts) > 1 else names.among(table.top, names.MODEL)[:1]
     layout = replace(layout, predictions=texts, extras=(*extras, *inputs, *outcome, *model))
     plan.describe(table, layout, options)
+    questions = plan.plan_questions(
+        table, options, reference, [layout.id, *texts], [*inputs, *layout.contexts]
+    )
     if not layout.fields:
         checks.warn_if_other_column_matches(table, options, reference, texts)
     if not has_context and not table.has(layout.id):
         checks.note_duplicate_rows(table, reference, inputs)
-    gathered = gather(table, layout, load)
+    gathered = gather(table, replace(layout, questions=questions), load)
+    _check_named_choices([table], gathered, load)
     found = _contestants(table, texts, gathered, _kept(table, options, gathered), inputs)
     if model and (parts := split_by_model(found[texts[0]], gathered.extras[model[0]])):
         table.source.note(f"a contestant for each value of {model[0]!r}")
@@ -112,6 +117,23 @@ def _read_whole(
     if outcome:
         return {key: _published(found[key], gathered.extras[plan.PUBLISHED_OUTCOME]) for key in found}
     return found
+
+
+def _check_named_choices(tables: Sequence[RawTable], gathered: Gathered, load: LoadState) -> None:
+    """`tables` ends with the results, after any reference file."""
+    keys, source = list(filter(None, load.options.choices_keys)), tables[-1].source
+    if not keys or gathered.questions.choices:
+        return
+    if missing := [key for key in keys if not any(plan.find_key(table, key) for table in tables)]:
+        problem = f"there is no column {missing[0]!r}. The columns are: {plan.listed_columns(tables[-1])}"
+        for table in tables[:-1]:
+            problem += f"; in {table.source.title}: {plan.listed_columns(table)}"
+        load.without_choices[source] = source.error(problem, "Pass one of them with --choices-key.")
+    else:
+        source.warn(
+            f"no row has choices in {', '.join(map(repr, keys))}. Save each row's options as a list, or "
+            "repeat --choices-key with a column for each option."
+        )
 
 
 def _late_prediction(table: RawTable, reference: str | None) -> list[str]:
@@ -193,6 +215,7 @@ def _contestants(
             frozenset(answers.unparsed),
             extras=extras | {name: gathered.extras[name] for name in inputs},
             inputs=tuple(inputs),
+            questions=gathered.questions,
         )
         for key, answers in zip(keys, gathered.answers, strict=True)
     }

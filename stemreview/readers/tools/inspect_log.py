@@ -9,10 +9,18 @@ from functools import partial
 from stemreview.data import Contestant
 from stemreview.figures import counted
 from stemreview.readers import limits
+from stemreview.readers.choices import as_choices
 from stemreview.readers.reader import LoadState, NotResultsError, Reader
 from stemreview.readers.syntax import Source
 from stemreview.readers.tools.inspect_scorers import main_scorer, recipes, scores_of
-from stemreview.readers.tools.samples import Sample, content_text, contestant, extras_of, natural_order
+from stemreview.readers.tools.samples import (
+    Sample,
+    choices_of,
+    contestant,
+    extras_of,
+    natural_order,
+    question_in,
+)
 from stemreview.readers.values import (
     Json,
     as_id,
@@ -21,10 +29,13 @@ from stemreview.readers.values import (
     as_references,
     as_text,
     as_texts,
+    content_text,
     dig,
+    last_user_turn,
     numbered,
     parse_json,
 )
+from stemreview.scorer import Question
 
 # A large sample is a folder, whose sample.json has all but the transcript.
 _SAMPLE_MEMBER = re.compile(r"samples/.*_epoch_\d+(?:/sample)?\.json", re.DOTALL)
@@ -113,12 +124,16 @@ def _wanted(source: Source, sizes: dict[str, int]) -> list[str]:
 
 
 def _sample(record: dict[str, Json], item: str, main: str | None, load: LoadState) -> Sample:
-    resolved = partial(_resolved, as_object(record.get("attachments")))
+    attachments = as_object(record.get("attachments"))
+    resolved = partial(_resolved, attachments)
     given = record.get("input")
     inputs = [dig(message, "content") for message in given] if isinstance(given, list) else [given]
     context = [content_text(resolved(part)) for part in (*inputs, *as_list(record.get("choices")))]
     # Scorers read `completion`, which an agent may set apart from its last message. Older logs lack it.
     output = dig(record, "output", "completion") or dig(record, "output", "choices", 0, "message", "content")
+    asked = content_text(resolved(last_user_turn(given) if isinstance(given, list) else given))
+    choices = as_choices([_attached(attachments, choice) for choice in as_list(record.get("choices"))])
+    choices = choices or question_in(as_object(record.get("metadata"))).choices
     return Sample(
         item,
         () if record.get("target") == "" else as_references(record.get("target")),
@@ -126,6 +141,7 @@ def _sample(record: dict[str, Json], item: str, main: str | None, load: LoadStat
         as_texts(list(filter(None, context))),
         scores_of(record, main),
         extras_of(record, load.options),
+        question=Question(asked or "", choices_of(record, load.options, choices)),
     )
 
 

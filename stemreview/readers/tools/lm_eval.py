@@ -10,7 +10,7 @@ from stemreview.data import Contestant, Recipe
 from stemreview.errors import InputError
 from stemreview.readers.reader import LoadState, NotResultsError, Reader
 from stemreview.readers.syntax import Source
-from stemreview.readers.tools.lm_choices import Reading, choice_of, is_likelihood, target_reading
+from stemreview.readers.tools.lm_choices import Reading, choice_of, is_likelihood, question_of, target_reading
 from stemreview.readers.tools.samples import SQUAD_STAGES, Sample, contestant, extras_of, is_pattern, recipe
 from stemreview.readers.values import (
     Json,
@@ -98,7 +98,9 @@ def _contestants(
     seen: Counter[str | None] = Counter()
     reading = target_reading(record for _, record in records())
     for place, record in records():
-        sample = _chosen(source, load, record, reading) or _sample(source, load, config, place, record)
+        sample = _chosen(source, load, config, record, reading) or _sample(
+            source, load, config, place, record
+        )
         name = as_text(record.get("filter"))
         if name is None:
             # Older versions log every document once for each filter, in the config's order, unnamed.
@@ -113,7 +115,9 @@ def _contestants(
     return [contestant(source, load, filters[name], "lm-eval", recipes, parts[name]) for name in filters]
 
 
-def _chosen(source: Source, load: LoadState, record: Json, reading: Reading | None) -> Sample | None:
+def _chosen(
+    source: Source, load: LoadState, config: dict[str, Json], record: Json, reading: Reading | None
+) -> Sample | None:
     if reading is None or (choice := choice_of(record)) is None:
         return None
     source.note(f"a multiple-choice task: the prediction is the likeliest option, as for {choice.metric}")
@@ -125,6 +129,7 @@ def _chosen(source: Source, load: LoadState, record: Json, reading: Reading | No
         _context(record.get("doc"), record.get("target")),
         {choice.metric: scores.get(choice.metric)} | scores,
         extras_of(record, load.options),
+        question=question_of(record, config, load.options, choice.options),
     )
 
 
@@ -150,6 +155,7 @@ def _sample(source: Source, load: LoadState, config: dict[str, Json], place: str
         _scores(record),
         extras_of(record, load.options),
         None if output == prediction else output,
+        question_of(record, config, load.options),
     )
 
 

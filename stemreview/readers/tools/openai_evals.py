@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from stemreview.data import Contestant, Recipe
 from stemreview.figures import counted
+from stemreview.readers.choices import Choices, as_choices
 from stemreview.readers.reader import LoadState, Reader
 from stemreview.readers.syntax import Source
 from stemreview.readers.tools.samples import (
     SQUAD_STAGES,
     Sample,
-    content_text,
+    choices_of,
     contestant,
     extras_of,
     merged_extras,
@@ -29,9 +30,11 @@ from stemreview.readers.values import (
     as_references,
     as_text,
     as_texts,
+    content_text,
     dig,
+    last_user_turn,
 )
-from stemreview.scorer import Texts
+from stemreview.scorer import Question, Texts, as_tuple
 
 # FuzzyMatch also passes an output that is inside the reference, which no match rule does.
 _RECIPES = {
@@ -99,16 +102,22 @@ def _event(line: dict[str, Json], item: str, load: LoadState) -> Event:
         _context(data.get("prompt")),
         {"correct": data.get("correct")},
         extras_of(line | data, load.options),
+        question=Question(choices=choices_of(line | data, load.options, _options(data))),
     )
     return Event(number if isinstance(number, int) else 0, line["type"] == "match", sample)
 
 
+def _options(data: dict[str, Json]) -> Choices:
+    """The tool logs the expected answers as the options, unless the eval gives others."""
+    options = as_choices(data.get("options"), guessed=True)
+    # Bare letters stand for options whose texts are in the prompt.
+    if all(len(option) < 2 for option in options):
+        return ()
+    return () if set(options) <= set(as_tuple(as_references(data.get("expected")))) else options
+
+
 def _context(prompt: Json) -> Texts:
-    """The last user message, which follows any instructions and examples, or else the last of all."""
-    if not isinstance(prompt, list):
-        return as_texts(prompt)
-    last = dig([message for message in prompt if dig(message, "role") == "user"] or prompt, -1)
-    return as_texts(content_text(dig(last, "content") if isinstance(last, dict) else last))
+    return as_texts(content_text(last_user_turn(prompt)) if isinstance(prompt, list) else prompt)
 
 
 def _samples(source: Source, items: dict[str, list[Event]]) -> list[Sample]:
@@ -143,7 +152,11 @@ def _matches(events: list[Event]) -> Iterator[Sample]:
             full_output = None if output == prediction else output
             extras = merged_extras(sample.extras, samplings[-1].extras)
             yield sample._replace(
-                prediction=prediction, context=samplings[0].context, full_output=full_output, extras=extras
+                prediction=prediction,
+                context=samplings[0].context,
+                full_output=full_output,
+                extras=extras,
+                question=sample.question if sample.question.choices else samplings[0].question,
             )
         else:
             yield sample

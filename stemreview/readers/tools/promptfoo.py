@@ -11,7 +11,14 @@ from stemreview.figures import counted
 from stemreview.readers import limits
 from stemreview.readers.reader import LoadState, Reader
 from stemreview.readers.syntax import Source
-from stemreview.readers.tools.samples import Sample, contestant, extras_of, natural_order
+from stemreview.readers.tools.samples import (
+    Sample,
+    choices_of,
+    contestant,
+    extras_of,
+    natural_order,
+    question_in,
+)
 from stemreview.readers.values import (
     Json,
     as_list,
@@ -23,7 +30,7 @@ from stemreview.readers.values import (
     numbered,
     parse_json,
 )
-from stemreview.scorer import Texts
+from stemreview.scorer import Question, Texts
 
 _PROVIDER_ERROR = 2
 _VARIABLE = re.compile(r"\{\{-?\s*([^\s{}|]+)\s*((?:\|\s*\w+\s*)*)\}\}")
@@ -191,6 +198,7 @@ def _sample(result: Json, assertions: list[Json], references: list[str | None], 
     output = None if failed else dig(result, "response", "output")
     structured = any(isinstance(assertion.get("value"), dict | list) for assertion in assertions)
     grades = [grade.get("pass") is True for grade in _graded(result)]
+    text, choices = question_in(_variables(result))
     return Sample(
         None,
         as_texts(list(dict.fromkeys(references))),
@@ -198,6 +206,7 @@ def _sample(result: Json, assertions: list[Json], references: list[str | None], 
         _context(result, assertions, references),
         {"equals": any(grades) if grades or output is None else None, "success": result.get("success")},
         extras_of(result, load.options),
+        question=Question(text, choices_of(result, load.options, choices)),
     )
 
 

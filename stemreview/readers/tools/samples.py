@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias, TypeGuard
 
-from stemreview.data import Contestant, ReadOptions, Recipe, Recorded
+from stemreview.data import Contestant, Questions, ReadOptions, Recipe, Recorded
+from stemreview.readers.choices import Choices
+from stemreview.readers.columns import QuestionKeys, keys_of_record
 from stemreview.readers.reader import LoadState, make_items
-from stemreview.readers.syntax import Source
-from stemreview.readers.values import Json, as_references, as_text, dig, lookup
-from stemreview.scorer import TEXT_FIELD, RegexStage, Texts, as_tuple
+from stemreview.readers.syntax import Batch, Source
+from stemreview.readers.values import Json, as_references, as_text, lookup
+from stemreview.scorer import TEXT_FIELD, Question, RegexStage, Texts, as_tuple
 
 SQUAD_STAGES = ("lower", "ascii-punct", "articles", "collapse")
 
@@ -21,6 +23,7 @@ class Sample(NamedTuple):
     """One item as a tool logged it. An id of None is derived, and a prediction of None is missing.
 
     `scores` holds each scorer's value, the main one first. `extras` is what `extras_of` returns.
+    A question with no text is the context.
     """
 
     item: str | None
@@ -30,6 +33,7 @@ class Sample(NamedTuple):
     scores: Mapping[str, Json]
     extras: Extras
     full_output: str | None = None
+    question: Question = Question()
 
 
 def contestant(
@@ -48,7 +52,8 @@ def contestant(
     keys = (options.id_key, options.reference_key, *options.prediction_keys, *options.context_keys)
     if options.references or any(keys):
         source.note(f"read as {tool} wrote it, so --references and the key options do not apply")
-    ids, targets, predictions, contexts, scores, extras, full_outputs = map(list, zip(*samples, strict=True))
+    columns = map(list, zip(*samples, strict=True))
+    ids, targets, predictions, contexts, scores, extras, full_outputs, questions = columns
     references = [as_references(list(as_tuple(texts)), options.split_references) for texts in targets]
     recorded = [
         Recorded(tool, metric, outcomes, tuple(dict.fromkeys(recipes(metric))))
@@ -63,7 +68,28 @@ def contestant(
         recorded=tuple(recorded),
         full_outputs=full_outputs if any(full_outputs) else None,
         extras=extra_columns(options, extras),
+        questions=_question_columns(questions, contexts),
     )
+
+
+def _question_columns(questions: Sequence[Question], contexts: Sequence[Texts]) -> Questions:
+    texts, choices = zip(*questions, strict=True)
+    is_context = all(text in ("", context) for text, context in zip(texts, contexts, strict=True))
+    return Questions(None if is_context else texts, choices if any(choices) else None)
+
+
+def question_in(document: dict[str, Json]) -> Question:
+    """The question and the choices under the usual names in a dataset's record."""
+    keys, batch = keys_of_record(tuple(document)), Batch([document], ())
+    return Question((keys.read_texts(batch) or [""])[0], (keys.read_choices(batch) or [()])[0])
+
+
+def choices_of(record: Json, options: ReadOptions, own: Choices) -> Choices:
+    """The choices at the path that the user gave, or with no such path, the tool's own."""
+    if not options.choices_keys:
+        return own
+    keys = QuestionKeys(choices=(options.choices_keys,), guessed=False)
+    return (keys.read_choices(Batch([record], ())) or [()])[0]
 
 
 def _outcomes(values: Sequence[Json]) -> list[bool | None] | None:
@@ -102,14 +128,6 @@ def is_pattern(pattern: Json) -> TypeGuard[str]:
     except (TypeError, re.error, OverflowError, RecursionError):
         return False
     return True
-
-
-def content_text(content: Json) -> str | None:
-    """The text of a chat message, without its reasoning and media parts."""
-    if not isinstance(content, list):
-        return as_text(content)
-    parts = (part if isinstance(part, str) else dig(part, "text") for part in content)
-    return "\n".join([part for part in parts if isinstance(part, str)])
 
 
 def natural_order(text: str) -> list[tuple[int, str]]:

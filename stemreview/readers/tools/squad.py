@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import cast
 
-from stemreview.data import Contestant, Items, ReadOptions
+from stemreview.data import Contestant, Items, Questions, ReadOptions
 from stemreview.errors import InputError
 from stemreview.figures import counted
-from stemreview.readers.columns import file_roles
+from stemreview.readers.columns import file_roles, question_text
 from stemreview.readers.reader import LoadState, NotResultsError, Reader, make_items
 from stemreview.readers.syntax import Source
 from stemreview.readers.tools.samples import Extras, extra_columns, extras_of, merged_extras
@@ -33,6 +33,7 @@ class Data:
     passages: dict[str, str]
     preset: str
     extras: Sequence[Extras]
+    questions: Questions
 
 
 def _is_data(source: Source, load: LoadState) -> bool:
@@ -73,14 +74,17 @@ def _parse(source: Source, options: ReadOptions) -> Data:
         answered = answered or bool(answers) or "is_impossible" in question
         asked = question.get("question", question.get("query_text"))
         extras = extras_of(parents | question, options)
-        rows.append((item, _references(answers, preset), as_texts([asked, passage]), extras))
+        rows.append(
+            (item, _references(answers, preset), as_texts([asked, passage]), extras, question_text(asked))
+        )
         passages[item] = passage or ""
     if not answered:
         raise source.error(
             "no question has an answer to compare with", "Use a split whose answers are public."
         )
-    ids, references, contexts, kept = map(list, zip(*rows, strict=True))
-    return Data(source, make_items(ids, {TEXT_FIELD: references}, contexts), passages, preset, kept)
+    ids, references, contexts, kept, texts = map(list, zip(*rows, strict=True))
+    items = make_items(ids, {TEXT_FIELD: references}, contexts)
+    return Data(source, items, passages, preset, kept, Questions(tuple(texts)))
 
 
 def _questions(source: Source) -> Iterator[tuple[str | None, dict[str, Json], dict[str, Json]]]:
@@ -186,7 +190,8 @@ def _read_predictions(source: Source, load: LoadState) -> Sequence[Contestant]:
         )
     own = (extras_of(records.get(item), load.options) for item in items.ids)
     extras = extra_columns(load.options, list(map(merged_extras, own, data.extras)))
-    return [Contestant(source.name(), source.path, items, {TEXT_FIELD: predictions}, extras=extras)]
+    columns = {TEXT_FIELD: predictions}
+    return [Contestant(source.name(), source.path, items, columns, extras=extras, questions=data.questions)]
 
 
 def _paired(source: Source, answers: dict[str, Json], candidates: list[Data]) -> Data:
