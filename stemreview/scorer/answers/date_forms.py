@@ -4,58 +4,24 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-MONTHS = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-]
-_MONTH_NUMBERS = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}
-_ORDINALS = [
-    "first",
-    "second",
-    "third",
-    "fourth",
-    "fifth",
-    "sixth",
-    "seventh",
-    "eighth",
-    "ninth",
-    "tenth",
-    "eleventh",
-    "twelfth",
-    "thirteenth",
-    "fourteenth",
-    "fifteenth",
-    "sixteenth",
-    "seventeenth",
-    "eighteenth",
-    "nineteenth",
-    "twentieth",
-]
-_DAY_WORDS = {
-    **{word: day for day, word in enumerate(_ORDINALS, 1)},
-    **{f"twenty {word}": day for day, word in enumerate(_ORDINALS[:9], 21)},
-    "thirtieth": 30,
-    "thirty first": 31,
-}
-_CHINESE_DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
+from stemreview.scorer.answers.number_words import to_digits
+
+_MONTH_NAMES = "January February March April May June July August September October November December"
+_MONTHS = _MONTH_NAMES.split()
+_MONTH_NUMBERS = {name[:3].lower(): number for number, name in enumerate(_MONTHS, 1)}
+_ORDINALS = (
+    "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
+    "|(?:thir|four|fif|six|seven|eigh|nine)teenth|twentieth|thirtieth"
+)
 _LAST_YEAR_OF_THIS_CENTURY = 49
 
-_MONTH = rf"(?:{'|'.join(MONTHS)}|(?:Sept|{'|'.join(_MONTH_NUMBERS)})\.?)(?![a-z])"
-_DAY_IN_WORDS = rf"(?:(?:twenty|thirty)[ -])?(?:{'|'.join(_ORDINALS)}|thirtieth)\b"
+_MONTH = rf"(?:{'|'.join(_MONTHS)}|(?:Sept|{'|'.join(_MONTH_NUMBERS)})\.?)(?![a-z])"
+_DAY_IN_WORDS = rf"(?:(?:twenty|thirty)[ -])?(?:{_ORDINALS})\b"
 _DAY = rf"(?:[0-3]?\d(?:st|nd|rd|th)?(?![\da-z]|[.:]\d|,\d\d\d\b)|{_DAY_IN_WORDS})"
-_YEAR = r"(?:\d{1,4}\s?B\.?C\b(?:\.?E\b)?|\d{3,4}(?!\d)|['’]\d\d\b)"
+# Text copied from a page may have a footnote number straight after the year.
+_YEAR = r"(?:\d{1,4}\s?B\.?C\b(?:\.?E\b)?|\d{3,4}(?!\d)|(?:19|20)\d\d(?=\d\d?\b)|['’]\d\d\b)"
 _BEFORE_YEAR = r"(?:\s?,\s{0,2}|\s(?:of|in)\s|\s{1,2}|[-/])(?:A\.?D\.?\s)?"
-_HAN = r"[\d〇○零一二三四五六七八九十廿]"
+_HAN = r"[\d〇零一二三四五六七八九十廿]"
 _FORMS = (
     rf"(?:(?P<year>{_HAN}{{2,4}})\s?年\s?)?(?P<month>{_HAN}{{1,2}})\s?月份?(?:\s?(?P<day>{_HAN}{{1,3}})\s?[日号號])?",
     r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)(?!\d|[-/.]\d)",
@@ -85,11 +51,11 @@ class Date(NamedTuple):
 
     def __str__(self) -> str:
         year = self.year and (self.year if self.year > 0 else f"{-self.year} BC")
-        return " ".join(str(part) for part in (self.day, MONTHS[self.month - 1], year) if part)
+        return " ".join(str(part) for part in (self.day, _MONTHS[self.month - 1], year) if part)
 
 
 class WrittenDate(NamedTuple):
-    """A date in a text. 03/04/2021 has two readings, and the likelier comes first."""
+    """A date in a text. 03/04/2021 has two readings, and the one with the month first leads."""
 
     span: slice
     readings: tuple[Date, ...]
@@ -125,8 +91,7 @@ def _readings(found: re.Match[str]) -> tuple[Date, ...]:
         return (Date(year, month, None),) if year and 0 < month != (year + 1) % 100 else ()
     readings = [Date(year, month, day)]
     if found.re is _MONTH_OR_DAY_FIRST and day is not None and day != month:
-        # Those who write dots put the day first.
-        readings.insert(0 if parts["mark"] == "." else 1, Date(year, day, month))
+        readings.append(Date(year, day, month))
     return tuple(date for date in readings if 1 <= date.month <= 12 and date.day in (None, *range(1, 32)))
 
 
@@ -136,7 +101,7 @@ def _is_verb(found: re.Match[str]) -> bool:
 
 
 def _year(written: str) -> int:
-    digits = re.sub(r"\D", "", written.translate(_CHINESE_DIGITS))
+    digits = re.sub(r"\D", "", to_digits(written))
     year = int(digits or 0)
     if "b" in written.lower():
         return -year
@@ -147,9 +112,5 @@ def _year(written: str) -> int:
 
 def _number(written: str) -> int:
     """The number of a day or month, or 0 if there is none."""
-    written = written.lower().translate(_CHINESE_DIGITS).replace("廿", "2十")
-    if tens := re.fullmatch(r"(\d?)十(\d?)", written):
-        return 10 * int(tens[1] or 1) + int(tens[2] or 0)
-    if digits := re.match(r"\d+", written):
-        return int(digits[0])
-    return _DAY_WORDS.get(written.replace("-", " "), 0)
+    digits = re.match(r"\d+", to_digits(written.replace("廿", "二十")))
+    return int(digits[0]) if digits else 0

@@ -1,13 +1,146 @@
-"""Answers of one kind: text."""
+"""Matches a reference that is a word, a name, a plain list of them, or a sentence."""
 
+import re
+from collections.abc import Iterator
+
+from stemreview.scorer.answers import paraphrase, phrases, word_lists
 from stemreview.scorer.answers.matching import Matching, shown
-from stemreview.scorer.judgement import Judgement
+from stemreview.scorer.answers.phrases import Match
+from stemreview.scorer.answers.words import Words, plain_text, words_of
+from stemreview.scorer.judgement import Cause, Judgement
 
-
-def recognise(reference: str) -> bool:
-    return False
+_END_OF_QUESTION = 2000
+_LONGEST_WITH_VARIANTS = 120
+_ASIDE = re.compile(r" ?(?:\(([^()]*)\)(?!\w)|(?<=\w )[\"“]\w+[\"”](?= \w))")
+_ALTERNATIVES = re.compile(r",? or | / |或者?")
+_CLASSIFIER = re.compile(
+    r"^(?:(?:in|on|an?|the) ){0,2}(?:form|type|kind|sort|city|town|state|island|continent|kingdom) of "
+    r"|(?<=\w\w)[省市县縣]$|^.+[·・]",
+    re.IGNORECASE,
+)
+_VERDICT = re.compile(r"\W{0,4}(yes|no)\b\W{0,2}(?:[,.:;]|$)", re.IGNORECASE)
+_ASKS_FOR_PLACE = re.compile(r"\b(?:where|city|town|place|capital|located|location)\b", re.IGNORECASE)
 
 
 def judge(reference: str, answer: str, matching: Matching) -> Judgement:
-    same = reference.strip().casefold() == answer.strip().casefold()
-    return Judgement(same, f"{shown(answer)} {'equals' if same else 'is not'} {shown(reference)}")
+    wanted, given = words_of(reference), words_of(answer)
+    question = words_of(matching.question.text[-_END_OF_QUESTION:])
+    if not wanted.words:
+        return _judge_symbols(reference.strip(), answer)
+    items = [] if _is_address(wanted, question) else word_lists.wanted_items(wanted.text)
+    match = _find(wanted, given, question, is_list=bool(items)) or _find_numerals(reference, answer, question)
+    judgement = match.judgement if match else _judge_items(items, wanted, given, question)
+    if judgement is None:
+        return Judgement(False, f"{shown(answer)} does not match {shown(reference)}")
+    return _check_surplus(judgement, items, wanted, given, question) if judgement.passed else judgement
+
+
+def _judge_symbols(reference: str, answer: str) -> Judgement:
+    passed = reference in (answer.strip(), *answer.split())
+    return Judgement(
+        passed, f"{shown(answer)} {'matches' if passed else 'does not match'} {shown(reference)}"
+    )
+
+
+def _is_address(text: Words, question: Words) -> bool:
+    """Whether commas lead from a place to the regions around it, as in "Lyon, France"."""
+    return "," in text.text and "and" not in text.roots and bool(_ASKS_FOR_PLACE.search(question.text))
+
+
+def _find(reference: Words, answer: Words, question: Words, *, is_list: bool = False) -> Match | None:
+    if match := phrases.find(reference, answer, question):
+        return match
+    if is_list:
+        return None
+    for variant in map(words_of, _variants(reference, answer, question)):
+        if variant.content and (match := phrases.find(variant, answer, question)):
+            doubt = "The answer has only part of the reference" if match.judgement.passed else None
+            return Match(match.judgement._replace(doubt=doubt), match.start)
+    verdict = _judge_verdict(reference, answer) if question.words else None
+    judgement = verdict or paraphrase.judge(reference, answer, question)
+    return Match(judgement) if judgement else None
+
+
+def _variants(reference: Words, answer: Words, question: Words) -> Iterator[str]:
+    """The parts of a reference that are answers by themselves."""
+    if len(reference.text) > _LONGEST_WITH_VARIANTS:
+        return
+    bare = _ASIDE.sub("", reference.text).strip(" .。")
+    if asides := _ASIDE.findall(reference.text):
+        yield bare
+        # An aside may be another name, as in "sodium (Na)", or a mere hint, as in "Mercury (planet)".
+        yield from (aside for aside in asides if aside[:1].isupper() or bare.isupper())
+        yield from (aside[3:] for aside in asides if aside.startswith("or "))
+    if not words_of(bare).is_phrase:
+        return
+    if len(alternatives := _ALTERNATIVES.split(bare)) > 1 and not re.search(r"\d", bare):
+        yield from alternatives
+    if _CLASSIFIER.search(bare):
+        yield _CLASSIFIER.sub("", bare)
+    if _is_address(reference, question):
+        place, _, regions = bare.partition(",")
+        # Paris, Texas is not Paris, France.
+        has_region = re.search(f"{re.escape(place)}, [A-Z]", answer.text)
+        if not has_region or words_of(regions).roots & answer.roots:
+            yield place
+
+
+def _find_numerals(reference: str, answer: str, question: Words) -> Match | None:
+    """A Chinese name that ends in a numeral, which the next word would join: 张三 in 张三一直."""
+    if (
+        reference.isascii()
+        or reference not in answer
+        or not reference.endswith(tuple("一二三四五六七八九十"))
+    ):
+        return None
+    if words_of(reference).words[0].is_number:
+        return None
+    match = phrases.find(Words(plain_text(reference)), Words(plain_text(answer)), question)
+    if match and match.judgement.passed:
+        return Match(match.judgement._replace(doubt="The last character may be part of a number"))
+    return match
+
+
+def _judge_verdict(reference: Words, answer: Words) -> Judgement | None:
+    """A reference such as "No, because…" goes by its first word."""
+    wanted, given = _VERDICT.match(reference.text), _VERDICT.match(answer.text)
+    if not wanted or not given:
+        return None
+    if wanted[1].lower() == given[1].lower():
+        return Judgement(True, f"Both say {wanted[1].lower()}", "The grounds are not compared")
+    return Judgement(False, f"The answer says {given[1].lower()}", cause=Cause.UNRELATED)
+
+
+def _judge_items(items: list[Words], reference: Words, answer: Words, question: Words) -> Judgement | None:
+    matches = [_find(item, answer, question) for item in items]
+    found = [match for match in matches if match]
+    if not found:
+        return None
+    for item, match in zip(items, matches, strict=True):
+        if not match:
+            return Judgement(False, f"The answer lacks {shown(item.text)}", cause=Cause.TRUNCATED)
+        if not match.judgement.passed:
+            return match.judgement
+    starts = [match.start for match in found]
+    doubt = next((match.judgement.doubt for match in found if match.judgement.doubt), None)
+    if starts == sorted(starts):
+        return Judgement(True, f"The answer has all {len(items)} items", doubt)
+    if word_lists.is_ordered(reference, question):
+        return Judgement(False, "The items are in another order", cause=Cause.EDITED)
+    return Judgement(True, f"The answer has all {len(items)} items, in another order", doubt)
+
+
+def _check_surplus(
+    judgement: Judgement, items: list[Words], reference: Words, answer: Words, question: Words
+) -> Judgement:
+    """An answer that lists more than the reference does may have the right items by chance."""
+    given = word_lists.items_of(answer.text, after_lead_in=True) if reference.is_phrase or items else []
+    if len(given) <= max(1, len(items)) or _is_address(answer, question):
+        return judgement
+    surplus = [item for item in given if not any(word.root in reference.roots for word in item.content)]
+    if not surplus:
+        return judgement
+    reason = f"The answer also lists {shown(surplus[0].text)}"
+    if items or (len(surplus) > 1 and given == word_lists.items_of(answer.text)):
+        return Judgement(False, reason, cause=Cause.EXTRA_AFTER)
+    return judgement._replace(doubt=judgement.doubt or reason)
