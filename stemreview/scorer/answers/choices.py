@@ -1,14 +1,282 @@
-"""Answers of one kind: choices."""
+"""Answers that choose among options: a letter in any dress, several letters, or an option's text."""
 
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from string import ascii_uppercase
+
+from stemreview.scorer.answers import dates, maths, numbers, text, yes_no
+from stemreview.scorer.answers.conclusion import Sought
+from stemreview.scorer.answers.letters import letter_mentions, read_label, read_letters
 from stemreview.scorer.answers.matching import Matching, shown
-from stemreview.scorer.judgement import Judgement
+from stemreview.scorer.answers.number_mentions import number_mentions
+from stemreview.scorer.answers.options import options_of
+from stemreview.scorer.answers.prose import pattern, tight
+from stemreview.scorer.answers.values import find_value
+from stemreview.scorer.judgement import Cause, Judgement, NoAnswer
 from stemreview.scorer.row import Question
+
+_USUAL_LETTERS = "ABCDEFGHIJ"
+"""What counts as a letter when the options are unknown."""
+_LONGEST_OPTION = 1000
+_NOISE = pattern(r"\\(?:text\w*|mathrm|left|right|[,; ()])|^(?:the|an?) (?=\w)|[\s*$`\"“”{}]")
+_ASKS_FOR_ORDER = pattern(r"(?i)\b(?:arrange|rearrange|reorder|sort|rank)\b|排序|排列")
+_BEFORE_TEXT = pattern(r"[*$]*[.:)．：、]?[ *$]*(?P<bracket>\()?")
 
 
 def recognise(reference: str, question: Question) -> bool:
-    return False
+    return bool(_wanted(reference, question))
+
+
+@lru_cache(maxsize=1024)
+def _wanted(reference: str, question: Question) -> str:
+    """The letters that a reference stands for, or nothing if it is no choice."""
+    if len(reference) > _LONGEST_OPTION:
+        return ""
+    options = options_of(question)
+    letters = read_letters(reference) or ""
+    is_offered = bool(letters) and set(letters.upper()) <= set(ascii_uppercase[: len(options)])
+    if is_offered and len(letters) == 1 and letters.isupper():
+        return letters
+    if by_text := _letter_of_text(reference, options):
+        return by_text
+    in_order = list(letters) == sorted(letters)
+    if is_offered:
+        is_ordering = len(letters) == len(options) or _ASKS_FOR_ORDER.search(question.text)
+        return letters.upper() if in_order or not is_ordering else ""
+    if letters and not question.choices:
+        # Without options, `e` is a number, BAD is a word and (A, B) is a pair.
+        is_dressed = reference.strip() == f"({letters})"
+        is_pair = len(letters) > 1 and reference.lstrip("$ ").startswith("(") and reference.count("(") == 1
+        usual = set(letters.upper()) <= set(_USUAL_LETTERS) or (is_dressed and len(letters) == 1)
+        return (
+            letters.upper()
+            if usual and in_order and not is_pair and (letters.isupper() or is_dressed)
+            else ""
+        )
+    label = read_label(reference)
+    if label and options:
+        return label[0] if _letter_of_text(label[1], options) == label[0] else ""
+    # "(B) Danube" is a choice even without options. "B. B. King" is not.
+    is_labelled = label and re.match(r"(?:\\text\w*\{|\$)*\([A-J]\)", reference) and "(" not in label[1]
+    return label[0] if label and is_labelled else ""
+
+
+def _key(option: str) -> str:
+    option = unicodedata.normalize("NFKC", option[tight(option, 0, len(option))]).casefold()
+    return _NOISE.sub("", option).removesuffix(".")
+
+
+@lru_cache(maxsize=256)
+def _keys(options: tuple[str, ...]) -> list[str]:
+    return [_key(option[:_LONGEST_OPTION]) for option in options]
+
+
+def _letter_of_text(answer: str, options: tuple[str, ...]) -> str:
+    if not options or len(answer) > _LONGEST_OPTION:
+        return ""
+    # Options may differ only in their case, as the genotypes Aa and AA do.
+    if answer.strip() and answer.strip() in options:
+        return ascii_uppercase[options.index(answer.strip())]
+    key = _key(answer)
+    return ascii_uppercase[_keys(options).index(key)] if key and key in _keys(options) else ""
+
+
+def sought(question: Question) -> Sought:
+    def same(first: str, second: str) -> bool:
+        letters = [_given(answer, Matching(question, quick=True)) for answer in (first, second)]
+        return bool(letters[0]) and letters[0] == letters[1]
+
+    return Sought("choice", partial(_mentions, question), same, _stem(question), may_be_several=True)
+
+
+def _stem(question: Question) -> str:
+    """The question without its options, whose words would otherwise count as given."""
+    options = options_of(question)
+    at = question.text.rfind(options[0]) if options and not question.choices else -1
+    return question.text[:at] if at > 0 else question.text
+
+
+def _mentions(question: Question, sentence: str) -> list[slice]:
+    """A letter in brackets is surer than an option's text, and that is surer than a bare capital."""
+    options = options_of(question)
+    known = ascii_uppercase[: len(options)] or _USUAL_LETTERS
+    letters = [
+        (_with_text(sentence, span, options), is_sure) for span, is_sure in letter_mentions(sentence, known)
+    ]
+    if any(is_sure or span.start < 4 or span.stop - span.start > 2 for span, is_sure in letters):
+        return [span for span, _ in letters]
+    texts = list(_text_mentions(sentence, question))
+    bare = [span for span, _ in letters if not any(text.start <= span.start < text.stop for text in texts)]
+    closing = [span for span in bare if not sentence[span.stop :].strip(" *$.。")]
+    return sorted(texts + closing if texts else bare, key=lambda span: span.start)
+
+
+def _with_text(sentence: str, span: slice, options: tuple[str, ...]) -> slice:
+    """A letter together with its option's text, where that follows it."""
+    letters = read_letters(sentence[span]) or ""
+    option = options[ord(letters.upper()) - ord("A")] if len(letters) == 1 and options else ""
+    gap = _BEFORE_TEXT.match(sentence, span.stop)
+    if not option or gap is None or sentence[gap.end() : gap.end() + len(option)].lower() != option.lower():
+        return span
+    stop = gap.end() + len(option)
+    if sentence[stop : stop + 1].isalnum() or "*" in gap[0]:
+        return span
+    return slice(span.start, stop + bool(gap["bracket"] and sentence.startswith(")", stop)))
+
+
+def _text_mentions(sentence: str, question: Question) -> Iterator[slice]:
+    options = options_of(question)
+    if not options:
+        return
+    if _are_yes_and_no(options):
+        yield from yes_no.mentions(_stem(question), sentence)
+        return
+    spans = [slice(*found.span()) for found in _text_pattern(options).finditer(sentence)]
+    if any(numbers.recognise(option) for option in options):
+        # A number that is no option is an answer too, and a wrong one.
+        for number in number_mentions(sentence):
+            if not any(span.start <= number.start and number.stop <= span.stop for span in spans):
+                spans = [span for span in spans if span.stop <= number.start or span.start >= number.stop]
+                spans.append(number)
+    yield from sorted(spans, key=lambda span: span.start)
+
+
+@lru_cache(maxsize=256)
+def _are_yes_and_no(options: tuple[str, ...]) -> bool:
+    return {True, False} <= set(map(yes_no.meaning, options)) and len(options) < 4
+
+
+@lru_cache(maxsize=256)
+def _text_pattern(options: tuple[str, ...]) -> re.Pattern[str]:
+    """Any option's text as whole words, the longest first."""
+    texts = {option[:_LONGEST_OPTION].rstrip(".") for option in options}
+    texts = {text for text in texts if len(text) > 1 or (text and not (text.isascii() and text.isalpha()))}
+    words = [
+        re.sub(r"^(?i:the|an?) ", "", text).split() for text in sorted(texts, key=lambda t: (-len(t), t))
+    ]
+    either = "|".join(r"\s*".join(map(re.escape, option)) for option in words if option) or "(?!)"
+    return re.compile(rf"(?<![A-Za-z0-9])(?<!\d\.)(?:{either})(?:e?s)?(?![A-Za-z0-9]|\.\d)", re.IGNORECASE)
+
+
+def _given(answer: str, matching: Matching) -> str:
+    """The letters that a short answer stands for, or nothing."""
+    options = options_of(matching.question)
+    letters = read_letters(answer) or ""
+    is_offered = set(letters.upper()) <= set(ascii_uppercase[: len(options)] or ascii_uppercase)
+    if len(letters) == 1 and letters.isupper() and is_offered:
+        return letters
+    if by_text := _letter_of_text(answer, options):
+        return by_text
+    if letters and (is_offered or len(letters) == 1):
+        return letters.upper()
+    if len(answer) > _LONGEST_OPTION:
+        return ""
+    label = read_label(answer)
+    if label and not any(
+        is_sure for _, is_sure in letter_mentions(label[1], ascii_uppercase.replace(label[0], ""))
+    ):
+        return label[0]
+    return _letter_of_value(answer, options, matching)
+
+
+def _letter_of_value(answer: str, options: tuple[str, ...], matching: Matching) -> str:
+    """The one option that has the answer's value in another spelling."""
+    if _are_yes_and_no(options):
+        said = yes_no.read(answer, _stem(matching.question))
+        meanings = [yes_no.meaning(option) for option in options]
+        return "" if said is None else ascii_uppercase[meanings.index(said)]
+    plain = Matching(tolerance=matching.tolerance, quick=True)
+    sure, doubtful = "", ""
+    for letter, option in zip(ascii_uppercase, options, strict=False):
+        kind = next((kind for kind in (dates, numbers) if kind.recognise(option)), None)
+        if kind and (judgement := kind.judge(option, answer, plain)).passed:
+            sure, doubtful = (sure, doubtful + letter) if judgement.doubt else (sure + letter, doubtful)
+        elif answer.lower() in (f"{option.lower()}s", f"{option.lower()}es"):
+            sure += letter
+    return letters if len(letters := sure or doubtful) == 1 else ""
 
 
 def judge(reference: str, answer: str, matching: Matching) -> Judgement:
-    same = reference.strip().casefold() == answer.strip().casefold()
-    return Judgement(same, f"{shown(answer)} {'equals' if same else 'is not'} {shown(reference)}")
+    wanted = _wanted(reference, matching.question)
+    options = options_of(matching.question)
+    given = _given(answer, matching)
+    if not given:
+        found = find_value(answer, sought(matching.question))
+        if isinstance(found, NoAnswer):
+            return Judgement(False, found.reason, cause=Cause.NO_ANSWER)
+        answer = answer[found]
+        given = _given(answer, matching) or _listed(answer, matching)
+    if not given:
+        return _judge_as_text(reference, wanted, answer, matching)
+    name = partial(_named, options)
+    if _texts(options, given) == _texts(options, wanted):
+        return Judgement(True, f"The answer is {name(wanted)}", _doubt(wanted, given, answer, matching))
+    if set(given) < set(wanted):
+        missing = "".join(letter for letter in wanted if letter not in given)
+        return Judgement(False, f"The answer leaves out {name(missing)}", cause=Cause.TRUNCATED)
+    if set(given) > set(wanted):
+        surplus = "".join(letter for letter in given if letter not in wanted)
+        return Judgement(False, f"The answer also chooses {name(surplus)}", cause=Cause.EXTRA_AFTER)
+    return Judgement(False, f"The answer is {name(given)}, not {name(wanted)}", cause=Cause.UNRELATED)
+
+
+def _listed(answer: str, matching: Matching) -> str:
+    """The letters of several options that are given with their texts, or by them."""
+    spans = _mentions(matching.question, answer[:_LONGEST_OPTION])
+    letters = [_given(answer[span], matching) for span in spans]
+    return "".join(dict.fromkeys("".join(letters))) if len(letters) > 1 and all(letters) else ""
+
+
+def _texts(options: tuple[str, ...], letters: str) -> set[str]:
+    """Two options with the same text are one answer."""
+    texts = dict(zip(ascii_uppercase, options if len(set(options)) > 1 else (), strict=False))
+    return {texts.get(letter) or letter for letter in letters}
+
+
+def _judge_as_text(reference: str, wanted: str, answer: str, matching: Matching) -> Judgement:
+    """For an answer that names no option: it may still be the right one's formula in another form."""
+    options = options_of(matching.question)
+    option = dict(zip(ascii_uppercase, options, strict=False)).get(wanted, "")
+    if not options and (label := read_label(reference)):
+        option = label[1].lstrip("}\\ $")
+    plain = matching._replace(question=Question())
+    if option and not numbers.recognise(option):
+        kind = maths if maths.recognise(option) else text
+        rivals = (other for other in options if other and other != option and kind is text)
+        judgement = kind.judge(option, answer, plain)
+        if judgement.passed and not any(kind.judge(other, answer, plain).passed for other in rivals):
+            return judgement._replace(reason=f"{shown(answer)} is {_named(options, wanted)}")
+    elif option and (judgement := numbers.judge(option, answer, plain)).passed:
+        if not (options and judgement.doubt):
+            return judgement._replace(reason=f"{shown(answer)} is {_named(options, wanted)}")
+    return Judgement(False, f"{shown(answer)} is not {_named(options, wanted)}", cause=Cause.UNRELATED)
+
+
+def _doubt(wanted: str, given: str, answer: str, matching: Matching) -> str | None:
+    options = options_of(matching.question)
+    if not options:
+        return "The letters are in another order, and no options are known" if given != wanted else None
+    if len(wanted) > 1 or read_letters(answer) or _letter_of_text(answer, options):
+        return None
+    if label := read_label(answer):
+        other = _letter_of_text(label[1], options)
+        return (
+            f"The letter is {wanted}, but the text is that of {other}" if other not in ("", wanted) else None
+        )
+    option = options[ascii_uppercase.index(wanted)] if ascii_uppercase.index(wanted) < len(options) else ""
+    if yes_no.recognise(option):
+        return yes_no.judge(option, answer, matching).doubt
+    return (
+        numbers.judge(option, answer, matching._replace(quick=True)).doubt
+        if numbers.recognise(option)
+        else None
+    )
+
+
+def _named(options: tuple[str, ...], letters: str) -> str:
+    if len(letters) > 1:
+        return f"options {', '.join(sorted(letters))}"
+    option = dict(zip(ascii_uppercase, options, strict=False)).get(letters)
+    return f"option {letters}" + (f" ({shown(option)})" if option and option != letters else "")

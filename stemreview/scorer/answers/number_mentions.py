@@ -1,0 +1,66 @@
+"""Where a sentence mentions a number or a date."""
+
+from collections.abc import Iterator
+
+from stemreview.scorer.answers import dates, numbers
+from stemreview.scorer.answers.conclusion import Sought
+from stemreview.scorer.answers.matching import Matching
+from stemreview.scorer.answers.prose import pattern
+
+_TERM = r"(?:\d+(?:[.,]\d+)*|\\(?![()\[\]]|approx|q?quad)[A-Za-z]+|sqrt|pi\b|(?<![A-Za-z])[a-z](?![A-Za-z'])|[π√∞(){}^_²³°%]|!(?=[^\s*]))++"
+_OPERATOR = r"(?: ?(?:[-−+×÷/·^]|\*(?!\*)|\\(?:times|cdot|div|pm|[bp]?mod)\b) ?-?| (?:x|mod) (?=\d)| (?=\\[a-z]|[π√]))"
+_FORMULA = pattern(rf"(?:(?<![\w)])[-−])?{_TERM}(?:{_OPERATOR}{_TERM})*+")
+_IS_FORMULA = pattern(r"[π√∞]|\\(?:pi|sqrt|infty|[dt]?frac)")
+_PRECISION = pattern(r"(?i)[ -]*(?:decimal|significant|d\.p|位小数)")
+_ASKS_WHEN = pattern(r"(?i)^\W*when\b|\b(?:what|which) year\b|哪一?年")
+_YEAR = pattern(r"(?<![\d,.])(?:1\d|20)\d\d(?![\d%]|[,.]\d)")
+
+
+def number_sought(question: str) -> Sought:
+    mentions = _years_or_numbers if _ASKS_WHEN.search(question[-300:]) else number_mentions
+    return Sought("number", mentions, _same_number, question)
+
+
+def date_sought(question: str) -> Sought:
+    return Sought("date", dates.find_all, _same_date, question)
+
+
+def number_mentions(sentence: str) -> Iterator[slice]:
+    """Each number with its unit. One that is a part of a formula stands for the whole formula."""
+    spans = [(span.start, span.stop, True) for span in numbers.find_all(sentence)]
+    for found in _FORMULA.finditer(sentence):
+        start, stop = _without_spare_brackets(sentence, *found.span())
+        spans.append((start, stop, bool(_IS_FORMULA.search(found[0]))))
+    merged: list[tuple[int, int, bool]] = []
+    for start, stop, is_value in sorted(spans):
+        if merged and start < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(stop, merged[-1][1]), is_value or merged[-1][2]
+        else:
+            merged.append((start, stop, is_value))
+    for start, stop, is_value in merged:
+        if is_value and not _PRECISION.match(sentence, stop):
+            yield slice(start, stop)
+
+
+def _without_spare_brackets(sentence: str, start: int, stop: int) -> tuple[int, int]:
+    for opening, closing in ("()", "{}"):
+        spare = sentence.count(opening, start, stop) - sentence.count(closing, start, stop)
+        while spare > 0 and sentence[start] == opening:
+            start, spare = start + 1, spare - 1
+        while spare < 0 and sentence[stop - 1] == closing:
+            stop, spare = stop - 1, spare + 1
+    if sentence[start : start + 1] == "(" and sentence.find(")", start) == stop - 1:
+        return start + 1, stop - 1
+    return start, stop
+
+
+def _years_or_numbers(sentence: str) -> list[slice]:
+    return [slice(*year.span()) for year in _YEAR.finditer(sentence)] or list(number_mentions(sentence))
+
+
+def _same_number(first: str, second: str) -> bool:
+    return numbers.recognise(first) and numbers.judge(first, second, Matching(quick=True)).passed
+
+
+def _same_date(first: str, second: str) -> bool:
+    return dates.recognise(first) and dates.judge(first, second, Matching(quick=True)).passed
