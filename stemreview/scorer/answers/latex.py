@@ -111,3 +111,9 @@ def _usual_command(found: re.Match[str]) -> str:
 def _with_braces(found: re.Match[str]) -> str:
     top, bottom = (found[group] or found[group + 1] or "" for group in (2, 4))
     return f"\\{found[1]}{{{top.strip()}}}{{{bottom.strip()}}}"
+
+
+def readable(text: str) -> str:
+    """A clean text as a reason quotes it, with 3/8 for a simple fraction."""
+    text = re.sub(r"(?<=\d)(?=\\frac\{\d+\}\{\d+\})", " ", unwrap_text(text).replace(r"\$", "$"))
+    return re.sub(r"\\frac\{(-?[\d.]+)\}\{([\d.]+)\}(?![\w\\(^])", r"\1/\2", text)

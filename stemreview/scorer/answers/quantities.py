@@ -71,13 +71,16 @@ _IN_WORDS = re.compile(
     rf"|负?(?:{_HAN_NUMBER}又)?{_CHINESE_FRACTION.pattern}",
     re.IGNORECASE | re.ASCII,
 )
+_BEFORE_NUMBER = re.compile(
+    r"^(?:(?:about|around|approx\.?|approximately|roughly) |\\approx ?|\\sim ?|大?约|第|#)", re.IGNORECASE
+)
 _SIGN_IN_WORDS = re.compile(r"(?:minus |negative |负)$", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
 def read(text: str) -> Quantity | None:
     """The quantity that a text from `latex.clean` is, with nothing else but a unit or a label."""
-    text = latex.unwrap_text(text).removeprefix("第")
+    text = _BEFORE_NUMBER.sub("", latex.unwrap_text(text))
     text = re.sub(r"(?<=\d) ?\^ ?\{? ?(st|nd|rd|th)\}?", r"\1", text)
     if re.match(r"-?\d{1,3}(?: \d{3})+(?![\d/])", text):
         text = re.sub(r"(?<=\d) (?=\d{3})", "", text)

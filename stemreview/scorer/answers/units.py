@@ -23,11 +23,12 @@ electron_volt eV electronvolt; calorie cal 卡 卡路里; watt_hour Wh; bar; byt
 becquerel Bq; dalton Da; siemens
 """
 _OTHER = """
-percent % pct; permille ‰; degree ° deg 度; radian rad 弧度; 
+percent % pct; permille ‰; degree ° deg 度; radian rad 弧度;
 degree_Celsius °C degC celsius centigrade 摄氏度;
 degree_Fahrenheit °F degF fahrenheit 华氏度; degree_Rankine °R; minute min 分钟; hour h hr 小时 时;
 day 天; week 周 星期; month 个月; year yr 年; decade; century centuries; inch in inches 英寸; foot ft feet 英尺;
-yard yd 码; mile mi 英里; kilometer 公里; micrometer micron um; angstrom Å; light_year ly lightyear 光年;
+yard yd 码; mile mi 英里; kilometer 公里;
+micrometer micron um; angstrom Å; light_year ly lightyear 光年;
 astronomical_unit AU; parsec; acre; hectare ha 公顷; gallon gal; quart qt; pint; cup; milliliter cc;
 pound lb lbm 磅; force_pound lbf; ounce oz; metric_ton tonne 吨; ton; kilogram 公斤 Kg; microgram mcg ug;
 atomic_mass_constant amu; atmosphere atm; torr; mmHg; psi; dyne dyn; erg; Btu BTU; horsepower hp; gauss;
@@ -38,6 +39,14 @@ yen JPY 日元; rupee ₹ Rs INR
 _PREFIXES = (
     "giga G; mega M 兆; kilo k 千; hecto h; deci d 分; centi c 厘; milli m 毫; micro μ 微; nano n 纳; pico p"
 )
+_OTHER_MEANINGS = {
+    "degree": ("degree_Celsius", "degree_Fahrenheit"),
+    "coulomb": ("degree_Celsius",),
+    "farad": ("degree_Fahrenheit",),
+    "pound": ("force_pound", "sterling"),
+    "ton": ("metric_ton",),
+    "yuan": ("yen",),
+}
 _DEFINITIONS = [
     *(f"{money} = [{money}]" for money in ("dollar", "euro", "sterling", "yuan", "yen", "rupee")),
     "cent = dollar / 100",
@@ -115,20 +124,28 @@ def read(text: str) -> Unit | None:
 
 
 @lru_cache(maxsize=1024)
-def conversion(source: Unit, target: Unit) -> tuple[Fraction, Fraction] | None:
-    """The factor and the offset that turn a value in `source` into one in `target`, if both measure alike."""
+def conversions(source: Unit, target: Unit) -> list[tuple[Fraction, Fraction]]:
+    """Each factor and offset that may turn a value in `source` into one in `target`."""
+    found = (_conversion(old, new) for old in _readings(source) for new in _readings(target))
+    return [conversion for conversion in found if conversion]
+
+
+def _readings(unit: Unit) -> list[Unit]:
+    if len(unit) > 1:
+        # Within a compound unit, a degree is a difference of temperature.
+        return [tuple((re.sub("^degree_(?=[CF])", "delta_degree_", name), power) for name, power in unit)]
+    name, power = unit[0]
+    return [unit, *(((other, power),) for other in _OTHER_MEANINGS.get(name, ()))]
+
+
+def _conversion(source: Unit, target: Unit) -> tuple[Fraction, Fraction] | None:
     import pint
 
+    # To pint, both an angle and a percentage are plain numbers.
+    if PERCENT in (source, target) and {source, target} & {DEGREE, RADIAN}:
+        return None
     registry = _registry()
     old, new = (registry.UnitsContainer(dict(unit)) for unit in (source, target))
-    if len(source) > 1 or len(target) > 1:
-        # Within a compound unit, a degree is a difference of temperature.
-        old, new = (
-            registry.UnitsContainer(
-                {re.sub("^degree_(?=[CF])", "delta_degree_", name): n for name, n in unit}
-            )
-            for unit in (source, target)
-        )
     try:
         zero, one = (Fraction(registry.convert(Fraction(value), old, new)) for value in (0, 1))
     except (pint.PintError, ArithmeticError, TypeError, ValueError):

@@ -1,0 +1,1 @@
+"""The code that uses math-verify and SymPy. It runs only in the child process that `symbolic` starts."""
