@@ -1,6 +1,7 @@
 """The scorer's outcomes joined with the verdicts: labels, tallies, filters and the queue."""
 
 from stemreview.review.choose import CLEAR, chosen_rows
+from stemreview.review.deferred import NotScoredError, ScoredRow
 from stemreview.review.filters import FILTERS, filter_name
 from stemreview.review.forecast import Forecast, describe_shifts
 from stemreview.review.groups import PASSES, RISKY_PASSES, Grouping, edit_counts, extra_text_counts, group_of
@@ -9,6 +10,7 @@ from stemreview.review.labels import DECIDING, MARKS, Label, Mark, caption, is_c
 from stemreview.review.listing import Heading
 from stemreview.review.offer import Offer, better_preset
 from stemreview.review.opinion import ItemOpinion, Opinion
+from stemreview.review.outcomes import block_of
 from stemreview.review.recorded import RecordedScore
 from stemreview.review.results import Results
 from stemreview.review.review import Review, Ruling

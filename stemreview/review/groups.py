@@ -30,7 +30,10 @@ def group_of(results: Results, grouping: Grouping, at: Position) -> str:
     if cause is None:
         return RISKY_PASSES if results.is_risky(at) else PASSES
     if grouping is Grouping.EDITS and cause not in (Cause.MISSING, Cause.NO_ANSWER):
-        return edit_set(results.pipeline, results.dataset.row(at)) or cause
+        compared = results.comparison(at)
+        # The edits that turn one value into another say nothing about why they differ.
+        if not (compared.judgement and compared.judgement.cause):
+            return edit_set(results.pipeline, results.dataset.row(at), compared) or cause
     return cause
 
 

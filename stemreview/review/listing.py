@@ -1,7 +1,8 @@
 """The rows that a queue lists, in groups under headings. A long listing is built a block at a time."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate, chain
 from typing import NamedTuple
 
@@ -75,6 +76,23 @@ class Listing:
             place = bisect_left(listed, ranks[0])
             listed[place:place] = ranks
         self._layout = None
+
+    def admit(self, rows: Iterable[Position]) -> None:
+        """List the rows that `selects` has come to accept since their blocks were built."""
+        built = set(self.blocks[: self.blocks_built])
+        for at in rows:
+            if at.contestant != self._contestant or block_of(place := self._places[at.item]) not in built:
+                continue
+            rank = place * len(self._fields) + self._fields.index(at.field)
+            if self.selects(at) and not ((listed := self.nearest(rank)) and listed.rank == rank):
+                insort(self._groups.setdefault(self._group_of(at), []), rank)
+                self._layout = None
+
+    @cached_property
+    def _places(self) -> Sequence[int]:
+        """Each item's place in the order."""
+        order = self._order
+        return order if isinstance(order, range) else sorted(range(len(order)), key=order.__getitem__)
 
     # Rows
 

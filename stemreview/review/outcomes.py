@@ -2,20 +2,30 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from functools import cached_property, lru_cache, partial
+from functools import cached_property
 from typing import cast
 
-from stemreview.data import Dataset
+from stemreview.data import Dataset, Position
 from stemreview.review.rowset import RowSet
-from stemreview.scorer import BATCH_ROWS, Batch, BatchScorer, Cause, Pipeline, StageError, Texts
+from stemreview.scorer import (
+    BATCH_ROWS,
+    Batch,
+    BatchScorer,
+    Cause,
+    Comparison,
+    Comparisons,
+    Findings,
+    Pipeline,
+    StageError,
+    Texts,
+)
 
-FAIL, PASS, ABSENT, _PENDING = range(4)
+FAIL, PASS, ABSENT, PENDING = range(4)
 """An outcome byte. The first two are False and True, and ABSENT is an item that lacks the field."""
 
 _RISKY = 1
 _CAUSES: Mapping[int, Cause] = dict(enumerate(Cause, _RISKY + 1))
 _CAUSE_BYTES = {cause: byte for byte, cause in _CAUSES.items()}
-_CACHED_OUTCOMES = 48
 _BLOCKS_PER_SCORER = 4
 
 
@@ -47,7 +57,7 @@ class Outcomes:
     ) -> None:
         self._dataset, self._scorer_for, self._pipeline, self._field = dataset, scorer_for, pipeline, field
         self._outcomes = [
-            bytearray([_PENDING if field in contestant.items.references else ABSENT]) * len(contestant.items)
+            bytearray([PENDING if field in contestant.items.references else ABSENT]) * len(contestant.items)
             for contestant in dataset.contestants
         ]
         self._explained: list[set[int]] = [set() for _ in self._outcomes]
@@ -62,13 +72,23 @@ class Outcomes:
         return self.outcome(contestant, item) == PASS
 
     def outcome(self, contestant: int, item: int) -> int:
-        if self._outcomes[contestant][item] == _PENDING:
+        if self._outcomes[contestant][item] == PENDING:
             self.score(contestant, block_of(item))
         return self._outcomes[contestant][item]
 
-    def block_outcomes(self, contestant: int, block: int) -> bytearray:
-        self.score(contestant, block)
-        return self._outcomes[contestant][items_of(block)]
+    def is_pending(self, contestant: int, item: int) -> bool:
+        return self._outcomes[contestant][item] == PENDING
+
+    @property
+    def pending_count(self) -> int:
+        return sum(column.count(PENDING) for column in self._outcomes)
+
+    def block_so_far(self, contestant: int, block: int) -> bytearray:
+        """A block's outcomes, with ABSENT for each row that is not scored yet."""
+        return self._outcomes[contestant][items_of(block)].replace(bytes([PENDING]), bytes([ABSENT]))
+
+    def comparison(self, contestant: int, item: int) -> Comparison:
+        return self._pipeline.compare(self._dataset.row(Position(contestant, item, self._field)))
 
     def cause(self, contestant: int, item: int) -> Cause | None:
         return _CAUSES.get(self._finding(contestant, item))
@@ -111,34 +131,39 @@ class Outcomes:
     def score(self, contestant: int, block: int, *, explain: bool = False) -> None:
         """Score one block, unless that is done already."""
         span, outcomes = items_of(block), self._outcomes[contestant]
-        owner = self._dataset.contestants[contestant]
-        is_done = block in self._explained[contestant] if explain else outcomes[span.start] != _PENDING
-        if is_done or self._field not in owner.items.references:
+        is_done = block in self._explained[contestant] if explain else outcomes[span.start] != PENDING
+        if is_done or self._field not in self._dataset.contestants[contestant].items.references:
             return
-        batch, absent = self._batch(contestant, span)
         scorer = self._scorer_for(self._pipeline, block // _BLOCKS_PER_SCORER)
-        try:
-            compared = scorer.compare(batch)
-        except StageError as error:
-            item = owner.items.shown_id(span.start + error.index)
-            error.place = f"the {error.side} of item {item}, field {self._field}, in {owner.name}"
-            raise
+        compared, absent = self._compare(scorer, contestant, span)
         outcomes[span] = compared.passed
         for offset in absent:
             outcomes[span.start + offset] = ABSENT
-        if not explain:
-            return
-        found, findings = scorer.explain(compared), bytearray(len(batch))
+        if explain:
+            self._keep_findings(contestant, span, len(compared.passed), scorer.explain(compared))
+            for offset in absent:
+                self._findings[contestant][span.start + offset] = 0
+            self._explained[contestant].add(block)
+
+    def _compare(self, scorer: BatchScorer, contestant: int, span: slice) -> tuple[Comparisons, list[int]]:
+        batch, absent = self._batch(contestant, span)
+        try:
+            return scorer.compare(batch), absent
+        except StageError as error:
+            owner = self._dataset.contestants[contestant]
+            item = owner.items.shown_id(span.start + error.index)
+            error.place = f"the {error.side} of item {item}, field {self._field}, in {owner.name}"
+            raise
+
+    def _keep_findings(self, contestant: int, span: slice, size: int, found: Findings) -> None:
+        findings = bytearray(size)
         for offset, cause in found.causes.items():
             findings[offset] = _CAUSE_BYTES[cause]
         for offset in found.risky:
             findings[offset] = _RISKY
-        for offset in absent:
-            findings[offset] = 0
         self._findings[contestant][span] = findings
         edits, length = self._characters[contestant]
         self._characters[contestant] = edits + found.edits, length + found.length
-        self._explained[contestant].add(block)
 
     def _batch(self, contestant: int, span: slice) -> tuple[Batch, list[int]]:
         """The rows of a block, and the offsets of the items that lack the field, which are left empty."""
@@ -153,15 +178,3 @@ class Outcomes:
         fields = [self._field] * len(references)
         columns = cast("list[Texts]", references), predictions, owner.items.ids[span], fields
         return Batch(*columns, offsets, lambda offset: owner.question(span.start + offset)), absent
-
-
-class OutcomeCache:
-    """The outcomes of one dataset under the latest pipelines, so that going back to one costs nothing."""
-
-    def __init__(self, dataset: Dataset) -> None:
-        # A scorer remembers texts, which contestants and nearby items often share. Replacing it bounds that.
-        scorer_for = lru_cache(maxsize=2)(lambda pipeline, _part: BatchScorer(pipeline))
-        self._outcomes = lru_cache(maxsize=_CACHED_OUTCOMES)(partial(Outcomes, dataset, scorer_for))
-
-    def under(self, pipeline: Pipeline, field: str) -> Outcomes:
-        return self._outcomes(pipeline, field)

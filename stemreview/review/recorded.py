@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from stemreview.data import Dataset, Recorded
 from stemreview.errors import StemreviewError
-from stemreview.review.outcomes import OutcomeCache
+from stemreview.review.cache import OutcomeCache
 from stemreview.review.rowset import RowSet
 from stemreview.scorer import Pipeline
 

@@ -4,28 +4,22 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from stemreview.data import ALL_FIELDS, Dataset, Position
 from stemreview.errors import StemreviewError
+from stemreview.review.cache import OutcomeCache
+from stemreview.review.deferred import DeferredOutcomes, ScoredRow
 from stemreview.review.labels import Label, Mark, is_correct, label_of
 from stemreview.review.marks import Marks
-from stemreview.review.outcomes import (
-    ABSENT,
-    FAIL,
-    PASS,
-    OutcomeCache,
-    Outcomes,
-    block_of,
-    blocks_for,
-    items_of,
-)
+from stemreview.review.outcomes import ABSENT, FAIL, PASS, Outcomes, block_of, blocks_for, items_of
 from stemreview.review.rowset import RowSet
 from stemreview.review.tally import Confusion, Pattern, Tally, confusion_of, labels_of, tally_of
 from stemreview.scorer import (
     EXTRA_CAUSES,
     TEXT_FIELD,
     Cause,
+    Comparison,
     Pipeline,
     Risk,
     as_tuple,
@@ -43,7 +37,8 @@ class Results:
     """Cheap to make, and lazy: it scores only the blocks that a question needs.
 
     Every answer is final, except from the methods named `so_far`. A caller that cannot wait for a whole
-    dataset calls `score_block` on each of `unscored_blocks` first, at its own pace.
+    dataset calls `score_block` on each of `unscored_blocks` first, at its own pace. If the results
+    are deferred, it calls `score_row` in a thread and `keep` for each of `pending_rows` before that.
     """
 
     def __init__(
@@ -55,10 +50,12 @@ class Results:
         self.field = field
         self.numbers = range(len(dataset.contestants))
         self.names = [contestant.name for contestant in dataset.contestants]
+        self.is_deferred = cache.defers(pipeline)
         self._cache = cache
         self._fields = [self._fields_in_view(contestant.items.fields) for contestant in dataset.contestants]
         self._outcomes = {name: cache.under(pipeline, name) for fields in self._fields for name in fields}
         self._block_count = sum(len(self.blocks(contestant)) for contestant in self.numbers)
+        self._scored: set[tuple[int, int]] = set()
         self._explained: set[tuple[int, int]] = set()
         self._block_patterns: dict[tuple[int, int], Counter[Pattern]] = {}
         self._patterns: list[Counter[Pattern]] = [Counter() for _ in self.numbers]
@@ -135,7 +132,12 @@ class Results:
         return self.outcomes(at.field).is_risky(at.contestant, at.item)
 
     def risk(self, at: Position) -> Risk | None:
-        return find_risk(self.pipeline, self.dataset.row(at)) if self.is_risky(at) else None
+        if not self.is_risky(at):
+            return None
+        return find_risk(self.pipeline, self.dataset.row(at), self.comparison(at))
+
+    def comparison(self, at: Position) -> Comparison:
+        return self.outcomes(at.field).comparison(at.contestant, at.item)
 
     def label(self, at: Position) -> Label:
         return label_of(self.passes(at), self.marks.mark(at))
@@ -146,7 +148,7 @@ class Results:
 
     def extra_text(self, at: Position) -> str | None:
         """What a failing row's extra text is, in the item's own terms."""
-        if self.cause(at) not in EXTRA_CAUSES:
+        if self.pipeline.rule.judge or self.cause(at) not in EXTRA_CAUSES:
             return None
         columns = self.dataset.contestants[at.contestant].items.references
         other_fields = {
@@ -170,7 +172,7 @@ class Results:
 
     def unscored_blocks(self, *, explain: bool = False) -> Iterator[tuple[int, int]]:
         """Each contestant and block that is still to do, in the order that shares the most work."""
-        done = self._explained if explain else self._block_patterns
+        done = self._explained if explain else self._scored
         if len(done) == self._block_count:
             return
         spans = [self.blocks(contestant) for contestant in self.numbers]
@@ -184,8 +186,9 @@ class Results:
             self._outcomes[name].score(contestant, block, explain=explain)
         if explain:
             self._explained.add((contestant, block))
-        if (contestant, block) not in self._block_patterns:
-            self._count(contestant, block)
+        if (contestant, block) not in self._scored:
+            self._scored.add((contestant, block))
+            self.count_so_far(contestant, block)
 
     def finish(self, *, explain: bool = False, tick: Callable[[], None] = lambda: None) -> "Results":
         """Score every block. `tick` is called after each, and may raise to cancel."""
@@ -197,15 +200,16 @@ class Results:
     @property
     def progress(self) -> float:
         """The share of the blocks that are scored."""
-        return len(self._block_patterns) / self._block_count if self._block_count else 1.0
+        return len(self._scored) / self._block_count if self._block_count else 1.0
 
     @property
     def is_explained(self) -> bool:
         return len(self._explained) == self._block_count
 
-    def _count(self, contestant: int, block: int) -> None:
+    def count_so_far(self, contestant: int, block: int) -> None:
+        """Bring the totals up to date with the rows of a block that are scored."""
         fields = self._fields[contestant]
-        outcomes = [self._outcomes[name].block_outcomes(contestant, block) for name in fields]
+        outcomes = [self._outcomes[name].block_so_far(contestant, block) for name in fields]
         marks = [self.marks.block_bytes(contestant, name, block) for name in fields]
         patterns = _count_patterns(outcomes, marks)
         if before := self._block_patterns.get((contestant, block)):
@@ -217,7 +221,29 @@ class Results:
         """Update the totals after the marks of these rows have changed."""
         for contestant, block in {(at.contestant, block_of(at.item)) for at in changed}:
             if (contestant, block) in self._block_patterns:
-                self._count(contestant, block)
+                self.count_so_far(contestant, block)
+
+    # Deferred scoring
+
+    def can_read(self, at: Position) -> bool:
+        """False while a row, or another of its item's rows in view, waits to be scored in a thread."""
+        names = (at.field, *self._fields[at.contestant]) if self.is_deferred else ()
+        return not any(self.outcomes(name).is_pending(at.contestant, at.item) for name in names)
+
+    def pending_rows(self, contestant: int, block: int) -> list[Position]:
+        rows = self.positions(contestant, block)
+        return [at for at in rows if self._outcomes[at.field].is_pending(contestant, at.item)]
+
+    @property
+    def pending_count(self) -> int:
+        """The rows in view that wait to be scored in a thread."""
+        return sum(outcomes.pending_count for outcomes in self._outcomes.values()) if self.is_deferred else 0
+
+    def score_row(self, at: Position) -> ScoredRow:
+        return cast("DeferredOutcomes", self._outcomes[at.field]).score_row(at.contestant, at.item)
+
+    def keep(self, scored: ScoredRow) -> None:
+        cast("DeferredOutcomes", self._outcomes[scored.at.field]).keep(scored)
 
     # Totals
 

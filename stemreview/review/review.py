@@ -10,10 +10,10 @@ from stemreview.errors import StemreviewError
 from stemreview.figures import listed
 from stemreview.files import short
 from stemreview.project import Request, Workspace, save_pipeline
+from stemreview.review.cache import OutcomeCache
 from stemreview.review.filters import Selector, build_selector, filter_name
 from stemreview.review.marks import Marks
 from stemreview.review.opinion import Opinion
-from stemreview.review.outcomes import OutcomeCache
 from stemreview.review.recorded import RecordedScore, recorded_score, starting_point
 from stemreview.review.results import Results
 from stemreview.scorer import TEXT_FIELD, Pipeline, StageError
@@ -121,6 +121,11 @@ class Review:
             )
         return found
 
+    def defer_slow_scoring(self) -> None:
+        """From now on the main thread scores nothing under a slow pipeline. See `Results`."""
+        self._cache.defers_slow = True
+        self.set_pipeline(self.pipeline)
+
     def set_pipeline(self, pipeline: Pipeline) -> None:
         self.results = self.results.under(pipeline)
 
@@ -137,20 +142,24 @@ class Review:
     def set_field(self, field: str) -> None:
         self.results = Results(self.dataset, self._cache, self.marks, self.pipeline, self._known_field(field))
 
-    def save_pipeline(self) -> Path:
-        save_pipeline(self.workspace.config_path, self.pipeline)
-        self.saved = self._without_flags = self.pipeline
+    def save_pipeline(self, pipeline: Pipeline | None = None) -> Path:
+        """Save a pipeline, by default the one in force."""
+        pipeline = pipeline or self.pipeline
+        save_pipeline(self.workspace.config_path, pipeline)
+        self.saved = self._without_flags = pipeline
         self.origin = "saved"
         return self.workspace.config_path
 
-    def selector(self, name: str) -> Selector:
-        """The named filter.
+    @property
+    def baseline(self) -> Pipeline:
+        """What the filter `newly-passing` compares with: the pipeline that the data opened with.
 
-        `newly-passing` compares with the pipeline that the data opened with. While that one is in force, it
-        compares with the pipeline that there would be without flags.
+        While that one is in force, it is the pipeline that there would be without flags.
         """
-        before = self._without_flags if self.pipeline == self.saved else self.saved
-        return build_selector(filter_name(name), self.results, before, self.opinion)
+        return self._without_flags if self.pipeline == self.saved else self.saved
+
+    def selector(self, name: str) -> Selector:
+        return build_selector(filter_name(name), self.results, self.baseline, self.opinion)
 
     def recorded(self, contestant: int) -> list[RecordedScore]:
         """The scores that the contestant's own tool wrote down, the main one first."""

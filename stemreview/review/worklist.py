@@ -1,14 +1,15 @@
 """The queue of one contestant: its filter, search and grouping, and the cursor.
 
 The cursor moves synchronously, so each key of a burst lands on its own row. Rows that are listed later
-join the queue without the cursor leaving its row.
+join the queue without the cursor leaving its row. A row is listed only once its outcome is known.
 """
 
 import random
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from stemreview.data import Position
+from stemreview.review.deferred import NotScoredError
 from stemreview.review.filters import Selector, named_row, searcher
 from stemreview.review.groups import Grouping, group_of
 from stemreview.review.labels import DECIDING, Mark
@@ -26,6 +27,10 @@ def sample_order(count: int, seed: int) -> Sequence[int]:
     """The item indexes in random order. Only `random()` is the same on every Python, so it sorts by that."""
     draw = random.Random(seed).random
     return sorted(range(count), key=lambda _: draw())
+
+
+def _both(first: Selector, second: Selector) -> Selector:
+    return lambda at: first(at) and second(at)
 
 
 class Worklist:
@@ -48,7 +53,7 @@ class Worklist:
         count = len(results.dataset.contestants[self.contestant].items)
         order = sample_order(count, self.seed) if self.filter == SAMPLE else range(count)
         self.anchor = anchor
-        pinned_group = self.group if pin else None
+        pinned_group = self.group if pin and self._is_anchor_scored else None
         self._listing = Listing(
             results, self.contestant, order, self._selector(), self._group_of, anchor, pinned_group
         )
@@ -57,11 +62,20 @@ class Worklist:
         self._build(blocks if blocks <= _BLOCKS_BUILT_AT_ONCE else 1)
 
     def _selector(self) -> Selector:
-        selects = self.review.selector("all" if self.filter == SAMPLE else self.filter)
-        if not self.query:
-            return selects
-        found = searcher(self.query, self.review.results)
-        return lambda at: selects(at) and found(at)
+        review, results = self.review, self.review.results
+        read = [results, results.under(review.baseline)] if self.filter == "newly-passing" else [results]
+        tests: list[Selector] = [outcomes.can_read for outcomes in read if outcomes.is_deferred]
+        tests.append(review.selector("all" if self.filter == SAMPLE else self.filter))
+        if self.query:
+            tests.append(searcher(self.query, results))
+        return reduce(_both, tests)
+
+    @property
+    def _is_anchor_scored(self) -> bool:
+        results = self.review.results
+        if self.anchor is None or self.anchor.item >= len(results.dataset.contestants[self.contestant].items):
+            return True
+        return all(map(results.can_read, results.item_rows(self.contestant, self.anchor.item)))
 
     def _group_of(self, at: Position) -> str:
         if self.filter == SAMPLE:
@@ -78,8 +92,16 @@ class Worklist:
 
     def _build(self, blocks: int) -> None:
         self._listing.build(blocks)
-        if self._cursor is None:
+        if self._cursor is None and self._is_anchor_scored:
             self._cursor = self._listing.nearest(self._listing.start_rank)
+
+    def admit(self, rows: Sequence[Position]) -> None:
+        """Take in rows that a thread has scored. A cursor that has a row stays on it."""
+        self._listing.admit(rows)
+        if self._cursor is None and self.anchor is None and self.size:
+            self._go_to_first(self.is_waiting)
+        else:
+            self._build(0)
 
     # Changing what is listed
 
@@ -110,7 +132,7 @@ class Worklist:
     def enter(self, contestant: int, wanted: Selector) -> bool:
         """Go to another contestant's first wanted row. Returns whether there is one."""
         rows = self.review.results.positions(contestant)
-        if not any(wanted(at) and self._listing.selects(at) for at in rows):
+        if not any(self._listing.selects(at) and wanted(at) for at in rows):
             return False
         self.contestant = contestant
         self.rebuild(None)
@@ -124,6 +146,8 @@ class Worklist:
             if (entry := self._listing.nearest(rank)) and entry.rank == rank:
                 self._cursor = entry
                 return
+        if not self.review.results.can_read(at):
+            raise NotScoredError
         self.contestant = at.contestant
         self._cursor = Entry(self._group_of(at), 0)
         self.rebuild(at, pin=True)
@@ -188,6 +212,8 @@ class Worklist:
         if (line := self.cursor_line) is not None:
             target = max(1, min(line + lines, self.line_count - 1))
             self.move_to_line(target - 1 if lines < 0 and isinstance(self.line(target), Heading) else target)
+        else:
+            self.move_to_line(0)
 
     def advance(self, wanted: Selector) -> bool:
         """Go to the next wanted row, wrapping round. Returns whether there is one besides this row."""

@@ -6,7 +6,7 @@ from stemreview.scorer.ablation import (
     would_pass_with,
     would_pass_with_preset,
 )
-from stemreview.scorer.batch import BATCH_ROWS, Batch, Comparison
+from stemreview.scorer.batch import BATCH_ROWS, Batch, Comparison, Comparisons
 from stemreview.scorer.bulk import normalizer
 from stemreview.scorer.catalogue import (
     ANSWER_PRESET,
@@ -21,7 +21,7 @@ from stemreview.scorer.catalogue import (
 from stemreview.scorer.causes import EXTRA_CAUSES, diagnose, edit_set
 from stemreview.scorer.custom import CustomStage, MappingStage, RegexStage
 from stemreview.scorer.extra_text import describe_extra
-from stemreview.scorer.findings import BatchScorer, find_risk
+from stemreview.scorer.findings import BatchScorer, Findings, find_risk
 from stemreview.scorer.judgement import Cause
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.reasons import reason_for
@@ -31,4 +31,6 @@ from stemreview.scorer.rules import DEFAULT_RULE, MATCH_RULES, RULES_TO_TRY, rul
 from stemreview.scorer.score import Score
 from stemreview.scorer.scorer import Scorer, scorer_for
 from stemreview.scorer.stage import Stage, StageError
+from stemreview.scorer.steps import follow, locate_answer
 from stemreview.scorer.trials import Trials
+from stemreview.scorer.waiting import WouldWaitError, without_waiting

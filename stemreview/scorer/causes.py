@@ -54,13 +54,13 @@ def letters_and_digits(text: str) -> str:
     return _NOT_WORD.sub("", _FOLD.normalize(text, "reference"))
 
 
-def edit_set(pipeline: Pipeline, row: Row) -> str:
+def edit_set(pipeline: Pipeline, row: Row, compared: Comparison | None = None) -> str:
     """The distinct edits between the normalized texts: `,→，` replaces, `+x` adds and `-x` leaves out.
 
     Rows that lack the same stage get the same text, so letter case, whitespace and longer runs are named
     rather than spelled out.
     """
-    compared = pipeline.compare(row)
+    compared = compared or pipeline.compare(row)
     reference, prediction = compared.normal_reference, compared.normal_prediction
     if reference == prediction and row.prediction is not None:
         return "no edits"

@@ -16,7 +16,7 @@ from textual.screen import Screen
 from stemreview.data import ReadOptions
 from stemreview.errors import ColumnsError, StemreviewError
 from stemreview.project import Request
-from stemreview.tui.background import Scheduler, run_long_task
+from stemreview.tui.background import Scheduler, is_small, run_long_task
 from stemreview.tui.keys import SECTIONS, key_name
 from stemreview.tui.screens.columns import ColumnPicker
 from stemreview.tui.screens.surface import Surface
@@ -90,7 +90,8 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
             if save_columns:
                 self.main.attempt(session.save_columns)
 
-        run_long_task(self, waiting, read, show, self._not_loaded, self.main.session if self.main else None)
+        at_once = self.main is not None and is_small(self.main.session.results)
+        run_long_task(self, waiting, read, show, self._not_loaded, at_once=at_once)
 
     def _not_loaded(self, error: StemreviewError | None) -> None:
         if self.main:

@@ -2,11 +2,14 @@
 
 On small data all work is done at once, so that the keys typed after it keep their meaning. Otherwise, scoring
 and listing run on the event loop in short steps between keys, and a task that has no steps gets a thread.
+Under a slow pipeline, data of any size is scored in threads, whose results the steps collect.
 """
 
 import asyncio
+import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
@@ -18,8 +21,7 @@ from stemreview.tui.screens.waiting import CancelledError, Waiting
 from stemreview.tui.widgets import Changed
 
 if TYPE_CHECKING:
-    from stemreview.review import RecordedScore, Results
-    from stemreview.tui.session import Session
+    from stemreview.review import Results
 
 T = TypeVar("T")
 Steps: TypeAlias = Iterator[None]
@@ -28,6 +30,7 @@ Steps: TypeAlias = Iterator[None]
 _MOST_ROWS_AT_ONCE = 5000
 _SLICE_SECONDS = 0.003
 _GAP_SECONDS = 0.001
+_REST_SECONDS = 0.002
 _QUIET_AFTER_KEY_SECONDS = 0.04
 _REPAINT_SECONDS = 0.5
 _POLL_SECONDS = 1.0
@@ -89,68 +92,34 @@ class Scheduler:
         return any(screen.attempt(screen.step) for screen in active_screens(self._app))
 
 
-class Scoring:
-    """The work for one pipeline and field: the queue, the scores, and the figures that need every row.
-
-    `announce` is called once the current results and those in `before` are both scored.
-    """
-
-    def __init__(self, session: "Session", before: "Results", announce: Callable[[], None]) -> None:
-        self.results, self._review, self._worklist = session.results, session.review, session.worklist
-        self.recorded: list[list[RecordedScore]] = []
-        self.disagreements: dict[int, int] = {}
-        self.toggle_effects: dict[str, list[int]] = {}
-        self._is_queues_turn = False
-        self._scores = self._score(before, announce)
-        self._previews = self._preview_toggles(session)
-
-    def start(self) -> None:
-        if is_small(self.results):
-            self.results.finish(explain=True)
-            finish(self._scores)
-            while not self._worklist.complete:
-                self._worklist.build_block()
-
-    def step(self) -> bool:
-        """The queue and the scores take turns, so that a step is never two blocks long."""
-        self._is_queues_turn ^= True
-        if self._is_queues_turn and not self._worklist.complete:
-            self._worklist.build_block()
-            return True
-        return advance(self._scores) or advance(self._previews) or not self._worklist.complete
-
-    def _score(self, before: "Results", announce: Callable[[], None]) -> Steps:
-        review, results = self._review, self.results
-        yield from scoring_steps(results)
-        self.recorded = [review.recorded(number) for number in results.numbers]
-        yield from scoring_steps(before)
-        announce()
-        yield from scoring_steps(results, explain=True)
-        for number in review.opinion.remarks if review.opinion else ():
-            disagrees, count = review.selector("disagrees"), 0
-            for block in results.blocks(number):
-                count += sum(map(disagrees, results.positions(number, block)))
-                yield
-            self.disagreements[number] = count
-
-    def _preview_toggles(self, session: "Session") -> Steps:
-        """Count what each digit key would change. The outcomes are cached, so that toggle is then instant."""
-        results = self.results
-        for stage in session.stage_keys:
-            if not session.can_preview or stage in results.pipeline.disabled:
-                continue
-            toggled = results.under(results.pipeline.toggled(stage))
-            with session.previewing():
-                yield from scoring_steps(toggled)
-            self.toggle_effects[stage] = [
-                toggled.tally(number).passed - results.tally(number).passed for number in results.numbers
-            ]
+def row_count(results: "Results") -> int:
+    contestants = enumerate(results.dataset.contestants)
+    return sum(len(contestant.items) * len(results.fields_of(number)) for number, contestant in contestants)
 
 
 def is_small(results: "Results") -> bool:
-    contestants = enumerate(results.dataset.contestants)
-    rows = sum(len(contestant.items) * len(results.fields_of(number)) for number, contestant in contestants)
-    return rows <= _MOST_ROWS_AT_ONCE
+    return row_count(results) <= _MOST_ROWS_AT_ONCE
+
+
+def in_thread(task: Callable[[], T]) -> Generator[None, None, T]:
+    """Steps that run a task in a thread, and return its result. The task must not change the session.
+
+    Each step rests for a moment, which leaves the interpreter to the thread. Quitting does not wait for it.
+    """
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(task())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    while thread.is_alive():
+        yield
+        thread.join(_REST_SECONDS)
+    return outcome.result()
 
 
 def scoring_steps(results: "Results", *, explain: bool = False) -> Steps:
@@ -171,7 +140,7 @@ def finish(steps: Steps) -> None:
 
 def finish_if_small(steps: Steps, results: "Results") -> Steps:
     """Returns the steps that are left."""
-    if is_small(results):
+    if is_small(results) and not results.pending_count:
         finish(steps)
     return steps
 
@@ -182,9 +151,10 @@ def run_long_task(
     task: Callable[[], T],
     done: Callable[[T], object],
     failed: Callable[[StemreviewError | None], object],
-    session: "Session | None",
+    *,
+    at_once: bool,
 ) -> None:
-    """Run a task behind the box `waiting`, unless the data is small. `failed` gets None on a cancel."""
+    """Run a task behind the box `waiting`, or else `at_once`. `failed` gets None on a cancel."""
 
     def run() -> Callable[[], object]:
         try:
@@ -199,7 +169,7 @@ def run_long_task(
         outcome()
         app.post_message(Changed())
 
-    if session and is_small(session.results):
+    if at_once:
         run()()
     else:
         app.push_screen(waiting)

@@ -11,6 +11,7 @@ from stemreview.review import (
     SAMPLE,
     Label,
     Mark,
+    NotScoredError,
     Ruling,
     caption,
     describe_action,
@@ -27,6 +28,8 @@ _UNDO = "u undoes"
 
 def current_row(session: Session) -> Position:
     if (at := session.worklist.current) is None:
+        if session.results.pending_count:
+            raise NotScoredError
         raise StemreviewError("No row is listed here. Press f for another filter.")
     return at
 
@@ -142,7 +145,8 @@ def undo(session: Session, action: SavedAction) -> None:
     if at := action.at or next(_rows_of(session, event), None):
         if not session.results.in_view(at):
             session.set_field(at.field)
-        session.worklist.reveal(at)
+        if session.results.can_read(at):
+            session.worklist.reveal(at)
     session.say(f"Undid {describe_action(event)} on {describe_rows(event)}")
 
 
@@ -157,6 +161,9 @@ def next_open(session: Session) -> None:
             if worklist.enter(number, wanted):
                 session.say(f"Now in {session.name(number)}")
                 return
+    if session.results.pending_count:
+        session.say("No other open row is scored yet.")
+        return
     at = worklist.current
     is_last = at is not None and worklist.is_open(at)
     session.say("This is the last open row." if is_last else "No open row is left. e exports.", "pass")
@@ -194,4 +201,5 @@ def _move_on(session: Session) -> None:
         worklist.move(1)
         return
     text, tone = session.status
-    session.say(f"{text}. That was the last here: Space looks for more.", tone)
+    where = "so far" if session.results.pending_count else "here"
+    session.say(f"{text}. That was the last {where}: Space looks for more.", tone)

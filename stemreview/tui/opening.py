@@ -16,6 +16,7 @@ _MESSAGE_CELLS = 128
 def open_session(launch: Launch, progress: Progress, before: Session | None) -> Session:
     first_filter = filter_name(launch.filter)
     review = open_review(launch.request, progress)
+    review.defer_slow_scoring()
     if before:
         session = _carry_over(review, before)
         session.say("Reloaded.", "pass")
@@ -35,10 +36,10 @@ def open_session(launch: Launch, progress: Progress, before: Session | None) -> 
 
 def _carry_over(review: Review, before: Session) -> Session:
     """Keep the pipeline, field, filter, row and undo history, where the new data allows."""
-    old, at = before.review, before.worklist.current
+    old, at = before.review, before.worklist.current or before.worklist.anchor
     # After a stage has failed, the config's pipeline is wanted, since its pattern may have been mended.
-    if old.pipeline != old.saved and not old.stage_failures:
-        review.set_pipeline(old.pipeline)
+    if before.pipeline != old.saved and not old.stage_failures:
+        review.set_pipeline(before.pipeline)
     if old.results.field in (*review.dataset.fields, ALL_FIELDS):
         review.set_field(old.results.field)
     worklist, anchor = Worklist(review, before.worklist.filter, before.worklist.seed), None

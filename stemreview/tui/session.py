@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from stemreview.data import Position
@@ -10,10 +11,12 @@ from stemreview.errors import StemreviewError, WriteError
 from stemreview.figures import counted
 from stemreview.files import short
 from stemreview.project import save_columns
-from stemreview.review import Results, Review, Worklist
-from stemreview.scorer import COMMON_STAGES, PRESETS, Pipeline, StageError
-from stemreview.tui.background import Scoring
+from stemreview.review import Offer, Results, Review, Worklist, better_preset
+from stemreview.scorer import ANSWER_PRESET, COMMON_STAGES, PRESETS, Pipeline, StageError
+from stemreview.tui.background import Steps, advance, in_thread
+from stemreview.tui.hints import Hints
 from stemreview.tui.keys import DIGITS
+from stemreview.tui.scoring import DeferredScoring, Scoring
 
 StatusTone: TypeAlias = Literal["", "pass", "warn", "fail"]
 
@@ -32,6 +35,14 @@ class SavedAction(NamedTuple):
     at: Position | None
 
 
+class Change(NamedTuple):
+    """A slow pipeline that the user has chosen. The last one stays in force until the steps have ended."""
+
+    results: Results
+    description: str
+    steps: Steps
+
+
 class Session:
     def __init__(self, review: Review, worklist: Worklist) -> None:
         self.review, self.dataset, self.worklist = review, review.dataset, worklist
@@ -39,7 +50,11 @@ class Session:
         self.actions: list[SavedAction] = []
         self.normalized = self.expanded = self.by_score = False
         self.can_preview = True
-        self.stage_keys = _stage_keys(review.saved)
+        self.stage_keys = _stage_keys(review.saved, review.pipeline)
+        self.change: Change | None = None
+        self.hints = Hints(self)
+        self._offer: Offer | None = None
+        self._offering = self._look_for_offer()
         self.warnings = review.warnings
         for items in self.dataset.sharing:
             # This builds the index of ids, which the first verdict would otherwise wait for.
@@ -50,6 +65,33 @@ class Session:
     @property
     def results(self) -> Results:
         return self.review.results
+
+    @property
+    def pipeline(self) -> Pipeline:
+        """The pipeline that the user chose last, which is in force unless a change is under way."""
+        return self.change.results.pipeline if self.change else self.review.pipeline
+
+    @property
+    def offer(self) -> Offer | None:
+        """A preset that suits the data far better, for as long as the user has chosen no pipeline."""
+        return self._offer if self.pipeline == self.review.saved and self.review.origin != "saved" else None
+
+    def _look_for_offer(self) -> Steps:
+        with self.previewing():
+            self._offer = yield from in_thread(partial(better_preset, self.review))
+
+    def step(self, *, may_change: bool) -> bool:
+        """Do a moment of background work. Unless `may_change`, a chosen pipeline is kept waiting."""
+        if self.change and may_change and self.worklist.complete:
+            if not advance(self.change.steps):
+                self.change = None
+            return True
+        return self.hints.step() or self._step_offer() or self.scoring.step()
+
+    def _step_offer(self) -> bool:
+        """The estimate waits for the scores, which matter more."""
+        is_due = self.results.progress == 1 and self.pipeline == self.review.saved
+        return is_due and advance(self._offering)
 
     @property
     def order(self) -> list[int]:
@@ -76,6 +118,7 @@ class Session:
         if not isinstance(error, StageError):
             self.say(str(error), "fail" if isinstance(error, WriteError) else tone)
             return
+        self.change = None
         self.review.disable_stage(error)
         self.say(self.review.stage_failures[error.stage], "fail")
         try:
@@ -95,12 +138,28 @@ class Session:
             self.review.notes.append(f"Stopped trying other pipelines. {error}")
             raise StemreviewError(self.review.notes[-1]) from error
 
-    def set_pipeline(self, pipeline: Pipeline, change: str) -> None:
+    def set_pipeline(self, pipeline: Pipeline, change: str, *, keep_keys: bool = False) -> None:
         if failed := pipeline.disabled.intersection(pipeline.stages):
             raise StemreviewError(f"{min(failed)} failed, so it stays off until R reloads. ! shows why.")
+        if not keep_keys or set(_answer_stages(pipeline)) - self.stage_keys.keys():
+            self.stage_keys = _stage_keys(self.review.saved, pipeline)
+        self.status = pending = Status(f"{change}: scoring…")
+        self.change = None
+        if pipeline != self.review.pipeline and (chosen := self.results.under(pipeline)).pending_count:
+            self.change = Change(chosen, change, self._prepare(chosen, change, pending))
+        else:
+            self._put_in_force(pipeline, change, pending)
+
+    def _prepare(self, chosen: Results, change: str, pending: Status) -> Steps:
+        scoring = DeferredScoring(chosen, self.worklist)
+        yield from scoring.quick_rows()
+        yield from scoring.cursor_row()
+        self.change = None
+        self._put_in_force(chosen.pipeline, change, pending)
+
+    def _put_in_force(self, pipeline: Pipeline, change: str, pending: Status) -> None:
         before = self.results
         self.review.set_pipeline(pipeline)
-        self.status = pending = Status(f"{change}: scoring…")
 
         def announce() -> None:
             if self.status is pending:
@@ -109,12 +168,17 @@ class Session:
         self.follow_results(before, announce)
 
     def toggle(self, stage: str) -> None:
-        pipeline = self.review.pipeline.toggled(stage)
-        self.set_pipeline(pipeline, f"{stage} {'on' if stage in pipeline.stages else 'off'}")
+        pipeline = self.pipeline.toggled(stage)
+        self.set_pipeline(pipeline, f"{stage} {'on' if stage in pipeline.stages else 'off'}", keep_keys=True)
+
+    def set_preset(self, name: str) -> None:
+        self.set_pipeline(self.pipeline.with_preset(name), f"preset {name}")
 
     def set_field(self, field: str) -> None:
         self.review.set_field(field)
         self.follow_results(pin=False)
+        if self.change:
+            self.set_pipeline(self.pipeline, self.change.description, keep_keys=True)
 
     def follow_results(
         self, before: Results | None = None, announce: Callable[[], None] = lambda: None, *, pin: bool = True
@@ -161,9 +225,16 @@ class Session:
         return ", ".join(totals) + details or "no outcome changed"
 
 
-def _stage_keys(saved: Pipeline) -> dict[str, str]:
+def _answer_stages(pipeline: Pipeline) -> tuple[str, ...]:
+    """The stages of the preset `answer`, if any part of it is in use."""
+    is_in_use = pipeline.finds_answers or pipeline.rule.judge
+    return pipeline.with_preset(ANSWER_PRESET).stages if is_in_use else ()
+
+
+def _stage_keys(saved: Pipeline, current: Pipeline) -> dict[str, str]:
     """Map stages to the keys 1 to 9. Enabled stages that have no key replace unused ones, from 9 down."""
-    keyless = [name for name in saved.stages if name not in COMMON_STAGES]
-    unused = [name for name in COMMON_STAGES[len(PRESETS["default"]) :] if name not in saved.stages]
+    enabled = (*answer, *current.stages) if (answer := _answer_stages(current)) else saved.stages
+    keyless = [name for name in dict.fromkeys(enabled) if name not in COMMON_STAGES]
+    unused = [name for name in COMMON_STAGES[len(PRESETS["default"]) :] if name not in enabled]
     swaps = dict(zip(unused[max(0, len(unused) - len(keyless)) :], keyless, strict=False))
     return {swaps.get(name, name): digit for name, digit in zip(COMMON_STAGES, DIGITS, strict=True)}

@@ -6,8 +6,8 @@ from pathlib import Path
 from stemreview.data.dataset import Position
 from stemreview.opening import open_review
 from stemreview.project.request import Request
+from stemreview.review.cache import OutcomeCache
 from stemreview.review.marks import Marks
-from stemreview.review.outcomes import OutcomeCache
 from stemreview.review.results import Results
 from stemreview.review.review import Ruling
 from stemreview.scorer import Cause

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 from stemreview.data import Contestant, Dataset, Items, Position
-from stemreview.review.outcomes import OutcomeCache
+from stemreview.review.cache import OutcomeCache
 from stemreview.scorer import BATCH_ROWS, Cause, Pipeline, scorer_for
 from stemreview.scorer.custom import FunctionStage
 from tests.scorer import oracle

@@ -2,18 +2,20 @@
 
 from stemreview.analysis import compare_pair, failed_by_all, grid_row, wilson
 from stemreview.data import Position
-from stemreview.diff import fit
+from stemreview.diff import fit, one_line
 from stemreview.figures import percent, percent_range
-from stemreview.tui.lines import Line, bar, cells, clip, joined
+from stemreview.tui.lines import Line, bar, cells, clip, joined, pad
 from stemreview.tui.screens.surface import ListDialog
 from stemreview.tui.session import Session
-from stemreview.tui.views.names import short_name
+from stemreview.tui.views.answers import answer_line, reading_of, short_answer, short_reference
+from stemreview.tui.views.names import short_name, widest_name
 from stemreview.tui.views.words import outcome_sign
 from stemreview.tui.widgets import Band, Listing
 
 _SCOPES = ("items where they differ", "failed by all: possible bad references", "every item")
 _HINTS = {"l": "next rival", "tab": "other items", "enter": "go to", "d": "after review", "s": "swap"}
 _NAME_CELLS = 14
+_ROOM_FOR_REASON = 60
 
 
 class CompareScreen(ListDialog[int]):
@@ -73,7 +75,8 @@ class CompareScreen(ListDialog[int]):
         return Position(self._first, item, fields[0])
 
     def _column_width(self) -> int:
-        share = (self.listing.room * 3 // 4 - 8) // len(self._columns) - 2
+        quarters = 2 if self._session.results.pipeline.compares_answers else 3
+        share = (self.listing.room * quarters // 4 - 8) // len(self._columns) - 2
         return max(len(self._session.dataset.fields), min(_NAME_CELLS, share))
 
     def line(self, entry: int, room: int) -> Line:
@@ -82,11 +85,46 @@ class CompareScreen(ListDialog[int]):
         line = [(fit(self._items.shown_id(entry), 6, "right"), ""), ("  ", "")]
         for contestant in self._columns:
             for at in grid[contestant]:
-                sign, roles = outcome_sign(results.passes(at)) if at else ("·", "faint")
+                sign, roles = (
+                    outcome_sign(results.passes(at)) if at and results.can_read(at) else ("·", "faint")
+                )
                 line.append((sign, roles if at and results.in_view(at) else "faint"))
             line.append((" " * (size - len(grid[contestant]) + 2), ""))
+        if results.pipeline.compares_answers and (rows := self._pair_rows(entry)):
+            return clip([*line, *self._answers(rows, room - cells(line))], room)
         references = " | ".join(results.dataset.row(first_row).references)
         return clip([*line, (fit(references, room - cells(line)), "muted")], room)
+
+    def _pair_rows(self, item: int) -> list[Position]:
+        """The item's row in each of the two contestants, where they have one in view."""
+        results, first = self._session.results, self._first_row(item)
+        rows = (results.dataset.counterpart(first, number) for number in (self._first, self._second))
+        return [at for at in rows if at and results.in_view(at)]
+
+    def _answers(self, rows: list[Position], room: int) -> Line:
+        """The two answers and the reference, and why the first failing one fails."""
+        results, failing = self._session.results, min(rows, key=self._session.results.passes)
+        answers = joined((clip([short_answer(results, at, room)], max(4, room // 4)) for at in rows), " vs ")
+        line = [*answers, ("  ref ", "faint"), (short_reference(results, rows[0], room), "muted")]
+        return (
+            [
+                *pad(line, max(cells(line), room // 2)),
+                (f"  {one_line(reading_of(results, failing).reason)}", "faint"),
+            ]
+            if room > _ROOM_FOR_REASON
+            else line
+        )
+
+    def _answers_at_cursor(self) -> list[Line]:
+        session, room = self._session, self.foot.size.width - 1
+        if not (session.results.pipeline.compares_answers and self.entries):
+            return []
+        lines = []
+        for at in self._pair_rows(self.entries[self.cursor]):
+            name = short_name(session, at.contestant, widest_name(session, _NAME_CELLS))
+            lead = [(" ", ""), outcome_sign(session.results.passes(at)), (f" {name}  ", "bold")]
+            lines.append([*lead, *answer_line(session.results, at, max(8, room - cells(lead)))])
+        return lines
 
     def paint(self) -> None:
         found, fields = self._pair, self._session.dataset.fields
@@ -106,7 +144,7 @@ class CompareScreen(ListDialog[int]):
         advice = [f"Each cell has the fields {' '.join(fields)}."] if len(fields) > 1 else []
         if self._suspects and self._scope != 1:
             advice.append(f"Failed by all, so maybe bad references: {len(self._suspects):,} (Tab).")
-        self.show_hints(_HINTS, self.remark(" ".join(advice), "muted"))
+        self.show_hints(_HINTS, [*self._answers_at_cursor(), *self.remark(" ".join(advice), "muted")])
 
     def _score(self, contestant: int, alone_right: int) -> Line:
         right, shared, room = self._pair.both + alone_right, self._pair.shared, self._head.size.width

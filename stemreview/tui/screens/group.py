@@ -12,11 +12,11 @@ from stemreview.tui.background import Steps, advance, finish, finish_if_small, s
 from stemreview.tui.lines import Line, cells, clip, indented
 from stemreview.tui.screens.surface import ListDialog
 from stemreview.tui.session import Session
+from stemreview.tui.views.answers import summary
 from stemreview.tui.views.detail import detail, detail_title
-from stemreview.tui.views.diffs import inline
 from stemreview.tui.views.names import short_name, widest_name
 from stemreview.tui.views.queue import row_id
-from stemreview.tui.views.words import verdict_hints
+from stemreview.tui.views.words import group_name, verdict_hints
 from stemreview.tui.widgets import Listing, Pane
 
 _VERDICTS = {
@@ -46,7 +46,9 @@ class GroupPreview(ListDialog[Position]):
         return [at for at in self.entries if at not in self._left_out]
 
     def step(self) -> bool:
-        return advance(self._gathering) or advance(self._forecasting)
+        return advance(self._gathering) or (
+            not self._session.results.pending_count and advance(self._forecasting)
+        )
 
     def _list_rows(self) -> None:
         rows: list[Position] = []
@@ -56,11 +58,12 @@ class GroupPreview(ListDialog[Position]):
 
     def _gather(self, rows: list[Position]) -> Steps:
         worklist = self._session.worklist
+        is_scored = not self._session.results.pending_count
         for number in self._session.order if self._everyone else [worklist.contestant]:
             for block in worklist.open_rows(number, self._group):
                 rows += block
                 yield
-        self._is_complete = True
+        self._is_complete = is_scored
 
     def _restart_forecast(self) -> None:
         self._effects: dict[str, list[str]] = {}
@@ -113,7 +116,7 @@ class GroupPreview(ListDialog[Position]):
         lead = [("[ ] " if is_left_out else "[x] ", "accent"), row_id(session, entry, 12), ("  ", "")]
         if self._everyone:
             lead.insert(1, (short_name(session, entry.contestant, widest_name(session, 14)) + " ", "muted"))
-        line = clip([*lead, *inline(session, entry, max(8, room - cells(lead)))], room)
+        line = clip([*lead, *summary(session.results, entry, max(8, room - cells(lead)))], room)
         return [(text, "faint") for text, _ in line] if is_left_out else line
 
     def paint(self) -> None:
@@ -124,7 +127,9 @@ class GroupPreview(ListDialog[Position]):
         about = f" · {size}{'' if self._is_complete else ' so far'} · {scope}"
         extra = at and session.results.extra_text(at)
         subtitle = [(f"extra text: {one_line(extra)}", "muted")] if extra else []
-        self.show_entries([(one_line(self._group), "bold accent"), (about, "")], subtitle)
+        self.show_entries(
+            [(group_name(session.results.pipeline, self._group), "bold accent"), (about, "")], subtitle
+        )
         self._paint_detail(at)
         verdicts = verdict_hints(at is not None and session.results.passes(at))
         effects = [line for key, caption in verdicts.items() for line in self._effect_lines(key, caption)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -10,7 +10,8 @@ from textual.containers import Horizontal
 from stemreview.data import Position
 from stemreview.errors import StemreviewError
 from stemreview.files import short
-from stemreview.review import SAMPLE, Grouping, describe_action, describe_rows
+from stemreview.review import SAMPLE, Grouping, NotScoredError, describe_action, describe_rows
+from stemreview.scorer import ANSWER_PRESET
 from stemreview.store import Verdict
 from stemreview.tui import judging
 from stemreview.tui.keys import BY_NAME
@@ -20,7 +21,7 @@ from stemreview.tui.screens.compare import CompareScreen
 from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
 from stemreview.tui.screens.group import GroupPreview
 from stemreview.tui.screens.pipeline import PipelineScreen
-from stemreview.tui.screens.surface import Surface
+from stemreview.tui.screens.surface import Surface, active_screens
 from stemreview.tui.session import SavedAction, Session
 from stemreview.tui.views import bands, pages
 from stemreview.tui.views.board import board, has_matrix
@@ -43,6 +44,7 @@ class MainScreen(Surface):
         self.do_reload = reload
         self.top, self.foot = Band("top"), Band("foot")
         self.queue, self.detail, self.others = Listing("queue"), Pane("detail"), Pane("others")
+        self._scrolled_back: tuple[Position | None, int] = (None, 0)
 
     def compose(self) -> ComposeResult:
         yield self.top
@@ -67,7 +69,14 @@ class MainScreen(Surface):
         self.session.report(error)
 
     def step(self) -> bool:
-        return self.session.scoring.step()
+        session = self.session
+        before = session.results, session.worklist.current, session.hints.latest, session.offer
+        # These two screens list rows by their outcomes, which must not change under them.
+        worked = session.step(may_change=not isinstance(self.app.screen, GroupPreview | CompareScreen))
+        if before != (session.results, session.worklist.current, session.hints.latest, session.offer):
+            for screen in active_screens(self.app):
+                screen.repaint()
+        return worked
 
     def poll(self) -> bool:
         return self.session.poll()
@@ -85,8 +94,11 @@ class MainScreen(Surface):
             top.append(bands.stages(session, room - 1))
         self.top.show(top)
         status = list(bands.status(session.status or bands.prompt(session), room))
+        if session.offer and height >= _HEIGHT_FOR_BOARD:
+            status.insert(0, bands.offer(session.offer, room))
         self.foot.show([*status, bands.keys(session, room)] if height >= _HEIGHT_FOR_HINTS else status[:1])
         self.queue.display = room >= _WIDTH_FOR_QUEUE
+        self.queue.set_class(session.results.pipeline.compares_answers, "answers")
         self.queue.caption(queue_title(session), queue_footer(session))
         self.queue.show(worklist.line_count, partial(queue_line, session), worklist.cursor_line)
         self.others.display = room >= _WIDTH_FOR_OTHERS and len(session.results.numbers) > 1
@@ -95,12 +107,13 @@ class MainScreen(Surface):
     def _paint_row(self, at: Position | None) -> None:
         session, pane = self.session, self.detail
         if at is None:
-            waiting = "No row matches." if session.worklist.complete else "Looking…"
+            is_final = session.worklist.complete and not session.results.pending_count
+            waiting = "No row matches." if is_final else "Looking…"
             pane.show(None, [[(waiting, "muted")]])
             pane.caption([])
             self.others.show(None, ())
             return
-        lines = detail(session, at, pane.room, pane.rows)
+        lines = self._detail_lines(at, self._lines_back(at))
         if self.others.display:
             self.others.caption([("other contestants", "bold")])
             self.others.show(at, others(session, at, self.others.room, full=True))
@@ -108,6 +121,13 @@ class MainScreen(Surface):
             lines = chain(lines, self._others_below(at))
         pane.show(at, lines)
         pane.caption(detail_title(session, at), legend(session, pane.has_more))
+
+    def _detail_lines(self, at: Position, back: int) -> Iterator[Line]:
+        return detail(self.session, at, self.detail.room, self.detail.rows, back)
+
+    def _lines_back(self, at: Position) -> int:
+        """How far K has taken this row's response back from its answer."""
+        return self._scrolled_back[1] if self._scrolled_back[0] == at and not self.session.expanded else 0
 
     def _others_below(self, at: Position) -> Iterator[Line]:
         """The other contestants, if the pane has room to spare: “more” always means more of this row."""
@@ -172,6 +192,15 @@ class MainScreen(Surface):
         judging.next_open(self.session)
 
     def do_scroll(self, direction: int) -> None:
+        at = self.session.worklist.current
+        if at and self.session.results.pipeline.compares_answers and not self.detail.scroll_offset.y:
+            now, rows = self._lines_back(at), self.detail.rows
+            then = max(0, now - direction * max(1, rows // 4))
+            if list(islice(self._detail_lines(at, then), 2 * rows)) != list(
+                islice(self._detail_lines(at, now), 2 * rows)
+            ):
+                self._scrolled_back = at, then
+                return
         for pane in (self.detail, self.others):
             pane.scroll_lines(direction * max(1, pane.rows // 2))
 
@@ -187,11 +216,15 @@ class MainScreen(Surface):
     def do_pipeline(self) -> None:
         self.app.push_screen(PipelineScreen(self.session, self.press))
 
+    def do_answer_preset(self) -> None:
+        self.session.set_preset(ANSWER_PRESET)
+
     def do_suggest(self) -> None:
         suggestions.open_suggestions(self.app, self.session)
 
     def do_save(self) -> None:
-        self.session.say(f"Pipeline saved in {short(self.session.review.save_pipeline())}", "pass")
+        session = self.session
+        session.say(f"Pipeline saved in {short(session.review.save_pipeline(session.pipeline))}", "pass")
 
     # Look
 
@@ -228,7 +261,7 @@ class MainScreen(Surface):
     def do_compare(self) -> None:
         self._require_several_contestants()
         if self.session.results.progress < 1:
-            raise StemreviewError("Scoring is still under way. Try again in a moment.")
+            raise NotScoredError
         self.app.push_screen(CompareScreen(self.session))
 
     def do_agreement(self) -> None:

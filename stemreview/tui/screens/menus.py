@@ -14,7 +14,7 @@ from stemreview.data import ALL_FIELDS
 from stemreview.errors import StemreviewError
 from stemreview.export import FORMATS, export, refuse_protected, refuse_wrong_kind
 from stemreview.figures import counted
-from stemreview.review import FILTERS, SAMPLE
+from stemreview.review import FILTERS, SAMPLE, NotScoredError
 from stemreview.tui.background import is_small, run_long_task
 from stemreview.tui.keys import DIGITS
 from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
@@ -40,7 +40,9 @@ def filter_menu(session: Session) -> Menu:
         "disagrees": review.opinion is None,
     }
     names = [name for name in FILTER_KEYS if not unused.get(name) or name == worklist.filter]
-    rows = list(review.results.positions(worklist.contestant)) if is_small(review.results) else []
+    results = review.results
+    can_count = is_small(results) and not results.pending_count + results.under(review.baseline).pending_count
+    rows = list(results.positions(worklist.contestant)) if can_count else []
 
     def choice(name: str) -> Choice:
         about = FILTERS.get(name, "random order, to estimate the true score")
@@ -72,7 +74,10 @@ def run_task(
         else:
             session.say("Cancelled.")
 
-    run_long_task(app, waiting, task, done, failed, session)
+    results = session.results
+    if results.pending_count:
+        raise NotScoredError
+    run_long_task(app, waiting, task, done, failed, at_once=is_small(results) and not results.is_deferred)
 
 
 def open_agreement(app: App[Any], session: Session) -> None:

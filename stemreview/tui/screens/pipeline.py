@@ -7,15 +7,16 @@ from textual.containers import Horizontal
 
 from stemreview.diff import NEWLINE_MARK, fit, one_line
 from stemreview.errors import StemreviewError
-from stemreview.scorer import MATCH_RULES, PRESETS, Pipeline, Row
+from stemreview.scorer import MATCH_RULES, PRESET_RULES, PRESETS, Comparison, Pipeline, Row, follow
 from stemreview.tui.keys import DIGITS
 from stemreview.tui.lines import Line, clip, indented, paragraph, spread
 from stemreview.tui.screens.surface import ListDialog
 from stemreview.tui.session import Session, Status
 from stemreview.tui.views import bands
+from stemreview.tui.views.answers import reason_lines
 from stemreview.tui.views.diffs import compared_lines
 from stemreview.tui.views.names import short_name
-from stemreview.tui.views.words import outcome, score_change, switch
+from stemreview.tui.views.words import outcome, rule_name, score_change, switch
 from stemreview.tui.widgets import Listing, Pane
 
 _WIDTH_FOR_STEPS = 50
@@ -26,6 +27,11 @@ class _Entry(NamedTuple):
     kind: Literal["stage", "preset", "match"]
     name: str
     summary: str
+
+    def is_on(self, pipeline: Pipeline) -> bool:
+        if self.kind == "preset":
+            return pipeline == pipeline.with_preset(self.name)
+        return self.name in (pipeline.stages if self.kind == "stage" else (pipeline.match,))
 
 
 class PipelineScreen(ListDialog[_Entry]):
@@ -39,7 +45,7 @@ class PipelineScreen(ListDialog[_Entry]):
         rules = dict.fromkeys((*MATCH_RULES, pipeline.match))
         self.entries = [
             *(_Entry("stage", name, pipeline.summary(name)) for name in pipeline.available),
-            *(_Entry("preset", name, ", ".join(stages) or "no stages") for name, stages in PRESETS.items()),
+            *(_Entry("preset", name, _preset_summary(name)) for name in PRESETS),
             *(_Entry("match", name, MATCH_RULES.get(name, "your own threshold")) for name in rules),
         ]
 
@@ -52,7 +58,7 @@ class PipelineScreen(ListDialog[_Entry]):
             self.cursor = next((number for number in later if self.entries[number].kind != kind), 0)
         elif name in ("J", "K"):
             self._pane.scroll_lines(self._pane.rows // 2 * (1 if name == "J" else -1))
-        elif name in (*DIGITS, "0", "w"):
+        elif name in (*DIGITS, "0", "w", "P"):
             self._forward(name)
         elif name == "S":
             self.close()
@@ -62,24 +68,25 @@ class PipelineScreen(ListDialog[_Entry]):
 
     def pick(self) -> None:
         kind, name, _ = self.entries[self.cursor]
-        pipeline = self._session.review.pipeline
+        session = self._session
         if kind == "stage":
-            self._session.toggle(name)
+            session.toggle(name)
+        elif kind == "preset":
+            session.set_preset(name)
         else:
-            chosen = pipeline.with_stages(PRESETS[name]) if kind == "preset" else pipeline.with_match(name)
-            self._session.set_pipeline(chosen, f"{kind} {name}")
+            session.set_pipeline(session.pipeline.with_match(name), f"match {name}")
 
     def show_error(self, error: StemreviewError) -> None:
         self._session.report(error, "fail")
 
     def line(self, entry: _Entry, room: int) -> Line:
-        session, pipeline, (kind, name, _) = self._session, self._session.review.pipeline, entry
+        session, (kind, name, _) = self._session, entry
+        on, will_be_on = entry.is_on(session.review.pipeline), entry.is_on(session.pipeline)
         if kind == "stage":
-            on, change = name in pipeline.stages, sum(session.scoring.toggle_effects.get(name, ()))
-            lead = switch(session.stage_keys.get(name, " "), on)
+            change = sum(session.scoring.toggle_effects.get(name, ()))
+            lead = switch(session.stage_keys.get(name, " "), on, will_be_on)
         else:
-            on, change = pipeline.stages == PRESETS[name] if kind == "preset" else pipeline.match == name, 0
-            lead = [*switch(" ", on), (f"{kind} ", "faint")]
+            change, lead = 0, [*switch(" ", on, will_be_on), (f"{kind} ", "faint")]
         line = [*lead, (one_line(name), "bold" if on else "muted")]
         return spread(line, [score_change(change)], room) if change else clip(line, room)
 
@@ -87,10 +94,12 @@ class PipelineScreen(ListDialog[_Entry]):
         session, pane, room = self._session, self._pane, self.foot.size.width
         review, results, at = session.review, session.results, session.worklist.current
         origin = one_line(review.origin) if review.pipeline == review.saved else "not saved"
-        self.show_entries([("pipeline", "bold")], [(origin, "muted")])
-        row = at and review.dataset.row(at)
+        self.show_entries([("pipeline", "bold")], bands.progress(session) or [(origin, "muted")])
         pane.display = self.size.width >= _WIDTH_FOR_STEPS
-        pane.show((row, review.pipeline), _steps(review.pipeline, row, pane.room) if row else ())
+        steps = (
+            _steps(review.pipeline, review.dataset.row(at), results.comparison(at), pane.room) if at else ()
+        )
+        pane.show((at, review.pipeline), steps)
         title = [(f"{one_line(session.item(at))} ", "bold"), outcome(results.passes(at))] if at else []
         pane.caption([*title, (" the text after each stage", "")], [("J more", "accent")] * pane.has_more)
         name_cells = max(8, room // len(session.order) - 5)
@@ -104,10 +113,15 @@ class PipelineScreen(ListDialog[_Entry]):
         self.show_hints(_HINTS, [[(" " + fit(scores, room - 1), "")], *audit, *status])
 
 
-def _steps(pipeline: Pipeline, row: Row, room: int) -> Iterator[Line]:
+def _preset_summary(name: str) -> str:
+    stages = ", ".join(PRESETS[name]) or "no stages"
+    return f"{stages}, and the match rule {PRESET_RULES[name]}" if name in PRESET_RULES else stages
+
+
+def _steps(pipeline: Pipeline, row: Row, compared: Comparison, room: int) -> Iterator[Line]:
     """Both texts after each stage that changed one, with what still differs marked."""
     before = None
-    for step in pipeline.steps(row):
+    for step in follow(pipeline.running, [(row, compared)])[0]:
         texts = step.reference, step.prediction
         heading = (one_line(step.stage or "raw text"), "bold accent")
         if texts == before:
@@ -116,7 +130,13 @@ def _steps(pipeline: Pipeline, row: Row, room: int) -> Iterator[Line]:
         before = texts
         yield [heading, ("  now equal" if step.reference == step.prediction else "", "pass")]
         reference, prediction = (text.replace("\n", NEWLINE_MARK) for text in texts)
-        reference_lines, prediction_lines = compared_lines(reference, prediction, room - 5)
+        reference_lines, prediction_lines = compared_lines(
+            reference, prediction, room - 5, plain=pipeline.rule.judge is not None
+        )
         yield from indented([("ref  ", "faint")], reference_lines)
         yield from indented([("pred ", "faint")], prediction_lines)
-    yield from paragraph(f"match {pipeline.match}", room, "bold accent")
+    yield from paragraph(rule_name(pipeline), room, "bold accent")
+    if pipeline.rule.judge and pipeline.tolerance is None:
+        yield from paragraph("No tolerance is set, so a rounded decimal passes.", room, "faint")
+    if pipeline.compares_answers:
+        yield from reason_lines(pipeline, row, compared, room)

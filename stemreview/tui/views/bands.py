@@ -8,12 +8,12 @@ from stemreview.analysis import sample_score
 from stemreview.diff import one_line, visible, width
 from stemreview.figures import counted
 from stemreview.files import short
-from stemreview.review import SAMPLE, Mark
+from stemreview.review import SAMPLE, Mark, Offer
 from stemreview.scorer import DEFAULT_RULE
 from stemreview.store import Verdict
-from stemreview.tui.lines import Line, cells, hanging, hints, joined, spread
+from stemreview.tui.lines import Line, cells, clip, hanging, hints, joined, spread
 from stemreview.tui.session import Session, Status
-from stemreview.tui.views.words import score_change, switch, verdict_hints
+from stemreview.tui.views.words import rule_name, score_change, switch, verdict_hints
 
 _STATUS_LINES = 4
 _SIGNS = {"": "›", "pass": "✓", "warn": "!", "fail": "✗"}
@@ -57,22 +57,21 @@ def _tail(path: Path, room: int) -> str:
 def stages(session: Session, room: int) -> Line:
     """The stages on the digit keys. Where room is short, those that are off are dropped first."""
     review = session.review
-    pipeline, results = review.pipeline, review.results
-    if results.progress < 1:
-        origin: Line = [(f"scoring {results.progress:.0%}", "warn")]
-    elif pipeline == review.saved:
+    pipeline = review.pipeline
+    if pipeline == review.saved:
         origin = [(one_line(review.origin), "faint @p")]
     else:
         origin = [("w", "key @w"), (" saves", "warn @w")]
     keyless = [one_line(name) for name in pipeline.stages if name not in session.stage_keys]
     more: list[Line] = [
         [(f"+{keyless[0]}" + ",…" * (len(keyless) > 1), "bold @p")] if keyless else [],
-        [(f"match {one_line(pipeline.match)}", "bold @p")] if pipeline.match != DEFAULT_RULE else [],
+        [(rule_name(pipeline), "bold @p")] if pipeline.match != DEFAULT_RULE else [],
     ]
-    right = joined([*more, origin])
+    right = joined([*more, progress(session) or origin])
     shown = {name: _stage(session, name, room >= _WIDTH_FOR_EFFECTS) for name in session.stage_keys}
-    for name in reversed(session.stage_keys):
-        if cells(joined(shown.values())) + cells(right) + 3 > room and name not in pipeline.stages:
+    wanted = {*pipeline.stages, *session.pipeline.stages}
+    for name in sorted(reversed(session.stage_keys), key=lambda name: bool(pipeline.stage(name).find_answer)):
+        if cells(joined(shown.values())) + cells(right) + 3 > room and name not in wanted:
             del shown[name]
     hidden: Line = []
     count = len(shown)
@@ -82,9 +81,17 @@ def stages(session: Session, room: int) -> Line:
     return spread([(" ", ""), *joined([*shown.values(), hidden])], right, room)
 
 
+def progress(session: Session) -> Line:
+    """How far the scoring has come. It is empty once the pipeline chosen last is in force, and scored."""
+    results = session.change.results if session.change else session.results
+    if left := results.pending_count:
+        return [(f"{'switching' if session.change else 'scoring'}, {left:,} left", "warn")]
+    return [(f"scoring {results.progress:.0%}", "warn")] if results.progress < 1 else []
+
+
 def _stage(session: Session, name: str, with_effect: bool) -> Line:
     key, on = session.stage_keys[name], name in session.review.pipeline.stages
-    line = [*switch(key, on), (one_line(name), "" if on else "faint")]
+    line = [*switch(key, on, name in session.pipeline.stages), (one_line(name), "" if on else "faint")]
     effects = session.scoring.toggle_effects.get(name)
     if with_effect and effects and (change := effects[session.worklist.contestant]):
         line = joined([line, [score_change(change)]], " ")
@@ -115,9 +122,22 @@ def status(message: Status, room: int) -> Iterator[Line]:
     return islice(hanging(lead, [(visible(message.text), message.tone or "muted")], room), _STATUS_LINES)
 
 
+def offer(found: Offer, room: int) -> Line:
+    about = f" would pass about {found.share:.0%} of these rows, not {found.current_share:.0%}"
+    line = [(" P ", "key"), ("The preset ", "muted"), (found.preset, "bold"), (f"{about}.", "muted")]
+    line += _first_fitting(
+        [" It finds each response's answer, and compares by value.", " P tries it."],
+        room - cells(line),
+        "faint",
+    )
+    return [(text, f"{roles} @P") for text, roles in clip(line, room)]
+
+
 def prompt(session: Session) -> Status:
     """What to do with the current row, for when there is nothing to report."""
     at = session.worklist.current
+    if at is None and session.results.pending_count:
+        return Status("Rows join the queue as they are scored.")
     if at is None:
         return Status("Nothing is listed. Space looks in the other contestants; f changes the filter.")
     mark = session.review.marks.mark(at)

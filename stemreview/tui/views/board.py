@@ -91,7 +91,8 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
     results, scoring = session.results, session.scoring
     tally = results.tally_so_far(number)
     final = "" if results.progress == 1 else "faint"
-    error_rate = results.error_rate(number) if results.is_explained else None
+    rate = results.error_rate(number) if results.is_explained else None
+    error_rate = "–" if rate is None else percent(rate)
     recorded = next(iter(scoring.recorded[number]), None) if scoring.recorded else None
     item_set = next(place for place, members in enumerate(results.item_sets, 1) if number in members)
     settled = tally.judged_fails == tally.fails
@@ -108,7 +109,7 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
         _BAR: (8, [("", "")]),
         "score": (3, [(percent(tally.rate) if tally.total else "–", final)]),
         "95% CI": (11, [(percent_range(*wilson(tally.passed, tally.total)), "muted")] if tally.total else []),
-        "CER": (10, [("–" if error_rate is None else percent(error_rate), "muted")]),
+        "CER": (10, [] if results.pipeline.compares_answers else [(error_rate, "muted")]),
         "recorded": (4, [(f"{recorded.passed:,}/{recorded.total:,}", "")] if recorded else []),
         "differs": (6, notable(recorded.differs if recorded else 0)),
         "judged": (7, [(f"{tally.judged_fails:,}/{tally.fails:,}", "pass" if settled else "muted")]),

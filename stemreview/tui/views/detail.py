@@ -1,21 +1,23 @@
 """One row in full: its verdicts, its diff, what would change its outcome, and its context."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import chain, islice
 
 from stemreview.data import Position
 from stemreview.diff import fit, one_line, visible
 from stemreview.review import MARKS, Mark, label_of
-from stemreview.scorer import Pipeline, Row, deciding_stages, would_pass_under, would_pass_with
+from stemreview.scorer import Row
 from stemreview.store import Statement, Verdict, changed_part
 from stemreview.tui.lines import Line, Piece, clip, hanging, joined
 from stemreview.tui.session import Session
+from stemreview.tui.views.answers import pair_lines, reading_of
 from stemreview.tui.views.diffs import compared_lines, diff_of, side_lines
-from stemreview.tui.views.words import CAUSES, labelled, outcome
+from stemreview.tui.views.question import choice_lines, question_lines
+from stemreview.tui.views.response import response_window, whole_response
+from stemreview.tui.views.words import cause_name, labelled, outcome
 
-_LONGEST_TRIED = 5000
-"""Trying every stage on longer texts would be felt at each key."""
+_LEAST_RESPONSE_ROWS = 2
+_REFERENCES = "references:"
 _ROOMY_ROWS = 16
 _INDENT: Line = [("  ", "")]
 
@@ -27,7 +29,9 @@ def detail_title(session: Session, at: Position) -> Line:
         line.append((" the response is not valid JSON", ""))
     elif cause := results.cause(at):
         extra = results.extra_text(at)
-        line.append((f" {CAUSES[cause]}" + (f": {one_line(extra)}" if extra else ""), ""))
+        line.append(
+            (f" {cause_name(results.pipeline, cause)}" + (f": {one_line(extra)}" if extra else ""), "")
+        )
     elif results.is_risky(at):
         line.append((" risky", "warn"))
     return line
@@ -35,22 +39,61 @@ def detail_title(session: Session, at: Position) -> Line:
 
 def legend(session: Session, more: bool) -> Line:
     view = ("normalized", "warn") if session.normalized else ("forgiven", "forgiven")
-    pieces = [("J more", "accent")] * more + [("lacking", "wanted"), ("extra", "unwanted"), view]
+    marks = [("lacking", "wanted"), ("extra", "unwanted"), view]
+    if session.results.pipeline.compares_answers:
+        marks = [("answer", "found"), *[view] * session.normalized]
+    pieces = [("J more", "accent")] * more + marks
     return joined(([piece] for piece in pieces), " ")
 
 
-def detail(session: Session, at: Position, room: int, rows: int) -> Iterator[Line]:
-    """Unless the session is expanded, the texts are folded and the context takes what rows are left."""
+def detail(session: Session, at: Position, room: int, rows: int, back: int = 0) -> Iterator[Line]:
+    """Unless the session is expanded, the texts are folded and the context takes what rows are left.
+
+    `back` is how many lines the reader has scrolled a response back from its answer.
+    """
     row = session.dataset.row(at)
     gap: list[Line] = [[]] if rows >= _ROOMY_ROWS else []
     verdicts = list(_verdicts(session, at, row, room))
+    if session.results.pipeline.compares_answers:
+        yield from (above := verdicts and verdicts + gap)
+        yield from _answer_detail(session, at, room, rows - len(above), back, gap)
+        return
     texts = _texts(session, row, room, None if session.expanded else max(3, (rows - 4) // 2), gap)
-    findings = list(_findings(session, at, row, room))
+    findings = list(_findings(session, at, room))
     used = 0
     for line in chain(verdicts and verdicts + gap, texts, gap, findings and findings + gap):
         used += 1
         yield line
     yield from _context(session, at, row, room, None if session.expanded else rows - used)
+
+
+def _answer_detail(
+    session: Session, at: Position, room: int, rows: int, back: int, gap: list[Line]
+) -> Iterator[Line]:
+    """The question, the reference against the answer, and the response. The first and last share what is left."""
+    results, row, is_folded = session.results, session.dataset.row(at), not session.expanded
+    response, (_, answer, span, _) = row.prediction or "", reading_of(results, at)
+    has_response = response.strip() != (answer or "").strip()
+    pair_rows = max(2, rows // (6 if has_response else 3)) if is_folded else None
+    pair = pair_lines(results, at, room, pair_rows, normalized=session.normalized)
+    parts = _context_parts(session, at, row)
+    references = _entries({_REFERENCES: parts.pop(_REFERENCES)}, room, pair_rows)
+    rest = chain(_findings(session, at, room), references)
+    if is_folded:
+        middle = [*pair, *rest]
+        left = rows - len(middle) - 2 * len(gap)
+        question = question_lines(row.question, room, max(1, left // 2 if has_response else left))
+        left = max(_LEAST_RESPONSE_ROWS, left - len(question) - 1)
+        yield from [*question, *(question and gap), *middle]
+        ending = response_window(response, span, room, left, back)
+    else:
+        question = question_lines(row.question, room, None)
+        yield from chain(question, question and gap, pair, rest)
+        ending = whole_response(response, span, room)
+    if has_response:
+        yield from chain(gap, ending)
+    unseen = {name: text for name, text in parts.items() if text not in row.question.text}
+    yield from _entries(unseen, room, pair_rows)
 
 
 def _texts(session: Session, row: Row, room: int, rows: int | None, gap: list[Line]) -> Iterator[Line]:
@@ -108,27 +151,27 @@ def _statement(statement: Statement, passed: bool, about: str, room: int) -> Ite
     return hanging([], line, room, _INDENT)
 
 
-@lru_cache(maxsize=256)
-def _what_would_change(pipeline: Pipeline, row: Row, passed: bool) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The stages that decide a pass, or the stages and match rules that would mend a fail."""
-    if sum(map(len, (*row.references, row.prediction or ""))) > _LONGEST_TRIED:
-        return (), ()
-    if passed:
-        return deciding_stages(pipeline, row), ()
-    return would_pass_with(pipeline, row), would_pass_under(pipeline, row)
+def _hint(session: Session, at: Position, room: int) -> Iterator[Line]:
+    pipeline, passed = session.review.pipeline, session.results.passes(at)
+    stages, rules, preset = session.hints.of(at)
+    # That a pass needs its answer to be found goes without saying.
+    options = [
+        _stage(session, name, passed) for name in stages if not (passed and pipeline.stage(name).find_answer)
+    ]
+    if rules and not options:
+        options = [[(f"match {' or '.join(rules[:2])}", "muted")]]
+    if preset and not any(name in session.stage_keys for name in stages):
+        options.insert(0, [("P ", "key @P"), (f"preset {preset}", "@P")])
+    if options:
+        yield from _entry("passes thanks to:" if passed else "would pass with:", joined(options, ", "), room)
 
 
-def _findings(session: Session, at: Position, row: Row, room: int) -> Iterator[Line]:
+def _findings(session: Session, at: Position, room: int) -> Iterator[Line]:
     review, results = session.review, session.results
     passed = results.passes(at)
-    with session.previewing():
-        stages, rules = _what_would_change(review.pipeline, row, passed) if session.can_preview else ((), ())
-    named = [_stage(session, name, passed) for name in stages]
     if risk := results.risk(at):
         yield from _caution(f"risky: {one_line(str(risk))}", room)
-    if named or rules:
-        options = named or [[(f"match {' or '.join(rules[:2])}", "muted")]]
-        yield from _entry("passes thanks to:" if passed else "would pass with:", joined(options, ", "), room)
+    yield from _hint(session, at, room)
     recorded = review.dataset.contestants[at.contestant].recorded
     outcomes = [
         [(f"{one_line(score.metric)} ", "muted"), *_other_outcome(score.outcomes[at.item], passed, "differs")]
@@ -156,14 +199,28 @@ def _stage(session: Session, name: str, passed: bool) -> Line:
 
 
 def _context(session: Session, at: Position, row: Row, room: int, rows: int | None) -> Iterator[Line]:
+    parts = _context_parts(session, at, row)
+    if session.dataset.contestants[at.contestant].questions.texts and not any(
+        row.question.text in text for text in parts.values()
+    ):
+        parts["question:"] = row.question.text
+    choices = choice_lines(row.question.choices, room, None if rows is None else max(1, rows // 2))
+    yield from _entries(parts, room, None if rows is None else rows - len(choices))
+    yield from choices
+
+
+def _context_parts(session: Session, at: Position, row: Row) -> dict[str, str]:
     contestant = session.dataset.contestants[at.contestant]
     output = contestant.full_outputs[at.item] if contestant.full_outputs else None
-    parts = {
-        "references:": " | ".join(row.references) if len(row.references) > 1 else "",
+    return {
+        _REFERENCES: " | ".join(row.references) if len(row.references) > 1 else "",
         **{f"{one_line(name)}:": text for name, text in contestant.inputs_of(at.item).items()},
         "context:": "\n".join(row.context),
-        "full output:": output if output != row.prediction else "",
+        "full output:": output if output and output != row.prediction else "",
     }
+
+
+def _entries(parts: dict[str, str], room: int, rows: int | None) -> Iterator[Line]:
     present = {name: text for name, text in parts.items() if text}
     for name, text in present.items():
         if rows is None:

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
 
-from stemreview.data import Position
 from stemreview.diff import Diff, Span, Tone, diff_row, one_line, split_graphemes, width
 from stemreview.scorer import Pipeline, Row, Side
 from stemreview.tui.lines import Line, Piece, cells, clip, hanging
-from stemreview.tui.session import Session
 
 _GUTTER: Line = [("▏", "line")]
 _HALF_WORD_AT_END = re.compile(r"(?<=\S) [!-~]{0,12}$")
 _HALF_WORD_AT_START = re.compile(r"^[!-~]{0,12} (?=\S)")
+# A part of a formula reads as another formula.
+_FORMULA = re.compile(r"\\[A-Za-z]|\^")
 _MOST_PIECES_INLINE = 60
 _LINES_NEVER_CUT = 9
 
@@ -71,17 +71,21 @@ def side_lines(
         yield line
 
 
-def compared_lines(first: str, second: str, room: int) -> tuple[Iterator[Line], Iterator[Line]]:
-    """A few lines of each text, with every difference between them marked."""
-    diff = diff_of(Pipeline(()), Row((first,), second))
+def compared_lines(
+    first: str, second: str, room: int, *, plain: bool = False
+) -> tuple[Iterator[Line], Iterator[Line]]:
+    """A few lines of each text. Unless `plain`, every difference between them is marked."""
+    if plain:
+        diff = Diff((Span(first, Tone.EQUAL),), (Span(second, Tone.EQUAL),))
+    else:
+        diff = diff_of(Pipeline(()), Row((first,), second))
     return side_lines(diff.reference, "reference", room, 3), side_lines(
         diff.prediction, "prediction", room, 3
     )
 
 
-def inline(session: Session, at: Position, room: int) -> Line:
+def inline(pipeline: Pipeline, row: Row, room: int) -> Line:
     """One line that shows what is wrong: the prediction's differences, and what it lacks of the reference."""
-    pipeline, row = session.review.pipeline, session.dataset.row(at)
     if not row.prediction:
         return [("(no output)" if row.prediction is None else "(empty)", "faint")]
     diff = diff_of(pipeline, row)
@@ -90,8 +94,14 @@ def inline(session: Session, at: Position, room: int) -> Line:
     unrelated = is_unmarked and not pipeline.passes(row)
     wanted: Line = []
     if counted or unrelated:
-        text = "…".join(counted) or "".join(span.text for span in diff.reference)
-        wanted = [("  ref ", "faint"), (one_line(text[:room]), "muted" if unrelated else "wanted")]
+        whole = "".join(span.text for span in diff.reference)
+        if unrelated:
+            wanted = [("  ref ", "faint"), (one_line(whole[:room]), "muted")]
+        elif _FORMULA.search(whole) and len(whole) < room:
+            pieces = _pieces(diff.reference, "reference", None)
+            wanted = [("  ref ", "faint"), *((text.replace("\n", ""), roles) for text, roles in pieces)]
+        else:
+            wanted = [("  ref ", "faint"), (one_line("…".join(counted)[:room]), "wanted")]
     spare = room - min(cells(wanted), room * 2 // 5)
     return clip([*clip(_around_first_change(diff, spare), spare), *wanted], room)
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from stemreview.data import Position
-from stemreview.tui.lines import Line, clip, joined
+from stemreview.diff import Span, Tone
+from stemreview.tui.lines import Line, clip, joined, paragraph
 from stemreview.tui.session import Session
-from stemreview.tui.views.diffs import diff_of, inline, side_lines
+from stemreview.tui.views.answers import reading_of, summary
+from stemreview.tui.views.diffs import diff_of, side_lines
 from stemreview.tui.views.names import short_name
 from stemreview.tui.views.words import outcome_sign, state
 
@@ -20,12 +22,20 @@ def others(session: Session, at: Position, room: int, *, full: bool) -> Iterator
         if number == at.contestant or other is None:
             continue
         same = bool(prediction) and session.dataset.row(other).prediction == prediction
-        if full:
+        if not session.results.can_read(other):
+            yield [
+                ("◐", "warn"),
+                (f" {short_name(session, number, _NAME_CELLS)} ", "muted"),
+                ("scoring…", "faint"),
+            ]
+        elif full:
             yield from prediction_of(session, other, room, same=same)
         else:
             name = (f" {short_name(session, number, _NAME_CELLS)} ", "muted")
             text = (
-                [("(the same output)", "faint")] if same else inline(session, other, room - _NAME_CELLS - 3)
+                [("(the same output)", "faint")]
+                if same
+                else summary(session.results, other, room - _NAME_CELLS - 3)
             )
             yield [outcome_sign(session.results.passes(other)), name, *text]
 
@@ -35,7 +45,12 @@ def prediction_of(session: Session, at: Position, room: int, *, same: bool = Fal
     name = short_name(session, at.contestant, room - 2).rstrip()
     heading = [outcome_sign(results.passes(at)), (f" {name}", "bold muted")]
     yield clip(joined([heading, [mark] if (mark := state(results, at)) else []]), room)
-    spans = () if same else diff_of(results.pipeline, row, session.normalized).prediction
     empty = "the same output" if same else "no output" if row.prediction is None else "empty"
-    yield from side_lines(spans, "prediction", room, 3, empty)
+    if results.pipeline.compares_answers and not same:
+        reading = reading_of(results, at)
+        yield from side_lines([Span(reading.answer or "", Tone.EQUAL)], "prediction", room, 3, "no answer")
+        yield from paragraph(reading.reason, room, "faint")
+    else:
+        spans = () if same else diff_of(results.pipeline, row, session.normalized).prediction
+        yield from side_lines(spans, "prediction", room, 3, empty)
     yield []

@@ -2,10 +2,12 @@
 
 from stemreview.data import Position
 from stemreview.diff import fit, one_line, width
-from stemreview.review import PASSES, RISKY_PASSES, Heading
+from stemreview.review import PASSES, RISKY_PASSES, Heading, Results
 from stemreview.tui.lines import Line, Piece, cells, clip, spread
 from stemreview.tui.session import Session
-from stemreview.tui.views.words import state
+from stemreview.tui.views.answers import answer_line
+from stemreview.tui.views.response import ending, is_long_response
+from stemreview.tui.views.words import group_name, state
 
 _WIDEST_ID = 12
 _OF_PASSES = (PASSES, RISKY_PASSES)
@@ -25,18 +27,30 @@ def queue_footer(session: Session) -> Line:
 def queue_line(session: Session, number: int, room: int) -> Line:
     entry = session.worklist.line(number)
     if isinstance(entry, Heading):
-        return spread([(one_line(entry.group), "bold accent")], [(f"{entry.size:,}", "muted")], room)
-    line = [row_id(session, entry, room // 2), (" ", "")]
+        return spread(
+            [(group_name(session.results.pipeline, entry.group), "bold accent")],
+            [(f"{entry.size:,}", "muted")],
+            room,
+        )
+    results = session.results
+    line = [row_id(session, entry, room // (5 if results.pipeline.compares_answers else 2)), (" ", "")]
     mark = state(session.results, entry)
     if mark is None and session.worklist.group_at(number) not in _OF_PASSES and session.results.passes(entry):
         mark = ("✓ passes", "pass")
     if mark:
         line += [mark, (" ", "")]
     if (spare := room - cells(line)) > (5 if mark else 0):
-        prediction = session.dataset.contestants[entry.contestant].predictions[entry.field][entry.item]
-        text = "(no output)" if prediction is None else prediction or "(empty)"
-        line.append((fit(text, spare), "muted" if prediction and not mark else "faint"))
+        line += [(text, "faint" if mark else roles) for text, roles in _preview(results, entry, spare)]
     return clip(line, room)
+
+
+def _preview(results: Results, at: Position, room: int) -> Line:
+    if results.pipeline.compares_answers:
+        return answer_line(results, at, room)
+    row = results.dataset.row(at)
+    if not row.prediction:
+        return [("(no output)" if row.prediction is None else "(empty)", "faint")]
+    return [(ending(row.prediction, room) if is_long_response(row) else fit(row.prediction, room), "muted")]
 
 
 def row_id(session: Session, at: Position, room: int) -> Piece:

@@ -1,8 +1,9 @@
 """How outcomes, labels and causes are worded and marked, the same in every view."""
 
 from stemreview.data import Position
+from stemreview.diff import one_line
 from stemreview.review import Label, Mark, Results, caption
-from stemreview.scorer import Cause
+from stemreview.scorer import Cause, Pipeline
 from stemreview.tui.lines import Line, Piece
 
 _LABELS = {
@@ -14,7 +15,7 @@ _LABELS = {
     Label.BAD_REFERENCE: ("∅", "warn"),
     Label.CONFLICT: ("≠", "warn"),
 }
-CAUSES = {
+_CAUSES = {
     Cause.MISSING: "no output",
     Cause.NO_ANSWER: "no answer",
     Cause.EXTRA_AFTER: "extra text after",
@@ -24,6 +25,25 @@ CAUSES = {
     Cause.EDITED: "edited",
     Cause.UNRELATED: "unrelated text",
 }
+_CAUSES_OF_ANSWERS = {
+    **_CAUSES,
+    Cause.EXTRA_AFTER: "says more",
+    Cause.EXTRA_BEFORE: "says more before",
+    Cause.EXTRA_BOTH: "says more around",
+    Cause.TRUNCATED: "incomplete",
+    Cause.EDITED: "near miss",
+    Cause.UNRELATED: "another answer",
+}
+
+
+def cause_name(pipeline: Pipeline, cause: Cause) -> str:
+    return (_CAUSES_OF_ANSWERS if pipeline.compares_answers else _CAUSES)[cause]
+
+
+def group_name(pipeline: Pipeline, group: str) -> str:
+    """A group of texts goes by its cause's own name, which would mislead about a group of answers."""
+    is_renamed = pipeline.compares_answers and isinstance(group, Cause)
+    return cause_name(pipeline, Cause(group)) if is_renamed else one_line(group)
 
 
 def outcome(passed: bool) -> Piece:
@@ -54,8 +74,16 @@ def verdict_hints(passed: bool) -> dict[str, str]:
     )
 
 
-def switch(key: str, on: bool) -> Line:
-    return [(f"{key} ", "key"), ("● ", "pass") if on else ("○ ", "faint")]
+def switch(key: str, on: bool, will_be_on: bool) -> Line:
+    sign = ("◐ ", "warn") if on != will_be_on else ("● ", "pass") if on else ("○ ", "faint")
+    return [(f"{key} ", "key"), sign]
+
+
+def rule_name(pipeline: Pipeline) -> str:
+    has_tolerance = pipeline.rule.judge and pipeline.tolerance is not None
+    return f"match {one_line(pipeline.match)}" + (
+        f" ±{100 * (pipeline.tolerance or 0):g}%" if has_tolerance else ""
+    )
 
 
 def score_change(change: int) -> Piece:

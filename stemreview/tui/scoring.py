@@ -1,0 +1,174 @@
+"""The work that a pipeline calls for, as steps for the scheduler: the queue, the scores and the previews."""
+
+import time
+from collections.abc import Callable, Generator
+from contextlib import suppress
+from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from stemreview.data import Position
+from stemreview.review import NotScoredError, RecordedScore, Results, ScoredRow, Worklist, block_of
+from stemreview.scorer import WouldWaitError, without_waiting
+from stemreview.tui.background import Steps, advance, finish, in_thread, is_small, row_count, scoring_steps
+
+if TYPE_CHECKING:
+    from stemreview.tui.session import Session
+
+_THREAD_SECONDS = 0.05
+_MOST_ROWS_PREVIEWED = 50_000
+"""Deferred results keep a comparison for each row, and a preview would keep as many again."""
+
+
+class Scoring:
+    """The work for one pipeline and field.
+
+    `announce` is called once the current results and those in `before` are both scored.
+    """
+
+    def __init__(self, session: "Session", before: Results, announce: Callable[[], None]) -> None:
+        self.results, self._review, self._worklist = session.results, session.review, session.worklist
+        self.recorded: list[list[RecordedScore]] = []
+        self.disagreements: dict[int, int] = {}
+        self.toggle_effects: dict[str, list[int]] = {}
+        self._before = before
+        self._is_queues_turn = False
+        self._scores = self._score(announce)
+        self._steps = chain(self._scores, self._score_baseline(), self._preview_toggles(session))
+
+    def start(self) -> None:
+        results = self.results
+        if not is_small(results):
+            return
+        if results.pending_count:
+            for contestant, block in results.unscored_blocks():
+                results.count_so_far(contestant, block)
+        else:
+            results.finish(explain=True)
+            if not self._before.pending_count:
+                finish(self._scores)
+        while not self._worklist.complete:
+            self._worklist.build_block()
+
+    def step(self) -> bool:
+        """The queue and the scores take turns, so that a step is never two blocks long."""
+        self._is_queues_turn ^= True
+        if self._is_queues_turn and not self._worklist.complete:
+            self._worklist.build_block()
+            return True
+        return advance(self._steps) or not self._worklist.complete
+
+    def _all_rows(self, results: Results) -> Steps:
+        if results.is_deferred:
+            is_listed = results is self.results or results.pipeline == self._review.baseline
+            deferred = DeferredScoring(results, self._worklist, is_listed=is_listed)
+            yield from deferred.quick_rows()
+            yield from deferred.slow_rows()
+        yield from scoring_steps(results)
+
+    def _score(self, announce: Callable[[], None]) -> Steps:
+        review, results = self._review, self.results
+        yield from self._all_rows(results)
+        # A tool's outcomes may be for a field that is out of view, and so is not scored.
+        with suppress(NotScoredError):
+            self.recorded = [review.recorded(number) for number in results.numbers]
+        yield from self._all_rows(self._before)
+        announce()
+        yield from scoring_steps(results, explain=True)
+        for number in review.opinion.remarks if review.opinion else ():
+            disagrees, count = review.selector("disagrees"), 0
+            for block in results.blocks(number):
+                count += sum(map(disagrees, results.positions(number, block)))
+                yield
+            self.disagreements[number] = count
+
+    def _score_baseline(self) -> Steps:
+        """The filter `newly-passing` reads these outcomes too."""
+        if (baseline := self.results.under(self._review.baseline)).is_deferred:
+            yield from self._all_rows(baseline)
+
+    def _preview_toggles(self, session: "Session") -> Steps:
+        """Count what each digit key would change. The outcomes are cached, so that toggle is then instant."""
+        results, pipeline = self.results, self.results.pipeline
+        for stage in list(session.stage_keys):
+            if not session.can_preview or stage in pipeline.disabled:
+                continue
+            toggled = results.under(pipeline.toggled(stage))
+            # Rewriting the answers would send every pair to SymPy again, for a figure that nobody needs.
+            is_wanted = stage in pipeline.stages or pipeline.stage(stage).find_answer
+            if toggled.is_deferred and not (is_wanted and row_count(results) <= _MOST_ROWS_PREVIEWED):
+                continue
+            with session.previewing():
+                yield from self._all_rows(toggled)
+            self.toggle_effects[stage] = [
+                toggled.tally(number).passed - results.tally(number).passed for number in results.numbers
+            ]
+
+
+class DeferredScoring:
+    """Scores deferred results in threads, the cursor's rows first. With `is_listed`, the queue takes them in.
+
+    The rows that need SymPy come last, so that a costly one holds up no other.
+    """
+
+    def __init__(self, results: Results, worklist: Worklist, *, is_listed: bool = False) -> None:
+        self._results, self._worklist, self._is_listed = results, worklist, is_listed
+        self._slow: dict[tuple[int, int], None] = {}
+
+    def _cursor(self) -> tuple[int, int]:
+        at = self._worklist.current or self._worklist.anchor
+        return self._worklist.contestant, at.item if at else 0
+
+    def quick_rows(self) -> Steps:
+        results = self._results
+        blocks = dict.fromkeys(results.unscored_blocks())
+        while blocks:
+            contestant, item = self._cursor()
+            contestant, block = _take(blocks, (contestant, block_of(item)))
+            rows = results.pending_rows(contestant, block)
+            while rows:
+                scored, rows = yield from in_thread(partial(_score_for_a_while, results, rows))
+                for row in scored:
+                    results.keep(row)
+            self._slow |= dict.fromkeys(at[:2] for at in results.pending_rows(contestant, block))
+            self._show(contestant, block, list(results.positions(contestant, block)))
+            yield
+
+    def slow_rows(self) -> Steps:
+        while self._slow:
+            contestant, item = _take(self._slow, self._cursor())
+            rows = yield from self._score_item(contestant, item)
+            self._show(contestant, block_of(item), rows)
+
+    def cursor_row(self) -> Steps:
+        """It ends with the cursor on a scored row, wherever the cursor has gone meanwhile."""
+        while (at := self._worklist.current) and not self._results.can_read(at):
+            yield from self._score_item(at.contestant, at.item)
+
+    def _score_item(self, contestant: int, item: int) -> Generator[None, None, list[Position]]:
+        rows = self._results.item_rows(contestant, item)
+        for at in rows:
+            self._results.keep((yield from in_thread(partial(self._results.score_row, at))))
+        return rows
+
+    def _show(self, contestant: int, block: int, rows: list[Position]) -> None:
+        self._results.count_so_far(contestant, block)
+        if self._is_listed:
+            self._worklist.admit(rows)
+
+
+def _take(keys: dict[tuple[int, int], None], preferred: tuple[int, int]) -> tuple[int, int]:
+    key = preferred if preferred in keys else next(iter(keys))
+    del keys[key]
+    return key
+
+
+def _score_for_a_while(results: Results, rows: list[Position]) -> tuple[list[ScoredRow], list[Position]]:
+    """Returns the rows that needed no waiting, and those not tried. It is short, as nothing can cancel it."""
+    scored, end = [], time.monotonic() + _THREAD_SECONDS
+    for tried, at in enumerate(rows, 1):
+        with suppress(WouldWaitError), without_waiting():
+            scored.append(results.score_row(at))
+        if time.monotonic() > end:
+            return scored, rows[tried:]
+    return scored, []
