@@ -49,7 +49,7 @@ async def test_the_pipeline_screen_shows_each_stage_and_saves(tmp_path):
     async with running(data, size=(100, 40)) as app:
         await app.press("p")
         assert all(text in app.screen for text in ("raw text", "Ａ b!", "A b!", "a b!", "1ac"))
-        await app.press("space", "tab", "tab", "j", "space", "w")
+        await app.press("j", "j", "space", "tab", "tab", "j", "space", "w")
         assert "Pipeline saved" in app.screen
     saved = tomllib.loads((tmp_path / "stemreview.toml").read_text())
     assert saved == {"stages": ["item-number", "nfkc", "lower", "punct", "space"], "match": "contains"}

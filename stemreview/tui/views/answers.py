@@ -24,7 +24,7 @@ _REFERENCE: Piece = (" ref ", "faint")
 
 
 class Reading(NamedTuple):
-    """What the extractors kept of each side, as it was written, and where the answer stands if that is known."""
+    """What the extractors kept of each side, as it was written. `span` is the answer's place, if known."""
 
     reference: str
     answer: str | None

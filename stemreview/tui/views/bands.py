@@ -69,8 +69,9 @@ def stages(session: Session, room: int) -> Line:
     ]
     right = joined([*more, progress(session) or origin])
     shown = {name: _stage(session, name, room >= _WIDTH_FOR_EFFECTS) for name in session.stage_keys}
-    wanted = {*pipeline.stages, *session.pipeline.stages}
-    for name in sorted(reversed(session.stage_keys), key=lambda name: bool(pipeline.stage(name).find_answer)):
+    finding = (name for name in session.stage_keys if pipeline.stage(name).find_answer)
+    wanted = {*pipeline.stages, *session.pipeline.stages, *finding}
+    for name in reversed(session.stage_keys):
         if cells(joined(shown.values())) + cells(right) + 3 > room and name not in wanted:
             del shown[name]
     hidden: Line = []

@@ -70,7 +70,7 @@ def detail(session: Session, at: Position, room: int, rows: int, back: int = 0) 
 def _answer_detail(
     session: Session, at: Position, room: int, rows: int, back: int, gap: list[Line]
 ) -> Iterator[Line]:
-    """The question, the reference against the answer, and the response. The first and last share what is left."""
+    """The question and the response share the rows that the reference and the answer leave between them."""
     results, row, is_folded = session.results, session.dataset.row(at), not session.expanded
     response, (_, answer, span, _) = row.prediction or "", reading_of(results, at)
     has_response = response.strip() != (answer or "").strip()

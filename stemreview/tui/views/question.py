@@ -48,7 +48,7 @@ def _cut(lines: list[Line], room: int, rows: int) -> list[Line]:
 
 
 def choice_lines(choices: Sequence[str], room: int, rows: int | None) -> list[Line]:
-    """Short choices share a line. If they overrun `rows`, each is cut, so that every letter stays in sight."""
+    """Short choices share a line. If they overrun `rows`, each is cut to keep all letters in sight."""
     if not choices:
         return []
     leads = [[(f"{_letter(index)} ", "bold accent")] for index in range(len(choices))]

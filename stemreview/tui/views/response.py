@@ -44,7 +44,7 @@ def whole_response(response: str, span: slice | None, room: int) -> Iterator[Lin
 
 
 def response_window(response: str, span: slice | None, room: int, rows: int, back: int) -> Iterator[Line]:
-    """A heading, and lines from such a place that the answer is among the first `rows`, or `back` lines earlier.
+    """A heading, then the response with its answer in the first `rows` lines, or from `back` lines earlier.
 
     Only the text near the answer is wrapped, so that a response of any length is quick to show.
     """
