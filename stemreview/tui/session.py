@@ -141,7 +141,7 @@ class Session:
     def set_pipeline(self, pipeline: Pipeline, change: str, *, keep_keys: bool = False) -> None:
         if failed := pipeline.disabled.intersection(pipeline.stages):
             raise StemreviewError(f"{min(failed)} failed, so it stays off until R reloads. ! shows why.")
-        if not keep_keys or set(_answer_stages(pipeline)) - self.stage_keys.keys():
+        if not keep_keys or set(answer_stages(pipeline)) - self.stage_keys.keys():
             self.stage_keys = _stage_keys(self.review.saved, pipeline)
         self.status = pending = Status(f"{change}: scoring…")
         self.change = None
@@ -225,7 +225,7 @@ class Session:
         return ", ".join(totals) + details or "no outcome changed"
 
 
-def _answer_stages(pipeline: Pipeline) -> tuple[str, ...]:
+def answer_stages(pipeline: Pipeline) -> tuple[str, ...]:
     """The stages of the preset `answer`, if any part of it is in use."""
     is_in_use = pipeline.finds_answers or pipeline.rule.judge
     return pipeline.with_preset(ANSWER_PRESET).stages if is_in_use else ()
@@ -233,7 +233,7 @@ def _answer_stages(pipeline: Pipeline) -> tuple[str, ...]:
 
 def _stage_keys(saved: Pipeline, current: Pipeline) -> dict[str, str]:
     """Map stages to the keys 1 to 9. Enabled stages that have no key replace unused ones, from 9 down."""
-    enabled = (*answer, *current.stages) if (answer := _answer_stages(current)) else saved.stages
+    enabled = (*answer, *current.stages) if (answer := answer_stages(current)) else saved.stages
     keyless = [name for name in dict.fromkeys(enabled) if name not in COMMON_STAGES]
     unused = [name for name in COMMON_STAGES[len(PRESETS["default"]) :] if name not in enabled]
     swaps = dict(zip(unused[max(0, len(unused) - len(keyless)) :], keyless, strict=False))

@@ -148,7 +148,7 @@ class GroupPreview(ListDialog[Position]):
         self.listing.styles.height = max(1, count) + 2 if stacked else "1fr"
         pane.display = beside or stacked
         if pane.display:
-            pane.caption(detail_title(self._session, at) if at else [])
+            pane.caption(detail_title(self._session, at, pane.room) if at else [])
             pane.show(at, detail(self._session, at, pane.room, pane.rows) if at else ())
 
     def _effect_lines(self, key: str, caption: str) -> list[Line]:

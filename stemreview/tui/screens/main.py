@@ -120,7 +120,7 @@ class MainScreen(Surface):
         else:
             lines = chain(lines, self._others_below(at))
         pane.show(at, lines)
-        pane.caption(detail_title(session, at), legend(session, pane.has_more))
+        pane.caption(detail_title(session, at, pane.room), legend(session, pane.has_more))
 
     def _detail_lines(self, at: Position, back: int) -> Iterator[Line]:
         return detail(self.session, at, self.detail.room, self.detail.rows, back)

@@ -17,6 +17,7 @@ from stemreview.tui.views.response import ending, is_long_response
 from stemreview.tui.views.words import outcome_sign
 
 _LABEL_CELLS = 10
+_ANSWER_CELLS = 6
 _LONGEST_PLAIN_REFERENCE = 80
 """A longer reference from which a stage keeps one part is a worked solution."""
 _NARROWEST_REASON = 16
@@ -67,6 +68,7 @@ def answer_line(results: Results, at: Position, room: int) -> Line:
     """The answer and the reference, which is cut last, and then the reason if there is room."""
     answer = [short_answer(results, at, room)]
     reference = [_REFERENCE, (short_reference(results, at, room), "muted")]
+    answer = pad(answer, max(cells(answer), min(max(_ANSWER_CELLS, room // 7), room - cells(reference))))
     column = room * 2 // 5
     most = max(column, cells(reference) + min(cells(answer), room // 4))
     most = most if room - most > _NARROWEST_REASON else room

@@ -12,7 +12,7 @@ from stemreview.review import SAMPLE, Mark, Offer
 from stemreview.scorer import DEFAULT_RULE
 from stemreview.store import Verdict
 from stemreview.tui.lines import Line, cells, clip, hanging, hints, joined, spread
-from stemreview.tui.session import Session, Status
+from stemreview.tui.session import Session, Status, answer_stages
 from stemreview.tui.views.words import rule_name, score_change, switch, verdict_hints
 
 _STATUS_LINES = 4
@@ -69,16 +69,15 @@ def stages(session: Session, room: int) -> Line:
     ]
     right = joined([*more, progress(session) or origin])
     shown = {name: _stage(session, name, room >= _WIDTH_FOR_EFFECTS) for name in session.stage_keys}
-    finding = (name for name in session.stage_keys if pipeline.stage(name).find_answer)
-    wanted = {*pipeline.stages, *session.pipeline.stages, *finding}
+    wanted = {*pipeline.stages, *session.pipeline.stages, *answer_stages(pipeline)}
     for name in reversed(session.stage_keys):
         if cells(joined(shown.values())) + cells(right) + 3 > room and name not in wanted:
             del shown[name]
     hidden: Line = []
-    count = len(shown)
+    on = shown.keys() & pipeline.stages
     while len(shown) > 1 and cells(joined([*shown.values(), hidden])) + cells(right) + 2 > room:
         shown.popitem()
-        hidden = [(f"+{count - len(shown)} on", "bold @p")]
+        hidden = [(f"+{len(on - shown.keys())} on", "bold @p")] if on - shown.keys() else []
     return spread([(" ", ""), *joined([*shown.values(), hidden])], right, room)
 
 

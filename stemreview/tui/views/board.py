@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from stemreview.analysis import wilson
 from stemreview.diff import fit
-from stemreview.figures import count_range, percent, percent_range
+from stemreview.figures import count_range, error_percent, percent, percent_range
 from stemreview.review import Confusion
 from stemreview.tui.lines import Line, Piece, bar, cells, joined, pad
 from stemreview.tui.session import Session
@@ -92,7 +92,7 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
     tally = results.tally_so_far(number)
     final = "" if results.progress == 1 else "faint"
     rate = results.error_rate(number) if results.is_explained else None
-    error_rate = "–" if rate is None else percent(rate)
+    error_rate = "" if results.pipeline.rule.judge else "–" if rate is None else error_percent(rate)
     recorded = next(iter(scoring.recorded[number]), None) if scoring.recorded else None
     item_set = next(place for place, members in enumerate(results.item_sets, 1) if number in members)
     settled = tally.judged_fails == tally.fails
@@ -109,7 +109,7 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
         _BAR: (8, [("", "")]),
         "score": (3, [(percent(tally.rate) if tally.total else "–", final)]),
         "95% CI": (11, [(percent_range(*wilson(tally.passed, tally.total)), "muted")] if tally.total else []),
-        "CER": (10, [] if results.pipeline.compares_answers else [(error_rate, "muted")]),
+        "CER": (10, [(error_rate, "muted")] if error_rate else []),
         "recorded": (4, [(f"{recorded.passed:,}/{recorded.total:,}", "")] if recorded else []),
         "differs": (6, notable(recorded.differs if recorded else 0)),
         "judged": (7, [(f"{tally.judged_fails:,}/{tally.fails:,}", "pass" if settled else "muted")]),

@@ -8,7 +8,7 @@ from stemreview.diff import fit, one_line, visible
 from stemreview.review import MARKS, Mark, label_of
 from stemreview.scorer import Row
 from stemreview.store import Statement, Verdict, changed_part
-from stemreview.tui.lines import Line, Piece, clip, hanging, joined
+from stemreview.tui.lines import Line, Piece, cells, clip, hanging, joined
 from stemreview.tui.session import Session
 from stemreview.tui.views.answers import pair_lines, reading_of
 from stemreview.tui.views.diffs import compared_lines, diff_of, side_lines
@@ -22,9 +22,9 @@ _ROOMY_ROWS = 16
 _INDENT: Line = [("  ", "")]
 
 
-def detail_title(session: Session, at: Position) -> Line:
+def detail_title(session: Session, at: Position, room: int) -> Line:
     results = session.results
-    line = [(one_line(session.item(at)), "bold"), (" ", ""), outcome(results.passes(at))]
+    line = [(" ", ""), outcome(results.passes(at))]
     if at.item in session.dataset.contestants[at.contestant].unparsed:
         line.append((" the response is not valid JSON", ""))
     elif cause := results.cause(at):
@@ -34,7 +34,7 @@ def detail_title(session: Session, at: Position) -> Line:
         )
     elif results.is_risky(at):
         line.append((" risky", "warn"))
-    return line
+    return [*clip([(one_line(session.item(at)), "bold")], max(room // 2, room - cells(line) - 2)), *line]
 
 
 def legend(session: Session, more: bool) -> Line:

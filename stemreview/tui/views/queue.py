@@ -33,7 +33,10 @@ def queue_line(session: Session, number: int, room: int) -> Line:
             room,
         )
     results = session.results
-    line = [row_id(session, entry, room // (5 if results.pipeline.compares_answers else 2)), (" ", "")]
+    if results.pipeline.compares_answers:
+        line = [(row_id(session, entry, room // 5)[0], "faint"), (" ", "")]
+    else:
+        line = [row_id(session, entry, room // 2), (" ", "")]
     mark = state(session.results, entry)
     if mark is None and session.worklist.group_at(number) not in _OF_PASSES and session.results.passes(entry):
         mark = ("✓ passes", "pass")

@@ -25,18 +25,20 @@ _CAUSES = {
     Cause.EDITED: "edited",
     Cause.UNRELATED: "unrelated text",
 }
-_CAUSES_OF_ANSWERS = {
-    **_CAUSES,
+_CAUSES_OF_ANSWERS = {**_CAUSES, Cause.UNRELATED: "another answer"}
+_CAUSES_OF_VALUES = {
+    **_CAUSES_OF_ANSWERS,
     Cause.EXTRA_AFTER: "says more",
     Cause.EXTRA_BEFORE: "says more before",
     Cause.EXTRA_BOTH: "says more around",
     Cause.TRUNCATED: "incomplete",
     Cause.EDITED: "near miss",
-    Cause.UNRELATED: "another answer",
 }
 
 
 def cause_name(pipeline: Pipeline, cause: Cause) -> str:
+    if pipeline.rule.judge:
+        return _CAUSES_OF_VALUES[cause]
     return (_CAUSES_OF_ANSWERS if pipeline.compares_answers else _CAUSES)[cause]
 
 
