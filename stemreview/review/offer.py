@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stemreview.review.results import Results
 from stemreview.review.review import Review
-from stemreview.scorer import ANSWER_PRESET, Pipeline, Row, Trials
+from stemreview.scorer import ANSWER_PRESET, TEXT_FIELD, Pipeline, Row, Trials
 
 _SAMPLE_ITEMS = 400
 _SAMPLE_CHARACTERS = 4_000_000
@@ -27,6 +27,8 @@ def better_preset(review: Review) -> Offer | None:
     current = review.pipeline
     if review.origin in ("from flags", "saved") or current != review.saved:
         return None
+    if TEXT_FIELD not in review.dataset.fields:
+        return None  # The fields of a structured answer are cut out already.
     rows = _sample(review.results)
     trials = Trials(rows)
     needed = max(_LEAST_ROWS_GAINED, _LEAST_GAIN * len(rows))

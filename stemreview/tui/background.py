@@ -9,13 +9,15 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from textual.app import App
 
 from stemreview.errors import StemreviewError
+from stemreview.scorer import WouldWaitError, without_waiting
 from stemreview.tui.screens.surface import active_screens
 from stemreview.tui.screens.waiting import CancelledError, Waiting
 from stemreview.tui.widgets import Changed
@@ -104,9 +106,19 @@ def is_small(results: "Results") -> bool:
 def in_thread(task: Callable[[], T]) -> Generator[None, None, T]:
     """Steps that run a task in a thread, and return its result. The task must not change the session.
 
-    Each step rests for a moment, which leaves the interpreter to the thread. Quitting does not wait for it.
+    Each step rests for a moment, which leaves the interpreter to the thread.
     """
+    outcome = _start_thread(task)
+    yield
+    while not wait([outcome], _REST_SECONDS).done:
+        yield
+    return outcome.result()
+
+
+def _start_thread(task: Callable[[], T]) -> Future[T]:
+    """Python waits for an executor's threads when it exits, but not for this one."""
     outcome: Future[T] = Future()
+    outcome.set_running_or_notify_cancel()
 
     def run() -> None:
         try:
@@ -114,12 +126,8 @@ def in_thread(task: Callable[[], T]) -> Generator[None, None, T]:
         except Exception as error:
             outcome.set_exception(error)
 
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
-    while thread.is_alive():
-        yield
-        thread.join(_REST_SECONDS)
-    return outcome.result()
+    threading.Thread(target=run, daemon=True).start()
+    return outcome
 
 
 def scoring_steps(results: "Results", *, explain: bool = False) -> Steps:
@@ -154,7 +162,7 @@ def run_long_task(
     *,
     at_once: bool,
 ) -> None:
-    """Run a task behind the box `waiting`, or else `at_once`. `failed` gets None on a cancel."""
+    """Run a task behind the box `waiting`, or `at_once` if it need not wait. `failed` gets None on cancel."""
 
     def run() -> Callable[[], object]:
         try:
@@ -165,12 +173,22 @@ def run_long_task(
             return partial(failed, None)
 
     def report(outcome: Callable[[], object]) -> None:
-        waiting.close()
-        outcome()
-        app.post_message(Changed())
+        if waiting in app.screen_stack:
+            waiting.close()
+            outcome()
+            app.post_message(Changed())
+
+    async def run_detached() -> None:
+        app.call_later(report, await asyncio.wrap_future(_start_thread(run)))
 
     if at_once:
-        run()()
+        with suppress(WouldWaitError), without_waiting():
+            run()()
+            return
+    app.push_screen(waiting)
+    if waiting.only_reads:
+        # Neither Escape nor quitting waits for the task's next tick, which SymPy may put off.
+        waiting.on_cancel = partial(report, partial(failed, None))
+        waiting.call_after_refresh(waiting.run_worker, run_detached)
     else:
-        app.push_screen(waiting)
         waiting.call_after_refresh(waiting.run_worker, lambda: app.call_later(report, run()), thread=True)

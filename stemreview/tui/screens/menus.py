@@ -14,7 +14,7 @@ from stemreview.data import ALL_FIELDS
 from stemreview.errors import StemreviewError
 from stemreview.export import FORMATS, export, refuse_protected, refuse_wrong_kind
 from stemreview.figures import counted
-from stemreview.review import FILTERS, SAMPLE, NotScoredError
+from stemreview.review import FILTERS, SAMPLE, NotScoredError, Results
 from stemreview.tui.background import is_small, run_long_task
 from stemreview.tui.keys import DIGITS
 from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
@@ -30,6 +30,7 @@ FILTER_KEYS = {
     "model_error": "m", "algorithm_error": "a", "false_pass": "M", "confirmed_pass": "A", "unsure": "s",
     "bad_reference": "r",
 }  # fmt: skip
+_MOST_CHARACTERS_AT_ONCE = 500_000
 _EXPORT_STEMS = {"html": "report", "markdown": "scoreboard", "result": "results"}
 
 
@@ -77,7 +78,17 @@ def run_task(
     results = session.results
     if results.pending_count:
         raise NotScoredError
-    run_long_task(app, waiting, task, done, failed, at_once=is_small(results) and not results.is_deferred)
+    at_once = (
+        is_small(results) and not results.is_deferred and _characters(results) <= _MOST_CHARACTERS_AT_ONCE
+    )
+    run_long_task(app, waiting, task, done, failed, at_once=at_once)
+
+
+def _characters(results: Results) -> int:
+    columns = (
+        column for contestant in results.dataset.contestants for column in contestant.predictions.values()
+    )
+    return sum(len(text or "") for column in columns for text in column)
 
 
 def open_agreement(app: App[Any], session: Session) -> None:

@@ -42,6 +42,6 @@ def open_suggestions(app: App[Any], session: Session) -> None:
         choices = list(map(choice, DIGITS, advice.suggestions))
         app.push_screen(Menu("Pipelines that best agree with the verdicts", choices, remark=remark))
 
-    waiting = Waiting("Searching pipelines")
+    waiting = Waiting("Searching pipelines", only_reads=True)
     search = session.previewing()(partial(suggest, session.results, tick=waiting.tick))
     run_task(app, session, waiting, search, show)

@@ -1,6 +1,7 @@
 """The box that shows a long task's progress, and lets Escape cancel it."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from stemreview.diff import one_line
@@ -17,14 +18,19 @@ class CancelledError(Exception):
 
 
 class Waiting(Dialog):
-    """The task calls `tick` or `progress` often. They raise CancelledError once the user has cancelled."""
+    """The task calls `tick` or `progress` often. They raise CancelledError once the user has cancelled.
+
+    A task that `only_reads` the review may be left to end by itself.
+    """
 
     EXCLUSIVE = True
 
-    def __init__(self, heading: str, *, with_bar: bool = False) -> None:
+    def __init__(self, heading: str, *, with_bar: bool = False, only_reads: bool = False) -> None:
         self._band = Band("waiting")
         super().__init__("small", self._band)
         self._heading, self._with_bar = heading, with_bar
+        self.only_reads = only_reads
+        self.on_cancel: Callable[[], object] = lambda: None
         self._cancelled = self._pressed = False
         self._file, self._share = "", 0.0
 
@@ -46,6 +52,8 @@ class Waiting(Dialog):
     def press(self, name: str) -> None:
         self._cancelled |= name in ("escape", "q")
         self._pressed = True
+        if self._cancelled:
+            self.on_cancel()
 
     def paint(self) -> None:
         room = max(20, self._band.size.width)
