@@ -2,37 +2,45 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import lru_cache, partial
 from string import ascii_uppercase
 
 from stemreview.scorer.answers import dates, maths, numbers, text, yes_no
+from stemreview.scorer.answers.choice_mentions import (
+    LONGEST_OPTION,
+    USUAL_LETTERS,
+    are_yes_and_no,
+    choice_mentions,
+    stem,
+)
 from stemreview.scorer.answers.conclusion import Sought
 from stemreview.scorer.answers.letters import letter_mentions, read_label, read_letters
 from stemreview.scorer.answers.matching import Matching, shown
-from stemreview.scorer.answers.number_mentions import number_mentions
 from stemreview.scorer.answers.options import options_of
 from stemreview.scorer.answers.prose import pattern, tight
 from stemreview.scorer.answers.values import find_value
 from stemreview.scorer.judgement import Cause, Judgement, NoAnswer
 from stemreview.scorer.row import Question
 
-_USUAL_LETTERS = "ABCDEFGHIJ"
-"""What counts as a letter when the options are unknown."""
-_LONGEST_OPTION = 1000
-_NOISE = pattern(r"\\(?:text\w*|mathrm|left|right|[,; ()])|^(?:the|an?) (?=\w)|[\s*$`\"“”{}]")
+_NOISE = pattern(
+    r"\\(?:text\w*|mathrm|left|right|[,; ()])|^(?:the|an?|(?:it|they) (?:would|will)) (?=\w)|[\s*$`\"“”{}]"
+)
 _ASKS_FOR_ORDER = pattern(r"(?i)\b(?:arrange|rearrange|reorder|sort|rank)\b|排序|排列")
-_BEFORE_TEXT = pattern(r"[*$]*[.:)．：、]?[ *$]*(?P<bracket>\()?")
 
 
 def recognise(reference: str, question: Question) -> bool:
     return bool(_wanted(reference, question))
 
 
+def may_be_word(reference: str, question: Question) -> bool:
+    """Without options, ACE may be three letters or a word."""
+    return len(reference) > 1 and reference.isalpha() and not options_of(question)
+
+
 @lru_cache(maxsize=1024)
 def _wanted(reference: str, question: Question) -> str:
     """The letters that a reference stands for, or nothing if it is no choice."""
-    if len(reference) > _LONGEST_OPTION:
+    if len(reference) > LONGEST_OPTION:
         return ""
     options = options_of(question)
     letters = read_letters(reference) or ""
@@ -49,7 +57,7 @@ def _wanted(reference: str, question: Question) -> str:
         # Without options, `e` is a number, BAD is a word and (A, B) is a pair.
         is_dressed = reference.strip() == f"({letters})"
         is_pair = len(letters) > 1 and reference.lstrip("$ ").startswith("(") and reference.count("(") == 1
-        usual = set(letters.upper()) <= set(_USUAL_LETTERS) or (is_dressed and len(letters) == 1)
+        usual = set(letters.upper()) <= set(USUAL_LETTERS) or (is_dressed and len(letters) == 1)
         return (
             letters.upper()
             if usual and in_order and not is_pair and (letters.isupper() or is_dressed)
@@ -70,11 +78,11 @@ def _key(option: str) -> str:
 
 @lru_cache(maxsize=256)
 def _keys(options: tuple[str, ...]) -> list[str]:
-    return [_key(option[:_LONGEST_OPTION]) for option in options]
+    return [_key(option[:LONGEST_OPTION]) for option in options]
 
 
 def _letter_of_text(answer: str, options: tuple[str, ...]) -> str:
-    if not options or len(answer) > _LONGEST_OPTION:
+    if not options or len(answer) > LONGEST_OPTION:
         return ""
     # Options may differ only in their case, as the genotypes Aa and AA do.
     if answer.strip() and answer.strip() in options:
@@ -88,76 +96,7 @@ def sought(question: Question) -> Sought:
         letters = [_given(answer, Matching(question, quick=True)) for answer in (first, second)]
         return bool(letters[0]) and letters[0] == letters[1]
 
-    return Sought("choice", partial(_mentions, question), same, _stem(question), may_be_several=True)
-
-
-def _stem(question: Question) -> str:
-    """The question without its options, whose words would otherwise count as given."""
-    options = options_of(question)
-    at = question.text.rfind(options[0]) if options and not question.choices else -1
-    return question.text[:at] if at > 0 else question.text
-
-
-def _mentions(question: Question, sentence: str) -> list[slice]:
-    """A letter in brackets is surer than an option's text, and that is surer than a bare capital."""
-    options = options_of(question)
-    known = ascii_uppercase[: len(options)] or _USUAL_LETTERS
-    letters = [
-        (_with_text(sentence, span, options), is_sure) for span, is_sure in letter_mentions(sentence, known)
-    ]
-    if any(is_sure or span.start < 4 or span.stop - span.start > 2 for span, is_sure in letters):
-        return [span for span, _ in letters]
-    texts = list(_text_mentions(sentence, question))
-    bare = [span for span, _ in letters if not any(text.start <= span.start < text.stop for text in texts)]
-    closing = [span for span in bare if not sentence[span.stop :].strip(" *$.。")]
-    return sorted(texts + closing if texts else bare, key=lambda span: span.start)
-
-
-def _with_text(sentence: str, span: slice, options: tuple[str, ...]) -> slice:
-    """A letter together with its option's text, where that follows it."""
-    letters = read_letters(sentence[span]) or ""
-    option = options[ord(letters.upper()) - ord("A")] if len(letters) == 1 and options else ""
-    gap = _BEFORE_TEXT.match(sentence, span.stop)
-    if not option or gap is None or sentence[gap.end() : gap.end() + len(option)].lower() != option.lower():
-        return span
-    stop = gap.end() + len(option)
-    if sentence[stop : stop + 1].isalnum() or "*" in gap[0]:
-        return span
-    return slice(span.start, stop + bool(gap["bracket"] and sentence.startswith(")", stop)))
-
-
-def _text_mentions(sentence: str, question: Question) -> Iterator[slice]:
-    options = options_of(question)
-    if not options:
-        return
-    if _are_yes_and_no(options):
-        yield from yes_no.mentions(_stem(question), sentence)
-        return
-    spans = [slice(*found.span()) for found in _text_pattern(options).finditer(sentence)]
-    if any(numbers.recognise(option) for option in options):
-        # A number that is no option is an answer too, and a wrong one.
-        for number in number_mentions(sentence):
-            if not any(span.start <= number.start and number.stop <= span.stop for span in spans):
-                spans = [span for span in spans if span.stop <= number.start or span.start >= number.stop]
-                spans.append(number)
-    yield from sorted(spans, key=lambda span: span.start)
-
-
-@lru_cache(maxsize=256)
-def _are_yes_and_no(options: tuple[str, ...]) -> bool:
-    return {True, False} <= set(map(yes_no.meaning, options)) and len(options) < 4
-
-
-@lru_cache(maxsize=256)
-def _text_pattern(options: tuple[str, ...]) -> re.Pattern[str]:
-    """Any option's text as whole words, the longest first."""
-    texts = {option[:_LONGEST_OPTION].rstrip(".") for option in options}
-    texts = {text for text in texts if len(text) > 1 or (text and not (text.isascii() and text.isalpha()))}
-    words = [
-        re.sub(r"^(?i:the|an?) ", "", text).split() for text in sorted(texts, key=lambda t: (-len(t), t))
-    ]
-    either = "|".join(r"\s*".join(map(re.escape, option)) for option in words if option) or "(?!)"
-    return re.compile(rf"(?<![A-Za-z0-9])(?<!\d\.)(?:{either})(?:e?s)?(?![A-Za-z0-9]|\.\d)", re.IGNORECASE)
+    return Sought("choice", partial(choice_mentions, question), same, stem(question), may_be_several=True)
 
 
 def _given(answer: str, matching: Matching) -> str:
@@ -171,7 +110,7 @@ def _given(answer: str, matching: Matching) -> str:
         return by_text
     if letters and (is_offered or len(letters) == 1):
         return letters.upper()
-    if len(answer) > _LONGEST_OPTION:
+    if len(answer) > LONGEST_OPTION:
         return ""
     label = read_label(answer)
     if label and not any(
@@ -183,8 +122,8 @@ def _given(answer: str, matching: Matching) -> str:
 
 def _letter_of_value(answer: str, options: tuple[str, ...], matching: Matching) -> str:
     """The one option that has the answer's value in another spelling."""
-    if _are_yes_and_no(options):
-        said = yes_no.read(answer, _stem(matching.question))
+    if are_yes_and_no(options):
+        said = yes_no.read(answer, stem(matching.question))
         meanings = [yes_no.meaning(option) for option in options]
         return "" if said is None else ascii_uppercase[meanings.index(said)]
     plain = Matching(tolerance=matching.tolerance, quick=True)
@@ -202,6 +141,10 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
     wanted = _wanted(reference, matching.question)
     options = options_of(matching.question)
     given = _given(answer, matching)
+    if may_be_word(reference, matching.question) and not (given and answer.isupper()):
+        as_word = text.judge(reference, answer, matching)
+        if as_word.passed:
+            return as_word
     if not given:
         found = find_value(answer, sought(matching.question))
         if isinstance(found, NoAnswer):
@@ -224,7 +167,7 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
 
 def _listed(answer: str, matching: Matching) -> str:
     """The letters of several options that are given with their texts, or by them."""
-    spans = _mentions(matching.question, answer[:_LONGEST_OPTION])
+    spans = choice_mentions(matching.question, answer[:LONGEST_OPTION])
     letters = [_given(answer[span], matching) for span in spans]
     return "".join(dict.fromkeys("".join(letters))) if len(letters) > 1 and all(letters) else ""
 
@@ -248,9 +191,8 @@ def _judge_as_text(reference: str, wanted: str, answer: str, matching: Matching)
         judgement = kind.judge(option, answer, plain)
         if judgement.passed and not any(kind.judge(other, answer, plain).passed for other in rivals):
             return judgement._replace(reason=f"{shown(answer)} is {_named(options, wanted)}")
-    elif option and (judgement := numbers.judge(option, answer, plain)).passed:
-        if not (options and judgement.doubt):
-            return judgement._replace(reason=f"{shown(answer)} is {_named(options, wanted)}")
+    elif option and not options and (judgement := numbers.judge(option, answer, plain)).passed:
+        return judgement._replace(reason=f"{shown(answer)} is {_named(options, wanted)}")
     return Judgement(False, f"{shown(answer)} is not {_named(options, wanted)}", cause=Cause.UNRELATED)
 
 

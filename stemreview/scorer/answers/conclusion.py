@@ -5,22 +5,29 @@ Each mention is weighed by the wording around it, and never by the reference.
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from stemreview.scorer.answers import stance
 from stemreview.scorer.answers.matching import shown
-from stemreview.scorer.answers.prose import content_words, echo, moved, outer_sentences, pattern, prose_words
+from stemreview.scorer.answers.prose import (
+    content_words,
+    echo,
+    moved,
+    outer_sentences,
+    pattern,
+    prose_words,
+    sentences,
+)
 from stemreview.scorer.judgement import NoAnswer
 
-_ROUGHLY = (
-    r"(?:(?:about|approximately|approx\.|around|roughly|nearly|exactly|only|just|also|still|now|大?约)[ ]?)"
-)
+_ROUGHLY = r"(?:(?:about|approx(?:imately|\.)|around|roughly|nearly|exactly|only|just|also|still|now|约)[ ]?)"
 _DRESS = r"""(?:[\s*_`"'“$({\[]|\\[(\[]|\\(?:text|math)\w*)*"""
 _LEADS = pattern(rf"(?i){_DRESS}{_ROUGHLY}?(?:(?:the|an?|option|choice|either) |[a-z] ?= ?)?{_DRESS}")
 _STATES = pattern(
     rf"""(?xi) (?: \b(?:is|are|was|were|be|equals?|equal[ ]to|gets?|gives?|makes?|leaves|leaving|total[ ]of
-      |(?:comes?|up|amounts?)[ ]to|it['’]s) | [=≈:：为是為得有] | 等于 | \\approx ) [ *]* {_ROUGHLY}* {_DRESS} $"""
+      |(?:comes?|up|amounts?)[ ]to|it['’]s) | [=≈:：为是為得有] | 等于 | \\approx )
+    [ *]* {_ROUGHLY}* {_DRESS} $"""
 )
 _QUALIFIES = pattern(
     r"(?i)\b(?:than|below|above|under|over|least|most|per|nearest|out of|by|each|every|all|the|these|those"
@@ -33,11 +40,15 @@ _MAIN_CLAUSE = pattern(r"(?i)\b(?:so|therefore|thus|hence|but)\b|所以|因此|�
 _CONTRAST = pattern(r"(?i)\b(?:but|however)\b|但")
 _LEFT_SIDE = pattern(r"[ *$]*(?:[=≈]|\\approx)")
 _ENDS = pattern(r"(?:[\W_]|\\[)\]])*$")
+_PAUSES = pattern(r"""[*$"')]*(?:[,.;:!，。：]| [-–—(]| because| since| it\b| \b[A-Z]|$)""")
+_OPTION_LINE = pattern(r"(?:\*\*)?(?:Option )?\(?([A-Z])\**[.):．：、]")
+_CALLS_CORRECT = pattern(r"(?i)(?<!not )(?<!not the )(?<!n't )\b(?:correct|true|best)\b|[✓✔✅]|(?<!不)正确")
 _JOINER = pattern(
-    r"""(?xi) (?:[\s*$"'()]|\\[()])* (?P<comma>[,，、;])? [ ]*
-    (?: (?P<either>(?:or|and/or|/|或者?|还是)?(?:,?[ ]?(?:maybe|possibly|perhaps))?(?<=[^\s,，、;*$"'()])
-          (?:[ ](?:it[ ])?(?:is|(?:could|might|may)[ ]be))?)
-      | (?P<both>and|&|和|与|及) )? (?:[\s*$"'(]|\\\(|about)*"""
+    r"""(?xi) (?:[\s*$"'()]|\\[()])*+ (?P<comma>[,，、;])? [ ]*+
+    (?: (?P<either> (?:or|and/or|/|或者?|还是|maybe|possibly|perhaps) (?:,?[ ](?:maybe|possibly|perhaps))?
+          (?:[ ](?:it[ ]is|it['’]s|(?:it[ ])?(?:could|might|may)[ ](?:also[ ])?be))?
+        | (?:but|though|although|and)[ ]it[ ](?:could|might|may)[ ](?:also[ ])?be )
+      | (?P<both>and|&|和|与|及) )? (?:[\s*$"'(]|\\\(|about|option|choice|选项)*+"""
 )
 _MOST_MENTIONS = 40
 
@@ -61,12 +72,16 @@ class Pick(NamedTuple):
     """The sentence opens with it."""
     is_emphatic: bool = False
     """It is in bold, is called correct, or is all that the sentence says."""
+    stands_apart: bool = False
+    """It leads, and is not the subject of the sentence: "No, it sank" but not "20 ships sailed"."""
 
 
 def pick(sentence: str, sought: Sought, announced: bool = False) -> Pick | None:
     """After a phrase that announces the answer, the first value counts for much more than the rest."""
     mentions = list(islice(sought.mentions(sentence), _MOST_MENTIONS))
     leading = mentions[0] if mentions and _LEADS.fullmatch(sentence, 0, mentions[0].start) else None
+    if leading and sentence[leading][0].isdigit() and sentence[: leading.start].lower().endswith("the "):
+        leading = None
     mentions = _outside_refusal(sentence, mentions)
     results = [span for span in mentions if not _LEFT_SIDE.match(sentence, span.stop)]
     standing = _not_ruled_out(sentence, results, sought.question)
@@ -93,7 +108,7 @@ def pick(sentence: str, sought: Sought, announced: bool = False) -> Pick | None:
     leads = leading is not None and (leading in group or leading not in results)
     is_alone = leads and bool(_ENDS.match(sentence, whole.stop))
     emphatic = is_alone or _is_bold(sentence, best) or bool(stance.AFFIRMS.match(sentence, whole.stop))
-    return Pick(found, weight, leads, emphatic)
+    return Pick(found, weight, leads, emphatic, leads and bool(_PAUSES.match(sentence, whole.stop)))
 
 
 def hedge(values: list[str]) -> NoAnswer:
@@ -192,15 +207,59 @@ def conclude(text: str, span: slice, sought: Sought) -> slice | NoAnswer | None:
     refusals = [at for at, sentence in enumerate(said) if at not in picks and stance.REFUSAL.search(sentence)]
     if not picks:
         return stance.REFUSES if refusals else None
+    if sought.may_be_several and (walk := _walk_through_options(said, picks)):
+        picks = {
+            at: found for at, found in picks.items() if at not in walk or _CALLS_CORRECT.search(said[at])
+        }
+        if not picks:
+            return slice(parts[walk[0]].start, parts[walk[-1]].stop)
     best = _best(said, picks, sought.question)
     chosen = picks[best]
-    is_firm = chosen.is_emphatic or (best == 0 and chosen.leads) or bool(stance.CONCLUDES.match(said[best]))
+    concludes = bool(stance.CONCLUDES.match(said[best]))
+    is_firm = chosen.is_emphatic or (best == 0 and chosen.leads) or concludes
     if refusals and (not is_firm or (refusals[-1] > best and stance.CONCLUDES.match(said[refusals[-1]]))):
         return stance.REFUSES
-    opens = best == 0 and len(said) > 1 and (is_firm or echo(said[0], sought.question) > 0.5)
-    if stance.is_cut_off(text[span]) and not opens:
+    # What is cut off may be only a remark after the answer.
+    answers = echo(said[best], sought.question) > 0.5
+    is_done = best < len(said) - 1 and ((is_firm or answers) if best == 0 else (concludes and answers))
+    breaks_off = stance.is_cut_off(text[span]) or (
+        best < len(said) - 1 and parts[-1].stop >= span.stop and stance.trails_off(text[span])
+    )
+    if breaks_off and not is_done:
         return stance.CUT_OFF
     return chosen.found if isinstance(chosen.found, NoAnswer) else moved(chosen.found, parts[best].start)
+
+
+def _walk_through_options(said: list[str], picks: dict[int, Pick]) -> list[int]:
+    """The lines that take up the options in turn. A label there chooses nothing."""
+    lines = [(at, label[1]) for at in picks if (label := _OPTION_LINE.match(said[at]))]
+    first = len(lines) - 1
+    while first > 0 and lines[first - 1][1] < lines[first][1]:
+        first -= 1
+    return [at for at, _ in lines[first:]] if len(lines) - first > 1 and lines else []
+
+
+def listed_options(text: str, span: slice) -> slice | None:
+    """Several lines in a row at the start of a span that each give an option."""
+    lines = list(
+        takewhile(lambda line: _OPTION_LINE.match(text[line]), sentences(text, span.start, span.stop))
+    )
+    return slice(lines[0].start, lines[-1].stop) if len(lines) > 1 else None
+
+
+def rival(text: str, found: slice, stop: int, sought: Sought) -> NoAnswer | None:
+    """A hedge in the sentence after the answer, as in "It is 6. It could also be 7." """
+    for part in islice(sentences(text, found.stop, min(stop, found.stop + 200)), 3):
+        sentence = text[part]
+        other = pick(sentence, sought) if stance.OFFERS_ANOTHER.match(sentence) else None
+        if other and isinstance(other.found, slice) and _ENDS.match(sentence, other.found.stop):
+            values = [text[found], sentence[other.found]]
+            return None if "=" in sentence or sought.same(*values) else hedge(values)
+    return None
+
+
+def _is_aside(sentence: str) -> bool:
+    return bool(stance.ASIDE.match(sentence) or stance.OFFERS_ANOTHER.match(sentence))
 
 
 def _stated(sentence: str, sought: Sought) -> Pick | None:
@@ -210,7 +269,7 @@ def _stated(sentence: str, sought: Sought) -> Pick | None:
 
 def _best(said: list[str], picks: dict[int, Pick], question: str) -> int:
     """The sentence that concludes: a worked solution ends with it, and a plain reply opens with it."""
-    statements = [at for at in picks if not stance.ASIDE.match(said[at])] or list(picks)
+    statements = [at for at in picks if not _is_aside(said[at])] or list(picks)
     concluding = [at for at in statements if stance.CONCLUDES.match(said[at])]
     is_worked = any("=" in sentence for sentence in said)
     opens = not stance.PLANS.match(said[0])
@@ -228,7 +287,7 @@ def _best(said: list[str], picks: dict[int, Pick], question: str) -> int:
             + (4 if is_edge else 2) * found.is_emphatic
             + (3 if is_worked else 1.5) * (later == 0)
             + (3 if later < 3 else 1) * (at in concluding[-1:])
-            + (at == 0 and opens) * (3 * (found.leads and "=" not in said[0]) + 1.5 * (not is_worked))
+            + (at == 0 and opens) * (3 * (found.stands_apart and "=" not in said[0]) + 1.5 * (not is_worked))
             - 8 * (at < second_thoughts)
             - 0.1 * later
         ), at

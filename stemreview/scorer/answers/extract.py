@@ -12,7 +12,7 @@ from stemreview.scorer.answers.number_mentions import date_sought, number_mentio
 from stemreview.scorer.answers.passages import data_in, find_passage, formula_in, marked_passage, text_in
 from stemreview.scorer.answers.prose import is_empty, moved, outer_sentences, prose_words
 from stemreview.scorer.answers.run_on import end_of_turn
-from stemreview.scorer.answers.values import find_value
+from stemreview.scorer.answers.values import find_value, nothing
 from stemreview.scorer.judgement import NoAnswer
 from stemreview.scorer.row import Question, Row
 
@@ -37,7 +37,7 @@ def before_run_on(text: str, row: Row) -> slice | NoAnswer:
 def reference_answer(text: str) -> slice:
     """The answer of a worked solution. Any other reference stays whole."""
     whole = slice(0, len(text))
-    if len(text) < 6 or (len(text) < _SHORTEST_SOLUTION and not _may_be_marked(text)):
+    if len(text) < 6 or (len(text) < _SHORTEST_SOLUTION and "\n" not in text and not _may_be_marked(text)):
         return whole
     found = marked_passage(text, text_in)
     if not isinstance(found, slice):
@@ -76,12 +76,19 @@ def final_answer(text: str, row: Row) -> slice | NoAnswer:
     return found
 
 
+def _letters_or_text(text: str, question: Question) -> slice | NoAnswer:
+    found = find_value(text, choices.sought(question))
+    return find_passage(text, question.text, text_in) if found == nothing("choice") else found
+
+
 @lru_cache(maxsize=1024)
 def _finder(references: tuple[str, ...], question: Question) -> Callable[[str], slice | NoAnswer]:
     answers = [reference[reference_after_reasoning(reference)] for reference in references]
     answers = [reference[reference_answer(reference)] for reference in answers]
     kind = min((kind_of(answer, question) for answer in answers), key=_WIDEST_FIRST.index, default=Kind.TEXT)
     match kind:
+        case Kind.CHOICE if any(choices.may_be_word(answer, question) for answer in answers):
+            return partial(_letters_or_text, question=question)
         case Kind.CHOICE:
             return partial(find_value, sought=choices.sought(question))
         case Kind.YES_NO:

@@ -6,21 +6,25 @@ from collections.abc import Iterator
 from stemreview.scorer.answers.prose import pattern
 
 _DRESS = pattern(
-    r"""(?xi) \\(?:boxed|text\w*|math\w+|bf|rm|q?quad|left|right|[,; ]) | \b(?:options?|choices?|letters?|both|and)\b
-    | 选项 | [项和与及] | [\s*_`$"'“”‘’()\[\]{}<>【】「」\\.。:,、;&]"""
+    r"""(?xi) \\(?:boxed|text\w*|math\w+|bf|rm|q?quad|left|right|[,; ])
+    | \b(?:options?|choices?|letters?|both|and)\b | 选项 | [项和与及]
+    | [\s*`$"'“”‘’()\[\]{}<>【】「」\\.。:,、;&] | \b_+ | _+\b"""
 )
 _LABELLED = pattern(
     r"""(?x) (?:[\s*$]|\\(?:text|math)\w*\{|(?i:option|choice)[ ]|选项)*+
-    (?: [(（\[] ([A-Za-z]) [)）\]] | ([A-Z]) [*}]*+ (?:[.:)](?![A-Za-z]\.)|[．：、）]|[ ][-–—][ ]|(?=[ ]\()) | ([a-z]) \) )"""
+    (?: [(（\[] ([A-Za-z]) [)）\]] | ([a-z]) \)
+      | ([A-Z]) [*}]*+ (?: [.:)](?![A-Za-z]\.) | [．：、）] | [ ][-–—][ ](?=\w\w) | (?=[ ]\() ) )"""
 )
 _MENTION = pattern(
     r"""(?x) (?P<named> (?:\b(?i:option|choice|letter)s?|选项|選項)[ *:$]{0,4} )?
     (?: [(（\[【] (?<![A-Za-z0-9\\]\() (?P<bracketed>[A-Za-zＡ-Ｚ]) [)）\]】]
-      | (?<![A-Za-z0-9\\∠△⊙°_^'’-]) (?P<bare>[A-ZＡ-Ｚ]{1,8}|(?(named)[b-z]|(?!))) (?![A-Za-z0-9_^'’+]|-\w|\.[A-Z]\.) )"""
+      | (?<![A-Za-z0-9\\∠△⊙°_^'’-]) (?P<bare> [A-ZＡ-Ｚ]{1,8} | (?(named)[b-z]|^[a-z](?=[.,)]|$)) )
+        (?![A-Za-z0-9_^'’+]|-\w|\.[A-Za-z]\.) )"""
 )
-# These words follow the letter A or I, and never the article or the pronoun.
+# These follow the letter A or I, and never the article or the pronoun.
 _AFTER_LETTER = pattern(
-    r"[ ]+(?:is|and|or|because|since|as|seems|appears|fits|best\b(?= \w+s\b)|has to|but)\b|[ ]*(?:[^\sA-Za-z\d\"“$]|$|\n)"
+    r"""(?x) [ ]+(?:is|and|or|because|since|as|seems|appears|fits|matches|has[ ]to|but)\b
+    | [*$] | [ ]*(?:[^\sA-Za-z\d"“$*]|$)"""
 )
 _NAMES_A_THING = pattern(
     r"(?i:\b(?:points?|angles?|vert(?:ex|ices)|sides?|lines?|segment|triangle|square|circle|set|matrix|figure|arc"
@@ -47,13 +51,14 @@ def read_label(answer: str) -> tuple[str, str] | None:
 
 
 def letter_mentions(sentence: str, known: str) -> Iterator[tuple[slice, bool]]:
-    """Each of the `known` letters that stands for an option, and whether its dress leaves no doubt of that."""
+    """Each of the `known` letters that stands for an option, and whether its dress makes that sure."""
     for found in _MENTION.finditer(sentence):
         letters = unicodedata.normalize("NFKC", found["bracketed"] or found["bare"]).upper()
         if not set(letters) <= set(known) or len(set(letters)) < len(letters):
             continue
         start, stop = found.end("named") if found["named"] else found.start(), found.end()
-        if found["named"] or found["bracketed"]:
+        opens_line = sentence[start - 1 : start] == "\n" and sentence[stop : stop + 1] in (".", ")", ":")
+        if found["named"] or found["bracketed"] or opens_line:
             yield slice(start, stop), True
         elif _is_letter(sentence, start, stop, letters):
             yield slice(start, stop), False

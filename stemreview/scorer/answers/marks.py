@@ -13,7 +13,7 @@ _TAGS = (
 _LONGEST_UNCLOSED = 200
 
 _NOUN = (
-    r"(?:answers?(?:[ ](?:choice|option|letter))?|final[ ](?:value|result|solution)"
+    r"(?:(?:final_)?answers?(?:[ ](?:choice|option|letter))?|final[ ](?:value|result|solution)"
     r"|(?:correct|right|best|final|closest|appropriate|accurate|likely|my)[ ]"
     r"(?:options?|choices?|response|letter)(?:[ ]letter)?|option[ ]letter)"
 )
@@ -31,7 +31,7 @@ _PHRASE = pattern(
         (?:[ ]?:|[ ](?:es|est|é|è|ist|lautet)\b)"""
 )
 _FILLER = pattern(
-    r"""(?xi) (?: [\s:：✅👉→] | \*+(?=[\s:：]) | ---+ | [是为](?=\W) | \#+[ ]
+    r"""(?xi) (?: [\s:：✅👉→}] | \*+(?=[\s:：]) | ---+ | [是为](?=\W) | \#+[ ]
     | (?:therefore|thus|then|indeed|clearly|simply|actually|definitely|(?:most[ ])?likely|probably)\b,? )*+"""
 )
 _NO_COMMITMENT = pattern(
@@ -52,6 +52,8 @@ class Mark(NamedTuple):
     is_label: bool
     """It is a heading or a label such as "Answer:", which a whole explanation may follow."""
     is_final: bool
+    is_key: bool
+    """It is a key in JSON."""
 
 
 def last_tagged(text: str) -> slice | None:
@@ -101,7 +103,8 @@ def _mark(text: str, span: slice, start: int, stop: int, form: str | None) -> Ma
     if form == "hashes" and _is_heading(text, stop, span.stop):
         return None
     is_final = form == "hashes" or bool(_FINAL.search(before[-16:] + text[start:stop]))
-    return Mark(start, announced, form == "label" or text[stop - 1] in ":：】", is_final)
+    is_key = text[stop - 2 : stop] in ('":', "':")
+    return Mark(start, announced, form == "label" or text[stop - 1] in ":：】", is_final, is_key)
 
 
 def _is_heading(text: str, start: int, stop: int) -> bool:

@@ -5,12 +5,19 @@ from collections.abc import Iterator
 from stemreview.scorer.answers import dates, numbers
 from stemreview.scorer.answers.conclusion import Sought
 from stemreview.scorer.answers.matching import Matching
-from stemreview.scorer.answers.prose import pattern
+from stemreview.scorer.answers.prose import MATHS, pattern
 
-_TERM = r"(?:\d+(?:[.,]\d+)*|\\(?![()\[\]]|approx|q?quad)[A-Za-z]+|sqrt|pi\b|(?<![A-Za-z])[a-z](?![A-Za-z'])|[π√∞(){}^_²³°%]|!(?=[^\s*]))++"
-_OPERATOR = r"(?: ?(?:[-−+×÷/·^]|\*(?!\*)|\\(?:times|cdot|div|pm|[bp]?mod)\b) ?-?| (?:x|mod) (?=\d)| (?=\\[a-z]|[π√]))"
+_TERM = (
+    r"(?:\d+(?:[.,]\d+)*|\\(?!approx|q?quad|text|mathrm)[A-Za-z]+|sqrt|pi\b|(?<![A-Za-z'])[a-z](?![A-Za-z'])"
+    r"|[π√∞(){}^_²³°%]|!(?=[^\s*]))++"
+)
+_OPERATOR = (
+    r"(?: ?(?:[-−+×÷/·^]|\*(?!\*)|\\(?:times|cdot|div|pm|[bp]?mod)\b) ?-?| (?:x|mod) (?=\d)"
+    r"| (?=\\[a-z]|[π√]))"
+)
 _FORMULA = pattern(rf"(?:(?<![\w)])[-−])?{_TERM}(?:{_OPERATOR}{_TERM})*+")
 _IS_FORMULA = pattern(r"[π√∞]|\\(?:pi|sqrt|infty|[dt]?frac)")
+_MATHS = pattern(MATHS)
 _PRECISION = pattern(r"(?i)[ -]*(?:decimal|significant|d\.p|位小数)")
 _ASKS_WHEN = pattern(r"(?i)^\W*when\b|\b(?:what|which) year\b|哪一?年")
 _YEAR = pattern(r"(?<![\d,.])(?:1\d|20)\d\d(?![\d%]|[,.]\d)")
@@ -39,7 +46,12 @@ def number_mentions(sentence: str) -> Iterator[slice]:
             merged.append((start, stop, is_value))
     for start, stop, is_value in merged:
         if is_value and not _PRECISION.match(sentence, stop):
-            yield slice(start, stop)
+            yield slice(start + _opens_maths(sentence, start), stop)
+
+
+def _opens_maths(sentence: str, at: int) -> bool:
+    """Whether a dollar sign is LaTeX's, and no currency."""
+    return sentence[at] == "$" and (sentence[at - 1 : at] == "$" or bool(_MATHS.match(sentence, at)))
 
 
 def _without_spare_brackets(sentence: str, start: int, stop: int) -> tuple[int, int]:

@@ -35,6 +35,8 @@ _COMMENTS = pattern(
     r"(?i)(?:not\b|based|correct|right\W*$|consistent|reasonable|valid\b|supported|derived|that it depends)"
 )
 _ITEM = pattern(r"\s*(?:[-*•]|\(?(?:\d{1,2}|[a-h])[.)]) ")
+_JSON_VALUE = pattern(r""" *(?:"((?:[^"\\]|\\.)*+)"|'([^']*)'|([^,{}\[\n]+))""")
+_ALTERNATIVE = pattern(r",? \(?(?:or|and)\b")
 _BOLD = pattern(r"\*\*([^*\n]{1,80})\*\*(?<!:\*\*)(?!:)")
 
 
@@ -47,7 +49,8 @@ def find_passage(text: str, question: str, narrow: Narrow, may_abstain: bool = F
         return stance.REFUSES
     if found:
         return found
-    if len(text) > SHORT_PARAGRAPH and stance.is_cut_off(text) and narrow is not data_in:
+    is_working = len(text) > SHORT_PARAGRAPH or (narrow is formula_in and prose_words(text) > 4)
+    if is_working and narrow is not data_in and stance.is_cut_off(text):
         opening = _opening(text, question)
         return tight(text, opening.start, opening.stop) if opening else stance.CUT_OFF
     span = slice(0, len(text))
@@ -85,6 +88,11 @@ def marked_passage(text: str, narrow: Narrow) -> slice | NoAnswer | None:
 
 def _announced(text: str, span: slice, narrow: Narrow) -> slice | None:
     for mark in islice(marks_from_end(text, span), _MOST_MARKS):
+        if mark.is_key:
+            value = _JSON_VALUE.match(text, mark.stop, span.stop)
+            if value and narrow is not data_in:
+                return slice(*value.span(value.lastindex or 0))
+            continue
         statement = _statement(text, mark, span.stop)
         comments = not mark.is_label and _COMMENTS.match(text, mark.stop)
         # A label at the top may stand over the whole working.
@@ -99,9 +107,9 @@ def _statement(text: str, mark: Mark, stop: int) -> slice | None:
     if text.startswith("```", mark.stop):
         end = text.find("```", mark.stop + 3, stop)
         return slice(mark.stop, stop if end < 0 else end + 3)
-    if text.startswith(("{", "["), mark.stop) and (data := structured.find(text[mark.stop : stop])):
-        if data.start == 0 and "\n" in text[moved(data, mark.stop)]:
-            return moved(data, mark.stop)
+    data = structured.find(text[mark.stop : stop]) if text.startswith(("{", "["), mark.stop) else None
+    if data and data.start == 0 and "\n" in text[moved(data, mark.stop)]:
+        return moved(data, mark.stop)
     end = None
     is_list = _ITEM.match(text, mark.stop) and text[mark.stop - 1].isspace()
     for part in sentences(text, mark.stop, min(stop, mark.stop + LONGEST_SENTENCE)):
@@ -116,9 +124,9 @@ def _statement(text: str, mark: Mark, stop: int) -> slice | None:
 
 
 def text_in(text: str, span: slice, announced: bool) -> slice:
-    if announced and (bold := _BOLD.match(text, span.start, span.stop)):
-        if not _BOLD.search(text, bold.end(), span.stop) and not text.startswith(" or ", bold.end()):
-            return slice(*bold.span(1))
+    bold = _BOLD.match(text, span.start, span.stop) if announced else None
+    if bold and not _BOLD.search(text, bold.end(), span.stop) and not _ALTERNATIVE.match(text, bold.end()):
+        return slice(*bold.span(1))
     return span
 
 
@@ -132,7 +140,8 @@ def data_in(text: str, span: slice, announced: bool) -> slice:
 def formula_in(text: str, span: slice, announced: bool) -> slice:
     """The last formula that the passage states, with any that are listed beside it."""
     passage = text[span]
-    if len(passage) < SHORT_PARAGRAPH and prose_words(passage) < 2 and "\n" not in passage.strip():
+    is_one_line = len(passage) < SHORT_PARAGRAPH and "\n" not in passage.strip()
+    if is_one_line and prose_words(passage) < 2 and not _REASON.search(passage):
         return span
     parts = [part for part in outer_sentences(text, span) if not stance.COURTESY.match(text[part])]
     if not prose_words(passage[-SHORT_PARAGRAPH:]) and ("\\begin" in passage or announced):

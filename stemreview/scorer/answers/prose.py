@@ -30,7 +30,8 @@ MATHS = (
     r"|(?<![\\$])\$(?!\d[\d,.]*+ [a-z]{2})[^$\n]{1,400}(?<!\\)\$(?!\d)"
 )
 _BREAK = pattern(
-    rf"""(?x) (?P<maths> {MATHS.replace(" ", "[ ]")} ) | \n | [。！？]
+    rf"""(?x) (?P<maths> {MATHS.replace(" ", "[ ]")} ) | (?P<code> ```(?:python|py)\n[^`]*+``` )
+    | \n | [。！？]
     | (?<!\b(?:Mr|Ms|Dr|St|Jr|Sr|vs|Mt|ca))(?<!\b(?:Mrs|Inc|Rev|Gen|e\.g|i\.e))(?<!\bapprox)(?<!\bProf)
       (?<!\.[A-Z]) [.!?] [*"”')]{{0,3}} (?=[ \t]++[^\sa-z])"""
 )
@@ -87,12 +88,12 @@ def moved(span: slice, offset: int) -> slice:
 
 
 def sentences(text: str, start: int, stop: int) -> Iterator[slice]:
-    """Each sentence or line, without its bullet or step number. Maths is never split."""
+    """Each sentence or line, without its bullet or step number. Maths stays whole, and code is left out."""
     first = start
     for found in _BREAK.finditer(text, start, stop):
         if found.lastgroup == "maths" or (found[0] == "." and not _ends_sentence(text, first, start, found)):
             continue
-        yield from _pieces(text, start, found.end())
+        yield from _pieces(text, start, found.start() if found.lastgroup == "code" else found.end())
         start = found.end()
     yield from _pieces(text, start, stop)
 
@@ -102,6 +103,8 @@ def _ends_sentence(text: str, first: int, start: int, stop: re.Match[str]) -> bo
     if at - start < 8 and (number := text[start:at].strip(" *#")).isdigit():
         # A response may open with its answer, as in "42. Six sevens make 42."
         return start == first and number != "1"
+    if at - start < 5 and len(letter := text[start:at].strip(" *-")) == 1 and letter.isalpha():
+        return False
     near = text[max(start, at - 20) : at + 10].lstrip()
     return not (text[at - 1 : at].isupper() and _INITIAL.search(near)) and not _ABBREVIATION.search(
         near[-14:]

@@ -44,8 +44,13 @@ CONCLUDES = pattern(
     r"|所以|因此|故|综上|綜上|由此|可见|∴)"
 )
 ASIDE = pattern(
-    r"(?i)\W*(?:(?:note|please note|for (?:example|instance|comparison|reference)|e\.g|check|to (?:check|verify)"
-    r"|verif\w+|if|this is because|because|recall|source|confidence|let|suppose|assum\w+)\b|注意|例如|验证|如果)"
+    r"(?i)\W*(?:(?:note|please note|for (?:example|instance|comparison|reference)|e\.g|check|verif\w+"
+    r"|(?:to|we can|let me) (?:double.)?(?:check|verify|confirm)|if|this is because|because|recall|source"
+    r"|confidence|let|suppose|assum\w+)\b|注意|例如|验证|检验|如果)"
+)
+OFFERS_ANOTHER = pattern(
+    r"(?i)\W*(?:or\b|alternatively|another possib|it (?:could|might|may) also be"
+    r"|(?:but|however|though),? it (?:could|might|may) (?:also )?be|也可能|或者)"
 )
 PLANS = pattern(
     r"(?i)\W*(?:to \w+ |let|first|we (?:need|are|have|know|can|will|want)|given|okay|the question|要|首先)"
@@ -60,7 +65,8 @@ NEGATES = pattern(
 """It ends where a value that is ruled out begins."""
 REJECTS = pattern(
     r"""(?xi) [*$"') ]* (?: 选?项 )? (?: (?:is|are|was|seems)[ ](?:also[ ]|clearly[ ])?
-        (?:incorrect|wrong|false|invalid|out\b|ruled[ ]out|eliminated|not[ ](?:correct|right|true|the[ ]answer))
+        (?:incorrect|wrong|false|invalid|out\b|ruled[ ]out|eliminated
+          |not[ ](?:correct|right|true|the[ ]answer))
       | (?:isn['’]t|can(?:not|['’]t)[ ]be)[ ](?:correct|right|it|the[ ]answer) | [:-][ ]\**(?:incorrect|wrong)
       | 是?(?:错|錯|不正确|不对|不符合) )"""
 )
@@ -76,7 +82,7 @@ ASKS_FOR_FAULT = pattern(
 )
 
 _RETRACTION = pattern(
-    r"""(?xi) \b(?: (?:wait|oops|hmm+)\b[,.!—… -]*+(?![^.\n]{0,40}(?:check|verif|confirm|sure))
+    r"""(?xi) \b(?: (?:wait|oops|hmm+)\b[,.!—… -]*+(?![\d$\\]|[^.\n]{0,40}(?:check|verif|confirm|sure))
       | actually,[ ](?:no\b|it['’ ]|the[ ]answer|I\b) | no,[ ](?:wait|it['’ ]|that) | correction\b\**:
       | I[ ](?:made[ ]an?[ ](?:\w+[ ])?(?:mistake|error)|was[ ]wrong|mis\w+|meant?\b)
       | (?:that|this)(?:['’]s|[ ]is|[ ]was)[ ](?:wrong|incorrect|not[ ](?:right|correct)|a[ ]mistake)
@@ -107,6 +113,13 @@ def is_cut_off(text: str) -> bool:
     if line.endswith((".", "!", "?", "。")):
         return False
     return bool(_DANGLING.search(line[-100:])) or line.count("(") > line.count(")")
+
+
+def trails_off(text: str) -> bool:
+    """Whether a text that ends its other sentences with a full stop has none after its last words."""
+    before, stop, last = text[-600:].rstrip().replace(".\n", ". ").rpartition(". ")
+    last = last.rpartition("\n")[2]
+    return bool(before and stop) and last[:1].isalpha() and last[-1:].islower() and last.count(" ") > 2
 
 
 def abstains(reference: str) -> bool:

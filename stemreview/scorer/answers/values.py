@@ -4,11 +4,12 @@ from itertools import islice
 
 from stemreview.scorer.answers import stance
 from stemreview.scorer.answers.boxes import Boxes, last_boxes
-from stemreview.scorer.answers.conclusion import Sought, conclude, hedge, pick
+from stemreview.scorer.answers.conclusion import Sought, conclude, hedge, listed_options, pick, rival
 from stemreview.scorer.answers.marks import Mark, last_tagged, marks_from_end
-from stemreview.scorer.answers.prose import LONGEST_SENTENCE, moved, prose_words, sentences, tight
+from stemreview.scorer.answers.prose import LONGEST_SENTENCE, moved, pattern, prose_words, sentences, tight
 from stemreview.scorer.judgement import NoAnswer
 
+_CALCULATION = pattern(r"(?:(?:[-\d\s.+*×÷/^(){}]|\\(?:times|cdot|div|d?frac))++[=≈])++")
 _MOST_MARKS = 12
 _MOST_WORDS_IN_VALUE = 4
 
@@ -22,17 +23,25 @@ def find_value(text: str, sought: Sought) -> slice | NoAnswer:
     if boxes:
         found = _boxed(text, span, boxes, sought)
     elif words == 0 and "\n" not in text[bare]:
-        found = bare
+        calculation = _CALCULATION.match(text, bare.start, bare.stop)
+        found = _announced(text, span, sought) or slice(
+            calculation.end() if calculation else bare.start, bare.stop
+        )
     else:
         found = _announced(text, span, sought) or conclude(text, span, sought)
     if isinstance(found, slice):
-        return tight(text, found.start, found.stop)
+        another = rival(text, found, span.stop, sought) if span.stop - found.stop > 8 else None
+        return another or tight(text, found.start, found.stop)
     if found is None and stance.is_cut_off(text[span]):
         return stance.CUT_OFF
     # The match rule knows more spellings than prose is searched for, and says why a value is wrong.
     if found is None and words is not None and (tagged or words <= _MOST_WORDS_IN_VALUE):
         return bare
-    return found or NoAnswer(f"The response gives no {sought.noun}")
+    return found or nothing(sought.noun)
+
+
+def nothing(noun: str) -> NoAnswer:
+    return NoAnswer(f"The response gives no {noun}")
 
 
 def _boxed(text: str, span: slice, boxes: Boxes, sought: Sought) -> slice | NoAnswer:
@@ -74,10 +83,17 @@ def _after_mark(
     if first is None:
         return None
     statement = text[first]
+    may_list = sought.may_be_several and "\n" in text[mark.start : mark.stop]
+    if may_list and (
+        listed := listed_options(text, slice(mark.stop, min(stop, mark.stop + LONGEST_SENTENCE)))
+    ):
+        return listed
     found = pick(statement, sought, announced=True)
     if found is None or (must_lead and not found.leads):
         declines = stance.ABSTENTION.match(statement) or stance.REFUSAL.match(statement)
         return stance.REFUSES if declines else None
+    if mark.is_key and isinstance(found.found, slice):
+        return moved(found.found, first.start)
     if statement.endswith(("?", "？")):
         return None
     # "Answer:" may open a worked solution whose first line happens to start with a number.

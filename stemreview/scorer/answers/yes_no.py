@@ -13,16 +13,12 @@ _IN_REFERENCES = {
     **dict.fromkeys(("yes", "true", "是", "是的", "对", "對", "正确", "正確"), True),
     **dict.fromkeys(("no", "false", "否", "不是", "错", "錯", "错误", "錯誤", "不对", "不正确"), False),
 }
+_YES = "y|t|yeah|yep|correct|right|affirmative|of course|certainly|absolutely|oui|sí|ja|да|はい"
+_NO = "n|f|nope|incorrect|wrong|negative|untrue|not true|not correct|of course not|non|nein|нет|いいえ"
 _IN_ANSWERS = {
     **_IN_REFERENCES,
-    **dict.fromkeys(
-        "y t yeah yep correct right affirmative oui sí ja да はい 对的 能 会 有 可以 ✓ √".split(), True
-    ),  # noqa: SIM905
-    **dict.fromkeys(
-        "n f nope incorrect wrong negative non nein нет いいえ 不 不能 不会 没有 不可以 ✗ ×".split(), False
-    ),  # noqa: SIM905
-    **dict.fromkeys(("untrue", "not true", "not correct", "of course not", "certainly not"), False),
-    **dict.fromkeys(("of course", "certainly", "absolutely"), True),
+    **dict.fromkeys((*_YES.split("|"), "对的", "能", "会", "有", "可以", "✓", "√"), True),
+    **dict.fromkeys((*_NO.split("|"), "不", "不能", "不会", "没有", "不可以", "✗", "×"), False),
 }
 _DRESS = pattern(r"\\(?:boxed|text\w*|math\w+)|[*_`$\"'“”()\[\]{}\\.。!！]")
 _MENTION = pattern(
@@ -31,7 +27,8 @@ _MENTION = pattern(
     | \bno\b(?=[*"'”$}]*(?:[,.;:!)\n]|$|[ ](?:[-–—(]|or\b|because|since|as\b|it\b|the\b|and[ ]yes)))
     | \b(?:not[ ])?(?:true|false)\b(?![ ](?!or\b|because|since|as\b|that\b|and\b|for\b|in\b)[a-z])
     | (?:^|(?<=is[ ])|(?<=is[ ]\*\*))(?:not[ ]|in)?correct(?=\W*$|[,.])
-    | (?:^|(?<=[，：:是为*]))(?:不是|是的?|否|不?对|不?正确|错误?|不?能|不?会|不?可以|没有|不)(?=的?(?:[，。！,.*]|$))
+    | (?:^|(?<=[，：:是为*]))(?:不是|是的?|否|不?对|不?正确|错误?|不?能|不?会|不?可以|没有|不)
+      (?=的?(?:[，。！,.*]|$))
     | (?<![是否不])(?:不?正确|错误)(?=的?[。，]?$)"""
 )
 _POLAR_QUESTION = pattern(
@@ -98,9 +95,9 @@ def _reverses_comparison(clause: str, asked: str) -> bool:
     words = _MORE.search(clause), _MORE.search(asked)
     if not (words[0] and words[1] and " than " in clause and " than " in asked):
         return False
-    left, right = map(content_words, clause.rsplit(" than ", 1))
+    right = content_words(clause.rpartition(" than ")[2])
     first, second = map(content_words, asked.rsplit(" than ", 1))
-    swapped = len(left & second) + len(right & first) > len(left & first) + len(right & second)
+    swapped = len(right & first) > len(right & second)
     return swapped != (bool(words[0][1]) != bool(words[1][1]))
 
 
