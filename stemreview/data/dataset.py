@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from stemreview.scorer import CustomStage, Question, Row, Texts, as_tuple
+from stemreview.scorer import CustomStage, Meanings, Question, Row, Texts, as_tuple
 
 DEFAULT_FIELD = "stem"
 """The field in view at the start, where the data has one of this name."""
@@ -126,15 +126,15 @@ class Items:
         return first, repeated
 
 
-@dataclass(frozen=True, eq=False)
-class Questions:
-    """What each item asks, and its options. Neither is part of a key, or tells two sets of items apart.
+class Questions(NamedTuple):
+    """The parts of each item's `Question`, as columns. None of them tells two sets of items apart.
 
-    `texts` is None where the context says it all, so that most files need no such column.
+    A column that no item needs is None, as `texts` is where the context says it all.
     """
 
     texts: Sequence[str] | None = None
     choices: Sequence[tuple[str, ...]] | None = None
+    meanings: Sequence[Meanings] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,18 +156,18 @@ class Contestant:
     full_outputs: Sequence[str | None] | None = None
     extras: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
     inputs: tuple[str, ...] = ()
-    questions: Questions = Questions()
+    questions: Questions = Questions()  # noqa: RUF009 (frozen)
 
     def inputs_of(self, item: int) -> dict[str, str]:
         return {name: text for name in self.inputs if (text := self.extras[name][item])}
 
     def question(self, item: int) -> Question:
         """An item with no question of its own has its inputs and its context in that place."""
-        texts, choices = self.questions.texts, self.questions.choices
+        texts, choices, meanings = self.questions
         text = texts[item] if texts else ""
         if not text:
             text = "\n\n".join([*self.inputs_of(item).values(), *as_tuple(self.items.contexts[item])])
-        return Question(text, choices[item] if choices else ())
+        return Question(text, choices[item] if choices else (), meanings[item] if meanings else ())
 
 
 class Position(NamedTuple):

@@ -27,7 +27,8 @@ class _StageTable(msgspec.Struct):
 class _File(msgspec.Struct):
     preset: str | None = None
     match: str | None = None
-    tolerance: float | None = None
+    tolerance: Any = None
+    """The pipeline checks it, since the usual advice to put a value in quotes would be wrong here."""
     field: str | None = None
     annotations: str | None = None
     references: str | None = None

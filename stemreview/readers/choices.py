@@ -18,7 +18,9 @@ _TEXT_KEYS = ("text", "texts", "content", "choices", "options", "option", "choic
 _LABEL_KEYS = ("label", "labels", "letter", "key", "id", "option", "choice")
 _REPLY_KEYS = frozenset({"index", "message", "delta", "finish_reason", "logprobs"})
 _SEPARATORS = ("\n", " | ", "|", ";")
-_SETTING = re.compile(r"""\s*+(?:--[a-z]|["']?[a-z_]{4,}+["']?\s*+(?:=|:\s*+(?:[\d.]++|true|false)\s*+$))""")
+_SETTING = re.compile(
+    r"""\s*+(?:--[a-z-]++|["']?[a-z_]{4,}+["']?\s*+(?:=|:\s*+(?:[\d.]++|true|false)\s*+$))"""
+)
 
 _LABEL = re.compile(r"(?i)\(?(?:(?:option|choice|選項|选项)[ _-]?)?([A-Z]|[0-9]{1,3})[.):]?")
 # A label of its own, as opposed to the start of "A.D. 800", "B:C" or "1.5".
@@ -45,9 +47,14 @@ def as_choices(value: Json, *, guessed: bool = False) -> Choices:
         options = _in_list(value, guessed=guessed)
     else:
         return ()
-    if guessed and (len(options) < 2 or all(map(_SETTING.match, options))):
-        return ()
-    return options
+    return () if guessed and (len(options) < 2 or _are_settings(options)) else options
+
+
+def _are_settings(options: Choices) -> bool:
+    """Each setting has a name of its own, where options such as "area = 4" share one."""
+    if not _SETTING.match(options[0]):
+        return False
+    return len({found[0] for found in map(_SETTING.match, options) if found}) == len(options)
 
 
 def _in_text(text: str) -> Json:

@@ -13,7 +13,7 @@ _TOKEN = re.compile(
         | (?P<close>[\])}}])
         | dtype=[\w<>|'"]++
         | (?P<null>None|null|nan|NaN)
-        | (?P<bare>[-+]?[0-9.]++(?:[eE][-+]?[0-9]++)?|[Tt]rue|[Ff]alse)(?=[\s,:\])}}])
+        | (?P<bare>[-+]?(?:[0-9]++\.?+|\.[0-9])[0-9]*+(?:[eE][-+]?[0-9]++)?|[Tt]rue|[Ff]alse)(?=[\s,:\])}}])
     )""",
     re.VERBOSE,
 )

@@ -13,6 +13,7 @@ from stemreview.readers.assembly import assemble
 from stemreview.readers.columns import UnclearColumnsError
 from stemreview.readers.discovery import discover, is_folder
 from stemreview.readers.generic import TABLES
+from stemreview.readers.option_numbers import with_option_numbers
 from stemreview.readers.reader import LoadState, NotResultsError, Reader
 from stemreview.readers.syntax import (
     SAVE_AS_TABLE,
@@ -153,7 +154,7 @@ def _read(source: Source, state: LoadState) -> Sequence[Contestant]:
             source.warn(f"{contestant.name} has no items and was left out.")
     if not (contestants := [contestant for contestant in contestants if contestant.items]):
         raise source.empty_error()
-    return contestants
+    return [with_option_numbers(contestant, source) for contestant in contestants]
 
 
 def _recognise(source: Source, state: LoadState) -> Reader:

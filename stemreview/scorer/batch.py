@@ -213,8 +213,9 @@ class Comparisons:
 
     def _judgement(self, row: int, pair: tuple[int, int]) -> Judgement | None:
         if self._rule.judge and pair not in self._judgements:
-            texts = self._references.texts[pair[0]], self._predictions.texts[pair[1]]
-            self._judgements[pair] = self._rule.judge(*texts, self.batch.question(row))
+            question, raw = self.batch.question(row), self.batch.references.texts[pair[0]]
+            reference = dict(question.meanings).get(raw, self._references.texts[pair[0]])
+            self._judgements[pair] = self._rule.judge(reference, self._predictions.texts[pair[1]], question)
         return self._judgements.get(pair)
 
     def _matches(self, row: int, pair: tuple[int, int]) -> bool:

@@ -1,6 +1,6 @@
 """A pipeline: the stages in running order and a match rule, as the app edits them and a config saves them."""
 
-import math
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -161,7 +161,8 @@ def _renamed(stage: Stage) -> Stage:
 
 
 def _checked_tolerance(tolerance: object) -> float:
-    if isinstance(tolerance, bool) or not isinstance(tolerance, int | float) or not 0 <= tolerance < math.inf:
+    most = sys.float_info.max
+    if isinstance(tolerance, bool) or not isinstance(tolerance, int | float) or not 0 <= tolerance <= most:
         raise StemreviewError(
             f"The tolerance is {tolerance!r}. Give a number from 0 up, such as 0.01 for 1%."
         )

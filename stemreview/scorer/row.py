@@ -15,11 +15,19 @@ def as_tuple(texts: Texts) -> tuple[str, ...]:
     return (texts,) if isinstance(texts, str) else texts
 
 
+Meanings: TypeAlias = tuple[tuple[str, str], ...]
+"""Raw references, each with what it stands for: an option's number its letter, a list's member the list."""
+
+
 class Question(NamedTuple):
-    """What an item asks, and the texts of its options A, B, C and so on. Neither is part of a key."""
+    """What an item asks, and the texts of its options A, B, C and so on. None of it is part of a key."""
 
     text: str = ""
     choices: tuple[str, ...] = ()
+    meanings: Meanings = ()
+
+    def meant_by(self, reference: str) -> str:
+        return dict(self.meanings).get(reference, reference)
 
 
 NO_QUESTION = Question()

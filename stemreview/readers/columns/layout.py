@@ -1,5 +1,6 @@
 """How a table's columns become items and predictions: the user's keys, and guesses for the rest."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,9 @@ from stemreview.scorer import TEXT_FIELD
 EXAM_REFERENCE, EXAM_CONTEXT = "reference_answer", "reference_context"
 PUBLISHED_OUTCOME = "ispass"
 _PUBLISHED = frozenset({"qid", PUBLISHED_OUTCOME, "label", "pred"})
+_LIST_START = re.compile(r"""\[\s*+['"]""")
+_ENDING = 1000
+_STRAY_SHARE = 0.25
 
 
 class UnclearColumnsError(ColumnsError):
@@ -26,7 +30,8 @@ class UnclearColumnsError(ColumnsError):
 class Layout:
     """The keys to read. `fields` are those of the sample's object references, and empty for plain text.
 
-    `text_field` names the field of plain references.
+    `text_field` names the field of plain references. With `lists_in_text` a text such as `['a', 'b']` is
+    two references, and with `lists_are_answers` too the match rule `answer` still compares it whole.
     """
 
     id: str
@@ -38,6 +43,7 @@ class Layout:
     text_field: str = TEXT_FIELD
     separator: str | None = None
     lists_in_text: bool = False
+    lists_are_answers: bool = False
     blank_is_absent: bool = False
     questions: QuestionKeys = QuestionKeys()  # noqa: RUF009 (frozen)
 
@@ -132,6 +138,9 @@ def plan_items(
         return replace(layout, fields=fields or (TEXT_FIELD,))
     checks.warn_if_both_are_lists(table, reference, predictions)
     if options.split_references is None:
+        if layout.lists_in_text and _lists_are_answers(table, reference, predictions):
+            table.source.note("the match rule answer compares each such list whole")
+            layout = replace(layout, lists_are_answers=True)
         checks.hint_at_separator(table, reference, predictions)
     if layout.blank_is_absent and (blanks := table.values(reference).count("")) > len(table.sample) / 2:
         table.source.warn(f"{reference!r} is blank in {blanks} of the first {len(table.sample)} rows.")
@@ -190,6 +199,17 @@ def _lists_are_references(table: RawTable, reference: str, predictions: Sequence
     if rows:
         table.source.note("references written as lists, such as ['a', 'b'], count as several references")
     return bool(rows)
+
+
+def _lists_are_answers(table: RawTable, reference: str, predictions: Sequence[str]) -> bool:
+    """Whether the responses end with lists too, or such texts are rare in JSON, which has real lists."""
+    values = table.values(reference)
+    rows = [row for row, value in enumerate(values) if _is_list_text(value)]
+    if not all(values[row].lstrip().startswith("[") for row in rows):
+        return False
+    answers = [texts[row] for texts in map(table.values, predictions) for row in rows]
+    listing = sum(isinstance(text, str) and bool(_LIST_START.search(text[-_ENDING:])) for text in answers)
+    return listing > len(answers) / 2 or (table.header is None and len(rows) < len(values) * _STRAY_SHARE)
 
 
 def _is_list_text(value: Json) -> bool:

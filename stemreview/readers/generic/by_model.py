@@ -26,7 +26,7 @@ def split_by_model(whole: Contestant, models: Sequence[str | None]) -> dict[str,
 
 
 def _part(whole: Contestant, rows: Sequence[int]) -> Contestant:
-    items, texts, choices = whole.items, whole.questions.texts, whole.questions.choices
+    items = whole.items
     return replace(
         whole,
         items=make_items(
@@ -37,7 +37,7 @@ def _part(whole: Contestant, rows: Sequence[int]) -> Contestant:
         predictions={name: _pick(column, rows) for name, column in whole.predictions.items()},
         unparsed=frozenset(new for new, old in enumerate(rows) if old in whole.unparsed),
         extras={name: _pick(column, rows) for name, column in whole.extras.items()},
-        questions=Questions(texts and _pick(texts, rows), choices and _pick(choices, rows)),
+        questions=Questions._make(column and _pick(column, rows) for column in whole.questions),
     )
 
 

@@ -8,8 +8,8 @@ from stemreview.readers import limits
 from stemreview.readers.choices import Choices
 from stemreview.readers.columns import Answers, Layout, reply, split_references, split_responses
 from stemreview.readers.syntax import Batch, Source
-from stemreview.readers.values import Json, as_id, as_prediction, as_references, as_texts
-from stemreview.scorer import Texts, as_tuple
+from stemreview.readers.values import Json, as_id, as_prediction, as_references, as_texts, list_in_text
+from stemreview.scorer import Meanings, Texts, as_tuple
 
 Column = Callable[[str], Sequence[Json]]
 """The values under a key, one for each record of a batch."""
@@ -30,6 +30,7 @@ class ItemBlock:
     contexts: list[Texts]
     questions: list[str] | None = None
     choices: list[Choices] | None = None
+    meanings: list[Meanings] | None = None
     origin: tuple[Layout, int] | None = field(default=None, compare=False)
 
 
@@ -43,7 +44,14 @@ def read_items(layout: Layout, batch: Batch) -> ItemBlock:
     if batch.may_hold_long_text():
         limits.check_texts([block.ids, block.contexts, *references.values()])
     block.questions, block.choices = layout.questions.read_texts(batch), layout.questions.read_choices(batch)
+    if layout.lists_are_answers:
+        block.meanings = list(map(_whole_list, values))
     return block
+
+
+def _whole_list(reference: Json) -> Meanings:
+    members = list_in_text(reference) if isinstance(reference, str) else None
+    return tuple((member, reference) for member in members or ())
 
 
 def read_answers(

@@ -96,6 +96,7 @@ class _ItemReader:
         questions = Questions(
             self._joined([block.questions for block in self._blocks], ""),
             self._joined([block.choices for block in self._blocks], ()),
+            self._joined([block.meanings for block in self._blocks], ()),
         )
         self._known.append(_KnownItems(items, questions, self._blocks))
         return self._known[-1]

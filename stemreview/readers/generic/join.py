@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import TypeVar
 
-from stemreview.data import Questions, ReadOptions
+from stemreview.data import ReadOptions
 from stemreview.errors import InputError
 from stemreview.readers import names
 from stemreview.readers.choices import Choices
@@ -53,10 +53,8 @@ def join(
             _put(choices := choices or [()] * len(items), targets, options)
     pairing.report()
     given = file.gathered.questions
-    found_questions = Questions(
-        given.texts or tuple(questions) or None, given.choices or tuple(choices) or None
-    )
-    return Gathered(items, answers, kept, found_questions)
+    both = given._replace(texts=given.texts or questions or None, choices=given.choices or choices or None)
+    return Gathered(items, answers, kept, both)
 
 
 def _own_questions(

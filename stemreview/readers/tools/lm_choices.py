@@ -58,7 +58,7 @@ def question_of(
 ) -> Question:
     """What the task offered counts before the document's choices, unless it offered only their letters."""
     document = as_object(record.get("doc"))
-    text, choices = question_in(document)
+    text, choices, _ = question_in(document)
     offered = tuple(continuations) or _configured_choices(config, document)
     if not all(map(_LETTER.fullmatch, offered)):
         choices = offered

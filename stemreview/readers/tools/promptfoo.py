@@ -198,7 +198,7 @@ def _sample(result: Json, assertions: list[Json], references: list[str | None], 
     output = None if failed else dig(result, "response", "output")
     structured = any(isinstance(assertion.get("value"), dict | list) for assertion in assertions)
     grades = [grade.get("pass") is True for grade in _graded(result)]
-    text, choices = question_in(_variables(result))
+    text, choices, _ = question_in(_variables(result))
     return Sample(
         None,
         as_texts(list(dict.fromkeys(references))),

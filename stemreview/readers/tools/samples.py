@@ -73,7 +73,7 @@ def contestant(
 
 
 def _question_columns(questions: Sequence[Question], contexts: Sequence[Texts]) -> Questions:
-    texts, choices = zip(*questions, strict=True)
+    texts, choices, _ = zip(*questions, strict=True)
     is_context = all(text in ("", context) for text, context in zip(texts, contexts, strict=True))
     return Questions(None if is_context else texts, choices if any(choices) else None)
 

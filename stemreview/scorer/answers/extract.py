@@ -70,7 +70,7 @@ def _worked_result(text: str) -> slice | None:
 def final_answer(text: str, row: Row) -> slice | NoAnswer:
     if not text.strip():
         return NoAnswer("The response is empty")
-    found = _finder(row.references, row.question)(text)
+    found = _finder(tuple(map(row.question.meant_by, row.references)), row.question)(text)
     if isinstance(found, slice) and is_empty(found):
         return NoAnswer("The response gives no answer")
     return found
