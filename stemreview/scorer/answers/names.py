@@ -18,7 +18,7 @@ def find_name(reference: Words, answer: Words, *, is_person: bool) -> Iterator[r
     suffix = name.pop().plain if name and name[-1].plain in _SUFFIXES else ""
     if not 2 <= len(name) <= _LONGEST_NAME or not all(word.is_capitalised for word in name):
         return
-    if name[0].plain in QUALIFIERS or len(name[-1].plain) < 2:
+    if name[0].plain in QUALIFIERS or len(name[-1].plain) < 2 or ("," in reference.text and not suffix):
         return
     given, surname = [word for word in name[:-1] if word.plain not in TITLES], name[-1]
     for index, word in enumerate(answer.words):

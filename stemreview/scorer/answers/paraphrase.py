@@ -35,11 +35,11 @@ def judge(reference: Words, answer: Words, question: Words) -> Judgement | None:
     """None if the two texts have too little in common to say more than that they differ."""
     if len(reference.words) > _LONGEST_REFERENCE or len(answer.words) > _LONGEST_ANSWER:
         return None
-    if reference.roots.isdisjoint(answer.roots):
+    if not any(word.root in answer.roots for word in reference.content):
         return None
     keys = _distinct(word for word in reference.content if word.root not in question.roots)
     # A sentence that answers no question may be a transcription, in which every word counts.
-    if not reference.is_phrase and (not question.words or not keys or "?" in reference.text):
+    if not reference.is_phrase and (not question.written or not keys or "?" in reference.text):
         return None
     keys = keys or _distinct(reference.content)
     shared = [word for word in keys if word.root in answer.roots]
@@ -62,7 +62,7 @@ def _has_phrase(overlap: _Overlap) -> bool:
     given = [word.root for word in answer.content]
     if not any(roots.issubset(given[at : at + width]) for at, root in enumerate(given) if root in roots):
         return False
-    return not is_name or any(not _is_in_other_name(overlap, at) for at in _places(answer, shared[0]))
+    return not is_name or any(_is_whole_name(overlap, at) for at in _places(answer, shared[0]))
 
 
 def _has_sentence(overlap: _Overlap) -> bool:
@@ -77,7 +77,7 @@ def _has_sentence(overlap: _Overlap) -> bool:
 def _is_distinctive_part(overlap: _Overlap) -> bool:
     """The name in "the poet Sappho", or both ends of "common carotid artery" with nothing in their place."""
     reference, _, question, shared, missing = overlap
-    if not question.words or any(word.plain in QUALIFIERS for word in missing):
+    if not question.written or any(word.plain in QUALIFIERS for word in missing):
         return False
     if _has_the_names(overlap) and (shared != reference.words[:1] or _is_only_part(overlap)):
         return True
@@ -96,9 +96,11 @@ def _is_only_part(overlap: _Overlap) -> bool:
     return all(word.root in known for word in overlap.answer.content)
 
 
-def _is_in_other_name(overlap: _Overlap, at: int) -> bool:
+def _is_whole_name(overlap: _Overlap, at: int) -> bool:
+    """Whether a word of the answer is no common word of a sentence, and no part of some other name."""
     answer = overlap.answer
-    return any(
+    is_common = not answer.words[at].is_capitalised and overlap.shared[0] != overlap.reference.words[0]
+    return (answer.is_phrase or not is_common) and not any(
         0 <= index < len(answer.words)
         and answer.gap(max(at, index)) == " "
         and answer.words[index].is_capitalised

@@ -58,7 +58,7 @@ def _searches(
     runs = find_run([word.stem for word in wanted], [word.stem for word in answer.words])
     runs = (run for run in runs if len(run) == len(wanted))
     yield filter(is_same_sense, runs), "A word has another ending or spelling"
-    is_person = bool(_ASKS_FOR_PERSON.search(question.text))
+    is_person = bool(_ASKS_FOR_PERSON.search(question.written))
     yield find_name(reference, answer, is_person=is_person), "The name is written in another form"
     yield find_initials(reference, answer), "Only the initials agree"
 
@@ -76,7 +76,7 @@ def _is_same_sense(reference: Words, lead: int, answer: Words, run: range) -> bo
 
 
 def _doubt(reference: Words, answer: Words, question: Words, runs: list[range]) -> str | None:
-    if reference.roots <= question.roots:
+    if reference.words[-1].plain in question.written.casefold() and reference.roots <= question.roots:
         return "The question has these words too"
     if all(answer.plain(run.start - 1) in QUALIFIERS for run in runs):
         return "The words may be part of another name"

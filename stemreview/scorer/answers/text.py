@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from stemreview.scorer.answers import paraphrase, phrases, word_lists
 from stemreview.scorer.answers.matching import Matching, shown
 from stemreview.scorer.answers.phrases import Match
-from stemreview.scorer.answers.words import Words, plain_text, words_of
+from stemreview.scorer.answers.words import Words, words_of
 from stemreview.scorer.judgement import Cause, Judgement
 
 _END_OF_QUESTION = 2000
@@ -23,6 +23,8 @@ _ASKS_FOR_PLACE = re.compile(r"\b(?:where|city|town|place|capital|located|locati
 
 
 def judge(reference: str, answer: str, matching: Matching) -> Judgement:
+    if reference.casefold() == answer.casefold():
+        return Judgement(True, f"{shown(answer)} matches {shown(reference)}")
     wanted, given = words_of(reference), words_of(answer)
     question = words_of(matching.question.text[-_END_OF_QUESTION:])
     if not wanted.words:
@@ -44,7 +46,7 @@ def _judge_symbols(reference: str, answer: str) -> Judgement:
 
 def _is_address(text: Words, question: Words) -> bool:
     """Whether commas lead from a place to the regions around it, as in "Lyon, France"."""
-    return "," in text.text and "and" not in text.roots and bool(_ASKS_FOR_PLACE.search(question.text))
+    return "," in text.text and "and" not in text.roots and bool(_ASKS_FOR_PLACE.search(question.written))
 
 
 def _find(reference: Words, answer: Words, question: Words, *, is_list: bool = False) -> Match | None:
@@ -56,7 +58,7 @@ def _find(reference: Words, answer: Words, question: Words, *, is_list: bool = F
         if variant.content and (match := phrases.find(variant, answer, question)):
             doubt = "The answer has only part of the reference" if match.judgement.passed else None
             return Match(match.judgement._replace(doubt=doubt), match.start)
-    verdict = _judge_verdict(reference, answer) if question.words else None
+    verdict = _judge_verdict(reference, answer) if question.written else None
     judgement = verdict or paraphrase.judge(reference, answer, question)
     return Match(judgement) if judgement else None
 
@@ -95,7 +97,7 @@ def _find_numerals(reference: str, answer: str, question: Words) -> Match | None
         return None
     if words_of(reference).words[0].is_number:
         return None
-    match = phrases.find(Words(plain_text(reference)), Words(plain_text(answer)), question)
+    match = phrases.find(Words(reference, reads_numbers=False), Words(answer, reads_numbers=False), question)
     if match and match.judgement.passed:
         return Match(match.judgement._replace(doubt="The last character may be part of a number"))
     return match

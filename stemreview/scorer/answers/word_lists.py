@@ -8,6 +8,7 @@ from stemreview.scorer.answers.words import Words, words_of
 
 _LONGEST_LIST = 1500
 _LONGEST_UNMARKED_ITEM = 3
+_MOST_SPACES_IN_ITEM = 6
 _LIST_MARK = re.compile(r"^\[|[;、\n]")
 _BULLET = re.compile(r"^[ \t]*+(?:[-*•]|\d{1,2}[.)、])(?!\d)|(?<!\S)\([a-h\d]\)(?= )", re.MULTILINE)
 _ARROW = re.compile("->|=>|→| [<>] ")
@@ -33,7 +34,9 @@ def items_of(text: str, *, after_lead_in: bool = False) -> list[Words]:
         return []
     if after_lead_in and (lead_in := _LEAD_IN.match(text)):
         text = text[lead_in.end() :]
-    pieces = (piece.strip(" .。[]{}\"'") for piece in _SEPARATOR.split(_BULLET.sub("\n", text)))
+    pieces = [piece.strip(" .。[]{}\"'") for piece in _SEPARATOR.split(_BULLET.sub("\n", text))]
+    if any(piece.count(" ") > _MOST_SPACES_IN_ITEM for piece in pieces):
+        return []
     items = [item for item in map(words_of, pieces) if item.words]
     if items and items[0].text.casefold() in _INTERJECTIONS and after_lead_in:
         del items[0]
@@ -52,7 +55,7 @@ def wanted_items(reference: str) -> list[Words]:
 
 def is_ordered(reference: Words, question: Words) -> bool:
     text = reference.text
-    return text.startswith("[") or bool(_ARROW.search(text) or _ASKS_FOR_ORDER.search(question.text))
+    return text.startswith("[") or bool(_ARROW.search(text) or _ASKS_FOR_ORDER.search(question.written))
 
 
 def _is_item(item: Words) -> bool:

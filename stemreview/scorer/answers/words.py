@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
@@ -13,15 +13,7 @@ from stemreview.scorer.answers.vocabulary import FUNCTION_WORDS, ROMAN_NUMERALS,
 
 # Thai, Lao, kana, Han and Hangul do not end every word with a space, so each character counts as a word.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
-# Python counts the vowel signs of Indian scripts as no part of a word.
-_LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])"
-_UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
-_WORD = re.compile(
-    r"([A-Za-z]{3,}+(?=[ ,.])"  # A short cut for the usual word.
-    r"|(?:(?<![^\s(=])-)?\d++(?:,\d{3}\b)*+(?:\.\d++)*+(?:s\b)?"
-    r"|[A-Z]{1,2}(?:\+\+?|#|-)(?![\w-])"
-    rf"|{_LETTER}++(?:\d++{_LETTER}*+)*+|[{_UNSPACED}≤≥≠∞]|(?<!\S)[<>](?![^\s\d=-]))"
-)
+_ARTICLES = ("the", "The", "THE")
 _REWRITES = tuple(
     (mark, re.compile(pattern), replacement)
     for mark, pattern, replacement in (
@@ -63,17 +55,35 @@ class Word(NamedTuple):
 
     @property
     def is_unspaced(self) -> bool:
-        return _UNSPACED_LETTER.match(self.plain) is not None
+        return not self.plain.isascii() and re.match(f"[{_UNSPACED}]", self.plain) is not None
 
 
 class Words:
-    """The words of a unified text, without "the"."""
+    """The words of a text, without "the". Nothing is read before it is needed, as most questions never are."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        found = list(_WORD.finditer(text))
-        self._found = [word for word in found if word[0] not in ("the", "The", "THE")] or found
-        self.words = [_word(word[0]) for word in self._found]
+    def __init__(self, written: str, *, reads_numbers: bool = True) -> None:
+        self.written = written
+        self._reads_numbers = reads_numbers
+
+    @cached_property
+    def text(self) -> str:
+        """The text with one spelling for each letter, number and date. Case stays, since it marks names."""
+        text = self.written if self.written.isascii() else "".join(map(_plain_character, self.written))
+        if self._reads_numbers:
+            text = _with_digits(text)
+        for mark, pattern, replacement in _REWRITES:
+            if mark in text:
+                text = pattern.sub(replacement, text)
+        return text
+
+    @cached_property
+    def _found(self) -> list[re.Match[str]]:
+        found = list(_word_pattern(self.text.isascii()).finditer(self.text))
+        return [word for word in found if word[0] not in _ARTICLES] or found
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return [_word(word[0]) for word in self._found]
 
     def plain(self, index: int) -> str:
         """The word at an index, or nothing beyond either end."""
@@ -89,8 +99,8 @@ class Words:
     @cached_property
     def is_phrase(self) -> bool:
         """Whether the text is a name or a term, and not a sentence. Two Chinese characters make a word."""
-        if len(self.words) > 2 * _LONGEST_PHRASE:
-            return False
+        if not _LONGEST_PHRASE < len(self.words) <= 2 * _LONGEST_PHRASE:
+            return len(self.words) <= _LONGEST_PHRASE
         return sum(0.5 if word.is_unspaced else 1 for word in self.words) <= _LONGEST_PHRASE
 
     @cached_property
@@ -111,30 +121,10 @@ class Words:
 
 
 def words_of(text: str) -> Words:
-    return _cached_words(text) if len(text) <= _LONGEST_CACHED else Words(unified(text))
+    return _cached_words(text) if len(text) <= _LONGEST_CACHED else Words(text)
 
 
-@lru_cache(maxsize=512)
-def _cached_words(text: str) -> Words:
-    return Words(unified(text))
-
-
-def unified(text: str) -> str:
-    """A text with one spelling for each letter, number and date. Case stays, since it marks names."""
-    text = plain_text(text)
-    pieces, end = [], 0
-    for date in read_dates(text):
-        pieces += [to_digits(text[end : date.span.start]), str(date.readings[0])]
-        end = date.span.stop
-    text = "".join([*pieces, to_digits(text[end:])])
-    for mark, pattern, replacement in _REWRITES:
-        if mark in text:
-            text = pattern.sub(replacement, text)
-    return text
-
-
-def plain_text(text: str) -> str:
-    return text if text.isascii() else "".join(map(_plain_character, text))
+_cached_words = lru_cache(maxsize=256)(Words)
 
 
 def find_run(wanted: Sequence[str], words: Sequence[str]) -> Iterator[range]:
@@ -155,6 +145,27 @@ def find_run(wanted: Sequence[str], words: Sequence[str]) -> Iterator[range]:
 def _joinable(words: Sequence[str]) -> list[str]:
     """A space after each number keeps "1 2" apart from "12"."""
     return [word + " " if word[-1] <= "9" else word for word in words]
+
+
+@cache
+def _word_pattern(is_ascii: bool) -> re.Pattern[str]:
+    """The pattern for all scripts takes 10 ms to compile, so ASCII has one of its own."""
+    # Python counts the vowel signs of Indian scripts as no part of a word.
+    letter = "[A-Za-z]" if is_ascii else rf"(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])"
+    return re.compile(
+        r"[A-Z]{1,2}(?:\+\+?|#|-)(?![\w-])"  # C++, or the blood group AB-.
+        rf"|{letter}++(?:\d++{letter}*+)*+"
+        r"|(?:(?<![^\s(=])-)?\d++(?:,\d{3}\b)*+(?:\.\d++)*+(?:s\b)?"
+        r"|(?<!\S)[<>](?![^\s\d=-])" + ("" if is_ascii else f"|[{_UNSPACED}≤≥≠∞]")
+    )
+
+
+def _with_digits(text: str) -> str:
+    pieces, end = [], 0
+    for date in read_dates(text):
+        pieces += [to_digits(text[end : date.span.start]), str(date.readings[0])]
+        end = date.span.stop
+    return "".join([*pieces, to_digits(text[end:])])
 
 
 @lru_cache(maxsize=8192)
@@ -180,4 +191,4 @@ def _word(written: str) -> Word:
 def _plain_number(number: str) -> str:
     if number.count(".") == 1:
         return number.rstrip("0").rstrip(".")
-    return number.lstrip("0") or "0" if number.isdigit() else number
+    return (number.lstrip("0") or "0") if number.isdigit() else number
