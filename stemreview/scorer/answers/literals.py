@@ -11,7 +11,7 @@ Data: TypeAlias = "dict[str, Data] | list[Data] | str | Decimal | bool | None"
 _DEEPEST = 100
 _CLOSERS = {"{": "}", "[": "]", "(": ")"}
 _CONSTANTS = {"true": True, "True": True, "false": False, "False": False, "null": None, "None": None}
-_OPENER = re.compile(r"[\[{]")
+_OPENER = re.compile(r"""[\[{]|\((?=['"][^'"]{0,80}['"],)""")
 _TOKEN = re.compile(
     r"""\s*+(?:(?P<mark>[][{}(),:])"""
     r"""|(?P<string>"(?:[^"\\]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
@@ -27,7 +27,9 @@ class _UnreadableError(Exception):
 
 
 def read_literals(text: str) -> Iterator[tuple[slice, Data]]:
-    """Each outermost object and array. Text that fails to read is passed over, with the values inside it."""
+    """Each outermost object, array and tuple of texts.
+
+    Text that fails to read is passed over, with the values inside it."""
     reader = _Reader(text)
     while opener := _OPENER.search(text, reader.position):
         reader.position = opener.start()

@@ -17,15 +17,16 @@ _FUNCTION_WORD = "|".join(
 _FILLER = rf"(?:(?:{_FUNCTION_WORD})\b{_DRESS})*+"
 _ARTICLE = rf"(?:(?:the|an?|in|on|at|by|from)\b{_DRESS})*+"
 _DENIAL_BEFORE = re.compile(
-    rf"(?:(?:\bnot|n['’]t|\bnever|\bcannot)\b(?! only| just| until| surprisingly){_DRESS}{_FILLER}"
+    rf"(?:(?:\bnot|n['’]t|\bnever|\bcannot|\bno longer)(?![a-z]| only| just| until| surprisingly)"
+    rf"(?: \w+ly| quite)?{_DRESS}{_FILLER}"
     rf"(?:\w+ (?=(?:by|in|of|at|on|as|from|that|it|the)\b){_FILLER})?"
     rf"|\b(?:no|non-?|neither|nor|rather than|instead of|other than|unlike|except){_DRESS}{_ARTICLE}"
-    rf"|(?:不是|并非|並非|而非|不在|不叫|不选|不属于|不可能是|不会是|不应该?是|没有|不|非){_DRESS})\Z",
+    rf"|(?:不是|并非|並非|而非|不在|不叫|不选|不属于|不可能是|不会是|不应该?是|没有|不|(?<![南北东西中除])非){_DRESS})\Z",
     re.IGNORECASE,
 )
 _DENIAL_AFTER = re.compile(
     rf"{_DRESS}(?:(?:is|was|are|were)(?:(?: not|n['’]t) (?:the|it|correct|right)| wrong| incorrect)\b"
-    r"|并?不是|是错|不对|不正确)",
+    r"|\? No\b|并?不是|是错|不对|不正确)",
     re.IGNORECASE,
 )
 _HEDGE_BEFORE = re.compile(

@@ -30,8 +30,13 @@ def find_name(reference: Words, answer: Words, *, is_person: bool) -> Iterator[r
         others = [other for other in answer.words[start:index] if other.plain not in TITLES | _PARTICLES]
         if others and given:
             agrees = _given_names_agree(given, others, is_person=is_person)
+        elif not given and start < index:
+            agrees = _titles_agree(name[0].plain, answer.plain(start)) or (
+                is_person and bool(others) and answer.plain(start) not in TITLES
+            )
         else:
-            agrees = is_person and word.plain == surname.plain and _is_whole_name(answer, index)
+            is_enough = is_person or not given
+            agrees = is_enough and word.plain == surname.plain and _is_whole_name(answer, index)
         if agrees:
             yield range(start, index + 1)
 
@@ -75,6 +80,12 @@ def _start_of_name(answer: Words, surname: int) -> int:
             break
         start -= 1
     return start
+
+
+def _titles_agree(one: str, other: str) -> bool:
+    """A title may be cut short, as in "Prof", or contracted, as in "Dr" and "St"."""
+    short, full = sorted((one, other), key=len)
+    return short == full[0] + full[-1] or (len(short) > 2 and full.startswith(short))
 
 
 def _is_whole_name(answer: Words, index: int) -> bool:

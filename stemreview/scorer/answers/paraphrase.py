@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel
 
 from stemreview.scorer.answers.matching import shown
 from stemreview.scorer.answers.mentions import objection
-from stemreview.scorer.answers.vocabulary import NEGATIONS, OPPOSITES, QUALIFIERS
+from stemreview.scorer.answers.vocabulary import EMPTY_NOUNS, NEGATIONS, OPPOSITES, QUALIFIERS
 from stemreview.scorer.answers.words import Word, Words
 from stemreview.scorer.judgement import Cause, Judgement
 
@@ -15,6 +15,7 @@ from stemreview.scorer.judgement import Cause, Judgement
 _LONGEST_REFERENCE = 80
 _LONGEST_ANSWER = 300
 _MOST_WORDS_BETWEEN = 4
+_LONGEST_NUMBERED_NAME = 3
 _NEAR_COPY = 0.7
 _FEWEST_SHARED = 3
 _SHARE_OF_SENTENCE = 0.4
@@ -37,7 +38,10 @@ def judge(reference: Words, answer: Words, question: Words) -> Judgement | None:
         return None
     if not any(word.root in answer.roots for word in reference.content):
         return None
-    keys = _distinct(word for word in reference.content if word.root not in question.roots)
+    keys = [word for word in reference.content if word.root not in question.roots]
+    keys = _distinct(
+        [word for word in keys if word.plain not in EMPTY_NOUNS or "of" not in reference.roots] or keys
+    )
     # A sentence that answers no question may be a transcription, in which every word counts.
     if not reference.is_phrase and (not question.written or not keys or "?" in reference.text):
         return None
@@ -114,7 +118,8 @@ def _contradiction(overlap: _Overlap) -> str | None:
     reference, answer, question, _, missing = overlap
     numbers = [word for word in missing if word.is_number]
     known = reference.roots | question.roots
-    if numbers and (reference.is_phrase or any(w.is_number and w.root not in known for w in answer.words)):
+    has_other_number = any(word.is_number and word.root not in known for word in answer.words)
+    if numbers and (has_other_number or len(reference.words) <= _LONGEST_NUMBERED_NAME):
         return f"The answer lacks the number {shown(numbers[0].written)}"
     if _is_negative(reference) and not _is_negative(answer):
         return "Only the reference has a negation"
@@ -148,10 +153,18 @@ def _opposite(reference: Words, answer: Words) -> Word | None:
 
 
 def _has_swapped_words(reference: Words, answer: Words) -> bool:
-    """As in "water to ice" and "ice to water"."""
+    """As in "water to ice" and "ice to water", or "2 wins 3 draws" and "3 wins 2 draws"."""
     wanted, given = ([word.root for word in text.words] for text in (reference, answer))
+    labels = [word for word in reference.content if word.is_number or _is_letter(word)]
+    remaining = iter(given)
+    if not all(word.root in remaining for word in _distinct(labels) if word.root in answer.roots):
+        return True
     ours, theirs = (set(zip(roots, roots[1:], roots[2:], strict=False)) for roots in (wanted, given))
     return any(words[::-1] in theirs and words[1] not in ("and", "or") for words in ours - theirs)
+
+
+def _is_letter(word: Word) -> bool:
+    return len(word.plain) == 1 and not word.is_unspaced
 
 
 def _objection(overlap: _Overlap) -> Judgement | None:
@@ -169,7 +182,7 @@ def _pass(overlap: _Overlap) -> Judgement:
     if missing:
         reason = f"The answer has {len(shared)} of the reference's {len(shared) + len(missing)} key words"
         return Judgement(True, reason, f"The answer lacks {_listed(missing)}")
-    if all(word.root in answer.roots for word in reference.content):
+    if all(word.root in answer.roots or word.plain in EMPTY_NOUNS for word in reference.content):
         return Judgement(True, "The answer has every key word of the reference", "The wording differs")
     reason = f"The answer has {_listed(shared)}, and the question has the rest of the reference"
     return Judgement(True, reason, "The answer has only part of the reference")

@@ -12,6 +12,7 @@ from stemreview.scorer.answers.vocabulary import FUNCTION_WORDS, LEADING_WORDS, 
 from stemreview.scorer.answers.words import Words, find_run
 from stemreview.scorer.judgement import Judgement
 
+_LAST_SENTENCES = 200
 _ASKS_FOR_PERSON = re.compile(r"\bwho(?:m|se)?\b", re.IGNORECASE)
 
 
@@ -47,7 +48,9 @@ def _searches(
 ) -> Iterator[tuple[Iterable[range], str | None]]:
     """The ways to find the reference, strictest first, each with its doubt."""
     lead = 0
-    while lead < len(reference.words) - 1 and reference.plain(lead) in LEADING_WORDS:
+    while reference.plain(lead) in LEADING_WORDS and reference.plain(lead + 1):
+        if not reference.gap(lead + 1).startswith(" "):
+            break
         lead += 1
     wanted = reference.words[lead:]
     is_same_sense = partial(_is_same_sense, reference, lead, answer)
@@ -58,7 +61,7 @@ def _searches(
     runs = find_run([word.stem for word in wanted], [word.stem for word in answer.words])
     runs = (run for run in runs if len(run) == len(wanted))
     yield filter(is_same_sense, runs), "A word has another ending or spelling"
-    is_person = bool(_ASKS_FOR_PERSON.search(question.written))
+    is_person = bool(_ASKS_FOR_PERSON.search(question.written[-_LAST_SENTENCES:]))
     yield find_name(reference, answer, is_person=is_person), "The name is written in another form"
     yield find_initials(reference, answer), "Only the initials agree"
 
@@ -80,6 +83,8 @@ def _doubt(reference: Words, answer: Words, question: Words, runs: list[range]) 
         return "The question has these words too"
     if all(answer.plain(run.start - 1) in QUALIFIERS for run in runs):
         return "The words may be part of another name"
+    if all(answer.text.startswith("/", answer.span(run).stop) for run in runs):
+        return "A slash joins the words to others"
     if len(reference.words) == 1 and reference.words[0].is_unspaced:
         return "The character may be part of another word"
     return None

@@ -14,7 +14,7 @@ _LONGEST_PATH = 40
 
 def recognise(reference: str) -> bool:
     """Whether the reference is one object or array. A pair of numbers may be an interval, so it is maths."""
-    if not reference.lstrip().startswith(("[", "{", "```")) or not (
+    if not reference.lstrip().startswith(("[", "{", "(", "```")) or not (
         found := next(read_literals(reference), None)
     ):
         return False

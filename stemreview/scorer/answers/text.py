@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from stemreview.scorer.answers import paraphrase, phrases, word_lists
+from stemreview.scorer.answers import maths, paraphrase, phrases, symbols, word_lists
 from stemreview.scorer.answers.matching import Matching, shown
 from stemreview.scorer.answers.phrases import Match
 from stemreview.scorer.answers.words import Words, words_of
 from stemreview.scorer.judgement import Cause, Judgement
 
 _END_OF_QUESTION = 2000
+_LAST_SENTENCES = 200
 _LONGEST_WITH_VARIANTS = 120
 _ASIDE = re.compile(r" ?(?:\(([^()]*)\)(?!\w)|(?<=\w )[\"“]\w+[\"”](?= \w))")
 _ALTERNATIVES = re.compile(r",? or | / |或者?")
@@ -18,6 +19,9 @@ _CLASSIFIER = re.compile(
     r"|(?<=\w\w)[省市县縣]$|^.+[·・]",
     re.IGNORECASE,
 )
+_OPERATOR = re.compile(r"[-+/^!\d]|\\(?!text|boxed|math)[a-z]")
+_PROSE = re.compile(r"(?<![\\a-z])[a-z]{4}")
+_SUBJECT = re.compile(r"\{?([A-Z]\w*(?: \w+){0,2}?) (?:will|can|has|wins|won)\b(?! (?:no|not|never|lose))")
 _VERDICT = re.compile(r"\W{0,4}(yes|no)\b\W{0,2}(?:[,.:;]|$)", re.IGNORECASE)
 _ASKS_FOR_PLACE = re.compile(r"\b(?:where|city|town|place|capital|located|location)\b", re.IGNORECASE)
 
@@ -27,8 +31,11 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
         return Judgement(True, f"{shown(answer)} matches {shown(reference)}")
     wanted, given = words_of(reference), words_of(answer)
     question = words_of(matching.question.text[-_END_OF_QUESTION:])
-    if not wanted.words:
-        return _judge_symbols(reference.strip(), answer)
+    if not any(map(str.isalnum, reference)) or not wanted.words:
+        return symbols.judge(reference, answer, question.written)
+    if len(reference) == 1 and reference.isascii() and _OPERATOR.search(answer) and not _PROSE.search(answer):
+        # The n of "n + 1" is no word.
+        return maths.judge(reference, answer, matching)
     items = [] if _is_address(wanted, question) else word_lists.wanted_items(wanted.text)
     match = _find(wanted, given, question, is_list=bool(items)) or _find_numerals(reference, answer, question)
     judgement = match.judgement if match else _judge_items(items, wanted, given, question)
@@ -37,16 +44,10 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
     return _check_surplus(judgement, items, wanted, given, question) if judgement.passed else judgement
 
 
-def _judge_symbols(reference: str, answer: str) -> Judgement:
-    passed = reference in (answer.strip(), *answer.split())
-    return Judgement(
-        passed, f"{shown(answer)} {'matches' if passed else 'does not match'} {shown(reference)}"
-    )
-
-
 def _is_address(text: Words, question: Words) -> bool:
     """Whether commas lead from a place to the regions around it, as in "Lyon, France"."""
-    return "," in text.text and "and" not in text.roots and bool(_ASKS_FOR_PLACE.search(question.written))
+    is_asked = "," in text.text and _ASKS_FOR_PLACE.search(question.written[-_LAST_SENTENCES:])
+    return bool(is_asked) and "and" not in text.roots and text.text.rpartition(",")[2].lstrip()[:1].isalpha()
 
 
 def _find(reference: Words, answer: Words, question: Words, *, is_list: bool = False) -> Match | None:
@@ -56,8 +57,14 @@ def _find(reference: Words, answer: Words, question: Words, *, is_list: bool = F
         return None
     for variant in map(words_of, _variants(reference, answer, question)):
         if variant.content and (match := phrases.find(variant, answer, question)):
-            doubt = "The answer has only part of the reference" if match.judgement.passed else None
-            return Match(match.judgement._replace(doubt=doubt), match.start)
+            if match.judgement.passed:
+                doubt = "The answer has only part of the reference"
+                return Match(match.judgement._replace(doubt=doubt), match.start)
+            if "or" not in reference.roots or match.judgement.cause is not Cause.NO_ANSWER:
+                return match
+    if word_lists.is_ordered(reference, question) and reference.roots <= question.roots:
+        # The task is to sort the question's words, so it is no merit to have them all.
+        return None
     verdict = _judge_verdict(reference, answer) if question.written else None
     judgement = verdict or paraphrase.judge(reference, answer, question)
     return Match(judgement) if judgement else None
@@ -73,6 +80,10 @@ def _variants(reference: Words, answer: Words, question: Words) -> Iterator[str]
         # An aside may be another name, as in "sodium (Na)", or a mere hint, as in "Mercury (planet)".
         yield from (aside for aside in asides if aside[:1].isupper() or bare.isupper())
         yield from (aside[3:] for aside in asides if aside.startswith("or "))
+    # "Ann" answers for "Ann has a winning strategy".
+    subject = _SUBJECT.match(bare)
+    if subject and question.written and words_of(subject[1]).roots == answer.roots:
+        yield subject[1]
     if not words_of(bare).is_phrase:
         return
     if len(alternatives := _ALTERNATIVES.split(bare)) > 1 and not re.search(r"\d", bare):

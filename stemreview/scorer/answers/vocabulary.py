@@ -19,10 +19,12 @@ FUNCTION_WORDS = LEADING_WORDS | _words(
     "such some any each both while very "
     "的 了 是 在 和 与 及 于 为 把 被 着 之 其 也 都 就 而 它 他 她 这 那"
 )
+# The nouns of "a kind of fish" and "an odd number of sides", which an answer may leave out.
+EMPTY_NOUNS = _words("kind kinds type types sort form amount amounts number")
 NEGATIONS = _words("not no never cannot neither nor non without none 不 没 沒 非 未 无 無")
 TITLES = _words(
     "mr mrs ms miss dr doctor prof professor sir dame lord lady president senator governor general captain "
-    "justice judge king queen prince princess emperor pope saint st rev reverend"
+    "justice judge king queen prince princess emperor pope saint st rev reverend mount mt"
 )
 # With one of these, a name is another name: Virginia is not West Virginia.
 QUALIFIERS = _words(

@@ -17,9 +17,13 @@ _ARTICLES = ("the", "The", "THE")
 _REWRITES = tuple(
     (mark, re.compile(pattern), replacement)
     for mark, pattern, replacement in (
+        ("\\", r"\\(?:text|mathrm)\{(\w{1,2})\}", r"\1"),  # The letters of a chemical formula.
         ("\\", r"\\(?:text\w*|math\w+|boxed|mbox|emph|left|right|q?quad|operatorname)\b", ""),
+        ("ext{", r"(?<![\w\\])ext(?=\{)", ""),  # In JSON, an unescaped \text starts with a tab.
+        ("inf", r"^[$ +]{0,4}\\infty[$ ]{0,4}$|\binfinit(?:y|ely many)\b", "infinite"),
         ("_", r"(?<=[A-Za-z])_\{?(\d+)\}?", r"\1"),
         ("'t", r"(?:(?<=[Cc]an)|n)'t\b", " not"),
+        ("0's", "0's", "0s"),
         ("'", r"(?i)'(?<=\w')(?:s|re|ve|ll|d|m)\b", ""),
         ("&", "&", " and "),
         ("%", "%", " percent "),

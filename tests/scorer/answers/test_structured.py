@@ -23,6 +23,9 @@ ROOM = '{"room": "Süd", "beds": 2, "extras": [true, null]}'
         (ROOM, f"\\boxed{{{ROOM}}}"),
         (f"```json\n{ROOM}\n```", ROOM),
         ("[3, 1, 2]", "```json\n[\n  3,\n  1,\n  2\n]\n```"),
+        ("[3, 1, 2]", "3, 1, 2"),
+        ("[1, 3]", "```json\n[\n  1,\n  3\n]\n```"),
+        ("[[1, 2], [3, 4]]", r"\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}"),
         ('["tin", "lead"]', "tin, lead"),
         ("[]", "The list is [ ]."),
     ],
@@ -55,7 +58,9 @@ def test_numbers_are_exact_unless_a_tolerance_is_set():
     assert Scorer(stages=[], match="answer", tolerance=0.02)('{"x": 1.01}', '{"x": 1}').passed
 
 
-@pytest.mark.parametrize("answer", ["[" * 20_000, '{"a":' * 20_000, '{"a": 1e' + "9" * 50 + "}", '["' * 20_000])
+@pytest.mark.parametrize(
+    "answer", ["[" * 20_000, '{"a":' * 20_000, '{"a": 1e' + "9" * 50 + "}", '["' * 20_000]
+)
 def test_deep_or_huge_data_fail_cleanly(answer):
     assert not score(answer, '{"a": 1}').passed
 

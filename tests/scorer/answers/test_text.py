@@ -44,6 +44,11 @@ SURE = [
     ("造纸术、火药、指南针", "指南针、造纸术和火药", ""),
     ("서울", "수도는 서울입니다.", ""),
     ("दिल्ली", "राजधानी दिल्ली है", ""),
+    (") ]", "It needs `)]`.", ""),
+    (") ]", "[ ( { } ) ]", "Close the brackets: [ ( { }"),
+    ("infinitely many", r"\infty", ""),
+    ("开普敦", "南非开普敦", ""),
+    ("H2O", r"\text{H}_2\text{O}", ""),
     ("→", "The sign is → here", ""),
     (EXAM, EXAM.lower().rstrip("?"), ""),
 ]
@@ -57,7 +62,6 @@ DOUBTFUL = [
     ("John Ronald Reuel Tolkien", "J. R. R. Tolkien wrote it.", ""),
     ("Dr. Jane Goodall", "Jane Goodall", ""),
     ("Ludwig van Beethoven", "It was composed by Beethoven.", WHO),
-
     ("ribonucleic acid (RNA)", "RNA", ""),
     ("Mercury (planet)", "Mercury", ""),
     ("sofa or couch", "a couch", ""),
@@ -74,6 +78,11 @@ DOUBTFUL = [
     ("Oslo", "Oslo and Bergen", ""),
     ("No, because the offer had lapsed.", "No. It came too late.", "Is there a contract?"),
     (CHLOROPHYLL, "Their chlorophyll reflects those wavelengths, having absorbed the others.", WHY),
+    ("sofa or couch", "a couch or sofa", ""),
+    ("a kind of lichen", "lichen", ""),
+    ("Ann has a winning strategy.", "Ann", "Does Ann or Bo win?"),
+    ("Mount Kenya", "Mt. Kenya", ""),
+    ("President Lincoln", "Abraham Lincoln", WHO),
     ("杭州市", "杭州", ""),
     ("艾萨克·牛顿", "是牛顿提出的", ""),
     ("张三", "张三一直住在这里", ""),
@@ -132,11 +141,29 @@ WRONG = [
     ("No, because the offer had lapsed.", "Yes, although the offer had lapsed.", "Is there a contract?"),
     (CHLOROPHYLL, CHLOROPHYLL.replace("blue", "yellow"), WHY),
     (CHLOROPHYLL, CHLOROPHYLL.replace("absorbs", "never absorbs"), WHY),
-    ("Prices rise when the money supply grows quickly.", "A quick change in money supply makes prices fall.", "Why?"),
+    (
+        "Prices rise when the money supply grows quickly.",
+        "A quick change in money supply makes prices fall.",
+        "Why?",
+    ),
     (EXAM, EXAM.replace("spring", "winter"), ""),
     (EXAM, EXAM.replace("rivers", "river"), ""),
     (EXAM, EXAM.replace("following ", ""), "Transcribe the page."),
     ("下列哪一条河流向北注入北冰洋？", "下列哪一条河流向南注入北冰洋？", ""),
+    ("Ann has a winning strategy.", "Bo", "Does Ann or Bo win?"),
+    ("Ann has no winning strategy.", "Ann", "Does Ann or Bo win?"),
+    ("fig kiwi plum pear", "kiwi fig plum pear", "Sort these words: plum fig pear kiwi"),
+    ("2 wins 3 draws", "3 wins 2 draws", ""),
+    ("Apollo 13", "Apollo", "What was it?"),
+    (") ]", "] ) ]", ""),
+    (">", "< ( ) > )", ""),
+    ("k", "k + 1", ""),
+    ("Queen Mary", "King Mary", WHO),
+    ("Oslo", "It is no longer Oslo.", ""),
+    ("Oslo", "Oslo? No, Bergen.", ""),
+    ("relevant", "not_relevant", ""),
+    ("relevant", "It is not really relevant.", ""),
+    ("('a', 'b')", "('b', 'a')", ""),
     ("北京", "不是北京，是上海。", ""),
     ("北京", "北京或上海", ""),
     ("北京", "可能是北京", ""),
@@ -178,7 +205,9 @@ def test_a_failure_says_what_is_wrong(reference, answer, cause, reason):
     assert (result.cause, result.reason) == (cause, reason)
 
 
-@pytest.mark.parametrize("piece", ["not tin or ", "tin, ", "(", "\ud800", "May 1 ", "锡、", "9", "\u0301\u0316"])
+@pytest.mark.parametrize(
+    "piece", ["not tin or ", "tin, ", "(", "\ud800", "May 1 ", "锡、", "9", "\u0301\u0316"]
+)
 def test_a_long_repetitive_answer_fails_cleanly(piece):
     for reference in ("tin and lead", "Ann B. Tin", "9 May 2020", '{"tin": 1}'):
         assert not score(piece * 5000, reference, question=WHO).passed
