@@ -14,6 +14,8 @@ _AROUND_A_DATE = re.compile(
 )
 _DRESS = re.compile(r"\\text\w*|\\[ ,;]|\^|[{}*$]")
 _ASKS_FOR_YEAR = re.compile(r"\b(?:what|which) year\b|哪一?年(?!.?[月几])", re.IGNORECASE)
+_YEAR = re.compile(r"(?:[Ii]n )?(?:1\d|20)\d\d ?年?")
+_CLOCK_TIME = re.compile(r"(?:at )?\d\d?(?::\d\d)? ?(?:[ap]\.m\.?|[AP]\.?M\.?|am)|\d\d?:\d\d ?pm")
 _BOUND = re.compile(r"\b(?:before|after) (?:the )?\Z", re.IGNORECASE)
 _DAY_FIRST = re.compile(r"\bdd?[-/.]mm?[-/.]yy", re.IGNORECASE)
 _MONTH_FIRST = re.compile(r"\bmm?[-/.]dd?[-/.]yy", re.IGNORECASE)
@@ -28,6 +30,22 @@ def recognise(reference: str) -> bool:
         return False
     rest = f"{reference[: date.span.start]} {reference[date.span.stop :]}"
     return not _AROUND_A_DATE.sub("", rest.lower())
+
+
+def is_year(reference: str) -> bool:
+    """Whether a number could be a year, so that a date in that year answers for it."""
+    return _YEAR.fullmatch(reference) is not None
+
+
+def is_clock_time(reference: str) -> bool:
+    """A time such as "7 a.m." is matched as text. "7 pm" may be a length in picometres."""
+    return _CLOCK_TIME.fullmatch(reference) is not None
+
+
+def as_year(answer: str) -> str:
+    """The year of an answer that is one date. Any other answer stays as it is."""
+    year = next(read_dates(_undressed(answer))).readings[0].year if recognise(answer) else None
+    return str(year) if year else answer
 
 
 def find_all(text: str) -> Iterator[slice]:

@@ -6,9 +6,9 @@ A response is read for the kind of value that its references ask for, and never 
 from collections.abc import Callable
 from functools import lru_cache, partial
 
-from stemreview.scorer.answers import choices, reasoning, stance, yes_no
+from stemreview.scorer.answers import choices, dates, reasoning, stance, yes_no
 from stemreview.scorer.answers.kinds import Kind, kind_of
-from stemreview.scorer.answers.number_mentions import date_sought, number_mentions, number_sought
+from stemreview.scorer.answers.number_mentions import date_sought, number_mentions, number_sought, year_sought
 from stemreview.scorer.answers.passages import data_in, find_passage, formula_in, marked_passage, text_in
 from stemreview.scorer.answers.prose import is_empty, moved, outer_sentences, prose_words
 from stemreview.scorer.answers.run_on import end_of_turn
@@ -95,6 +95,8 @@ def _finder(references: tuple[str, ...], question: Question) -> Callable[[str], 
             return partial(find_value, sought=yes_no.sought(question.text))
         case Kind.DATE:
             return partial(find_value, sought=date_sought(question.text))
+        case Kind.NUMBER if all(map(dates.is_year, answers)):
+            return partial(find_value, sought=year_sought(question.text))
         case Kind.NUMBER:
             return partial(find_value, sought=number_sought(question.text))
     narrow = {Kind.DATA: data_in, Kind.MATHS: formula_in}.get(kind, text_in)

@@ -23,6 +23,7 @@ class Kind(Enum):
 _RECOGNISERS: Mapping[Kind, Callable[[str], bool]] = {
     Kind.YES_NO: yes_no.recognise,
     Kind.DATE: dates.recognise,
+    Kind.TEXT: dates.is_clock_time,
     Kind.NUMBER: numbers.recognise,
     Kind.DATA: structured.recognise,
     Kind.MATHS: maths.recognise,
@@ -50,4 +51,6 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
         return Judgement(True, f"{shown(answer) or 'An empty answer'} equals the reference")
     if not answer.strip() or not reference.strip():
         return Judgement(False, f"The {'reference' if answer.strip() else 'answer'} is empty")
+    if dates.is_year(reference):
+        answer = dates.as_year(answer)
     return _JUDGES[kind_of(reference, matching.question)](reference, answer, matching)

@@ -28,6 +28,11 @@ def number_sought(question: str) -> Sought:
     return Sought("number", mentions, _same_number, question)
 
 
+def year_sought(question: str) -> Sought:
+    sought = number_sought(question)
+    return sought._replace(mentions=_dates_or_numbers) if sought.mentions is number_mentions else sought
+
+
 def date_sought(question: str) -> Sought:
     return Sought("date", dates.find_all, _same_date, question)
 
@@ -68,6 +73,14 @@ def _without_spare_brackets(sentence: str, start: int, stop: int) -> tuple[int, 
 
 def _years_or_numbers(sentence: str) -> list[slice]:
     return [slice(*year.span()) for year in _YEAR.finditer(sentence)] or list(number_mentions(sentence))
+
+
+def _dates_or_numbers(sentence: str) -> list[slice]:
+    """A date is one mention, so that its day is not taken for the year."""
+    found = list(dates.find_all(sentence))
+    dated = {at for span in found for at in range(span.start, span.stop)}
+    found += [span for span in number_mentions(sentence) if span.start not in dated]
+    return sorted(found, key=lambda span: span.start)
 
 
 def _same_number(first: str, second: str) -> bool:

@@ -140,6 +140,9 @@ def data_in(text: str, span: slice, announced: bool) -> slice:
 def formula_in(text: str, span: slice, announced: bool) -> slice:
     """The last formula that the passage states, with any that are listed beside it."""
     passage = text[span]
+    # A pair of numbers counts as maths, and may yet be answered in JSON.
+    if "```json" in passage and (data := structured.find(passage)):
+        return moved(data, span.start)
     is_one_line = len(passage) < SHORT_PARAGRAPH and "\n" not in passage.strip()
     if is_one_line and prose_words(passage) < 2 and not _REASON.search(passage):
         return span

@@ -9,7 +9,7 @@ _DRESS = " \t\r\n`*$\"'.:,"
 
 
 def judge(reference: str, answer: str, question: str) -> Judgement:
-    """The last symbols of the answer count. They may first repeat the sequence that the question ends with."""
+    """The last symbols of the answer count. They may first repeat the sequence that ends the question."""
     wanted = "".join(reference.split())
     dress = "".join(mark for mark in _DRESS if mark not in wanted)
     runs = (run.translate(str.maketrans("", "", dress)) for run in reversed(re.split(r"[^\W_]+", answer)))

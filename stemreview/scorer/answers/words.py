@@ -63,7 +63,7 @@ class Word(NamedTuple):
 
 
 class Words:
-    """The words of a text, without "the". Nothing is read before it is needed, as most questions never are."""
+    """The words of a text, without "the". They are read lazily, since most rules ignore the question."""
 
     def __init__(self, written: str, *, reads_numbers: bool = True) -> None:
         self.written = written

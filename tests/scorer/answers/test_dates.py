@@ -75,3 +75,16 @@ def test_a_year_answers_a_question_that_asks_for_one():
 def test_finds_dates_and_no_other_numbers():
     text = "In 1999-00, 3/4 of 1.2.3 was due on 2 May 2001, and 3.14 by 2002年6月."
     assert [text[span] for span in dates.find_all(text)] == ["2 May 2001", "2002年6月"]
+
+
+@pytest.mark.parametrize(
+    "response", ["21 August 1987", "1987-08-21", "It opened on 21 August 1987.", "1987年8月21日"]
+)
+def test_a_date_answers_for_its_year(response):
+    assert Scorer(preset="answer")(response, "1987").passed
+    assert not Scorer(preset="answer")(response, "1988").passed
+
+
+def test_a_time_of_day_is_read_whole():
+    assert Scorer(preset="answer")("Doors open at 9:00 AM.", "9 a.m.").passed
+    assert not Scorer(preset="answer")("Doors open at 9:00 PM.", "9 a.m.").passed

@@ -77,3 +77,7 @@ _VALUES = st.recursive(
 def test_any_json_equals_itself_in_another_layout(value):
     answer = json.dumps({"value": value}, indent=2, sort_keys=True, ensure_ascii=False)
     assert score(f"Here it is:\n{answer}", json.dumps({"value": value})).passed
+
+
+def test_a_pair_of_numbers_is_found_in_a_fence():
+    assert Scorer(preset="answer")("Here:\n```json\n[\n  3,\n  1\n]\n```", "[3, 1]").passed
