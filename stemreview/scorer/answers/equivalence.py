@@ -33,6 +33,12 @@ def compare(wanted: Shape, given: Shape, matching: Matching) -> Judgement:
     wanted, given = _as_quotients(wanted), _as_quotients(given)
     if isinstance(wanted, Group) and isinstance(given, Group):
         return _compare_tuples(wanted, given, matching)
+    if (
+        isinstance(wanted, Group)
+        and isinstance(given, str)
+        and (matrix := _identity(given, len(wanted.parts)))
+    ):
+        return _compare_tuples(wanted, matrix, matching)
     if isinstance(wanted, str) and isinstance(given, str):
         return scalars.compare(wanted, given, matching)
     return _DIFFERENT
@@ -67,6 +73,16 @@ def _as_quotients(shape: Shape) -> Shape:
     *terms, last = shapes.values_in(shape)
     quotients = tuple(rf"\frac{{{term}}}{{{last}}}" for term in terms)
     return quotients[0] if len(quotients) == 1 else Group(Form.RATIO, quotients)
+
+
+def _identity(text: str, size: int) -> Group | None:
+    """A multiple of the identity matrix, such as 3I, written out."""
+    found = re.fullmatch(r"(-?) ?(\d*) ?I(?:_\{?(\d)\}?)?", latex.unwrap_text(text))
+    if not found or int(found[3] or size) != size:
+        return None
+    factor = found[1] + (found[2] or "1")
+    rows = [tuple(factor if row == column else "0" for column in range(size)) for row in range(size)]
+    return Group(Form.TUPLE, tuple(Group(Form.TUPLE, row, "<>") for row in rows), "<>")
 
 
 def _compare_tuples(wanted: Group, given: Group, matching: Matching) -> Judgement:
@@ -134,7 +150,8 @@ def _members(shape: Shape) -> list[Shape]:
 
 
 def _names(parts: Sequence[Shape]) -> list[str]:
-    return [scalars.spelling(part.name) for part in parts if isinstance(part, Named)]
+    names = (scalars.spelling(part.name) for part in parts if isinstance(part, Named))
+    return [name.lower() if len(name) > 2 else name for name in names]
 
 
 def _has_distinct_names(parts: Sequence[Shape]) -> bool:

@@ -38,6 +38,7 @@ _ONE, _TEEN, _TEN = (_either(words.split()) for words in (_ONES, _TEENS, _TENS))
 _SCALE = _either(_SCALES)
 _ENGLISH_WORD = re.compile(rf"\b{_either(_VALUES)}", re.IGNORECASE | re.ASCII)
 _NEXT_WORD = re.compile(rf"(,? and |, |[ -])({_either(_VALUES)})", re.IGNORECASE | re.ASCII)
+_HUNDRED = re.compile("[ -]hundred", re.IGNORECASE)
 _YEAR = re.compile(
     rf"({_TEEN}|twenty)[ -]({_TEN}(?:[ -]{_ONE})?|{_TEEN}|oh[ -]{_ONE})(?![ -](?:hundred|{_SCALE}))",
     re.IGNORECASE | re.ASCII,
@@ -99,6 +100,9 @@ def _english(text: str, start: int) -> tuple[int, str]:
     while word not in _ORDINALS and (following := _NEXT_WORD.match(text, end)):
         gap, word = following[1], following[2].lower()
         if not _continues(values, gap, _VALUES[word]):
+            break
+        # "One hundred and two hundred" is two numbers.
+        if "and" in gap and values[-1] == 100 and _HUNDRED.match(text, following.end()):
             break
         values.append(_VALUES[word])
         end = following.end()

@@ -66,6 +66,9 @@ def compare(reference: str, answer: str, matching: Matching) -> Judgement:
 
 
 def _compare_expressions(reference: str, answer: str, matching: Matching) -> Judgement:
+    multiples = [re.fullmatch(r"(-?\d*\.\d+) ?([a-z]|\\[a-z]+)", text) for text in (reference, answer)]
+    if multiples[0] and multiples[1] and multiples[0][2] == multiples[1][2]:
+        return compare(multiples[0][1], multiples[1][1], matching)._replace(reason="")
     (old, old_unit), (new, new_unit) = _without_unit(reference), _without_unit(answer)
     wanted, given = quantities.read(reference), quantities.read(answer)
     if wanted or given:
@@ -102,7 +105,7 @@ def _without_unit(text: str) -> tuple[str, Quantity]:
         )
         if (
             not is_variable
-            and "°" not in expression
+            and not re.search(r"°|(?:sin|cos|tan|cot|sec|csc)[ \d]*$", expression)
             and (unit := quantities.read(f"1 {rest}"))
             and unit.value == 1
         ):

@@ -56,7 +56,8 @@ _OPEN = r"\\begin\{\w+\}|\\langle|\\lfloor|\\lceil|\\\{|[(\[{]"
 _CLOSE = r"\\end\{\w+\}|\\rangle|\\rfloor|\\rceil|\\\}|[)\]}]"
 _JOINING_WORD = r"(?:and|or|或者?|和|且)"
 _CONDITION = re.compile(
-    r"(?<=[^\s(])(?:[,;]? ?(?:\\text\{[ ,(]*|[ (]+)(?:for|where|which|since|because|respectively)\b|[,;]? ?\\forall"
+    r"(?<=[^\s(])(?:[,;]? ?(?:\\text\{[ ,(]*|[ (]+)(?:for (?:all|any|some|every|(?:an? )?(?:\w+ )?(?:integer|constant)s?)"
+    r"|for\W+[a-z] ?\\in|where|which|since|because|respectively)\b|[,;]? ?\\forall"
     r"|(?:[,;] ?\(?| ?\()[a-z](?:, ?[a-z])* ?\\in ?(?:\\mathbb ?\{?[ZN]|[ZN]\b)).*"
 )
 _PART_LABEL = r"\(?(?:[a-h]|i{1,3}|iv)\)|\(\d\)(?= )"
@@ -80,8 +81,10 @@ def parse(text: str) -> Shape:
         ", ",
         text,
     )
-    text = re.sub(rf"(?<=[^\s,;=+*/^-]) (?=\((?:[b-h]|iii?|iv)\) )", ", ", _CONDITION.sub("", text))
-    return _list(text, 0)
+    text = re.sub(rf"(?<=[^\s,;=+*/^-]) (?=\((?:[b-h]|iii?|iv)\) )", ", ", text)
+    if text.startswith("a) "):
+        text = re.sub(r" (?=[b-h]\) )", ", ", text)
+    return _list(_CONDITION.sub("", text), 0)
 
 
 def split(text: str, separator: str) -> list[str]:

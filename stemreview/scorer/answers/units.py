@@ -26,13 +26,13 @@ _OTHER = """
 percent % pct; permille ‰; degree ° deg 度; radian rad 弧度;
 degree_Celsius °C degC celsius centigrade 摄氏度;
 degree_Fahrenheit °F degF fahrenheit 华氏度; degree_Rankine °R; minute min 分钟; hour h hr 小时 时;
-day 天; week 周 星期; month 个月; year yr 年; decade; century centuries; inch in inches 英寸; foot ft feet 英尺;
+day 天; week 周 星期; month 个月; year yr 年; ten_years decade; century centuries; inch in inches 英寸; foot ft feet 英尺;
 yard yd 码; mile mi 英里; kilometer 公里;
 micrometer micron um; angstrom Å; light_year ly lightyear 光年;
 astronomical_unit AU; parsec; acre; hectare ha 公顷; gallon gal; quart qt; pint; cup; milliliter cc;
 pound lb lbm 磅; force_pound lbf; ounce oz; metric_ton tonne 吨; ton; kilogram 公斤 Kg; microgram mcg ug;
 atomic_mass_constant amu; atmosphere atm; torr; mmHg; psi; dyne dyn; erg; Btu BTU; horsepower hp; gauss;
-decibel dB; rpm; ppm; knot; kilobyte kB KB; megabyte MB; gigabyte GB; terabyte TB; kilojoule KJ;
+sound_level dB decibel; rpm; ppm; knot; kilobyte kB KB; megabyte MB; gigabyte GB; terabyte TB; kilojoule KJ;
 dollar $ USD 美元; cent ¢; euro € EUR 欧元; sterling £ GBP 英镑; yuan ¥ RMB CNY 元 块;
 yen JPY 日元; rupee ₹ Rs INR
 """
@@ -49,7 +49,9 @@ _OTHER_MEANINGS = {
 }
 _DEFINITIONS = [
     *(f"{money} = [{money}]" for money in ("dollar", "euro", "sterling", "yuan", "yen", "rupee")),
+    "sound_level = [sound_level]",
     "cent = dollar / 100",
+    "ten_years = 10 * year",
 ]
 _SPELLED_OUT = [
     (re.compile(pattern, re.IGNORECASE), replacement)

@@ -19,13 +19,14 @@ _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"\*\*", "^"),
-        (rf"(?<![\\a-zA-Z])({_TRIGONOMETRY}|ln|log|exp|sqrt|max|min|gcd|lcm)(?![a-z]{{2}})", r"\\\1 "),
+        (rf"(?<![\\a-zA-Z])({_TRIGONOMETRY}|ln|log|exp|sqrt|max|min)(?![a-z]{{2}})", r"\\\1 "),
         (r"(?<![\\a-zA-Z])(pi|theta|alpha|beta|lambda|omega)(?![a-z]{2})", r"\\\1 "),
         (r"(?<![\\a-zA-Z])(?:infinity|inf|oo)\b", r"\\infty "),
         (r"\\lg\b", r"\\log"),
         (r"\\text\{ ?([a-zA-Z]) ?\}", r" \1"),
         (r"(?<=\d) ?[x×] ?(?=10\^)", r"\\times "),
         (r"(?<=\d)[eE]([-+]?\d{2,}|\d)(?![\d.a-z])", r"\\cdot 10^{\1}"),
+        (r"(?:\^\w+){2,}", lambda tower: tower[0].replace("^", "^{") + "}" * tower[0].count("^")),
         (r"\^ ?(-?\d+(?:\.\d+)?|-[a-z])", r"^{\1}"),
         (r"_ ?(\d)", r"_{\1}"),
         (r"(?<![\d.^_])(\d+) ?(\\frac\{\d+\}\{\d+\})", r"(\1+\2)"),
@@ -73,7 +74,7 @@ def parse(text: str) -> Any:
     if len(text) > _LONGEST or _depth(text) > _DEEPEST:
         raise TooLargeError
     # The parser drops the base of 52_8, reads 5!! as (5!)!, and joins or adds numbers that stand side by side.
-    if re.search(r"(?<![_^\d])\d+_|!!|\d \d|\\operatorname|\\variable", text):
+    if re.search(r"(?<![_^\d])\d+_|!!|(?<![_^])\d \d|\\operatorname|\\variable|gcd|lcm", text):
         return None
     try:
         with sympy.evaluate(False):
