@@ -12,6 +12,7 @@ from stemreview.scorer.judgement import Cause, Judgement
 _SAME = Judgement(True, "")
 _DIFFERENT = Judgement(False, "", cause=Cause.UNRELATED)
 _NEARLY = Judgement(False, "", cause=Cause.EDITED)
+_HEDGE = Judgement(False, "The answer gives several values for one", cause=Cause.NO_ANSWER)
 _UNORDERED = (Form.LIST, Form.SET)
 _CALL = re.compile(r"(\w) ?\( ?([a-z]) ?\)")
 
@@ -162,7 +163,8 @@ def _in_any_order(wanted: list[Shape], given: list[Shape], matching: Matching) -
     if len(wanted) == len(given) == 1:
         return compare(wanted[0], given[0], matching)
     if len(wanted) == 1 and given:
-        return Judgement(False, "The answer gives several values for one", cause=Cause.NO_ANSWER)
+        judgement = _all(compare(wanted[0], part, matching) for part in given)
+        return judgement if judgement.passed else _HEDGE
     missing, unused = list(wanted), list(given)
     found = []
     # The cheap and exact pairings come first, so that a looser one cannot take their place.

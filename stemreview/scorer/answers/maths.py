@@ -15,7 +15,8 @@ _SIGN_OF_MATHS = re.compile(
 # Without such a sign, capitals make a name (B-52, H2O), and digits with hyphens a range, a score or a code.
 _PLAIN_MATHS = re.compile(r"(?=.*[\d/])[-\d a-z/().,;:\[\]{}%°]+|\([a-z](?:, ?-?[a-z])+\)")
 _NOT_MATHS = re.compile(
-    r"[\d.,]+%?(?: ?- ?[\d.]+)+(?:%?| [a-z°]{2}.*)|\d\d?(?::[0-5]\d)+(?: ?[ap]\.?m)?|\d+(?:[./]\d+){2,}|\d*0s"
+    r"[\d.,]+%?(?: ?- ?[\d.]+)+(?:%?| [a-z°]{2}.*)|\d\d?(?::[0-5]\d)+|\d[\d:.]* ?[ap]\.?m\b.*"
+    r"|\d+(?:[./]\d+){2,}|\d*0s"
     r"|\d*(?:[A-Z][a-z]?(?:_\{?\d+\}?)?)+|[a-z]+\d+|\+?\(?\d+\)?(?:[ -]\d+)+"
 )
 _PHRASE = re.compile(r"[a-z] (?:the|for|from|to) [a-z]{3}")

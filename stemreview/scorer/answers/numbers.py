@@ -30,7 +30,8 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
         return maths.judge_shapes(reference, answer, latex.clean(reference), text, matching)
     shape = maths.read(answer)
     # "0.375 (3/8)" is no product, and "3/8 or 37.5%" is no list.
-    if shape is None or (_SECOND_FORM.search(text) and not _EXPRESSION.search(text)):
+    is_wordy_list = isinstance(shape, shapes.Group) and scalars.has_words(latex.unwrap_text(text))
+    if shape is None or is_wordy_list or (_SECOND_FORM.search(text) and not _EXPRESSION.search(text)):
         return _judge_prose(reference, answer, matching)
     # Against a list, 120,240 is two numbers.
     if isinstance(shape, shapes.Group) and re.fullmatch(r"[\d,]+", reference):

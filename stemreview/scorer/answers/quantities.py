@@ -74,6 +74,10 @@ _IN_WORDS = re.compile(
 _BEFORE_NUMBER = re.compile(
     r"^(?:(?:about|around|approx\.?|approximately|roughly) |\\approx ?|\\sim ?|大?约|第|#)", re.IGNORECASE
 )
+_UNIT_NAME = r"[a-z]{1,8}+|小?时|分钟?|秒"
+_TWO_UNITS = re.compile(
+    rf"(\d{{1,9}}) ?({_UNIT_NAME})(?:,| and)? ?(\d\d?(?:\.\d{{1,9}})?) ?({_UNIT_NAME})", re.ASCII
+)
 _SIGN_IN_WORDS = re.compile(r"(?:minus |negative |负)$", re.IGNORECASE)
 
 
@@ -86,6 +90,8 @@ def read(text: str) -> Quantity | None:
         text = re.sub(r"(?<=\d) (?=\d{3})", "", text)
     if not re.search(r"\d", text) or "分之" in text or _FRACTION_IN_WORDS.search(text):
         text = _in_digits(text)
+    if in_two_units := _in_two_units(text):
+        return in_two_units
     found = _NUMBER.match(text)
     if not found or (number := _value(found)) is None:
         return None
@@ -102,6 +108,15 @@ def read(text: str) -> Quantity | None:
     return Quantity(value * scale, place * abs(scale), money or named[0], "" if money else named[1])
 
 
+def _in_two_units(text: str) -> Quantity | None:
+    """5 ft 11 in, as a number of the smaller unit."""
+    found = _TWO_UNITS.fullmatch(text)
+    large, small = (units.read(found[2]), units.read(found[4])) if found else (None, None)
+    if found and large and small and (size := units.SUBDIVISIONS.get((large[0][0], small[0][0]))):
+        return Quantity(int(found[1]) * size + Fraction(found[3]), unit=small)
+    return None
+
+
 def find_all(text: str) -> Iterator[slice]:
     """Each number in prose, with its sign, currency, percent sign, scale word and known unit."""
     in_digits = (found.span() for found in _IN_PROSE.finditer(text))
@@ -111,7 +126,8 @@ def find_all(text: str) -> Iterator[slice]:
     for start, end in merge(in_digits, fractions, in_words, key=lambda span: (span[0], -span[1])):
         if start >= done:
             sign = _SIGN_IN_WORDS.search(text, max(done, start - 9), start)
-            done = _end_of_unit(text, end)
+            pair = _TWO_UNITS.match(text, start)
+            done = pair.end() if pair and _in_two_units(pair[0]) else _end_of_unit(text, end)
             yield slice(sign.start() if sign else start, done)
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from stemreview.scorer.answers import latex, quantities, symbolic, units
 from stemreview.scorer.answers.matching import Matching, shown
@@ -13,12 +14,13 @@ _FUNCTION = r"(?:arc)?(?:sin|cos|tan|cot|sec|csc)h?[a-z]?|log|exp|sqrt|max|min|g
 _LETTERS = re.compile(
     rf"\\[a-zA-Z]+|_\{{[^{{}}]*(?:\{{[^{{}}]*\}})?\}}|(?:{_FUNCTION}|theta|alpha|beta|lambda|omega)\b|([^\W\d_]+)"
 )
-_SHORT_WORDS = frozenset("am an as at be by do he if in is it my no of on or pm so to up us we".split())
+_SHORT_WORDS = re.compile("a[mnst]|b[ey]|do|he|i[fnst]|my|no|o[fnr]|pm|so|to|u[ps]|we", re.IGNORECASE)
 _BASE = re.compile(r"\(?([\dA-F.]+)\)?(?:_\{?(\d+)\}?|_\{? ?([a-z]{3,})\}?| \(?(?:in )?base[ -](\d+)\)?)")
 _INFINITY = re.compile(r"\+?(?:\\infty|inf(?:inity|inite|initely many)?)$", re.IGNORECASE)
 _COUNTERS = frozenset("个名位只条件次张本种")
 # Pint's constants and our π are rounded, so a converted value is equal if it is this near.
 _CONVERSION_ERROR = Fraction(1, 10**12)
+_LONGEST_UNIT = 60
 _ONE_SIDED = "Only one side has a unit"
 
 
@@ -35,7 +37,7 @@ def has_words(text: str) -> bool:
         spaced = (
             " " in text[found.end() : found.end() + 1] and text[found.end() + 1 : found.end() + 2].isalnum()
         )
-        if found[1] and (is_word(found[1]) or (spaced and found[1].lower() in _SHORT_WORDS)):
+        if found[1] and (is_word(found[1]) or (spaced and _SHORT_WORDS.fullmatch(found[1]))):
             return True
     return False
 
@@ -92,6 +94,7 @@ def _evaluated(expression: str, unit: Quantity, matching: Matching) -> Quantity 
     return None if value is None else unit._replace(value=value)
 
 
+@lru_cache(maxsize=1024)
 def _without_unit(text: str) -> tuple[str, Quantity]:
     """An expression, and one of the unit or label that follows it."""
     text = text.removeprefix(r"\$")
@@ -99,6 +102,8 @@ def _without_unit(text: str) -> tuple[str, Quantity]:
         r"(?<=[^-+*/^_({ ]) ?(?=\\text|[°%]|[\u4e00-\u9fff])|(?<=[^-+*/ ]) (?=[a-zA-Z])", text
     ):
         expression, rest = text[: found.start()], text[found.end() :]
+        if len(rest) > _LONGEST_UNIT:
+            continue
         is_variable = re.fullmatch(r"[a-zA-Z](?:[ /^*].*)?|\\text\{[ie]\}", rest) and rest not in (
             "m/s",
             "m/s^2",

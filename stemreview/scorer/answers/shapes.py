@@ -47,7 +47,8 @@ Shape = str | Group | Named | Relation
 
 VARIABLE = re.compile(r"(?:[a-zA-Z]|\\(?!pi|infty)[a-zA-Z]+)(?:_(?:\w|\{[^{}]*\}))?'?")
 _NAME = re.compile(
-    rf"(?:\\(?:angle|Delta|triangle) ?)?(?:{VARIABLE.pattern}|[A-Z]{{2,3}}|\\(?:overline|vec|hat|bar)\{{\w+\}})"
+    rf"(?:\\(?:angle|Delta|triangle) ?)?(?:{VARIABLE.pattern}|[A-Z]{{2,3}}"
+    rf"|\\(?:overline|vec|hat|bar)\{{\w+\}})"
     r"(?:\^\{-1\})?(?: ?\([\w, ]+\))?|[^\W\d_][^\W_]{2,}(?:[ '-]+[^\W\d_]+)*|[\u4e00-\u9fff]+"
 )
 _DEEPEST = 6
@@ -56,7 +57,8 @@ _OPEN = r"\\begin\{\w+\}|\\langle|\\lfloor|\\lceil|\\\{|[(\[{]"
 _CLOSE = r"\\end\{\w+\}|\\rangle|\\rfloor|\\rceil|\\\}|[)\]}]"
 _JOINING_WORD = r"(?:and|or|或者?|和|且)"
 _CONDITION = re.compile(
-    r"(?<=[^\s(])(?:[,;]? ?(?:\\text\{[ ,(]*|[ (]+)(?:for (?:all|any|some|every|(?:an? )?(?:\w+ )?(?:integer|constant)s?)"
+    r"(?<=[^\s(])(?:[,;]? ?(?:\\text\{[ ,(]*|[ (]+)"
+    r"(?:for (?:all|any|some|every|(?:an? )?(?:\w+ )?(?:integer|constant)s?)"
     r"|for\W+[a-z] ?\\in|where|which|since|because|respectively)\b|[,;]? ?\\forall"
     r"|(?:[,;] ?\(?| ?\()[a-z](?:, ?[a-z])* ?\\in ?(?:\\mathbb ?\{?[ZN]|[ZN]\b)).*"
 )
@@ -72,6 +74,7 @@ _EVERY_REAL = Group(Form.TUPLE, (r"-\infty", r"\infty"))
 @lru_cache(maxsize=1024)
 def parse(text: str) -> Shape:
     """The shape of a raw text of at most `latex.LONGEST` characters."""
+    text = re.sub(r"(?<=\})(?:[\s$]|\\[][()])++(?=\\boxed)", "; ", text)
     if "\\begin" not in text:
         text = re.sub(r"(?<![-+=:\s])\s*\n\s*(?:[-*•] (?=\D))?(?![=+\s])", "; ", text.strip())
     text = re.sub(r"\\(?:begin|end)\{(?:cases|aligned|align\*?)\}", "", latex.clean(text))
@@ -81,7 +84,7 @@ def parse(text: str) -> Shape:
         ", ",
         text,
     )
-    text = re.sub(rf"(?<=[^\s,;=+*/^-]) (?=\((?:[b-h]|iii?|iv)\) )", ", ", text)
+    text = re.sub(r"(?<=[^\s,;=+*/^-]) (?=\((?:[b-h]|iii?|iv)\) )", ", ", text)
     if text.startswith("a) "):
         text = re.sub(r" (?=[b-h]\) )", ", ", text)
     return _list(_CONDITION.sub("", text), 0)

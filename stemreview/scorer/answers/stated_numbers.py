@@ -24,7 +24,7 @@ _DAY = re.compile(rf"(?:{_MONTH} \d\d?(?:st|nd|rd|th)?|\b\d\d?(?:st|nd|rd|th)? {
 
 
 def stated(answer: str) -> list[str]:
-    """The numbers of a raw text that stand on their own and are not denied. Of a date, only the year counts."""
+    """The numbers that stand on their own and are not denied. Of a date, only the year counts."""
     text = _DAY.sub("", latex.unwrap_text(latex.clean(answer)))
     numbers = []
     for span in islice(quantities.find_all(text), _MOST_NUMBERS):

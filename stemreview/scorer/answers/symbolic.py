@@ -1,5 +1,6 @@
 """Asks a child process about expressions, and remembers what it says. This process never imports SymPy."""
 
+import re
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -8,6 +9,9 @@ from stemreview.scorer.answers.matching import Matching
 from stemreview.scorer.worker import OutOfTimeError, Worker
 
 _WORKER = Worker("checks maths", "from stemreview.scorer.answers.algebra.requests import handle")
+_HUGE = 100_000
+_TOWER = re.compile(r"(?<![\d._])\d{1,30}(?:\^\{?\d{1,30})++\}*")
+_FACTORIAL = re.compile(r"(?<![\d._])(\d{1,30})!")
 
 
 class TooCostlyError(Exception):
@@ -42,12 +46,27 @@ def same_zeros(reference: str, answer: str, matching: Matching) -> bool:
 
 
 def _ask(matching: Matching, question: str, *expressions: str) -> Any:
+    if large := tuple(filter(_is_plainly_huge, expressions)):
+        raise TooCostlyError(large)
     if matching.quick:
         raise SkippedError
     result, costly = _reply(question, *expressions)
     if costly:
         raise TooCostlyError(expressions)
     return result
+
+
+def _is_plainly_huge(expression: str) -> bool:
+    """Spares the child's start-up for a tower of powers or a factorial. The child checks every other size."""
+    for tower in _TOWER.finditer(expression.replace("**", "^")):
+        if tower[0].count("{") > tower[0].count("}"):
+            continue
+        exponent = 1
+        for base in reversed(re.findall(r"\d+", tower[0])):
+            if exponent > _HUGE and int(base) > 1:
+                return True
+            exponent = min(int(base) ** min(exponent, 20), _HUGE + 1)
+    return any(int(digits) > _HUGE for digits in _FACTORIAL.findall(expression))
 
 
 @lru_cache(maxsize=100_000)

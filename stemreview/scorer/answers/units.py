@@ -25,8 +25,10 @@ becquerel Bq; dalton Da; siemens
 _OTHER = """
 percent % pct; permille ‰; degree ° deg 度; radian rad 弧度;
 degree_Celsius °C degC celsius centigrade 摄氏度;
-degree_Fahrenheit °F degF fahrenheit 华氏度; degree_Rankine °R; minute min 分钟; hour h hr 小时 时;
-day 天; week 周 星期; month 个月; year yr 年; ten_years decade; century centuries; inch in inches 英寸; foot ft feet 英尺;
+degree_Fahrenheit °F degF fahrenheit 华氏度; degree_Rankine °R;
+minute min 分钟 分; hour h hr 小时 时;
+day 天; week 周 星期; month 个月; year yr 年; ten_years decade; century centuries;
+inch in inches 英寸; foot ft feet 英尺;
 yard yd 码; mile mi 英里; kilometer 公里;
 micrometer micron um; angstrom Å; light_year ly lightyear 光年;
 astronomical_unit AU; parsec; acre; hectare ha 公顷; gallon gal; quart qt; pint; cup; milliliter cc;
@@ -39,6 +41,14 @@ yen JPY 日元; rupee ₹ Rs INR
 _PREFIXES = (
     "giga G; mega M 兆; kilo k 千; hecto h; deci d 分; centi c 厘; milli m 毫; micro μ 微; nano n 纳; pico p"
 )
+SUBDIVISIONS = {
+    ("foot", "inch"): 12,
+    ("hour", "minute"): 60,
+    ("minute", "second"): 60,
+    ("pound", "ounce"): 16,
+}
+"""Units that are written together, as in 5 ft 11 in."""
+
 _OTHER_MEANINGS = {
     "degree": ("degree_Celsius", "degree_Fahrenheit"),
     "coulomb": ("degree_Celsius",),

@@ -20,7 +20,7 @@ score = Scorer(stages=[], match="answer")
     0.5                .5
     -3                 −3
     -3                 negative three
-    $-5                -$5
+    -$5                \$-5
     \$18.90            $18.9
     $2.5 million       $2.5M
     2500000            2.5 million
@@ -94,6 +94,8 @@ score = Scorer(stages=[], match="answer")
     0.1 M              0.1 mol/L
     $0.75              75 cents
     1 ft               12 in
+    5ft 11in           He is 5 feet 11 inches tall
+    1.5 h              1小时30分
     45°                \frac{\pi}{4}
 """)
 def test_equal_numbers_pass_without_doubt(reference, answer):
@@ -253,4 +255,4 @@ def test_number_words_become_digits(text, digits):
 
 def test_pint_knows_every_unit_that_is_read():
     for name in set(units._names().values()):
-        assert units.conversions(((name, 2), ("meter", 1)), ((name, 2), ("inch", 1))) or name == "meter", name
+        assert units.conversions(((name, 2), ("furlong", 1)), ((name, 2), ("fathom", 1))), name

@@ -167,9 +167,11 @@ def test_an_interrupted_request_does_not_answer_the_next_one():
 
 
 def test_no_jumble_of_maths_raises():
-    pieces = r"""1 0 2.5 , ; : = < \le ( ) [ ] { } \{ \} ^ _ - / x e m % ° $ \pm \frac \text{ \approx \in \cup |
-        \begin{pmatrix} \end{pmatrix} & \\ half two point 万 分之 ² ½ ٣ (a) or is \overline 10^ \infty""".split()
-    pieces += [" ", " ", "\n", "\ud800", "İ", "ſ"]
+    pieces = r"""
+        1 0 2.5 , ; : = < \le ( ) [ ] { } \{ \} ^ _ - / x e m % ° $ \pm \frac \text{ \approx \in \cup |
+        \begin{pmatrix} \end{pmatrix} & \\ half two point 万 分之 ² ½ ٣ (a) or is \overline 10^ \infty
+    """
+    pieces = [*pieces.split(), " ", " ", "\n", "\ud800", "İ", "ſ"]
     generator = random.Random(0)
     for _ in range(3000):
         reference, answer = ("".join(generator.choices(pieces, k=generator.randint(1, 7))) for _ in range(2))

@@ -36,7 +36,8 @@ _REWRITES = [
         (r"\{([^{}]+)\\choose([^{}]+)\}", r"\\binom{\1}{\2}"),
         # Without brackets, the parser takes the rest of a product for a function's argument.
         (
-            rf"(\\(?:{_TRIGONOMETRY}|ln|log)(?![a-z])(?:[_^]\{{[^{{}}]*\}})*+) *({_ARGUMENT})(?= ?(?:[*/]|\\cdot|\\times|e\^))",
+            rf"(\\(?:{_TRIGONOMETRY}|ln|log)(?![a-z])(?:[_^]\{{[^{{}}]*\}})*+)"
+            rf" *({_ARGUMENT})(?= ?(?:[*/]|\\cdot|\\times|e\^))",
             r"\1(\2)",
         ),
         (r"\\dots", r"{\\Theta}"),
@@ -73,7 +74,8 @@ def parse(text: str) -> Any:
     """None if the text is no expression. math-verify's own `parse` would fall back to a part of it."""
     if len(text) > _LONGEST or _depth(text) > _DEEPEST:
         raise TooLargeError
-    # The parser drops the base of 52_8, reads 5!! as (5!)!, and joins or adds numbers that stand side by side.
+    # The parser drops the base of 52_8, reads 5!! as (5!)!, adds numbers that stand side by side,
+    # and works out a gcd at once, whatever its size.
     if re.search(r"(?<![_^\d])\d+_|!!|(?<![_^])\d \d|\\operatorname|\\variable|gcd|lcm", text):
         return None
     try:
