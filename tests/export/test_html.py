@@ -260,3 +260,12 @@ def test_files_are_hashed_unless_they_changed_after_loading():
         sha256(Path(file).read_bytes()).hexdigest() for file in files
     ]
     assert "changed or gone since it was read" in text
+
+
+def test_a_long_response_is_shown_as_its_answer_with_the_reason(show):
+    response = "We are given marbles. " * 200 + r"So \boxed{0.625}. <b>Done</b>"
+    page = show(of_pairs((r"\frac{3}{8}", response), ("7", "<think>Perhaps 7"), preset="answer"))
+    assert page.texts(".row .reference") == [r"\frac{3}{8}", "7"]
+    assert page.texts(".row .prediction") == ["0.625", "missing"]
+    assert "0.625" in page.texts(".row .reason")[0]
+    assert page.run("document.querySelector('.row details .found').textContent") == "0.625"

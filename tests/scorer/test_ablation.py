@@ -1,6 +1,14 @@
 import pytest
 
-from stemreview.scorer import Pipeline, RegexStage, Row, deciding_stages, would_pass_under, would_pass_with
+from stemreview.scorer import (
+    Pipeline,
+    RegexStage,
+    Row,
+    deciding_stages,
+    would_pass_under,
+    would_pass_with,
+    would_pass_with_preset,
+)
 
 
 @pytest.mark.parametrize(
@@ -37,3 +45,31 @@ def test_would_pass_under():
 def test_deciding_stages():
     assert deciding_stages(Pipeline(), Row(("now here",), "Nowhere")) == ("lower", "space")
     assert deciding_stages(Pipeline(), Row(("a",), "b")) == ()
+
+
+@pytest.mark.parametrize(
+    ("reference", "prediction"),
+    [
+        ("I", "I am sorry, but I cannot answer that."),
+        ("3", "There are 3 groups of 4, so the answer is 12."),
+        ("Paris", "It is not Paris; it is Lyon."),
+        ("ant", "An elephant."),
+    ],
+)
+def test_a_loose_rule_is_not_advised_for_a_match_by_chance(reference, prediction):
+    row = Row((reference,), prediction)
+    assert Pipeline(match="contains").passes(row)
+    assert would_pass_under(Pipeline(), row) == ()
+    assert would_pass_with_preset(Pipeline(), row) is None
+
+
+def test_the_preset_is_advised_until_it_is_on():
+    row = Row(("3/8",), "Three of the eight are red, so the answer is 0.375.")
+    assert would_pass_with_preset(Pipeline(), row) == "answer"
+    assert would_pass_with_preset(Pipeline().with_preset("answer"), row) is None
+
+
+@pytest.mark.parametrize(("reference", "answer"), [("3.5", "35"), ("3", r"3\pi"), ("-8", "8"), ("2", "12")])
+def test_nothing_is_advised_that_would_pass_another_value(reference, answer):
+    pipeline, row = Pipeline().with_preset("answer"), Row((reference,), rf"So \boxed{{{answer}}}.")
+    assert (would_pass_with(pipeline, row), would_pass_under(pipeline, row)) == ((), ())

@@ -168,3 +168,19 @@ def test_the_screen_hides_nothing_that_a_close_reading_finds(name):
     assert [
         pair for index, pair in enumerate(found) if index not in flagged and read_closely(chosen, *pair)
     ] == []
+
+
+@pytest.mark.parametrize("stage", ["boxed", "last-number"])
+@pytest.mark.parametrize(
+    ("response", "is_risky"),
+    [
+        (r"<think>Maybe \boxed{18}. No.</think> It is twenty.", True),
+        (r"Maybe \boxed{18}. No.</think> It is twenty.", True),
+        (r"<think>Maybe \boxed{18}, or", True),
+        (r"<think>Maybe \boxed{20}. No.</think> It is \boxed{18}.", False),
+    ],
+)
+def test_an_answer_inside_the_reasoning_is_risky(stage, response, is_risky):
+    score = Scorer(stages=[stage])(response, "18")
+    assert score.passed
+    assert ("inside the reasoning" in (score.risk or "")) == is_risky
