@@ -40,6 +40,8 @@ _HEDGE_AFTER = re.compile(
     r"|(?:、\w{1,8})*,?(?:或|还是|也可能))",
     re.IGNORECASE,
 )
+# In `it means "calm" or "still"`, both words are asserted.
+_GLOSS = re.compile(r"(?:\b(?:mean(?:s|ing) ['\"“]|also known as)|又称|也叫)[^.;。]{0,40}\Z")
 _NEXT_WORDS = re.compile(rf"{_DRESS}{_ARTICLE}(\w+)")
 # These plain searches spare most mentions the patterns above.
 _CUE = re.compile(r"n[oe'’]|than|instead|unlike|except|\bor\b|be\b|perhaps|possibly|either|[不非没或是许]")
@@ -64,7 +66,7 @@ def _objection(text: str, span: slice) -> Judgement | None:
     if _DENIAL_AFTER.match(after):
         return Judgement(False, f"The answer rules out {shown(mention)}", cause=Cause.NO_ANSWER)
     hedge = _HEDGE_AFTER.match(after)
-    if hedge and _is_abbreviated(mention, after[hedge.end() :]):
+    if _GLOSS.search(before) or (hedge and _is_abbreviated(mention, after[hedge.end() :])):
         return None
     if hedge or (has_cue and _HEDGE_BEFORE.search(before) and not before.endswith("(or ")):
         return Judgement(

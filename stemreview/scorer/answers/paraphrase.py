@@ -17,8 +17,8 @@ _LONGEST_ANSWER = 300
 _MOST_WORDS_BETWEEN = 4
 _LONGEST_NUMBERED_NAME = 3
 _NEAR_COPY = 0.7
-_FEWEST_SHARED = 3
-_SHARE_OF_SENTENCE = 0.4
+_FEWEST_SHARED = 2
+_SHARE_OF_SENTENCE = 1 / 3
 _SHARE_OF_ENUMERATION = 0.75
 
 
@@ -38,10 +38,7 @@ def judge(reference: Words, answer: Words, question: Words) -> Judgement | None:
         return None
     if not any(word.root in answer.roots for word in reference.content):
         return None
-    keys = [word for word in reference.content if word.root not in question.roots]
-    keys = _distinct(
-        [word for word in keys if word.plain not in EMPTY_NOUNS or "of" not in reference.roots] or keys
-    )
+    keys = _key_words(reference, answer, question)
     # A sentence that answers no question may be a transcription, in which every word counts.
     if not reference.is_phrase and (not question.written or not keys or "?" in reference.text):
         return None
@@ -53,6 +50,18 @@ def judge(reference: Words, answer: Words, question: Words) -> Judgement | None:
     if difference := _contradiction(overlap):
         return Judgement(False, difference, cause=Cause.EDITED)
     return _objection(overlap) or _pass(overlap)
+
+
+def _key_words(reference: Words, answer: Words, question: Words) -> list[Word]:
+    # The B of "plan B" may not be left out, though the question has it.
+    keys = [
+        word
+        for word in reference.content
+        if word.root not in question.roots or (_is_letter(word) and word.root not in answer.roots)
+    ]
+    if "of" in reference.roots:
+        keys = [word for word in keys if word.plain not in EMPTY_NOUNS] or keys
+    return _distinct(keys)
 
 
 def _has_phrase(overlap: _Overlap) -> bool:

@@ -49,6 +49,7 @@ SURE = [
     ("infinitely many", r"\infty", ""),
     ("开普敦", "南非开普敦", ""),
     ("H2O", r"\text{H}_2\text{O}", ""),
+    ("calm", 'The name means "calm" or "still".', ""),
     ("→", "The sign is → here", ""),
     (EXAM, EXAM.lower().rstrip("?"), ""),
 ]
@@ -159,6 +160,8 @@ WRONG = [
     (">", "< ( ) > )", ""),
     ("k", "k + 1", ""),
     ("Queen Mary", "King Mary", WHO),
+    ("plan B", "plan C", "Is it plan B or plan C?"),
+    ("Oslo", "That means it is Oslo or Bergen.", ""),
     ("Oslo", "It is no longer Oslo.", ""),
     ("Oslo", "Oslo? No, Bergen.", ""),
     ("relevant", "not_relevant", ""),
