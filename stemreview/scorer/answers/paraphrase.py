@@ -39,8 +39,8 @@ def judge(reference: Words, answer: Words, question: Words) -> Judgement | None:
     if not any(word.root in answer.roots for word in reference.content):
         return None
     keys = _key_words(reference, answer, question)
-    # A sentence that answers no question may be a transcription, in which every word counts.
-    if not reference.is_phrase and (not question.written or not keys or "?" in reference.text):
+    # A question, or a sentence that answers none, may be a transcription, in which every word counts.
+    if "?" in reference.text or not (reference.is_phrase or (question.written and keys)):
         return None
     keys = keys or _distinct(reference.content)
     shared = [word for word in keys if word.root in answer.roots]

@@ -31,7 +31,7 @@ def find(reference: Words, answer: Words, question: Words) -> Match | None:
         span = answer.span(found[0])
         if denial := objection(answer.text, map(answer.span, found)):
             return Match(denial, span.start)
-        mention, wanted = shown(answer.text[span]), shown(reference.text)
+        mention, wanted = shown(answer.text[span]), shown(reference.text).rstrip(".")
         is_inside = len(found[0]) < len(answer.words)
         if is_inside and mention.casefold() == wanted.casefold():
             reason = f"The answer contains {wanted}"

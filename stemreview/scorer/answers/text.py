@@ -40,7 +40,7 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
     match = _find(wanted, given, question, is_list=bool(items)) or _find_numerals(reference, answer, question)
     judgement = match.judgement if match else _judge_items(items, wanted, given, question)
     if judgement is None:
-        return Judgement(False, f"{shown(answer)} does not match {shown(reference)}")
+        return Judgement(False, f"{shown(answer)} does not match {shown(reference).rstrip('.')}")
     return _check_surplus(judgement, items, wanted, given, question) if judgement.passed else judgement
 
 

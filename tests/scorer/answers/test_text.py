@@ -162,6 +162,7 @@ WRONG = [
     ("Queen Mary", "King Mary", WHO),
     ("plan B", "plan C", "Is it plan B or plan C?"),
     ("Oslo", "That means it is Oslo or Bergen.", ""),
+    ("What is the area of Peru?", "What is the size of Peru?", "Transcribe the page."),
     ("Oslo", "It is no longer Oslo.", ""),
     ("Oslo", "Oslo? No, Bergen.", ""),
     ("relevant", "not_relevant", ""),
