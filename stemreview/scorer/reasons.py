@@ -26,7 +26,12 @@ def reason_for(pipeline: Pipeline, row: Row, compared: Comparison | None = None)
     compared = compared or pipeline.compare(row)
     if not compared.passed:
         return _fails_because(pipeline, row, compared)
-    return f"{compared.judgement.reason}." if compared.judgement else _passes_because(pipeline, row, compared)
+    return _sentence(compared.judgement.reason) if compared.judgement else _passes_because(pipeline, row, compared)
+
+
+def _sentence(reason: str) -> str:
+    """A reason may end in a quoted text that has its own full stop."""
+    return reason if reason.endswith((".", "。", "…")) else f"{reason}."
 
 
 def _passes_because(pipeline: Pipeline, row: Row, compared: Comparison) -> str:
@@ -53,8 +58,8 @@ def _fails_because(pipeline: Pipeline, row: Row, compared: Comparison) -> str:
     if pipeline.finds_answers and not compared.normal_prediction:
         found = locate_answer(pipeline.running, row, compared)
         if isinstance(found, NoAnswer):
-            return f"{found.reason}."
+            return _sentence(found.reason)
     if compared.judgement:
-        return f"{compared.judgement.reason}."
+        return _sentence(compared.judgement.reason)
     cause, edits = diagnose(compared.normal_reference, compared.normal_prediction)
     return _FAILS_BECAUSE[cause].format(edits=counted(edits, "character"))
