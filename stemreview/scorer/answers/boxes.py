@@ -38,11 +38,17 @@ def last_boxes(text: str, span: slice) -> Boxes | None:
         if box is None or stop - box.whole.stop > 60:
             break
         joiner = _JOINER.fullmatch(_DRESS.sub("", text[box.whole.stop : stop]))
-        if not joiner or text[box.inside].strip() == text[members[0].inside].strip():
+        earlier, later = _letters(text[box.inside]), _letters(text[members[0].inside])
+        if not joiner or later in (earlier, earlier.rpartition("=")[2]):
             break
         members.insert(0, box)
         either = either or bool(joiner["either"])
     return Boxes(members, either)
+
+
+def _letters(content: str) -> str:
+    """A box that is repeated may differ in its spacing and escapes."""
+    return "".join(content.replace("\\", "").split())
 
 
 def _box_before(text: str, start: int, before: int, stop: int) -> Box | None:

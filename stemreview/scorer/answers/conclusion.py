@@ -29,6 +29,7 @@ _STATES = pattern(
       |(?:comes?|up|amounts?)[ ]to|it['’]s) | [=≈:：为是為得有] | 等于 | \\approx )
     [ *]* {_ROUGHLY}* {_DRESS} $"""
 )
+_CORRECTS = pattern(rf"(?i)\bbut (?:actually |in fact )?it(?: is|['’]s) (?:actually |really )?{_DRESS}$")
 _QUALIFIES = pattern(
     r"(?i)\b(?:than|below|above|under|over|least|most|per|nearest|out of|by|each|every|all|the|these|those"
     r"|step|figure|table|rule|case|equation)[ *$]*$"
@@ -37,7 +38,7 @@ _SUBORDINATE = pattern(
     r"(?i)\b(?:because|since|as|which|when|after|while|whereas|although|though|if|with|compared)\b|因为|由于"
 )
 _MAIN_CLAUSE = pattern(r"(?i)\b(?:so|therefore|thus|hence|but)\b|所以|因此|故")
-_CONTRAST = pattern(r"(?i)\b(?:but|however)\b|但")
+_DATES_AN_EVENT = pattern(r"(?i)(?:\b(?:in|of|since|until)|[a-z] \d\d?,) (?:1\d|20)\d\d$")
 _LEFT_SIDE = pattern(r"[ *$]*(?:[=≈]|\\approx)")
 _ENDS = pattern(r"(?:[\W_]|\\[)\]])*$")
 _PAUSES = pattern(r"""[*$"')]*(?:[,.;:!，。：]| [-–—(]| because| since| it\b| \b[A-Z]|$)""")
@@ -87,7 +88,7 @@ def pick(sentence: str, sought: Sought, announced: bool = False) -> Pick | None:
     standing = _not_ruled_out(sentence, results, sought.question)
     if not standing:
         if results:
-            return Pick(NoAnswer(f"The response only rules out {shown(sentence[results[-1]])}"), -6)
+            return Pick(stance.only_rules_out(sentence[results[-1]]), -6)
         return None
     weight, _, best = max(
         (
@@ -105,7 +106,7 @@ def pick(sentence: str, sought: Sought, announced: bool = False) -> Pick | None:
     elif either:
         found = hedge([sentence[span] for span in group])
     # In "2 + 3 = 5" the sentence opens with its value too.
-    leads = leading is not None and (leading in group or leading not in results)
+    leads = leading is not None and (leading in group or leading not in results or weight > 9)
     is_alone = leads and bool(_ENDS.match(sentence, whole.stop))
     emphatic = is_alone or _is_bold(sentence, best) or bool(stance.AFFIRMS.match(sentence, whole.stop))
     return Pick(found, weight, leads, emphatic, leads and bool(_PAUSES.match(sentence, whole.stop)))
@@ -120,7 +121,7 @@ def _outside_refusal(sentence: str, mentions: list[slice]) -> list[slice]:
     refusal = stance.REFUSAL.search(sentence) if mentions else None
     if refusal is None:
         return mentions
-    contrast = _CONTRAST.search(sentence, refusal.end())
+    contrast = stance.CONTRASTS.search(sentence, refusal.end())
     return [
         span
         for span in mentions
@@ -157,6 +158,7 @@ def _weight(sentence: str, span: slice, question: str) -> float:
     return (
         3 * _is_bold(sentence, span)
         + 4 * bool(stance.AFFIRMS.match(sentence, span.stop))
+        + 9 * bool(_CORRECTS.search(near))
         + 2 * bool(_STATES.search(near))
         + 1 * bool(_ENDS.match(sentence, span.stop))
         + 1 * bool(_MAIN_CLAUSE.search(before))
@@ -165,6 +167,7 @@ def _weight(sentence: str, span: slice, question: str) -> float:
         - 2.5 * (before.count("(") > before.count(")"))
         - 2 * bool(words and words <= _given_words(question))
         - 1.5 * (sentence[span].lower() == "one")
+        - 2 * bool(question and _DATES_AN_EVENT.search(sentence[max(0, span.stop - 20) : span.stop]))
     )
 
 
@@ -201,7 +204,7 @@ def _group(sentence: str, mentions: list[slice], best: slice, sought: Sought) ->
 def conclude(text: str, span: slice, sought: Sought) -> slice | NoAnswer | None:
     """The value that the passage commits to, why it commits to none, or None if it mentions none."""
     parts = [part for part in outer_sentences(text, span) if not stance.COURTESY.match(text[part])]
-    parts = parts[:2] + parts[2:][-24:]
+    parts = parts[:2] + parts[2:][-16:]
     said = [text[part] for part in parts]
     picks = {at: found for at, sentence in enumerate(said) if (found := _stated(sentence, sought))}
     refusals = [at for at, sentence in enumerate(said) if at not in picks and stance.REFUSAL.search(sentence)]
@@ -217,7 +220,7 @@ def conclude(text: str, span: slice, sought: Sought) -> slice | NoAnswer | None:
     chosen = picks[best]
     concludes = bool(stance.CONCLUDES.match(said[best]))
     is_firm = chosen.is_emphatic or (best == 0 and chosen.leads) or concludes
-    if refusals and (not is_firm or (refusals[-1] > best and stance.CONCLUDES.match(said[refusals[-1]]))):
+    if refusals and _refusal_stands(said, refusals[-1], best, is_firm):
         return stance.REFUSES
     # What is cut off may be only a remark after the answer.
     answers = echo(said[best], sought.question) > 0.5
@@ -228,6 +231,12 @@ def conclude(text: str, span: slice, sought: Sought) -> slice | NoAnswer | None:
     if breaks_off and not is_done:
         return stance.CUT_OFF
     return chosen.found if isinstance(chosen.found, NoAnswer) else moved(chosen.found, parts[best].start)
+
+
+def _refusal_stands(said: list[str], refusal: int, best: int, is_firm: bool) -> bool:
+    if refusal > best:
+        return not is_firm or bool(stance.CONCLUDES.match(said[refusal]))
+    return not is_firm and not any(stance.CONTRASTS.match(sentence) for sentence in said[refusal : best + 1])
 
 
 def _walk_through_options(said: list[str], picks: dict[int, Pick]) -> list[int]:
@@ -287,7 +296,8 @@ def _best(said: list[str], picks: dict[int, Pick], question: str) -> int:
             + (4 if is_edge else 2) * found.is_emphatic
             + (3 if is_worked else 1.5) * (later == 0)
             + (3 if later < 3 else 1) * (at in concluding[-1:])
-            + (at == 0 and opens) * (3 * (found.stands_apart and "=" not in said[0]) + 1.5 * (not is_worked))
+            + (at == 0 and opens)
+            * (3 * (found.stands_apart and "=" not in said[0]) + (2.5 if question else 1.5) * (not is_worked))
             - 8 * (at < second_thoughts)
             - 0.1 * later
         ), at

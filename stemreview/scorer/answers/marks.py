@@ -25,7 +25,7 @@ _PHRASE = pattern(
         (?:is|are|(?:would|should|must|will|has[ ]to|seems[ ]to|appears[ ]to)[ ]be)\b )
     | \bI(?:'ll|'d|[ ]will|[ ]would)?[ ](?:choose|pick|select|go[ ]with)\b(?=[ ](?:option|\W*(?-i:[A-Z])\b))
     | (?P<chinese> (?:答案|正确的?选项|最终结果)(?:选项)?\**(?:应该|应当|应|就)?(?:[是为為选選:：】]|[ \t]*$)
-        | (?:故|所以|因此|应该?|應|本题|答案)[，,]?[选選]择? | 答[:：] | (?:答え|정답)[は은:：] | 选项[为是] )
+        | (?:故|所以|因此|应该?|應|本题|答案)[，,]?[选選]择? | 答[:：] | (?:答え|답)[は은:：] | 选项[为是] )
     | (?P<hashes> (?<!\#)\#\#\#\#(?!\#) (?=[ ]*[^\s][^\n]{{0,40}}$) )
     | \b(?:respuesta|réponse|resposta|risposta|antwort|ответ)(?:[ ](?:final|correct)[ea]?)?
         (?:[ ]?:|[ ](?:es|est|é|è|ist|lautet)\b)"""
@@ -36,11 +36,17 @@ _FILLER = pattern(
 )
 _NO_COMMITMENT = pattern(
     r"(?i)(?:\b(?:if|whether|unless|suppose|assum\w+)(?: \w+){0,3}"
+    r"|(?:\bnot|n['’]t) (?:think|believe)(?: \w+){0,3}"
     r"|\b(?:wrong|incorrect|previous|earlier|initial|original|their|his|her|student's)|错误|如果)\W*$"
 )
 _HEADING_START = pattern(r"(?i)(?:^|\n)[\W\d]*(?:(?:the|my|final|correct|short) )*$")
 _FINAL = pattern(r"(?i)final|最终")
 _HEADING_TEXT = pattern(r" *(?:\**\d+[.)] +\S|\W*(?:Step|Part|Case)\b|[^\n]*[:：]\W*(?:\n|$))")
+_STEMS = (
+    *("answer", "final ", "option", "choice", "response", "letter", "choose", "pick", "select", "go with"),
+    *("####", "答", "选", "選", "结果", "답", "respuesta", "réponse", "sposta", "antwort", "ответ"),
+)
+"""Every phrase holds one of these, which are much quicker to search for."""
 _WINDOW = 1500
 
 
@@ -72,14 +78,15 @@ def last_tagged(text: str) -> slice | None:
 
 def marks_from_end(text: str, span: slice) -> Iterator[Mark]:
     """Reads a window at a time, since the last mark of a long response is nearly always close to its end."""
-    stop, before = span.stop, span.stop
+    stop, before, size = span.stop, span.stop, 120
     while before > span.start:
-        start = max(span.start, before - _WINDOW)
+        start = max(span.start, before - size)
         if _may_hold_mark(text[start:stop].lower()):
             for found in reversed(list(_PHRASE.finditer(text, start, stop))):
                 if found.start() < before and (mark := _mark(text, span, *found.span(), found.lastgroup)):
                     yield mark
-        before, stop = start, min(span.stop, start + 200)
+        # The windows overlap, so that a phrase is whole in the one where it starts.
+        before, stop, size = start, min(span.stop, start + 200), _WINDOW
 
 
 def is_marked(text: str) -> bool:
@@ -88,8 +95,7 @@ def is_marked(text: str) -> bool:
 
 
 def _may_hold_mark(lowered: str) -> bool:
-    stems = ("answer", "final", "option", "choice", "####", "resp", "letter", "i ch", "go with", "pick")
-    return not lowered.isascii() or any(stem in lowered for stem in (*stems, "select", "antwort", "rispos"))
+    return any(stem in lowered for stem in _STEMS)
 
 
 def _mark(text: str, span: slice, start: int, stop: int, form: str | None) -> Mark | None:

@@ -18,9 +18,11 @@ _OPERATOR = (
 _FORMULA = pattern(rf"(?:(?<![\w)])[-−])?{_TERM}(?:{_OPERATOR}{_TERM})*+")
 _IS_FORMULA = pattern(r"[π√∞]|\\(?:pi|sqrt|infty|[dt]?frac)")
 _MATHS = pattern(MATHS)
+_REST_OF_UNIT = pattern(r"(?<=[A-Za-z])(?:[/·]|(?<=/[a-z]{2})-)[^\s,;*$]*[^\s,;.*$]")
+_BOUND = pattern(r"(?:^|\bis )(at least|at most|(?:more|less|greater|fewer) than) $")
 _PRECISION = pattern(r"(?i)[ -]*(?:decimal|significant|d\.p|位小数)")
 _ASKS_WHEN = pattern(r"(?i)^\W*when\b|\b(?:what|which) year\b|哪一?年")
-_YEAR = pattern(r"(?<![\d,.])(?:1\d|20)\d\d(?![\d%]|[,.]\d)")
+_YEAR = pattern(r"(?<![\d,.])(?:1\d|20)\d\ds?(?![\d%]|[,.]\d)")
 
 
 def number_sought(question: str) -> Sought:
@@ -34,7 +36,7 @@ def year_sought(question: str) -> Sought:
 
 
 def date_sought(question: str) -> Sought:
-    return Sought("date", dates.find_all, _same_date, question)
+    return Sought("date", _dates_or_years, _same_date, question)
 
 
 def number_mentions(sentence: str) -> Iterator[slice]:
@@ -51,7 +53,10 @@ def number_mentions(sentence: str) -> Iterator[slice]:
             merged.append((start, stop, is_value))
     for start, stop, is_value in merged:
         if is_value and not _PRECISION.match(sentence, stop):
-            yield slice(start + _opens_maths(sentence, start), stop)
+            rest = _REST_OF_UNIT.match(sentence, stop)
+            bound = _BOUND.search(sentence, max(0, start - 20), start)
+            start = bound.start(1) if bound else start + _opens_maths(sentence, start)
+            yield slice(start, rest.end() if rest else stop)
 
 
 def _opens_maths(sentence: str, at: int) -> bool:
@@ -69,6 +74,10 @@ def _without_spare_brackets(sentence: str, start: int, stop: int) -> tuple[int, 
     if sentence[start : start + 1] == "(" and sentence.find(")", start) == stop - 1:
         return start + 1, stop - 1
     return start, stop
+
+
+def _dates_or_years(sentence: str) -> list[slice]:
+    return list(dates.find_all(sentence)) or [slice(*year.span()) for year in _YEAR.finditer(sentence)]
 
 
 def _years_or_numbers(sentence: str) -> list[slice]:

@@ -25,17 +25,22 @@ Narrow: TypeAlias = Callable[[str, slice, bool], slice]
 
 SHORT_PARAGRAPH = 1000
 _MOST_MARKS = 12
+_LONGEST_BLOCK = 50_000
 _MATHS = pattern(MATHS)
 _BETWEEN_FORMULAS = pattern(r"(?:[\s,;*，、]|and|or|for(?: all)?|where|和|或)*")
 _COPULA = pattern(
-    r"(?i)\b(?:is|are|be|equals|get|gives|obtain|(?:equal|simplifies|reduces) to)\b:?|[:：为是得]"
+    r"(?i)\b(?:is|are|be|equals|get|gives|obtain|(?:equal|simplifies|reduces) to)\b:?|:(?!\d)|[：为是得]"
 )
+_CUE = pattern(r"(?:Therefore|Thus|Hence|So),? ")
 _REASON = pattern(r"(?i),? \(?(?:because|since|which|as (?:the|it|this|we|shown))\b|[，,]?因为")
 _COMMENTS = pattern(
-    r"(?i)(?:not\b|based|correct|right\W*$|consistent|reasonable|valid\b|supported|derived|that it depends)"
+    r"(?i)(?:not\b|based|correct|right\W*$|consistent|reasonable|valid\b|that it depends"
+    r"|(?:\w+ed|found|drawn) (?:by|in|from|on)\b)"
 )
 _ITEM = pattern(r"\s*(?:[-*•]|\(?(?:\d{1,2}|[a-h])[.)]) ")
 _JSON_VALUE = pattern(r""" *(?:"((?:[^"\\]|\\.)*+)"|'([^']*)'|([^,{}\[\n]+))""")
+_SETS_OUT = pattern(r"(?i)\W*(?:to \w+ .*\bwe\b|let|we need|step 1)|.*step.by.step")
+_LEAD_IN = pattern(r"[^\n]*[:：][* ]*\n\s*")
 _ALTERNATIVE = pattern(r",? \(?(?:or|and)\b")
 _BOLD = pattern(r"\*\*([^*\n]{1,80})\*\*(?<!:\*\*)(?!:)")
 
@@ -54,9 +59,11 @@ def find_passage(text: str, question: str, narrow: Narrow, may_abstain: bool = F
         opening = _opening(text, question)
         return tight(text, opening.start, opening.stop) if opening else stance.CUT_OFF
     span = slice(0, len(text))
-    if len(text) > SHORT_PARAGRAPH and narrow is text_in:
+    if narrow is text_in and (len(text) > SHORT_PARAGRAPH or _works_step_by_step(text)):
         span = _concluding_paragraph(text, question)
     found = narrow(text, span, False)
+    if narrow is formula_in and stance.NEGATES.search(text[max(0, found.start - 40) : found.start]):
+        return stance.only_rules_out(text[found])
     return tight(text, found.start, found.stop)
 
 
@@ -94,7 +101,8 @@ def _announced(text: str, span: slice, narrow: Narrow) -> slice | None:
                 return slice(*value.span(value.lastindex or 0))
             continue
         statement = _statement(text, mark, span.stop)
-        comments = not mark.is_label and _COMMENTS.match(text, mark.stop)
+        refers_back = text[max(0, mark.start - 6) : mark.start].lower().endswith(("this ", "these ", "that "))
+        comments = not mark.is_label and (refers_back or _COMMENTS.match(text, mark.stop))
         # A label at the top may stand over the whole working.
         is_heading = mark.is_label and not mark.is_final and stance.PLANS.match(text, mark.stop)
         if statement and not comments and not (is_heading and span.stop - statement.stop > 100):
@@ -103,20 +111,25 @@ def _announced(text: str, span: slice, narrow: Narrow) -> slice | None:
 
 
 def _statement(text: str, mark: Mark, stop: int) -> slice | None:
-    """What follows a mark: a sentence, or after a label its line, with any list or block that it opens."""
+    """What follows a mark: a sentence, or after a label its line or block, with any list that it opens."""
     if text.startswith("```", mark.stop):
         end = text.find("```", mark.stop + 3, stop)
         return slice(mark.stop, stop if end < 0 else end + 3)
-    data = structured.find(text[mark.stop : stop]) if text.startswith(("{", "["), mark.stop) else None
+    block = text[mark.stop : min(stop, mark.stop + _LONGEST_BLOCK)]
+    data = structured.find(block) if block.startswith(("{", "[")) else None
     if data and data.start == 0 and "\n" in text[moved(data, mark.stop)]:
         return moved(data, mark.stop)
     end = None
+    heads_block = mark.is_final and "\n" in text[mark.start : mark.stop]
     is_list = _ITEM.match(text, mark.stop) and text[mark.stop - 1].isspace()
     for part in sentences(text, mark.stop, min(stop, mark.stop + LONGEST_SENTENCE)):
         if end is not None:
             gap = text[end : part.start]
-            goes_on = (mark.is_label and "\n" not in gap) or (is_list and _ITEM.match(gap))
-            if not goes_on and not text[:end].rstrip("*").endswith((":", "：", ",")):
+            is_terse = "\n" not in gap and text.count(" ", mark.stop, end) < 4
+            goes_on = (mark.is_label and not is_terse and gap.count("\n") <= heads_block) or (
+                is_list and _ITEM.match(gap)
+            )
+            if not goes_on and not text[mark.stop : end].rstrip("*").endswith((":", "：", ",")):
                 break
             is_list = is_list or _ITEM.match(gap)
         end = part.stop
@@ -124,6 +137,9 @@ def _statement(text: str, mark: Mark, stop: int) -> slice | None:
 
 
 def text_in(text: str, span: slice, announced: bool) -> slice:
+    lead_in = _LEAD_IN.match(text, span.start, span.stop) if announced else None
+    if lead_in and lead_in.end() < span.stop:
+        span = slice(lead_in.end(), span.stop)
     bold = _BOLD.match(text, span.start, span.stop) if announced else None
     if bold and not _BOLD.search(text, bold.end(), span.stop) and not _ALTERNATIVE.match(text, bold.end()):
         return slice(*bold.span(1))
@@ -145,7 +161,8 @@ def formula_in(text: str, span: slice, announced: bool) -> slice:
         return moved(data, span.start)
     is_one_line = len(passage) < SHORT_PARAGRAPH and "\n" not in passage.strip()
     if is_one_line and prose_words(passage) < 2 and not _REASON.search(passage):
-        return span
+        cue = _CUE.match(text, span.start, span.stop)
+        return slice(cue.end(), span.stop) if cue else span
     parts = [part for part in outer_sentences(text, span) if not stance.COURTESY.match(text[part])]
     if not prose_words(passage[-SHORT_PARAGRAPH:]) and ("\\begin" in passage or announced):
         return span
@@ -182,6 +199,11 @@ def _formula(sentence: str, announced: bool) -> slice | None:
     return slice(start, stop) if has_formula or (announced and start < stop) else (runs[-1] if runs else None)
 
 
+def _works_step_by_step(text: str) -> bool:
+    lines = [line for line in text.splitlines() if line.strip()]
+    return len(lines) > 3 and bool(_SETS_OUT.match(lines[0]) or stance.CONCLUDES.match(lines[-1]))
+
+
 def _only_refuses(text: str, span: slice) -> bool:
     """Whether a refusal is the last word, with nothing offered before it or after it."""
     if not stance.REFUSAL.search(text[span][-SHORT_PARAGRAPH:]):
@@ -215,6 +237,8 @@ def _concluding_paragraph(text: str, question: str) -> slice:
     if not parts:
         return slice(max(0, len(text) - SHORT_PARAGRAPH), len(text))
     last = parts[-1]
+    if len(parts) > 1 and text[parts[-2]].rstrip("*").endswith((":", "：")):
+        return last
     if concluding := [part for part in parts[-4:] if stance.CONCLUDES.match(text[part])]:
         return slice(concluding[-1].start, last.stop)
     if prose_words(text[last]) > 4 and (opening := _opening(text, question)):

@@ -38,7 +38,16 @@ _BREAK = pattern(
 _INITIAL = pattern(r"(?:^|[A-Z][a-z]*\.? |\b(?:by|of) )[A-Z]\. [A-Z](?!he\b|his\b|t\b|herefore|o\b| )")
 _ABBREVIATION = pattern(r"\b(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|Rs|[Ff]ig|[Ee]q)\. \d")
 _LIST_MARK = pattern(r"(?:[-*•+>] +|#+ +)*(?:\**(?:Step \d+\**[:.)]|\d{1,2}[.)](?= )|\(\d\)(?= ))\** *)?")
-_WRAPPERS = (("$$", "$$"), ("$", "$"), ("\\(", "\\)"), ("\\[", "\\]"), ("`", "`"), ("__", "__"), ("“", "”"))
+_WRAPPERS = (
+    ("$$", "$$"),
+    ("$", "$"),
+    ("\\(", "\\)"),
+    ("\\[", "\\]"),
+    ("`", "`"),
+    ("__", "__"),
+    ("“", "”"),
+    ('"', '"'),
+)
 _WORD = pattern(r"[a-z]+|\d+(?:\.\d+)?|[^\W\d_a-z]")
 _PROSE_WORD = pattern(r"\\(?:text\w*|mathrm|mbox|begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|([A-Za-z]{2,}|[一-鿿])")
 _FUNCTION_NAMES = frozenset("sin cos tan cot sec csc log ln exp sqrt pi mod dx dy dt inf max min".split())  # noqa: SIM905

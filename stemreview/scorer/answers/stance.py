@@ -1,5 +1,6 @@
 """The wording by which a response refuses, rules a value out, takes an answer back or breaks off."""
 
+from stemreview.scorer.answers.matching import shown
 from stemreview.scorer.answers.prose import pattern
 from stemreview.scorer.judgement import NoAnswer
 
@@ -35,8 +36,8 @@ ABSTENTION = pattern(
 
 COURTESY = pattern(
     r"(?i)\W*(?:I hope|hope (?:this|that)|let me know|please let|is there anything|feel free|do you have any"
-    r"|would you like|if you (?:have|need|want|can|could)|I(?:['’]m| am) sorry\W*$|I apologi[sz]e|thank"
-    r"|(?:sure|okay|certainly|of course)\W*(?:$|I can|I['’]d|here)|as an AI|希望|如果[你您])"
+    r"|would you like|if you (?:have|need|want|can|could)|I(?:['’]m| am) sorry\W*$|I apologi[sz]e[^,;]*$"
+    r"|thank|(?:sure|okay|certainly|of course)\W*(?:$|I can help|I['’]d be|here.*:$)|希望|如果[你您])"
 )
 CONCLUDES = pattern(
     r"(?i)\W*(?:(?:therefore|thus|hence|so|consequently|finally|overall|in (?:conclusion|summary|total|all)"
@@ -48,6 +49,7 @@ ASIDE = pattern(
     r"|(?:to|we can|let me) (?:double.)?(?:check|verify|confirm)|if|this is because|because|recall|source"
     r"|confidence|let|suppose|assum\w+)\b|注意|例如|验证|检验|如果)"
 )
+CONTRASTS = pattern(r"(?i)\b(?:but|however)\b|但")
 OFFERS_ANOTHER = pattern(
     r"(?i)\W*(?:or\b|alternatively|another possib|it (?:could|might|may) also be"
     r"|(?:but|however|though),? it (?:could|might|may) (?:also )?be|也可能|或者)"
@@ -59,8 +61,9 @@ PLANS = pattern(
 _ARTICLES = r"(?:(?:be|an?|the|option|choice|answer|exactly|equal[ ]to|in|on|选项)[ ]?){0,3}"
 NEGATES = pattern(
     rf"""(?xi) (?: (?: \b(?:not|never|neither|nor|cannot|rather[ ]than|instead[ ]of|eliminat\w+|rules?[ ]out)
-      | n['’]t | \\neq? | ≠ | != ) [ *]* | 不是 | 并非 | 而非 | 不等于 | 不为 | 不[应能]?选 | 排除 )
-    {_ARTICLES} [ *$"'(]* $"""
+      | (?:\bnot|n['’]t)[ ](?:think|believe)(?:[ ]\w+){{1,4}}[ ](?:is|are) | n['’]t | \\neq? | ≠ | != ) [ *]*
+      | 不是 | 并非 | 而非 | 不等于 | 不为 | 不[应能]?选 | 排除 )
+    {_ARTICLES} [ *$"'(\\]* $"""
 )
 """It ends where a value that is ruled out begins."""
 REJECTS = pattern(
@@ -94,6 +97,10 @@ _DANGLING = pattern(
     r"(?:[,:=+×/({\\，：、]|\s[-*]|\b(?:the|an|of|to|and|or|is|are|be|we|that|with|by|for|in|as|so|then|if)"
     r"|\\boxed\{[^{}]{0,80})$"
 )
+
+
+def only_rules_out(value: str) -> NoAnswer:
+    return NoAnswer(f"The response only rules out {shown(value)}")
 
 
 def retraction(text: str, start: int, stop: int) -> int | None:

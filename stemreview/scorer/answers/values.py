@@ -9,7 +9,7 @@ from stemreview.scorer.answers.marks import Mark, last_tagged, marks_from_end
 from stemreview.scorer.answers.prose import LONGEST_SENTENCE, moved, pattern, prose_words, sentences, tight
 from stemreview.scorer.judgement import NoAnswer
 
-_CALCULATION = pattern(r"(?:(?:[-\d\s.+*×÷/^(){}]|\\(?:times|cdot|div|d?frac))++[=≈])++")
+_BEFORE_RESULT = pattern(r"(?:A: |(?:[-\d\s.+*×÷/^(){}]|\\(?:times|cdot|div|d?frac))++[=≈])++")
 _MOST_MARKS = 12
 _MOST_WORDS_IN_VALUE = 4
 
@@ -23,7 +23,7 @@ def find_value(text: str, sought: Sought) -> slice | NoAnswer:
     if boxes:
         found = _boxed(text, span, boxes, sought)
     elif words == 0 and "\n" not in text[bare]:
-        calculation = _CALCULATION.match(text, bare.start, bare.stop)
+        calculation = None if sought.may_be_several else _BEFORE_RESULT.match(text, bare.start, bare.stop)
         found = _announced(text, span, sought) or slice(
             calculation.end() if calculation else bare.start, bare.stop
         )
@@ -61,8 +61,9 @@ def _boxed(text: str, span: slice, boxes: Boxes, sought: Sought) -> slice | NoAn
 
 def _announced(text: str, span: slice, sought: Sought) -> slice | NoAnswer | None:
     """The value after the last phrase that announces one. "This answer is close to 5" announces none."""
-    marks = list(islice(marks_from_end(text, span), _MOST_MARKS))
-    for mark in marks:
+    marks = []
+    for mark in islice(marks_from_end(text, span), _MOST_MARKS):
+        marks.append(mark)
         found = _after_mark(text, mark, span.stop, sought, must_lead=True)
         if found is None and mark.is_label and (mark.is_final or span.stop - mark.stop < 300):
             found = conclude(text, slice(mark.stop, span.stop), sought)
