@@ -108,13 +108,15 @@ def _compare_collections(wanted: Shape, given: Shape, matching: Matching) -> Jud
     old, new = _members(wanted), _members(given)
     for one, other in ((wanted, given), (given, wanted)):
         # A tuple may be written without its brackets, as in "x = 1, y = 2".
-        bare = other.value if isinstance(other, Named) else other
+        bare = _unnamed(other)
         is_list = isinstance(one, Group) and one.form is Form.LIST and all(map(_is_single, one.parts))
         if is_list and isinstance(bare, Group) and bare.form is Form.TUPLE and _may_be_bare(bare):
             listed = _members(one)
             if _has_distinct_names(listed) and all(len(name) == 1 for name in _names(listed)):
                 listed = sorted(listed, key=lambda part: _names([part]))
-            return _in_order(*((listed, bare.parts) if one is wanted else (bare.parts, listed)), matching)
+            if one is wanted:
+                return _in_order(listed, bare.parts, matching)
+            return _in_order(bare.parts, listed, matching)
     if _has_distinct_names(old) and len(old) == len(new) and set(_names(old)) != set(_names(new)):
         return _in_order(old, new, matching)
     if _has_distinct_names(old) and len(old) == len(new):
@@ -124,7 +126,7 @@ def _compare_collections(wanted: Shape, given: Shape, matching: Matching) -> Jud
 
 
 def _is_single(shape: Shape) -> bool:
-    return isinstance(shape.value if isinstance(shape, Named) else shape, str)
+    return isinstance(_unnamed(shape), str)
 
 
 def _may_be_bare(group: Group) -> bool:
@@ -146,7 +148,7 @@ def _members(shape: Shape) -> list[Shape]:
         and all(re.fullmatch(r"[xyzt]_\d", name) for name in names)
         and len({name[0] for name in names}) == 1
     ):
-        parts = [part.value if isinstance(part, Named) else part for part in parts]
+        parts = list(map(_unnamed, parts))
     return list(dict.fromkeys(parts)) if shape.form is Form.SET or len(set(parts)) == 1 else parts
 
 
@@ -207,9 +209,11 @@ def _compare_named(wanted: Shape, given: Shape, matching: Matching) -> Judgement
             return compare(wanted.value, renamed, matching)
         if wanted.name.lower() != given.name.lower() and len(wanted.name) == len(given.name) == 1:
             return _compare_relations(wanted, given, matching)
-    return compare(
-        *(shape.value if isinstance(shape, Named) else shape for shape in (wanted, given)), matching
-    )
+    return compare(_unnamed(wanted), _unnamed(given), matching)
+
+
+def _unnamed(shape: Shape) -> Shape:
+    return shape.value if isinstance(shape, Named) else shape
 
 
 def _renamed(letters: str, old: str, new: str) -> str:

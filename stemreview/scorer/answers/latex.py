@@ -62,6 +62,10 @@ _REWRITES = [
         (r"(\\\\)|\\[()\[\]!]", r"\1"),
         (r"(\\\\)|\\[,;: ]|~", r"\1 "),
         (r"(?:\{\s*\})?\s*\^\s*(?:\\circ|°|\{\s*(?:\\circ|°)\s*\})", "°"),
+        (r"<sup>([^<>]*)</sup>", r"^{\1}"),
+        (r"<sub>([^<>]*)</sub>", r"_{\1}"),
+        (r"(?<=\.)(\d{0,9}?)(\d{1,6}?)\2{1,20} ?(?:\\dots|\.\.\.)", r"\1\\overline{\2}"),
+        (r"(\.\d{1,30}) ?\\dots", r"\1"),
         (r"\\%", "%"),
         (r"\\operatorname\s*\{(\w+)\}", r"\\\1 "),
         (r"<=", r"\\le "),
@@ -79,6 +83,7 @@ def clean(text: str) -> str:
     """The text without delimiters, boxes, spacing and a final stop. A dollar of money becomes `\\$`."""
     if not text.isascii():
         text = _from_unicode(text)
+    text = re.sub(r"(?<=\d)\$(?=10\^)", r"$\\times ", text)
     dollars = [found.end() for found in _DOLLAR.finditer(text)]
     money = all(text[end : end + 2].strip()[:1].isdigit() for end in dollars)
     text = _DOLLAR.sub(r"\\$" if money else "", text)
@@ -96,6 +101,7 @@ def unwrap_text(text: str) -> str:
 
 def _from_unicode(text: str) -> str:
     text = re.sub("[⁰¹²³⁴-⁹⁺⁻ⁿ]+", lambda run: f"^{{{run[0]}}}", text)
+    text = re.sub("(?<=[①-⑳])(?=[①-⑳])", ", ", text)
     text = re.sub("[₀-₉]+", lambda run: f"_{{{run[0]}}}", text)
     text = re.sub("[¼-¾⅐-⅞]", lambda found: rf"\frac{{{found[0]}}}", text)
     text = re.sub(r"(?<=\d)，(?=\d{3}(?!\d))", ",", text)

@@ -62,7 +62,8 @@ _START = re.compile(
 
 def to_digits(text: str) -> str:
     """The text with its numbers as plain digits: "twenty-first", "21st" and 二十一 all become 21."""
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for span, digits in find(text):
         pieces += text[done : span.start], digits
         done = span.stop

@@ -11,6 +11,7 @@ from stemreview.scorer.judgement import Cause, Judgement
 __all__ = ["find_all", "judge", "recognise"]
 
 _SECOND_FORM = re.compile(r"[\w%}] \(.*\d.*\)$|\bor\b")
+_MODULUS = re.compile(r" ?\\pmod ?\{?\d+\}?$")
 _EXPRESSION = re.compile(r"\\(?!frac|text|\$|approx)|[+^]")
 
 
@@ -25,7 +26,10 @@ def recognise(reference: str) -> bool:
 def judge(reference: str, answer: str, matching: Matching) -> Judgement:
     if len(answer) > latex.LONGEST:
         return Judgement(False, "The answer is too long to read as one number")
-    text = latex.clean(answer)
+    text = _MODULUS.sub("", latex.clean(answer))
+    if re.search(r"\.\d|/|frac", reference):
+        # Against a whole number, 2,5 is two numbers rather than a decimal.
+        text = re.sub(r"^(-?\d+),(?=\d\d?\b[^,]*$)", r"\1.", text)
     if quantities.read(text):
         return maths.judge_shapes(reference, answer, latex.clean(reference), text, matching)
     shape = maths.read(answer)

@@ -52,12 +52,12 @@ _IN_PROSE = re.compile(rf"(?<![\w.])(?!(?<=[)}}%])[-−–+]|[-−–+] ){_NUMBE
 _UNIT_PIECE = re.compile(
     r"(?:\\[,;! ]|[ ~]){0,3}(?:\\(?:text|mathrm) ?\{[^{}]{1,30}\}|\^\{?\\circ\}?|\\?%"
     r"|[/·]?[A-Za-z°μµΩÅ℃℉‰]{1,20}+(?![014-9])"
-    r"|/?[\u4e00-\u9fff])(?:\^\{-?\d\}|\^-?\d|⁻?[¹²³])?"
+    r"|/?[\u4e00-\u9fff])(?:\^\{-?\d\}|\^-?\d|⁻?[¹²³]|<sup>-?\d</sup>)?"
 )
 _LABEL = re.compile(r"[^\W\d_]{2,}(?:[ /'-][^\W\d_]+){0,3}|[\u4e00-\u9fff]")
 _NO_LABEL = re.compile(
-    r"\b(?:pi|sqrt|sin|cos|tan|log|ln|exp|squared|cubed|factorial|plus|minus|root|or|not|(?![aeiou]{2})[a-z]{2}"
-    r"(?<!of|in|to|on|at|by)|[b-df-hj-np-tv-xz]{3}|[ab]?[cx][yz]+|ab[a-d]+)\b|[或不根倍]."
+    r"\b(?:pi|sqrt|sin|cos|tan|log|ln|exp|squared|cubed|factorial|plus|minus|root|or|not|wrong|incorrect|(?![aeiou]{2})[a-z]{2}"
+    r"(?<!of|in|to|on|at|by)|[b-df-hj-np-tv-xz]{3}|[ab]?[cx][yz]+|ab[a-d]+)\b|[或不根倍].|以[上下]"
 )
 _PARTS = {"half": 2, "halves": 2, "quarter": 4, "quarters": 4}
 _PART = r"half|halves|quarters?|thirds?|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|hundred|thousand)ths?"

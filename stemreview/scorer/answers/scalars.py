@@ -14,7 +14,9 @@ _FUNCTION = r"(?:arc)?(?:sin|cos|tan|cot|sec|csc)h?[a-z]?|log|exp|sqrt|max|min|g
 _LETTERS = re.compile(
     rf"\\[a-zA-Z]+|_\{{[^{{}}]*(?:\{{[^{{}}]*\}})?\}}|(?:{_FUNCTION}|theta|alpha|beta|lambda|omega)\b|([^\W\d_]+)"
 )
-_SHORT_WORDS = re.compile("a[mnst]|b[ey]|do|he|i[fnst]|my|no|o[fnr]|pm|so|to|u[ps]|we", re.IGNORECASE)
+_SHORT_WORD = re.compile(r"(?:a[mnst]|b[ey]|do|he|i[fnst]|my|no|o[fnr]|pm|so|to|u[ps]|we) \w", re.IGNORECASE)
+# A few letters in the braces of a command, or before an exponent, are variables in any order.
+_FACTORS = re.compile(r"(?<=\{)(?<!\\text\{)[a-zA-Z]{3,4}(?=\})|(?<![\\a-zA-Z])[a-zA-Z]{3}(?=\^)")
 _BASE = re.compile(r"\(?([\dA-F.]+)\)?(?:_\{?(\d+)\}?|_\{? ?([a-z]{3,})\}?| \(?(?:in )?base[ -](\d+)\)?)")
 _INFINITY = re.compile(r"\+?(?:\\infty|inf(?:inity|inite|initely many)?)$", re.IGNORECASE)
 _COUNTERS = frozenset("个名位只条件次张本种")
@@ -33,11 +35,8 @@ def is_word(letters: str) -> bool:
 
 
 def has_words(text: str) -> bool:
-    for found in _LETTERS.finditer(text):
-        spaced = (
-            " " in text[found.end() : found.end() + 1] and text[found.end() + 1 : found.end() + 2].isalnum()
-        )
-        if found[1] and (is_word(found[1]) or (spaced and _SHORT_WORDS.fullmatch(found[1]))):
+    for found in _LETTERS.finditer(_FACTORS.sub("x", text)):
+        if found[1] and (is_word(found[1]) or _SHORT_WORD.match(found.string, found.start())):
             return True
     return False
 
@@ -72,6 +71,7 @@ def _compare_expressions(reference: str, answer: str, matching: Matching) -> Jud
     if multiples[0] and multiples[1] and multiples[0][2] == multiples[1][2]:
         return compare(multiples[0][1], multiples[1][1], matching)._replace(reason="")
     (old, old_unit), (new, new_unit) = _without_unit(reference), _without_unit(answer)
+    new = _with_same_counter(old, new)
     wanted, given = quantities.read(reference), quantities.read(answer)
     if wanted or given:
         # The m of 2m is a variable if the other side has it too.
@@ -87,6 +87,18 @@ def _compare_expressions(reference: str, answer: str, matching: Matching) -> Jud
     if wanted and given:
         return compare_quantities(wanted, given, (reference, answer), matching)
     return _verdict(False, reference, answer)
+
+
+def _with_same_counter(reference: str, answer: str) -> str:
+    """In a general solution, kπ and nπ are the same multiples of π."""
+    if r"\pi" not in reference:
+        return answer
+    wanted, given = (
+        set(re.findall("[a-zA-Z]", re.sub(r"\\[a-zA-Z]+", "", text))) for text in (reference, answer)
+    )
+    if len(wanted) == len(given) == 1 and wanted | given == {"k", "n"}:
+        return re.sub(r"(\\[a-zA-Z]+)|[kn]", lambda found: found[1] or min(wanted), answer)
+    return answer
 
 
 def _evaluated(expression: str, unit: Quantity, matching: Matching) -> Quantity | None:

@@ -48,7 +48,7 @@ Shape = str | Group | Named | Relation
 VARIABLE = re.compile(r"(?:[a-zA-Z]|\\(?!pi|infty)[a-zA-Z]+)(?:_(?:\w|\{[^{}]*\}))?'?")
 _NAME = re.compile(
     rf"(?:\\(?:angle|Delta|triangle) ?)?(?:{VARIABLE.pattern}|[A-Z]{{2,3}}"
-    rf"|\\(?:overline|vec|hat|bar)\{{\w+\}})"
+    rf"|\\(?:overline|vec|hat|bar)\{{\w+\}}|\\frac\{{d\w\}}\{{d\w\}})"
     r"(?:\^\{-1\})?(?: ?\([\w, ]+\))?|[^\W\d_][^\W_]{2,}(?:[ '-]+[^\W\d_]+)*|[\u4e00-\u9fff]+"
 )
 _DEEPEST = 6
@@ -92,7 +92,8 @@ def parse(text: str) -> Shape:
 
 def split(text: str, separator: str) -> list[str]:
     """The pieces between the separators that stand outside all brackets, and those separators, in turn."""
-    pieces, depth, start = [], 0, 0
+    pieces: list[str] = []
+    depth = start = 0
     for found in re.finditer(rf"(?P<separator>{separator})|\\\\|(?P<open>{_OPEN})|(?P<close>{_CLOSE})", text):
         if found["separator"] and not depth:
             pieces += text[start : found.start()].strip(), found[0]
@@ -213,7 +214,7 @@ def _matrix(text: str) -> Shape | None:
     found = _MATRIX.fullmatch(begin + body) if (scaled := factor.strip(" ([")) else _MATRIX.fullmatch(text)
     if not found or r"\begin" in found[2]:
         return None
-    rows = [row.split("&") for row in re.split(r"\\\\(?:\[\w+\])?", found[2]) if row.strip()]
+    rows = [row.split("&") for row in re.split(r"\\\\(?: ?\[[\w.]+\])?", found[2]) if row.strip()]
     pattern = "{}" if not scaled else "-({})" if scaled == "-" else None
     cells = [
         tuple(pattern.format(cell.strip()) if pattern else rf"({scaled})\cdot({cell})" for cell in row)

@@ -19,6 +19,7 @@ _BEFORE_PART = re.compile(
 _AFTER_PART = re.compile(
     r"[a-zA-Z]\b|[\^_]|!(?=\S)| ?(?:[+*/] ?\w|\\(?!text|\$|approx)[a-zA-Z]|(?:pi|squared|cubed|factorial)\b)"
 )
+_DENIAL_AFTER = re.compile(r" (?:or (?:more|less|fewer|higher|lower)|is (?:not|wrong|incorrect))\b|以[上下]")
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _DAY = re.compile(rf"(?:{_MONTH} \d\d?(?:st|nd|rd|th)?|\b\d\d?(?:st|nd|rd|th)? {_MONTH})(?=,? \d{{4}})")
 
@@ -31,6 +32,7 @@ def stated(answer: str) -> list[str]:
         before = text[max(0, span.start - 20) : span.start]
         is_part = _BEFORE_PART.search(before) or _AFTER_PART.match(text, span.stop)
         is_denied = DENIAL.search(" ".join(re.split("[,;.:]", before)[-1].split()[-2:]))
+        is_denied = is_denied or _DENIAL_AFTER.match(text, span.stop)
         if not is_part and not is_denied and quantities.read(text[span]):
             numbers.append(text[span])
     # "One" and "first" are seldom meant as numbers beside a number in digits.

@@ -96,7 +96,7 @@ def _is_word(spelling: str) -> bool:
 
 @cache
 def _names() -> dict[str, str]:
-    names = {}
+    names: dict[str, str] = {}
     for name, *spellings in _lines(_METRIC):
         for prefix, *signs in _lines(_PREFIXES):
             names |= {prefix + word: prefix + name for word in (name, *spellings) if _is_word(word)}
@@ -169,7 +169,7 @@ def _conversion(source: Unit, target: Unit) -> tuple[Fraction, Fraction] | None:
 def _registry() -> Any:
     import pint
 
-    registry = pint.UnitRegistry(non_int_type=Fraction, on_redefinition="ignore")
+    registry: Any = pint.UnitRegistry(non_int_type=Fraction, on_redefinition="ignore")
     for definition in _DEFINITIONS:
         registry.define(definition)
     return registry

@@ -13,6 +13,10 @@ score = Scorer(stages=[], match="answer")
     \frac{x+1}{2}                 \dfrac x2 + 0.5
     (x+1)^2                       x² + 2x + 1
     x^2 - 1                       (x-1)*(x+1)
+    x^2y^3                        y^3x^2
+    \frac{abc}{4R}                \frac{cba}{4R}
+    x = k\pi                      n\pi
+    \frac{dy}{dx} = 2x            2x
     x^{10}                        x**10
     2^{n+1}                       2^(n+1)
     3\sqrt{2}                     √18

@@ -38,6 +38,10 @@ score = Scorer(stages=[], match="answer")
     1/2                half
     2/5                五分之二
     1/6                0.1\overline{6}
+    2/3                0.666\ldots
+    2.5                2,5
+    3                  3 \pmod{7}
+    4                  \gcd(8, 12)
     4.5e-7             4.5 \times 10^{-7}
     4.5E-07            45×10⁻⁸
     3000               3 x 10^3
@@ -164,6 +168,9 @@ def test_rounding_and_a_unit_on_one_side_pass_with_a_doubt(reference, answer):
     7                  not 7
     7                  more than 7
     7                  It isn't 7
+    7                  7 or more
+    7                  It is negative 7
+    1                  \gcd(9^{9^9}, 3)
     7                  7 squared
     7                  The area is 7\sqrt{2} in all
     7                  It is the square root of 7

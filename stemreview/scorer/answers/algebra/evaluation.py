@@ -61,7 +61,7 @@ def _apply(function: Any, arguments: list[Any], digits: int) -> Any:
     if function is sympy.Pow and _is_odd_root_of_negative(*arguments):
         return -((-arguments[0]) ** arguments[1])
     result = function(*arguments)
-    return result if result.is_Rational else sympy.expand(result.evalf(digits))
+    return result if result.is_Rational or result.is_Float else sympy.expand(result.evalf(digits))
 
 
 def _series(tree: Any, point: Mapping[Any, Any], digits: int) -> Any:
@@ -97,7 +97,7 @@ def _digits_of(function: Any, arguments: list[Any]) -> Any:
 def _length(number: Any) -> float:
     if number.is_Rational:
         return math.log10(max(abs(number.p), number.q))
-    return 0 if number.is_zero else abs(float(sympy.log(abs(number).evalf()))) / math.log(10)
+    return 0 if number.is_zero else abs(float(sympy.log(abs(number.evalf(5))))) / math.log(10)
 
 
 def _whole_if_near(number: Any) -> Any:

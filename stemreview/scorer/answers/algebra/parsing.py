@@ -1,5 +1,6 @@
 """Turns one expression into SymPy's tree with math-verify's LaTeX parser, and evaluates none of it."""
 
+import math
 import re
 from functools import lru_cache
 from typing import Any
@@ -15,18 +16,25 @@ _DEEPEST = 10
 _LITERAL = re.compile(r"-?(?:\d+\.?\d*|\.\d+)")
 _TRIGONOMETRY = r"(?:arc)?(?:sin|cos|tan|cot|sec|csc)h?"
 _ARGUMENT = r"\d*(?:[a-z]|\\theta|\\alpha|\\beta)|\d+"
-_REWRITES = [
+
+
+def _gcd_or_lcm(call: re.Match[str]) -> str:
+    return f"({(math.gcd if call[1] == 'gcd' else math.lcm)(*map(int, call[2].split(',')))})"
+
+
+_REWRITES: list[tuple[re.Pattern[str], Any]] = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"\*\*", "^"),
         (rf"(?<![\\a-zA-Z])({_TRIGONOMETRY}|ln|log|exp|sqrt|max|min)(?![a-z]{{2}})", r"\\\1 "),
         (r"(?<![\\a-zA-Z])(pi|theta|alpha|beta|lambda|omega)(?![a-z]{2})", r"\\\1 "),
         (r"(?<![\\a-zA-Z])(?:infinity|inf|oo)\b", r"\\infty "),
+        (r"\\?(gcd|lcm) ?\(([\d, ]+)\)", _gcd_or_lcm),
         (r"\\lg\b", r"\\log"),
         (r"\\text\{ ?([a-zA-Z]) ?\}", r" \1"),
         (r"(?<=\d) ?[x×] ?(?=10\^)", r"\\times "),
         (r"(?<=\d)[eE]([-+]?\d{2,}|\d)(?![\d.a-z])", r"\\cdot 10^{\1}"),
-        (r"(?:\^\w+){2,}", lambda tower: tower[0].replace("^", "^{") + "}" * tower[0].count("^")),
+        (r"(?:\^(?:\d+|[a-z])){2,}", lambda tower: tower[0].replace("^", "^{") + "}" * tower[0].count("^")),
         (r"\^ ?(-?\d+(?:\.\d+)?|-[a-z])", r"^{\1}"),
         (r"_ ?(\d)", r"_{\1}"),
         (r"(?<![\d.^_])(\d+) ?(\\frac\{\d+\}\{\d+\})", r"(\1+\2)"),
@@ -76,7 +84,9 @@ def parse(text: str) -> Any:
         raise TooLargeError
     # The parser drops the base of 52_8, reads 5!! as (5!)!, adds numbers that stand side by side,
     # and works out a gcd at once, whatever its size.
-    if re.search(r"(?<![_^\d])\d+_|!!|(?<![_^])\d \d|\\operatorname|\\variable|gcd|lcm", text):
+    if re.search(
+        r"(?<![_^\d])\d+_|!!|(?<![_^])\d \d|\\operatorname|\\variable|(?:gcd|lcm)(?! ?\([\d, ]+\))", text
+    ):
         return None
     try:
         with sympy.evaluate(False):

@@ -71,12 +71,14 @@ def _value(tree: Any) -> Fraction | None:
 
 
 def _equal(reference: Any, answer: Any) -> bool:
-    samples = list(_samples(reference, answer))
-    if not all(_near(*values) for values in samples):
-        return False
+    sampled = False
+    for wanted, given in _samples(reference, answer):
+        if not _near(wanted, given):
+            return False
+        sampled = True
     constant = not (reference.free_symbols or answer.free_symbols)
     # Pieces such as min(x, 100) may part beyond the points.
-    if samples and (constant or not (reference.has(*PIECEWISE) or answer.has(*PIECEWISE))):
+    if sampled and (constant or not (reference.has(*PIECEWISE) or answer.has(*PIECEWISE))):
         return True
     return bool(verify(reference.doit(), answer.doit(), numeric_precision=DIGITS, timeout_seconds=None))
 
