@@ -39,6 +39,15 @@ class Driver:
                     await self.pilot.pause(0)
                     idle_turns += 1
 
+    async def until(self, condition):
+        """Wait for something to come true while background work goes on."""
+        async with asyncio.timeout(120):
+            while not condition():
+                await asyncio.sleep(0.01)
+
+    async def until_shown(self, text):
+        await self.until(lambda: text in self.screen)
+
     def _is_busy(self):
         app = self.app
         is_loading = len(app.screen_stack) == 1 or isinstance(app.screen, Waiting)
@@ -92,10 +101,10 @@ class Driver:
 
 
 @asynccontextmanager
-async def running(*paths, size=(80, 24), launch=None, **flags):
+async def running(*paths, size=(80, 24), launch=None, rest=True, **flags):
     flags.setdefault("annotations", Path.cwd() / "annotations")
     app = StemreviewApp(Launch(Request(tuple(paths), **flags), **(launch or {})))
     async with app.run_test(size=size) as pilot:
         driver = Driver(app, pilot, flags["annotations"])
-        await driver.rest()
+        await (driver.rest() if rest else driver.until(lambda: app.main))
         yield driver

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from stemreview.scorer.answers.matching import Matching
+from stemreview.scorer.waiting import before_waiting
 from stemreview.scorer.worker import OutOfTimeError, Worker
 
 _WORKER = Worker("checks maths", "from stemreview.scorer.answers.algebra.requests import handle")
@@ -71,6 +72,7 @@ def _is_plainly_huge(expression: str) -> bool:
 
 @lru_cache(maxsize=100_000)
 def _reply(question: str, *expressions: str) -> Any:
+    before_waiting()
     try:
         return _WORKER.ask(question, *expressions)
     except OutOfTimeError:

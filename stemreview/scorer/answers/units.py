@@ -6,6 +6,8 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
+from stemreview.scorer.waiting import before_waiting
+
 Unit = tuple[tuple[str, int], ...]
 """Pint's names with their powers, sorted."""
 
@@ -151,6 +153,7 @@ def _readings(unit: Unit) -> list[Unit]:
 
 
 def _conversion(source: Unit, target: Unit) -> tuple[Fraction, Fraction] | None:
+    before_waiting()
     import pint
 
     # To pint, both an angle and a percentage are plain numbers.

@@ -62,6 +62,8 @@ class MainScreen(Surface):
             self.session.worklist.move_to_line(int(target))
         elif key := BY_NAME.get(name):
             self.session.status = None
+            if key.action != "scroll":
+                self._scrolled_back = None, 0
             argument = key.keys[name]
             getattr(self, f"do_{key.action}")(*(() if argument is None else (argument,)))
 
@@ -127,7 +129,7 @@ class MainScreen(Surface):
 
     def _lines_back(self, at: Position) -> int:
         """How far K has taken this row's response back from its answer."""
-        return self._scrolled_back[1] if self._scrolled_back[0] == at and not self.session.expanded else 0
+        return self._scrolled_back[1] if self._scrolled_back[0] == at else 0
 
     def _others_below(self, at: Position) -> Iterator[Line]:
         """The other contestants, if the pane has room to spare: “more” always means more of this row."""
