@@ -31,6 +31,6 @@ from stemreview.scorer.rules import DEFAULT_RULE, MATCH_RULES, RULES_TO_TRY, rul
 from stemreview.scorer.score import Score
 from stemreview.scorer.scorer import Scorer, scorer_for
 from stemreview.scorer.stage import Stage, StageError
-from stemreview.scorer.steps import follow, locate_answer
+from stemreview.scorer.steps import follow, locate_answer, raw_answer
 from stemreview.scorer.trials import Trials
 from stemreview.scorer.waiting import WouldWaitError, without_waiting

@@ -119,10 +119,10 @@ class DeferredScoring:
         at = self._worklist.current or self._worklist.anchor
         return self._worklist.contestant, at.item if at else 0
 
-    def quick_rows(self) -> Steps:
+    def quick_rows(self, most_blocks: int | None = None) -> Steps:
         results = self._results
         blocks = dict.fromkeys(results.unscored_blocks())
-        while blocks:
+        for _ in range(len(blocks))[:most_blocks]:
             contestant, item = self._cursor()
             contestant, block = _take(blocks, (contestant, block_of(item)))
             rows = results.pending_rows(contestant, block)

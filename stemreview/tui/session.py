@@ -20,6 +20,8 @@ from stemreview.tui.scoring import DeferredScoring, Scoring
 
 StatusTone: TypeAlias = Literal["", "pass", "warn", "fail"]
 
+_BLOCKS_BEFORE_CHANGE = 8
+"""Small data changes all at once. The rest of large data joins the queue afterwards."""
 _COUNT = re.compile(r"(?<=: )[\d,]+")
 
 
@@ -82,7 +84,7 @@ class Session:
 
     def step(self, *, may_change: bool) -> bool:
         """Do a moment of background work. Unless `may_change`, a chosen pipeline is kept waiting."""
-        if self.change and may_change and self.worklist.complete:
+        if self.change and may_change:
             if not advance(self.change.steps):
                 self.change = None
             return True
@@ -152,7 +154,7 @@ class Session:
 
     def _prepare(self, chosen: Results, change: str, pending: Status) -> Steps:
         scoring = DeferredScoring(chosen, self.worklist)
-        yield from scoring.quick_rows()
+        yield from scoring.quick_rows(_BLOCKS_BEFORE_CHANGE)
         yield from scoring.cursor_row()
         self.change = None
         self._put_in_force(chosen.pipeline, change, pending)

@@ -140,7 +140,7 @@ async def test_no_key_calls_sympy(sympy, is_scored):
         for keys in bursts:
             app.post(*keys)
             await app.pilot.pause(0)
-            if app.app.screen is not app.app.main:
+            while app.app.screen is not app.app.main:
                 app.post("escape")
-                await app.until(lambda: app.app.screen is app.app.main)
+                await app.pilot.pause(0)
         assert app.app.is_running

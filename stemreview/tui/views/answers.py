@@ -4,13 +4,13 @@ These views take the comparison from the results, since making it again could me
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from stemreview.data import Position
 from stemreview.diff import Span, Tone, fit, one_line, visible
 from stemreview.review import Results
-from stemreview.scorer import Comparison, Pipeline, Row, locate_answer, reason_for
+from stemreview.scorer import Comparison, Pipeline, Row, locate_answer, raw_answer, reason_for
 from stemreview.tui.lines import Line, Piece, cells, clip, hanging, indented, pad
 from stemreview.tui.views.diffs import diff_of, inline, side_lines
 from stemreview.tui.views.response import ending, is_long_response
@@ -24,29 +24,43 @@ _NARROWEST_REASON = 16
 _REFERENCE: Piece = (" ref ", "faint")
 
 
-class Reading(NamedTuple):
-    """What the extractors kept of each side, as it was written. `span` is the answer's place, if known."""
+@dataclass(frozen=True)
+class Reading:
+    """What the extractors kept of each side, as it was written. Each part is found when it is first read."""
 
-    reference: str
-    answer: str | None
-    span: slice | None
-    reason: str
+    pipeline: Pipeline
+    row: Row
+    compared: Comparison
+
+    @cached_property
+    def reference(self) -> str:
+        text = self.compared.reference
+        for stage in self.pipeline.running:
+            text = text[stage.find(text)] if stage.find else text
+        return text
+
+    @cached_property
+    def answer(self) -> str | None:
+        # Searching every response in the queue again would be felt.
+        if self.compared.normal_prediction and all(stage.extracts for stage in self.pipeline.running):
+            return self.compared.normal_prediction
+        return raw_answer(self.pipeline.running, self.row, self.compared)
+
+    @cached_property
+    def span(self) -> slice | None:
+        found = locate_answer(self.pipeline.running, self.row, self.compared)
+        return found if isinstance(found, slice) else None
+
+    @cached_property
+    def reason(self) -> str:
+        return reason_for(self.pipeline, self.row, self.compared).removesuffix(".")
+
+
+_read = lru_cache(maxsize=256)(Reading)
 
 
 def reading_of(results: Results, at: Position) -> Reading:
     return _read(results.pipeline, results.dataset.row(at), results.comparison(at))
-
-
-@lru_cache(maxsize=256)
-def _read(pipeline: Pipeline, row: Row, compared: Comparison) -> Reading:
-    reference = compared.reference
-    for stage in pipeline.running:
-        reference = reference[stage.find(reference)] if stage.find else reference
-    found = locate_answer(pipeline.running, row, compared)
-    reason = reason_for(pipeline, row, compared).removesuffix(".")
-    if row.prediction is not None and isinstance(found, slice):
-        return Reading(reference, row.prediction[found], found, reason)
-    return Reading(reference, found if isinstance(found, str) else None, None, reason)
 
 
 # On one line

@@ -72,8 +72,8 @@ def _answer_detail(
 ) -> Iterator[Line]:
     """The question and the response share the rows that the reference and the answer leave between them."""
     results, row, is_folded = session.results, session.dataset.row(at), not session.expanded
-    response, (_, answer, span, _) = row.prediction or "", reading_of(results, at)
-    has_response = response.strip() != (answer or "").strip()
+    response, reading = row.prediction or "", reading_of(results, at)
+    has_response = response.strip() != (reading.answer or "").strip()
     pair_rows = max(2, rows // (6 if has_response else 3)) if is_folded else None
     pair = pair_lines(results, at, room, pair_rows, normalized=session.normalized)
     parts = _context_parts(session, at, row)
@@ -85,11 +85,11 @@ def _answer_detail(
         question = question_lines(row.question, room, max(1, left // 2 if has_response else left))
         left = max(_LEAST_RESPONSE_ROWS, left - len(question) - 1)
         yield from [*question, *(question and gap), *middle]
-        ending = response_window(response, span, room, left, back)
+        ending = response_window(response, reading.span, room, left, back)
     else:
         question = question_lines(row.question, room, None)
         yield from chain(question, question and gap, pair, rest)
-        ending = whole_response(response, span, room)
+        ending = whole_response(response, reading.span, room)
     if has_response:
         yield from chain(gap, ending)
     unseen = {name: text for name, text in parts.items() if text not in row.question.text}
