@@ -10,12 +10,12 @@ from stemreview.scorer.judgement import Cause, Judgement
 
 _SIGN_OF_MATHS = re.compile(
     r"\\(?!text|\$)[a-zA-Z{]|[\w)}|'] ?[=<>^+*] ?[-+]?[\w({\\|.]|\d!|[\da-z]_|\w\(\w|\|.+\|"
-    r"|[a-z] - [a-z]|^[a-zA-Z] - [a-zA-Z]$|^-[a-z]$|^[a-z]-[a-z]$"
+    r"|[a-z] - [a-z]|^[a-zA-Z] - [a-zA-Z]$|^-[a-z]$|^[a-z]-[a-z]$|^[A-Z]/\d+$|^(?:sin|cos|tan|ln|log) ?[x\d]"
 )
 # Without such a sign, capitals make a name (B-52, H2O), and digits with hyphens a range, a score or a code.
 _PLAIN_MATHS = re.compile(r"(?=.*[\d/])[-\d a-z/().,;:\[\]{}%°]+|\([a-z](?:, ?-?[a-z])+\)")
 _NOT_MATHS = re.compile(
-    r"[\d.,]+%?(?: ?- ?[\d.]+)+(?:%?| [a-z°]{2}.*)|\d\d?(?::[0-5]\d)+|\d[\d:.]* ?[ap]\.?m\b.*"
+    r"[\d.,]*\d%?(?: ?- ?[\d.]+)+(?:%?| [a-z°]{2}.*)|\d\d?(?::[0-5]\d)+|\d[\d:.]* ?[ap]\.?m\b.*"
     r"|\d+(?:[./]\d+){2,}|\d*0s"
     r"|\d*(?:[A-Z][a-z]?(?:_\{?\d+\}?)?)+|[a-z]+\d+|\+?\(?\d+\)?(?:[ -]\d+)+"
 )

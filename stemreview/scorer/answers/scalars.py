@@ -5,7 +5,7 @@ import re
 from fractions import Fraction
 from functools import lru_cache
 
-from stemreview.scorer.answers import latex, quantities, symbolic, units
+from stemreview.scorer.answers import estimates, latex, quantities, symbolic, units
 from stemreview.scorer.answers.matching import Matching, shown
 from stemreview.scorer.answers.quantities import Quantity
 from stemreview.scorer.judgement import Cause, Judgement
@@ -63,7 +63,19 @@ def compare(reference: str, answer: str, matching: Matching) -> Judgement:
         return compare_quantities(wanted, given, (reference, answer), matching)
     if not (is_maths(reference) and is_maths(answer)) or r"\infty" in (spelling(reference), spelling(answer)):
         return _verdict(spelling(reference).casefold() == spelling(answer).casefold(), reference, answer)
+    if _are_far_apart(reference, answer, matching):
+        return _verdict(False, reference, answer)
     return _compare_expressions(reference, answer, matching)
+
+
+def _are_far_apart(reference: str, answer: str, matching: Matching) -> bool:
+    """Whether two constants differ by more than any rounding or the tolerance allows."""
+    wanted, given = estimates.estimate(reference), estimates.estimate(answer)
+    if wanted is None or given is None:
+        return False
+    places = [number.place for number in map(quantities.read, (reference, answer)) if number]
+    allowed = abs(wanted) * ((matching.tolerance or 0) + estimates.RELATIVE_ERROR)
+    return abs(wanted - given) > max([allowed, *places])
 
 
 def _compare_expressions(reference: str, answer: str, matching: Matching) -> Judgement:

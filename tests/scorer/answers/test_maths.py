@@ -92,6 +92,7 @@ score = Scorer(stages=[], match="answer")
     1, 2                          The roots are 2 and 1
     1或2                          2、1
     1,500, 2,500                  2500 and 1500
+    4,-6                          -6 and 4
     \pm 2                         -2, 2
     \frac{1 \pm \sqrt5}{2}        \frac{1-\sqrt5}{2}, \frac{1}{2} + \frac{\sqrt5}{2}
     (\pm 3, 0)                    (-3, 0), (3, 0)

@@ -12,6 +12,7 @@ import pytest
 import stemreview
 from stemreview import Scorer, StemreviewError
 from stemreview.scorer.answers import kinds, symbolic
+from stemreview.scorer.answers.estimates import estimate
 from stemreview.scorer.answers.matching import Matching
 from stemreview.scorer.worker import OutOfTimeError, Worker
 
@@ -98,6 +99,35 @@ def test_quick_matching_fails_what_needs_a_slow_library_even_once_it_is_known():
         assert kinds.judge(reference, answer, Matching()).passed
         assert not kinds.judge(reference, answer, Matching(quick=True)).passed
     assert kinds.judge("(1/2, x^2), 3", "3, (0.5, x^{2})", Matching(quick=True)).passed
+
+
+def test_constants_that_are_far_apart_fail_without_the_child(monkeypatch):
+    monkeypatch.setattr(symbolic, "_WORKER", None)
+    assert score(r"\frac{3\sqrt{11}}{2}", r"5\pi - 1").reason == r"\frac{3\sqrt{11}}{2} is not 5\pi - 1."
+
+
+def test_an_estimate_agrees_with_the_value_that_sympy_gives():
+    generator = random.Random(0)
+    forms = [
+        "%s+%s",
+        "%s-%s",
+        "%s/%s",
+        r"%s\cdot %s",
+        r"\frac{%s}{%s}",
+        r"%s\sqrt{%s}",
+        "%s(%s)",
+        "(-%s)^{%s}",
+    ]
+
+    def expression(depth):
+        if not depth:
+            return generator.choice(["2", "13", "0.5", r"\pi "])
+        return generator.choice(forms) % (expression(generator.randrange(depth)), expression(depth - 1))
+
+    estimated = {text: estimate(text) for text in (expression(3) for _ in range(100)) if estimate(text)}
+    assert len(estimated) > 30
+    for text, value in estimated.items():
+        assert symbolic.value(text, Matching()) == pytest.approx(value, rel=1e-7), text
 
 
 def test_a_known_pair_does_not_ask_the_child(monkeypatch):
