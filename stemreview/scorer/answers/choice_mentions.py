@@ -16,7 +16,8 @@ USUAL_LETTERS = "ABCDEFGHIJ"
 """What counts as a letter when the options are unknown."""
 LONGEST_OPTION = 1000
 _BEFORE_TEXT = pattern(r"[*$]*[.:)．：、]?[ *$]*(?P<bracket>\()?")
-_SPARE_OPENING = pattern(r"(?i)^(?:the|an?|(?:it|they) (?:would|will)) ")
+_TEXT_BEFORE_OR = pattern(r"(?:[.:)]|(?<=\)))(?: [\w.]+){1,4}?(?=,? or \(?[A-Z][.:)])")
+SPARE_OPENING = pattern(r"(?i)^(?:the|an?|(?:it|they) (?:would|will)) ")
 
 
 def stem(question: Question) -> str:
@@ -34,17 +35,31 @@ def choice_mentions(question: Question, sentence: str) -> list[slice]:
         (_with_text(sentence, span, options), is_sure) for span, is_sure in letter_mentions(sentence, known)
     ]
     if any(is_sure or span.start < 4 or span.stop - span.start > 2 for span, is_sure in letters):
-        return [span for span, _ in letters]
+        return _with_alternatives(sentence, [span for span, _ in letters], question)
     texts = list(_text_mentions(sentence, question))
     bare = [span for span, _ in letters if not any(text.start <= span.start < text.stop for text in texts)]
     closing = [span for span in bare if not sentence[span.stop :].strip(" *$.。")]
     return sorted(texts + closing if texts else bare, key=lambda span: span.start)
 
 
+def _with_alternatives(sentence: str, letters: list[slice], question: Question) -> list[slice]:
+    """The letters, and any option that "or" offers by its text, as in "B or Tin"."""
+    if " or " not in sentence:
+        return letters
+    texts = [
+        span
+        for span in _text_mentions(sentence, question)
+        if any(sentence[letter.stop : span.start] == " or " for letter in letters)
+    ]
+    return sorted(letters + texts, key=lambda span: span.start)
+
+
 def _with_text(sentence: str, span: slice, options: tuple[str, ...]) -> slice:
     """A letter together with its option's text, where that follows it."""
     letters = read_letters(sentence[span]) or ""
     option = options[ord(letters.upper()) - ord("A")] if len(letters) == 1 and options else ""
+    if not options and (unknown := _TEXT_BEFORE_OR.match(sentence, span.stop)):
+        return slice(span.start, unknown.end())
     gap = _BEFORE_TEXT.match(sentence, span.stop)
     if not option or gap is None or sentence[gap.end() : gap.end() + len(option)].lower() != option.lower():
         return span
@@ -81,6 +96,6 @@ def _text_pattern(options: tuple[str, ...]) -> re.Pattern[str]:
     """Any option's text as whole words, the longest first."""
     texts = {option[:LONGEST_OPTION].rstrip(".") for option in options}
     texts = {text for text in texts if len(text) > 1 or (text and not (text.isascii() and text.isalpha()))}
-    words = [_SPARE_OPENING.sub("", text).split() for text in sorted(texts, key=lambda t: (-len(t), t))]
+    words = [SPARE_OPENING.sub("", text).split() for text in sorted(texts, key=lambda t: (-len(t), t))]
     either = "|".join(r"\s*".join(map(re.escape, option)) for option in words if option) or "(?!)"
     return re.compile(rf"(?<![A-Za-z0-9])(?<!\d\.)(?:{either})(?:e?s)?(?![A-Za-z0-9]|\.\d)", re.IGNORECASE)

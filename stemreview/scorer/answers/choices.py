@@ -1,6 +1,5 @@
 """Answers that choose among options: a letter in any dress, several letters, or an option's text."""
 
-import re
 import unicodedata
 from functools import lru_cache, partial
 from string import ascii_uppercase
@@ -8,23 +7,27 @@ from string import ascii_uppercase
 from stemreview.scorer.answers import dates, maths, numbers, text, yes_no
 from stemreview.scorer.answers.choice_mentions import (
     LONGEST_OPTION,
+    SPARE_OPENING,
     USUAL_LETTERS,
     are_yes_and_no,
     choice_mentions,
     stem,
 )
-from stemreview.scorer.answers.conclusion import Sought
 from stemreview.scorer.answers.letters import letter_mentions, read_label, read_letters
 from stemreview.scorer.answers.matching import Matching, shown
 from stemreview.scorer.answers.options import options_of
+from stemreview.scorer.answers.picking import Sought
 from stemreview.scorer.answers.prose import pattern, tight
 from stemreview.scorer.answers.values import find_value
 from stemreview.scorer.judgement import Cause, Judgement, NoAnswer
 from stemreview.scorer.row import Question
 
-_NOISE = pattern(
-    r"\\(?:text\w*|mathrm|left|right|[,; ()])|^(?:the|an?|(?:it|they) (?:would|will)) (?=\w)|[\s*$`\"“”{}]"
-)
+_TEXT_COMMAND = pattern(r"\\(?:text\w*|mathrm)\s*\{([^{}]*)\}")
+# A space between digits matters: 1 1/2 is not 11/2.
+_NOISE = pattern(r"""\\(?:left|right|[,; ()])|\*\*|[$`"“”]|(?<!\d)\s+|\s++(?!\d)""")
+_OFFERS_ANOTHER = pattern(r"(?:\bor|或)[ (]*[A-Z]\b")
+_SUPERSCRIPT = pattern("[²³¹⁰-⁹¼-¾]")
+_BRACKETED = pattern(r"(?:\\text\w*\{|\$)*\([A-J]\)")
 _ASKS_FOR_ORDER = pattern(r"(?i)\b(?:arrange|rearrange|reorder|sort|rank)\b|排序|排列")
 
 
@@ -58,22 +61,35 @@ def _wanted(reference: str, question: Question) -> str:
         is_dressed = reference.strip() == f"({letters})"
         is_pair = len(letters) > 1 and reference.lstrip("$ ").startswith("(") and reference.count("(") == 1
         usual = set(letters.upper()) <= set(USUAL_LETTERS) or (is_dressed and len(letters) == 1)
-        return (
-            letters.upper()
-            if usual and in_order and not is_pair and (letters.isupper() or is_dressed)
-            else ""
-        )
-    label = read_label(reference)
-    if label and options:
-        return label[0] if _letter_of_text(label[1], options) == label[0] else ""
-    # "(B) Danube" is a choice even without options. "B. B. King" is not.
-    is_labelled = label and re.match(r"(?:\\text\w*\{|\$)*\([A-J]\)", reference) and "(" not in label[1]
-    return label[0] if label and is_labelled else ""
+        is_choice = usual and in_order and not is_pair and (letters.isupper() or is_dressed)
+        return letters.upper() if is_choice else ""
+    if options and numbers.recognise(reference):
+        return _letter_of_value(reference, options, Matching(question, tolerance=0))
+    return _letter_of_label(reference, options)
+
+
+def _letter_of_label(reference: str, options: tuple[str, ...]) -> str:
+    """The letter of a reference such as "(B) Danube". Without options, "B. B. King" has none."""
+    letter, rest = read_label(_TEXT_COMMAND.sub(r"\1", reference)) or ("", "")
+    if not letter or (_names_another(letter, rest) and _letter_of_text(rest, options) != letter):
+        return ""
+    if not options:
+        return letter if _BRACKETED.match(reference) and "(" not in rest else ""
+    by_text = _letter_of_text(rest, options)
+    is_capital = letter in reference[:16]
+    return letter if by_text == letter or (not by_text and is_capital and _option(options, letter)) else ""
 
 
 def _key(option: str) -> str:
-    option = unicodedata.normalize("NFKC", option[tight(option, 0, len(option))]).casefold()
-    return _NOISE.sub("", option).removesuffix(".")
+    option = (
+        _TEXT_COMMAND.sub(r"\1", option[tight(option, 0, len(option))])
+        .removeprefix("}")
+        .removeprefix("\\ ")
+        .strip()
+    )
+    # NFKC would turn 2³ into 23.
+    option = option if _SUPERSCRIPT.search(option) else unicodedata.normalize("NFKC", option)
+    return _NOISE.sub("", SPARE_OPENING.sub("", option).casefold()).removesuffix(".")
 
 
 @lru_cache(maxsize=256)
@@ -112,12 +128,15 @@ def _given(answer: str, matching: Matching) -> str:
         return letters.upper()
     if len(answer) > LONGEST_OPTION:
         return ""
-    label = read_label(answer)
-    if label and not any(
-        is_sure for _, is_sure in letter_mentions(label[1], ascii_uppercase.replace(label[0], ""))
-    ):
+    label = read_label(_TEXT_COMMAND.sub(r"\1", answer))
+    if label and (_letter_of_text(label[1], options) == label[0] or not _names_another(*label)):
         return label[0]
     return _letter_of_value(answer, options, matching)
+
+
+def _names_another(letter: str, rest: str) -> bool:
+    others = letter_mentions(rest, ascii_uppercase.replace(letter, ""))
+    return any(is_sure for _, is_sure in others) or bool(_OFFERS_ANOTHER.search(rest))
 
 
 def _letter_of_value(answer: str, options: tuple[str, ...], matching: Matching) -> str:
@@ -141,7 +160,7 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
     wanted = _wanted(reference, matching.question)
     options = options_of(matching.question)
     given = _given(answer, matching)
-    if may_be_word(reference, matching.question) and not (given and answer.isupper()):
+    if may_be_word(reference, matching.question) and not answer.isupper():
         as_word = text.judge(reference, answer, matching)
         if as_word.passed:
             return as_word
@@ -181,14 +200,14 @@ def _texts(options: tuple[str, ...], letters: str) -> set[str]:
 def _judge_as_text(reference: str, wanted: str, answer: str, matching: Matching) -> Judgement:
     """For an answer that names no option: it may still be the right one's formula in another form."""
     options = options_of(matching.question)
-    option = dict(zip(ascii_uppercase, options, strict=False)).get(wanted, "")
+    option = _option(options, wanted)
     if not options and (label := read_label(reference)):
         option = label[1].lstrip("}\\ $")
     plain = matching._replace(question=Question())
     if option and not numbers.recognise(option):
         kind = maths if maths.recognise(option) else text
         rivals = (other for other in options if other and other != option and kind is text)
-        judgement = kind.judge(option, answer, plain)
+        judgement: Judgement = kind.judge(option, answer, plain)
         if judgement.passed and not any(kind.judge(other, answer, plain).passed for other in rivals):
             return judgement._replace(reason=f"{shown(answer)} is {_named(options, wanted)}")
     elif option and not options and (judgement := numbers.judge(option, answer, plain)).passed:
@@ -204,21 +223,22 @@ def _doubt(wanted: str, given: str, answer: str, matching: Matching) -> str | No
         return None
     if label := read_label(answer):
         other = _letter_of_text(label[1], options)
-        return (
-            f"The letter is {wanted}, but the text is that of {other}" if other not in ("", wanted) else None
-        )
-    option = options[ascii_uppercase.index(wanted)] if ascii_uppercase.index(wanted) < len(options) else ""
+        disagrees = other not in ("", wanted)
+        return f"The letter is {wanted}, but the text is that of {other}" if disagrees else None
+    option = _option(options, wanted)
     if yes_no.recognise(option):
         return yes_no.judge(option, answer, matching).doubt
-    return (
-        numbers.judge(option, answer, matching._replace(quick=True)).doubt
-        if numbers.recognise(option)
-        else None
-    )
+    if numbers.recognise(option):
+        return numbers.judge(option, answer, matching._replace(quick=True)).doubt
+    return None
+
+
+def _option(options: tuple[str, ...], letter: str) -> str:
+    return dict(zip(ascii_uppercase, options, strict=False)).get(letter, "")
 
 
 def _named(options: tuple[str, ...], letters: str) -> str:
     if len(letters) > 1:
         return f"options {', '.join(sorted(letters))}"
-    option = dict(zip(ascii_uppercase, options, strict=False)).get(letters)
+    option = _option(options, letters)
     return f"option {letters}" + (f" ({shown(option)})" if option and option != letters else "")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from stemreview.scorer.answers import dates, numbers
-from stemreview.scorer.answers.conclusion import Sought
 from stemreview.scorer.answers.matching import Matching
+from stemreview.scorer.answers.picking import Sought
 from stemreview.scorer.answers.prose import MATHS, pattern
 
 _TERM = (
     r"(?:\d+(?:[.,]\d+)*|\\(?!approx|q?quad|text|mathrm)[A-Za-z]+|sqrt|pi\b|(?<![A-Za-z'])[a-z](?![A-Za-z'])"
-    r"|[π√∞(){}^_²³°%]|!(?=[^\s*]))++"
+    r"|[π√∞(){}^_²³°%]|!(?=[^\s*]| =))++"
 )
 _OPERATOR = (
     r"(?: ?(?:[-−+×÷/·^]|\*(?!\*)|\\(?:times|cdot|div|pm|[bp]?mod)\b) ?-?| (?:x|mod) (?=\d)"
@@ -71,8 +71,8 @@ def _without_spare_brackets(sentence: str, start: int, stop: int) -> tuple[int, 
             start, spare = start + 1, spare - 1
         while spare < 0 and sentence[stop - 1] == closing:
             stop, spare = stop - 1, spare + 1
-    if sentence[start : start + 1] == "(" and sentence.find(")", start) == stop - 1:
-        return start + 1, stop - 1
+        if sentence[start : start + 1] == opening and sentence.find(closing, start) == stop - 1:
+            start, stop = start + 1, stop - 1
     return start, stop
 
 

@@ -7,12 +7,13 @@ from stemreview.scorer.answers.prose import pattern, tight
 from stemreview.scorer.row import Question
 
 _LABEL = pattern(
-    r"""(?x) (?: \$?\\(?:text|math)\w{0,2}[ ]?\{[ ]?\(? (?P<tex>[A-Z]) [.)]?[ ]?\} (?:\\[ ]|\$)?
+    r"""(?x) (?: \$?\\(?:text|math)\w{0,2}[ ]?\{[ ]?\(? (?P<tex>[A-Z]) [.):]? (?:[ ~]|\\[ ,;])*+ \}
+        (?:[ ~]|\\[ ,;])*+ \$?
     | \*{0,2} [(（\[] (?P<bracketed>[A-Za-z]) [)）\]] (?<![A-Za-z\\]...) [.:]? \*{0,2}
     | (?<![A-Za-z0-9\\(_^$∠]) \*{0,2} (?P<plain>[A-Za-z]) (?:[.:)](?![a-z]\.)|[．：、）]) \*{0,2} )"""
 )
 _OPENS_OPTIONS = pattern(r"\bA[.:)．：、）\]}]|\ba[.)]|[^\x00-\x7f]A")
-_AFTER_OPTION = pattern(r"(?:\\q?quad|[\s,;，；$]|\bor\b)+$")
+_AFTER_OPTION = pattern(r"(?:\\q?quad|\\\\|[\s,;，；$]|\bor\b)++$")
 _LONGEST_QUESTION = 20_000
 
 

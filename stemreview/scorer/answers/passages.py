@@ -1,7 +1,7 @@
 """The answer of a response to a question that asks for text, a formula or data."""
 
 from collections.abc import Callable
-from itertools import islice
+from itertools import islice, pairwise
 from typing import TypeAlias
 
 from stemreview.scorer.answers import stance, structured
@@ -119,21 +119,18 @@ def _statement(text: str, mark: Mark, stop: int) -> slice | None:
     data = structured.find(block) if block.startswith(("{", "[")) else None
     if data and data.start == 0 and "\n" in text[moved(data, mark.stop)]:
         return moved(data, mark.stop)
-    end = None
+    parts = list(sentences(text, mark.stop, min(stop, mark.stop + LONGEST_SENTENCE)))
     heads_block = mark.is_final and "\n" in text[mark.start : mark.stop]
-    is_list = _ITEM.match(text, mark.stop) and text[mark.stop - 1].isspace()
-    for part in sentences(text, mark.stop, min(stop, mark.stop + LONGEST_SENTENCE)):
-        if end is not None:
-            gap = text[end : part.start]
-            is_terse = "\n" not in gap and text.count(" ", mark.stop, end) < 4
-            goes_on = (mark.is_label and not is_terse and gap.count("\n") <= heads_block) or (
-                is_list and _ITEM.match(gap)
-            )
-            if not goes_on and not text[mark.stop : end].rstrip("*").endswith((":", "：", ",")):
-                break
-            is_list = is_list or _ITEM.match(gap)
-        end = part.stop
-    return None if end is None else slice(mark.stop, end)
+    is_list = bool(_ITEM.match(text, mark.stop)) and text[mark.stop - 1].isspace()
+    for part, following in pairwise(parts):
+        said, gap = text[mark.stop : part.stop], text[part.stop : following.start]
+        is_terse = "\n" not in gap and said.count(" ") < 4
+        is_item = bool(_ITEM.match(gap))
+        goes_on = (mark.is_label and not is_terse and gap.count("\n") <= heads_block) or (is_list and is_item)
+        if not goes_on and not said.rstrip("*").endswith((":", "：", ",")):
+            return slice(mark.stop, part.stop)
+        is_list = is_list or is_item
+    return slice(mark.stop, parts[-1].stop) if parts else None
 
 
 def text_in(text: str, span: slice, announced: bool) -> slice:

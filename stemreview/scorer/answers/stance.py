@@ -67,7 +67,7 @@ NEGATES = pattern(
 )
 """It ends where a value that is ruled out begins."""
 REJECTS = pattern(
-    r"""(?xi) [*$"') ]* (?: 选?项 )? (?: (?:is|are|was|seems)[ ](?:also[ ]|clearly[ ])?
+    r"""(?xi) [*$"') ]* (?: 选?项 (?:表述|说法)? [均都]? )? (?: (?:is|are|was|seems)[ ](?:also[ ]|clearly[ ])?
         (?:incorrect|wrong|false|invalid|out\b|ruled[ ]out|eliminated
           |not[ ](?:correct|right|true|the[ ]answer))
       | (?:isn['’]t|can(?:not|['’]t)[ ]be)[ ](?:correct|right|it|the[ ]answer) | [:-][ ]\**(?:incorrect|wrong)
@@ -75,7 +75,7 @@ REJECTS = pattern(
 )
 """It begins where a value that is ruled out ends."""
 AFFIRMS = pattern(
-    r"""(?xi) [*$"') ]* (?: 选?项 )? (?:
+    r"""(?xi) [*$"') ]* (?: 选?项 (?:表述|说法)? [均都]? )? (?:
         (?:(?:is|are|would[ ]be|seems|must[ ]be|as)[ ](?:the[ ]|my[ ]|our[ ])?|the[ ])(?:only[ ]|most[ ])?
         (?:correct|right|best|answer|true|valid|appropriate|accurate|closest)\b
       | [:-][ ]\**correct | 是?(?:正确|正確|对的|符合|最)) """

@@ -4,8 +4,9 @@ from itertools import islice
 
 from stemreview.scorer.answers import stance
 from stemreview.scorer.answers.boxes import Boxes, last_boxes
-from stemreview.scorer.answers.conclusion import Sought, conclude, hedge, listed_options, pick, rival
+from stemreview.scorer.answers.conclusion import conclude, listed_options, rival
 from stemreview.scorer.answers.marks import Mark, last_tagged, marks_from_end
+from stemreview.scorer.answers.picking import Sought, hedge, pick
 from stemreview.scorer.answers.prose import LONGEST_SENTENCE, moved, pattern, prose_words, sentences, tight
 from stemreview.scorer.judgement import NoAnswer
 
@@ -20,13 +21,13 @@ def find_value(text: str, sought: Sought) -> slice | NoAnswer:
     bare = tight(text, span.start, span.stop)
     boxes = last_boxes(text, span)
     words = prose_words(text[bare]) if bare.stop - bare.start < 300 else None
+    found: slice | NoAnswer | None
     if boxes:
         found = _boxed(text, span, boxes, sought)
     elif words == 0 and "\n" not in text[bare]:
-        calculation = None if sought.may_be_several else _BEFORE_RESULT.match(text, bare.start, bare.stop)
-        found = _announced(text, span, sought) or slice(
-            calculation.end() if calculation else bare.start, bare.stop
-        )
+        working = None if sought.may_be_several else _BEFORE_RESULT.match(text, bare.start, bare.stop)
+        result = slice(working.end(), bare.stop) if working else bare
+        found = _announced(text, span, sought) or result
     else:
         found = _announced(text, span, sought) or conclude(text, span, sought)
     if isinstance(found, slice):
@@ -80,14 +81,13 @@ def _announced(text: str, span: slice, sought: Sought) -> slice | NoAnswer | Non
 def _after_mark(
     text: str, mark: Mark, stop: int, sought: Sought, must_lead: bool = False
 ) -> slice | NoAnswer | None:
-    first = next(sentences(text, mark.stop, min(stop, mark.stop + LONGEST_SENTENCE)), None)
+    block = slice(mark.stop, min(stop, mark.stop + LONGEST_SENTENCE))
+    first = next(sentences(text, block.start, block.stop), None)
     if first is None:
         return None
     statement = text[first]
     may_list = sought.may_be_several and "\n" in text[mark.start : mark.stop]
-    if may_list and (
-        listed := listed_options(text, slice(mark.stop, min(stop, mark.stop + LONGEST_SENTENCE)))
-    ):
+    if may_list and (listed := listed_options(text, block)):
         return listed
     found = pick(statement, sought, announced=True)
     if found is None or (must_lead and not found.leads):

@@ -3,8 +3,8 @@
 from functools import partial
 
 from stemreview.scorer.answers import stance
-from stemreview.scorer.answers.conclusion import Sought
 from stemreview.scorer.answers.matching import Matching, shown
+from stemreview.scorer.answers.picking import Sought
 from stemreview.scorer.answers.prose import asked_words, content_words, echo, pattern
 from stemreview.scorer.answers.values import find_value
 from stemreview.scorer.judgement import Cause, Judgement, NoAnswer

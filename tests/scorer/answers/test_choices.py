@@ -52,6 +52,8 @@ def passing(response, letters="ABCD", **row):
         "答案：B",
         "【答案】B【解析】A项易锈。",
         "B选项正确，A错误。",
+        "B项表述正确。A、C、D项错误。",
+        "A, C and D are wrong, but B fits.",
     ],
 )
 def test_a_letter_in_any_dress(response, choices):
@@ -68,6 +70,9 @@ def test_a_letter_in_any_dress(response, choices):
         "ANSWER: $A$ or $D$",
         "\\boxed{A} or \\boxed{B}",
         "A/B",
+        "\\boxed{A (or B)}",
+        "The answer is (B) Copper or (C) Tin",
+        "It is B. It could also be C.",
         "The answer is not B.",
         "A metal is what I would use.",
         "I cannot tell whether it is B.",
@@ -98,6 +103,7 @@ def test_the_pronoun_is_no_letter():
         ("It is not tin; it is iron.", "A"),
         ("Iron rusts. Tin is soft. So copper is the one.", "B"),
         ("Iron or copper.", ""),
+        ("Answer: B or Tin", ""),
         ("It is tinsel.", ""),
     ],
 )
@@ -105,7 +111,9 @@ def test_an_options_text_stands_for_its_letter(response, letter):
     assert passing(response, choices=METALS) == letter
 
 
-@pytest.mark.parametrize("reference", ["Copper", "B", "(B)", "b", "B. Copper", "\\textbf{(B)}\\ Copper"])
+@pytest.mark.parametrize(
+    "reference", ["Copper", "B", "(B)", "b", "B. Copper wire", "\\text{B: Copper}", "\\textbf{(B)}\\ Copper"]
+)
 def test_any_form_of_reference(reference):
     assert SCORER("B", reference, choices=METALS).passed
     assert SCORER("It is copper.", reference, choices=METALS).passed
@@ -121,6 +129,7 @@ def test_any_form_of_reference(reference):
         "Which conducts best?\na) Iron\nb) Copper",
         "Which?\nOptions:\nA: Iron\nB: Copper",
         "Which? $\\textbf{(A)}\\ Iron \\qquad\\textbf{(B)}\\ Copper \\qquad\\textbf{(C)}\\ Tin$",
+        "Which?\n$\\mathrm{(A) \\ }Iron \\qquad \\mathrm{(B) \\ }Copper$",
         "哪种导电最好？A．Iron B．Copper C．Tin",
         "Which is red?\nA. Rose\nB. Sky\nAnswer: A\n\nWhich conducts best?\nA. Iron\nB. Copper",
     ],
@@ -143,6 +152,8 @@ def test_options_are_read_from_the_question(question):
         (["Yes", "No"], "A moth does not have a backbone.", "B"),
         (["Yes", "No"], "True", "A"),
         (["A. Iron", "B. Copper"], "Copper", "B"),
+        (["1 1/2", "5"], "11/2", ""),
+        (["\\frac{1}{23}", "\\frac{12}{3}"], "$\\frac{12}{3}$", "B"),
         (["AA", "Aa", "aa"], "Aa", "B"),
         (["5", "6", "It cannot be determined"], "It cannot be determined.", "C"),
     ],
@@ -185,6 +196,12 @@ def test_several_letters(response, cause, choices):
 )
 def test_letters_that_are_no_choice(reference, response, passes):
     assert SCORER(response, reference).passed is passes
+
+
+def test_a_reference_may_spell_its_options_value_differently():
+    assert SCORER("B", "0.5", choices=["1/4", "1/2"]).passed
+    assert not SCORER("A", "0.5", choices=["1/4", "1/2"]).passed
+    assert not SCORER("B", "0.52", choices=["0.4", "0.5"]).passed
 
 
 def test_an_ordering_of_the_options_keeps_its_order():

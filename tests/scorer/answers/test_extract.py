@@ -75,6 +75,8 @@ def test_a_marked_number(response, answer):
         ("So there are 17.\nCheck: 17 + 3 = 20.", "17"),
         ("So there are 17.\n```python\nflown = 3\n```", "17"),
         ("It is 17, not 18.", "17"),
+        ("There are 5! = 120 orders.", "120"),
+        ("So the total is \\textbf{17}.", "17"),
         ("It is not 18 but 17.", "17"),
         ("Seventeen birds are left.", "Seventeen"),
         ("The change is -4.5%.", "-4.5%"),
