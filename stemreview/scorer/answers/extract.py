@@ -9,8 +9,17 @@ from functools import lru_cache, partial
 from stemreview.scorer.answers import choices, dates, reasoning, stance, yes_no
 from stemreview.scorer.answers.kinds import Kind, kind_of
 from stemreview.scorer.answers.number_mentions import date_sought, number_mentions, number_sought, year_sought
-from stemreview.scorer.answers.passages import data_in, find_passage, formula_in, marked_passage, text_in
-from stemreview.scorer.answers.prose import is_empty, moved, outer_sentences, prose_words
+from stemreview.scorer.answers.passages import (
+    Narrow,
+    data_in,
+    find_passage,
+    formula_in,
+    formulas_in,
+    marked_passage,
+    text_in,
+    whole_in,
+)
+from stemreview.scorer.answers.prose import is_empty, moved, outer_sentences, pattern, prose_words
 from stemreview.scorer.answers.run_on import end_of_turn
 from stemreview.scorer.answers.values import find_value, nothing
 from stemreview.scorer.judgement import NoAnswer
@@ -19,6 +28,8 @@ from stemreview.scorer.row import Question, Row
 _WIDEST_FIRST = (Kind.CHOICE, Kind.TEXT, Kind.DATA, Kind.MATHS, Kind.DATE, Kind.NUMBER, Kind.YES_NO)
 """Of references that differ in kind, the first here decides, since its answer holds those of the others."""
 _SHORTEST_SOLUTION = 100
+_LONGEST_SHORT_TEXT = 300
+_SEVERAL_PARTS = pattern(r"[,;] |\band\b")
 
 
 def reference_after_reasoning(text: str) -> slice:
@@ -76,6 +87,14 @@ def final_answer(text: str, row: Row) -> slice | NoAnswer:
     return found
 
 
+def _narrow_for(kind: Kind, answers: list[str]) -> Narrow:
+    if kind is Kind.DATA:
+        return data_in
+    if kind is Kind.MATHS:
+        return formulas_in if any(map(_SEVERAL_PARTS.search, answers)) else formula_in
+    return whole_in if any(len(answer) > _LONGEST_SHORT_TEXT for answer in answers) else text_in
+
+
 def _letters_or_text(text: str, question: Question) -> slice | NoAnswer:
     found = find_value(text, choices.sought(question))
     return find_passage(text, question.text, text_in) if found == nothing("choice") else found
@@ -99,6 +118,7 @@ def _finder(references: tuple[str, ...], question: Question) -> Callable[[str], 
             return partial(find_value, sought=year_sought(question.text))
         case Kind.NUMBER:
             return partial(find_value, sought=number_sought(question.text))
-    narrow = {Kind.DATA: data_in, Kind.MATHS: formula_in}.get(kind, text_in)
     may_abstain = kind is Kind.TEXT and any(map(stance.abstains, answers))
-    return partial(find_passage, question=question.text, narrow=narrow, may_abstain=may_abstain)
+    return partial(
+        find_passage, question=question.text, narrow=_narrow_for(kind, answers), may_abstain=may_abstain
+    )

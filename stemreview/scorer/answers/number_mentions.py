@@ -18,7 +18,9 @@ _OPERATOR = (
 _FORMULA = pattern(rf"(?:(?<![\w)])[-−])?{_TERM}(?:{_OPERATOR}{_TERM})*+")
 _IS_FORMULA = pattern(r"[π√∞]|\\(?:pi|sqrt|infty|[dt]?frac)")
 _MATHS = pattern(MATHS)
-_REST_OF_UNIT = pattern(r"(?<=[A-Za-z])(?:[/·]|(?<=/[a-z]{2})-)[^\s,;*$]*[^\s,;.*$]")
+_REST_OF_UNIT = pattern(
+    r"(?<=[A-Za-z])(?:/ ?|·|(?<=/[a-z]{2})-)[^\s,;*$]*[^\s,;.*$]|(?: \([^\s()]{1,8}\)\^-?\d)+"
+)
 _BOUND = pattern(r"(?:^|\bis )(at least|at most|(?:more|less|greater|fewer) than) $")
 _PRECISION = pattern(r"(?i)[ -]*(?:decimal|significant|d\.p|位小数)")
 _ASKS_WHEN = pattern(r"(?i)^\W*when\b|\b(?:what|which) year\b|哪一?年")

@@ -32,6 +32,7 @@ _COPULA = pattern(
     r"(?i)\b(?:is|are|be|equals|get|gives|obtain|(?:equal|simplifies|reduces) to)\b:?|:(?!\d)|[：为是得]"
 )
 _CUE = pattern(r"(?:Therefore|Thus|Hence|So),? ")
+_EARLIER_PART = pattern(r"(?:\bis|\bare|[:=]) [^,;]{0,30}\d[^,;]{0,30}(?:[,;]| and )")
 _REASON = pattern(r"(?i),? \(?(?:because|since|which|as (?:the|it|this|we|shown))\b|[，,]?因为")
 _COMMENTS = pattern(
     r"(?i)(?:not\b|based|correct|right\W*$|consistent|reasonable|valid\b|that it depends"
@@ -54,7 +55,8 @@ def find_passage(text: str, question: str, narrow: Narrow, may_abstain: bool = F
         return stance.REFUSES
     if found:
         return found
-    is_working = len(text) > SHORT_PARAGRAPH or (narrow is formula_in and prose_words(text) > 4)
+    is_maths = narrow in (formula_in, formulas_in)
+    is_working = len(text) > SHORT_PARAGRAPH or (is_maths and prose_words(text) > 4)
     if is_working and narrow is not data_in and stance.is_cut_off(text):
         opening = _opening(text, question)
         return tight(text, opening.start, opening.stop) if opening else stance.CUT_OFF
@@ -62,7 +64,7 @@ def find_passage(text: str, question: str, narrow: Narrow, may_abstain: bool = F
     if narrow is text_in and (len(text) > SHORT_PARAGRAPH or _works_step_by_step(text)):
         span = _concluding_paragraph(text, question)
     found = narrow(text, span, False)
-    if narrow is formula_in and stance.NEGATES.search(text[max(0, found.start - 40) : found.start]):
+    if is_maths and stance.NEGATES.search(text[max(0, found.start - 40) : found.start]):
         return stance.only_rules_out(text[found])
     return tight(text, found.start, found.stop)
 
@@ -170,6 +172,20 @@ def formula_in(text: str, span: slice, announced: bool) -> slice:
     for part in stating if announced else [*concluding[-1:], *reversed(stating[-6:])]:
         if not text[part].rstrip("*").endswith(":") and (found := _formula(text[part], announced)):
             return moved(found, part.start)
+    return span
+
+
+def formulas_in(text: str, span: slice, announced: bool) -> slice:
+    """For an answer of several parts. "The mean is 4 and the mode is 5" stays whole."""
+    found = formula_in(text, span, announced)
+    for part in outer_sentences(text, span):
+        if part.start <= found.start < part.stop and _EARLIER_PART.search(text, part.start, found.start):
+            return slice(part.start, found.stop)
+    return found
+
+
+def whole_in(text: str, span: slice, announced: bool) -> slice:
+    """For a reference that is a paragraph itself, which no one sentence answers."""
     return span
 
 

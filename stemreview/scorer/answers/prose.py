@@ -33,7 +33,7 @@ _BREAK = pattern(
     rf"""(?x) (?P<maths> {MATHS.replace(" ", "[ ]")} ) | (?P<code> ```(?:python|py)\n[^`]*+``` )
     | \n | [。！？]
     | (?<!\b(?:Mr|Ms|Dr|St|Jr|Sr|vs|Mt|ca))(?<!\b(?:Mrs|Inc|Rev|Gen|e\.g|i\.e))(?<!\bapprox)(?<!\bProf)
-      (?<!\.[A-Z]) [.!?] [*"”')]{{0,3}} (?=[ \t]++[^\sa-z])"""
+      (?<!\.[A-Z]) [.!?] [*"”')]{{0,3}} (?=[ \t]++[^\sa-z×÷=/])"""
 )
 _INITIAL = pattern(r"(?:^|[A-Z][a-z]*\.? |\b(?:by|of) )[A-Z]\. [A-Z](?!he\b|his\b|t\b|herefore|o\b| )")
 _ABBREVIATION = pattern(r"\b(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|Rs|[Ff]ig|[Ee]q)\. \d")

@@ -94,7 +94,7 @@ _RETRACTION = pattern(
 )
 _ADMITS_ERROR = pattern(r"(?i)wrong|incorrect|mistake|error|not (?:right|correct)|\bno\b|scratch|不对|错")
 _DANGLING = pattern(
-    r"(?:[,:=+×/({\\，：、]|\s[-*]|\b(?:the|an|of|to|and|or|is|are|be|we|that|with|by|for|in|as|so|then|if)"
+    r"(?:[,:=+×/({\\，：、]|\s[-*]|\b(?<!\d\s)(?:the|an|of|to|and|or|is|are|be|we|that|with|by|for|in|as|so|then|if)"
     r"|\\boxed\{[^{}]{0,80})$"
 )
 

@@ -203,6 +203,21 @@ def test_a_reference_is_cut_only_if_it_is_a_worked_solution(reference, answer):
     assert SCORER.normalize(reference, side="reference") == (answer or reference)
 
 
+@pytest.mark.parametrize(
+    "reference",
+    [
+        "Least: 2.5, Greatest: 40",
+        "The width is 3 m, the depth is 8 m",
+        "9 in. × 12 in.",
+        "40 litres/ second",
+        "4 ft 11 in",
+        "First we list what is known.\n" * 12 + "Without the price, we cannot determine the cost.",
+    ],
+)
+def test_a_response_that_repeats_the_reference_passes(reference):
+    assert SCORER(reference, reference).passed
+
+
 PIECES = [
     *("\\boxed{", "}", "<answer>", "</answer>", "<think>", "</think>", "The answer is ", "Answer:", "####"),
     *("\n", " ", ". ", ", ", "**", "$", "(", ")", " or ", " and ", " not ", "Wait, no. ", "Question: ", "="),
