@@ -43,6 +43,7 @@ def date_sought(question: str) -> Sought:
 
 def number_mentions(sentence: str) -> Iterator[slice]:
     """Each number with its unit. One that is a part of a formula stands for the whole formula."""
+    sentence = sentence.replace("\xa0", " ").replace("\u202f", " ")
     spans = [(span.start, span.stop, True) for span in numbers.find_all(sentence)]
     for found in _FORMULA.finditer(sentence):
         start, stop = _without_spare_brackets(sentence, *found.span())

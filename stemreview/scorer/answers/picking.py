@@ -36,7 +36,8 @@ ENDS_SENTENCE = pattern(r"(?:[\W_]|\\[)\]])*$")
 _PAUSES = pattern(r"""[*$"')]*(?:[,.;:!，。：]| [-–—(]| because| since| it\b| \b[A-Z]|$)""")
 _JOINER = pattern(
     r"""(?xi) (?:[\s*$"'()]|\\[()])*+ (?P<comma>[,，、;])? [ ]*+
-    (?: (?P<either> (?:or|and/or|/(?![ ]?[a-z]{3})|或者?|还是|maybe|possibly|perhaps) (?:,?[ ](?:maybe|possibly|perhaps))?
+    (?: (?P<either> (?:or|and/or|/(?![ ]?[a-z]{3})|或者?|还是|maybe|possibly|perhaps)
+          (?:,?[ ](?:maybe|possibly|perhaps))?
           (?:[ ](?:it[ ]is|it['’]s|(?:it[ ])?(?:could|might|may)[ ](?:also[ ])?be))?
         | (?:but|though|although|and)[ ]it[ ](?:could|might|may)[ ](?:also[ ])?be )
       | (?P<both>and|&|和|与|及) )? (?:[\s*$"'(]|\\\(|about|option|choice|选项)*+"""

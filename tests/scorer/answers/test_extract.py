@@ -211,6 +211,7 @@ def test_a_reference_is_cut_only_if_it_is_a_worked_solution(reference, answer):
         "9 in. × 12 in.",
         "40 litres/ second",
         "4 ft 11 in",
+        "4\xa0ft 11\xa0in",
         "First we list what is known.\n" * 12 + "Without the price, we cannot determine the cost.",
     ],
 )
