@@ -12,7 +12,8 @@ from stemreview.data import Contestant
 from stemreview.readers.syntax import Source
 from stemreview.scorer import TEXT_FIELD, Meanings, Texts, as_tuple
 
-_NUMBERS = {str(number): number for number in range(len(ascii_uppercase) + 1)}
+# pandas writes 2.0 in a column that has blanks.
+_NUMBERS = {f"{number}{end}": number for number in range(len(ascii_uppercase) + 1) for end in ("", ".0")}
 
 
 def with_option_numbers(contestant: Contestant, source: Source) -> Contestant:
@@ -40,9 +41,9 @@ def _first_number(references: Sequence[Texts | None], choices: Sequence[tuple[st
     firsts, are_texts = [0, 1], True
     for texts, options in zip(references, choices, strict=True):
         for text in as_tuple(texts) if options and texts else ():
-            if text in _NUMBERS:
-                firsts = [first for first in firsts if 0 <= _NUMBERS[text] - first < len(options)]
-                are_texts = are_texts and any(option.startswith(text) for option in options)
+            if (number := _NUMBERS.get(text)) is not None:
+                firsts = [first for first in firsts if 0 <= number - first < len(options)]
+                are_texts = are_texts and any(option.startswith(str(number)) for option in options)
             elif len(text) > 1 or text not in ascii_uppercase:
                 return None
     return None if are_texts or not firsts else firsts[0]
@@ -50,4 +51,5 @@ def _first_number(references: Sequence[Texts | None], choices: Sequence[tuple[st
 
 @cache
 def _letters(first: int, count: int) -> Meanings:
-    return tuple((str(number), letter) for number, letter in enumerate(ascii_uppercase[:count], first))
+    letters = dict(enumerate(ascii_uppercase[:count], first))
+    return tuple((text, letters[number]) for text, number in _NUMBERS.items() if number in letters)

@@ -257,7 +257,7 @@ def test_the_flag_the_keyword_and_the_config_key():
         (RIVERS, [0, 2, 1], ["A", "Of these 4, I would pick (C).", "A"], [True, True, False], 0),
         (RIVERS, [4, 2, 1], ["D", "Danube", "B"], [True, True, False], 1),
         (RIVERS, ["4", "B"], ["D", "B"], [True, True], 1),
-        (RIVERS, [2], ["C"], [True], 0),
+        (RIVERS, [2.0], ["C"], [True], 0),
         ((1, 2, 3, 4), [0, 2, 2], ["A", "3", "2"], [True, True, False], 0),
         ((1, 2, 3, 4), [1, 2], ["A", "C"], [True, False], None),
         (RIVERS, [0, 2], ["0", "1"], [True, False], None),

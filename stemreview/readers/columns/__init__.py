@@ -3,5 +3,5 @@
 from stemreview.readers.columns import checks, file_roles, guess, layout
 from stemreview.readers.columns.fields import Answers, find_object, split_references, split_responses
 from stemreview.readers.columns.layout import Layout, UnclearColumnsError
-from stemreview.readers.columns.questions import QuestionKeys, keys_of_record, question_text
+from stemreview.readers.columns.questions import QuestionKeys, choices_in, question_in, question_text
 from stemreview.readers.columns.replies import reply

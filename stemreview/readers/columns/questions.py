@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import repeat
 from string import ascii_lowercase
 
 from stemreview.readers import names
@@ -43,8 +43,7 @@ class QuestionKeys:
             found = _question_texts(batch.column(key))
             texts = [first or second for first, second in zip(texts, found, strict=True)] if texts else found
         for key in self.instruction:
-            pairs = zip_longest(_question_texts(batch.column(key)), texts or ())
-            texts = ["\n\n".join(filter(None, pair)) for pair in pairs]
+            texts = list(map(_after, _question_texts(batch.column(key)), texts or repeat("")))
         return texts if texts and any(texts) else None
 
     def read_choices(self, batch: Batch) -> list[Choices] | None:
@@ -59,12 +58,18 @@ class QuestionKeys:
         return choices if choices and any(choices) else None
 
 
+def _after(instruction: str, text: str) -> str:
+    return f"{instruction}\n\n{text}" if instruction and text else instruction or text
+
+
 def _question_texts(values: Sequence[Json]) -> list[str]:
     return list(values) if set(map(type, values)) == {str} else list(map(question_text, values))
 
 
 def question_text(value: Json) -> str:
     """A question that is a text, a chat, a list of texts, or an object with its text inside."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, dict):
         value = next((value[key] for key in _TEXT_INSIDE if key in value), None)
     elif isinstance(dig(value, 0, "role"), str):
@@ -165,9 +170,25 @@ def _is_bare(run: Sequence[str]) -> bool:
     return len(names.fold(run[0].rpartition(".")[2])) == 1
 
 
+def question_in(record: dict[str, Json]) -> str:
+    """The question in one record of a tool's log, such as a dataset's document. Only names decide."""
+    keys, text = _keys_by_name(tuple(record)), ""
+    for key in keys.texts:
+        if text := question_text(record[key]):
+            break
+    for key in keys.instruction:
+        text = _after(question_text(record[key]), text)
+    return text
+
+
+def choices_in(record: dict[str, Json]) -> Choices:
+    keys = _keys_by_name(tuple(record))
+    found = keys.read_choices(Batch([record], ())) if keys.choices else None
+    return found[0] if found else ()
+
+
 @lru_cache(maxsize=64)
-def keys_of_record(columns: tuple[str, ...]) -> QuestionKeys:
-    """The guess for one record of a tool's log, such as a dataset's document, by its names alone."""
+def _keys_by_name(columns: tuple[str, ...]) -> QuestionKeys:
     runs = [run for run in _option_runs(columns) if run[0].isupper() or not _is_bare(run)]
     return QuestionKeys(
         tuple(_question_columns(columns, ())),

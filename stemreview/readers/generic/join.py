@@ -66,9 +66,8 @@ def _own_questions(
 ) -> QuestionKeys:
     """The outputs supply only what the reference file lacks, since its letters refer to its own choices."""
     keys = plan.plan_questions(table, options, None, predictions, inputs)
-    if file.gathered.questions.texts or names.among(
-        filter(file.table.has, file.layout.contexts), names.QUESTION
-    ):
+    contexts = filter(file.table.has, file.layout.contexts)
+    if file.gathered.questions.texts or names.among(contexts, names.QUESTION):
         keys = replace(keys, texts=(), instruction=())
     return replace(keys, choices=()) if file.gathered.questions.choices else keys
 

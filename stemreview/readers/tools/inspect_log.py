@@ -10,17 +10,11 @@ from stemreview.data import Contestant
 from stemreview.figures import counted
 from stemreview.readers import limits
 from stemreview.readers.choices import as_choices
+from stemreview.readers.columns import choices_in
 from stemreview.readers.reader import LoadState, NotResultsError, Reader
 from stemreview.readers.syntax import Source
 from stemreview.readers.tools.inspect_scorers import main_scorer, recipes, scores_of
-from stemreview.readers.tools.samples import (
-    Sample,
-    choices_of,
-    contestant,
-    extras_of,
-    natural_order,
-    question_in,
-)
+from stemreview.readers.tools.samples import Sample, choices_of, contestant, extras_of, natural_order
 from stemreview.readers.values import (
     Json,
     as_id,
@@ -35,7 +29,6 @@ from stemreview.readers.values import (
     numbered,
     parse_json,
 )
-from stemreview.scorer import Question
 
 # A large sample is a folder, whose sample.json has all but the transcript.
 _SAMPLE_MEMBER = re.compile(r"samples/.*_epoch_\d+(?:/sample)?\.json", re.DOTALL)
@@ -133,7 +126,7 @@ def _sample(record: dict[str, Json], item: str, main: str | None, load: LoadStat
     output = dig(record, "output", "completion") or dig(record, "output", "choices", 0, "message", "content")
     asked = content_text(resolved(last_user_turn(given) if isinstance(given, list) else given))
     choices = as_choices([_attached(attachments, choice) for choice in as_list(record.get("choices"))])
-    choices = choices or question_in(as_object(record.get("metadata"))).choices
+    choices = choices or choices_in(as_object(record.get("metadata")))
     return Sample(
         item,
         () if record.get("target") == "" else as_references(record.get("target")),
@@ -141,7 +134,8 @@ def _sample(record: dict[str, Json], item: str, main: str | None, load: LoadStat
         as_texts(list(filter(None, context))),
         scores_of(record, main),
         extras_of(record, load.options),
-        question=Question(asked or "", choices_of(record, load.options, choices)),
+        question=asked or "",
+        choices=choices_of(record, load.options, choices),
     )
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from stemreview.data import ReadOptions
 from stemreview.readers.choices import Choices, as_choices
-from stemreview.readers.tools.samples import choices_of, question_in
+from stemreview.readers.columns import choices_in, question_in
+from stemreview.readers.tools.samples import choices_of
 from stemreview.readers.values import Json, as_list, as_object, as_text, dig, lookup
-from stemreview.scorer import Question
 
 _LIKELIHOOD = re.compile(r"(?:-?[0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?|-?inf|nan|None) (?:True|False)")
 _LETTER = re.compile(r"\(?[A-Za-z][.)]?")
@@ -55,26 +55,26 @@ def choice_of(record: Json) -> Choice | None:
 
 def question_of(
     record: Json, config: dict[str, Json], options: ReadOptions, continuations: Sequence[str] = ()
-) -> Question:
+) -> tuple[str, Choices]:
     """What the task offered counts before the document's choices, unless it offered only their letters."""
     document = as_object(record.get("doc"))
-    text, choices, _ = question_in(document)
+    text, choices = question_in(document), choices_in(document)
     offered = tuple(continuations) or _configured_choices(config, document)
-    if not all(map(_LETTER.fullmatch, offered)):
+    if offered and not all(map(_LETTER.fullmatch, offered)):
         choices = offered
     if choices and not text:
         known = (*choices, record.get("target"))
         text = "\n\n".join(
             value for value in document.values() if isinstance(value, str) and value not in known
         )
-    return Question(text, choices_of(record, options, choices))
+    return text, choices_of(record, options, choices)
 
 
 def _configured_choices(config: dict[str, Json], document: dict[str, Json]) -> Choices:
     """`doc_to_choice` as a list, a field, `{{choices.text}}` or `{{[sol1, sol2]}}`. No template is run."""
     given = config.get("doc_to_choice")
     if not isinstance(given, str):
-        return as_choices(given)
+        return as_choices(given) if given else ()
     path = given.strip("{} \n")
     if path.startswith("["):
         members = [lookup(document, name.strip()) for name in path.strip("[]").split(",")]

@@ -129,7 +129,8 @@ def _chosen(
         _context(record.get("doc"), record.get("target")),
         {choice.metric: scores.get(choice.metric)} | scores,
         extras_of(record, load.options),
-        question=question_of(record, config, load.options, choice.options),
+        None,
+        *question_of(record, config, load.options, choice.options),
     )
 
 
@@ -155,7 +156,7 @@ def _sample(source: Source, load: LoadState, config: dict[str, Json], place: str
         _scores(record),
         extras_of(record, load.options),
         None if output == prediction else output,
-        question_of(record, config, load.options),
+        *question_of(record, config, load.options),
     )
 
 

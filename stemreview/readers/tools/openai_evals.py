@@ -34,7 +34,7 @@ from stemreview.readers.values import (
     dig,
     last_user_turn,
 )
-from stemreview.scorer import Question, Texts, as_tuple
+from stemreview.scorer import Texts, as_tuple
 
 # FuzzyMatch also passes an output that is inside the reference, which no match rule does.
 _RECIPES = {
@@ -95,14 +95,15 @@ def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
 
 def _event(line: dict[str, Json], item: str, load: LoadState) -> Event:
     data, number = line["data"], line.get("event_id")
+    record = line | data
     sample = Sample(
         item,
         as_references(data.get("expected")),
         as_prediction(data.get("sampled")),
         _context(data.get("prompt")),
         {"correct": data.get("correct")},
-        extras_of(line | data, load.options),
-        question=Question(choices=choices_of(line | data, load.options, _options(data))),
+        extras_of(record, load.options),
+        choices=choices_of(record, load.options, _options(data)),
     )
     return Event(number if isinstance(number, int) else 0, line["type"] == "match", sample)
 
@@ -156,7 +157,7 @@ def _matches(events: list[Event]) -> Iterator[Sample]:
                 context=samplings[0].context,
                 full_output=full_output,
                 extras=extras,
-                question=sample.question if sample.question.choices else samplings[0].question,
+                choices=sample.choices or samplings[0].choices,
             )
         else:
             yield sample

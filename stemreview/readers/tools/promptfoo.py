@@ -9,16 +9,10 @@ from typing import NamedTuple
 from stemreview.data import Contestant
 from stemreview.figures import counted
 from stemreview.readers import limits
+from stemreview.readers.columns import choices_in, question_in
 from stemreview.readers.reader import LoadState, Reader
 from stemreview.readers.syntax import Source
-from stemreview.readers.tools.samples import (
-    Sample,
-    choices_of,
-    contestant,
-    extras_of,
-    natural_order,
-    question_in,
-)
+from stemreview.readers.tools.samples import Sample, choices_of, contestant, extras_of, natural_order
 from stemreview.readers.values import (
     Json,
     as_list,
@@ -30,7 +24,7 @@ from stemreview.readers.values import (
     numbered,
     parse_json,
 )
-from stemreview.scorer import Question, Texts
+from stemreview.scorer import Texts
 
 _PROVIDER_ERROR = 2
 _VARIABLE = re.compile(r"\{\{-?\s*([^\s{}|]+)\s*((?:\|\s*\w+\s*)*)\}\}")
@@ -198,7 +192,7 @@ def _sample(result: Json, assertions: list[Json], references: list[str | None], 
     output = None if failed else dig(result, "response", "output")
     structured = any(isinstance(assertion.get("value"), dict | list) for assertion in assertions)
     grades = [grade.get("pass") is True for grade in _graded(result)]
-    text, choices, _ = question_in(_variables(result))
+    variables = _variables(result)
     return Sample(
         None,
         as_texts(list(dict.fromkeys(references))),
@@ -206,7 +200,8 @@ def _sample(result: Json, assertions: list[Json], references: list[str | None], 
         _context(result, assertions, references),
         {"equals": any(grades) if grades or output is None else None, "success": result.get("success")},
         extras_of(result, load.options),
-        question=Question(text, choices_of(result, load.options, choices)),
+        question=question_in(variables),
+        choices=choices_of(result, load.options, choices_in(variables)),
     )
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple, TypeAlias, TypeGuard
 
 from stemreview.data import Contestant, Questions, ReadOptions, Recipe, Recorded
 from stemreview.readers.choices import Choices
-from stemreview.readers.columns import QuestionKeys, keys_of_record
+from stemreview.readers.columns import QuestionKeys
 from stemreview.readers.reader import LoadState, make_items
 from stemreview.readers.syntax import Batch, Source
 from stemreview.readers.values import Json, as_references, as_text, lookup
-from stemreview.scorer import TEXT_FIELD, Question, RegexStage, Texts, as_tuple
+from stemreview.scorer import TEXT_FIELD, RegexStage, Texts, as_tuple
 
 SQUAD_STAGES = ("lower", "ascii-punct", "articles", "collapse")
 
@@ -23,7 +23,7 @@ class Sample(NamedTuple):
     """One item as a tool logged it. An id of None is derived, and a prediction of None is missing.
 
     `scores` holds each scorer's value, the main one first. `extras` is what `extras_of` returns.
-    A question with no text is the context.
+    An empty `question` says that the context is the question.
     """
 
     item: str | None
@@ -33,7 +33,8 @@ class Sample(NamedTuple):
     scores: Mapping[str, Json]
     extras: Extras
     full_output: str | None = None
-    question: Question = Question()
+    question: str = ""
+    choices: Choices = ()
 
 
 def contestant(
@@ -53,7 +54,7 @@ def contestant(
     if options.references or any(keys):
         source.note(f"read as {tool} wrote it, so --references and the key options do not apply")
     columns = map(list, zip(*samples, strict=True))
-    ids, targets, predictions, contexts, scores, extras, full_outputs, questions = columns
+    ids, targets, predictions, contexts, scores, extras, full_outputs, questions, choices = columns
     references = [as_references(list(as_tuple(texts)), options.split_references) for texts in targets]
     recorded = [
         Recorded(tool, metric, outcomes, tuple(dict.fromkeys(recipes(metric))))
@@ -68,20 +69,15 @@ def contestant(
         recorded=tuple(recorded),
         full_outputs=full_outputs if any(full_outputs) else None,
         extras=extra_columns(options, extras),
-        questions=_question_columns(questions, contexts),
+        questions=_question_columns(questions, choices, contexts),
     )
 
 
-def _question_columns(questions: Sequence[Question], contexts: Sequence[Texts]) -> Questions:
-    texts, choices, _ = zip(*questions, strict=True)
+def _question_columns(
+    texts: Sequence[str], choices: Sequence[Choices], contexts: Sequence[Texts]
+) -> Questions:
     is_context = all(text in ("", context) for text, context in zip(texts, contexts, strict=True))
-    return Questions(None if is_context else texts, choices if any(choices) else None)
-
-
-def question_in(document: dict[str, Json]) -> Question:
-    """The question and the choices under the usual names in a dataset's record."""
-    keys, batch = keys_of_record(tuple(document)), Batch([document], ())
-    return Question((keys.read_texts(batch) or [""])[0], (keys.read_choices(batch) or [()])[0])
+    return Questions(None if is_context else tuple(texts), tuple(choices) if any(choices) else None)
 
 
 def choices_of(record: Json, options: ReadOptions, own: Choices) -> Choices:
