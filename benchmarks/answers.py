@@ -29,10 +29,17 @@ def accuracy(plan: Plan) -> Iterator[Figure]:
         exported = run(_stemreview(plan, "export", path)).output.splitlines()
         ours = [json.loads(line)["passed"] for line in exported]
         peer = json.loads(_math_verify(path).output)
-        agreements = (_percent(list(map(operator.eq, labels, outcomes))) for outcomes in (ours, peer))
+        ours_agree, peer_agrees = (
+            _percent(list(map(operator.eq, labels, outcomes))) for outcomes in (ours, peer)
+        )
         data = f"`{path.stem}`, {len(labels):,} rows"
         yield Share(
-            "Agrees with the label", data, *agreements, against="math-verify", at_least=TARGETS[path.stem]
+            "Agrees with the label",
+            data,
+            ours_agree,
+            peer_agrees,
+            against="math-verify",
+            at_least=TARGETS[path.stem],
         )
         ours_on_wrong += compress(ours, map(operator.not_, labels))
         peer_on_wrong += compress(peer, map(operator.not_, labels))

@@ -26,7 +26,11 @@ def reason_for(pipeline: Pipeline, row: Row, compared: Comparison | None = None)
     compared = compared or pipeline.compare(row)
     if not compared.passed:
         return _fails_because(pipeline, row, compared)
-    return _sentence(compared.judgement.reason) if compared.judgement else _passes_because(pipeline, row, compared)
+    return (
+        _sentence(compared.judgement.reason)
+        if compared.judgement
+        else _passes_because(pipeline, row, compared)
+    )
 
 
 def _sentence(reason: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from stemreview.scorer.answers import symbolic
+from stemreview.scorer.answers.maths import symbolic
 from stemreview.tui.keys import BY_NAME
 from stemreview.tui.screens.menus import FILTER_KEYS
 from tests.support import write_records

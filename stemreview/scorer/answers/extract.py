@@ -6,10 +6,15 @@ A response is read for the kind of value that its references ask for, and never 
 from collections.abc import Callable
 from functools import lru_cache, partial
 
-from stemreview.scorer.answers import choices, dates, reasoning, stance, yes_no
-from stemreview.scorer.answers.kinds import Kind, kind_of
-from stemreview.scorer.answers.number_mentions import date_sought, number_mentions, number_sought, year_sought
-from stemreview.scorer.answers.passages import (
+from stemreview.scorer.answers.choice import choices, yes_no
+from stemreview.scorer.answers.extraction import reasoning, stance
+from stemreview.scorer.answers.extraction.number_mentions import (
+    date_sought,
+    number_mentions,
+    number_sought,
+    year_sought,
+)
+from stemreview.scorer.answers.extraction.passages import (
     Narrow,
     data_in,
     find_passage,
@@ -19,9 +24,12 @@ from stemreview.scorer.answers.passages import (
     text_in,
     whole_in,
 )
-from stemreview.scorer.answers.prose import is_empty, moved, outer_sentences, pattern, prose_words
-from stemreview.scorer.answers.run_on import end_of_turn
-from stemreview.scorer.answers.values import find_value, nothing
+from stemreview.scorer.answers.extraction.prose import is_empty, moved, outer_sentences, prose_words
+from stemreview.scorer.answers.extraction.run_on import end_of_turn
+from stemreview.scorer.answers.extraction.values import find_value, nothing
+from stemreview.scorer.answers.kinds import Kind, kind_of
+from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.answers.text import dates
 from stemreview.scorer.judgement import NoAnswer
 from stemreview.scorer.row import Question, Row
 

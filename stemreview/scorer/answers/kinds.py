@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from functools import lru_cache
 
-from stemreview.scorer.answers import choices, dates, maths, numbers, structured, text, yes_no
+from stemreview.scorer.answers.choice import choices, yes_no
 from stemreview.scorer.answers.matching import Matching, shown
+from stemreview.scorer.answers.maths import formulas, numbers
+from stemreview.scorer.answers.text import dates, short_text, structured
 from stemreview.scorer.judgement import Judgement
 from stemreview.scorer.row import Question
 
@@ -26,7 +28,7 @@ _RECOGNISERS: Mapping[Kind, Callable[[str], bool]] = {
     Kind.TEXT: dates.is_clock_time,
     Kind.NUMBER: numbers.recognise,
     Kind.DATA: structured.recognise,
-    Kind.MATHS: maths.recognise,
+    Kind.MATHS: formulas.recognise,
 }
 _JUDGES: Mapping[Kind, Callable[[str, str, Matching], Judgement]] = {
     Kind.CHOICE: choices.judge,
@@ -34,8 +36,8 @@ _JUDGES: Mapping[Kind, Callable[[str, str, Matching], Judgement]] = {
     Kind.DATE: dates.judge,
     Kind.NUMBER: numbers.judge,
     Kind.DATA: structured.judge,
-    Kind.MATHS: maths.judge,
-    Kind.TEXT: text.judge,
+    Kind.MATHS: formulas.judge,
+    Kind.TEXT: short_text.judge,
 }
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from stemreview import Scorer
-from stemreview.scorer.answers import dates
+from stemreview.scorer.answers.text import dates
 
 score = Scorer(stages=[], match="answer")
 

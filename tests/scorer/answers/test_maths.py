@@ -3,7 +3,7 @@
 import pytest
 
 from stemreview import Scorer
-from stemreview.scorer.answers import maths
+from stemreview.scorer.answers.maths import formulas
 from tests.scorer.answers.pairs import for_each_pair
 
 score = Scorer(stages=[], match="answer")
@@ -208,4 +208,4 @@ def test_the_cause_says_whether_values_are_missing_or_surplus(answer, cause):
     ],
 )
 def test_words_names_and_ranges_are_not_maths(text):
-    assert not maths.recognise(text)
+    assert not formulas.recognise(text)

@@ -3,7 +3,7 @@
 import pytest
 
 from stemreview import Scorer
-from stemreview.scorer.answers import number_words, numbers, units
+from stemreview.scorer.answers.maths import number_words, numbers, units
 from tests.scorer.answers.pairs import for_each_pair
 
 score = Scorer(stages=[], match="answer")

@@ -11,9 +11,10 @@ import pytest
 
 import stemreview
 from stemreview import Scorer, StemreviewError
-from stemreview.scorer.answers import kinds, symbolic
-from stemreview.scorer.answers.estimates import estimate
+from stemreview.scorer.answers import kinds
 from stemreview.scorer.answers.matching import Matching
+from stemreview.scorer.answers.maths import symbolic
+from stemreview.scorer.answers.maths.estimates import estimate
 from stemreview.scorer.worker import OutOfTimeError, Worker
 
 score = Scorer(stages=[], match="answer")
@@ -73,7 +74,7 @@ def test_an_answer_is_never_run_as_code(template):
 
 def test_sympy_cannot_evaluate_any_string_in_the_child():
     source = """
-        import stemreview.scorer.answers.algebra.requests, sympy, math_verify.parser
+        import stemreview.scorer.answers.maths.algebra.requests, sympy, math_verify.parser
         for read in sympy.sympify, sympy.Number, sympy.parse_expr, math_verify.parser.parse_expr:
             try:
                 read("open('ran', 'w')")
@@ -145,7 +146,7 @@ def test_threads_get_their_own_outcomes():
 def test_forked_daemon_processes_get_the_same_outcomes_and_no_child_is_left():
     source = """
         import multiprocessing, os
-        from stemreview.scorer.answers import symbolic
+        from stemreview.scorer.answers.maths import symbolic
         def check(n):
             return score(f"{n}(x + 1)", f"{n}x + 2").passed
         check(1)

@@ -1,0 +1,1 @@
+"""Options, and yes or no: how they are found in a response, and matched."""

@@ -1,0 +1,71 @@
+"""The options of a multiple-choice question, from its column of choices or from its own text."""
+
+import re
+from functools import lru_cache
+
+from stemreview.scorer.answers.extraction.prose import tight
+from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.row import Question
+
+_LABEL = pattern(
+    r"""(?x) (?: \$?\\(?:text|math)\w{0,2}[ ]?\{[ ]?\(? (?P<tex>[A-Z]) [.):]? (?:[ ~]|\\[ ,;])*+ \}
+        (?:[ ~]|\\[ ,;])*+ \$?
+    | \*{0,2} [(（\[] (?P<bracketed>[A-Za-z]) [)）\]] (?<![A-Za-z\\]...) [.:]? \*{0,2}
+    | (?<![A-Za-z0-9\\(_^$∠]) \*{0,2} (?P<plain>[A-Za-z]) (?:[.:)](?![a-z]\.)|[．：、）]) \*{0,2} )"""
+)
+_OPENS_OPTIONS = pattern(r"\bA[.:)．：、）\]}]|\ba[.)]|[^\x00-\x7f]A")
+_AFTER_OPTION = pattern(r"(?:\\q?quad|\\\\|[\s,;，；$]|\bor\b)++$")
+_LONGEST_QUESTION = 20_000
+
+
+@lru_cache(maxsize=256)
+def options_of(question: Question) -> tuple[str, ...]:
+    """The texts of the options A, B, C and so on. One that the question leaves out is empty."""
+    if question.choices:
+        return _without_labels(question.choices[:26])
+    text = question.text[-_LONGEST_QUESTION:]
+    if not _OPENS_OPTIONS.search(text):
+        return ()
+    labels = _last_run(text)
+    if not labels:
+        return ()
+    options = [""] * (_index(labels[-1]) + 1)
+    for label, following in zip(labels, [*labels[1:], None], strict=True):
+        option = text[label.end() : following.start() if following else len(text)].strip()
+        option = option.partition("\n")[0][:500]
+        option = _AFTER_OPTION.sub("", option) if option.count("$") % 2 or "$" not in option else option
+        options[_index(label)] = option[tight(option, 0, len(option))].strip("$ ")
+    return tuple(options)
+
+
+def _index(label: re.Match[str]) -> int:
+    return ord(label[label.lastgroup or 0].upper()) - ord("A")
+
+
+def _last_run(text: str) -> list[re.Match[str]]:
+    """The last labels of one style that count up from A. Worked examples may come before the question."""
+    runs: dict[tuple[str | None, bool], list[re.Match[str]]] = {}
+    best: list[re.Match[str]] = []
+    for label in _LABEL.finditer(text):
+        style = label.lastgroup, label[label.lastgroup or 0].isupper()
+        run = runs.get(style)
+        if _index(label) == 0:
+            run = runs[style] = [label]
+        elif run and 1 <= _index(label) - _index(run[-1]) <= 1 + _opens_line(label):
+            run.append(label)
+        # "From A. To B." is no list of options.
+        if run and len(run) >= (2 if label.lastgroup != "plain" or _opens_line(run[-1]) else 3):
+            best = run
+    return best
+
+
+def _opens_line(label: re.Match[str]) -> bool:
+    return label.string[max(0, label.start() - 6) : label.start()].rstrip(" \t-*").endswith("\n")
+
+
+def _without_labels(choices: tuple[str, ...]) -> tuple[str, ...]:
+    """Some data sets write each choice with its letter, as in "A. Rhine"."""
+    labels = [_LABEL.match(choice.lstrip()) for choice in choices]
+    if all(label and _index(label) == at for at, label in enumerate(labels)):
+        return tuple(label.string[label.end() :].strip() for label in labels if label)
+    return tuple(choice.strip() for choice in choices)

@@ -1,0 +1,121 @@
+"""Answers that are yes or no, in any usual spelling or as a sentence that restates the question."""
+
+from functools import partial
+
+from stemreview.scorer.answers.extraction import stance
+from stemreview.scorer.answers.extraction.picking import Sought
+from stemreview.scorer.answers.extraction.prose import asked_words, content_words, echo
+from stemreview.scorer.answers.extraction.values import find_value
+from stemreview.scorer.answers.matching import Matching, shown
+from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.judgement import Cause, Judgement, NoAnswer
+
+_IN_REFERENCES = {
+    **dict.fromkeys(("yes", "true", "是", "是的", "对", "對", "正确", "正確"), True),
+    **dict.fromkeys(("no", "false", "否", "不是", "错", "錯", "错误", "錯誤", "不对", "不正确"), False),
+}
+_YES = "y|t|yeah|yep|correct|right|affirmative|of course|certainly|absolutely|oui|sí|ja|да|はい"
+_NO = "n|f|nope|incorrect|wrong|negative|untrue|not true|not correct|of course not|non|nein|нет|いいえ"
+_IN_ANSWERS = {
+    **_IN_REFERENCES,
+    **dict.fromkeys((*_YES.split("|"), "对的", "能", "会", "有", "可以", "✓", "√"), True),
+    **dict.fromkeys((*_NO.split("|"), "不", "不能", "不会", "没有", "不可以", "✗", "×"), False),
+}
+_DRESS = pattern(r"\\(?:boxed|text\w*|math\w+)|[*_`$\"'“”()\[\]{}\\.。!！]")
+_MENTION = pattern(
+    r"""(?xi) \b(?:yes|yeah|yep|nope)\b
+    # "No" is an answer where it stands apart, and not in "no doubt".
+    | \bno\b(?=[*"'”$}]*(?:[,.;:!)\n]|$|[ ](?:[-–—(]|or\b|because|since|as\b|it\b|the\b|and[ ]yes)))
+    | \b(?:not[ ])?(?:true|false)\b(?![ ](?!or\b|because|since|as\b|that\b|and\b|for\b|in\b)[a-z])
+    | (?:^|(?<=is[ ])|(?<=is[ ]\*\*))(?:not[ ]|in)?correct(?=\W*$|[,.])
+    | (?:^|(?<=[，：:是为*]))(?:不是|是的?|否|不?对|不?正确|错误?|不?能|不?会|不?可以|没有|不)
+      (?=的?(?:[，。！,.*]|$))
+    | (?<![是否不])(?:不?正确|错误)(?=的?[。，]?$)"""
+)
+_POLAR_QUESTION = pattern(
+    r"(?i)(?:^|[.?,:\n] *)(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have|had|must)\b"
+    r"[^?\n]{1,400}(?:\?|$)|是否|吗"
+)
+_NEGATION = pattern(r"(?i)\b(?:not|no|never|cannot|neither|none)\b|n['’]t\b|不|没")
+_UNSURE = pattern(r"(?i)\b(?:whether|if|may|might|maybe|perhaps|unclear|depends|to determine)\b|是否|可能")
+_CLAUSE_END = pattern(r"(?i)[,;] (?:as|but|which|while|with|and)\b| (?:because|since)\b|;")
+_MORE = pattern(r"(?i)\b(?:(more|greater|larger|higher|bigger)|fewer|less|smaller|lower)\b")
+
+
+def meaning(reference: str) -> bool | None:
+    return _IN_REFERENCES.get(_word(reference))
+
+
+def _word(text: str) -> str:
+    return _DRESS.sub("", text).strip().casefold() if len(text) < 60 else ""
+
+
+def recognise(reference: str) -> bool:
+    return meaning(reference) is not None
+
+
+def sought(question: str) -> Sought:
+    def same(first: str, second: str) -> bool:
+        return read(first, question) == read(second, question)
+
+    return Sought("yes or no", partial(mentions, question), same, question)
+
+
+def mentions(question: str, sentence: str) -> list[slice]:
+    """The words for yes and no, or else the whole sentence if it restates the question."""
+    words = [slice(*found.span()) for found in _MENTION.finditer(sentence)]
+    if words or _restated(sentence, question) is None:
+        return words
+    return [slice(0, len(sentence))]
+
+
+def read(answer: str, question: str) -> bool | None:
+    said = _IN_ANSWERS.get(_word(answer))
+    if said is not None or len(answer) > 1500 or _MENTION.search(answer):
+        return said
+    return _restated(answer, question)
+
+
+def _restated(sentence: str, question: str) -> bool | None:
+    """What "Penguins do not fly" says to "Do penguins fly?"."""
+    asking = [found[0] for found in _POLAR_QUESTION.finditer(question[-1000:])]
+    if not asking or sentence.endswith(("?", "？", ":")) or stance.PLANS.match(sentence):
+        return None
+    clause = max(_CLAUSE_END.split(sentence), key=lambda clause: echo(clause, question))
+    if echo(clause, question) < (1 if len(asked_words(question)) < 3 else 0.7):
+        return None
+    if _UNSURE.search(clause) or stance.REFUSAL.search(sentence):
+        return None
+    asked = question[-1000:] if asking[-1] in ("是否", "吗") else asking[-1]
+    agrees = bool(_NEGATION.search(clause)) == bool(_NEGATION.search(asked))
+    return agrees != _reverses_comparison(clause, asked)
+
+
+def _reverses_comparison(clause: str, asked: str) -> bool:
+    """Whether it says "fewer" for "more", or swaps the two things that are compared, but not both."""
+    words = _MORE.search(clause), _MORE.search(asked)
+    if not (words[0] and words[1] and " than " in clause and " than " in asked):
+        return False
+    right = content_words(clause.rpartition(" than ")[2])
+    first, second = map(content_words, asked.rsplit(" than ", 1))
+    swapped = len(right & first) > len(right & second)
+    return swapped != (bool(words[0][1]) != bool(words[1][1]))
+
+
+def judge(reference: str, answer: str, matching: Matching) -> Judgement:
+    question = matching.question.text
+    said = read(answer, question)
+    if said is None:
+        found = find_value(answer, sought(question))
+        if isinstance(found, NoAnswer):
+            return Judgement(False, found.reason, cause=Cause.NO_ANSWER)
+        answer = answer[found]
+        said = read(answer, question)
+    if said is None:
+        return Judgement(False, f"{shown(answer)} is neither yes nor no", cause=Cause.UNRELATED)
+    if said != meaning(reference):
+        return Judgement(
+            False, f"{shown(answer)} is the opposite of {shown(reference)}", cause=Cause.UNRELATED
+        )
+    doubt = None if _word(answer) in _IN_ANSWERS else "The answer restates the question, with no yes or no"
+    return Judgement(True, f"{shown(answer)} means {shown(reference)}", doubt)

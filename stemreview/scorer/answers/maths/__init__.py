@@ -1,0 +1,1 @@
+"""Numbers, units and formulas: how they are read, and when two are equal."""

@@ -1,0 +1,63 @@
+"""Answers that are one number, perhaps with a unit."""
+
+import re
+
+from stemreview.scorer.answers.matching import Matching, shown
+from stemreview.scorer.answers.maths import formulas, latex, quantities, scalars, shapes, symbolic
+from stemreview.scorer.answers.maths.quantities import find_all
+from stemreview.scorer.answers.maths.stated_numbers import stated
+from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.judgement import Cause, Judgement
+
+__all__ = ["find_all", "judge", "recognise"]
+
+_SECOND_FORM = pattern(r"[\w%}] \(.*\d.*\)$|\bor\b")
+_MODULUS = pattern(r" ?\\pmod ?\{?\d+\}?$")
+_EXPRESSION = pattern(r"\\(?!frac|text|\$|approx)|[+^]")
+
+
+def recognise(reference: str) -> bool:
+    quantity = quantities.read(latex.clean(reference)) if len(reference) <= latex.LONGEST else None
+    if quantity is None or quantity.label != quantity.label.lower():
+        return False
+    # "Three blind mice" is a name.
+    return " " not in quantity.label or any(map(str.isdigit, reference))
+
+
+def judge(reference: str, answer: str, matching: Matching) -> Judgement:
+    if len(answer) > latex.LONGEST:
+        return Judgement(False, "The answer is too long to read as one number")
+    text = _MODULUS.sub("", latex.clean(answer))
+    if re.search(r"\.\d|/|frac", reference):
+        # Against a whole number, 2,5 is two numbers rather than a decimal.
+        text = re.sub(r"^(-?\d+),(?=\d\d?\b[^,]*$)", r"\1.", text)
+    if quantities.read(text):
+        return formulas.judge_shapes(reference, answer, latex.clean(reference), text, matching)
+    shape = formulas.read(answer)
+    # "0.375 (3/8)" is no product, and "3/8 or 37.5%" is no list.
+    is_wordy_list = isinstance(shape, shapes.Group) and scalars.has_words(latex.unwrap_text(text))
+    if shape is None or is_wordy_list or (_SECOND_FORM.search(text) and not _EXPRESSION.search(text)):
+        return _judge_prose(reference, answer, matching)
+    # Against a list, 120,240 is two numbers.
+    if isinstance(shape, shapes.Group) and re.fullmatch(r"[\d,]+", reference):
+        return formulas.judge_shapes(
+            reference, answer, shapes.parse(reference.replace(",", ", ")), shape, matching
+        )
+    return formulas.judge_shapes(reference, answer, latex.clean(reference), shape, matching)
+
+
+def _judge_prose(reference: str, answer: str, matching: Matching) -> Judgement:
+    numbers = stated(answer)
+    if not numbers:
+        return Judgement(False, f"{shown(answer)} states no number", cause=Cause.NO_ANSWER)
+    try:
+        judgements = [scalars.compare(latex.clean(reference), number, matching) for number in numbers]
+        agree = all(judgement.passed for judgement in judgements) or all(
+            scalars.compare(numbers[0], number, matching._replace(tolerance=None)).passed
+            for number in numbers
+        )
+    except symbolic.SkippedError:
+        return Judgement(False, f"{shown(answer)} is not yet checked against {shown(reference)}")
+    if not agree:
+        return Judgement(False, "The answer gives several different numbers", cause=Cause.NO_ANSWER)
+    return min(judgements, key=lambda judgement: (not judgement.passed, bool(judgement.doubt)))

@@ -1,0 +1,91 @@
+"""The closed classes of English and Chinese words that matching needs, and English word endings."""
+
+import re
+
+from stemreview.scorer.answers.patterns import pattern
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# "Before", "outside" and the like are missing, since they change an answer.
+LEADING_WORDS = _words(
+    "a an in on at of to from by for with into during as about around approximately roughly circa nearly "
+    "his her its their your our"
+)
+FUNCTION_WORDS = LEADING_WORDS | _words(
+    "the and or but between through via upon onto within is are was were be been being am has have had do "
+    "does did will would can could may might must shall should it he she they we you him them us me my "
+    "this that these those there which who whom whose what when where why how because so if than then also "
+    "such some any each both while very "
+    "的 了 是 在 和 与 及 于 为 把 被 着 之 其 也 都 就 而 它 他 她 这 那"
+)
+# The nouns of "a kind of fish" and "an odd number of sides", which an answer may leave out.
+EMPTY_NOUNS = _words("kind kinds type types sort form amount amounts number")
+NEGATIONS = _words("not no never cannot neither nor non without none 不 没 沒 非 未 无 無")
+TITLES = _words(
+    "mr mrs ms miss dr doctor prof professor sir dame lord lady president senator governor general captain "
+    "justice judge king queen prince princess emperor pope saint st rev reverend mount mt"
+)
+# With one of these, a name is another name: Virginia is not West Virginia.
+QUALIFIERS = _words(
+    "north south east west northern southern eastern western central new old upper lower great little"
+)
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+# A lone x is far more often a letter.
+ROMAN_NUMERALS = {"x" * (n // 10) + _ROMAN_UNITS[n % 10]: str(n) for n in range(1, 30) if n != 10}
+_OPPOSITES = (
+    "increase rise raise grow more higher greater larger high large maximum up above over"
+    " / decrease fall reduce lower less fewer smaller low small minimum down below under",
+    "before earlier early first / after later late last",
+    "left / right",
+    "north northern / south southern",
+    "east eastern / west western",
+    "inside inner internal / outside outer external",
+    "positive / negative",
+    "odd / even",
+    "true / false",
+    "yes / no",
+    "win / lose",
+    "same equal / different",
+    "directly / inversely",
+    "增 升 高 大 多 / 减 減 降 低 小 少",
+)
+
+_SPELLINGS = (
+    (re.compile(r"(?<=...)our(?=$|[aie])"), "or"),
+    (re.compile(r"(?<=..[bt])re$"), "er"),
+    (re.compile(r"(?<=...[iy])s(?=e$|ed$|ing$|ation$)"), "z"),
+    (re.compile(r"[ao]e(?=[a-z]{3})"), "e"),
+)
+_PLURAL = pattern(r"(?<=..[^su])(?<!sis)s$")
+_INFLECTION = pattern(r"(?<=...)(?:ing|ed|e)$")
+_DERIVATION = pattern(
+    r"(?<=....)(?:at(?:ion|or)?|ion|ical|ic|i?al|i?an|iv|it[iy]|li|ment|[ae]nc|[ae]nt|er|or|ur|a|i)$"
+)
+_LONGEST_STEMMED = 40
+
+
+def stem_of(word: str) -> str:
+    """A lower-case word without its inflection or British spelling. The result need not be a word."""
+    if not 3 < len(word) <= _LONGEST_STEMMED or not word.isalpha():
+        return word
+    word = _PLURAL.sub("", word)
+    for british, american in _SPELLINGS:
+        word = british.sub(american, word)
+    stem = _INFLECTION.sub("", word)
+    if len(stem) > 3 and stem[-1] == stem[-2] and len(word) - len(stem) > 1 and stem[-1] not in "sl":
+        stem = stem[:-1]
+    return stem[:-1] + "i" if stem.endswith("y") else stem
+
+
+def root_of(stem: str) -> str:
+    return _DERIVATION.sub("", stem)
+
+
+OPPOSITES = tuple(
+    (frozenset(map(stem_of, one.split())), frozenset(map(stem_of, other.split())))
+    for one, other in (pair.split("/") for pair in _OPPOSITES)
+)
+"""Pairs of sets of stems."""
