@@ -53,10 +53,10 @@ def as_references(value: object) -> Texts:
 
 
 def as_choices(value: object) -> tuple[str, ...]:
-    """The texts of the options, in order. A mapping gives its values, as in {"A": "Rhine", "B": "Danube"}."""
+    """The texts of the options, in order. A mapping goes by its keys, as in {"A": "Rhine", "B": "Danube"}."""
     value = _plain(value)
     if isinstance(value, Mapping):
-        value = value.get("text", value.values())
+        value = _plain(value["text"]) if "text" in value else [value[key] for key in sorted(value)]
     if _is_sequence(value):
         return tuple(as_text(choice) or "" for choice in value)
     if as_text(value):

@@ -122,7 +122,7 @@ def test_a_tolerance_needs_the_rule():
 
 
 @pytest.mark.parametrize(
-    "choices", [("Rhine", "Danube"), {"A": "Rhine", "B": "Danube"}, {"text": ["Rhine", "Danube"]}]
+    "choices", [("Rhine", "Danube"), {"B": "Danube", "A": "Rhine"}, {"text": ["Rhine", "Danube"]}]
 )
 def test_choices_may_be_a_list_or_a_mapping(choices):
     assert [SCORER(letter, "Danube", choices=choices).passed for letter in "AB"] == [False, True]

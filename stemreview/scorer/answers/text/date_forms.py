@@ -91,7 +91,7 @@ def _readings(found: re.Match[str]) -> tuple[Date, ...]:
         # 2009-10 is a season, and not a month.
         return (Date(year, month, None),) if year and 0 < month != (year + 1) % 100 else ()
     readings = [Date(year, month, day)]
-    if found.re is _MONTH_OR_DAY_FIRST and day is not None and day != month:
+    if found.re.pattern == _MONTH_OR_DAY_FIRST.pattern and day is not None and day != month:
         readings.append(Date(year, day, month))
     return tuple(date for date in readings if 1 <= date.month <= 12 and date.day in (None, *range(1, 32)))
 
