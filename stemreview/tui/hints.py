@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from stemreview.data import Position
 from stemreview.review import Results
 from stemreview.scorer import (
+    TEXT_FIELD,
     Pipeline,
     Row,
     deciding_stages,
@@ -81,7 +82,8 @@ def _is_short(row: Row) -> bool:
 def _find(pipeline: Pipeline, row: Row, passed: bool) -> Hint:
     if passed:
         return Hint(deciding_stages(pipeline, row) if _is_short(row) else ())
-    preset = would_pass_with_preset(pipeline, row)
+    # The fields of a structured answer are cut out already.
+    preset = would_pass_with_preset(pipeline, row) if row.field == TEXT_FIELD else None
     if not _is_short(row):
         return Hint(preset=preset)
     return Hint(would_pass_with(pipeline, row), would_pass_under(pipeline, row), preset)

@@ -118,7 +118,11 @@ def pair_lines(
     """The reference against the answer, each folded to `rows`, and the reason."""
     pipeline, row, compared = results.pipeline, results.dataset.row(at), results.comparison(at)
     reading = reading_of(results, at)
-    texts = reading.reference, reading.answer or ""
+
+    def folded(text: str) -> str:
+        return " ".join(text.split()) if rows and "\n" in text else text
+
+    texts = folded(reading.reference), folded(reading.answer or "")
     if normalized:
         texts = compared.normal_reference, compared.normal_prediction
     reference, answer = _marked(pipeline, compared, *texts)
@@ -128,7 +132,7 @@ def pair_lines(
 
     inner, empty = room - _LABEL_CELLS, "empty" if row.references else "none given"
     if not normalized and reading.reference.strip() != compared.reference.strip():
-        whole = [Span(compared.reference, Tone.EQUAL)]
+        whole = [Span(folded(compared.reference), Tone.EQUAL)]
         yield from entry("reference", side_lines(whole, "reference", inner, rows and min(rows, 2)))
         yield from entry("  read as", side_lines(reference, "reference", inner, rows, empty))
     else:

@@ -73,8 +73,8 @@ def _answer_detail(
     """The question and the response share the rows that the reference and the answer leave between them."""
     results, row, is_folded = session.results, session.dataset.row(at), not session.expanded
     response, reading = row.prediction or "", reading_of(results, at)
-    has_response = response.strip() != (reading.answer or "").strip()
-    pair_rows = max(2, rows // (6 if has_response else 3)) if is_folded else None
+    has_response = response.strip().removesuffix(".") != (reading.answer or "").strip().removesuffix(".")
+    pair_rows = max(2, rows // 6 if has_response else rows * 3 // 5) if is_folded else None
     pair = pair_lines(results, at, room, pair_rows, normalized=session.normalized)
     parts = _context_parts(session, at, row)
     references = _entries({_REFERENCES: parts.pop(_REFERENCES)}, room, pair_rows)
