@@ -13,7 +13,8 @@ from stemreview.scorer.steps import follow
 from stemreview.scorer.trials import Trials
 
 # A reference this short turns up in other text by chance, and the longer that text, the likelier.
-_SHORT_REFERENCE = 20
+# Bytes count a Chinese character as three letters.
+_SHORT_REFERENCE_BYTES = 20
 _LONG_PREDICTION = 300
 
 
@@ -24,7 +25,8 @@ def would_pass_with(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
         return ()
     names = pipeline.usable
     if _is_another_value(compared):
-        names = tuple(name for name in names if pipeline.stage(name).extracts)
+        stages = map(pipeline.stage, names)
+        names = tuple(stage.name for stage in stages if stage.extracts and not stage.is_lossy)
     return tuple(
         name for name in _flipping(pipeline, row, names) if _is_sensible(pipeline.toggled(name), name, row)
     )
@@ -95,7 +97,7 @@ def _suits(rule: Rule, pipeline: Pipeline, row: Row, compared: Comparison) -> bo
     if rule.judge:
         # Once `punct` has made 35 of 3.5, values can no longer be read.
         return all(stage.extracts for stage in pipeline.running)
-    length = len(compared.normal_reference)
-    if not rule.is_loose or length > _SHORT_REFERENCE:
+    reference, prediction = compared.normal_reference, compared.normal_prediction
+    if not rule.is_loose or len(reference.encode(errors="replace")) > _SHORT_REFERENCE_BYTES:
         return True
-    return length > 1 and len(compared.normal_prediction) < _LONG_PREDICTION and _answer_passes(pipeline, row)
+    return len(reference) > 1 and len(prediction) < _LONG_PREDICTION and _answer_passes(pipeline, row)

@@ -69,7 +69,9 @@ def test_the_preset_is_advised_until_it_is_on():
     assert would_pass_with_preset(Pipeline().with_preset("answer"), row) is None
 
 
-@pytest.mark.parametrize(("reference", "answer"), [("3.5", "35"), ("3", r"3\pi"), ("-8", "8"), ("2", "12")])
+@pytest.mark.parametrize(
+    ("reference", "answer"), [("3.5", "35"), ("3", r"3\pi"), ("-8", "8"), ("2", "12"), ("(1, 4]", "[1, 4]")]
+)
 def test_nothing_is_advised_that_would_pass_another_value(reference, answer):
     pipeline, row = Pipeline().with_preset("answer"), Row((reference,), rf"So \boxed{{{answer}}}.")
     assert (would_pass_with(pipeline, row), would_pass_under(pipeline, row)) == ((), ())
