@@ -11,6 +11,7 @@ import pytest
 from click.shell_completion import ShellComplete
 from click.testing import CliRunner
 
+from stemreview import Scorer
 from stemreview.cli import commands
 from stemreview.export.formats import FORMATS
 from stemreview.project.config import Config, read_config
@@ -36,6 +37,7 @@ COMMANDS = {
 @pytest.fixture
 def sample(tmp_path):
     shutil.copytree(SAMPLE, tmp_path / "data")
+    shutil.copytree(ROOT / "examples", tmp_path / "examples", ignore=shutil.ignore_patterns("*.toml"))
 
 
 def run(line):
@@ -58,19 +60,40 @@ def test_the_readme_commands_run():
     assert Path("report.html").exists()
 
 
-@pytest.mark.usefixtures("sample")
-async def test_the_tutorial_runs_as_written():
-    steps = re.findall(r"```console\n(.*?)```|\| keys \|.*?\n(.*?)\n\n", PAGES["tutorial.md"], re.DOTALL)
+async def follow(page, data, **options):
+    steps = re.findall(r"```console\n(.*?)```|\| keys \|.*?\n(.*?)\n\n", PAGES[page], re.DOTALL)
     for console, table in steps:
         for command in filter(None, console.split("$ ")):
             line, *shown = command.splitlines()
             assert set(shown) <= set(run(line).splitlines())
         if table:
-            async with running(Path("data")) as app:
+            async with running(Path(data), **options) as app:
                 for row in table.splitlines()[1:]:
                     for key in re.findall(r"`(.+?)`", row.split("|")[1]):
                         await app.press(*([key.lower()] if key.istitle() and key[1:] else key))
                     assert app.session.status is None or app.session.status.tone in ("", "pass"), row
+
+
+@pytest.mark.usefixtures("sample")
+async def test_the_tutorial_on_answers_runs_as_written():
+    await follow("answers-tutorial.md", "examples/reasoning", preset="answer")
+    assert "table salt" in run("stemreview export examples/reasoning --only algorithm_error")
+
+
+def test_the_manuals_pairs_of_answers_have_their_outcomes():
+    scorer = Scorer(preset="answer")
+    table = PAGES["answers.md"].partition("| kind | equal | not equal |")[2].partition("\n\n")[0]
+    rows = [line.split(" | ")[1:] for line in table.splitlines()[2:]]
+    assert len(rows) == 7
+    for cells in rows:
+        for cell, passes in zip(cells, (True, False), strict=True):
+            for reference, answer in re.findall("`(.+?)` and `(.+?)`", cell):
+                assert scorer(answer, reference).passed == passes, (reference, answer)
+
+
+@pytest.mark.usefixtures("sample")
+async def test_the_tutorial_runs_as_written():
+    await follow("tutorial.md", "data")
     assert "item-number" in read_config(Path("data/stemreview.toml")).stages
     assert run("stemreview export data --only model_error").count("3_chatty") == 20
     assert run("stemreview export data --only confirmed_pass").count("2_numbered") >= 19
