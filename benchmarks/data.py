@@ -1,6 +1,7 @@
 """The benchmark's inputs, in the exam shape. Each is written once, into a scratch folder."""
 
 import hashlib
+import inspect
 import random
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -35,21 +36,23 @@ class Scratch:
     folder: Path
 
     def generated(self, language: str, rows: int) -> Path:
-        return self._made(f"{language}-{rows}", _generate, language, rows)
+        return self.made(f"{language}-{rows}", _generate, language, rows)
 
     def tiled(self, source: Path, rows: int) -> Path:
         stamps = [(str(path), path.stat().st_mtime_ns) for path in sorted(source.resolve().rglob("*"))]
-        return self._made(f"tiled-{_short_hash(repr(stamps).encode())}-{rows}", _tile, source, rows)
+        return self.made(f"tiled-{_short_hash(repr(stamps).encode())}-{rows}", _tile, source, rows)
 
     def long_pairs(self) -> Path:
-        return self._made("long-pairs", _write_long_pairs)
+        return self.made("long-pairs", _write_long_pairs)
 
     def verdicts(self, data: Path, count: int) -> Path:
         """An annotations folder with this many verdicts on the data."""
-        return self._made(f"verdicts-{count}-on-{data.name}", _judge, data, count)
+        return self.made(f"verdicts-{count}-on-{data.name}", _judge, data, count)
 
-    def _made(self, name: str, make: Callable[..., None], *arguments: object) -> Path:
-        recipe = _short_hash(Path(__file__).read_bytes() + Path(prose.__file__).read_bytes())
+    def made(self, name: str, make: Callable[..., None], *arguments: object) -> Path:
+        """The folder that `make` fills. It is made anew when the code that makes it changes."""
+        sources = dict.fromkeys((__file__, prose.__file__, inspect.getfile(make)))
+        recipe = _short_hash(b"".join(Path(source).read_bytes() for source in sources))
         done = self.folder / recipe / name
         if not done.exists():
             draft = done.with_name(f"{name}.draft")

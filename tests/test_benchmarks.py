@@ -28,6 +28,8 @@ MEASURES = {
     "the app, peak memory",
     "slowest key on long pairs",
     "slowest toggle on long pairs",
+    "`suggest`, default pipeline",
+    "`suggest`, `--preset answer`",
     "first row, with 40 verdicts",
     *(
         f"`{name}`, {what}"

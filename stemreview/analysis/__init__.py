@@ -11,4 +11,4 @@ from stemreview.analysis.agreement import (
 from stemreview.analysis.compare import compare_pair, failed_by_all, grid_row
 from stemreview.analysis.sample import SampleScore, sample_score, waiting_rows
 from stemreview.analysis.statistics import wilson
-from stemreview.analysis.suggestions import NO_CHANGE, Advice, Suggestion, suggest
+from stemreview.analysis.suggestions import NO_CHANGE, Advice, NewStage, Suggestion, suggest

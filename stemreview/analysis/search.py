@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from stemreview.scorer import PRESETS, RULES_TO_TRY, WORD_STAGES, Pipeline
+from stemreview.scorer import PRESETS, RULES_TO_TRY, WORD_STAGES, Pipeline, Stage, rule_named
 
 _BEAM = 3
+_MOST_TESTED = 100
 
 
 class Candidate(NamedTuple):
@@ -30,20 +31,33 @@ class _Rank(NamedTuple):
 
 
 class Search:
-    """A beam search from the pipeline in force. It knows the verdicts only through `cost`."""
+    """A beam search from one pipeline. It knows the data only through `cost` and `is_lucky`.
 
-    def __init__(self, pipeline: Pipeline, cost: Callable[[Candidate], int]) -> None:
+    A lucky candidate passes too much by chance, and never leads. A rule that judges values reads the text
+    as it was written, so it has a search of its own, with no other rule and few stages.
+    """
+
+    def __init__(
+        self, pipeline: Pipeline, cost: Callable[[Candidate], int], is_lucky: Callable[[Candidate], bool]
+    ) -> None:
         self._start = Candidate(frozenset(pipeline.stages), pipeline.match)
-        self._names = pipeline.usable
-        self._rules = tuple(dict.fromkeys((*RULES_TO_TRY, pipeline.match)))
+        self._judges = pipeline.rule.judge is not None
+        self._names = _toggles_for_a_judge(pipeline) if self._judges else pipeline.usable
+        rules = () if self._judges else (name for name in RULES_TO_TRY if not rule_named(name).judge)
+        self._rules = tuple(dict.fromkeys((*rules, pipeline.match)))
         self._lossy = {name for name in self._names if pipeline.stage(name).is_lossy}
         self._custom = {name for name in self._names if pipeline.stage(name).is_custom}
-        self._cost = cost
+        self._finders = {name for name in self._names if pipeline.stage(name).find_answer}
+        presets = (pipeline.with_preset(name).stages for name in PRESETS)
+        self._presets = [stages for stages in presets if set(stages) <= set(self._names)]
+        self._cost, self._is_lucky = cost, is_lucky
         self._ranks: dict[Candidate, _Rank] = {}
 
     def best(self, count: int) -> list[Candidate]:
         """Up to `count` candidates, best first, none of which has a change that gains nothing."""
-        self._rank_all(self._first_candidates())
+        self._rank_all((self._start, *self._neighbours(self._start)))
+        if not self._judges:
+            self._rank_all(self._distant_candidates())
         expanded = {self._start}
         while fresh := [other for other in self._beam() if other not in expanded]:
             expanded.add(fresh[0])
@@ -53,22 +67,32 @@ class Search:
             if list(map(self._simplified, leaders)) == leaders:
                 return leaders
 
-    def _first_candidates(self) -> Iterator[Candidate]:
+    def best_with_same_rule(self) -> Candidate:
+        """Of the candidates that `best` met, the best that keeps the rule of the start."""
+        return min((other for other in self._ranks if other.match == self._start.match), key=self._rank)
+
+    def best_lucky(self, cost_to_beat: int) -> Candidate | None:
+        """Of the lucky candidates that `best` met, the one that agrees best with the verdicts."""
+        better = sorted(
+            (other for other, rank in self._ranks.items() if rank.cost < cost_to_beat), key=self._rank
+        )
+        found = next(filter(self._is_lucky, better[:_MOST_TESTED]), None)
+        return found and self._simplified(found)
+
+    def _distant_candidates(self) -> Iterator[Candidate]:
         start = self._start
-        yield from self._neighbours(start)
         yield from (start.toggled(*pair) for pair in combinations(self._names, 2))
-        yield from (Candidate(frozenset(names), start.match) for names in PRESETS.values())
+        yield from (Candidate(frozenset(names), start.match) for names in self._presets)
         # The rules that count words are useless once `space` has run, so they get a start that keeps words.
         yield from (Candidate(frozenset(WORD_STAGES), rule) for rule in self._rules)
         # Some rows need three stages or more at once, and no smaller step shows a gain.
         lossless = start.stages.union(set(self._names) - self._lossy)
-        for stages in (lossless, lossless - (self._custom - start.stages)):
-            yield self._simplified(Candidate(stages, start.match))
+        for left_off in (set(), self._custom, self._finders, self._custom | self._finders):
+            yield self._simplified(Candidate(lossless - (left_off - start.stages), start.match))
 
     def _beam(self) -> list[Candidate]:
         """The best few, and the best with the current rule, since looser rules win the first steps."""
-        same_rule = [other for other in self._ranks if other.match == self._start.match]
-        return [*self._leaders(_BEAM), min(same_rule, key=self._rank)]
+        return [*self._leaders(_BEAM), self.best_with_same_rule()]
 
     def _neighbours(self, candidate: Candidate) -> Iterator[Candidate]:
         yield from (candidate._replace(match=rule) for rule in self._rules)
@@ -98,7 +122,7 @@ class Search:
         rank = self._rank(candidate)
         simpler = [candidate.toggled(self._names[index]) for index in reversed(rank.toggles)]
         for other in (candidate._replace(match=self._start.match), *simpler):
-            if self._rank(other) < rank:
+            if self._rank(other) < rank and self._is_lucky(other) <= self._is_lucky(candidate):
                 return self._simplified(other)
         return candidate
 
@@ -108,10 +132,29 @@ class Search:
         for candidate in sorted(self._ranks, key=self._ranks.__getitem__):
             if len(leaders) == count:
                 break
-            if not any(self._extends(candidate, better) for better in leaders):
+            if not any(self._extends(candidate, better) for better in leaders) and not self._is_lucky(
+                candidate
+            ):
                 leaders.append(candidate)
         return leaders
 
     def _extends(self, candidate: Candidate, other: Candidate) -> bool:
         same_rule = other.match in (self._start.match, candidate.match)
         return same_rule and self._toggles(other) <= self._toggles(candidate)
+
+
+def _toggles_for_a_judge(pipeline: Pipeline) -> tuple[str, ...]:
+    """The other stages unify only what such a rule unifies itself, or drop the signs and points it reads.
+
+    The last stage that finds the answer stays on, as the rule is slow and unreliable on whole responses.
+    """
+    last_finder = [stage for stage in pipeline.running if stage.find_answer][-1:]
+    return tuple(
+        stage.name
+        for stage in map(pipeline.stage, pipeline.usable)
+        if stage not in last_finder and (stage in pipeline.running or _can_help_a_judge(stage))
+    )
+
+
+def _can_help_a_judge(stage: Stage) -> bool:
+    return not stage.is_lossy and (stage.extracts or stage.is_custom or stage.dependency is not None)

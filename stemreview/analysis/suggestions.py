@@ -1,23 +1,32 @@
 """The pipelines that best agree with the verdicts, and how well that holds on verdicts not yet seen."""
 
 import math
-from collections.abc import Callable, Sequence
+import operator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import reduce
+from typing import NamedTuple
 
-from stemreview.analysis.search import Candidate, Search
+from stemreview.analysis.edits import affix_stage, find_affixes, find_swaps, swap_stage
+from stemreview.analysis.evidence import Evidence
+from stemreview.analysis.flips import count_flips
+from stemreview.analysis.learning import Learner
+from stemreview.analysis.ranking import Ranker, Ranking, answer_preset
 from stemreview.errors import StemreviewError
-from stemreview.review import Confusion, Results, RowSet, sample_order
-from stemreview.scorer import Pipeline, Trials, rule_named
+from stemreview.review import Confusion, Results, RowSet
+from stemreview.scorer import ANSWER_PRESET, CustomStage, Pipeline
 
 NO_CHANGE = "no change"
-_FOLDS = 5
 
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """`newly_passing` and `newly_failing` count the unreviewed rows in view whose outcome would change."""
+    """`newly_passing` and `newly_failing` count the unreviewed rows in view whose outcome would change.
+
+    `chance_pass` is the pass rate against other items' references, and `high_chance` says that it is too
+    high for the pipeline to be trusted.
+    """
 
     pipeline: Pipeline
     false_pass: int
@@ -25,6 +34,17 @@ class Suggestion:
     newly_passing: int
     newly_failing: int
     changes: str
+    chance_pass: float
+    high_chance: bool
+
+
+@dataclass(frozen=True, slots=True)
+class NewStage:
+    """A stage learned from the verdicts. For `cross_validated`, each fold learns its own."""
+
+    stage: CustomStage
+    suggestion: Suggestion
+    cross_validated: Confusion
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +59,14 @@ class Advice:
     current: Confusion
     cross_validated: Confusion | None
     folds: int
+    current_chance_pass: float | None = None
+    new_stages: tuple[NewStage, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+class _Learned(NamedTuple):
+    pipeline: Pipeline
+    held_out: RowSet
 
 
 def suggest(
@@ -51,98 +79,109 @@ def suggest(
     """A false fail weighs 1. `tick` is called often, and may raise to cancel."""
     if not (math.isfinite(false_pass_weight) and false_pass_weight > 0):
         raise StemreviewError(f"A false pass cannot weigh {false_pass_weight:g}. Give a number above 0.")
-    verdicts = _Verdicts(results, Fraction(str(false_pass_weight)), tick)
-    if not verdicts.items:
+    evidence = Evidence(results, Fraction(str(false_pass_weight)), tick)
+    if not evidence.rows:
         return Advice((), 0, Confusion(), None, 0)
-    suggestions = []
-    for pipeline in verdicts.best(verdicts.rows, limit):
-        found = verdicts.confusion(verdicts.passing(pipeline), verdicts.rows)
-        gained, lost = _flips(results, pipeline, tick)
-        changes = _changes(results.pipeline, pipeline)
-        suggestions.append(Suggestion(pipeline, found.false_pass, found.false_fail, gained, lost, changes))
-    current = verdicts.confusion(verdicts.passing(results.pipeline), verdicts.rows)
-    folds = _folds(verdicts.items)
-    held_out = _cross_validate(verdicts, folds) if folds else None
-    return Advice(tuple(suggestions), current.total, current, held_out, len(folds))
+    current, ranker = results.pipeline, Ranker(evidence)
+    ranking = ranker.rank(evidence.everything, limit, with_lucky=True)
+    listed = ranking.sound or _unchanged(evidence)
+    if listed and ranking.lucky:
+        listed = [*listed, ranking.lucky][:limit]
+    folds = {fold: ranker.rank(evidence.everything - fold, 1) for fold in evidence.folds()}
+    chosen = {fold: found.first for fold, found in folds.items()}
+    learned = sorted(_learn(evidence, ranking, folds), key=lambda found: _cost(evidence, found.pipeline))
+    flips = count_flips(results, [*listed, *(found.pipeline for found in learned)], tick)
+
+    def describe(pipeline: Pipeline) -> Suggestion:
+        found = evidence.confusion(evidence.passing(pipeline))
+        changes, chance = _changes(current, pipeline), evidence.chance.measure(pipeline)
+        return Suggestion(pipeline, found.false_pass, found.false_fail, *flips[pipeline], changes, *chance)
+
+    return Advice(
+        suggestions=tuple(map(describe, listed)),
+        judged=len(evidence.rows),
+        current=evidence.confusion(evidence.passing(current)),
+        cross_validated=evidence.confusion(_held_out(evidence, chosen)) if chosen else None,
+        folds=len(chosen),
+        current_chance_pass=evidence.chance.measure(current).share,
+        new_stages=tuple(
+            NewStage(pipeline.custom[-1], describe(pipeline), evidence.confusion(held_out))
+            for pipeline, held_out in learned
+        ),
+        warnings=(*_coverage_warnings(evidence), *_chance_warnings(evidence, ranking.first, ranking.lucky)),
+    )
 
 
-class _Verdicts:
-    """The judged rows. What is cached never depends on a verdict, so the folds can share it."""
-
-    def __init__(self, results: Results, weight: Fraction, tick: Callable[[], None]) -> None:
-        judged = results.judged()
-        rows = [results.dataset.row(at) for at, _ in judged]
-        self.items = [row.item for row in rows]
-        self.rows = RowSet.of([True] * len(rows))
-        self.current = results.pipeline
-        self._acceptable = RowSet.of(acceptable for _, acceptable in judged)
-        self._weight = weight
-        self._tick = tick
-        self._trials = Trials(rows, tick)
-        self._stages = {name: self.current.stage(name) for name in self.current.usable}
-        self._passing_under = cache(self._try)
-
-    def passing(self, pipeline: Pipeline) -> RowSet:
-        return RowSet.of(self._trials.passed(pipeline.running, pipeline.rule))
-
-    def _try(self, candidate: Candidate) -> RowSet:
-        stages = tuple(stage for name, stage in self._stages.items() if name in candidate.stages)
-        return RowSet.of(self._trials.passed(stages, rule_named(candidate.match)))
-
-    def confusion(self, passing: RowSet, rows: RowSet) -> Confusion:
-        right, wrong = rows & self._acceptable, rows - self._acceptable
-        return Confusion(*map(len, (right & passing, wrong & passing, right - passing, wrong - passing)))
-
-    def _cost(self, passing: RowSet, rows: RowSet) -> int:
-        """The weighted errors, scaled to a whole number so that ties are exact."""
-        self._tick()
-        found = self.confusion(passing, rows)
-        return found.false_pass * self._weight.numerator + found.false_fail * self._weight.denominator
-
-    def best(self, rows: RowSet, limit: int) -> list[Pipeline]:
-        """The best pipelines by the verdicts on these rows alone."""
-        current, passing_now = self.current, self.passing(self.current)
-
-        def cost(candidate: Candidate) -> int:
-            return self._cost(self._passing_under(candidate), rows)
-
-        to_beat = self._cost(passing_now, rows)
-        better = [
-            current.with_stages(candidate.stages).with_match(candidate.match)
-            for candidate in Search(current, cost).best(limit)
-            if cost(candidate) < to_beat
-        ]
-        # Flags cannot give a config's own order of stages, so offer it only if the order changes nothing.
-        passing_as_flags = self.passing(current.with_stages(current.stages))
-        return better or ([current] if passing_as_flags == passing_now else [])
+def _unchanged(evidence: Evidence) -> list[Pipeline]:
+    """Flags cannot give a config's own order of stages, so offer it only if the order changes nothing."""
+    current = evidence.current
+    as_flags = current.with_stages(current.stages)
+    return [current] if evidence.passing(as_flags) == evidence.passing(current) else []
 
 
-def _folds(items: Sequence[str]) -> list[RowSet]:
-    """The rows of each fold. An item stays in one fold, since contestants' outputs for it are much alike."""
-    distinct = sorted(set(items))
-    count = min(_FOLDS, len(distinct))
-    fold_of = {distinct[index]: place % count for place, index in enumerate(sample_order(len(distinct), 0))}
-    column = bytes(map(fold_of.__getitem__, items))
-    return [RowSet.where(column, (fold,)) for fold in range(count)] if count > 1 else []
+def _cost(evidence: Evidence, pipeline: Pipeline) -> int:
+    return evidence.cost(evidence.passing(pipeline), evidence.everything)
 
 
-def _cross_validate(verdicts: _Verdicts, folds: Sequence[RowSet]) -> Confusion:
-    passing = RowSet()
-    for fold in folds:
-        [chosen] = verdicts.best(verdicts.rows - fold, 1) or [verdicts.current]
-        passing |= verdicts.passing(chosen) & fold
-    return verdicts.confusion(passing, verdicts.rows)
+def _held_out(evidence: Evidence, chosen: Mapping[RowSet, Pipeline]) -> RowSet:
+    """The rows that pass under the pipeline that was chosen without their fold."""
+    passing = (evidence.passing(pipeline) & fold for fold, pipeline in chosen.items())
+    return reduce(operator.or_, passing, RowSet())
 
 
-def _flips(results: Results, pipeline: Pipeline, tick: Callable[[], None]) -> tuple[int, int]:
-    """How many unreviewed rows would newly pass, and how many would newly fail."""
-    changed = results.finish(tick=tick).under(pipeline).finish(tick=tick)
-    found = [changed.flips_since(results, number, unreviewed=True) for number in results.numbers]
-    return sum(flips.now_pass for flips in found), sum(flips.now_fail for flips in found)
+def _learn(evidence: Evidence, ranking: Ranking, folds: Mapping[RowSet, Ranking]) -> Iterator[_Learned]:
+    """A stage of each kind, on the base where it does best, unless it does harm on the folds."""
+    everything = evidence.everything
+    for learner in (Learner(evidence, find_affixes, affix_stage), Learner(evidence, find_swaps, swap_stage)):
+        bases = enumerate(_bases(evidence.current, ranking))
+        found = {place: pipeline for place, base in bases if (pipeline := learner.learn(base, everything))}
+        place = min(found, key=lambda place: _cost(evidence, found[place]), default=None)
+        if place is None or _cost(evidence, found[place]) >= _cost(evidence, evidence.current):
+            continue
+        without = {fold: _bases(evidence.current, best)[place] for fold, best in folds.items()}
+        relearned = {fold: learner.learn(base, everything - fold) or base for fold, base in without.items()}
+        held_out = _held_out(evidence, relearned)
+        if evidence.cost(held_out, everything) <= evidence.cost(_held_out(evidence, without), everything):
+            yield _Learned(found[place], held_out)
+
+
+def _bases(current: Pipeline, ranking: Ranking) -> tuple[Pipeline, ...]:
+    """The pipelines to add a new stage to. The second lets the stage do the work of a looser rule."""
+    return current, ranking.same_rule, ranking.first
+
+
+def _coverage_warnings(evidence: Evidence) -> Iterator[str]:
+    counts = evidence.confusion(evidence.passing(evidence.current))
+    if not counts.false_pass + counts.true_fail:
+        yield "Every verdict says acceptable, so nothing holds a loose pipeline back. Reject some rows too."
+    if not counts.true_pass + counts.false_fail:
+        yield "Every verdict says unacceptable, so nothing holds a strict pipeline back. Accept some too."
+    if not counts.true_pass + counts.false_pass:
+        yield "The verdicts cover one outcome: every judged row fails now. Judge some passes too."
+    if not counts.true_fail + counts.false_fail:
+        yield "The verdicts cover one outcome: every judged row passes now. Judge some failures too."
+    if cause := evidence.only_cause():
+        yield f"The verdicts cover one cause of failure, {cause.value}. Judge failures of other causes too."
+
+
+def _chance_warnings(evidence: Evidence, first: Pipeline, lucky: Pipeline | None) -> Iterator[str]:
+    def passes(pipeline: Pipeline) -> str:
+        return (
+            f"passes {evidence.chance.measure(pipeline).share:.0%} of answers against other items' references"
+        )
+
+    if evidence.chance.measure(evidence.current).is_high:
+        yield f"The pipeline in force {passes(evidence.current)}, so stricter ones come before it."
+    elif lucky and _cost(evidence, lucky) < _cost(evidence, first):
+        changes = _changes(evidence.current, lucky)
+        yield f"`{changes}` agrees better with the verdicts, but it {passes(lucky)}, so it is not first."
 
 
 def _changes(before: Pipeline, after: Pipeline) -> str:
-    changes = [f"+{name}" for name in after.stages if name not in before.stages]
+    changes = []
+    if after.rule.judge and not before.rule.judge:
+        changes, before = [f"preset {ANSWER_PRESET}"], answer_preset(before)
+    changes += [f"+{name}" for name in after.stages if name not in before.stages]
     changes += [f"-{name}" for name in before.stages if name not in after.stages]
     kept = [name for name in before.stages if name in after.stages]
     if kept != [name for name in after.stages if name in kept]:

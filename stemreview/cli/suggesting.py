@@ -9,7 +9,8 @@ from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table, warn
 from stemreview.cli.pointers import command_line
 from stemreview.export import Json, heading, suggest_report
-from stemreview.figures import counted
+from stemreview.figures import counted, percent
+from stemreview.files import short
 from stemreview.project import Request
 from stemreview.review import Review
 
@@ -27,7 +28,8 @@ from stemreview.review import Review
 def suggest_command(request: Request, weight: float, limit: int, as_json: bool) -> None:
     """Search for the pipeline that best agrees with the verdicts.
 
-    It changes nothing: it prints the flags with which to try the best one.
+    It changes nothing: it prints the flags with which to try the best one, and the TOML of any stage
+    that it has learned from the verdicts.
 
     \b
     Example:
@@ -44,31 +46,65 @@ def suggest_command(request: Request, weight: float, limit: int, as_json: bool) 
 
 
 def _show_suggestions(review: Review, report: Json) -> None:
-    better = [suggestion for suggestion in report["suggestions"] if suggestion["changes"] != NO_CHANGE]
-    counts, now = ("false_pass", "false_fail", "newly_passing", "newly_failing"), report["current"]
-    rows = [["in force", f"{now['false_pass']:,}", f"{now['false_fail']:,}", "", ""]]
-    for place, suggestion in enumerate(better, 1):
-        rows.append([f"{place}. {suggestion['changes']}", *(f"{suggestion[name]:,}" for name in counts)])
-    flips = ["newly passing", "newly failing"] if better else ["", ""]
-    show_table(["pipeline", "false passes", "false fails", *flips], rows)
+    listed = [suggestion for suggestion in report["suggestions"] if suggestion["changes"] != NO_CHANGE]
+    now, weight = report["current"], report["false_pass_weight"]
+    chance = percent(report["current_chance_pass"])
+    rows = [["in force", f"{now['false_pass']:,}", f"{now['false_fail']:,}", chance, "", ""]]
+    rows += [_table_row(f"{place}. ", suggestion) for place, suggestion in enumerate(listed, 1)]
+    rows += [_table_row("new: ", entry) for entry in report["new_stages"]]
+    flips = ["newly passing", "newly failing"] if rows[1:] else ["", ""]
+    show_table(["pipeline", "false passes", "false fails", "by chance", *flips], rows)
     show()
-    weight = report["false_pass_weight"]
     show(f"From {counted(report['judged'], 'verdict')}, with a false pass weighing {weight:g}.")
-    if not better:
-        show("No pipeline that was tried agrees with them better than the one in force.")
-        return
-    _show_cross_validation(report["cross_validated"], now, weight)
+    show("By chance: the pass rate against other items' references.")
+    if any(suggestion["high_chance"] for suggestion in listed):
+        show("(!) It often passes one answer against two different references, so do not trust it.")
+    if listed and not listed[0]["high_chance"]:
+        _show_cross_validation(report["cross_validated"], now, weight)
+        show()
+        _show_next_steps(review, listed[0])
+    else:
+        which = "sound pipeline" if listed else "pipeline"
+        stages = " of the existing stages" if report["new_stages"] else ""
+        show(f"No {which}{stages} that was tried agrees with them better than the one in force.")
+    for entry in report["new_stages"]:
+        show()
+        _show_new_stage(review, entry)
+
+
+def _table_row(lead: str, suggestion: Json) -> list[str]:
+    return [
+        lead + suggestion["changes"] + " (!)" * suggestion["high_chance"],
+        *(f"{suggestion[name]:,}" for name in ("false_pass", "false_fail")),
+        percent(suggestion["chance_pass"]),
+        *(f"{suggestion[name]:,}" for name in ("newly_passing", "newly_failing")),
+    ]
+
+
+def _errors(counts: Json) -> str:
+    passes = counted(counts["false_pass"], "false pass", "false passes")
+    return f"{passes} and {counted(counts['false_fail'], 'false fail')}"
+
+
+def _show_new_stage(review: Review, entry: Json) -> None:
+    import tomlkit
+
+    name = entry["name"]
+    show(f"The new stage {name} makes edits that recur among the acceptable rows.")
+    show(f"Learned again in each fold, it makes {_errors(entry['cross_validated'])}.")
+    show(f"Choose it under `S` in the app, or paste this into {short(review.workspace.config_path)}.")
+    show("The first two keys go at the top, in place of any `preset`, `stages` and `match`.")
     show()
-    _show_next_steps(review, better[0])
+    config = {"stages": entry["stages"], "match": entry["match"], "stage": {name: entry["definition"]}}
+    for line in tomlkit.dumps(config).splitlines():
+        show(line)
 
 
 def _show_cross_validation(found: Json | None, now: Json, weight: float) -> None:
     if found is None:
         show("Cross-validation takes verdicts on two items at least, so this may fit one item only.")
         return
-    passes = counted(found["false_pass"], "false pass", "false passes")
-    fails = counted(found["false_fail"], "false fail")
-    show(f"Cross-validated in {found['folds']} folds, the search makes {passes} and {fails}.")
+    show(f"Cross-validated in {found['folds']} folds, the search makes {_errors(found)}.")
     if (found["false_pass"] - now["false_pass"]) * weight >= now["false_fail"] - found["false_fail"]:
         show("That is no better than the pipeline in force, so the gain may not carry over to other rows.")
 

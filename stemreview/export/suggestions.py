@@ -2,28 +2,26 @@
 
 from dataclasses import asdict
 
-from stemreview.analysis import Suggestion, suggest
+from stemreview.analysis import NewStage, Suggestion, suggest
 from stemreview.export.reports import verdicts_left_out
 from stemreview.export.scoreboard import Json, provenance
+from stemreview.project import stage_tables
 from stemreview.review import Review
 
 
 def suggest_report(review: Review, false_pass_weight: float, limit: int) -> Json:
     advice = suggest(review.results, false_pass_weight=false_pass_weight, limit=limit)
-    warnings = [*review.warnings, *verdicts_left_out(review, advice.judged)]
-    if advice.judged and not advice.current.false_pass + advice.current.true_fail:
-        warnings.append(
-            "Every verdict says acceptable, so nothing holds a loose pipeline back. Reject some rows too."
-        )
     held_out = advice.cross_validated
     return {
         "suggestions": list(map(_suggestion, advice.suggestions)),
+        "new_stages": [_new_stage(new, advice.folds) for new in advice.new_stages],
         "judged": advice.judged,
         "false_pass_weight": false_pass_weight,
         "current": asdict(advice.current),
+        "current_chance_pass": advice.current_chance_pass,
         "cross_validated": held_out and {**asdict(held_out), "folds": advice.folds},
         **provenance(review.results),
-        "warnings": warnings,
+        "warnings": [*review.warnings, *verdicts_left_out(review, advice.judged), *advice.warnings],
     }
 
 
@@ -36,4 +34,15 @@ def _suggestion(suggestion: Suggestion) -> Json:
         "newly_passing": suggestion.newly_passing,
         "newly_failing": suggestion.newly_failing,
         "changes": suggestion.changes,
+        "chance_pass": suggestion.chance_pass,
+        "high_chance": suggestion.high_chance,
+    }
+
+
+def _new_stage(new: NewStage, folds: int) -> Json:
+    return {
+        "name": new.stage.name,
+        "definition": stage_tables(new.suggestion.pipeline)[new.stage.name],
+        **_suggestion(new.suggestion),
+        "cross_validated": {**asdict(new.cross_validated), "folds": folds},
     }

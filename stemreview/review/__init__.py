@@ -12,7 +12,7 @@ from stemreview.review.offer import Offer, better_preset
 from stemreview.review.opinion import ItemOpinion, Opinion
 from stemreview.review.outcomes import block_of
 from stemreview.review.recorded import RecordedScore
-from stemreview.review.results import Results
+from stemreview.review.results import Flips, Results
 from stemreview.review.review import Review, Ruling
 from stemreview.review.rowset import RowSet
 from stemreview.review.tally import Confusion, Tally

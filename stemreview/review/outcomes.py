@@ -165,6 +165,10 @@ class Outcomes:
         edits, length = self._characters[contestant]
         self._characters[contestant] = edits + found.edits, length + found.length
 
+    def batch(self, contestant: int, block: int) -> Batch:
+        """The rows of a block. An item that lacks the field fails under any pipeline."""
+        return self._batch(contestant, items_of(block))[0]
+
     def _batch(self, contestant: int, span: slice) -> tuple[Batch, list[int]]:
         """The rows of a block, and the offsets of the items that lack the field, which are left empty."""
         owner = self._dataset.contestants[contestant]

@@ -13,7 +13,6 @@ from stemreview.review.deferred import DeferredOutcomes, ScoredRow
 from stemreview.review.labels import Label, Mark, is_correct, label_of
 from stemreview.review.marks import Marks
 from stemreview.review.outcomes import ABSENT, FAIL, PASS, Outcomes, block_of, blocks_for, items_of
-from stemreview.review.rowset import RowSet
 from stemreview.review.tally import Confusion, Pattern, Tally, confusion_of, labels_of, tally_of
 from stemreview.scorer import (
     EXTRA_CAUSES,
@@ -285,18 +284,14 @@ class Results:
         self.finish(explain=True)
         return [self._outcomes[name] for name in self._fields[contestant]]
 
-    def flips_since(self, before: "Results", contestant: int, *, unreviewed: bool = False) -> Flips:
-        """The rows whose outcome differs under another pipeline: all of them, or those with no verdict."""
+    def flips_since(self, before: "Results", contestant: int) -> Flips:
+        """The rows whose outcome differs under another pipeline."""
         now_pass = now_fail = 0
         for name in self._fields[contestant]:
             old, new = (results.finish().outcomes(name).passing(contestant) for results in (before, self))
-            reviewed = self.marks.rows_marked(contestant, name, *_REVIEWED) if unreviewed else RowSet()
-            now_pass += len(new - old - reviewed)
-            now_fail += len(old - new - reviewed)
+            now_pass += len(new - old)
+            now_fail += len(old - new)
         return Flips(now_pass, now_fail)
-
-
-_REVIEWED = frozenset(Mark) - {Mark.NONE, Mark.STALE}
 
 
 def _count_patterns(outcomes: Sequence[bytearray], marks: Sequence[bytearray]) -> Counter[Pattern]:

@@ -6,7 +6,7 @@ from stemreview.scorer.ablation import (
     would_pass_with,
     would_pass_with_preset,
 )
-from stemreview.scorer.batch import BATCH_ROWS, Batch, Comparison, Comparisons
+from stemreview.scorer.batch import BATCH_ROWS, Batch, Comparison, Comparisons, Memo
 from stemreview.scorer.bulk import normalizer
 from stemreview.scorer.catalogue import (
     ANSWER_PRESET,
@@ -18,7 +18,7 @@ from stemreview.scorer.catalogue import (
     parse_stages,
     preset_stages,
 )
-from stemreview.scorer.causes import EXTRA_CAUSES, diagnose, edit_set
+from stemreview.scorer.causes import EXTRA_CAUSES, cause_of, diagnose, edit_set
 from stemreview.scorer.custom import CustomStage, MappingStage, RegexStage
 from stemreview.scorer.extra_text import describe_extra
 from stemreview.scorer.findings import BatchScorer, Findings, find_risk
@@ -32,5 +32,5 @@ from stemreview.scorer.score import Score
 from stemreview.scorer.scorer import Scorer, scorer_for
 from stemreview.scorer.stage import Stage, StageError
 from stemreview.scorer.steps import follow, locate_answer, raw_answer
-from stemreview.scorer.trials import Trials
+from stemreview.scorer.trials import BatchTrials, Trials
 from stemreview.scorer.waiting import WouldWaitError, without_waiting

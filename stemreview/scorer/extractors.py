@@ -8,6 +8,7 @@ _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _BEFORE_LABEL = re.compile(r"\s*[(\[（［【]?\s*")
 _AFTER_LABEL = re.compile(r"\s*+(?:[)\]）］】][.:．：、。､｡]?|[.:．：、。､｡])\s*")
 _TEX_TOKEN = re.compile(r"\\boxed\s*\{|\\[{}\\]|[{}]")
+_UP_TO_LAST_DIGIT = re.compile(r"(?s).*\d")
 _NUMBER = re.compile(
     r"""(?: (?<![0-9A-Za-z)\]-]) [-−] )?    # a dash that joins two terms is no sign
         (?: (?: \d{1,3} (?:,\d{3})+ (?!\d) | \d+ ) (?:\.\d+)? | (?<![\w.]) \.\d+ )
@@ -56,5 +57,8 @@ def last_box(text: str) -> slice:
 
 def last_number(text: str) -> slice:
     """The last number, or the whole text when there is none."""
-    last = deque(_NUMBER.finditer(text), maxlen=1)
+    # No number holds a space, so the search can start after the last space before the last digit.
+    digit = _UP_TO_LAST_DIGIT.match(text)
+    start = text.rfind(" ", 0, digit.end()) + 1 if digit else len(text)
+    last = deque(_NUMBER.finditer(text, start), maxlen=1)
     return slice(*last[0].span()) if last else slice(0, len(text))

@@ -3,53 +3,90 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, reduce
+from itertools import takewhile
 from typing import TypeAlias
 
 from stemreview.scorer.batch import BATCH_ROWS, Batch, Column, Comparisons, Memo
-from stemreview.scorer.row import Row
+from stemreview.scorer.judgement import Judgement
+from stemreview.scorer.row import Question, Row
 from stemreview.scorer.rules import Rule
 from stemreview.scorer.stage import Stage
 
 _Stages: TypeAlias = tuple[Stage, ...]
 _CACHED_COLUMNS = 48
+_ABRIDGE = Stage("abridge", "Leave out the middle of a long prediction", side="prediction")
+_LONG = 1000
+_HEAD, _AROUND, _TAIL = 40, 10, 100
 
 
 class Trials:
     """`tick` is called between short steps, and may raise to cancel."""
 
     def __init__(self, rows: Sequence[Row], tick: Callable[[], None] = lambda: None) -> None:
-        starts = range(0, len(rows), BATCH_ROWS)
-        self._batches = [_CachedBatch(Batch.of(rows[start : start + BATCH_ROWS])) for start in starts]
-        self._tick = tick
+        batches = (Batch.of(rows[start : start + BATCH_ROWS]) for start in range(0, len(rows), BATCH_ROWS))
+        self._batches = [BatchTrials(batch, Memo(), tick) for batch in batches]
 
-    def passed(self, stages: _Stages, rule: Rule) -> bytearray:
+    def passed(self, stages: _Stages, rule: Rule) -> bytes:
         """Whether each row passes."""
-        passed = bytearray()
-        for batch in self._batches:
-            self._tick()
-            passed += batch.passed(stages, rule)
-        return passed
+        return b"".join(batch.passed(stages, rule) for batch in self._batches)
+
+    def estimate(self, stages: _Stages, rule: Rule) -> bytes:
+        """Like `passed`, but far quicker over hundreds of pipelines, and exact only for short predictions."""
+        return b"".join(batch.estimate(stages, rule) for batch in self._batches)
 
 
-class _CachedBatch:
-    """Pipelines that differ only in stages that change none of these texts share one comparison."""
+class BatchTrials:
+    """One batch under many pipelines. Batches that have the same references can share a `memo`."""
 
-    def __init__(self, batch: Batch) -> None:
-        self._batch = batch
-        memo = Memo()
+    def __init__(self, batch: Batch, memo: Memo, tick: Callable[[], None]) -> None:
+        self._batch, self._memo, self._tick = batch, memo, tick
         self._references = _CachedColumn(batch, batch.references, memo)
         self._predictions = _CachedColumn(batch, batch.predictions, memo)
         self._rules: dict[Rule, Rule] = {}
-        self._passed: dict[tuple[_Stages, _Stages, Rule], bytearray] = {}
+        self._estimates: dict[tuple[_Stages, _Stages, Rule], bytearray] = {}
+        self._latest: tuple[_Stages, Column, Column] | None = None
 
     def passed(self, stages: _Stages, rule: Rule) -> bytearray:
-        key = self._references.effective(stages), self._predictions.effective(stages), rule
-        if key not in self._passed:
-            if rule not in self._rules:
-                self._rules[rule] = replace(rule, matches=cache(rule.matches)) if rule.is_loose else rule
+        """Calls in a row with the same stages normalize the texts once."""
+        self._tick()
+        if self._latest is None or self._latest[0] != stages:
+            batch, leading = self._batch, _leading(stages)
+            extracted = self._predictions.after(self._predictions.effective(leading))
+            references = batch.normalize(batch.references, stages, self._memo)
+            self._latest = stages, references, batch.normalize(extracted, stages[len(leading) :], Memo())
+        return Comparisons(self._batch, self._cached(rule) if rule.judge else rule, *self._latest[1:]).passed
+
+    def estimate(self, stages: _Stages, rule: Rule) -> bytearray:
+        """Pipelines that differ only in stages that change none of these texts share one comparison."""
+        self._tick()
+        leading = _leading(stages)
+        abridging = (*leading, _ABRIDGE, *stages[len(leading) :])
+        key = self._references.effective(stages), self._predictions.effective(abridging), rule
+        if key not in self._estimates:
             columns = self._references.after(key[0]), self._predictions.after(key[1])
-            self._passed[key] = Comparisons(self._batch, self._rules[rule], *columns).passed
-        return self._passed[key]
+            self._estimates[key] = Comparisons(self._batch, self._cached(rule), *columns).passed
+        return self._estimates[key]
+
+    def _cached(self, rule: Rule) -> Rule:
+        if rule not in self._rules:
+            self._rules[rule] = _remembering(rule, self._tick)
+        return self._rules[rule]
+
+
+def _remembering(rule: Rule, tick: Callable[[], None]) -> Rule:
+    if (judge := rule.judge) is None:
+        return replace(rule, matches=cache(rule.matches)) if rule.is_loose else rule
+
+    def judge_after_tick(reference: str, answer: str, question: Question) -> Judgement:
+        tick()
+        return judge(reference, answer, question)
+
+    return replace(rule, judge=cache(judge_after_tick))
+
+
+def _leading(stages: _Stages) -> _Stages:
+    """The first stages, for as long as they may look for something anywhere in a text."""
+    return tuple(takewhile(lambda stage: stage.extracts or stage.is_custom, stages))
 
 
 class _CachedColumn:
@@ -57,17 +94,43 @@ class _CachedColumn:
 
     def __init__(self, batch: Batch, raw: Column, memo: Memo) -> None:
         self._batch, self._raw, self._memo = batch, raw, memo
-        self.after = lru_cache(maxsize=_CACHED_COLUMNS)(self._after)
+        self._recent = lru_cache(maxsize=_CACHED_COLUMNS)(self._after)
+        self._kept = cache(self._after)
         self._add_if_effective = cache(self._add_if_effective_now)
 
     def effective(self, stages: _Stages) -> _Stages:
         """The stages that change any of these texts."""
         return reduce(self._add_if_effective, stages, ())
 
+    def after(self, stages: _Stages) -> Column:
+        # These stages read whole responses, and the memo cannot hold their results, which depend on the row.
+        is_costly = bool(stages) and (stages[-1] is _ABRIDGE or stages[-1].find_answer)
+        return self._kept(stages) if is_costly else self._recent(stages)
+
     def _add_if_effective_now(self, before: _Stages, stage: Stage) -> _Stages:
         return before if self.after(before) == self.after((*before, stage)) else (*before, stage)
 
     def _after(self, stages: _Stages) -> Column:
-        return (
-            self._batch.normalize(self.after(stages[:-1]), stages[-1:], self._memo) if stages else self._raw
-        )
+        if not stages:
+            return self._raw
+        column = self.after(stages[:-1])
+        if stages[-1] is not _ABRIDGE:
+            return self._batch.normalize(column, stages[-1:], self._memo)
+        rows = [*range(len(self._batch)), *(alternative.row for alternative in column.alternatives)]
+        texts = [
+            _abridged(text, self._batch.row(row).references) if len(text) > _LONG else text
+            for text, row in zip(column.texts, rows, strict=True)
+        ]
+        return column._replace(texts=texts)
+
+
+def _abridged(text: str, references: Sequence[str]) -> str:
+    """The parts that decide most outcomes: both ends, and the first mention of each reference."""
+    room = 2 * max(map(len, references), default=0)
+    if len(text) <= _LONG + 4 * room:
+        return text
+    parts, lowered = [text[: _HEAD + room]], text.lower()
+    for reference in references:
+        if (start := lowered.find(reference.lower())) >= 0:
+            parts.append(text[max(0, start - _AROUND) : start + len(reference) + _AROUND])
+    return "\n".join([*parts, text[-_TAIL - room :]])

@@ -147,5 +147,94 @@ def test_verdicts_given_by_a_hidden_pipeline_are_matched_without_error(seed):
         == [2 * suggestion.false_pass + suggestion.false_fail for suggestion in advice.suggestions]
     )
     for suggestion in advice.suggestions:
-        changed = set(suggestion.pipeline.stages).symmetric_difference(PRESETS["default"])
+        start = PRESETS["answer" if suggestion.pipeline.match == "answer" else "default"]
+        changed = set(suggestion.pipeline.stages).symmetric_difference(start)
         assert all(cost(suggestion.pipeline.toggled(name)) > cost(suggestion.pipeline) for name in changed)
+
+
+def worked(number, answer):
+    """A response that mentions every small number on its way to the answer."""
+    tried = ", ".join(map(str, range(1, 31)))
+    return f"For case {number} I tried {tried}. The answer is ${answer}$, which fits 2 conditions."
+
+
+def test_a_pipeline_that_passes_by_chance_is_not_first_in_any_fold():
+    # Nothing but a loose rule can find the middle of three numbers, and it finds the others too.
+    rows = [(str(n), f"zz {n % 6 + 1} {(n + 1) % 6 + 1} zz {n} zz 7 8 9 zz", YES) for n in range(1, 7)] * 3
+    advice = advise(*rows)
+    first, last = advice.suggestions[0], advice.suggestions[-1]
+    assert not first.high_chance
+    assert (last.changes, last.false_fail, last.high_chance) == ("match contains", 0, True)
+    assert last.chance_pass > 0.25
+    assert advice.cross_validated.false_fail > 0
+    assert any("`match contains` agrees better" in warning for warning in advice.warnings)
+
+
+def test_a_pipeline_in_force_that_passes_by_chance_gives_way():
+    rows = [(str(n), worked(n, n), YES) for n in range(1, 21)]
+    advice = advise(*rows, pipeline=Pipeline(match="contains"))
+    assert (advice.current.false_fail, advice.current_chance_pass) == (0, 1)
+    assert (advice.suggestions[0].chance_pass, advice.suggestions[0].false_fail) == (0, 0)
+    assert any("in force passes 100%" in warning for warning in advice.warnings)
+
+
+@pytest.mark.parametrize("options", [["yes", "no"], list("ABCD")])
+def test_wrong_answers_that_suit_another_item_are_no_fault_of_the_pipeline(options):
+    draw = random.Random(0)
+    pairs = [(draw.choice(options), draw.choice(options)) for _ in range(60)]
+    rows = [
+        (right, f"The answer is {given}, I say.", YES if given == right else NO) for right, given in pairs
+    ]
+    first = advise(*rows).suggestions[0]
+    assert (first.false_pass, first.false_fail, first.high_chance) == (0, 0, False)
+    assert first.chance_pass == pytest.approx(1 / len(options), abs=0.15)
+
+
+def test_equal_references_are_not_counted_as_chance():
+    advice = advise(*[(reference, "yes", YES) for reference in ("yes", "Yes.", "YES")] * 5)
+    assert advice.suggestions[0].chance_pass == 0
+
+
+def test_the_answer_preset_is_suggested_whole_and_keeps_the_tolerance():
+    rows = [(f"{n}00", worked(n, f"{n}01"), YES) for n in range(1, 9)] + [("50", worked(9, 57), NO)]
+    first = advise(*rows, pipeline=Pipeline(tolerance=0.01)).suggestions[0]
+    assert (first.changes, first.false_pass, first.false_fail) == ("preset answer", 0, 0)
+    assert first.pipeline == Pipeline(tolerance=0.01).with_preset("answer")
+
+
+def test_the_preset_takes_the_place_of_its_last_stage_alone():
+    found = changes(advise(*[(str(n), worked(n, n), YES) for n in range(1, 9)]))
+    assert found[0] == "preset answer"
+    assert not any("+final-answer" in changes for changes in found)
+
+
+def test_the_figures_are_those_of_the_rule_with_symbolic_maths():
+    rows = [(f"(x+{n})^2", f"So \\boxed{{x^2+{2 * n}x+{n * n}}}", YES) for n in range(1, 4)]
+    first = advise(*rows, (rows[0][0], "\\boxed{1+2x+x^2}", None)).suggestions[0]
+    assert (first.changes, first.false_fail, first.newly_passing) == ("preset answer", 0, 1)
+
+
+def test_the_figures_are_exact_where_the_search_skips_the_middle_of_a_text():
+    filler = "and so on " * 500
+    rows = [(f"item{n}x", f"{filler}ITEM{n}X {filler}", YES) for n in range(6)]
+    hidden = ("abc", f"{filler}a-b-c {filler}")
+    advice = advise(*rows, (*hidden, NO), (*hidden[:1], hidden[1] + "!", None))
+    by_changes = {found.changes: found for found in advice.suggestions}
+    assert (by_changes["match contains"].false_pass, by_changes["match contains"].newly_passing) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ([("a", "a", YES), ("b", "b c", YES), ("d", "x", NO)], []),
+        ([("a", "a", YES), ("b", "b c", YES), ("d", "d e", NO)], ["one cause of failure, extra-after"]),
+        ([("b", "b c", YES), ("d", "x", NO)], ["every judged row fails"]),
+        ([("a", "a", YES), ("2.5", "25", NO)], ["every judged row passes"]),
+        ([("a", "a", YES), ("b", "b c", YES), ("d", "x", YES)], ["says acceptable"]),
+        ([("2.5", "25", NO), ("b", "b c", NO), ("d", "x", NO)], ["says unacceptable"]),
+    ],
+)
+def test_narrow_verdicts_get_a_warning(rows, expected):
+    warnings = advise(*rows).warnings
+    assert len(warnings) == len(expected)
+    assert all(map(str.__contains__, warnings, expected))

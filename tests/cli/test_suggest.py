@@ -1,4 +1,5 @@
 import json
+import tomllib
 
 from tests.analysis.judging import JOINED, judge_as_the_humans, judge_fails
 from tests.cli.running import invoke, invoke_json, printed_command
@@ -80,3 +81,37 @@ def test_a_senseless_weight_is_bad_usage():
     assert [invoke("suggest", SAMPLE, "--false-pass-weight", it).exit_code for it in ("0", "nan", "inf")] == [
         2
     ] * 3
+
+
+def test_on_real_maths_the_answer_preset_comes_first():
+    data = acceptance("answers/math500.jsonl")
+    invoke("import", data, data, "--verdict-key", "correct")
+    first = invoke_json("suggest", data, "--limit", 1)["suggestions"][0]
+    assert (first["match"], first["chance_pass"] < 0.02) == ("answer", True)
+    assert_flags_give_the_counts(data, [first])
+
+
+def test_a_new_stage_is_listed_apart_and_its_toml_gives_its_counts(tmp_path):
+    cities = ("Oslo", "Lima", "Bern", "Kyiv", "Riga", "Doha")
+    rows = [(city, f'Roger "that": {city}') for city in cities] + [("Rome", "not Rome")]
+    data = write_records(tmp_path / "model.jsonl", rows)
+    invoke("mark", data, "--cause", "extra-before", "--verdict", "acceptable")
+    invoke("mark", data, "--item", 7, "--verdict", "unacceptable")
+    report = invoke_json("suggest", data)
+    [new] = report["new_stages"]
+    assert (new["false_pass"], new["false_fail"], new["cross_validated"]["false_fail"]) == (0, 0, 0)
+    assert_flags_give_the_counts(data, report["suggestions"])
+
+    printed = invoke("suggest", data).stdout
+    config = printed[printed.index("stages = [") :]
+    assert tomllib.loads(config)["stage"] == {new["name"]: new["definition"]}
+    (tmp_path / "stemreview.toml").write_text(config, encoding="utf-8")
+    assert invoke_json("check", data)["ok"]
+    assert invoke_json("suggest", data)["new_stages"] == []
+
+
+def test_warnings_go_to_stderr_and_into_the_json(tmp_path):
+    data = write_records(tmp_path / "model.jsonl", [("cat", "cat!?s"), ("dog", "dog or cat")])
+    invoke("mark", data, "--cause", "extra-after", "--verdict", "unacceptable")
+    [warning] = [text for text in invoke_json("suggest", data)["warnings"] if "one cause" in text]
+    assert warning in invoke("suggest", data).stderr

@@ -12,6 +12,26 @@ def test_trials_agree_with_the_plain_definition(some_rows, some_pipelines):
     for pipeline in some_pipelines:
         expected = [oracle.passes(pipeline, row) for row in some_rows]
         assert list(trials.passed(pipeline.running, pipeline.rule)) == expected
+        assert list(trials.estimate(pipeline.running, pipeline.rule)) == expected
+
+
+def test_an_estimate_reads_the_ends_the_extracted_answer_and_a_plain_mention():
+    filler = " and so on" * 500
+    responses = [
+        "Cat" + filler,
+        filler + " Cat",
+        f"{filler} Cat{filler}",
+        f"{filler}\\boxed{{Cat}}{filler}",
+        filler,
+    ]
+    trials = Trials([Row(("cat",), response) for response in responses])
+    for pipeline in (
+        *(Pipeline(match=rule) for rule in ("prefix", "suffix", "contains")),
+        Pipeline().toggled("boxed"),
+    ):
+        passed = trials.passed(pipeline.running, pipeline.rule)
+        assert any(passed)
+        assert trials.estimate(pipeline.running, pipeline.rule) == passed
 
 
 def test_rows_keep_their_place_across_batches():

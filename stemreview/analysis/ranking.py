@@ -1,0 +1,122 @@
+"""The order of the suggestions: estimated outcomes make a shortlist, and real ones rank it."""
+
+import math
+from collections.abc import Iterable, Mapping
+from functools import cache, partial
+from itertools import islice
+from typing import NamedTuple
+
+from stemreview.analysis.evidence import Evidence
+from stemreview.analysis.search import Candidate, Search
+from stemreview.review import RowSet
+from stemreview.scorer import ANSWER_PRESET, DEFAULT_RULE, Pipeline, rule_named
+
+
+class Ranking(NamedTuple):
+    """`sound` beat the pipeline in force, best first, and `first` is the best of those or else that one.
+
+    `lucky` beats it too, but passes too much by chance. `same_rule` is the best with the rule in force.
+    """
+
+    sound: list[Pipeline]
+    first: Pipeline
+    same_rule: Pipeline
+    lucky: Pipeline | None = None
+
+
+class Ranker:
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        current = self._current = evidence.current
+        self._stages = {name: current.stage(name) for name in current.usable}
+        judging = current if current.rule.judge else answer_preset(current)
+        self._starts = current.with_match(DEFAULT_RULE) if current.rule.judge else current, judging
+        self._estimate = cache(self._estimate_now)
+        self._pipeline = cache(
+            lambda candidate: current.with_stages(candidate.stages).with_match(candidate.match)
+        )
+        self._is_lucky = cache(lambda candidate: evidence.chance.seems_high(self._pipeline(candidate)))
+        # The slow form of the rule runs once, and each variant is credited with the rows that need it.
+        quickly = evidence.trials.estimate(judging.running, judging.rule.quick or judging.rule)
+        self._slow_passes = evidence.passing(judging) - RowSet.of(quickly)
+
+    def rank(self, rows: RowSet, limit: int, *, with_lucky: bool = False) -> Ranking:
+        """By the verdicts on these rows alone."""
+        plain, judging = searches = self._searches(rows)
+        sound = self._sound(searches, rows, limit)
+        same_rule = (judging if self._current.rule.judge else plain).best_with_same_rule()
+        lucky = self._lucky(searches, rows) if with_lucky else None
+        return Ranking(sound, sound[0] if sound else self._current, self._pipeline(same_rule), lucky)
+
+    def _lucky(self, searches: list[Search], rows: RowSet) -> Pipeline | None:
+        to_beat = self._cost(rows, self._current)
+        found = (self._pipeline(best) for search in searches if (best := search.best_lucky(to_beat)))
+        lucky = (other for other in found if self._is_high(other) and self._cost(rows, other) < to_beat)
+        return min(lucky, key=partial(self._cost, rows), default=None)
+
+    def _searches(self, rows: RowSet) -> list[Search]:
+        cost, to_beat = partial(self._estimated_cost, rows), self._to_beat(rows)
+
+        def is_lucky(candidate: Candidate) -> bool:
+            # The test takes time, and matters only for a candidate that could be listed.
+            return cost(candidate) < to_beat and self._is_lucky(candidate)
+
+        return [Search(start, cost, is_lucky) for start in self._starts]
+
+    def _to_beat(self, rows: RowSet) -> float:
+        """Any sound pipeline beats one that passes by chance."""
+        return math.inf if self._is_high(self._current) else self._cost(rows, self._current)
+
+    def _sound(self, searches: list[Search], rows: RowSet, limit: int) -> list[Pipeline]:
+        to_beat = self._to_beat(rows)
+        found = (candidate for search in searches for candidate in search.best(limit))
+        costs = {self._pipeline(candidate): self._estimated_cost(rows, candidate) for candidate in found}
+        sound = (
+            pipeline
+            for pipeline in self._shortlist(costs)
+            if costs[pipeline] < to_beat
+            and not self._is_high(pipeline)
+            and self._cost(rows, pipeline) < to_beat
+        )
+        return sorted(islice(sound, limit), key=partial(self._cost, rows))
+
+    def _shortlist(self, costs: Mapping[Pipeline, int]) -> Iterable[Pipeline]:
+        """Best first. The preset takes the place of any pipeline that borrows its last stage to no gain.
+
+        Such a pipeline finds the same answers, and then compares them without their signs and points.
+        """
+        ordered = sorted(costs, key=lambda pipeline: (costs[pipeline], *self._distance(pipeline)))
+        preset = next((pipeline for pipeline in ordered if pipeline.rule.judge), None)
+        if preset is None or self._current.rule.judge:
+            return ordered
+        borrowed = set(self._current.with_preset(ANSWER_PRESET).stages[-1:]) - set(self._current.stages)
+        borrowers = {other for other in ordered if not other.rule.judge and borrowed & set(other.stages)}
+        return dict.fromkeys(
+            preset if other in borrowers and costs[other] >= costs[preset] else other for other in ordered
+        )
+
+    def _distance(self, pipeline: Pipeline) -> tuple[int, float]:
+        toggles = set(pipeline.stages).symmetric_difference(self._current.stages)
+        return len(toggles) + (pipeline.match != self._current.match), pipeline.rule.looseness
+
+    def _is_high(self, pipeline: Pipeline) -> bool:
+        return self._evidence.chance.measure(pipeline).is_high
+
+    def _cost(self, rows: RowSet, pipeline: Pipeline) -> int:
+        return self._evidence.cost(self._evidence.passing(pipeline), rows)
+
+    def _estimated_cost(self, rows: RowSet, candidate: Candidate) -> int:
+        return self._evidence.cost(self._estimate(candidate), rows)
+
+    def _estimate_now(self, candidate: Candidate) -> RowSet:
+        stages = tuple(stage for name, stage in self._stages.items() if name in candidate.stages)
+        rule = rule_named(candidate.match, self._current.tolerance)
+        passing = RowSet.of(self._evidence.trials.estimate(stages, rule.quick or rule))
+        return passing | self._slow_passes if rule.is_slow else passing
+
+
+def answer_preset(pipeline: Pipeline) -> Pipeline:
+    """The preset, with those of the user's own stages that are on."""
+    preset = pipeline.with_preset(ANSWER_PRESET)
+    own = (stage.name for stage in pipeline.running if stage.is_custom)
+    return preset.with_stages(name for name in (*own, *preset.stages) if name not in pipeline.disabled)
