@@ -233,7 +233,9 @@ def test_a_mistake_is_one_error_and_writes_nothing(evaluation, call, message):
     assert list(Path().iterdir()) == []
 
 
-@pytest.mark.parametrize(("page", "number"), [("README.md", 0), *(("docs/api.md", n) for n in range(3))])
+@pytest.mark.parametrize(
+    ("page", "number"), [("README.md", 0), ("docs/answers.md", 0), *(("docs/api.md", n) for n in range(3))]
+)
 def test_the_examples_in_the_manual_print_what_they_say(capsys, page, number):
     Path("data").symlink_to(SAMPLE)
     code = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)[number]
