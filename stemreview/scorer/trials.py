@@ -1,9 +1,10 @@
 """The outcomes of a few rows under very many pipelines, which share nearly all their work."""
 
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, reduce
-from itertools import takewhile
+from itertools import compress, dropwhile, takewhile
 from typing import TypeAlias
 
 from stemreview.scorer.batch import BATCH_ROWS, Batch, Column, Comparisons, Memo
@@ -44,17 +45,42 @@ class BatchTrials:
         self._predictions = _CachedColumn(batch, batch.predictions, memo)
         self._rules: dict[Rule, Rule] = {}
         self._estimates: dict[tuple[_Stages, _Stages, Rule], bytearray] = {}
-        self._latest: tuple[_Stages, Column, Column] | None = None
+        self._latest: tuple[_Stages, Column] | None = None
 
     def passed(self, stages: _Stages, rule: Rule) -> bytearray:
-        """Calls in a row with the same stages normalize the texts once."""
         self._tick()
-        if self._latest is None or self._latest[0] != stages:
-            batch, leading = self._batch, _leading(stages)
-            extracted = self._predictions.after(self._predictions.effective(leading))
-            references = batch.normalize(batch.references, stages, self._memo)
-            self._latest = stages, references, batch.normalize(extracted, stages[len(leading) :], Memo())
-        return Comparisons(self._batch, self._cached(rule) if rule.judge else rule, *self._latest[1:]).passed
+        batch, leading = self._batch, _leading(stages)
+        extracted, rest = (
+            self._predictions.after(self._predictions.effective(leading)),
+            stages[len(leading) :],
+        )
+        references = batch.normalize(batch.references, stages, self._memo)
+        predictions = self._deciding_ends(extracted, rest, rule, references)
+        if predictions is None:
+            # Calls in a row often differ only in their rule.
+            if self._latest is None or self._latest[0] != stages:
+                self._latest = stages, batch.normalize(extracted, rest, Memo())
+            predictions = self._latest[1]
+        return Comparisons(batch, self._cached(rule) if rule.judge else rule, references, predictions).passed
+
+    def _deciding_ends(
+        self, column: Column, stages: _Stages, rule: Rule, references: Column
+    ) -> Column | None:
+        """One normalized end of each long prediction, if that is sure to give the outcome of the whole.
+
+        It is where the rule asks for equal texts or reads one end, and the end is longer than any reference.
+        """
+        if (
+            (rule.is_loose and not rule.anchor)
+            or max(map(len, column.texts)) <= _LONG
+            or not _are_local(stages)
+        ):
+            return None
+        longest = max(map(len, references.texts))
+        ends = [_end(text, _TAIL + 4 * longest, rule.anchor == "end") for text in column.texts]
+        found = self._batch.normalize(column._replace(texts=ends), stages)
+        was_cut = map(operator.ne, ends, column.texts)
+        return found if all(len(text) > longest for text in compress(found.texts, was_cut)) else None
 
     def estimate(self, stages: _Stages, rule: Rule) -> bytearray:
         """Pipelines that differ only in stages that change none of these texts share one comparison."""
@@ -87,6 +113,22 @@ def _remembering(rule: Rule, tick: Callable[[], None]) -> Rule:
 def _leading(stages: _Stages) -> _Stages:
     """The first stages, for as long as they may look for something anywhere in a text."""
     return tuple(takewhile(lambda stage: stage.extracts or stage.is_custom, stages))
+
+
+def _are_local(stages: _Stages) -> bool:
+    """Whether a text can be cut before a space, and its parts normalized apart.
+
+    A stage that reads a character's neighbours stops at a space, unless an earlier stage has dropped it.
+    """
+    return all(stage.drops for stage in dropwhile(lambda stage: stage.needs_context, stages))
+
+
+def _end(text: str, size: int, is_last: bool) -> str:
+    """The first or last `size` characters, and the rest of their word."""
+    cut = text.rfind(" ", 0, max(0, len(text) - size)) if is_last else text.find(" ", size)
+    if cut < 0:
+        return text
+    return text[cut:] if is_last else text[:cut]
 
 
 class _CachedColumn:
@@ -125,12 +167,12 @@ class _CachedColumn:
 
 
 def _abridged(text: str, references: Sequence[str]) -> str:
-    """The parts that decide most outcomes: both ends, and the first mention of each reference."""
+    """The parts that decide most outcomes: both ends, and a mention of each reference, as words if it can."""
     room = 2 * max(map(len, references), default=0)
     if len(text) <= _LONG + 4 * room:
         return text
     parts, lowered = [text[: _HEAD + room]], text.lower()
-    for reference in references:
-        if (start := lowered.find(reference.lower())) >= 0:
+    for reference in map(str.lower, references):
+        if (start := lowered.find(f" {reference} ")) >= 0 or (start := lowered.find(reference)) >= 0:
             parts.append(text[max(0, start - _AROUND) : start + len(reference) + _AROUND])
     return "\n".join([*parts, text[-_TAIL - room :]])

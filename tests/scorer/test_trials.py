@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from stemreview.scorer import BATCH_ROWS, Pipeline, Row, Trials
 from tests.scorer import oracle
-from tests.scorer.strategies import pipelines, rows
+from tests.scorer.strategies import pipelines, rows, texts
 
 
 @given(st.lists(rows(), max_size=8), st.lists(pipelines, min_size=1, max_size=4))
@@ -38,3 +38,20 @@ def test_rows_keep_their_place_across_batches():
     expected = [place % 7 == 0 for place in range(2 * BATCH_ROWS + 3)]
     trials = Trials([Row(("a",), "A" if passes else "b") for passes in expected])
     assert list(trials.passed(Pipeline().running, Pipeline().rule)) == expected
+
+
+@given(
+    st.lists(
+        st.tuples(texts, texts, st.sampled_from([" ", " .", " x", "x", " Σ"]), texts), min_size=1, max_size=3
+    ),
+    st.lists(st.sampled_from(["nfkc", "lower", "punct", "space", "trim"]), unique=True).map(tuple),
+    st.sampled_from(["exact", "prefix", "suffix"]),
+)
+def test_long_predictions_get_the_outcome_of_their_whole_text(parts, stages, rule):
+    pipeline = Pipeline(stages, rule)
+    some_rows = [
+        Row((start, end, start + end, other), start + filler * 1100 + end)
+        for start, end, filler, other in parts
+    ]
+    expected = [oracle.passes(pipeline, row) for row in some_rows]
+    assert list(Trials(some_rows).passed(pipeline.running, pipeline.rule)) == expected
