@@ -7,7 +7,7 @@ from functools import lru_cache
 from stemreview.scorer.answers.choice import choices, yes_no
 from stemreview.scorer.answers.matching import Matching, shown
 from stemreview.scorer.answers.maths import formulas, numbers
-from stemreview.scorer.answers.text import dates, short_text, structured
+from stemreview.scorer.answers.text import dates, short_text, structured, times
 from stemreview.scorer.judgement import Judgement
 from stemreview.scorer.row import Question
 
@@ -25,7 +25,7 @@ class Kind(Enum):
 _RECOGNISERS: Mapping[Kind, Callable[[str], bool]] = {
     Kind.YES_NO: yes_no.recognise,
     Kind.DATE: dates.recognise,
-    Kind.TEXT: dates.is_clock_time,
+    Kind.TEXT: times.recognise,
     Kind.NUMBER: numbers.recognise,
     Kind.DATA: structured.recognise,
     Kind.MATHS: formulas.recognise,

@@ -39,6 +39,7 @@ score = Scorer(stages=[], match="answer")
     \cos 30^\circ                 \frac{\sqrt3}{2}
     \ln(x^2)                      2\ln x
     \log_2 3                      \frac{\ln 3}{\ln 2}
+    \ln 5                         \log_e 5
     e^{2x}                        exp(2x)
     |x - 1|                       |1 - x|
     \lfloor n/2 \rfloor + 1       1 + \lfloor \frac{n}{2} \rfloor

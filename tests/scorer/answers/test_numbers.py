@@ -40,8 +40,6 @@ score = Scorer(stages=[], match="answer")
     1/6                0.1\overline{6}
     2/3                0.666\ldots
     2.5                2,5
-    3                  3 \pmod{7}
-    4                  \gcd(8, 12)
     4.5e-7             4.5 \times 10^{-7}
     4.5E-07            45×10⁻⁸
     3000               3 x 10^3
@@ -152,6 +150,8 @@ def test_rounding_and_a_unit_on_one_side_pass_with_a_doubt(reference, answer):
     7 kg               7 g
     7 kg               7 m
     7 m^2              7 m
+    7 GB               7 Gb
+    7元                7角
     7 mW               7 MW
     7 米               7 厘米
     20 °C              20 °F
@@ -195,6 +195,8 @@ def test_several_numbers_against_one_are_a_hedge(answer):
     ("reference", "answer", "reason", "cause"),
     [
         ("0.625", r"\frac{5}{8}", "5/8 equals 0.625.", None),
+        (r"\frac{5}{8}", r"\dfrac{5}{8}", "5/8 equals the reference.", None),
+        ("2:7", "7:2", "7:2 is not 2:7.", "unrelated"),
         ("0.63", "0.628", "0.628 rounds to 0.63.", None),
         ("8 m", r"8\text{ cm}", "8 cm is not 8 m.", "edited"),
         ("8", "-8", "-8 is not 8.", "edited"),
@@ -229,10 +231,14 @@ def test_a_tolerance_replaces_the_rounding_rule(tolerance, reference, answer, pa
 
 
 @pytest.mark.parametrize(
-    "text", ["1980s", "4 Privet Drive", "three little pigs", "3x", "2-3", "Area 51", "5:30"]
+    "text", ["1980s", "四川", "4 Privet Drive", "three little pigs", "3x", "2-3", "Area 51", "5:30"]
 )
 def test_names_and_ranges_are_not_numbers(text):
     assert not numbers.recognise(text)
+
+
+def test_a_mixed_number_in_words_is_found_whole():
+    assert Scorer(preset="answer")("It takes three and a half.", "3.5").passed
 
 
 def test_numbers_are_found_in_prose():

@@ -40,7 +40,7 @@ def test_equal_data_pass(reference, answer):
         ('{"a": true}', '{"a": 1}', "edited", "The value at a is 1, not true."),
         ('{"a": [{"b": 1}]}', '{"a": [{"b": "1"}]}', "edited", 'The value at a[0].b is "1", not 1.'),
         ('["x", "y"]', '["y", "x"]', "edited", 'The value at [0] is "y", not "x".'),
-        ('["x", "y"]', "y, x", "edited", "The items are in another order."),
+        ('["x", "y"]', "y, x", "edited", 'The value at [0] is "y", not "x".'),
         ('{"a": 1, "b": 2}', '{"a": 1}', "truncated", "The answer lacks b."),
         ("[1, 2, 3]", "[1, 2, 3, 4]", "extra-after", "The answer also has [3]."),
         ('{"a": 1}', '{"b": {"a": 1}, "c":', "no-answer", "The answer has no complete JSON object or array."),

@@ -43,7 +43,6 @@ def run(source):
         r"\Gamma(10^{9})",
         r"\sin(10^{9999})",
         r"\sqrt[9^{9^{9}}]{2}",
-        r"\sum_{k=1}^{10^{9}} \frac{1}{k}",
         "(x+1)^{999999}",
         "(" * 200 + "x" + ")" * 200,
     ],
@@ -55,6 +54,10 @@ def test_a_costly_answer_fails_by_its_size_and_not_by_the_timer(reference, answe
     children = dict(symbolic._WORKER._children)
     assert "too costly to evaluate" in score(answer, reference).reason
     assert all(child.poll() is None for child in children.values())
+
+
+def test_an_answer_that_takes_too_long_fails_as_costly():
+    assert "too costly to evaluate" in score(r"\sum_{k=1}^{10^{9}} k^k", "1").reason
 
 
 def test_a_costly_answer_equals_itself():

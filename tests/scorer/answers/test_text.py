@@ -12,6 +12,18 @@ CHLOROPHYLL = "Chlorophyll absorbs red and blue light and reflects the green wav
 EXAM = "Which of the following rivers flows north into the Arctic Ocean during spring?"
 
 SURE = [
+    ("张三", "张三一直住在这里", ""),
+    ("四川", "他住在四川", ""),
+    ("Ann", "Ann did not sign it.", "Who did not sign?"),
+    ("3Q", "The charge is 3Q in all.", ""),
+    ("UK", "*UK*!", ""),
+    ("4R", "2R + 2R", ""),
+    ("M-1", "-1 + M", ""),
+    ("B-52", "It was a B-52 bomber.", ""),
+    ("7:45 pm", "19:45", ""),
+    ("19:45", "It starts at 7.45 p.m.", ""),
+    ("15:30", "下午三点半", ""),
+    ("12 am", "00:00", ""),
     ("Ada Lovelace", "The notes were written by Ada Lovelace in 1843.", ""),
     ("São Tomé", "SAO TOME", ""),
     ("Łódź", "It is Lodz.", ""),
@@ -28,7 +40,6 @@ SURE = [
     ("the raid of 9 October 2019", "the raid of October 9th, 2019", ""),
     ("Ada Lovelace", "They were written byAda Lovelace3.", ""),
     ("C++", "It is written in C++.", ""),
-    ("Hopper, Grace", "Grace Hopper", WHO),
     ("Oslo", "It is not Bergen but Oslo.", ""),
     ("Oslo", "There is no doubt that it is Oslo.", ""),
     ("Oslo", "Not only Oslo has one.", ""),
@@ -55,6 +66,8 @@ SURE = [
 ]
 
 DOUBTFUL = [
+    ("Hopper, Grace", "Grace Hopper", WHO),
+    ("Congo", "Congo-Kinshasa", ""),
     ("volcanoes", "It is a volcano.", ""),
     ("colour centre", "color centers", ""),
     ("Henry VIII", "Henry the Eighth", ""),
@@ -66,8 +79,6 @@ DOUBTFUL = [
     ("ribonucleic acid (RNA)", "RNA", ""),
     ("Mercury (planet)", "Mercury", ""),
     ("sofa or couch", "a couch", ""),
-    ("European Space Agency", "It was launched by ESA.", ""),
-    ("ESA", "the European Space Agency", ""),
     ("Graz, Austria", "In Graz.", "Where was she born?"),
     ("the city of Graz", "Graz", ""),
     ("the Indian Ocean", "Indian", "Which ocean is the warmest?"),
@@ -75,7 +86,8 @@ DOUBTFUL = [
     ("inflammation of the liver", "liver inflammation", ""),
     ("between 1618 and 1648", "It began in 1618 and ended in 1648.", ""),
     ("Oslo", "Oslo is larger than Bergen.", "Which is larger, Oslo or Bergen?"),
-    ("Virginia", "West Virginia", ""),
+    ("Norway", "Northern Norway", ""),
+    ("7:45 pm", "7:45", ""),
     ("Oslo", "Oslo and Bergen", ""),
     ("No, because the offer had lapsed.", "No. It came too late.", "Is there a contract?"),
     (CHLOROPHYLL, "Their chlorophyll reflects those wavelengths, having absorbed the others.", WHY),
@@ -86,12 +98,33 @@ DOUBTFUL = [
     ("President Lincoln", "Abraham Lincoln", WHO),
     ("杭州市", "杭州", ""),
     ("艾萨克·牛顿", "是牛顿提出的", ""),
-    ("张三", "张三一直住在这里", ""),
     ("光合作用的产物", "光合作用产物", ""),
     ("叶绿素吸收红光和蓝光，反射绿光", "因为绿光被叶绿素反射，红光和蓝光则被吸收", "叶子为什么是绿色的？"),
 ]
 
 WRONG = [
+    ("xyz", "xyz+1", ""),
+    ("Wages rise and rents fall", "Wages fall and rents rise", "What happens?"),
+    ("Virginia", "West Virginia", ""),
+    ("New York", "New Yorker", ""),
+    ("George H. W. Bush", "George W. Bush", WHO),
+    ("Paul Simon", "Paula Simon", WHO),
+    ("Mario Rossi", "Maria Rossi", WHO),
+    ("US", "Uncle Sam", ""),
+    ("Ibsen", "Ibsen did not write it; Hamsun did.", WHO),
+    ("Oslo", "Oslo/Bergen", ""),
+    ("Oslo", "Bergen / Oslo", ""),
+    ("4R", "4R+1", ""),
+    ("4R", "The length is 4R + 1 in all.", ""),
+    ("M-1", "2M-1", ""),
+    ("M-1", "It is M+1 in all.", ""),
+    ("k!", "k", ""),
+    ("xy", "x+y", ""),
+    ("三氧化硫", "三氧化铬", ""),
+    ("third estate", "3", ""),
+    ("7:45 pm", "07:45", ""),
+    ("19:45", "7:45 am", ""),
+    ("['la', 'la']", "la", ""),
     ("ant", "The animal is an elephant.", ""),
     ("Java", "JavaScript", ""),
     ("C", "C++", ""),
@@ -207,6 +240,18 @@ def test_fails(reference, answer, question):
 def test_a_failure_says_what_is_wrong(reference, answer, cause, reason):
     result = score(answer, reference)
     assert (result.cause, result.reason) == (cause, reason)
+
+
+@pytest.mark.parametrize(
+    ("reference", "answer", "doubt"),
+    [
+        ("8 m", "8", "only one side has a unit: 8 m against 8"),
+        ("2/3", "0.67", "one side is rounded: 2/3 against 0.67"),
+        ("Ann B. Lee", "Ann Lee", "the name has another form: Ann B. Lee against Ann Lee"),
+    ],
+)
+def test_a_risk_gives_its_evidence(reference, answer, doubt):
+    assert score(answer, reference).risk == f"{doubt} (passed by answer)"
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import re
 
-from stemreview.scorer.answers.matching import Matching, shown
+from stemreview.scorer.answers.matching import Matching, compared, shown
 from stemreview.scorer.answers.maths import equivalence, latex, quantities, scalars, shapes, symbolic
 from stemreview.scorer.answers.maths.shapes import Form, Group, Shape
 from stemreview.scorer.answers.maths.stated_numbers import DENIAL, stated
@@ -10,7 +10,7 @@ from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import Cause, Judgement
 
 _SIGN_OF_MATHS = pattern(
-    r"\\(?!text|\$)[a-zA-Z{]|[\w)}|'] ?[=<>^+*] ?[-+]?[\w({\\|.]|\d!|[\da-z]_|\w\(\w|\|.+\|"
+    r"\\(?!text|\$)[a-zA-Z{]|[\w)}|'] ?[=<>^+*] ?[-+]?[\w({\\|.]|\d!|\b[a-z]\)?!|[\da-z]_|\w\(\w|\|.+\|"
     r"|[a-z] - [a-z]|^[a-zA-Z] - [a-zA-Z]$|^-[a-z]$|^[a-z]-[a-z]$|^[A-Z]/\d+$|^(?:sin|cos|tan|ln|log) ?[x\d]"
 )
 # Without such a sign, capitals make a name (B-52, H2O), and digits with hyphens a range, a score or a code.
@@ -20,6 +20,9 @@ _NOT_MATHS = pattern(
     r"|\d+(?:[./]\d+){2,}|\d*0s"
     r"|\d*(?:[A-Z][a-z]?(?:_\{?\d+\}?)?)+|[a-z]+\d+|\+?\(?\d+\)?(?:[ -]\d+)+"
 )
+_TERM = r"\(?(?:\d{1,9}+[A-Za-z]{0,2}|[A-Za-z]{1,2})\b\)?"
+_SHORT_FORMULA = pattern(rf"(?<!\w)-?{_TERM}(?: ?[-+*/^] ?{_TERM})*+")
+_OPERATOR = pattern(r"[\w)] ?[-+*/^] ?[\w({\\]|^-\w|^\d+[a-z]|\\(?!text)[a-z]")
 _PHRASE = pattern(r"[a-z] (?:the|for|from|to) [a-z]{3}")
 _WORDS_BEFORE = pattern(r"(?:(?:[^\W\d_]{2,}+(?:'s)?|a|I)[,:]? +|[\u4e00-\u9fff]++[,:]? *)++")
 _OPERATION = pattern(
@@ -45,11 +48,35 @@ def recognise(reference: str) -> bool:
     return bool(_SIGN_OF_MATHS.search(text) or _PLAIN_MATHS.fullmatch(text))
 
 
+def may_be_formula(reference: str) -> bool:
+    """Whether a text that may be a name, such as 2R, N-1 or abc, may as well be a formula."""
+    if re.fullmatch("[a-z]{3}", reference):
+        return not scalars.has_words(reference)
+    return bool(_SHORT_FORMULA.fullmatch(reference) and re.search("[A-Za-z]", reference))
+
+
+def is_operation(answer: str) -> bool:
+    """Whether an answer is a formula with an operator, and has no words."""
+    text = latex.clean(answer) if len(answer) <= latex.LONGEST else ""
+    return bool(_OPERATOR.search(text)) and not scalars.has_words(text)
+
+
+def without_other_formulas(prose: str, reference: str) -> str:
+    """Leaves a gap for each formula but the reference, so that 2R is not found in "It is 2R + 1"."""
+    wanted = reference.replace(" ", "").casefold()
+
+    def kept(found: re.Match[str]) -> str:
+        formula = found[0].strip("()").replace(" ", "").casefold()
+        return found[0] if formula.isalpha() or formula.isdigit() or formula == wanted else "…"
+
+    return _SHORT_FORMULA.sub(kept, prose)
+
+
 def judge(reference: str, answer: str, matching: Matching) -> Judgement:
     if max(len(reference), len(answer)) > latex.LONGEST:
         return Judgement(False, "The answer is too long to read as maths")
     if scalars.spelling(latex.clean(reference)) == scalars.spelling(latex.clean(answer)):
-        return Judgement(True, f"{_quoted(answer)} equals {_quoted(reference)}")
+        return Judgement(True, compared(_quoted(answer), "equals", _quoted(reference)))
     wanted, given = shapes.parse(reference), read(answer)
     if given is None and all(map(quantities.read, shapes.values_in(wanted))) and (numbers := stated(answer)):
         given = Group(Form.LIST, tuple(numbers))
@@ -77,18 +104,15 @@ def judge_shapes(reference: str, answer: str, wanted: Shape, given: Shape, match
     """Compares the shapes of two texts, and gives every outcome its reason."""
     try:
         judgement = equivalence.compare(wanted, given, matching)
-    except symbolic.TooCostlyError as error:
-        if len(error.expressions) == 1:
-            reason = f"{_quoted(error.expressions[0])} is too costly to evaluate"
-        else:
-            reason = f"{_quoted(answer)} is too costly to evaluate against {_quoted(reference)}"
+    except symbolic.TooCostlyError:
+        reason = compared(_quoted(answer), "is too costly to evaluate against", _quoted(reference))
         return Judgement(False, reason, cause=Cause.UNRELATED)
     except symbolic.SkippedError:
         return Judgement(False, f"{_quoted(answer)} is not yet checked against {_quoted(reference)}")
     if judgement.reason:
         return judgement
     verb = "matches" if judgement.doubt or matching.tolerance else "equals"
-    reason = f"{_quoted(answer)} {verb if judgement.passed else 'is not'} {_quoted(reference)}"
+    reason = compared(_quoted(answer), verb if judgement.passed else "is not", _quoted(reference))
     return judgement._replace(reason=reason)
 
 

@@ -36,16 +36,26 @@ def _either(words: Iterable[str]) -> str:
     return "(?:" + "|".join(sorted(words, key=len, reverse=True)) + r")\b"
 
 
-_ONE, _TEEN, _TEN = (_either(words.split()) for words in (_ONES, _TEENS, _TENS))
-_SCALE = _either(_SCALES)
-_ENGLISH_WORD = pattern(rf"\b{_either(_VALUES)}", re.IGNORECASE | re.ASCII)
-_NEXT_WORD = pattern(rf"(,? and |, |[ -])({_either(_VALUES)})", re.IGNORECASE | re.ASCII)
-_HUNDRED = pattern("[ -]hundred", re.IGNORECASE)
-_YEAR = pattern(
-    rf"({_TEEN}|twenty)[ -]({_TEN}(?:[ -]{_ONE})?|{_TEEN}|oh[ -]{_ONE})(?![ -](?:hundred|{_SCALE}))",
+def _or_ordinal(words: str) -> str:
+    """These number words, as cardinals or as ordinals."""
+    values = {_CARDINALS[word] for word in words.split()}
+    return _either(word for word, value in _VALUES.items() if value in values)
+
+
+_ONE, _TEEN, _TEN, _SCALE = (_either(words.split()) for words in (_ONES, _TEENS, _TENS, " ".join(_SCALES)))
+_TO_99 = rf"(?:{_TEN}[ -]{_or_ordinal(_ONES)}|{_or_ordinal(f'{_ONES} {_TEENS} {_TENS}')})"
+_NO_ORDINAL = r"(?<!st|nd|rd|th)"
+# "One hundred and two hundred" is two numbers.
+_HUNDREDS = rf"(?:{_TO_99}{_NO_ORDINAL}[ -])?hundred(?:th)?\b(?:(?: and |[ -]){_TO_99}(?![ -]hundred))?"
+_TO_999 = rf"(?:{_HUNDREDS}|{_TO_99})"
+_THOUSANDS = rf"(?:{_TO_999}{_NO_ORDINAL}[ -])?{_SCALE}(?:,?(?: and)? (?={_TO_99}))?"
+_WHOLE = rf"(?:{_THOUSANDS}){{1,4}}{_TO_999}?|{_TO_999}"
+_YEAR = rf"(?P<century>{_TEEN}|twenty)[ -](?P<year>{_TEN}(?:[ -]{_ONE})?|{_TEEN}|oh[ -]{_ONE})"
+_ENGLISH = pattern(
+    rf"{_YEAR}(?![ -](?:hundred|{_SCALE}))|(?P<whole>{_WHOLE}|\w+)"
+    rf"(?: point(?P<decimals>(?: (?:zero\b|{_ONE})){{1,20}})(?: (?P<scale>{_SCALE}))?)?",
     re.IGNORECASE | re.ASCII,
 )
-_DECIMALS = pattern(rf" point((?: (?:zero\b|{_ONE})){{1,20}})(?: ({_SCALE}))?", re.IGNORECASE | re.ASCII)
 
 _HAN_DIGIT = f"[{''.join(_HAN_DIGITS)}]"
 _HAN = f"[{''.join([*_HAN_DIGITS, *_HAN_POWERS, *_HAN_SCALES])}]"
@@ -93,53 +103,34 @@ def _scaled(digits: str, scale: int) -> str:
 
 def _english(text: str, start: int) -> tuple[int, str]:
     """The end and the digits of the longest number at `start`. "One two" is two numbers."""
-    if year := _YEAR.match(text, start):
-        century, rest = (re.split("[ -]", part.lower()) for part in year.groups())
-        return year.end(), str(100 * _VALUES[century[0]] + sum(_VALUES.get(word, 0) for word in rest))
-    first = _ENGLISH_WORD.match(text, start)
-    assert first
-    word, end = first[0].lower(), first.end()
-    values = [_VALUES[word]]
-    while word not in _ORDINALS and (following := _NEXT_WORD.match(text, end)):
-        gap, word = following[1], following[2].lower()
-        if not _continues(values, gap, _VALUES[word]):
-            break
-        # "One hundred and two hundred" is two numbers.
-        if "and" in gap and values[-1] == 100 and _HUNDRED.match(text, following.end()):
-            break
-        values.append(_VALUES[word])
-        end = following.end()
+    found = _ENGLISH.match(text, start)
+    assert found
+    if found["year"]:
+        return found.end(), str(100 * _english_whole(found["century"]) + _english_whole(found["year"]))
+    digits = str(_english_whole(found["whole"]))
+    if found["decimals"]:
+        digits += "." + "".join(str(_VALUES[word]) for word in found["decimals"].lower().split())
+    return found.end(), _scaled(digits, _SCALES.get((found["scale"] or "").lower(), 1))
+
+
+def _english_whole(words: str) -> int:
     total = group = 0
-    for value in values:
+    for word in re.findall("[a-z]+", words.lower()):
+        value = _VALUES.get(word, 0)
         if value >= 1000:
             total, group = total + (group or 1) * value, 0
         else:
             group = (group or 1) * 100 if value == 100 else group + value
-    if decimals := _DECIMALS.match(text, end):
-        places = "".join(str(_VALUES[digit]) for digit in decimals[1].lower().split())
-        return decimals.end(), _scaled(
-            f"{total + group}.{places}", _SCALES.get((decimals[2] or "").lower(), 1)
-        )
-    return end, str(total + group)
-
-
-def _continues(values: list[int], gap: str, value: int) -> bool:
-    last = values[-1]
-    if not last or not value:
-        return False
-    if len(gap) > 1:
-        return value < 100 and last >= (100 if "and" in gap else 1000)
-    if value >= 1000:
-        return last < 1000 and all(earlier > value for earlier in values if earlier >= 1000)
-    if value == 100:
-        return last < 100 and (100 not in values[-3:] or values[-2] >= 1000)
-    return last >= 100 or (last >= 20 and value < 10)
+    return total + group
 
 
 def _chinese(numeral: str) -> str:
     found = _CHINESE.match(numeral)
     assert found
     whole, decimals, scale = found.groups()
+    if len(whole) == 2 and set(whole) <= _HAN_DIGITS.keys() and whole[0] not in "零〇":
+        # 三四 is "three or four", and 张三一直 has no 31.
+        return " ".join(_digit_by_digit(whole))
     digits = _digit_by_digit(whole) if set(whole) <= _HAN_DIGITS.keys() else str(_chinese_whole(whole))
     return _scaled(f"{digits}.{_digit_by_digit(decimals)}", _HAN_SCALES.get(scale, 1)) if decimals else digits
 

@@ -12,7 +12,6 @@ from stemreview.scorer.judgement import Cause, Judgement
 __all__ = ["find_all", "judge", "recognise"]
 
 _SECOND_FORM = pattern(r"[\w%}] \(.*\d.*\)$|\bor\b")
-_MODULUS = pattern(r" ?\\pmod ?\{?\d+\}?$")
 _EXPRESSION = pattern(r"\\(?!frac|text|\$|approx)|[+^]")
 
 
@@ -20,14 +19,14 @@ def recognise(reference: str) -> bool:
     quantity = quantities.read(latex.clean(reference)) if len(reference) <= latex.LONGEST else None
     if quantity is None or quantity.label != quantity.label.lower():
         return False
-    # "Three blind mice" is a name.
-    return " " not in quantity.label or any(map(str.isdigit, reference))
+    # "Third estate" and 四川 are names.
+    return quantity.label in ("", *quantities.COUNTERS) or any(map(str.isdigit, reference))
 
 
 def judge(reference: str, answer: str, matching: Matching) -> Judgement:
     if len(answer) > latex.LONGEST:
         return Judgement(False, "The answer is too long to read as one number")
-    text = _MODULUS.sub("", latex.clean(answer))
+    text = latex.clean(answer)
     if re.search(r"\.\d|/|frac", reference):
         # Against a whole number, 2,5 is two numbers rather than a decimal.
         text = re.sub(r"^(-?\d+),(?=\d\d?\b[^,]*$)", r"\1.", text)
@@ -39,11 +38,9 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
     if shape is None or is_wordy_list or (_SECOND_FORM.search(text) and not _EXPRESSION.search(text)):
         return _judge_prose(reference, answer, matching)
     # Against a list, 120,240 is two numbers.
-    if isinstance(shape, shapes.Group) and re.fullmatch(r"[\d,]+", reference):
-        return formulas.judge_shapes(
-            reference, answer, shapes.parse(reference.replace(",", ", ")), shape, matching
-        )
-    return formulas.judge_shapes(reference, answer, latex.clean(reference), shape, matching)
+    is_list = isinstance(shape, shapes.Group) and re.fullmatch(r"[\d,]+", reference)
+    wanted = shapes.parse(reference.replace(",", ", ")) if is_list else latex.clean(reference)
+    return formulas.judge_shapes(reference, answer, wanted, shape, matching)
 
 
 def _judge_prose(reference: str, answer: str, matching: Matching) -> Judgement:

@@ -23,6 +23,9 @@ class Quantity(NamedTuple):
     label: str = ""
 
 
+COUNTERS = frozenset("个名位只条件次张本种人")
+"""Chinese words that count things of any kind."""
+
 _SCALES = {
     "hundred": 10**2, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12, "bn": 10**9,
     "lakh": 10**5, "crore": 10**7, "dozen": 12, "百": 10**2, "千": 10**3, "万": 10**4, "萬": 10**4,
@@ -68,7 +71,7 @@ _HAN_NUMBER = r"[\d.零一二两三四五六七八九十百千万点]{1,12}"
 _CHINESE_FRACTION = pattern(rf"({_HAN_NUMBER})分之({_HAN_NUMBER})")
 _IN_WORDS = pattern(
     rf"(?:\b\w{{1,12}} and (?=a half))?(?:{_FRACTION_IN_WORDS.pattern})(?<!\bhalf)"
-    r"|\b(?:\w{{1,12}} and a|one)[ -]half\b"
+    r"|\b(?:\w{1,12} and a|one)[ -]half\b"
     rf"|负?(?:{_HAN_NUMBER}又)?{_CHINESE_FRACTION.pattern}",
     re.IGNORECASE | re.ASCII,
 )

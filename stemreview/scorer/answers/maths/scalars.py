@@ -5,13 +5,14 @@ import re
 from fractions import Fraction
 from functools import lru_cache
 
-from stemreview.scorer.answers.matching import Matching, shown
+from stemreview.scorer.answers.matching import Matching, compared, doubted
 from stemreview.scorer.answers.maths import estimates, latex, quantities, symbolic, units
 from stemreview.scorer.answers.maths.quantities import Quantity
 from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import Cause, Judgement
 
 _FUNCTION = r"(?:arc)?(?:sin|cos|tan|cot|sec|csc)h?[a-z]?|log|exp|sqrt|max|min|gcd|lcm|inf(?:inity)?"
+_COMMAND = r"\\[a-zA-Z]+|sqrt|sin|cos|tan|log|ln|exp|pi"
 _LETTERS = pattern(
     rf"\\[a-zA-Z]+|_\{{[^{{}}]*(?:\{{[^{{}}]*\}})?\}}|(?:{_FUNCTION}|theta|alpha|beta|lambda|omega)\b|([^\W\d_]+)"
 )
@@ -19,15 +20,17 @@ _SHORT_WORD = pattern(r"(?:a[mnst]|b[ey]|do|he|i[fnst]|my|no|o[fnr]|pm|so|to|u[p
 # A few letters in the braces of a command, or before an exponent, are variables in any order.
 _FACTORS = pattern(r"(?<=\{)(?<!\\text\{)[a-zA-Z]{3,4}(?=\})|(?<![\\a-zA-Z])[a-zA-Z]{3}(?=\^)")
 _BASE = pattern(r"\(?([\dA-F.]+)\)?(?:_\{?(\d+)\}?|_\{? ?([a-z]{3,})\}?| \(?(?:in )?base[ -](\d+)\)?)")
+_BEFORE_UNIT = pattern(r"(?<=[^-+*/^_({ ]) ?(?=\\text|[°%]|[\u4e00-\u9fff])|(?<=[^-+*/ ]) (?=[a-zA-Z])")
+_VARIABLE_FACTOR = pattern(r"(?!m/s)[a-zA-Z](?:[ /^*].*)?|\\text\{[ie]\}")
+_ANGLE_OF_FUNCTION = pattern(r"°|(?:sin|cos|tan|cot|sec|csc)[ \d]*$")
 _INFINITY = pattern(r"\+?(?:\\infty|inf(?:inity|inite|initely many)?)$", re.IGNORECASE)
-_COUNTERS = frozenset("个名位只条件次张本种")
 # Pint's constants and our π are rounded, so a converted value is equal if it is this near.
 _CONVERSION_ERROR = Fraction(1, 10**12)
 _LONGEST_UNIT = 60
-_ONE_SIDED = "Only one side has a unit"
+_ROUNDS_TO, _IS_ROUNDED = "rounds to", "is a rounding of"
 
 
-def is_word(letters: str) -> bool:
+def _is_word(letters: str) -> bool:
     """Products of variables, such as abc and mgh, are in alphabetical order or have no vowel."""
     letters = letters.lower()
     if not letters.isascii() or letters in ("not", "for"):
@@ -37,7 +40,7 @@ def is_word(letters: str) -> bool:
 
 def has_words(text: str) -> bool:
     for found in _LETTERS.finditer(_FACTORS.sub("x", text)):
-        if found[1] and (is_word(found[1]) or _SHORT_WORD.match(found.string, found.start())):
+        if found[1] and (_is_word(found[1]) or _SHORT_WORD.match(found.string, found.start())):
             return True
     return False
 
@@ -45,6 +48,15 @@ def has_words(text: str) -> bool:
 def is_maths(text: str) -> bool:
     """Whether a clean text is a number or an expression, with at most a unit or a label after it."""
     return bool(quantities.read(text) or _base(text) or not has_words(_without_unit(text)[0]))
+
+
+def variables(expression: str) -> set[str]:
+    return set(re.findall("[a-zA-Z]", re.sub(_COMMAND, "", expression)))
+
+
+def renamed(expression: str, old: str, new: str) -> str:
+    """The expression with another letter for one of its variables."""
+    return re.sub(f"({_COMMAND})|{old}", lambda found: found[1] or new, expression)
 
 
 def spelling(text: str) -> str:
@@ -61,7 +73,7 @@ def compare(reference: str, answer: str, matching: Matching) -> Judgement:
         return _compare_bases(reference, answer)
     wanted, given = quantities.read(reference), quantities.read(answer)
     if wanted and given:
-        return compare_quantities(wanted, given, (reference, answer), matching)
+        return _compare_quantities(wanted, given, (reference, answer), matching)
     if not (is_maths(reference) and is_maths(answer)) or r"\infty" in (spelling(reference), spelling(answer)):
         return _verdict(spelling(reference).casefold() == spelling(answer).casefold(), reference, answer)
     if _are_far_apart(reference, answer, matching):
@@ -80,37 +92,30 @@ def _are_far_apart(reference: str, answer: str, matching: Matching) -> bool:
 
 
 def _compare_expressions(reference: str, answer: str, matching: Matching) -> Judgement:
-    multiples = [re.fullmatch(r"(-?\d*\.\d+) ?([a-z]|\\[a-z]+)", text) for text in (reference, answer)]
-    if multiples[0] and multiples[1] and multiples[0][2] == multiples[1][2]:
-        return compare(multiples[0][1], multiples[1][1], matching)._replace(reason="")
+    # A rounded factor of the same letter, as in 0.36c and 0.357c.
+    multiples = re.fullmatch(r"(-?\d*\.\d+) ?([a-z]|\\[a-z]+);(-?\d*\.\d+) ?\2", f"{reference};{answer}")
+    if multiples:
+        return compare(multiples[1], multiples[3], matching)._replace(reason="")
     (old, old_unit), (new, new_unit) = _without_unit(reference), _without_unit(answer)
-    new = _with_same_counter(old, new)
     wanted, given = quantities.read(reference), quantities.read(answer)
-    if wanted or given:
-        # The m of 2m is a variable if the other side has it too.
-        letter = (reference if wanted else answer)[-1]
-        if letter.isalpha() and re.search(rf"(?<![a-zA-Z]){letter}(?![a-zA-Z])", new if wanted else old):
-            return _verdict(symbolic.equal(reference, answer, matching), reference, answer)
-    elif spelling(old) == spelling(new) or symbolic.equal(old, new, matching):
-        return compare_quantities(old_unit, new_unit, (reference, answer), matching)
-    elif not matching.tolerance and old_unit.unit == new_unit.unit:
-        return _verdict(False, reference, answer)
+    if not wanted and not given:
+        if spelling(old) == spelling(new) or symbolic.equal(old, _with_same_integer(old, new), matching):
+            return _compare_quantities(old_unit, new_unit, (reference, answer), matching)
+        if not matching.tolerance and old_unit.unit == new_unit.unit:
+            return _verdict(False, reference, answer)
     wanted = wanted or _evaluated(old, old_unit, matching)
     given = wanted and (given or _evaluated(new, new_unit, matching))
     if wanted and given:
-        return compare_quantities(wanted, given, (reference, answer), matching)
-    return _verdict(False, reference, answer)
+        return _compare_quantities(wanted, given, (reference, answer), matching)
+    # One side has variables. They may cancel, and the m of 2m may be one of them.
+    return _verdict(symbolic.equal(reference, answer, matching), reference, answer)
 
 
-def _with_same_counter(reference: str, answer: str) -> str:
+def _with_same_integer(reference: str, answer: str) -> str:
     """In a general solution, kπ and nπ are the same multiples of π."""
-    if r"\pi" not in reference:
-        return answer
-    wanted, given = (
-        set(re.findall("[a-zA-Z]", re.sub(r"\\[a-zA-Z]+", "", text))) for text in (reference, answer)
-    )
-    if len(wanted) == len(given) == 1 and wanted | given == {"k", "n"}:
-        return re.sub(r"(\\[a-zA-Z]+)|[kn]", lambda found: found[1] or min(wanted), answer)
+    wanted, given = variables(reference), variables(answer)
+    if r"\pi" in reference and len(wanted) == len(given) == 1 and wanted | given == {"k", "n"}:
+        return renamed(answer, min(given), min(wanted))
     return answer
 
 
@@ -121,24 +126,13 @@ def _evaluated(expression: str, unit: Quantity, matching: Matching) -> Quantity 
 
 @lru_cache(maxsize=1024)
 def _without_unit(text: str) -> tuple[str, Quantity]:
-    """An expression, and one of the unit or label that follows it."""
+    """An expression, and the unit or label that follows it, as a quantity of 1."""
     text = text.removeprefix(r"\$")
-    for found in re.finditer(
-        r"(?<=[^-+*/^_({ ]) ?(?=\\text|[°%]|[\u4e00-\u9fff])|(?<=[^-+*/ ]) (?=[a-zA-Z])", text
-    ):
-        expression, rest = text[: found.start()], text[found.end() :]
-        if len(rest) > _LONGEST_UNIT:
+    for gap in _BEFORE_UNIT.finditer(text, max(0, len(text) - _LONGEST_UNIT)):
+        expression, rest = text[: gap.start()], text[gap.end() :]
+        if _VARIABLE_FACTOR.fullmatch(rest) or _ANGLE_OF_FUNCTION.search(expression):
             continue
-        is_variable = re.fullmatch(r"[a-zA-Z](?:[ /^*].*)?|\\text\{[ie]\}", rest) and rest not in (
-            "m/s",
-            "m/s^2",
-        )
-        if (
-            not is_variable
-            and not re.search(r"°|(?:sin|cos|tan|cot|sec|csc)[ \d]*$", expression)
-            and (unit := quantities.read(f"1 {rest}"))
-            and unit.value == 1
-        ):
+        if (unit := quantities.read(f"1 {rest}")) and unit.value == 1:
             return expression, unit
     return text, Quantity(Fraction(1))
 
@@ -157,38 +151,43 @@ def _compare_bases(reference: str, answer: str) -> Judgement:
         _base(text) or (spelling(text).lstrip("0"), "") for text in (reference, answer)
     )
     if wanted == given and not (old and new):
-        return _verdict(True, reference, answer)._replace(doubt="Only one side names its base")
+        doubt = doubted("only one side names its base", reference, answer)
+        return _verdict(True, reference, answer)._replace(doubt=doubt)
     return _verdict((wanted, old) == (given, new), reference, answer)
 
 
-def compare_quantities(
+def _compare_quantities(
     wanted: Quantity, given: Quantity, texts: tuple[str, str], matching: Matching
 ) -> Judgement:
-    reference, answer = map(shown, map(latex.readable, texts))
+    reference, answer = map(latex.readable, texts)
     if wanted.unit and given.unit and wanted.unit != given.unit:
         if matching.quick:
             raise symbolic.SkippedError
         readings = [_converted(given, *change) for change in units.conversions(given.unit, wanted.unit)]
     else:
-        readings = [given, *_without_sign_of_unit(wanted, given)]
+        readings = [given, *_as_bare_number(wanted, given)]
     for reading in readings if _labels_agree(wanted, given) else ():
-        if found := _nearness(wanted, reading, matching.tolerance, converted=reading is not given):
-            reason, doubt = found
-            if reading is given and bool(wanted.unit) != bool(given.unit):
-                doubt = doubt or _ONE_SIDED
-            return Judgement(True, reason.format(answer=answer, reference=reference), doubt)
+        if verb := _agreement(wanted, reading, matching.tolerance, converted=reading is not given):
+            doubt = None
+            if verb in (_ROUNDS_TO, _IS_ROUNDED):
+                doubt = doubted("one side is rounded", reference, answer)
+            elif reading is given and bool(wanted.unit) != bool(given.unit):
+                doubt = doubted("only one side has a unit", reference, answer)
+            return Judgement(True, compared(answer, verb, reference), doubt)
     near = abs(wanted.value) == abs(given.value) or any(
         abs(wanted.value - reading.value) <= abs(wanted.value) / 20 and (wanted.place or reading.place)
         for reading in readings
     )
-    return Judgement(False, f"{answer} is not {reference}", cause=Cause.EDITED if near else Cause.UNRELATED)
+    return Judgement(
+        False, compared(answer, "is not", reference), cause=Cause.EDITED if near else Cause.UNRELATED
+    )
 
 
 def _converted(quantity: Quantity, factor: Fraction, offset: Fraction = Fraction(0)) -> Quantity:
     return quantity._replace(value=quantity.value * factor + offset, place=quantity.place * factor)
 
 
-def _without_sign_of_unit(wanted: Quantity, given: Quantity) -> list[Quantity]:
+def _as_bare_number(wanted: Quantity, given: Quantity) -> list[Quantity]:
     """A percentage may be written as a bare fraction, and an angle as bare radians."""
     factor = {units.PERCENT: Fraction(1, 100), units.DEGREE: Fraction(math.pi) / 180}.get(
         wanted.unit or given.unit
@@ -201,28 +200,24 @@ def _without_sign_of_unit(wanted: Quantity, given: Quantity) -> list[Quantity]:
 def _labels_agree(wanted: Quantity, given: Quantity) -> bool:
     """Five apples are not five pears. The first letters are compared, so plurals and abbreviations agree."""
     old, new = (
-        {word[:3] for word in re.findall(r"\w+", quantity.label.lower())} - _COUNTERS
+        {word[:3] for word in re.findall(r"\w+", quantity.label.lower())} - quantities.COUNTERS
         for quantity in (wanted, given)
     )
     return not old or not new or bool(old & new)
 
 
-def _nearness(
-    wanted: Quantity, given: Quantity, tolerance: float | None, *, converted: bool
-) -> tuple[str, str | None] | None:
-    """The pattern of the reason and the doubt, if the two values match."""
+def _agreement(wanted: Quantity, given: Quantity, tolerance: float | None, *, converted: bool) -> str | None:
+    """The verb of the reason, if the two values match."""
     gap = abs(wanted.value - given.value)
     is_whole = wanted.value.denominator == given.value.denominator == 1
     if not gap or (converted and not is_whole and gap <= abs(wanted.value) * _CONVERSION_ERROR):
-        return "{answer} equals {reference}", None
+        return "equals"
     if tolerance is not None:
-        within = gap <= Fraction(str(tolerance)) * abs(wanted.value)
-        return (f"{{answer}} is within {tolerance * 100:g}% of {{reference}}", None) if within else None
+        is_within = gap <= Fraction(str(tolerance)) * abs(wanted.value)
+        return f"is within {tolerance * 100:g}% of" if is_within else None
     if _is_rounded(wanted, given):
-        return "{answer} rounds to {reference}", "The two are equal only after rounding"
-    if _is_rounded(given, wanted):
-        return "{answer} is {reference} rounded", "The two are equal only after rounding"
-    return None
+        return _ROUNDS_TO
+    return _IS_ROUNDED if _is_rounded(given, wanted) else None
 
 
 def _is_rounded(decimal: Quantity, other: Quantity) -> bool:
@@ -235,9 +230,7 @@ def _is_rounded(decimal: Quantity, other: Quantity) -> bool:
 
 
 def _verdict(same: bool, reference: str, answer: str) -> Judgement:
-    reason = (
-        f"{shown(latex.readable(answer))} {'equals' if same else 'is not'} {shown(latex.readable(reference))}"
-    )
+    reason = compared(latex.readable(answer), "equals" if same else "is not", latex.readable(reference))
     if same:
         return Judgement(True, reason)
     only_signs = re.sub("[-+]", "", spelling(reference)) == re.sub("[-+]", "", spelling(answer))

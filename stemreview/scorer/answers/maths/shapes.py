@@ -46,9 +46,9 @@ class Relation:
 
 Shape = str | Group | Named | Relation
 
-VARIABLE = pattern(r"(?:[a-zA-Z]|\\(?!pi|infty)[a-zA-Z]+)(?:_(?:\w|\{[^{}]*\}))?'?")
+_VARIABLE = pattern(r"(?:[a-zA-Z]|\\(?!pi|infty)[a-zA-Z]+)(?:_(?:\w|\{[^{}]*\}))?'?")
 _NAME = pattern(
-    rf"(?:\\(?:angle|Delta|triangle) ?)?(?:{VARIABLE.pattern}|[A-Z]{{2,3}}"
+    rf"(?:\\(?:angle|Delta|triangle) ?)?(?:{_VARIABLE.pattern}|[A-Z]{{2,3}}"
     rf"|\\(?:overline|vec|hat|bar)\{{\w+\}}|\\frac\{{d\w\}}\{{d\w\}})"
     r"(?:\^\{-1\})?(?: ?\([\w, ]+\))?|[^\W\d_][^\W_]{2,}(?:[ '-]+[^\W\d_]+)*|[\u4e00-\u9fff]+"
 )
@@ -89,7 +89,7 @@ def parse(text: str) -> Shape:
     return _list(_CONDITION.sub("", text), 0)
 
 
-def split(text: str, separator: str) -> list[str]:
+def _split(text: str, separator: str) -> list[str]:
     """The pieces between the separators that stand outside all brackets, and those separators, in turn."""
     pieces: list[str] = []
     depth = start = 0
@@ -112,17 +112,26 @@ def values_in(shape: Shape) -> list[str]:
 def as_intervals(relation: Relation) -> Shape | None:
     """The values that an inequality allows its one variable."""
     sides, signs = relation.sides, relation.signs
-    if signs == (r"\ne",) and VARIABLE.fullmatch(sides[0]):
+    if signs == (r"\ne",) and _VARIABLE.fullmatch(sides[0]):
         return _reals_without(sides[1])
     if not set(signs) <= {"<", r"\le"}:
         return None
-    if len(sides) == 2 and VARIABLE.fullmatch(sides[0]):
+    if len(sides) == 2 and _VARIABLE.fullmatch(sides[0]):
         sides, signs = (r"-\infty", *sides), ("<", *signs)
     elif len(sides) == 2:
         sides, signs = (*sides, r"\infty"), (*signs, "<")
     if len(sides) != 3 or not _NAME.fullmatch(sides[1]):
         return None
     return Group(Form.TUPLE, (sides[0], sides[2]), "[("[signs[0] == "<"] + "])"[signs[1] == "<"])
+
+
+def identity_matrix(text: str, size: int) -> Group | None:
+    """A multiple of the identity matrix, such as 3I, written out."""
+    found = re.fullmatch(rf"(-?) ?(\d*) ?I(?:_\{{?{size}\}}?)?", latex.unwrap_text(text))
+    if not found:
+        return None
+    factor = found[1] + (found[2] or "1")
+    return _of_rows([[factor if row == column else "0" for column in range(size)] for row in range(size)])
 
 
 def _reals_without(value: str) -> Group:
@@ -134,7 +143,7 @@ def _items(text: str, *, bracketed: bool) -> list[str]:
     thousands = r"(?<=\d),(?=\d{3}(?!\d))"
     if not re.search(r"\d,\d", re.sub(thousands, "", text)) and (", " in text or not bracketed):
         text = re.sub(rf"([(\[{{][^()\[\]{{}}]*[)\]}}])|{thousands}", r"\1", text)
-    return [item for item in split(text, r"[,;]|\\\\")[::2] if item]
+    return [item for item in _split(text, r"[,;]|\\\\")[::2] if item]
 
 
 def _list(text: str, depth: int) -> Shape:
@@ -168,15 +177,15 @@ def _item(text: str, depth: int) -> Shape:
         return text
     if labelled := re.fullmatch(rf"({_PART_LABEL}):? (?![-+*/^] )(.+)", text):
         return Named(f"({labelled[1].strip('()')})", _item(labelled[2], depth + 1))
-    name, *rest = split(text, r":|\bis\b|\bare\b")
+    name, *rest = _split(text, r":|\bis\b|\bare\b")
     if len(rest) == 2 and len(name := latex.unwrap_text(name)) > 1 and _NAME.fullmatch(name) and rest[1]:
         return Named(name, _item(rest[1], depth + 1))
-    pieces = split(text, r"&?=|[<>]|\\(?:le|ge|ne|in|approx)(?![a-zA-Z])")
+    pieces = _split(text, r"&?=|[<>]|\\(?:le|ge|ne|in|approx)(?![a-zA-Z])")
     if len(pieces) > 1:
         return _related(pieces[::2], [sign.lstrip("&") for sign in pieces[1::2]], depth + 1) or text
-    if len(pieces := split(text, r"\\cup(?![a-zA-Z])|(?<=[)\]]) ?U ?(?=[(\[])")[::2]) > 1:
+    if len(pieces := _split(text, r"\\cup(?![a-zA-Z])|(?<=[)\]]) ?U ?(?=[(\[])")[::2]) > 1:
         return Group(Form.LIST, tuple(_item(piece, depth + 1) for piece in pieces))
-    if len(pieces := split(text, ":")[::2]) > 1:
+    if len(pieces := _split(text, ":")[::2]) > 1:
         return Group(Form.RATIO, tuple(pieces))
     return _matrix(text) or _bracketed(text, depth) or _known_set(text) or text
 
@@ -195,7 +204,9 @@ def _equated(sides: list[str], signs: list[str], depth: int) -> Shape:
     # Working such as "2 + 3 = 5" ends in its result, of which an approximation is another form.
     exact = max((place + 1 for place, sign in enumerate(signs) if sign != r"\approx"), default=0)
     name = latex.unwrap_text(sides[0])
-    names = [part.strip() for part in split(name[1:-1], ",")[::2]] if name[:1] + name[-1:] == "()" else [name]
+    names = (
+        [part.strip() for part in _split(name[1:-1], ",")[::2]] if name[:1] + name[-1:] == "()" else [name]
+    )
     is_named = all(map(_NAME.fullmatch, names))
     forms = tuple(_item(side, depth) for side in sides[max(exact, is_named or not name) :])
     value = forms[0] if len(forms) == 1 else Group(Form.APPROXIMATION, forms)
@@ -203,7 +214,7 @@ def _equated(sides: list[str], signs: list[str], depth: int) -> Shape:
         return Named(name, value)
     if signs == ["="] and re.search(r"(?<![\\a-zA-Z])[a-zA-Z]", re.sub(r"\\text\{[^{}]*\}", "", sides[0])):
         return Relation(tuple(sides), ("=",))
-    if signs == ["="] and name and VARIABLE.fullmatch(sides[1]):
+    if signs == ["="] and name and _VARIABLE.fullmatch(sides[1]):
         return Named(sides[1], sides[0])
     return value
 
@@ -214,11 +225,14 @@ def _matrix(text: str) -> Shape | None:
     if not found or r"\begin" in found[2]:
         return None
     rows = [row.split("&") for row in re.split(r"\\\\(?: ?\[[\w.]+\])?", found[2]) if row.strip()]
-    pattern = "{}" if not scaled else "-({})" if scaled == "-" else None
-    cells = [
-        tuple(pattern.format(cell.strip()) if pattern else rf"({scaled})\cdot({cell})" for cell in row)
-        for row in rows
-    ]
+    if scaled:
+        rows = [[rf"({'-1' if scaled == '-' else scaled})\cdot({cell})" for cell in row] for row in rows]
+    return _of_rows(rows)
+
+
+def _of_rows(rows: list[list[str]]) -> Group:
+    """A matrix, or a vector if there is one row or one column."""
+    cells = [tuple(map(str.strip, row)) for row in rows]
     if len(cells) == 1 or all(len(row) == 1 for row in cells):
         return Group(Form.TUPLE, tuple(cell for row in cells for cell in row), "<>")
     return Group(Form.TUPLE, tuple(Group(Form.TUPLE, row, "<>") for row in cells), "<>")
@@ -231,8 +245,8 @@ def _bracketed(text: str, depth: int) -> Shape | None:
     if not found or not _is_balanced(inside := found[2].strip()):
         return None
     if "{" in found[1]:
-        variable, *condition = split(inside, r"[|:]")
-        if condition and VARIABLE.match(variable):
+        variable, *condition = _split(inside, r"[|:]")
+        if condition and _VARIABLE.match(variable):
             return _list("".join(condition[1:]), depth)
         return Group(Form.SET, _members(inside, depth, bracketed=True))
     items = _items(inside, bracketed=True)

@@ -21,13 +21,11 @@ _AFTER_PART = pattern(
     r"[a-zA-Z]\b|[\^_]|!(?=\S)| ?(?:[+*/] ?\w|\\(?!text|\$|approx)[a-zA-Z]|(?:pi|squared|cubed|factorial)\b)"
 )
 _DENIAL_AFTER = pattern(r" (?:or (?:more|less|fewer|higher|lower)|is (?:not|wrong|incorrect))\b|以[上下]")
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
-_DAY = pattern(rf"(?:{_MONTH} \d\d?(?:st|nd|rd|th)?|\b\d\d?(?:st|nd|rd|th)? {_MONTH})(?=,? \d{{4}})")
 
 
 def stated(answer: str) -> list[str]:
-    """The numbers that stand on their own and are not denied. Of a date, only the year counts."""
-    text = _DAY.sub("", latex.unwrap_text(latex.clean(answer)))
+    """The numbers that stand on their own and are not denied."""
+    text = latex.unwrap_text(latex.clean(answer))
     numbers = []
     for span in islice(quantities.find_all(text), _MOST_NUMBERS):
         before = text[max(0, span.start - 20) : span.start]

@@ -1,6 +1,5 @@
 """Asks a child process about expressions, and remembers what it says. This process never imports SymPy."""
 
-import re
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -11,16 +10,12 @@ from stemreview.scorer.waiting import before_waiting
 from stemreview.scorer.worker import OutOfTimeError, Worker
 
 _WORKER = Worker("checks maths", "from stemreview.scorer.answers.maths.algebra.requests import handle")
-_HUGE = 100_000
-_TOWER = pattern(r"(?<![\d._])\d{1,30}(?:\^\{?\d{1,30})++\}*")
-_FACTORIAL = pattern(r"(?<![\d._])(\d{1,30})!")
+# A tower of four powers, such as 9^9^9^9, is far too large to evaluate.
+_TOWER = pattern(r"(?:[2-9](?:\^|\*\*)\{?){3}[3-9]\}*$")
 
 
 class TooCostlyError(Exception):
-    """`expressions` are those of the request, of which at least one is too large or too slow."""
-
-    def __init__(self, expressions: tuple[str, ...]) -> None:
-        self.expressions = expressions
+    """An expression is too large, or takes too long."""
 
 
 class SkippedError(Exception):
@@ -48,27 +43,15 @@ def same_zeros(reference: str, answer: str, matching: Matching) -> bool:
 
 
 def _ask(matching: Matching, question: str, *expressions: str) -> Any:
-    if large := tuple(filter(_is_plainly_huge, expressions)):
-        raise TooCostlyError(large)
+    # This spares the child's start-up. The child checks every other size.
+    if any(map(_TOWER.match, expressions)):
+        raise TooCostlyError
     if matching.quick:
         raise SkippedError
     result, costly = _reply(question, *expressions)
     if costly:
-        raise TooCostlyError(expressions)
+        raise TooCostlyError
     return result
-
-
-def _is_plainly_huge(expression: str) -> bool:
-    """Spares the child's start-up for a tower of powers or a factorial. The child checks every other size."""
-    for tower in _TOWER.finditer(expression.replace("**", "^")):
-        if tower[0].count("{") > tower[0].count("}"):
-            continue
-        exponent = 1
-        for base in reversed(re.findall(r"\d+", tower[0])):
-            if exponent > _HUGE and int(base) > 1:
-                return True
-            exponent = min(int(base) ** min(exponent, 20), _HUGE + 1)
-    return any(int(digits) > _HUGE for digits in _FACTORIAL.findall(expression))
 
 
 @lru_cache(maxsize=100_000)

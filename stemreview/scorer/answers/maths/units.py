@@ -38,7 +38,8 @@ astronomical_unit AU; parsec; acre; hectare ha 公顷; gallon gal; quart qt; pin
 pound lb lbm 磅; force_pound lbf; ounce oz; metric_ton tonne 吨; ton; kilogram 公斤 Kg; microgram mcg ug;
 atomic_mass_constant amu; atmosphere atm; torr; mmHg; psi; dyne dyn; erg; Btu BTU; horsepower hp; gauss;
 sound_level dB decibel; rpm; ppm; knot; kilobyte kB KB; megabyte MB; gigabyte GB; terabyte TB; kilojoule KJ;
-dollar $ USD 美元; cent ¢; euro € EUR 欧元; sterling £ GBP 英镑; yuan ¥ RMB CNY 元 块;
+megabit Mb; gigabit Gb;
+dollar $ USD 美元; cent ¢; euro € EUR 欧元; sterling £ GBP 英镑; yuan ¥ RMB CNY 元 块; jiao 角 毛;
 yen JPY 日元; rupee ₹ Rs INR
 """
 _PREFIXES = (
@@ -64,6 +65,7 @@ _DEFINITIONS = [
     *(f"{money} = [{money}]" for money in ("dollar", "euro", "sterling", "yuan", "yen", "rupee")),
     "sound_level = [sound_level]",
     "cent = dollar / 100",
+    "jiao = yuan / 10",
     "ten_years = 10 * year",
 ]
 _SPELLED_OUT = [

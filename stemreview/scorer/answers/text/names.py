@@ -1,121 +1,115 @@
-"""Finds a name that an answer writes more fully, more briefly or by its initials."""
+"""Finds a name that an answer writes more fully or more briefly than the reference does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rapidfuzz.distance import Levenshtein
 
+from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text.vocabulary import FUNCTION_WORDS, QUALIFIERS, TITLES
 from stemreview.scorer.answers.text.words import Word, Words
 
 _LONGEST_NAME = 6
+_LAST_SENTENCES = 200
 _PARTICLES = frozenset(("de", "da", "di", "du", "del", "der", "la", "le", "van", "von", "bin", "al"))
 _SUFFIXES = frozenset(("jr", "sr"))
+_STARTS_OF_PLACES = frozenset(("North", "South", "East", "West", "New"))
+_COMMA = pattern(r",(?! ?[JS]r\b)")
+_ASKS_FOR_PERSON = pattern(r"\b[Ww]ho(?:m|se)?\b")
 
 
-def find_name(reference: Words, answer: Words, *, is_person: bool) -> Iterator[range]:
-    """The reference's last name after given names that agree with its own, or for a person after none."""
-    name = [word for word in reference.words if word.plain not in _PARTICLES]
-    suffix = name.pop().plain if name and name[-1].plain in _SUFFIXES else ""
+def find_name(reference: Words, answer: Words, question: Words) -> Iterator[range]:
+    """The surname after given names that agree with the reference's, or alone if a person is asked for."""
+    name = [word for word in reference.words if word.plain not in _PARTICLES | _SUFFIXES]
     if not 2 <= len(name) <= _LONGEST_NAME or not all(word.is_capitalised for word in name):
         return
-    if name[0].plain in QUALIFIERS or len(name[-1].plain) < 2 or ("," in reference.text and not suffix):
+    if name[0].plain in QUALIFIERS or len(name[-1].plain) < 2 or _COMMA.search(reference.text):
         return
-    given, surname = [word for word in name[:-1] if word.plain not in TITLES], name[-1]
+    is_person = bool(_ASKS_FOR_PERSON.search(question.written[-_LAST_SENTENCES:]))
     for index, word in enumerate(answer.words):
-        if word.plain != surname.plain and not (is_person and _is_respelled(word, surname)):
+        if word.plain != name[-1].plain and not (is_person and _is_respelled(word, name[-1])):
             continue
-        if suffix and answer.plain(index + 1) in _SUFFIXES - {suffix}:
+        if {reference.words[-1].plain, answer.plain(index + 1)} == _SUFFIXES:
             continue
         start = _start_of_name(answer, index)
-        others = [other for other in answer.words[start:index] if other.plain not in TITLES | _PARTICLES]
-        if others and given:
-            agrees = _given_names_agree(given, others, is_person=is_person)
-        elif not given and start < index:
-            agrees = _titles_agree(name[0].plain, answer.plain(start)) or (
-                is_person and bool(others) and answer.plain(start) not in TITLES
-            )
+        before = [other for other in answer.words[start:index] if other.plain not in _PARTICLES]
+        if before:
+            agrees = _first_names_agree(name[:-1], before, is_person=is_person)
         else:
-            is_enough = is_person or not given
-            agrees = is_enough and word.plain == surname.plain and _is_whole_name(answer, index)
+            is_enough = is_person or name[-2].plain in TITLES
+            agrees = is_enough and word.plain == name[-1].plain and _ends_name(answer, index)
         if agrees:
             yield range(start, index + 1)
 
 
-def find_initials(reference: Words, answer: Words) -> Iterator[range]:
-    """An abbreviation on one side whose letters begin the words of the other."""
-    if len(reference.words) == 1 and _is_abbreviation(reference.words[0]):
-        letters = reference.words[0].plain
-        places = [index for index, word in enumerate(answer.words) if word.is_content]
-        initials = "".join(answer.words[index].plain[0] for index in places)
-        if (at := initials.find(letters)) >= 0:
-            run = range(places[at], places[at + len(letters) - 1] + 1)
-            is_whole = len(places) == len(letters)
-            if is_whole or all(
-                word.is_capitalised for word in answer.words[run.start : run.stop] if word.is_content
-            ):
-                yield run
-    elif len(reference.content) > 1:
-        spellings = {
-            "".join(word.plain[0] for word in words) for words in (reference.words, reference.content)
-        }
-        for index, word in enumerate(answer.words):
-            if word.plain in spellings and _is_abbreviation(word):
-                yield range(index, index + 1)
+def is_other_place(reference: Words, answer: Words, question: Words, index: int) -> bool:
+    """Whether the word before a mention makes it another name, as in "West Virginia" for "Virginia"."""
+    if not index or answer.words[index - 1].written not in _STARTS_OF_PLACES or answer.gap(index) != " ":
+        return False
+    is_name = answer.words[index].is_capitalised and len(reference.words) == 1
+    return is_name and answer.words[index - 1].root not in question.roots
 
 
-def _is_abbreviation(word: Word) -> bool:
-    return len(word.plain) > 1 and word.written.isalpha() and word.written.isupper()
+def is_in_longer_name(reference: Words, answer: Words, at: int) -> bool:
+    """Whether a word of the answer has a capitalised neighbour that the reference lacks."""
+    indexes = [index for index in (at - 1, at + 1) if answer.plain(index)]
+    neighbours = [answer.words[index] for index in indexes if answer.gap(max(at, index)) in (" ", "-")]
+    return any(
+        word.is_capitalised and word.is_content and word.root not in reference.roots for word in neighbours
+    )
 
 
 def _start_of_name(answer: Words, surname: int) -> int:
     start = surname
     while start and surname - start < _LONGEST_NAME:
-        word, gap = answer.words[start - 1], answer.gap(start)
-        is_initial = len(word.plain) == 1
-        if not (word.plain in _PARTICLES or word.is_capitalised) or (
-            word.plain in FUNCTION_WORDS and not is_initial
-        ):
-            break
-        if "\n" in gap or gap.strip(" \"“”'-." if is_initial else " \"“”'-"):
+        word = answer.words[start - 1]
+        is_short_form = len(word.plain) == 1 or word.plain in TITLES
+        is_name = word.is_capitalised and (is_short_form or word.plain not in FUNCTION_WORDS)
+        gap = answer.gap(start).strip(" \"“”'-." if is_short_form else " \"“”'-")
+        if gap or not (is_name or word.plain in _PARTICLES):
             break
         start -= 1
     return start
 
 
-def _titles_agree(one: str, other: str) -> bool:
-    """A title may be cut short, as in "Prof", or contracted, as in "Dr" and "St"."""
-    short, full = sorted((one, other), key=len)
-    return short == full[0] + full[-1] or (len(short) > 2 and full.startswith(short))
-
-
-def _is_whole_name(answer: Words, index: int) -> bool:
-    """Whether a word is a name, and not only the start of a longer one."""
+def _ends_name(answer: Words, index: int) -> bool:
     after = index + 1
     if after < len(answer.words) and answer.words[after].is_capitalised and answer.gap(after) == " ":
         return False
     return answer.words[index].is_capitalised or len(answer.words) == 1
 
 
-def _given_names_agree(given: Sequence[Word], others: Sequence[Word], *, is_person: bool) -> bool:
-    """Either side may leave names out, but two different middle names are two people."""
-    if not is_person and not _is_same_name(given[0], others[0]):
-        return False
-    if len(others) > len(given) > 1:
-        # George H. W. Bush is not George W. Bush.
-        return False
-    shorter, longer = sorted((given, others), key=len)
-    remaining = iter(longer)
-    return all(any(_is_same_name(word, other) for other in remaining) for word in shorter)
+def _first_names_agree(wanted: list[Word], given: list[Word], *, is_person: bool) -> bool:
+    """Either side may leave out its titles or all its middle names, but not just one middle name."""
+    names = [[word for word in words if word.plain not in TITLES] for words in (wanted, given)]
+    shorter, longer = sorted(names, key=len)
+    if not longer:
+        return _is_same_name(wanted[0], given[0]) or _is_contraction(wanted[0], given[0])
+    if not shorter:
+        return is_person
+    if len(shorter) == 1 and is_person:
+        return any(_is_same_name(shorter[0], word) for word in longer)
+    return len(shorter) in (1, len(longer)) and all(map(_is_same_name, shorter, longer))
 
 
 def _is_same_name(one: Word, other: Word) -> bool:
+    """One more vowel at the end makes another name: Paul is not Paula."""
     shorter, longer = sorted((one.plain, other.plain), key=len)
-    return longer.startswith(shorter) or _is_respelled(one, other)
+    if longer.startswith(shorter):
+        return len(shorter) == 1 or longer[len(shorter) :] not in ("a", "e")
+    return _is_respelled(one, other)
+
+
+def _is_contraction(one: Word, other: Word) -> bool:
+    """As "Mt" is of "Mount"."""
+    shorter, longer = sorted((one.plain, other.plain), key=len)
+    return shorter == longer[0] + longer[-1]
 
 
 def _is_respelled(one: Word, other: Word) -> bool:
+    """Whether two long names differ by one letter, which is neither the first nor the last."""
+    has_same_ends = (one.plain[0], one.plain[-1]) == (other.plain[0], other.plain[-1])
     return (
         len(one.plain) > 4
-        and one.plain[0] == other.plain[0]
+        and has_same_ends
         and Levenshtein.distance(one.plain, other.plain, score_cutoff=1) <= 1
     )

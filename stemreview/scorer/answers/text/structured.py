@@ -3,21 +3,22 @@
 import math
 from decimal import Decimal
 
-from stemreview.scorer.answers.matching import Matching, shown
+from stemreview.scorer.answers.matching import Matching, doubted, shown
 from stemreview.scorer.answers.maths import formulas
-from stemreview.scorer.answers.text import short_text
+from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text.literals import Data, read_literals
 from stemreview.scorer.judgement import Cause, Judgement
 
 _FENCES = ("```", "```json", "```python")
 _LONGEST_PATH = 40
+_LEAD_IN = pattern(r"^[^,]{0,200}(?::| is| are)\s")
+_SEPARATOR = pattern(r",? and |[,;、\n]")
 
 
 def recognise(reference: str) -> bool:
     """Whether the reference is one object or array. A pair of numbers may be an interval, so it is maths."""
-    if not reference.lstrip().startswith(("[", "{", "(", "```")) or not (
-        found := next(read_literals(reference), None)
-    ):
+    found = reference.lstrip().startswith(("[", "{", "(", "```")) and next(read_literals(reference), None)
+    if not found:
         return False
     span, data = found
     fence = reference[: span.start].strip().lower()
@@ -53,8 +54,9 @@ def _judge_other_notation(reference: str, wanted: Data, answer: str, matching: M
     if isinstance(wanted, list) and _is_numeric(wanted):
         return formulas.judge(reference, answer, matching)
     if isinstance(wanted, list) and all(isinstance(item, str) for item in wanted):
-        judgement = short_text.judge(f"[{', '.join(map(str, wanted))}]", answer, matching)
-        return judgement._replace(doubt="The answer is no JSON array") if judgement.passed else judgement
+        items = [item.strip(" .\"'") for item in _SEPARATOR.split(_LEAD_IN.sub("", answer))]
+        doubt = doubted("the answer is no JSON array", reference, answer)
+        return _difference(wanted, list(items), "", 0) or Judgement(True, "The items are equal", doubt)
     return Judgement(False, "The answer has no complete JSON object or array", cause=Cause.NO_ANSWER)
 
 

@@ -1,6 +1,6 @@
 """The closed classes of English and Chinese words that matching needs, and English word endings."""
 
-import re
+from itertools import permutations
 
 from stemreview.scorer.answers.patterns import pattern
 
@@ -22,11 +22,11 @@ FUNCTION_WORDS = LEADING_WORDS | _words(
     "的 了 是 在 和 与 及 于 为 把 被 着 之 其 也 都 就 而 它 他 她 这 那"
 )
 # The nouns of "a kind of fish" and "an odd number of sides", which an answer may leave out.
-EMPTY_NOUNS = _words("kind kinds type types sort form amount amounts number")
+EMPTY_NOUNS = _words("kind kinds type types sort form amount amounts number city town state")
 NEGATIONS = _words("not no never cannot neither nor non without none 不 没 沒 非 未 无 無")
 TITLES = _words(
-    "mr mrs ms miss dr doctor prof professor sir dame lord lady president senator governor general captain "
-    "justice judge king queen prince princess emperor pope saint st rev reverend mount mt"
+    "mr mrs ms miss madame dr doctor prof professor sir dame lord lady president senator governor general "
+    "captain justice judge king queen prince princess emperor pope saint st rev reverend mount mt"
 )
 # With one of these, a name is another name: Virginia is not West Virginia.
 QUALIFIERS = _words(
@@ -34,7 +34,7 @@ QUALIFIERS = _words(
 )
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 # A lone x is far more often a letter.
-ROMAN_NUMERALS = {"x" * (n // 10) + _ROMAN_UNITS[n % 10]: str(n) for n in range(1, 30) if n != 10}
+_ROMAN_NUMERALS = {"x" * (n // 10) + _ROMAN_UNITS[n % 10]: str(n) for n in range(1, 30) if n != 10}
 _OPPOSITES = (
     "increase rise raise grow more higher greater larger high large maximum up above over"
     " / decrease fall reduce lower less fewer smaller low small minimum down below under",
@@ -53,39 +53,34 @@ _OPPOSITES = (
     "增 升 高 大 多 / 减 減 降 低 小 少",
 )
 
-_SPELLINGS = (
-    (re.compile(r"(?<=...)our(?=$|[aie])"), "or"),
-    (re.compile(r"(?<=..[bt])re$"), "er"),
-    (re.compile(r"(?<=...[iy])s(?=e$|ed$|ing$|ation$)"), "z"),
-    (re.compile(r"[ao]e(?=[a-z]{3})"), "e"),
-)
-_PLURAL = pattern(r"(?<=..[^su])(?<!sis)s$")
-_INFLECTION = pattern(r"(?<=...)(?:ing|ed|e)$")
-_DERIVATION = pattern(
-    r"(?<=....)(?:at(?:ion|or)?|ion|ical|ic|i?al|i?an|iv|it[iy]|li|ment|[ae]nc|[ae]nt|er|or|ur|a|i)$"
-)
-_LONGEST_STEMMED = 40
+# Applied in turn: a plural, British spellings, an inflection, and an ending that makes another word class.
+_ENDINGS = [
+    (pattern(ending), replacement)
+    for ending, replacement in [
+        (r"(?<=..[^su])(?<!sis)s$", ""),
+        (r"(?<=...)our(?=$|[aie])", "or"),
+        (r"(?<=..[bt])re$", "er"),
+        (r"(?<=...[iy])s(?=e$|ed$|ing$|ation$)", "z"),
+        (r"[ao]e(?=[a-z]{3})", "e"),
+        (r"(?<=..)([^sl])\1(?:ing|ed)$|(?<=...)(?:ing|ed|e)$", r"\1"),
+        (r"y$", "i"),
+        (r"(?<=....)(?:at(?:ion|or)?|ion|ical|ic|i?al|i?an|iv|it[iy]|li|ment|[ae]nc|[ae]nt|ur|a|i)$", ""),
+    ]
+]
+_LONGEST_WORD = 40
 
 
-def stem_of(word: str) -> str:
-    """A lower-case word without its inflection or British spelling. The result need not be a word."""
-    if not 3 < len(word) <= _LONGEST_STEMMED or not word.isalpha():
-        return word
-    word = _PLURAL.sub("", word)
-    for british, american in _SPELLINGS:
-        word = british.sub(american, word)
-    stem = _INFLECTION.sub("", word)
-    if len(stem) > 3 and stem[-1] == stem[-2] and len(word) - len(stem) > 1 and stem[-1] not in "sl":
-        stem = stem[:-1]
-    return stem[:-1] + "i" if stem.endswith("y") else stem
+def root_of(word: str) -> str:
+    """What "cell" and "cells", or "aorta" and "aortic", have in common. It need not be a word."""
+    if 3 < len(word) <= _LONGEST_WORD and word.isalpha():
+        for ending, replacement in _ENDINGS:
+            word = ending.sub(replacement, word)
+    return _ROMAN_NUMERALS.get(word, word)
 
 
-def root_of(stem: str) -> str:
-    return _DERIVATION.sub("", stem)
-
-
-OPPOSITES = tuple(
-    (frozenset(map(stem_of, one.split())), frozenset(map(stem_of, other.split())))
-    for one, other in (pair.split("/") for pair in _OPPOSITES)
-)
-"""Pairs of sets of stems."""
+OPPOSITES = [
+    (frozenset(map(root_of, one.split())), frozenset(map(root_of, other.split())))
+    for pair in _OPPOSITES
+    for one, other in permutations(pair.split("/"))
+]
+"""Pairs of sets of roots, in both orders."""

@@ -1,7 +1,6 @@
 """Plain lists of words, written with commas, "and", 、, arrows or bullets."""
 
 import re
-from functools import lru_cache
 
 from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text.vocabulary import FUNCTION_WORDS, NEGATIONS
@@ -9,7 +8,7 @@ from stemreview.scorer.answers.text.words import Words, words_of
 
 _LONGEST_LIST = 1500
 _LONGEST_UNMARKED_ITEM = 3
-_MOST_SPACES_IN_ITEM = 6
+_LAST_SENTENCES = 200
 _LIST_MARK = pattern(r"^\[|[;、\n]")
 _BULLET = pattern(r"^[ \t]*+(?:[-*•]|\d{1,2}[.)、])(?!\d)|(?<!\S)\([a-h\d]\)(?= )", re.MULTILINE)
 _ARROW = pattern("->|=>|→| [<>] ")
@@ -18,40 +17,49 @@ _SEPARATOR = pattern(
     r"|(?<=\w\w)(?<!共|饱|飽|中)(?:和|以?及|与|與)(?=\w))"
     r"(?![^()]{0,80}\))"
 )
-_LEAD_IN = pattern(r"[^,;、]{0,200}(?::|\b(?:is|are|was|were|includes?)\b|是|包括|有)")
+_LEAD_IN = pattern(
+    r"(?:(?:yes|no|sure|well|so|thus|however|therefore|actually),)?"
+    r"(?:[^,;、]{0,200}(?::|\b(?:is|are|was|were|includes?)\b|是|包括|有))?",
+    re.IGNORECASE,
+)
 _ASKS_FOR_ORDER = pattern(
     r"(?<!any )\border\b(?! to\b)"
     r"|\b(?:ordered|sort(?! of)|sorted|rank|arrange|sequence|chronological\w*|respectively)\b"
     r"|\bfrom (?:\w+est|most|least|first|left|top) to\b|顺序|順序|排序|排列|依次",
     re.IGNORECASE,
 )
+_ASKS_FOR_PLACE = pattern(r"\b(?:where|city|town|place|capital|located|location)\b", re.IGNORECASE)
 _NO_ITEM_STARTS = (FUNCTION_WORDS | NEGATIONS) - {"a", "an"}
-_INTERJECTIONS = frozenset(("yes", "no", "sure", "well", "so", "thus", "however", "therefore", "actually"))
 
 
-def items_of(text: str, *, after_lead_in: bool = False) -> list[Words]:
-    """The items of a text that is only a list, or a list after words such as "They are". Else none."""
+def items_of(text: str) -> list[Words]:
+    """The items of a text that is a list and nothing else. Any other text has none."""
     if len(text) > _LONGEST_LIST or not _SEPARATOR.search(text):
         return []
-    if after_lead_in and (lead_in := _LEAD_IN.match(text)):
-        text = text[lead_in.end() :]
     pieces = [piece.strip(" .。[]{}\"'") for piece in _SEPARATOR.split(_BULLET.sub("\n", text))]
-    if any(piece.count(" ") > _MOST_SPACES_IN_ITEM for piece in pieces):
-        return []
     items = [item for item in map(words_of, pieces) if item.words]
-    if items and items[0].text.casefold() in _INTERJECTIONS and after_lead_in:
-        del items[0]
     return items if len(items) > 1 and all(map(_is_item, items)) else []
 
 
-@lru_cache(maxsize=256)
-def wanted_items(reference: str) -> list[Words]:
+def given_items(answer: Words) -> list[Words]:
+    """The items of an answer, which may follow words such as "They are"."""
+    lead_in = _LEAD_IN.match(answer.text)
+    return items_of(answer.text[lead_in.end() if lead_in else 0 :])
+
+
+def wanted_items(reference: Words, question: Words) -> list[Words]:
     """Commas and "and" also join the clauses of a sentence, so by themselves they list only short items."""
-    items = items_of(reference)
-    if _LIST_MARK.search(reference) or _ARROW.search(reference):
+    items = [] if is_address(reference, question) else items_of(reference.text)
+    if _LIST_MARK.search(reference.text) or _ARROW.search(reference.text):
         return items
-    longest = 1 if reference.count(" and ") > 1 else _LONGEST_UNMARKED_ITEM
+    longest = 1 if reference.text.count(" and ") > 1 else _LONGEST_UNMARKED_ITEM
     return items if all(len(item.content) <= longest for item in items) else []
+
+
+def is_address(text: Words, question: Words) -> bool:
+    """Whether commas lead from a place to the regions around it, as in "Lyon, France"."""
+    is_asked = "," in text.text and _ASKS_FOR_PLACE.search(question.written[-_LAST_SENTENCES:])
+    return bool(is_asked) and "and" not in text.roots and text.text.rpartition(",")[2].lstrip()[:1].isalpha()
 
 
 def is_ordered(reference: Words, question: Words) -> bool:

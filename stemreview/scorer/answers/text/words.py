@@ -8,32 +8,31 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from stemreview.scorer.answers.maths.number_words import to_digits
+from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text.date_forms import read_dates
-from stemreview.scorer.answers.text.vocabulary import FUNCTION_WORDS, ROMAN_NUMERALS, root_of, stem_of
+from stemreview.scorer.answers.text.vocabulary import FUNCTION_WORDS, NEGATIONS, root_of
 
 # Thai, Lao, kana, Han and Hangul do not end every word with a space, so each character counts as a word.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
 _ARTICLES = ("the", "The", "THE")
-_REWRITES = tuple(
-    (mark, re.compile(pattern), replacement)
-    for mark, pattern, replacement in (
-        ("\\", r"\\(?:text|mathrm)\{(\w{1,2})\}", r"\1"),  # The letters of a chemical formula.
-        ("\\", r"\\(?:text\w*|math\w+|boxed|mbox|emph|left|right|q?quad|operatorname)\b", ""),
-        ("ext{", r"(?<![\w\\])ext(?=\{)", ""),  # In JSON, an unescaped \text starts with a tab.
-        ("inf", r"^[$ +]{0,4}\\infty[$ ]{0,4}$|\binfinit(?:y|ely many)\b", "infinite"),
-        ("_", r"(?<=[A-Za-z])_\{?(\d+)\}?", r"\1"),
-        ("'t", r"(?:(?<=[Cc]an)|n)'t\b", " not"),
-        ("0's", "0's", "0s"),
-        ("'", r"(?i)'(?<=\w')(?:s|re|ve|ll|d|m)\b", ""),
-        ("&", "&", " and "),
-        ("%", "%", " percent "),
-        (":00", r"(?<=\d):00\b", ""),
-        ("-", r"\b(1\d|20)(\d\d)-(\d\d)\b(?!-)", r"\1\2-\1\3"),
+_REWRITES = [
+    (pattern(written), replacement)
+    for written, replacement in [
+        (r"\\(?:text|mathrm)\{(\w{1,2})\}", r"\1"),  # The letters of a chemical formula.
+        (r"\\(?:text\w*|math\w+|boxed|mbox|emph|left|right|q?quad|operatorname)\b|\bext(?=\{)", ""),
+        (r"^\W{0,4}\\infty\W{0,4}$|infinit(?:y|ely many)\b", "infinite"),
+        (r"_(?<=[A-Za-z]_)\{?(\d+)\}?", r"\1"),
+        (r"(?:(?<=[Cc]an)|n)'t\b", " not"),
+        ("0's", "0s"),
+        (r"(?i)'(?<=\w')(?:s|re|ve|ll|d|m)\b", ""),
+        ("&", " and "),
+        ("%", " percent "),
+        (r"\b(1\d|20)(\d\d)-(\d\d)\b(?!-)", r"\1\2-\1\3"),  # 1914-18.
         # Text copied from a page loses spaces beside its links, and keeps its footnote numbers.
-        ("", r"\b([a-z]{2,}+)(?=[A-Z])", r"\1 "),
-        ("", r"(\d)(?<=[a-z]{2}\d)", r" \1"),
-    )
-)
+        (r"\b([a-z]{2,}+)(?=[A-Z])", r"\1 "),
+        (r"(\d)(?<=[a-z]{2}\d)", r" \1"),
+    ]
+]
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "Ø": "O", "Ł": "L", "Đ": "D"}
 _PLAIN_MARKS = {"’": "'", "‘": "'", "–": "-", "−": "-", "‐": "-", "‑": "-", "\u00ad": "", "\u200b": ""}
 _LONGEST_CACHED = 2000
@@ -41,11 +40,10 @@ _LONGEST_PHRASE = 6
 
 
 class Word(NamedTuple):
-    """`stem` is free of inflection, as in "cells", and `root` of derivation too, as in "aortic"."""
+    """`plain` is free of case, and `root` of endings too."""
 
     written: str
     plain: str
-    stem: str
     root: str
     is_content: bool
 
@@ -58,6 +56,11 @@ class Word(NamedTuple):
         return self.plain[-1].isdigit() and not self.plain[0].isalpha()
 
     @property
+    def is_label(self) -> bool:
+        """Whether the word is one letter or digit, as in "plan B" and "type 2"."""
+        return len(self.plain) == 1 and not self.is_unspaced
+
+    @property
     def is_unspaced(self) -> bool:
         return not self.plain.isascii() and re.match(f"[{_UNSPACED}]", self.plain) is not None
 
@@ -65,19 +68,16 @@ class Word(NamedTuple):
 class Words:
     """The words of a text, without "the". They are read lazily, since most rules ignore the question."""
 
-    def __init__(self, written: str, *, reads_numbers: bool = True) -> None:
+    def __init__(self, written: str) -> None:
         self.written = written
-        self._reads_numbers = reads_numbers
 
     @cached_property
     def text(self) -> str:
         """The text with one spelling for each letter, number and date. Case stays, since it marks names."""
         text = self.written if self.written.isascii() else "".join(map(_plain_character, self.written))
-        if self._reads_numbers:
-            text = _with_digits(text)
-        for mark, pattern, replacement in _REWRITES:
-            if mark in text:
-                text = pattern.sub(replacement, text)
+        text = _with_digits(text)
+        for written, replacement in _REWRITES:
+            text = written.sub(replacement, text)
         return text
 
     @cached_property
@@ -93,6 +93,11 @@ class Words:
         """The word at an index, or nothing beyond either end."""
         return self.words[index].plain if 0 <= index < len(self.words) else ""
 
+    def places(self, word: Word) -> list[int]:
+        """The indexes at which a word stands. A pair of Chinese characters is found by its first."""
+        root = word.root[0] if word.is_unspaced else word.root
+        return [index for index, other in enumerate(self.words) if other.root == root]
+
     def span(self, run: range) -> slice:
         return slice(self._found[run[0]].start(), self._found[run[-1]].end())
 
@@ -103,15 +108,16 @@ class Words:
     @cached_property
     def is_phrase(self) -> bool:
         """Whether the text is a name or a term, and not a sentence. Two Chinese characters make a word."""
-        if not _LONGEST_PHRASE < len(self.words) <= 2 * _LONGEST_PHRASE:
-            return len(self.words) <= _LONGEST_PHRASE
-        return sum(0.5 if word.is_unspaced else 1 for word in self.words) <= _LONGEST_PHRASE
+        words = self.words[: 2 * _LONGEST_PHRASE + 1]
+        return sum(0.5 if word.is_unspaced else 1 for word in words) <= _LONGEST_PHRASE
+
+    @cached_property
+    def is_negative(self) -> bool:
+        return any(word.plain in NEGATIONS for word in self.words)
 
     @cached_property
     def content(self) -> list[Word]:
         """The words that carry meaning. In Chinese, each pair of neighbouring characters stands for one."""
-        if self.text.isascii():
-            return [word for word in self.words if word.is_content]
         content = []
         for is_unspaced, group in groupby(self.words, lambda word: word.is_content and word.is_unspaced):
             words = [word for word in group if word.is_content]
@@ -184,15 +190,10 @@ def _plain_character(character: str) -> str:
 
 @lru_cache(maxsize=16384)
 def _word(written: str) -> Word:
-    plain = written.casefold()
-    if not plain[0].isalpha():
-        plain = _plain_number(plain.replace(",", ""))
-    stem = ROMAN_NUMERALS.get(plain) or stem_of(plain)
+    plain = written.casefold().replace(",", "")
+    if re.fullmatch(r"-?\d+\.\d+", plain):
+        plain = plain.rstrip("0").rstrip(".")
+    elif plain.isdigit():
+        plain = plain.lstrip("0") or "0"
     # Capitals tell "US" from "us", and the "A" of "vitamin A" from an article.
-    return Word(written, plain, stem, root_of(stem), plain not in FUNCTION_WORDS or written.isupper())
-
-
-def _plain_number(number: str) -> str:
-    if number.count(".") == 1:
-        return number.rstrip("0").rstrip(".")
-    return (number.lstrip("0") or "0") if number.isdigit() else number
+    return Word(written, plain, root_of(plain), plain not in FUNCTION_WORDS or written.isupper())

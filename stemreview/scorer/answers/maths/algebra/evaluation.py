@@ -9,7 +9,6 @@ import sympy
 DIGITS = 60
 _MOST_DIGITS = 20_000
 _LARGEST_ARGUMENT = 5000
-_MOST_TERMS = 1000
 _STEPS = (sympy.floor, sympy.ceiling, sympy.Mod)
 PIECEWISE = (*_STEPS, sympy.Abs, sympy.Max, sympy.Min)
 _EXACT = (sympy.Add, sympy.Mul, sympy.factorial, sympy.binomial, *PIECEWISE)
@@ -41,8 +40,6 @@ def _evaluate(tree: Any, point: Mapping[Any, Any], digits: int) -> Any:
         return tree if tree.is_Rational else tree.evalf(digits) if getattr(tree, "is_number", False) else None
     if isinstance(tree, sympy.UnevaluatedExpr):
         return _evaluate(tree.args[0], point, digits)
-    if isinstance(tree, sympy.Sum | sympy.Product):
-        return _series(tree, point, digits)
     arguments = [_evaluate(argument, point, digits) for argument in tree.args]
     if None in arguments or not isinstance(tree, (sympy.Pow, sympy.Function, *_EXACT)):
         return None
@@ -62,22 +59,6 @@ def _apply(function: Any, arguments: list[Any], digits: int) -> Any:
         return -((-arguments[0]) ** arguments[1])
     result = function(*arguments)
     return result if result.is_Rational or result.is_Float else sympy.expand(result.evalf(digits))
-
-
-def _series(tree: Any, point: Mapping[Any, Any], digits: int) -> Any:
-    index, *bounds = tree.limits[-1]
-    first, last = (_evaluate(bound, point, digits) for bound in bounds)
-    if len(tree.limits) > 1 or None in (first, last) or not (first.is_Integer and last.is_Integer):
-        _evaluate(tree.function, point, digits)
-        return None
-    if last - first > _MOST_TERMS:
-        raise TooLargeError
-    terms = [_evaluate(tree.function, {**point, index: sympy.S(n)}, digits) for n in range(first, last + 1)]
-    return (
-        None
-        if None in terms
-        else _apply(sympy.Add if isinstance(tree, sympy.Sum) else sympy.Mul, terms, digits)
-    )
 
 
 def _digits_of(function: Any, arguments: list[Any]) -> Any:

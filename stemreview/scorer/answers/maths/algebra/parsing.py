@@ -1,6 +1,5 @@
 """Turns one expression into SymPy's tree with math-verify's LaTeX parser, and evaluates none of it."""
 
-import math
 import re
 from functools import lru_cache
 from typing import Any
@@ -18,10 +17,6 @@ _TRIGONOMETRY = r"(?:arc)?(?:sin|cos|tan|cot|sec|csc)h?"
 _ARGUMENT = r"\d*(?:[a-z]|\\theta|\\alpha|\\beta)|\d+"
 
 
-def _gcd_or_lcm(call: re.Match[str]) -> str:
-    return f"({(math.gcd if call[1] == 'gcd' else math.lcm)(*map(int, call[2].split(',')))})"
-
-
 _REWRITES: list[tuple[re.Pattern[str], Any]] = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
@@ -29,7 +24,7 @@ _REWRITES: list[tuple[re.Pattern[str], Any]] = [
         (rf"(?<![\\a-zA-Z])({_TRIGONOMETRY}|ln|log|exp|sqrt|max|min)(?![a-z]{{2}})", r"\\\1 "),
         (r"(?<![\\a-zA-Z])(pi|theta|alpha|beta|lambda|omega)(?![a-z]{2})", r"\\\1 "),
         (r"(?<![\\a-zA-Z])(?:infinity|inf|oo)\b", r"\\infty "),
-        (r"\\?(gcd|lcm) ?\(([\d, ]+)\)", _gcd_or_lcm),
+        (r"\\log ?_(?:e|\{e\})", r"\\ln "),
         (r"\\lg\b", r"\\log"),
         (r"\\text\{ ?([a-zA-Z]) ?\}", r" \1"),
         (r"(?<=\d) ?[x×] ?(?=10\^)", r"\\times "),
@@ -58,6 +53,9 @@ _PRODUCT = re.compile(
 # It takes the d of "ad + b" for a differential, \gamma for a function, and I for the imaginary unit.
 _SPECIAL_LETTER = re.compile(r"\\gamma\b|\\[a-zA-Z]+|_\{[^{}]*\}|[dI]")
 _PLAIN_LETTERS = {"d": r"{\Xi}", "I": r"{\Upsilon}", r"\gamma": r"{\Psi}"}
+# It drops the base of 52_8, reads 5!! as (5!)!, adds numbers that stand side by side,
+# and works out a gcd at once, whatever its size.
+_MISREAD = re.compile(r"(?<![_^\d])\d+_|!!|(?<![_^])\d \d|\\operatorname|\\variable|gcd|lcm")
 _CALCULUS = re.compile(r"\\int|\\frac\{d[a-z]?\}\{d ?[a-z]\}")
 
 
@@ -82,11 +80,7 @@ def parse(text: str) -> Any:
     """None if the text is no expression. math-verify's own `parse` would fall back to a part of it."""
     if len(text) > _LONGEST or _depth(text) > _DEEPEST:
         raise TooLargeError
-    # The parser drops the base of 52_8, reads 5!! as (5!)!, adds numbers that stand side by side,
-    # and works out a gcd at once, whatever its size.
-    if re.search(
-        r"(?<![_^\d])\d+_|!!|(?<![_^])\d \d|\\operatorname|\\variable|(?:gcd|lcm)(?! ?\([\d, ]+\))", text
-    ):
+    if _MISREAD.search(text):
         return None
     try:
         with sympy.evaluate(False):

@@ -16,9 +16,8 @@ from sympy.core.function import AppliedUndef
 from stemreview.scorer.answers.maths.algebra.evaluation import DIGITS, PIECEWISE, TooLargeError, evaluate
 from stemreview.scorer.answers.maths.algebra.parsing import forbid_code, parse
 
-# The parser is slow until it has met each construct, so its time is counted apart.
-_SECONDS_TO_PARSE = 5
-_SECONDS_TO_COMPARE = 1
+# With the child's start-up, a costly answer still fails within 2 s.
+_SECONDS = 1.3
 _NEAR = sympy.Rational(1, 10**DIGITS)
 # The ranges from which the variables take their values, one for each point.
 _RANGES = ((0.1, 0.9), (1.1, 2), (2, 4), (0.1, 3), (4, 7), (-3, -0.1), (-3, 3), (-3, 3))
@@ -29,9 +28,8 @@ forbid_code()
 def handle(allow: Callable[[float], None], question: str, *expressions: str) -> tuple[object, bool]:
     """The answer to a question, and whether an expression is too costly to evaluate."""
     try:
-        allow(_SECONDS_TO_PARSE)
+        allow(_SECONDS)
         trees = [parse(expression) for expression in expressions]
-        allow(_SECONDS_TO_COMPARE)
         return None if None in trees else _QUESTIONS[question](*_with_common_names(trees)), False
     except (TooLargeError, MemoryError, RecursionError):
         return None, True
@@ -56,11 +54,8 @@ def _with_common_names(trees: list[Any]) -> list[Any]:
 
 def _value(tree: Any) -> Fraction | None:
     if tree.free_symbols:
-        # Variables may cancel, as in sin(x)^2 + cos(x)^2.
-        values = [value for (value,) in _samples(tree)]
-        constant = len(values) > 2 and all(_near(value, values[0]) for value in values)
-        number = values[0] if constant and not tree.has(*PIECEWISE) else None
-    elif (number := evaluate(tree, {})) is None:
+        return None
+    if (number := evaluate(tree, {})) is None:
         number = evaluate(tree.doit(), {})
     if number is None or not (number.is_Rational or number.is_Float):
         return None
