@@ -60,6 +60,7 @@ score = Scorer(stages=[], match="answer")
     6                  6 apples
     6                  6\text{ red apples}
     6 apples           six apples
+    six apples         6
     6                  There are 6 apples in one basket
     6                  It is 6, not 7
     6个                6名
@@ -239,6 +240,7 @@ def test_names_and_ranges_are_not_numbers(text):
 
 def test_a_mixed_number_in_words_is_found_whole():
     assert Scorer(preset="answer")("It takes three and a half.", "3.5").passed
+    assert Scorer(preset="answer")("It costs three and a half million.", "3500000").passed
 
 
 def test_numbers_are_found_in_prose():

@@ -85,7 +85,6 @@ def clean(text: str) -> str:
     """The text without delimiters, boxes, spacing and a final stop. A dollar of money becomes `\\$`."""
     if not text.isascii():
         text = _from_unicode(text)
-    text = re.sub(r"(?<=\d)\$(?=10\^)", r"$\\times ", text)
     dollars = [found.end() for found in _DOLLAR.finditer(text)]
     money = all(text[end : end + 2].strip()[:1].isdigit() for end in dollars)
     text = _DOLLAR.sub(r"\\$" if money else "", text)

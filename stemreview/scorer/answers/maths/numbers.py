@@ -12,6 +12,7 @@ from stemreview.scorer.judgement import Cause, Judgement
 __all__ = ["find_all", "judge", "recognise"]
 
 _SECOND_FORM = pattern(r"[\w%}] \(.*\d.*\)$|\bor\b")
+_COUNT_OF_THINGS = pattern(r"[A-Za-z-]+(?<!st|nd|rd|th) [a-z]+s")
 _EXPRESSION = pattern(r"\\(?!frac|text|\$|approx)|[+^]")
 
 
@@ -19,8 +20,10 @@ def recognise(reference: str) -> bool:
     quantity = quantities.read(latex.clean(reference)) if len(reference) <= latex.LONGEST else None
     if quantity is None or quantity.label != quantity.label.lower():
         return False
-    # "Third estate" and 四川 are names.
-    return quantity.label in ("", *quantities.COUNTERS) or any(map(str.isdigit, reference))
+    if any(map(str.isdigit, reference)) or quantity.label in ("", *quantities.COUNTERS):
+        return True
+    # "Six apples" is a count, but "three blind mice", "third estate" and 四川 are names.
+    return _COUNT_OF_THINGS.fullmatch(reference) is not None
 
 
 def judge(reference: str, answer: str, matching: Matching) -> Judgement:

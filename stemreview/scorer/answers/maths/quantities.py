@@ -70,8 +70,8 @@ _FRACTION_IN_WORDS = pattern(rf"\b({_COUNT})[ -]({_PART})\b|\bhalf\b(?: an?\b)?"
 _HAN_NUMBER = r"[\d.零一二两三四五六七八九十百千万点]{1,12}"
 _CHINESE_FRACTION = pattern(rf"({_HAN_NUMBER})分之({_HAN_NUMBER})")
 _IN_WORDS = pattern(
-    rf"(?:\b\w{{1,12}} and (?=a half))?(?:{_FRACTION_IN_WORDS.pattern})(?<!\bhalf)"
-    r"|\b(?:\w{1,12} and a|one)[ -]half\b"
+    rf"(?:{_FRACTION_IN_WORDS.pattern})(?<!\bhalf)"
+    r"|\b(?:\w{1,12} and a|one)[ -]half\b(?: [mb]illion\b)?"
     rf"|负?(?:{_HAN_NUMBER}又)?{_CHINESE_FRACTION.pattern}",
     re.IGNORECASE | re.ASCII,
 )
@@ -184,7 +184,9 @@ def _in_digits(text: str) -> str:
     text = _FRACTION_IN_WORDS.sub(fraction, re.sub(r"^[Aa] (?=dozen)", "1 ", text))
     text = re.sub(f"百分之({_HAN_NUMBER})", r"\1%", text)
     text = _CHINESE_FRACTION.sub(lambda found: f"{found[2]}/{'一' * (found[1] in '百千万')}{found[1]}", text)
-    return number_words.to_digits(text)
+    # The scale of "1/2 million" belongs to the whole fraction.
+    number, *scale = re.split(r"(?<=/\d)(?= [mb]illion)", text)
+    return "".join([number_words.to_digits(number), *scale])
 
 
 def _value(found: re.Match[str]) -> tuple[Fraction, Fraction] | None:

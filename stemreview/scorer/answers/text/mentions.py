@@ -31,7 +31,8 @@ _DENIAL_AFTER = pattern(
     re.IGNORECASE,
 )
 _NEGATED_VERB = pattern(
-    rf"{_MARKS}(?:(?:did|does|do|has|had|was|is)(?: not|n['’]t) (?!only|just)|never |并?没有)", re.IGNORECASE
+    rf"{_MARKS}(?:(?:did|does|do|has|had|was|is)(?: not|n['’]t) (?!only|just|[^.;]*\bbut\b)|never |并?没有)",
+    re.IGNORECASE,
 )
 _NEGATIVE_QUESTION = pattern(r"\b(?:not|no|never|cannot|except)\b|n['’]t\b|[不没未]", re.IGNORECASE)
 _HEDGE_BEFORE = pattern(

@@ -1,10 +1,12 @@
 """Finds a name that an answer writes more fully or more briefly than the reference does."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from rapidfuzz.distance import Levenshtein
 
 from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.answers.text.mentions import MOST_MENTIONS
 from stemreview.scorer.answers.text.vocabulary import FUNCTION_WORDS, QUALIFIERS, TITLES
 from stemreview.scorer.answers.text.words import Word, Words
 
@@ -25,9 +27,12 @@ def find_name(reference: Words, answer: Words, question: Words) -> Iterator[rang
     if name[0].plain in QUALIFIERS or len(name[-1].plain) < 2 or _COMMA.search(reference.text):
         return
     is_person = bool(_ASKS_FOR_PERSON.search(question.written[-_LAST_SENTENCES:]))
-    for index, word in enumerate(answer.words):
-        if word.plain != name[-1].plain and not (is_person and _is_respelled(word, name[-1])):
-            continue
+    surnames = (
+        (index, word)
+        for index, word in enumerate(answer.words)
+        if word.plain == name[-1].plain or (is_person and _is_respelled(word, name[-1]))
+    )
+    for index, word in islice(surnames, MOST_MENTIONS):
         if {reference.words[-1].plain, answer.plain(index + 1)} == _SUFFIXES:
             continue
         start = _start_of_name(answer, index)

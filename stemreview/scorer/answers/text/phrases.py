@@ -23,7 +23,7 @@ def find(reference: Words, answer: Words, question: Words) -> Match | None:
     """None if the answer never mentions the reference."""
     if runs := list(islice(_whole_words(reference, answer), MOST_MENTIONS)):
         doubt = _doubt(reference, answer, question, runs) if len(runs[0]) < len(answer.words) else None
-    elif runs := list(islice(find_name(reference, answer, question), MOST_MENTIONS)):
+    elif runs := list(find_name(reference, answer, question)):
         doubt = "the name has another form"
     else:
         return None

@@ -3,6 +3,7 @@
 import re
 
 from stemreview.scorer.answers.matching import Matching, compared, doubted
+from stemreview.scorer.answers.maths import latex
 from stemreview.scorer.answers.maths.number_words import to_digits
 from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text.mentions import objection
@@ -23,7 +24,7 @@ def recognise(reference: str) -> bool:
 
 
 def judge(reference: str, answer: str, matching: Matching) -> Judgement:
-    wanted, text = _readings(next(_TIME.finditer(reference))), to_digits(answer)
+    wanted, text = _readings(next(_TIME.finditer(reference))), _plain(answer)
     agreeing = [time for time in _TIME.finditer(text) if _readings(time) & wanted]
     if not agreeing:
         return Judgement(False, compared(answer, "is not", reference), cause=Cause.UNRELATED)
@@ -32,6 +33,12 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
     given = agreeing[0]
     doubt = doubted("only one side tells morning from evening", reference, given[0])
     return Judgement(True, compared(given[0], "is", reference), doubt if _readings(given) != wanted else None)
+
+
+def _plain(answer: str) -> str:
+    text = to_digits(latex.unwrap_text(latex.clean(answer)) if len(answer) <= latex.LONGEST else answer)
+    text = re.sub(r"(?i)\b(?:12 )?noon\b", "12 pm", re.sub(r"(?i) o['’]clock", ":00", text))
+    return re.sub(r"(?<=\d) ?: ?(?=\d)", ":", text)
 
 
 def _readings(time: re.Match[str]) -> set[tuple[int, int]]:

@@ -17,7 +17,7 @@ from stemreview.scorer.answers.maths.algebra.evaluation import DIGITS, PIECEWISE
 from stemreview.scorer.answers.maths.algebra.parsing import forbid_code, parse
 
 # With the child's start-up, a costly answer still fails within 2 s.
-_SECONDS = 1.3
+_SECONDS = 1.2
 _NEAR = sympy.Rational(1, 10**DIGITS)
 # The ranges from which the variables take their values, one for each point.
 _RANGES = ((0.1, 0.9), (1.1, 2), (2, 4), (0.1, 3), (4, 7), (-3, -0.1), (-3, 3), (-3, 3))
