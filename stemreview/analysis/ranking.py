@@ -1,7 +1,7 @@
 """The order of the suggestions: estimated outcomes make a shortlist, and real ones rank it."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
@@ -71,33 +71,50 @@ class Ranker:
         to_beat = self._to_beat(rows)
         found = (candidate for search in searches for candidate in search.best(limit))
         costs = {self._pipeline(candidate): self._estimated_cost(rows, candidate) for candidate in found}
+        distances = self._shortlist(costs)
         sound = (
             pipeline
-            for pipeline in self._shortlist(costs)
+            for pipeline in distances
             if costs[pipeline] < to_beat
             and not self._is_high(pipeline)
             and self._cost(rows, pipeline) < to_beat
         )
-        return sorted(islice(sound, limit), key=partial(self._cost, rows))
+        ranked = sorted(islice(sound, limit), key=lambda other: (self._cost(rows, other), distances[other]))
+        # An estimate may have credited a change that gains nothing.
+        return [
+            pipeline
+            for place, pipeline in enumerate(ranked)
+            if not any(
+                better.match == pipeline.match and self._changes(better) < self._changes(pipeline)
+                for better in ranked[:place]
+            )
+        ]
 
-    def _shortlist(self, costs: Mapping[Pipeline, int]) -> Iterable[Pipeline]:
-        """Best first. The preset takes the place of any pipeline that borrows its last stage to no gain.
+    def _shortlist(self, costs: Mapping[Pipeline, int]) -> dict[Pipeline, tuple[int, float]]:
+        """Best first, with their distances from the pipeline in force.
 
-        Such a pipeline finds the same answers, and then compares them without their signs and points.
+        The preset takes the place of a pipeline that borrows its last stage to no gain, since that one
+        finds the same answers and then compares them without their signs and points.
         """
-        ordered = sorted(costs, key=lambda pipeline: (costs[pipeline], *self._distance(pipeline)))
+        ordered = sorted(costs, key=lambda pipeline: (costs[pipeline], self._distance(pipeline)))
         preset = next((pipeline for pipeline in ordered if pipeline.rule.judge), None)
-        if preset is None or self._current.rule.judge:
-            return ordered
-        borrowed = set(self._current.with_preset(ANSWER_PRESET).stages[-1:]) - set(self._current.stages)
-        borrowers = {other for other in ordered if not other.rule.judge and borrowed & set(other.stages)}
-        return dict.fromkeys(
-            preset if other in borrowers and costs[other] >= costs[preset] else other for other in ordered
-        )
+        last_stage = self._current.with_preset(ANSWER_PRESET).stages[-1]
+        shortlist: dict[Pipeline, tuple[int, float]] = {}
+        for pipeline in ordered:
+            borrows = last_stage in pipeline.stages and last_stage not in self._current.stages
+            if preset and borrows and not pipeline.rule.judge and costs[pipeline] >= costs[preset]:
+                shortlist.setdefault(preset, self._distance(pipeline))
+            else:
+                shortlist.setdefault(pipeline, self._distance(pipeline))
+        return shortlist
+
+    def _changes(self, pipeline: Pipeline) -> set[str]:
+        """The stages toggled, and the rule if it is new."""
+        toggles = set(pipeline.stages).symmetric_difference(self._current.stages)
+        return toggles if pipeline.match == self._current.match else {*toggles, f"match {pipeline.match}"}
 
     def _distance(self, pipeline: Pipeline) -> tuple[int, float]:
-        toggles = set(pipeline.stages).symmetric_difference(self._current.stages)
-        return len(toggles) + (pipeline.match != self._current.match), pipeline.rule.looseness
+        return len(self._changes(pipeline)), pipeline.rule.looseness
 
     def _is_high(self, pipeline: Pipeline) -> bool:
         return self._evidence.chance.measure(pipeline).is_high

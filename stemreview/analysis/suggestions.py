@@ -18,6 +18,7 @@ from stemreview.review import Confusion, Results, RowSet
 from stemreview.scorer import ANSWER_PRESET, CustomStage, Pipeline
 
 NO_CHANGE = "no change"
+_LEAST_GAIN = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,16 +134,26 @@ def _learn(evidence: Evidence, ranking: Ranking, folds: Mapping[RowSet, Ranking]
     """A stage of each kind, on the base where it does best, unless it does harm on the folds."""
     everything = evidence.everything
     for learner in (Learner(evidence, find_affixes, affix_stage), Learner(evidence, find_swaps, swap_stage)):
-        bases = enumerate(_bases(evidence.current, ranking))
-        found = {place: pipeline for place, base in bases if (pipeline := learner.learn(base, everything))}
-        place = min(found, key=lambda place: _cost(evidence, found[place]), default=None)
-        if place is None or _cost(evidence, found[place]) >= _cost(evidence, evidence.current):
+        found = {
+            place: pipeline
+            for place, base in enumerate(_bases(evidence.current, ranking))
+            if (pipeline := learner.learn(base, everything))
+            and _is_worth_listing(evidence, pipeline, base, ranking.first)
+        }
+        if not found:
             continue
+        place = min(found, key=lambda place: _cost(evidence, found[place]))
         without = {fold: _bases(evidence.current, best)[place] for fold, best in folds.items()}
         relearned = {fold: learner.learn(base, everything - fold) or base for fold, base in without.items()}
         held_out = _held_out(evidence, relearned)
         if evidence.cost(held_out, everything) <= evidence.cost(_held_out(evidence, without), everything):
             yield _Learned(found[place], held_out)
+
+
+def _is_worth_listing(evidence: Evidence, learned: Pipeline, base: Pipeline, first: Pipeline) -> bool:
+    """Whether it beats the first suggestion, or else the one in force with a stage that mends a good deal."""
+    cost, without, best, now = (_cost(evidence, other) for other in (learned, base, first, evidence.current))
+    return cost < best or (cost < now and without - cost >= _LEAST_GAIN * without)
 
 
 def _bases(current: Pipeline, ranking: Ranking) -> tuple[Pipeline, ...]:

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, reduce
-from itertools import compress, dropwhile, takewhile
+from itertools import compress, dropwhile, repeat, takewhile
 from typing import TypeAlias
 
 from stemreview.scorer.batch import BATCH_ROWS, Batch, Column, Comparisons, Memo
@@ -136,18 +136,13 @@ class _CachedColumn:
 
     def __init__(self, batch: Batch, raw: Column, memo: Memo) -> None:
         self._batch, self._raw, self._memo = batch, raw, memo
-        self._recent = lru_cache(maxsize=_CACHED_COLUMNS)(self._after)
-        self._kept = cache(self._after)
+        self.after = lru_cache(maxsize=_CACHED_COLUMNS)(self._after)
         self._add_if_effective = cache(self._add_if_effective_now)
+        self._with_row = cache(self._with_row_now)
 
     def effective(self, stages: _Stages) -> _Stages:
         """The stages that change any of these texts."""
         return reduce(self._add_if_effective, stages, ())
-
-    def after(self, stages: _Stages) -> Column:
-        # These stages read whole responses, and the memo cannot hold their results, which depend on the row.
-        is_costly = bool(stages) and (stages[-1] is _ABRIDGE or stages[-1].find_answer)
-        return self._kept(stages) if is_costly else self._recent(stages)
 
     def _add_if_effective_now(self, before: _Stages, stage: Stage) -> _Stages:
         return before if self.after(before) == self.after((*before, stage)) else (*before, stage)
@@ -155,15 +150,16 @@ class _CachedColumn:
     def _after(self, stages: _Stages) -> Column:
         if not stages:
             return self._raw
-        column = self.after(stages[:-1])
-        if stages[-1] is not _ABRIDGE:
-            return self._batch.normalize(column, stages[-1:], self._memo)
+        column, stage = self.after(stages[:-1]), stages[-1]
+        if column.side == "reference" or not (stage is _ABRIDGE or stage.find_answer):
+            return self._batch.normalize(column, (stage,), self._memo)
         rows = [*range(len(self._batch)), *(alternative.row for alternative in column.alternatives)]
-        texts = [
-            _abridged(text, self._batch.row(row).references) if len(text) > _LONG else text
-            for text, row in zip(column.texts, rows, strict=True)
-        ]
-        return column._replace(texts=texts)
+        return column._replace(texts=list(map(self._with_row, repeat(stage), rows, column.texts)))
+
+    def _with_row_now(self, stage: Stage, index: int, text: str) -> str:
+        """For the steps that the memo cannot hold, since their result depends on the row."""
+        row = self._batch.row(index)
+        return _abridged(text, row.references) if stage is _ABRIDGE else text[stage.span(text, row)]
 
 
 def _abridged(text: str, references: Sequence[str]) -> str:

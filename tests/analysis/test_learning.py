@@ -1,3 +1,5 @@
+from string import ascii_lowercase
+
 import pytest
 
 from stemreview.analysis import suggest
@@ -100,3 +102,13 @@ def test_a_name_in_use_is_not_taken():
     pipeline = Pipeline(custom=(RegexStage("drop-prefix", "zzz"),))
     [new] = advise(*accepted("Roger: {}"), pipeline=pipeline).new_stages
     assert new.stage.name == "drop-prefix-2"
+
+
+def test_stages_of_both_kinds_are_listed_side_by_side():
+    rows = [*accepted("Roger {}"), *accepted("臺{}", "台{}")[:3], *rejected_loosely()]
+    assert {new.stage.name for new in advise(*rows).new_stages} == {"drop-prefix", "map-variants"}
+
+
+def test_a_stage_that_mends_little_is_not_listed_beside_a_better_suggestion():
+    rows = [(f"w{letter}", f"{letter * 3} w{letter}", YES) for letter in ascii_lowercase]
+    assert advise(*rows, *accepted("Roger {}")[:2]).new_stages == ()
