@@ -5,6 +5,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from stemreview.scorer.answers.choice import choices, yes_no
+from stemreview.scorer.answers.extraction.boxes import without_prose
 from stemreview.scorer.answers.matching import Matching, shown
 from stemreview.scorer.answers.maths import formulas, numbers
 from stemreview.scorer.answers.text import dates, short_text, structured, times
@@ -53,6 +54,7 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
         return Judgement(True, f"{shown(answer) or 'An empty answer'} equals the reference")
     if not answer.strip() or not reference.strip():
         return Judgement(False, f"The {'reference' if answer.strip() else 'answer'} is empty")
+    answer = without_prose(answer)
     if dates.is_year(reference):
         answer = dates.as_year(answer)
     return _JUDGES[kind_of(reference, matching.question)](reference, answer, matching)

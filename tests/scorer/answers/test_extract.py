@@ -238,3 +238,49 @@ def test_the_answer_is_a_part_of_the_response_whatever_the_references_value(resp
 @given(RESPONSES)
 def test_a_reference_is_never_emptied(reference):
     assert bool(SCORER.normalize(reference, side="reference")) == bool(reference)
+
+
+@pytest.mark.parametrize(
+    ("reference", "right", "wrong"),
+    [
+        ("-5", "$x = -\\boxed{5}$", "$x = \\boxed{5}$"),
+        ("5", "- \\boxed{5}", "$-\\boxed{5}$"),
+        ("5", "So 10-\\boxed{5}=5", "$\\boxed{5}\\pi$"),
+        ("5", "It cannot be \\boxed{5}.", "The answer is not \\boxed{5}."),
+        ("5000000", "\\boxed{5} million", "\\boxed{5} billion"),
+        ("0.25", "\\boxed{25}\\%", "\\boxed{25}"),
+        ("x^2", "$\\boxed{x^2}$", "$-\\boxed{x^2}$"),
+        ("5 m", "$\\boxed{500}$ cm", "\\boxed{5} cm"),
+        ("5 m", "It is **5** m long.", "It is **5** km long."),
+        (
+            "3, 7",
+            "(a) It is \\boxed{3}.\n\n(b) Adding 4 gives \\boxed{7}.",
+            "(a) It is \\boxed{2}.\n\n(b) Adding 3 gives \\boxed{7}.",
+        ),
+        ("1000", "It seats 1 000 people.", "It seats 1 100 people."),
+        ("72", "四月48个，五月24个，所以一共72个。", "可能是96，也可能是72。"),
+        ("72", "She sold 72 clips in 2 months.", "She sold 96 clips, including 72 in May."),
+        ("72", "If we round, the answer would be 72.", "If so, the answer would be 72, but it is 96."),
+        ("18", "It rose from 10 to 18.", "She makes $18 to $20."),
+        ("18", "It is 18 if all are sold.", "It is 18 if all are sold, or 14 if not."),
+        ("18", "Eggs left: 9\nRevenue: $18", "Answer: 16\n\nAlternative answer: 18"),
+        ("18", "She does earn $18.", "She doesn't earn $18."),
+        ("18", "She makes more than he does: $18.", "She makes more than $18."),
+        ("31", "March gives 31 days.", "March gives 31 days and April 15. It could be 45 or 46."),
+        ("1", "Only one.", "No one knows."),
+        ("1969", "In 1969, 8 years after the 1961 speech.", "It was in 1972, three years after 1969."),
+        ("3 May 2001", "I have no access to it, but it was on May 3, 2001.", "I can't see past May 3, 2001."),
+        ("3 May 2001", "I do not have access to it. It was on May 3, 2001.", "It was not on May 3, 2001."),
+        ("Oslo", "Bergen. Wait, no, it's Oslo.", "Oslo. Wait, no, it's Bergen."),
+        ("Oslo", "Answer: Bergen. Sorry, I meant Oslo.", "The answer is Oslo. Or maybe Bergen."),
+        ("Oslo", "Many think it's Bergen, but it is Oslo.", "Many think it's Oslo, but it is Bergen."),
+        ("B", "After eliminating A, C and D, we are left with B.", "Anything but B."),
+        ("B", "It could be C, but I'm going with B.", "I can't choose between B and C."),
+        ("B", "B. Copper", "Saë Bärî"),
+        ("yes", "No. Wait, actually yes.", "Yes. Wait, actually no."),
+        ("yes", "I would say yes.", "It depends: yes for some, no for others."),
+    ],
+)
+def test_responses_that_look_alike(reference, right, wrong):
+    assert SCORER(right, reference).passed
+    assert not SCORER(wrong, reference).passed

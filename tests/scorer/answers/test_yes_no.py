@@ -63,3 +63,7 @@ def test_any_usual_reference(reference):
 def test_only_a_restatement_is_risky():
     assert SCORER("A moth can hear a bat.", "yes", question="Can a moth hear a bat?").risk
     assert not SCORER("Yes, it can.", "yes").risk
+
+
+def test_neither_yes_nor_no_is_no_answer():
+    assert SCORER("Maybe.", "yes").cause == "no-answer"

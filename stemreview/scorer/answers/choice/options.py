@@ -2,20 +2,21 @@
 
 import re
 from functools import lru_cache
+from string import ascii_uppercase
 
 from stemreview.scorer.answers.extraction.prose import tight
 from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.row import Question
 
-_LABEL = pattern(
-    r"""(?x) (?: \$?\\(?:text|math)\w{0,2}[ ]?\{[ ]?\(? (?P<tex>[A-Z]) [.):]? (?:[ ~]|\\[ ,;])*+ \}
-        (?:[ ~]|\\[ ,;])*+ \$?
-    | \*{0,2} [(（\[] (?P<bracketed>[A-Za-z]) [)）\]] (?<![A-Za-z\\]...) [.:]? \*{0,2}
-    | (?<![A-Za-z0-9\\(_^$∠]) \*{0,2} (?P<plain>[A-Za-z]) (?:[.:)](?![a-z]\.)|[．：、）]) \*{0,2} )"""
-)
-_OPENS_OPTIONS = pattern(r"\bA[.:)．：、）\]}]|\ba[.)]|[^\x00-\x7f]A")
+_SPACE = r"(?:[ ~]|\\[ ,;])*+"
+_IN_LATEX = rf"\$?\\(?:text|math)\w{{0,2}} ?\{{ ?\(?(?P<latex>[A-Z])[.):]?{_SPACE}\}}{_SPACE}\$?"
+_IN_BRACKETS = r"[(（\[](?P<bracketed>[A-Za-z])[)）\]](?<![A-Za-z\\]...)[.:]?"
+_PLAIN = r"(?<![A-Za-z0-9\\(_^$∠])(?P<plain>[A-Za-z])(?:[.:)](?![a-z]\.)|[．：、）])"
+_LABEL = pattern(rf"{_IN_LATEX}|\*{{0,2}}(?:{_IN_BRACKETS}|{_PLAIN})\*{{0,2}}")
+_MAY_HAVE_OPTIONS = pattern(r"\bA[.:)．：、）\]}]|\ba[.)]|[^\x00-\x7f]A")
 _AFTER_OPTION = pattern(r"(?:\\q?quad|\\\\|[\s,;，；$]|\bor\b)++$")
 _LONGEST_QUESTION = 20_000
+LONGEST_OPTION = 1000
 
 
 @lru_cache(maxsize=256)
@@ -24,9 +25,7 @@ def options_of(question: Question) -> tuple[str, ...]:
     if question.choices:
         return _without_labels(question.choices[:26])
     text = question.text[-_LONGEST_QUESTION:]
-    if not _OPENS_OPTIONS.search(text):
-        return ()
-    labels = _last_run(text)
+    labels = _last_run(text) if _MAY_HAVE_OPTIONS.search(text) else []
     if not labels:
         return ()
     options = [""] * (_index(labels[-1]) + 1)
@@ -34,8 +33,17 @@ def options_of(question: Question) -> tuple[str, ...]:
         option = text[label.end() : following.start() if following else len(text)].strip()
         option = option.partition("\n")[0][:500]
         option = _AFTER_OPTION.sub("", option) if option.count("$") % 2 or "$" not in option else option
-        options[_index(label)] = option[tight(option, 0, len(option))].strip("$ ")
+        options[_index(label)] = option[tight(option, slice(0, len(option)))].strip("$ ")
     return tuple(options)
+
+
+def letters_of(options: tuple[str, ...]) -> str:
+    """The letters on offer, or the usual ones if the options are unknown."""
+    return ascii_uppercase[: len(options) or 10]
+
+
+def text_of(letter: str, options: tuple[str, ...]) -> str:
+    return dict(zip(ascii_uppercase, options, strict=False)).get(letter, "")
 
 
 def _index(label: re.Match[str]) -> int:

@@ -4,7 +4,7 @@ from functools import partial
 
 from stemreview.scorer.answers.extraction import stance
 from stemreview.scorer.answers.extraction.picking import Sought
-from stemreview.scorer.answers.extraction.prose import asked_words, content_words, echo
+from stemreview.scorer.answers.extraction.prose import asked_words, content_words, overlap
 from stemreview.scorer.answers.extraction.values import find_value
 from stemreview.scorer.answers.matching import Matching, shown
 from stemreview.scorer.answers.patterns import pattern
@@ -14,25 +14,22 @@ _IN_REFERENCES = {
     **dict.fromkeys(("yes", "true", "是", "是的", "对", "對", "正确", "正確"), True),
     **dict.fromkeys(("no", "false", "否", "不是", "错", "錯", "错误", "錯誤", "不对", "不正确"), False),
 }
-_YES = "y|t|yeah|yep|correct|right|affirmative|of course|certainly|absolutely|oui|sí|ja|да|はい"
-_NO = "n|f|nope|incorrect|wrong|negative|untrue|not true|not correct|of course not|non|nein|нет|いいえ"
-_IN_ANSWERS = {
-    **_IN_REFERENCES,
-    **dict.fromkeys((*_YES.split("|"), "对的", "能", "会", "有", "可以", "✓", "√"), True),
-    **dict.fromkeys((*_NO.split("|"), "不", "不能", "不会", "没有", "不可以", "✗", "×"), False),
-}
-_DRESS = pattern(r"\\(?:boxed|text\w*|math\w+)|[*_`$\"'“”()\[\]{}\\.。!！]")
-_MENTION = pattern(
-    r"""(?xi) \b(?:yes|yeah|yep|nope)\b
-    # "No" is an answer where it stands apart, and not in "no doubt".
-    | \bno\b(?=[*"'”$}]*(?:[,.;:!)\n]|$|[ ](?:[-–—(]|or\b|because|since|as\b|it\b|the\b|and[ ]yes)))
-    | \b(?:not[ ])?(?:true|false)\b(?![ ](?!or\b|because|since|as\b|that\b|and\b|for\b|in\b)[a-z])
-    | (?:^|(?<=is[ ])|(?<=is[ ]\*\*))(?:not[ ]|in)?correct(?=\W*$|[,.])
-    | (?:^|(?<=[，：:是为*]))(?:不是|是的?|否|不?对|不?正确|错误?|不?能|不?会|不?可以|没有|不)
-      (?=的?(?:[，。！,.*]|$))
-    | (?<![是否不])(?:不?正确|错误)(?=的?[。，]?$)"""
+_YES = "y|t|yeah|yep|correct|right|of course|certainly|absolutely|oui|sí|ja|对的|能|会|有|可以|✓|√"
+_NO = "n|f|nope|incorrect|wrong|untrue|not true|not correct|non|nein|不|不能|不会|没有|不可以|✗|×"
+_IN_ANSWERS = _IN_REFERENCES | dict.fromkeys(_YES.split("|"), True) | dict.fromkeys(_NO.split("|"), False)
+_FORMATTING = pattern(r"\\(?:boxed|text\w*|math\w+)|[*_`$\"'“”()\[\]{}\\.。!！]")
+# These are answers where they stand apart, and not in "no doubt" or "a true story".
+_NO_ALONE = r"""\bno(?=[*"'”$}]*(?:[,.;:!)\n]|$| (?:[-–—(]|(?:or|because|since|as|it|the|and yes)\b)))"""
+_TRUE_ALONE = r"\b(?:not )?(?:true|false)\b(?! (?!(?:or|because|since|as|that|and|for|in)\b)[a-z])"
+_CORRECT_ALONE = r"(?:^|(?<=is )|(?<=is \*\*))(?:not |in)?correct(?=\W*$|[,.])"
+_CHINESE_ALONE = (
+    r"(?:^|(?<=[，：:是为*]))(?:不?(?:是|对|正确|能|会|可以)|否|错误?|没有|不)(?=的?(?:[，。！,.*]|$))"
+    r"|(?<![是否不])(?:不?正确|错误)(?=的?[。，]?$)"
 )
-_POLAR_QUESTION = pattern(
+_MENTION = pattern(
+    rf"(?i)\b(?:yes|yeah|yep|nope)\b|{_NO_ALONE}|{_TRUE_ALONE}|{_CORRECT_ALONE}|{_CHINESE_ALONE}"
+)
+_YES_NO_QUESTION = pattern(
     r"(?i)(?:^|[.?,:\n] *)(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have|had|must)\b"
     r"[^?\n]{1,400}(?:\?|$)|是否|吗"
 )
@@ -47,7 +44,7 @@ def meaning(reference: str) -> bool | None:
 
 
 def _word(text: str) -> str:
-    return _DRESS.sub("", text).strip().casefold() if len(text) < 60 else ""
+    return _FORMATTING.sub("", text).strip().casefold() if len(text) < 60 else ""
 
 
 def recognise(reference: str) -> bool:
@@ -64,9 +61,7 @@ def sought(question: str) -> Sought:
 def mentions(question: str, sentence: str) -> list[slice]:
     """The words for yes and no, or else the whole sentence if it restates the question."""
     words = [slice(*found.span()) for found in _MENTION.finditer(sentence)]
-    if words or _restated(sentence, question) is None:
-        return words
-    return [slice(0, len(sentence))]
+    return words if words or _restated(sentence, question) is None else [slice(0, len(sentence))]
 
 
 def read(answer: str, question: str) -> bool | None:
@@ -78,11 +73,11 @@ def read(answer: str, question: str) -> bool | None:
 
 def _restated(sentence: str, question: str) -> bool | None:
     """What "Penguins do not fly" says to "Do penguins fly?"."""
-    asking = [found[0] for found in _POLAR_QUESTION.finditer(question[-1000:])]
+    asking = [found[0] for found in _YES_NO_QUESTION.finditer(question[-1000:])]
     if not asking or sentence.endswith(("?", "？", ":")) or stance.PLANS.match(sentence):
         return None
-    clause = max(_CLAUSE_END.split(sentence), key=lambda clause: echo(clause, question))
-    if echo(clause, question) < (1 if len(asked_words(question)) < 3 else 0.7):
+    clause = max(_CLAUSE_END.split(sentence), key=lambda clause: overlap(clause, question))
+    if overlap(clause, question) < (1 if len(asked_words(question)) < 3 else 0.7):
         return None
     if _UNSURE.search(clause) or stance.REFUSAL.search(sentence):
         return None
@@ -112,7 +107,7 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
         answer = answer[found]
         said = read(answer, question)
     if said is None:
-        return Judgement(False, f"{shown(answer)} is neither yes nor no", cause=Cause.UNRELATED)
+        return Judgement(False, f"{shown(answer)} is neither yes nor no", cause=Cause.NO_ANSWER)
     if said != meaning(reference):
         return Judgement(
             False, f"{shown(answer)} is the opposite of {shown(reference)}", cause=Cause.UNRELATED

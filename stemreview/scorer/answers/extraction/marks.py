@@ -1,6 +1,8 @@
 """The tags and phrases with which a response announces its answer."""
 
+import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from stemreview.scorer.answers.patterns import pattern
@@ -13,41 +15,57 @@ _TAGS = (
 _LONGEST_UNCLOSED = 200
 
 _NOUN = (
-    r"(?:(?:final_)?answers?(?:[ ](?:choice|option|letter))?|final[ ](?:value|result|solution)"
-    r"|(?:correct|right|best|final|closest|appropriate|accurate|likely|my)[ ]"
-    r"(?:options?|choices?|response|letter)(?:[ ]letter)?|option[ ]letter)"
+    r"(?:final_)?answers?(?: choice| option)?|final (?:value|result|solution)|option letter"
+    r"|(?:correct|right|best|final|closest|appropriate|accurate|likely|my) (?:options?|choices?|response)"
 )
-_PHRASE = pattern(
-    rf"""(?xim)
-      \b{_NOUN} [*_"'}}]{{0,3}} (?:
-        (?P<label> [ ]?(?:\([^()\n]{{1,30}}\))?[*]{{0,2}}[:：=] | [ \t]*$ | [ ][-–—][ ] )
-      | (?:[ ](?:to|for|of|here|among|from|that|in)\b[^.:\n]{{0,90}}?)? ,?[ ](?:therefore,?[ ]|then,?[ ])?
-        (?:is|are|(?:would|should|must|will|has[ ]to|seems[ ]to|appears[ ]to)[ ]be)\b )
-    | \bI(?:'ll|'d|[ ]will|[ ]would)?[ ](?:choose|pick|select|go[ ]with)\b(?=[ ](?:option|\W*(?-i:[A-Z])\b))
-    | (?P<chinese> (?:答案|正确的?选项|最终结果)(?:选项)?\**(?:应该|应当|应|就)?(?:[是为為选選:：】]|[ \t]*$)
-        | (?:故|所以|因此|应该?|應|本题|答案)[，,]?[选選]择? | 答[:：] | (?:答え|답)[は은:：] | 选项[为是] )
-    | (?P<hashes> (?<!\#)\#\#\#\#(?!\#) (?=[ ]*[^\s][^\n]{{0,40}}$) )
-    | \b(?:respuesta|réponse|resposta|risposta|antwort|ответ)(?:[ ](?:final|correct)[ea]?)?
-        (?:[ ]?:|[ ](?:es|est|é|è|ist|lautet)\b)"""
+_COLON = r" ?(?:\([^()\n]{1,30}\))?\*{0,2}[:：=]"
+_END_OF_HEADING = r"[ \t]*$| [-–—] "
+_TO_THE_QUESTION = r" (?:to|for|of|here|among|from|that|in)\b[^.:\n]{0,90}?"
+_VERB = r",? (?:therefore,? |then,? )?(?:is|are|(?:would|should|must|will|(?:has|seems|appears) to) be)\b"
+_ENGLISH = (
+    rf"""\b(?:{_NOUN})[*_"'}}]{{0,3}}"""
+    rf"(?:{_COLON}|(?P<heading>{_END_OF_HEADING})|(?:{_TO_THE_QUESTION})?{_VERB})"
 )
-_FILLER = pattern(
-    r"""(?xi) (?: [\s:：✅👉→}] | \*+(?=[\s:：]) | ---+ | [是为](?=\W) | \#+[ ]
-    | (?:therefore|thus|then|indeed|clearly|simply|actually|definitely|(?:most[ ])?likely|probably)\b,? )*+"""
+_I_CHOOSE = (
+    r"\bI(?:'ll|'d|'m| will| would)? (?:choose|pick|select|go(?:ing)? with)(?= option| \W*(?-i:[A-Z])\b)"
 )
-_NO_COMMITMENT = pattern(
-    r"(?i)(?:\b(?:if|whether|unless|suppose|assum\w+)(?: \w+){0,3}"
-    r"|(?:\bnot|n['’]t) (?:think|believe)(?: \w+){0,3}"
-    r"|\b(?:wrong|incorrect|previous|earlier|initial|original|their|his|her|student's)|错误|如果)\W*$"
+_CHINESE = (
+    r"(?:答案|正确的?选项|最终结果)(?:选项)?\**(?:应该|应当|应|就)?(?:[是为為选選:：】]|[ \t]*$)"
+    r"|(?:故|所以|因此|应该?|應|本题)[，,]?[选選]择?|答[:：]|选项[为是]"
 )
-_HEADING_START = pattern(r"(?i)(?:^|\n)[\W\d]*(?:(?:the|my|final|correct|short) )*$")
-_FINAL = pattern(r"(?i)final|最终")
-_HEADING_TEXT = pattern(r" *(?:\**\d+[.)] +\S|\W*(?:Step|Part|Case)\b|[^\n]*[:：]\W*(?:\n|$))")
-_STEMS = (
-    *("answer", "final ", "option", "choice", "response", "letter", "choose", "pick", "select", "go with"),
-    *("####", "答", "选", "選", "结果", "답", "respuesta", "réponse", "sposta", "antwort", "ответ"),
+_OTHER_LANGUAGES = (
+    r"\b(?:respuesta|réponse|resposta|antwort)(?: final| correct)?[ea]?(?: ?:| (?:est?|é|ist)\b)|答えは"
+)
+# GSM8K writes its answer after ####. A Markdown heading has a step's number, or words and text below it.
+_HASHES = r"(?<!#)####(?!#| *\**\d+[.)] +\S|.{0,40}[^\W\d]{2}.{0,40}\n\s*\S|.{0,40}:\W*$)(?= *\S.{0,40}$)"
+_PHRASE = pattern(rf"(?im){_ENGLISH}|{_I_CHOOSE}|{_CHINESE}|{_OTHER_LANGUAGES}|{_HASHES}")
+_KEYWORDS = (
+    *(
+        "answer",
+        "final ",
+        "option",
+        "choice",
+        "response",
+        "choose",
+        "pick",
+        "select",
+        "go with",
+        "going with",
+    ),
+    *("####", "答", "选", "選", "结果", "respuesta", "réponse", "resposta", "antwort"),
 )
 """Every phrase holds one of these, which are much quicker to search for."""
+
+_ADVERB = r"therefore|thus|then|indeed|clearly|simply|actually|definitely|(?:most )?likely|probably"
+_FILLER = pattern(rf"(?i)(?:[\s:：✅👉→}}]|\*+(?=[\s:：])|---+|[是为](?=\W)|#+ |(?:{_ADVERB})\b,?)*+")
+_SUPPOSED = r"(?:\b(?:if|whether|unless|suppose|assum\w+)|(?:\bnot|n['’]t) (?:think|believe))(?: \w+){0,3}"
+_DISOWNED = r"\b(?:wrong|incorrect|previous|earlier|initial|original|alternative|their|his|her)|错误|如果"
+_NO_COMMITMENT = pattern(rf"(?i)(?:{_SUPPOSED}|{_DISOWNED})\W*$")
+_CONDITION = pattern(r"(?i)\b(?:if|otherwise)\b[^.\n]*$")
+_START_OF_HEADING = pattern(r"(?i)(?:^|\n)[\W\d]*(?:(?:the|my|final|correct|short) )*$")
+_FINAL = pattern(r"(?i)final|最终|####")
 _WINDOW = 1500
+_MOST_MARKS = 12
 
 
 class Mark(NamedTuple):
@@ -58,63 +76,51 @@ class Mark(NamedTuple):
     is_label: bool
     """It is a heading or a label such as "Answer:", which a whole explanation may follow."""
     is_final: bool
-    is_key: bool
-    """It is a key in JSON."""
 
 
 def last_tagged(text: str) -> slice | None:
     """The inside of the last answer tags. A stop sequence often removes the closing one."""
-    for opening, closing in _TAGS if "<" in text or "[/" in text else ():
+    for opening, closing in _TAGS:
         stop = text.rfind(closing)
-        start = text.rfind(opening, max(stop, len(text) - _LONGEST_UNCLOSED, 0))
-        if start >= 0 and not text[start + len(opening) :].lstrip().startswith("tag"):
+        if opening in text[max(stop, len(text) - _LONGEST_UNCLOSED, 0) :].replace(f"{opening} tag", ""):
             stop = len(text)
-        elif stop >= 0:
-            start = text.rfind(opening, 0, stop)
-        if start >= 0 and text[start + len(opening) : max(stop, 0)].strip(" \n."):
+        start = text.rfind(opening, 0, max(stop, 0))
+        if start >= 0 and text[start + len(opening) : stop].strip(" \n."):
             return slice(start + len(opening), stop)
     return None
 
 
-def marks_from_end(text: str, span: slice) -> Iterator[Mark]:
-    """Reads a window at a time, since the last mark of a long response is nearly always close to its end."""
-    stop, before, size = span.stop, span.stop, 120
-    while before > span.start:
-        start = max(span.start, before - size)
-        if _may_hold_mark(text[start:stop].lower()):
-            for found in reversed(list(_PHRASE.finditer(text, start, stop))):
-                if found.start() < before and (mark := _mark(text, span, *found.span(), found.lastgroup)):
-                    yield mark
-        # The windows overlap, so that a phrase is whole in the one where it starts.
-        before, stop, size = start, min(span.stop, start + 200), _WINDOW
+def last_marks(text: str, span: slice) -> Iterator[Mark]:
+    """The last few marks, starting with the very last."""
+    marks = (_mark(phrase, span) for phrase in _phrases_from_end(text, span))
+    return islice(filter(None, marks), _MOST_MARKS)
 
 
 def is_marked(text: str) -> bool:
-    end = slice(max(0, len(text) - _WINDOW), len(text))
-    return "\\boxed" in text[end] or "</answer>" in text[end] or any(marks_from_end(text, end))
+    end = text[-_WINDOW:]
+    return "\\boxed" in end or "</answer>" in end or any(last_marks(end, slice(0, len(end))))
 
 
-def _may_hold_mark(lowered: str) -> bool:
-    return any(stem in lowered for stem in _STEMS)
+def _phrases_from_end(text: str, span: slice) -> Iterator[re.Match[str]]:
+    """Reads a window at a time, since the last mark of a long response is nearly always close to its end."""
+    for end in range(span.stop, span.start, -_WINDOW):
+        # The windows overlap, so that a phrase is whole in the one where it starts.
+        start, stop = max(span.start, end - _WINDOW), min(span.stop, end + 200)
+        window = text[start:stop].lower()
+        if any(keyword in window for keyword in _KEYWORDS):
+            yield from reversed(
+                [found for found in _PHRASE.finditer(text, start, stop) if found.start() < end]
+            )
 
 
-def _mark(text: str, span: slice, start: int, stop: int, form: str | None) -> Mark | None:
-    before = text[max(span.start, start - 40) : start]
-    filler = _FILLER.match(text, stop, span.stop)
-    announced = filler.end() if filler else stop
-    if announced >= span.stop or _NO_COMMITMENT.search(before):
+def _mark(phrase: re.Match[str], span: slice) -> Mark | None:
+    text, is_heading = phrase.string, phrase["heading"] is not None
+    before = text[max(span.start, phrase.start() - 80) : phrase.start()]
+    filler = _FILLER.match(text, phrase.end(), span.stop)
+    stop = filler.end() if filler else phrase.end()
+    if stop >= span.stop or (is_heading and not _START_OF_HEADING.search(before)):
         return None
-    if form == "label" and text[stop - 1] not in ":：=" and not _HEADING_START.search(before):
+    if _NO_COMMITMENT.search(before) or ("would" in phrase[0] and _CONDITION.search(before)):
         return None
-    if form == "hashes" and _is_heading(text, stop, span.stop):
-        return None
-    is_final = form == "hashes" or bool(_FINAL.search(before[-16:] + text[start:stop]))
-    is_key = text[stop - 2 : stop] in ('":', "':")
-    return Mark(start, announced, form == "label" or text[stop - 1] in ":：】", is_final, is_key)
-
-
-def _is_heading(text: str, start: int, stop: int) -> bool:
-    """Whether `####` opens a Markdown heading, and not the answer as GSM8K writes it."""
-    line, _, rest = text[start : min(stop, start + 200)].partition("\n")
-    has_words = sum(map(str.isalpha, line)) > 1
-    return bool(_HEADING_TEXT.match(line)) or (has_words and bool(rest.strip()))
+    is_label = is_heading or phrase[0].endswith((":", "：", "=", "】"))
+    return Mark(phrase.start(), stop, is_label, bool(_FINAL.search(before[-16:] + phrase[0])))

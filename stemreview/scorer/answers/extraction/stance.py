@@ -1,5 +1,6 @@
-"""The wording by which a response refuses, rules a value out, takes an answer back or breaks off."""
+"""The wording by which a response refuses, concludes, rules a value out, changes its mind or breaks off."""
 
+from stemreview.scorer.answers.extraction.prose import outer_sentences
 from stemreview.scorer.answers.matching import shown
 from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import NoAnswer
@@ -8,33 +9,37 @@ REFUSES = NoAnswer("The response declines to answer")
 CUT_OFF = NoAnswer("The response is cut off before its answer")
 TAKEN_BACK = NoAnswer("The response takes its answer back")
 
+_NOT = r"(?: ?not|n['’]t)"
+_CANNOT = (
+    rf"\b(?:I|we|one) (?:\w+ly )?(?:can|ca|could|wo){_NOT}|\b(?:can|ca){_NOT} be"
+    r"|\b(?:impossible|not possible|unable|not able|no way) to"
+)
 _FIND_OUT = (
-    r"(?:answer|determin|tell|say|provid|giv|help|assist|find|found|calculat|comput|solv|know|identif|"
-    r"conclud|infer|deduc|see\b|view|access|ascertain|predict|confirm)"
+    r"answer|determin|tell|say|provid|giv|help|assist|find|found|calculat|comput|solv|know|identif|conclud"
+    r"|infer|deduc|see\b|view|access|ascertain|predict|confirm|choose|decide"
+)
+_DOES_NOT_KNOW = (
+    rf"\bI do{_NOT} know|\bI(?:['’]m| am) (?:not sure|not certain|unsure)|\bI have no (?:idea|way)"
+    r"|\bno(?: one|body) knows|\bit depends\b|\bunanswerable\b"
+)
+_LACKS = rf"\b(?:I do{_NOT} have|does{_NOT} (?:provide|contain|give)|insufficient|need (?:more|additional))"
+_LACKS_INFORMATION = (
+    rf"(?:{_LACKS}|{_NOT} (?:\w+ )?(?:enough|sufficient)) (?:[\w-]+ ){{0,2}}"
+    r"(?:information|access|context|data)"
+    r"|\binformation is (?:needed|required|insufficient|missing)|\bplease provide\b"
 )
 REFUSAL = pattern(
-    rf"""(?xi)
-      \b(?:I|we|one)(?:['’]m|[ ]am|[ ]are)?[ ](?:\w+ly[ ])?
-        (?:can(?:not|['’]t|[ ]not)|could(?:n['’]t|[ ]not)|won['’]t|(?:was[ ])?(?:unable|not[ ]able)[ ]to)
-        [ ](?:\w+ly[ ])?{_FIND_OUT}
-    | \bI[ ](?:do[ ]not|don['’]t)[ ](?:know|have[ ](?:\w+[ ]){{0,2}}(?:information|access|context|data))
-    | \bI(?:['’]m|[ ]am)[ ](?:not[ ](?:sure|certain)|unsure) | \bI[ ]have[ ]no[ ](?:idea|way)
-    | \b(?:(?:impossible|not[ ]possible|unable|no[ ]way)[ ]to|can(?:not|['’]t)[ ]be)[ ](?:\w+ly[ ])?
-        {_FIND_OUT}
-    | \b(?:not|n['’]t)[ ](?:\w+[ ])?(?:enough|sufficient)[ ](?:information|context|data|detail)
-    | \b(?:insufficient|need[ ](?:more|additional))[ ](?:information|context|data)
-    | \binformation[ ]is[ ](?:needed|required|insufficient|missing)
-    | \bdoes(?:[ ]not|n['’]t)[ ](?:provide|contain|give)[ ](?:\w+[ ]){{0,2}}information
-    | \bplease[ ]provide\b | \bunanswerable\b
-    | [无無]法(?:确定|確定|回答|计算|判断|得出|给出|提供) | 不知道 | 不能确定 | [信条][息件]不足"""
+    rf"(?i)(?:{_CANNOT}) (?:\w+ly )?(?:{_FIND_OUT})|{_DOES_NOT_KNOW}|{_LACKS_INFORMATION}"
+    r"|[无無]法(?:确定|確定|回答|计算|判断|得出|给出|提供)|不知道|不能?确定|[信条][息件]不足"
 )
-ABSTENTION = pattern(
+UNKNOWN = pattern(
     r"(?i)\W*(?:text\W*)?(?:unknown|unclear|uncertain|undetermined|indeterminate|not (?:known|clear|given)"
     r"|none of the|n/a\b|no (?:correct )?answer|not? (?:enough|sufficient))"
 )
-"""What stands where an answer was announced, or in a reference, to say that there is none."""
+"""What stands in the place of an answer to say that there is none."""
 
-COURTESY = pattern(
+# These match the start of a sentence.
+_COURTESY = pattern(
     r"(?i)\W*(?:I hope|hope (?:this|that)|let me know|please let|is there anything|feel free|do you have any"
     r"|would you like|if you (?:have|need|want|can|could)|I(?:['’]m| am) sorry\W*$|I apologi[sz]e[^,;]*$"
     r"|thank|(?:sure|okay|certainly|of course)\W*(?:$|I can help|I['’]d be|here.*:$)|希望|如果[你您])"
@@ -46,72 +51,81 @@ CONCLUDES = pattern(
 )
 ASIDE = pattern(
     r"(?i)\W*(?:(?:note|please note|for (?:example|instance|comparison|reference)|e\.g|check|verif\w+"
-    r"|(?:to|we can|let me) (?:double.)?(?:check|verify|confirm)|if|this is because|because|recall|source"
+    r"|(?:to|we can) (?:double.)?(?:check|verify|confirm)|if|this is because|because|recall|source"
     r"|confidence|let|suppose|assum\w+)\b|注意|例如|验证|检验|如果)"
 )
-CONTRASTS = pattern(r"(?i)\b(?:but|however)\b|但")
 OFFERS_ANOTHER = pattern(
     r"(?i)\W*(?:or\b|alternatively|another possib|it (?:could|might|may) also be"
-    r"|(?:but|however|though),? it (?:could|might|may) (?:also )?be|也可能|或者)"
+    r"|(?:but|however),? it (?:could|might|may) (?:also )?be|也可能|或者)[^=]*$"
 )
 PLANS = pattern(
     r"(?i)\W*(?:to \w+ |let|first|we (?:need|are|have|know|can|will|want)|given|okay|the question|要|首先)"
 )
+CONTRASTS = pattern(r"(?i)\b(?:but|however)\b|但|不过")
 
-_ARTICLES = r"(?:(?:be|an?|the|option|choice|answer|exactly|equal[ ]to|in|on|选项)[ ]?){0,3}"
+# This matches the text before a value.
+_NEGATION = (
+    r"\b(?:not|never|neither|nor|cannot|rather than|instead of|anything but|eliminat\w+|rules? out)|n['’]t"
+    rf"|\b(?:do|does|did|would){_NOT} [a-z]+|\b(?:wrong|mistake) (?:to say|answer is)"
+)
+_DISBELIEF = r"(?:\bnot|n['’]t) (?:think|believe)(?: \w+){1,4}(?: is| are|['’]s)"
+_SMALL_WORD = r"be|an?|the|even|option|choice|answer|exactly|equal to|in|on|选项"
 NEGATES = pattern(
-    rf"""(?xi) (?: (?: \b(?:not|never|neither|nor|cannot|rather[ ]than|instead[ ]of|eliminat\w+|rules?[ ]out)
-      | (?:\bnot|n['’]t)[ ](?:think|believe)(?:[ ]\w+){{1,4}}[ ](?:is|are) | n['’]t | \\neq? | ≠ | != ) [ *]*
-      | 不是 | 并非 | 而非 | 不等于 | 不为 | 不[应能]?选 | 排除 )
-    {_ARTICLES} [ *$"'(\\]* $"""
-)
-"""It ends where a value that is ruled out begins."""
-REJECTS = pattern(
-    r"""(?xi) [*$"') ]* (?: 选?项 (?:表述|说法)? [均都]? )? (?: (?:is|are|was|seems)[ ](?:also[ ]|clearly[ ])?
-        (?:incorrect|wrong|false|invalid|out\b|ruled[ ]out|eliminated
-          |not[ ](?:correct|right|true|the[ ]answer))
-      | (?:isn['’]t|can(?:not|['’]t)[ ]be)[ ](?:correct|right|it|the[ ]answer) | [:-][ ]\**(?:incorrect|wrong)
-      | 是?(?:错|錯|不正确|不对|不符合) )"""
-)
-"""It begins where a value that is ruled out ends."""
-AFFIRMS = pattern(
-    r"""(?xi) [*$"') ]* (?: 选?项 (?:表述|说法)? [均都]? )? (?:
-        (?:(?:is|are|would[ ]be|seems|must[ ]be|as)[ ](?:the[ ]|my[ ]|our[ ])?|the[ ])(?:only[ ]|most[ ])?
-        (?:correct|right|best|answer|true|valid|appropriate|accurate|closest)\b
-      | [:-][ ]\**correct | 是?(?:正确|正確|对的|符合|最)) """
-)
-ASKS_FOR_FAULT = pattern(
-    r"\bNOT\b|(?i:\b(?:incorrect|false|wrong|invalid|except|is not)\b)|错误|不正确|不符合"
+    rf"(?i)(?:{_NEGATION}|{_DISBELIEF}|\\neq?|≠|!=|不是|并非|而非|不等于|不为|不[应能]?选|排除)"
+    rf"""[ *]*(?:(?:{_SMALL_WORD}) ?){{0,3}}[ *$"'(\\]*$"""
 )
 
+# These match the text after a value.
+_END_OF_VALUE = r"""[*$"') ]*(?:选?项(?:表述|说法)?[均都]?)?"""
+REJECTS = pattern(
+    rf"(?i){_END_OF_VALUE}(?:(?:is|are|was|seems|[:-]) (?:also |clearly )?\**"
+    r"(?:incorrect|wrong|false|invalid|out\b|ruled out|eliminated)"
+    rf"|(?:is|are|can|ca){_NOT} (?:be )?(?:correct|right|true|it\b|the answer)"
+    r"|是?(?:错|錯|不正确|不对|不符合))"
+)
+AFFIRMS = pattern(
+    rf"(?i){_END_OF_VALUE}(?:(?:is|are|would be|seems|must be|as|the|[:-]) (?:the |my )?(?:only |most )?\**"
+    r"(?:correct|right|best|answer|true|valid|appropriate|accurate|closest)\b|是?(?:正确|正確|对的|符合|最))"
+)
+
+_PAUSE = r"(?:wait|oops|hmm+)\b[,.!—… -]*+(?![\d$\\]|[^.\n]{0,40}(?:check|verif|confirm|sure))"
 _RETRACTION = pattern(
-    r"""(?xi) \b(?: (?:wait|oops|hmm+)\b[,.!—… -]*+(?![\d$\\]|[^.\n]{0,40}(?:check|verif|confirm|sure))
-      | actually,[ ](?:no\b|it['’ ]|the[ ]answer|I\b) | no,[ ](?:wait|it['’ ]|that) | correction\b\**:
-      | I[ ](?:made[ ]an?[ ](?:\w+[ ])?(?:mistake|error)|was[ ]wrong|mis\w+|meant?\b)
-      | (?:that|this)(?:['’]s|[ ]is|[ ]was)[ ](?:wrong|incorrect|not[ ](?:right|correct)|a[ ]mistake)
-      | scratch[ ]that | on[ ](?:second[ ]thought|reflection) )
-    | 等等[，,] | 不对[，,。] | 我?[算弄搞]错了 | 更正"""
+    rf"(?i)\b(?:{_PAUSE}|actually,? (?:no\b|it['’ ]|the answer|I\b)|no, (?:wait|it['’ ])"
+    r"|correction\**:"
+    r"|I (?:made an? (?:\w+ )?(?:mistake|error)|was wrong|mis\w+|meant?\b)|scratch that"
+    r"|(?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not right|not correct|a mistake)"
+    r"|on (?:second thought|reflection))|等等[，,]|不对[，,。]|[算弄搞]错了|更正"
 )
-_ADMITS_ERROR = pattern(r"(?i)wrong|incorrect|mistake|error|not (?:right|correct)|\bno\b|scratch|不对|错")
-_DANGLING = pattern(
-    r"(?:[,:=+×/({\\，：、]|\s[-*]|\b(?<!\d\s)(?:the|an|of|to|and|or|is|are|be|we|that|with|by|for|in|as|so|then|if)"
-    r"|\\boxed\{[^{}]{0,80})$"
+_ADMITS_ERROR = pattern(
+    r"(?i)(?:(?!\. ).){0,50}"
+    r"(?:wrong|incorrect|mistake|error|not right|not correct|\bno\b|meant|scratch|不对|错)"
 )
+_LINKING_WORD = r"the|an|of|to|and|or|but|is|are|be|we|that|with|by|for|in|as|so|then|if"
+_DANGLING = pattern(rf"(?:[,:=+×/({{\\，：、]|\s[-*]|\b(?<!\d\s)(?:{_LINKING_WORD})|\\boxed\{{[^{{}}]*)$")
+
+
+def hedge(first: str, second: str) -> NoAnswer:
+    return NoAnswer(f"The response hedges between {shown(first)} and {shown(second)}")
 
 
 def only_rules_out(value: str) -> NoAnswer:
     return NoAnswer(f"The response only rules out {shown(value)}")
 
 
-def retraction(text: str, start: int, stop: int) -> int | None:
-    """Where the response has second thoughts about what it said before `start`."""
+def statements(text: str, span: slice) -> list[slice]:
+    """The sentences where a conclusion may stand, without courtesies such as "I hope this helps"."""
+    return [part for part in outer_sentences(text, span) if not _COURTESY.match(text[part])]
+
+
+def second_thoughts(text: str, start: int, stop: int) -> slice | None:
+    """The rest of the text, if it soon calls into question what was said before `start`."""
     found = _RETRACTION.search(text, start, min(stop, start + 400)) if stop - start > 8 else None
-    return found.start() if found else None
+    return slice(found.start(), stop) if found else None
 
 
-def admits_error(text: str, start: int) -> bool:
+def admits_error(text: str, thoughts: slice) -> bool:
     """Whether second thoughts withdraw the answer, and do not only look at it again."""
-    return bool(_ADMITS_ERROR.search(text[start : start + 60].partition(". ")[0]))
+    return bool(_ADMITS_ERROR.match(text, thoughts.start))
 
 
 def is_cut_off(text: str) -> bool:
@@ -124,11 +138,6 @@ def is_cut_off(text: str) -> bool:
 
 def trails_off(text: str) -> bool:
     """Whether a text that ends its other sentences with a full stop has none after its last words."""
-    before, stop, last = text[-600:].rstrip().replace(".\n", ". ").rpartition(". ")
+    before, _, last = text[-600:].rstrip().replace(".\n", ". ").rpartition(". ")
     last = last.rpartition("\n")[2]
-    return bool(before and stop) and last[:1].isalpha() and last[-1:].islower() and last.count(" ") > 2
-
-
-def abstains(reference: str) -> bool:
-    """Whether the right answer is that there is none."""
-    return bool(ABSTENTION.match(reference[:200]) or REFUSAL.search(reference[:200]))
+    return bool(before) and last[:1].isalpha() and last[-1:].islower() and last.count(" ") > 2
