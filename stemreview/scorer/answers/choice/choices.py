@@ -90,10 +90,11 @@ def _wanted(reference: str, question: Question) -> str:
     if numbers.recognise(reference):
         equal = _options_equal_to(reference, Matching(question, tolerance=0, quick=True))
         return equal if len(equal) == 1 else ""
-    # "(a) 12" answers the first part of a question.
-    given = _given(reference, options)
+    given, label = _given(reference, options), read_label(reference)
+    # "(a) 12" answers the first part of a question, unless 12 is the text of option A.
+    is_part = label and given not in reference[:16] and _letter_of_text(label[1], options) != given
     is_offered = set(given) <= set(letters_of(options if question.choices else ()))
-    return given if is_offered and (letters or given in reference[:16] or question.choices) else ""
+    return given if is_offered and not is_part else ""
 
 
 def _given(answer: str, options: tuple[str, ...]) -> str:

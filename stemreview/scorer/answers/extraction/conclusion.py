@@ -8,7 +8,7 @@ from stemreview.scorer.judgement import NoAnswer
 
 OPTION_LINE = pattern(r"(?:\*\*)?(?:Option )?\(?([A-Z])\**[.):．：、]")
 _CALLS_CORRECT = pattern(r"(?i)(?<!not )(?<!not the )(?<!n't )\b(?:correct|true|best)\b|[✓✔✅]|(?<!不)正确")
-_GUESSES = pattern(r"(?i)\b(?:it|answer|total) (?:could|might|may) be\b|\beither\b|可能")
+_GUESSES = pattern(r"(?i)\b(?:it|answer|total) (?:(?:could|might|may) be|is either)\b|可能")
 _DISCLAIMER = pattern(r"\b(?:access|real-time)\b")
 _PAUSES = pattern(r"""[*$"')]*(?:[,.;:!，。：]| [-–—(]| because| since| it\b| \b[A-Z]|$)""")
 
@@ -32,15 +32,15 @@ def conclude(text: str, span: slice, sought: Sought) -> slice | NoAnswer | None:
             return slice(parts[lines[0]].start, parts[lines[-1]].stop)
     best = _best(said, picks, sought.question)
     chosen, concludes = picks[best], bool(stance.CONCLUDES.match(said[best]))
-    opens = best == 0 and chosen.leads and "=" not in said[0]
+    opens = best == 0 and chosen.leads
     is_firm = chosen.is_emphatic or opens or concludes
     if refusals and _refusal_stands(said, refusals[-1], best, is_firm):
         return stance.REFUSES
     # What is cut off may be only a remark after the answer.
-    answers = overlap(said[best], sought.question) > 0.5
-    is_last = best == len(said) - 1
-    is_done = not is_last and ((is_firm or answers) if best == 0 else (concludes and answers))
-    if not is_done and (stance.is_cut_off(text[span]) or (not is_last and stance.trails_off(text[span]))):
+    answers, is_last = overlap(said[best], sought.question) > 0.5, best == len(said) - 1
+    is_done = (answers or (is_firm and "=" not in said[0])) if best == 0 else (answers and concludes)
+    breaks_off = stance.is_cut_off(text[span]) or (not is_last and stance.trails_off(text[span]))
+    if breaks_off and (is_last or not is_done):
         return stance.CUT_OFF
     return chosen.found if isinstance(chosen.found, NoAnswer) else moved(chosen.found, parts[best].start)
 

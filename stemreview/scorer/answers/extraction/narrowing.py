@@ -6,6 +6,7 @@ from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text import structured
 
 SHORT_PARAGRAPH = 1000
+_LEAD_IN = pattern(r"[^\n]*[:：][* ]*\n\s*(?=\S)")
 _ONLY_BOLD = pattern(r"\*\*([^*\n]{1,80})(?<!:)\*\*(?!:|,? \(?(?:or|and)\b)[^*]*")
 _OTHERS_BELIEVE = r"(?:many|some|most|people|you might|one might|often|commonly) (?:think|say|believe|assume)"
 _CORRECTED_BELIEF = pattern(rf"(?i)\b{_OTHERS_BELIEVE}[^.]{{1,100}}, but (?=it is|it['’]s|actually|in fact)")
@@ -19,6 +20,8 @@ _EARLIER_PART = pattern(r"(?:\bis|\bare|[:=]) [^,;\n]{0,30}\d[^,;\n]{0,30}(?:[,;
 
 
 def text_in(text: str, span: slice, announced: bool) -> slice:
+    if lead_in := announced and _LEAD_IN.match(text, span.start, span.stop):
+        span = slice(lead_in.end(), span.stop)
     if bold := announced and _ONLY_BOLD.fullmatch(text, span.start, span.stop):
         return slice(*bold.span(1))
     belief = _CORRECTED_BELIEF.search(text, span.start, span.stop)

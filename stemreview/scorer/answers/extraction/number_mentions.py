@@ -12,12 +12,14 @@ from stemreview.scorer.answers.text import dates
 _COMMAND = r"\\(?!approx|q?quad|text|mathrm)[A-Za-z]+|sqrt|pi\b"
 _VARIABLE = r"(?<![A-Za-z'])[a-z](?![A-Za-z'])"
 _FACTORIAL = r"!(?=[^\s*]| =)"
-_GROUP = r"\([^\s(),]{1,20}(?: [-+] [^\s(),]{1,20})*\)|\{(?:[^{}]|\{[^{}]{0,40}\}){0,40}\}"
-_TERM = rf"(?:\d+(?:[.,]\d+)*|{_COMMAND}|{_VARIABLE}|{_FACTORIAL}|{_GROUP}|[π√∞^_²³°%])++"
+_IN_BRACKETS = r"\([^\s(),]{1,20}(?: [-+] [^\s(),]{1,20})*\)"
+_IN_BRACES = r"\{(?:[^{}]|\{[^{}]{0,40}\}){0,40}\}"
+_TERM = rf"(?:\d+(?:[.,]\d+)*|{_COMMAND}|{_VARIABLE}|{_FACTORIAL}|{_IN_BRACKETS}|{_IN_BRACES}|[π√∞^_²³°%])++"
 _OPERATOR = r" ?(?:[-−+×÷/·^]|\*(?!\*)|\\(?:times|cdot|div|pm|[bp]?mod)\b) ?-?| (?:x|mod) (?=\d)| (?=[\\π√])"
-_FORMULA = pattern(
-    rf"(?:(?<![\w)])[-−])?(?!\{{|\([^()]*\)(?! ?[-+×*/^]))(?:{_TERM})(?:(?:{_OPERATOR}){_TERM})*+"
-)
+_MINUS = r"(?<![\w)])[-−]"
+# Brackets that no operator follows hold a remark, and braces at the start belong to a command.
+_NO_FORMULA = r"\([^()]{0,100}\)(?! ?[-+×*/^])|\{"
+_FORMULA = pattern(rf"(?:{_MINUS})?(?!{_NO_FORMULA}){_TERM}(?:(?:{_OPERATOR}){_TERM})*+")
 _CONSTANT = pattern(r"[π√∞]|\\(?:pi|sqrt|infty|[dt]?frac)")
 _SPACED_THOUSANDS = pattern(r"(?<![\d.,])\d{1,3}(?: \d{3})+\b")
 _REST_OF_UNIT = pattern(r"(?<=[A-Za-z])(?:/ ?|·|(?<=/[a-z]{2})-)[^\s,;*$]*[^\s,;.*$]")

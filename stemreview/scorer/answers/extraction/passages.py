@@ -28,7 +28,8 @@ _COMMENT = pattern(
     r"(?i)not\b|based|correct|right\W*$|consistent|reasonable|valid\b|\w+ed (?:by|in|from|on)\b"
 )
 _ITEM = pattern(r"\s*(?:[-*•]|\(?(?:\d{1,2}|[a-h])[.)]) ")
-_JSON_STRING = pattern(r"""(?<=["']: )(?:"((?:[^"\\]|\\.)*+)"|'([^']*)')""")
+_JSON_VALUE = pattern(r""""((?:[^"\\]|\\.)*+)"|'([^']*)'|([^,{}\[\n]+)""")
+_BLOCKS = {"```": "```", "{\n": "\n}", "[\n": "\n]"}
 _ANOTHER_GUESS = pattern(r"[.*$ ]{1,6}(?:Or,? (?:maybe|perhaps|possibly)|It (?:could|might) also be) ([^.]+)")
 _SETS_OUT = pattern(r"(?i)\W*(?:to \w+ .*\bwe\b|let|we need|step 1)|.*step.by.step")
 _STATES = pattern(r"(?i)(?<!that)(?<!this)(?: is|['’]s| be| meant?) |[:是为]|\. \w")
@@ -89,14 +90,13 @@ def _unless_taken_back(text: str, found: slice, rest: slice, wanted: Wanted) -> 
 
 def _announced(text: str, span: slice, wanted: Wanted) -> slice | None:
     for mark in last_marks(text, span):
-        if text[mark.start : mark.stop].rstrip().endswith(('":', "':")) and wanted.narrow is data_in:
+        if text[mark.start : mark.stop].rstrip().endswith(('":', "':")):
+            value = _JSON_VALUE.match(text, mark.stop, span.stop)
+            if value and wanted.narrow is not data_in:
+                return slice(*value.span(value.lastindex or 0))
             continue
-        if value := _JSON_STRING.match(text, mark.stop, span.stop):
-            return slice(*value.span(value.lastindex or 0))
         statement = _statement(text, mark, span.stop)
         if statement and not _announces_nothing(text, mark, span.stop - statement.stop):
-            if wanted.narrow is data_in:
-                return data_in(text, slice(mark.stop, span.stop), True)
             return _narrowed(text, statement, wanted, announced=True)
     return None
 
@@ -117,9 +117,10 @@ def _narrowed(text: str, span: slice, wanted: Wanted, announced: bool) -> slice:
 
 def _statement(text: str, mark: Mark, stop: int) -> slice | None:
     """What follows a mark: a sentence, or after a label its line or block, with any list that it opens."""
-    if text.startswith("```", mark.stop):
-        end = text.find("```", mark.stop + 3, stop)
-        return slice(mark.stop, stop if end < 0 else end + 3)
+    for opening, closing in _BLOCKS.items():
+        if text.startswith(opening, mark.stop):
+            end = text.find(closing, mark.stop + len(opening), stop)
+            return slice(mark.stop, stop if end < 0 else end + len(closing))
     parts = list(sentences(text, mark.stop, min(stop, mark.stop + LONGEST_SENTENCE)))
     heads_block = mark.is_final and "\n" in text[mark.start : mark.stop]
     for part, following in pairwise(parts):
@@ -153,6 +154,8 @@ def _conclusion(text: str, question: str) -> slice:
     whole = slice(0, len(text))
     parts = [part for part in stance.statements(text, whole) if not stance.ASIDE.match(text[part])]
     last = parts[-1] if parts else whole
+    if len(parts) > 1 and text[parts[-2]].rstrip("*").endswith((":", "：")):
+        return last
     if concluding := [part for part in parts[-4:] if stance.CONCLUDES.match(text[part])]:
         return slice(concluding[-1].start, last.stop)
     if prose_words(text[last]) > 4 and (opening := _opening(text, question)):

@@ -103,7 +103,7 @@ def pick(sentence: str, sought: Sought, announced: bool = False) -> Pick | None:
     elif either:
         found = stance.hedge(sentence[group[0]], sentence[group[-1]])
     leads = opening is not None and (opening in group or opening not in results or weight > 9)
-    is_alone = opening in group and _ENDS_SENTENCE.match(sentence, group[-1].stop)
+    is_alone = leads and _ENDS_SENTENCE.match(sentence, group[-1].stop)
     is_emphatic = is_alone or _is_bold(sentence, best) or stance.AFFIRMS.match(sentence, group[-1].stop)
     return Pick(found, weight, leads, bool(is_emphatic))
 

@@ -20,7 +20,7 @@ _FIND_OUT = (
 )
 _DOES_NOT_KNOW = (
     rf"\bI do{_NOT} know|\bI(?:['’]m| am) (?:not sure|not certain|unsure)|\bI have no (?:idea|way)"
-    r"|\bno(?: one|body) knows|\bit depends\b|\bunanswerable\b"
+    r"|\bno(?: one|body) knows|(?:^|that )it depends\b|\bunanswerable\b"
 )
 _LACKS = rf"\b(?:I do{_NOT} have|does{_NOT} (?:provide|contain|give)|insufficient|need (?:more|additional))"
 _LACKS_INFORMATION = (
@@ -96,6 +96,8 @@ _RETRACTION = pattern(
     r"|(?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not right|not correct|a mistake)"
     r"|on (?:second thought|reflection))|等等[，,]|不对[，,。]|[算弄搞]错了|更正"
 )
+_REPORTED = pattern(r"(?i)(?:\b(?:some|many|people|others) (?:say|think|claim)\b[^.]*|\bif )$")
+"""What follows this takes back nothing of the response's own."""
 _ADMITS_ERROR = pattern(
     r"(?i)(?:(?!\. ).){0,50}"
     r"(?:wrong|incorrect|mistake|error|not right|not correct|\bno\b|meant|scratch|不对|错)"
@@ -120,7 +122,9 @@ def statements(text: str, span: slice) -> list[slice]:
 def second_thoughts(text: str, start: int, stop: int) -> slice | None:
     """The rest of the text, if it soon calls into question what was said before `start`."""
     found = _RETRACTION.search(text, start, min(stop, start + 400)) if stop - start > 8 else None
-    return slice(found.start(), stop) if found else None
+    if found is None or _REPORTED.search(text, start, found.start()):
+        return None
+    return slice(found.start(), stop)
 
 
 def admits_error(text: str, thoughts: slice) -> bool:
