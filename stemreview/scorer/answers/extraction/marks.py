@@ -81,6 +81,8 @@ class Mark(NamedTuple):
 def last_tagged(text: str) -> slice | None:
     """The inside of the last answer tags. A stop sequence often removes the closing one."""
     for opening, closing in _TAGS:
+        if opening[0] not in text:
+            continue
         stop = text.rfind(closing)
         if opening in text[max(stop, len(text) - _LONGEST_UNCLOSED, 0) :].replace(f"{opening} tag", ""):
             stop = len(text)

@@ -22,7 +22,7 @@ def find_value(text: str, sought: Sought) -> slice | NoAnswer:
     tagged = last_tagged(text)
     span = tagged or slice(0, len(text))
     bare = tight(text, span)
-    is_short = len(text[bare]) < 300
+    is_short = bare.stop - bare.start < 300
     if boxes := last_boxes(text, span):
         found = _boxed(text, boxes, span.stop, sought)
     elif "\\boxed{" in text[span][-80:] and stance.is_cut_off(text[span]):
@@ -70,6 +70,8 @@ def _boxed(text: str, boxes: list[Box], stop: int, sought: Sought) -> slice | No
 def _length_of_unit(after_box: str, sought: Sought) -> int:
     """A digit stands in for the box, so that what follows is read as it is after any number."""
     after_digit = _END_OF_MATHS.sub(lambda found: " " * len(found[0]), after_box, count=1)
+    if not any(map(str.isalpha, after_digit.partition("\n")[0])):
+        return 0
     mention = next(iter(sought.mentions(f"2{after_digit}")), None)
     return mention.stop - 1 if mention and mention.start == 0 else 0
 
