@@ -3,12 +3,14 @@ import pytest
 from stemreview.errors import StemreviewError
 from stemreview.scorer.rules import MATCH_RULES, rule_named
 
+PLAIN_RULES = {name for name in MATCH_RULES if not rule_named(name).judge}
+
 
 @pytest.mark.parametrize(
     ("reference", "prediction", "rules"),
     [
-        ("cat", "cat", set(MATCH_RULES)),
-        ("", "", set(MATCH_RULES)),
+        ("cat", "cat", PLAIN_RULES),
+        ("", "", PLAIN_RULES),
         ("", "cat", set()),
         ("cat", "", set()),
         ("cat", "cats", {"contains", "prefix"}),
@@ -23,7 +25,7 @@ from stemreview.scorer.rules import MATCH_RULES, rule_named
     ],
 )
 def test_which_rules_match(reference, prediction, rules):
-    assert {rule for rule in MATCH_RULES if rule_named(rule).matches(reference, prediction)} == rules
+    assert {rule for rule in PLAIN_RULES if rule_named(rule).matches(reference, prediction)} == rules
 
 
 def test_an_f1_exactly_on_the_threshold_matches():

@@ -16,8 +16,10 @@ from sympy.core.function import AppliedUndef
 from stemreview.scorer.answers.maths.algebra.evaluation import DIGITS, PIECEWISE, TooLargeError, evaluate
 from stemreview.scorer.answers.maths.algebra.parsing import forbid_code, parse
 
-# With the child's start-up, a costly answer still fails within 2 s.
-_SECONDS = 1.2
+# Parsing is slow only until the parser has warmed up. With the child's start-up, an answer that is costly to
+# evaluate still fails within 2 s.
+_SECONDS_TO_PARSE = 2
+_SECONDS_TO_EVALUATE = 0.7
 _NEAR = sympy.Rational(1, 10**DIGITS)
 # The ranges from which the variables take their values, one for each point.
 _RANGES = ((0.1, 0.9), (1.1, 2), (2, 4), (0.1, 3), (4, 7), (-3, -0.1), (-3, 3), (-3, 3))
@@ -28,8 +30,9 @@ forbid_code()
 def handle(allow: Callable[[float], None], question: str, *expressions: str) -> tuple[object, bool]:
     """The answer to a question, and whether an expression is too costly to evaluate."""
     try:
-        allow(_SECONDS)
+        allow(_SECONDS_TO_PARSE)
         trees = [parse(expression) for expression in expressions]
+        allow(_SECONDS_TO_EVALUATE)
         return None if None in trees else _QUESTIONS[question](*_with_common_names(trees)), False
     except (TooLargeError, MemoryError, RecursionError):
         return None, True
