@@ -8,12 +8,14 @@ from functools import lru_cache, partial
 
 from stemreview.scorer.answers.choice import choices, yes_no
 from stemreview.scorer.answers.extraction import narrowing, reasoning, stance
+from stemreview.scorer.answers.extraction.number_context import find_number
 from stemreview.scorer.answers.extraction.number_mentions import date_sought, number_mentions, number_sought
 from stemreview.scorer.answers.extraction.passages import Wanted, find_passage, marked_passage
 from stemreview.scorer.answers.extraction.prose import moved, outer_sentences, prose_words
 from stemreview.scorer.answers.extraction.run_on import end_of_turn
 from stemreview.scorer.answers.extraction.values import find_value, nothing
 from stemreview.scorer.answers.kinds import Kind, kind_of
+from stemreview.scorer.answers.maths import numbers
 from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text import dates
 from stemreview.scorer.judgement import NoAnswer
@@ -55,10 +57,10 @@ def _worked_result(text: str) -> slice | None:
     if len(parts) < 2 or not any(map(str.isdigit, text[: parts[-1].start][-2000:])):
         return None
     last = text[parts[-1]]
-    numbers = list(number_mentions(last))
-    if not numbers or prose_words(last[numbers[-1].stop :]) > 3:
+    mentions = list(number_mentions(last))
+    if not mentions or prose_words(last[mentions[-1].stop :]) > 3:
         return None
-    is_result = last[: numbers[-1].start].rstrip(" $").endswith("=") and prose_words(text[-2000:]) > 8
+    is_result = last[: mentions[-1].start].rstrip(" $").endswith("=") and prose_words(text[-2000:]) > 8
     found = find_value(last, number_sought("")) if is_result or stance.CONCLUDES.match(last) else None
     return moved(found, parts[-1].start) if isinstance(found, slice) else None
 
@@ -86,7 +88,8 @@ def _finder(references: tuple[str, ...], question: Question) -> Callable[[str], 
             return partial(find_value, sought=date_sought(question.text))
         case Kind.NUMBER:
             may_be_year, has_unit = all(map(dates.is_year, answers)), any(map(_UNIT.search, answers))
-            return partial(find_value, sought=number_sought(question.text, may_be_year, has_unit))
+            sought = number_sought(question.text, may_be_year, has_unit)
+            return partial(find_number, sought=sought, has_label=any(map(numbers.has_label, answers)))
         case Kind.DATA:
             return partial(find_passage, wanted=wanted._replace(narrow=narrowing.data_in))
         case Kind.MATHS:

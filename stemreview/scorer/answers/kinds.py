@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from stemreview.scorer.answers.choice import choices, yes_no
 from stemreview.scorer.answers.extraction.boxes import without_prose
-from stemreview.scorer.answers.matching import Matching, shown
+from stemreview.scorer.answers.matching import Matching, compared, shown
 from stemreview.scorer.answers.maths import formulas, numbers
 from stemreview.scorer.answers.text import dates, short_text, structured, times
-from stemreview.scorer.judgement import Judgement
+from stemreview.scorer.judgement import Cause, Judgement
 from stemreview.scorer.row import Question
 
 
@@ -56,5 +56,7 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
         return Judgement(False, f"The {'reference' if answer.strip() else 'answer'} is empty")
     answer = without_prose(answer)
     if dates.is_year(reference):
+        if dates.is_in_other_era(answer, matching.question.text):
+            return Judgement(False, compared(answer, "is not", reference), cause=Cause.EDITED)
         answer = dates.as_year(answer)
     return _JUDGES[kind_of(reference, matching.question)](reference, answer, matching)

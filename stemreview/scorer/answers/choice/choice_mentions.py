@@ -12,6 +12,7 @@ from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.row import Question
 
 ARTICLE = pattern(r"(?i)^(?:the|an?) ")
+_LETTERED = pattern(r"(?i)\b(?:vitamin|hepatitis|type|grade|plan|section|appendix) $")
 _BEFORE_TEXT = pattern(r"\$*[.:)．：、]?[ $]*(?P<bracket>\()?")
 
 
@@ -25,7 +26,11 @@ def stem(question: Question) -> str:
 def choice_mentions(question: Question, sentence: str) -> list[slice]:
     """A letter in brackets is surer than an option's text, and that is surer than a bare capital."""
     options = options_of(question)
-    found = list(letter_mentions(sentence, letters_of(options)))
+    found = [
+        (span, is_sure)
+        for span, is_sure in letter_mentions(sentence, letters_of(options))
+        if is_sure or not _is_in_name(sentence, span, options)
+    ]
     letters = [_with_text(sentence, span, options) for span, _ in found]
     if not options:
         return letters
@@ -39,6 +44,12 @@ def choice_mentions(question: Question, sentence: str) -> list[slice]:
     texts = _text_mentions(sentence, question)
     closing = [span for span in letters if not sentence[span.stop :].strip(" *$.。")]
     return _in_order(texts + _outside(closing, texts)) if texts else letters
+
+
+def _is_in_name(sentence: str, letter: slice, options: tuple[str, ...]) -> bool:
+    """Without options, "It is vitamin C" may answer a question that asks which vitamin."""
+    may_be_asked = not options and sentence[letter.stop :].strip(" *") in ("", ".")
+    return not may_be_asked and bool(_LETTERED.search(sentence, max(0, letter.start - 12), letter.start))
 
 
 def _in_order(spans: list[slice]) -> list[slice]:

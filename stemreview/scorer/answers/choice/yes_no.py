@@ -6,7 +6,7 @@ from stemreview.scorer.answers.extraction import stance
 from stemreview.scorer.answers.extraction.picking import Sought
 from stemreview.scorer.answers.extraction.prose import asked_words, content_words, overlap
 from stemreview.scorer.answers.extraction.values import find_value
-from stemreview.scorer.answers.matching import Matching, shown
+from stemreview.scorer.answers.matching import Matching, doubted, shown
 from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import Cause, Judgement, NoAnswer
 
@@ -16,6 +16,8 @@ _IN_REFERENCES = {
 }
 _YES = "y|t|yeah|yep|correct|right|of course|certainly|absolutely|oui|sí|ja|对的|能|会|有|可以|✓|√"
 _NO = "n|f|nope|incorrect|wrong|untrue|not true|not correct|non|nein|不|不能|不会|没有|不可以|✗|×"
+_YES += "|definitely|i think so"
+_NO += "|of course not|certainly not|absolutely not|definitely not|not at all|i dont think so"
 _IN_ANSWERS = _IN_REFERENCES | dict.fromkeys(_YES.split("|"), True) | dict.fromkeys(_NO.split("|"), False)
 _FORMATTING = pattern(r"\\(?:boxed|text\w*|math\w+)|[*_`$\"'“”()\[\]{}\\.。!！]")
 # These are answers where they stand apart, and not in "no doubt" or "a true story".
@@ -112,5 +114,6 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
         return Judgement(
             False, f"{shown(answer)} is the opposite of {shown(reference)}", cause=Cause.UNRELATED
         )
-    doubt = None if _word(answer) in _IN_ANSWERS else "The answer restates the question, with no yes or no"
+    restates = _word(answer) not in _IN_ANSWERS
+    doubt = doubted("the answer only restates the question", reference, answer) if restates else None
     return Judgement(True, f"{shown(answer)} means {shown(reference)}", doubt)

@@ -16,6 +16,8 @@ _VERB = pattern(
 )
 _REASON = pattern(r"(?i),? \(?(?:because|since|which|as (?:the|it|this|we|shown))\b|[，,]?因为")
 _SIGN_OF_FORMULA = pattern(r"[\d\\=^+/<>π√]")
+_NAMED_LINE = r" *+(?:(?:[-*•]|\d\.) )?(?:\$|\\\( ?)?\\?\w{1,8} ?=(?:(?!\\pm|\bor\b|\band\b)[^=,;±\n])++"
+_NAMED_LINES = pattern(rf"(?m)^{_NAMED_LINE}(?:\n{_NAMED_LINE}){{1,9}}(?=\s*\Z)")
 _EARLIER_PART = pattern(r"(?:\bis|\bare|[:=]) [^,;\n]{0,30}\d[^,;\n]{0,30}(?:[,;\n]| and )")
 
 
@@ -65,6 +67,9 @@ def formula_in(text: str, span: slice, announced: bool) -> slice:
 
 def with_earlier_parts(text: str, span: slice, found: slice) -> slice:
     """For an answer of several parts. "The mean is 4 and the mode is 5" stays whole."""
+    lines = _NAMED_LINES.search(text, max(span.start, span.stop - SHORT_PARAGRAPH), span.stop)
+    if lines and lines.start() <= found.start:
+        return slice(*lines.span())
     for part in stance.statements(text, span):
         if part.start <= found.start < part.stop and _EARLIER_PART.search(text, part.start, found.start):
             return slice(part.start, found.stop)

@@ -78,6 +78,8 @@ def marked_passage(text: str, wanted: Wanted) -> slice | NoAnswer | None:
 def _unless_taken_back(text: str, found: slice, rest: slice, wanted: Wanted) -> slice | NoAnswer:
     if other := _ANOTHER_GUESS.match(text, found.stop, rest.stop):
         return stance.hedge(text[tight(text, found)], other[1])
+    if correction := stance.correction(text, rest.start, rest.stop):
+        return tight(text, correction)
     if thoughts := stance.second_thoughts(text, rest.start, rest.stop):
         if corrected := _announced(text, thoughts, wanted):
             found = corrected
@@ -127,7 +129,7 @@ def _statement(text: str, mark: Mark, stop: int) -> slice | None:
         said, gap = text[mark.stop : part.stop], text[part.stop : following.start]
         is_terse = "\n" not in gap and said.count(" ") < 4
         label_goes_on = mark.is_label and not is_terse and gap.count("\n") <= heads_block
-        list_goes_on = _ITEM.match(gap) and _ITEM.search(said)
+        list_goes_on = _ITEM.match(gap) and _ITEM.search(text, mark.start, part.stop)
         if not (label_goes_on or list_goes_on or said.rstrip("*").endswith((":", "：", ","))):
             return slice(mark.stop, part.stop)
     return slice(mark.stop, parts[-1].stop) if parts else None

@@ -96,13 +96,28 @@ _RETRACTION = pattern(
     r"|(?:that|this)(?:['’]s| is| was) (?:wrong|incorrect|not right|not correct|a mistake)"
     r"|on (?:second thought|reflection))|等等[，,]|不对[，,。]|[算弄搞]错了|更正"
 )
+_BREAKS_OFF = r"\.\.\.|…|[—–]| -|(?<=[\d%A-Z]),|(?<=[\d%])\."
+# After "sorry" or "wait", a word in small letters is a remark and no new answer.
+_CORRECTS = (
+    r"(?i:(?:no,? wait|wait,? no),?|no[,!]|I mean,?|make that)"
+    r"|(?i:wait|sorry|oops)[,!](?! [a-z])|actually,?(?= \d)"
+)
+_CORRECTION = pattern(
+    rf"(?:{_BREAKS_OFF}) ?(?:(?:{_CORRECTS}) )++"
+    r"(?!(?i:yes|no|not|maybe|it|that|I)\b)([^\s,]{1,40}(?: [^\s,]{1,40})?)\s*$"
+)
 _REPORTED = pattern(r"(?i)(?:\b(?:some|many|people|others) (?:say|think|claim)\b[^.]*|\bif )$")
 """What follows this takes back nothing of the response's own."""
 _ADMITS_ERROR = pattern(
     r"(?i)(?:(?!\. ).){0,50}"
     r"(?:wrong|incorrect|mistake|error|not right|not correct|\bno\b|meant|scratch|不对|错)"
 )
-_LINKING_WORD = r"the|an|of|to|and|or|but|is|are|be|we|that|with|by|for|in|as|so|then|if"
+_LINKING_WORD = r"the|an|of|to|and|or|but|is|are|be|we|that|with|by|for|in|as|so|then|if|because"
+_OPEN_VERB = pattern(
+    r"\b(?:says|states|claims|suggests|shows|means|gives|gets?|equals|ha(?:s|ve)|was|were)(?: a)?$"
+)
+_OBJECT_FIRST = pattern(r"\b(?:what|how|as|that|which|who|all|so|it)\b[^.]*$")
+"""After one of these a verb may end the sentence, as in "5 is all she has"."""
 _DANGLING = pattern(rf"(?:[,:=+×/({{\\，：、]|\s[-*]|\b(?<!\d\s)(?:{_LINKING_WORD})|\\boxed\{{[^{{}}]*)$")
 
 
@@ -127,6 +142,12 @@ def second_thoughts(text: str, start: int, stop: int) -> slice | None:
     return slice(found.start(), stop)
 
 
+def correction(text: str, start: int, stop: int) -> slice | None:
+    """The word or two with which a text ends by correcting itself, as in "18... no, 16"."""
+    found = _CORRECTION.search(text, max(start, stop - 120), stop)
+    return slice(*found.span(1)) if found else None
+
+
 def admits_error(text: str, thoughts: slice) -> bool:
     """Whether second thoughts withdraw the answer, and do not only look at it again."""
     return bool(_ADMITS_ERROR.match(text, thoughts.start))
@@ -137,6 +158,8 @@ def is_cut_off(text: str) -> bool:
     line = text[-300:].rstrip().rpartition("\n")[2]
     if line.endswith((".", "!", "?", "。")):
         return False
+    if _OPEN_VERB.search(line[-20:]) and not _OBJECT_FIRST.search(line[-60:]):
+        return True
     return bool(_DANGLING.search(line[-100:])) or line.count("(") > line.count(")")
 
 

@@ -110,6 +110,9 @@ def _after_mark(text: str, mark: Mark, stop: int, sought: Sought) -> slice | NoA
 
 def _changed_mind(text: str, found: slice, stop: int, sought: Sought) -> slice | NoAnswer | None:
     """What replaces an answer that the rest of the response takes back."""
+    correction = stance.correction(text, found.stop, stop)
+    if correction and (corrected := conclude(text, correction, sought)):
+        return corrected
     thoughts = stance.second_thoughts(text, found.stop, stop)
     if thoughts is None:
         return None

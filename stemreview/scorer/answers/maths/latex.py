@@ -16,7 +16,7 @@ _COMMANDS = {chr(code): name for code, name in enumerate(_GREEK.split(), ord("α
     "∓": "mp", "≤": "le", "⩽": "le", "≥": "ge", "⩾": "ge", "≠": "ne", "≈": "approx", "∞": "infty", "∈": "in",
     "∪": "cup", "∩": "cap", "∅": "emptyset", "√": "sqrt", "∛": "sqrt[3]", "ℝ": "mathbb{R}", "ℤ": "mathbb{Z}",
     "ℕ": "mathbb{N}", "…": "dots", "∠": "angle", "⌊": "lfloor", "⌋": "rfloor", "⌈": "lceil", "⌉": "rceil",
-    "⟨": "langle", "⟩": "rangle", "µ": "mu",
+    "⟨": "langle", "⟩": "rangle", "µ": "mu", "≡": "equiv",
 }  # fmt: skip
 _CHARACTERS = str.maketrans(
     {symbol: f"\\{name} " for symbol, name in _COMMANDS.items()}
@@ -70,6 +70,8 @@ _REWRITES = [
         (r"(\.\d{1,30}) ?\\dots", r"\1"),
         (r"\\%", "%"),
         (r"\\operatorname\s*\{(\w+)\}", r"\\\1 "),
+        (r"\\pmod\s*(\d+|[a-z])|\(\s*(?:\\b?mod|mod|\\text\{ ?mod ?\})\s*(\w+)\s*\)", r"\\pmod{\1\2}"),
+        (r"(\\equiv[^\\]{1,40}?)(?:\\b?mod|\bmod)\s*(?:\{(\w+)\}|(\w+))", r"\1\\pmod{\2\3}"),
         (r"<=", r"\\le "),
         (r">=", r"\\ge "),
         (r"\\sqrt(\[\d\])? (\d+(?:\.\d+)?)", r"\\sqrt\1{\2}"),

@@ -9,7 +9,7 @@ from stemreview.scorer.answers.maths.stated_numbers import stated
 from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import Cause, Judgement
 
-__all__ = ["find_all", "judge", "recognise"]
+__all__ = ["find_all", "has_label", "judge", "recognise"]
 
 _SECOND_FORM = pattern(r"[\w%}] \(.*\d.*\)$|\bor\b")
 _COUNT_OF_THINGS = pattern(r"[A-Za-z-]+(?<!st|nd|rd|th) [a-z]+s")
@@ -24,6 +24,11 @@ def recognise(reference: str) -> bool:
         return True
     # "Six apples" is a count, but "three blind mice", "third estate" and 四川 are names.
     return _COUNT_OF_THINGS.fullmatch(reference) is not None
+
+
+def has_label(reference: str) -> bool:
+    quantity = quantities.read(latex.clean(reference)) if len(reference) <= latex.LONGEST else None
+    return bool(quantity and quantity.label)
 
 
 def judge(reference: str, answer: str, matching: Matching) -> Judgement:

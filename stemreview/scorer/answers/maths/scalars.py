@@ -23,6 +23,7 @@ _BASE = pattern(r"\(?([\dA-F.]+)\)?(?:_\{?(\d+)\}?|_\{? ?([a-z]{3,})\}?| \(?(?:i
 _BEFORE_UNIT = pattern(r"(?<=[^-+*/^_({ ]) ?(?=\\text|[°%]|[\u4e00-\u9fff])|(?<=[^-+*/ ]) (?=[a-zA-Z])")
 _VARIABLE_FACTOR = pattern(r"(?!m/s)[a-zA-Z](?:[ /^*].*)?|\\text\{[ie]\}")
 _ANGLE_OF_FUNCTION = pattern(r"°|(?:sin|cos|tan|cot|sec|csc)[ \d]*$")
+_ABBREVIATED = pattern(r"[\d.]{1,9}[kKMB]")
 _INFINITY = pattern(r"\+?(?:\\infty|inf(?:inity|inite|initely many)?)$", re.IGNORECASE)
 # Pint's constants and our π are rounded, so a converted value is equal if it is this near.
 _CONVERSION_ERROR = Fraction(1, 10**12)
@@ -61,7 +62,7 @@ def renamed(expression: str, old: str, new: str) -> str:
 
 def spelling(text: str) -> str:
     """A clean text without the spaces and braces that mean nothing."""
-    text = re.sub(r"(?<!\d) | (?!\d)", "", latex.unwrap_text(text))
+    text = re.sub(r"(?<!\d) | (?!\d)|\\(?=gcd|lcm)", "", latex.unwrap_text(text))
     return _INFINITY.sub(r"\\infty", re.sub(r"(?<=[_^])\{(\w)\}(?!\d)", r"\1", text)).removeprefix("+")
 
 
@@ -72,6 +73,9 @@ def compare(reference: str, answer: str, matching: Matching) -> Judgement:
     if _base(reference) or _base(answer):
         return _compare_bases(reference, answer)
     wanted, given = quantities.read(reference), quantities.read(answer)
+    if _abbreviates(answer, wanted) or _abbreviates(reference, given):
+        doubt = doubted("a letter is read as thousands or more", reference, answer)
+        return _verdict(True, reference, answer)._replace(doubt=doubt)
     if wanted and given:
         return _compare_quantities(wanted, given, (reference, answer), matching)
     if not (is_maths(reference) and is_maths(answer)) or r"\infty" in (spelling(reference), spelling(answer)):
@@ -79,6 +83,14 @@ def compare(reference: str, answer: str, matching: Matching) -> Judgement:
     if _are_far_apart(reference, answer, matching):
         return _verdict(False, reference, answer)
     return _compare_expressions(reference, answer, matching)
+
+
+def _abbreviates(text: str, number: Quantity | None) -> bool:
+    """The k of 25k may also be a variable or a unit, so it is a thousand only against 25,000."""
+    if not number or not _ABBREVIATED.fullmatch(text):
+        return False
+    as_money = quantities.read(f"${text}")
+    return as_money is not None and as_money.value == number.value and number.unit in ((), as_money.unit)
 
 
 def _are_far_apart(reference: str, answer: str, matching: Matching) -> bool:

@@ -66,6 +66,7 @@ _CONDITION = pattern(
 _PART_LABEL = r"\(?(?:[a-h]|i{1,3}|iv)\)|\(\d\)(?= )"
 _MATRIX = pattern(r"[(\[]? ?\\begin\{([pbB]?matrix|array)\}(?:\{[lcr| ]+\})?(.*)\\end\{\1\} ?[)\]]?")
 _BOTH_BOUNDS = pattern(r"([a-z]) ?(>|\\ge\b)([^<>=,]+?)(?:\\text\{ ?(?:and|且) ?\}| and |且) ?\1 ?(<|\\le\b)")
+_BULLET = pattern(r"^ *(?:[-*•]|\d\.) ")
 _FLIPPED = {">": "<", r"\ge": r"\le"}
 _EVERY_REAL = Group(Form.TUPLE, (r"-\infty", r"\infty"))
 
@@ -74,6 +75,9 @@ _EVERY_REAL = Group(Form.TUPLE, (r"-\infty", r"\infty"))
 def parse(text: str) -> Shape:
     """The shape of a raw text of at most `latex.LONGEST` characters."""
     text = re.sub(r"(?<=\})(?:[\s$]|\\[][()])++(?=\\boxed)", "; ", text)
+    lines = [line for line in text.splitlines() if line.strip()]
+    if len(lines) > 1 and all(map(_BULLET.match, lines)):
+        text = "\n".join(_BULLET.sub("", line) for line in lines)
     if "\\begin" not in text:
         text = re.sub(r"(?<![-+=:\s])\s*\n\s*(?:[-*•] (?=\D))?(?![=+\s])", "; ", text.strip())
     text = re.sub(r"\\(?:begin|end)\{(?:cases|aligned|align\*?)\}", "", latex.clean(text))

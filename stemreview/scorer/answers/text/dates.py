@@ -10,6 +10,7 @@ from stemreview.scorer.answers.text.date_forms import Date, WrittenDate, read_da
 from stemreview.scorer.answers.text.mentions import objection
 from stemreview.scorer.judgement import Cause, Judgement
 
+BEFORE_ERA = pattern(r" ?\bB\.? ?C(?:\.?E)?\b")
 _LONGEST_REFERENCE = 80
 _AROUND_A_DATE = pattern(
     r"\b(?:on|in|the|of|ad|ce|text|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b|t?00:00:00z?|[\W_]|(?:星期|周)."
@@ -35,6 +36,11 @@ def recognise(reference: str) -> bool:
 def is_year(reference: str) -> bool:
     """Whether a number could be a year, so that a date in that year answers for it."""
     return _YEAR.fullmatch(reference) is not None
+
+
+def is_in_other_era(answer: str, question: str) -> bool:
+    """A bare year is of the common era, unless the question speaks of the one before."""
+    return bool(BEFORE_ERA.search(answer)) and not BEFORE_ERA.search(question)
 
 
 def as_year(answer: str) -> str:

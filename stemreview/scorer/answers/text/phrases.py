@@ -5,11 +5,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from stemreview.scorer.answers.matching import compared, doubted, shown
+from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text.mentions import MOST_MENTIONS, objection
 from stemreview.scorer.answers.text.names import find_name, is_in_longer_name, is_other_place
 from stemreview.scorer.answers.text.vocabulary import FUNCTION_WORDS, LEADING_WORDS, QUALIFIERS
-from stemreview.scorer.answers.text.words import Words, find_run
+from stemreview.scorer.answers.text.words import Words, find_run, words_of
 from stemreview.scorer.judgement import Cause, Judgement
+
+_OWNER = pattern(r"\b([^\W\d_]{2,40}+)(?:['’]s|(?<=s)['’])(?= \w)")
 
 
 class Match(NamedTuple):
@@ -62,6 +65,8 @@ def _whole_words(reference: Words, answer: Words) -> Iterator[range]:
 def _doubt(reference: Words, answer: Words, question: Words, runs: list[range]) -> str | None:
     if reference.words[-1].plain in question.written.casefold() and reference.roots <= question.roots:
         return "the question has these words too"
+    if _is_only_owner(reference, answer, len(runs)):
+        return "the words are only a possessive"
     is_name = len(reference.words) == 1 and reference.words[0].is_capitalised
     if all(
         answer.plain(run.start - 1) in QUALIFIERS
@@ -72,3 +77,9 @@ def _doubt(reference: Words, answer: Words, question: Words, runs: list[range]) 
     if len(reference.words) == 1 and reference.words[0].is_unspaced:
         return "the character may be part of another word"
     return None
+
+
+def _is_only_owner(reference: Words, answer: Words, mentions: int) -> bool:
+    """Whether each mention is a possessive, as in "Marie Curie's daughter"."""
+    owners = [words_of(owner).plain(0) for owner in _OWNER.findall(answer.written)[:MOST_MENTIONS]]
+    return owners.count(reference.words[-1].plain) >= mentions and not _OWNER.search(f"{reference.written} x")

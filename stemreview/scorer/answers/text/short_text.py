@@ -19,6 +19,7 @@ _ALTERNATIVES = pattern(r",? or | / |或者?")
 _OPTIONAL_IN_CHINESE = pattern(r"(?<=\w\w)[省市县縣]$|^.+[·・]")
 _SUBJECT = pattern(r"\W*([A-Z]\w*) (?:will|can|has|wins|won)\b(?! (?:not?|never|lose)\b)")
 _VERDICT = pattern(r"\W*(yes|no)\W{0,2}(?:[,.:;]|$)", re.IGNORECASE)
+_CODE = pattern(r"\b(?:\d++-?[A-Z]|[A-Z]-?\d++)\b")
 _MARKS_AROUND_SYMBOLS = " \t\r\n`*$\"'.:,"
 
 
@@ -27,6 +28,10 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
         return Judgement(True, compared(answer, "matches", reference))
     if times.recognise(reference):
         return times.judge(reference, answer, matching)
+    if (respelled := _with_code_as_in(reference, answer)) != answer:
+        judged = judge(reference, respelled, matching)
+        doubt = doubted("the hyphen may be a minus sign", reference, answer)
+        return judged._replace(doubt=doubt) if judged.passed else judged
     mismatch = Judgement(False, compared(answer, "does not match", reference))
     if formulas.may_be_formula(reference):
         if formulas.is_operation(answer):
@@ -42,6 +47,14 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
     if judgement is None:
         return mismatch
     return _check_surplus(judgement, items, wanted, given, question) if judgement.passed else judgement
+
+
+def _with_code_as_in(reference: str, answer: str) -> str:
+    """A code such as 3D or B-52 is written with or without its hyphen."""
+    if not _CODE.fullmatch(reference) or reference in answer:
+        return answer
+    joined = reference.replace("-", "")
+    return _CODE.sub(lambda code: reference if code[0].replace("-", "") == joined else code[0], answer)
 
 
 def _judge_symbols(reference: str, answer: str, question: str) -> Judgement | None:
