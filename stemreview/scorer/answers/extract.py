@@ -15,7 +15,6 @@ from stemreview.scorer.answers.extraction.prose import moved, outer_sentences, p
 from stemreview.scorer.answers.extraction.run_on import end_of_turn
 from stemreview.scorer.answers.extraction.values import find_value, nothing
 from stemreview.scorer.answers.kinds import Kind, kind_of
-from stemreview.scorer.answers.maths import numbers
 from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text import dates
 from stemreview.scorer.judgement import NoAnswer
@@ -89,7 +88,7 @@ def _finder(references: tuple[str, ...], question: Question) -> Callable[[str], 
         case Kind.NUMBER:
             may_be_year, has_unit = all(map(dates.is_year, answers)), any(map(_UNIT.search, answers))
             sought = number_sought(question.text, may_be_year, has_unit)
-            return partial(find_number, sought=sought, has_label=any(map(numbers.has_label, answers)))
+            return partial(find_number, sought=sought, references=answers)
         case Kind.DATA:
             return partial(find_passage, wanted=wanted._replace(narrow=narrowing.data_in))
         case Kind.MATHS:

@@ -22,6 +22,7 @@ SCORER = Scorer(preset="answer")
     B                     Vitamin B…
     B                     Vitamin B is good for you.
     D                     option D says
+    1/4                   The chance is 1 in 5.
     yes                   Of course not!
     7                     With 7 we get a
     25000                 26k
@@ -49,6 +50,9 @@ def test_fails(reference, answer):
     C                     B... no, C
     Lyon                  Paris... no, Lyon
     Dr. No                Dr. No, 1962
+    1/4                   The chance is 1 in 4.
+    75%                   3 out of 4
+    3                     3 out of 4
     Paris                 Paris - sorry, late reply
     no                    Absolutely not.
     no                    I don't think so.

@@ -2,7 +2,7 @@
 
 from stemreview.scorer.answers.extraction.picking import Sought
 from stemreview.scorer.answers.extraction.values import find_value
-from stemreview.scorer.answers.maths import quantities
+from stemreview.scorer.answers.maths import numbers, quantities
 from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text.dates import BEFORE_ERA
 from stemreview.scorer.answers.text.vocabulary import FUNCTION_WORDS
@@ -14,8 +14,8 @@ _PLURAL = pattern(r"(?!(?:remain|seem|work|fit|sound|look|equal|make|give|mean)s
 _REACH = 60
 
 
-def find_number(text: str, sought: Sought, has_label: bool) -> slice | NoAnswer:
-    """`has_label` says that the reference names what it counts, as "5 apples" does."""
+def find_number(text: str, sought: Sought, references: list[str]) -> slice | NoAnswer:
+    """The references tell only whether a share is wanted, or a count of named things such as "5 apples"."""
     found = find_value(text, sought)
     if isinstance(found, NoAnswer):
         return found
@@ -24,7 +24,9 @@ def find_number(text: str, sought: Sought, has_label: bool) -> slice | NoAnswer:
             return slice(*around.span())
     if era := BEFORE_ERA.match(text, found.stop):
         return slice(found.start, era.end())
-    return _with_label(text, found) if has_label else found
+    if (share := numbers.OUT_OF.match(text, found.start)) and all(map(numbers.is_share, references)):
+        return slice(*share.span())
+    return _with_label(text, found) if any(map(numbers.has_label, references)) else found
 
 
 def _with_label(text: str, number: slice) -> slice:

@@ -3,21 +3,26 @@
 import re
 
 from stemreview.scorer.answers.matching import Matching, shown
-from stemreview.scorer.answers.maths import formulas, latex, quantities, scalars, shapes, symbolic
+from stemreview.scorer.answers.maths import formulas, latex, quantities, scalars, shapes, symbolic, units
 from stemreview.scorer.answers.maths.quantities import find_all
 from stemreview.scorer.answers.maths.stated_numbers import stated
 from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import Cause, Judgement
 
-__all__ = ["find_all", "has_label", "judge", "recognise"]
+__all__ = ["OUT_OF", "find_all", "has_label", "is_share", "judge", "recognise"]
 
+OUT_OF = pattern(r"(?<![\d.])(\d{1,9}) (?:out of|in) (\d{1,3})(?![\d%]|[.,]\d)")
 _SECOND_FORM = pattern(r"[\w%}] \(.*\d.*\)$|\bor\b")
 _COUNT_OF_THINGS = pattern(r"[A-Za-z-]+(?<!st|nd|rd|th) [a-z]+s")
 _EXPRESSION = pattern(r"\\(?!frac|text|\$|approx)|[+^]")
 
 
+def _read(reference: str) -> quantities.Quantity | None:
+    return quantities.read(latex.clean(reference)) if len(reference) <= latex.LONGEST else None
+
+
 def recognise(reference: str) -> bool:
-    quantity = quantities.read(latex.clean(reference)) if len(reference) <= latex.LONGEST else None
+    quantity = _read(reference)
     if quantity is None or quantity.label != quantity.label.lower():
         return False
     if any(map(str.isdigit, reference)) or quantity.label in ("", *quantities.COUNTERS):
@@ -27,14 +32,22 @@ def recognise(reference: str) -> bool:
 
 
 def has_label(reference: str) -> bool:
-    quantity = quantities.read(latex.clean(reference)) if len(reference) <= latex.LONGEST else None
+    quantity = _read(reference)
     return bool(quantity and quantity.label)
+
+
+def is_share(reference: str) -> bool:
+    """Against a share, "3 out of 4" is a fraction. Against a count, it is 3."""
+    quantity = _read(reference)
+    return quantity is not None and (0 < quantity.value < 1 or quantity.unit == units.PERCENT)
 
 
 def judge(reference: str, answer: str, matching: Matching) -> Judgement:
     if len(answer) > latex.LONGEST:
         return Judgement(False, "The answer is too long to read as one number")
     text = latex.clean(answer)
+    if (share := OUT_OF.fullmatch(text)) and is_share(reference):
+        text = f"{share[1]}/{share[2]}"
     if re.search(r"\.\d|/|frac", reference):
         # Against a whole number, 2,5 is two numbers rather than a decimal.
         text = re.sub(r"^(-?\d+),(?=\d\d?\b[^,]*$)", r"\1.", text)
