@@ -2,6 +2,7 @@
 
 from stemreview.scorer.ablation import (
     deciding_stages,
+    may_hold_answer,
     would_pass_under,
     would_pass_with,
     would_pass_with_preset,

@@ -7,7 +7,7 @@ from stemreview.scorer.batch import Batch, Comparison
 from stemreview.scorer.catalogue import ANSWER_PRESET
 from stemreview.scorer.findings import find_risk
 from stemreview.scorer.pipeline import Pipeline
-from stemreview.scorer.row import Row
+from stemreview.scorer.row import TEXT_FIELD, Row
 from stemreview.scorer.rules import MATCH_RULES, Rule
 from stemreview.scorer.steps import follow
 from stemreview.scorer.trials import Trials
@@ -16,6 +16,7 @@ from stemreview.scorer.trials import Trials
 # Bytes count a Chinese character as three letters.
 _SHORT_REFERENCE_BYTES = 20
 _LONG_PREDICTION = 300
+_LONGEST_REFERENCE = 5000
 
 
 def would_pass_with(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
@@ -23,10 +24,12 @@ def would_pass_with(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
     compared = _compare(pipeline, row)
     if compared.passed:
         return ()
-    names = pipeline.usable
+    stages = list(map(pipeline.stage, pipeline.usable))
+    if not _has_answer_parts(pipeline):
+        stages = [stage for stage in stages if not stage.find_answer]
     if _is_another_value(compared):
-        stages = map(pipeline.stage, names)
-        names = tuple(stage.name for stage in stages if stage.extracts and not stage.is_lossy)
+        stages = [stage for stage in stages if stage.extracts and not stage.is_lossy]
+    names = tuple(stage.name for stage in stages)
     return tuple(
         name for name in _flipping(pipeline, row, names) if _is_sensible(pipeline.toggled(name), name, row)
     )
@@ -39,13 +42,16 @@ def would_pass_under(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
         return ()
     trials = Trials([row])
     rules = (_quick(pipeline.with_match(name)) for name in MATCH_RULES)
-    passing = [rule for rule in rules if any(trials.passed(pipeline.running, rule))]
+    # Once `punct` has made 35 of 3.5, values can no longer be read.
+    reads_values = pipeline.finds_answers and all(stage.extracts for stage in pipeline.running)
+    tried = (rule for rule in rules if reads_values or not rule.judge)
+    passing = [rule for rule in tried if any(trials.passed(pipeline.running, rule))]
     return tuple(rule.name for rule in passing if _suits(rule, pipeline, row, compared))
 
 
 def would_pass_with_preset(pipeline: Pipeline, row: Row) -> str | None:
     """The preset that finds the answer, if it makes a failing row pass and none of its parts is on."""
-    if pipeline.finds_answers or pipeline.rule.judge or _compare(pipeline, row).passed:
+    if _has_answer_parts(pipeline) or not may_hold_answer(row) or _compare(pipeline, row).passed:
         return None
     return ANSWER_PRESET if _answer_passes(pipeline, row) else None
 
@@ -53,6 +59,16 @@ def would_pass_with_preset(pipeline: Pipeline, row: Row) -> str | None:
 def deciding_stages(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
     """The stages without any one of which a passing row fails."""
     return _flipping(pipeline, row, pipeline.stages) if _compare(pipeline, row).passed else ()
+
+
+def may_hold_answer(row: Row) -> bool:
+    """A field of a structured response is cut out already, and a very long reference is a text to copy."""
+    return row.field == TEXT_FIELD and max(map(len, row.references), default=0) <= _LONGEST_REFERENCE
+
+
+def _has_answer_parts(pipeline: Pipeline) -> bool:
+    """Until one part of the preset is on, hints name the whole preset and none of its parts."""
+    return pipeline.finds_answers or pipeline.rule.judge is not None
 
 
 def _quick(pipeline: Pipeline) -> Rule:
@@ -94,9 +110,8 @@ def _is_sensible(toggled: Pipeline, name: str, row: Row) -> bool:
 
 
 def _suits(rule: Rule, pipeline: Pipeline, row: Row, compared: Comparison) -> bool:
-    if rule.judge:
-        # Once `punct` has made 35 of 3.5, values can no longer be read.
-        return all(stage.extracts for stage in pipeline.running)
+    if rule.judge or not may_hold_answer(row):
+        return True
     reference, prediction = compared.normal_reference, compared.normal_prediction
     if not rule.is_loose or len(reference.encode(errors="replace")) > _SHORT_REFERENCE_BYTES:
         return True

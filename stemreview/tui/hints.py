@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from stemreview.data import Position
 from stemreview.review import Results
 from stemreview.scorer import (
-    TEXT_FIELD,
     Pipeline,
     Row,
     deciding_stages,
+    may_hold_answer,
     would_pass_under,
     would_pass_with,
     would_pass_with_preset,
@@ -51,7 +51,7 @@ class Hints:
             return _find(results.pipeline, row, results.passes(at))
 
     def _is_quick(self, results: Results, row: Row) -> bool:
-        return self._is_imported and _is_short(row) and not results.is_deferred
+        return (self._is_imported or not may_hold_answer(row)) and _is_short(row) and not results.is_deferred
 
     def step(self) -> bool:
         """Find the hint for the row under the cursor. One thread at a time does so."""
@@ -66,12 +66,13 @@ class Hints:
     def _find_in_thread(self, results: Results, at: Position) -> Steps:
         if self._is_quick(results, row := results.dataset.row(at)):
             return
-        if not self._is_imported:
+        if may_hold_answer(row) and not self._is_imported:
             # Hints try the preset `answer`, whose modules take too long to import between two keys.
             yield from in_thread(partial(would_pass_with_preset, Pipeline(), Row(("1",), "2")))
+            self._is_imported = True
         with self._session.previewing():
             hint = yield from in_thread(partial(_find, results.pipeline, row, results.passes(at)))
-        self._is_imported, self.latest = True, (results, at, hint)
+        self.latest = results, at, hint
 
 
 def _is_short(row: Row) -> bool:
@@ -82,8 +83,7 @@ def _is_short(row: Row) -> bool:
 def _find(pipeline: Pipeline, row: Row, passed: bool) -> Hint:
     if passed:
         return Hint(deciding_stages(pipeline, row) if _is_short(row) else ())
-    # The fields of a structured answer are cut out already.
-    preset = would_pass_with_preset(pipeline, row) if row.field == TEXT_FIELD else None
+    preset = would_pass_with_preset(pipeline, row)
     if not _is_short(row):
         return Hint(preset=preset)
     return Hint(would_pass_with(pipeline, row), would_pass_under(pipeline, row), preset)

@@ -17,9 +17,9 @@ from stemreview.scorer import (
         ("甲乙", "7.甲乙", ("item-number",)),
         ("café", "cafe", ("accents",)),
         ("18", "18.00", ("numbers",)),
-        ("ls", "`ls`", ("final-answer", "ascii-punct", "cmrc-punct", "basic-only")),
-        ("18", "so it is 18", ("final-answer", "last-number")),
-        ("Twice 9 is 18.\n#### 18", "it is 18", ("final-answer", "last-number")),
+        ("ls", "`ls`", ("ascii-punct", "cmrc-punct", "basic-only")),
+        ("18", "so it is 18", ("last-number",)),
+        ("Twice 9 is 18.\n#### 18", "it is 18", ("last-number",)),
         ("Apollo 13", "Friday the 13", ()),
         ("да", "нет", ()),
         ("да 甲", "нет 甲", ()),
@@ -61,6 +61,16 @@ def test_a_loose_rule_is_not_advised_for_a_match_by_chance(reference, prediction
     assert Pipeline(match="contains").passes(row)
     assert would_pass_under(Pipeline(), row) == ()
     assert would_pass_with_preset(Pipeline(), row) is None
+
+
+def test_a_field_that_is_cut_out_already_gets_no_advice_of_the_preset():
+    assert would_pass_with_preset(Pipeline(), Row(("3/8",), "0.375", field="stem")) is None
+
+
+def test_the_other_parts_of_the_preset_are_advised_once_one_is_on():
+    row = Row(("3/8",), "The answer is 0.375.")
+    assert would_pass_under(Pipeline(("final-answer",)), row) == ("answer",)
+    assert "final-answer" in would_pass_with(Pipeline(("reasoning",)), row._replace(references=("0.375",)))
 
 
 def test_the_preset_is_advised_until_it_is_on():
