@@ -43,6 +43,7 @@ def test_the_exam_verdicts_call_for_item_number():
     )
 
 
+@pytest.mark.slow
 def test_it_beats_the_published_rules_on_the_human_judgements():
     judge_as_the_humans()
     report = invoke_json("suggest", acceptance(JOINED), "--preset", "squad")
@@ -83,6 +84,7 @@ def test_a_senseless_weight_is_bad_usage():
     ] * 3
 
 
+@pytest.mark.slow
 def test_on_real_maths_the_answer_preset_comes_first():
     data = acceptance("answers/math500.jsonl")
     invoke("import", data, data, "--verdict-key", "correct")

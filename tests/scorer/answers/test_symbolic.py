@@ -146,6 +146,7 @@ def test_threads_get_their_own_outcomes():
     assert list(outcomes) == [True, False] * 10
 
 
+@pytest.mark.slow
 def test_forked_daemon_processes_get_the_same_outcomes_and_no_child_is_left():
     source = """
         import multiprocessing, os
@@ -200,6 +201,7 @@ def test_an_interrupted_request_does_not_answer_the_next_one():
     assert run(source) == ["2"]
 
 
+@pytest.mark.slow
 def test_no_jumble_of_maths_raises():
     pieces = r"""
         1 0 2.5 , ; : = < \le ( ) [ ] { } \{ \} ^ _ - / x e m % ° $ \pm \frac \text{ \approx \in \cup |
