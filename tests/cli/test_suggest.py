@@ -1,6 +1,8 @@
 import json
 import tomllib
 
+import pytest
+
 from tests.analysis.judging import JOINED, judge_as_the_humans, judge_fails
 from tests.cli.running import invoke, invoke_json, printed_command
 from tests.support import SAMPLE, acceptance, write_records
