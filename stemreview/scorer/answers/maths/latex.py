@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.answers.patterns import pattern, rewriter
 
 LONGEST = 2000
 """Longer texts are not read as maths."""
@@ -55,31 +55,28 @@ _FRACTION = pattern(rf"\\(frac|binom){_ARGUMENT}{_ARGUMENT}")
 _WRAPPER = pattern(rf"\\boxed\s*\{{({BRACED})\}}|\\text\s*\{{([^{{}}a-zA-Z\u3400-\u9fff]*|\(?[a-z]\))\}}")
 _TEXT = pattern(rf"\\text\s*\{{({BRACED})\}}")
 _DOLLAR = pattern(r"(?<!\\)\$")
-_REWRITES = [
-    (pattern(written), replacement)
-    for written, replacement in [
-        (r"(?<=\d)(?:\{,\}|,\\!|\\[, ]|\\thinspace) ?(?=\d{3}(?!\d))", ""),
-        (r"(?<=\d)\{[,.]\}(?=\d)", "."),
-        (r"(?<![\w)}])\*\*|\*\*(?![\w({-])|`", ""),
-        (r"(\\\\)|\\[()\[\]!]", r"\1"),
-        (r"(\\\\)|\\[,;: ]|~", r"\1 "),
-        (r"(?:\{\s*\})?\s*\^\s*(?:\\circ|°|\{\s*(?:\\circ|°)\s*\})", "°"),
-        (r"<sup>([^<>]*)</sup>", r"^{\1}"),
-        (r"<sub>([^<>]*)</sub>", r"_{\1}"),
-        (r"(?<=\.)(\d{0,9}?)(\d{1,6}?)\2{1,20} ?(?:\\dots|\.\.\.)", r"\1\\overline{\2}"),
-        (r"(\.\d{1,30}) ?\\dots", r"\1"),
-        (r"\\%", "%"),
-        (r"\\operatorname\s*\{(\w+)\}", r"\\\1 "),
-        (r"\\pmod\s*(\d+|[a-z])|\(\s*(?:\\b?mod|mod|\\text\{ ?mod ?\})\s*(\w+)\s*\)", r"\\pmod{\1\2}"),
-        (r"(\\equiv[^\\]{1,40}?)(?:\\b?mod|\bmod)\s*(?:\{(\w+)\}|(\w+))", r"\1\\pmod{\2\3}"),
-        (r"<=", r"\\le "),
-        (r">=", r"\\ge "),
-        (r"\\sqrt(\[\d\])? (\d+(?:\.\d+)?)", r"\\sqrt\1{\2}"),
-        (r"\\sqrt(\[\d\])?\s*(\\pi|[a-zA-Z\d])", r"\\sqrt\1{\2}"),
-        (r"\{([^{}]*)\\over\b([^{}]*)\}", r"\\frac{\1}{\2}"),
-        (r"\s+", " "),
-    ]
-]
+_rewrite = rewriter([
+    (r"(?<=\d)(?:\{,\}|,\\!|\\[, ]|\\thinspace) ?(?=\d{3}(?!\d))", ""),
+    (r"(?<=\d)\{[,.]\}(?=\d)", "."),
+    (r"(?<![\w)}])\*\*|\*\*(?![\w({-])|`", ""),
+    (r"(\\\\)|\\[()\[\]!]", r"\1"),
+    (r"(\\\\)|\\[,;: ]|~", r"\1 "),
+    (r"(?:\{\s*\})?\s*\^\s*(?:\\circ|°|\{\s*(?:\\circ|°)\s*\})", "°"),
+    (r"<sup>([^<>]*)</sup>", r"^{\1}"),
+    (r"<sub>([^<>]*)</sub>", r"_{\1}"),
+    (r"(?<=\.)(\d{0,9}?)(\d{1,6}?)\2{1,20} ?(?:\\dots|\.\.\.)", r"\1\\overline{\2}"),
+    (r"(\.\d{1,30}) ?\\dots", r"\1"),
+    (r"\\%", "%"),
+    (r"\\operatorname\s*\{(\w+)\}", r"\\\1 "),
+    (r"\\pmod\s*(\d+|[a-z])|\(\s*(?:\\b?mod|mod|\\text\{ ?mod ?\})\s*(\w+)\s*\)", r"\\pmod{\1\2}"),
+    (r"(\\equiv[^\\]{1,40}?)(?:\\b?mod|\bmod)\s*(?:\{(\w+)\}|(\w+))", r"\1\\pmod{\2\3}"),
+    (r"<=", r"\\le "),
+    (r">=", r"\\ge "),
+    (r"\\sqrt(\[\d\])? (\d+(?:\.\d+)?)", r"\\sqrt\1{\2}"),
+    (r"\\sqrt(\[\d\])?\s*(\\pi|[a-zA-Z\d])", r"\\sqrt\1{\2}"),
+    (r"\{([^{}]*)\\over\b([^{}]*)\}", r"\\frac{\1}{\2}"),
+    (r"\s+", " "),
+])  # fmt: skip
 
 
 @lru_cache(maxsize=256)
@@ -91,8 +88,7 @@ def clean(text: str) -> str:
     money = all(text[end : end + 2].strip()[:1].isdigit() for end in dollars)
     text = _DOLLAR.sub(r"\\$" if money else "", text)
     text = re.sub(r"\\\\|\\(?:left|right)\.|\\([a-zA-Z]+)", _usual_command, text)
-    for written, replacement in _REWRITES:
-        text = written.sub(replacement, text)
+    text = _rewrite(text)
     text = _WRAPPER.sub(r"\1\2", _WRAPPER.sub(r"\1\2", text))
     return _FRACTION.sub(_with_braces, text).strip().rstrip(".,; ")
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.answers.patterns import pattern, rewriter
 from stemreview.scorer.waiting import before_waiting
 
 Unit = tuple[tuple[str, int], ...]
@@ -68,25 +68,22 @@ _DEFINITIONS = [
     "jiao = yuan / 10",
     "ten_years = 10 * year",
 ]
-_SPELLED_OUT = [
-    (pattern(written, re.IGNORECASE), replacement)
-    for written, replacement in [
-        (r"\\mu\s*", "μ"),
-        (r"\s*\\Omega", "Ω"),
-        (r"per ?cent\b", "%"),
-        (r"(?:°|degrees?|deg)\s*(celsius|centigrade|fahrenheit|kelvin)", r"\1"),
-        (r"(?:°|degrees?|deg)\s*([CFKR])\b", r"°\1"),
-        (r"\bmph\b", "mi/h"),
-        (r"\b(?:kph|kmph)\b", "km/h"),
-        (r"\bper\b|每", "/"),
-        (r"(?:\b(?:square|sq\.?) |平方)(\w+)|(\w+) squared", r"\1\2^2"),
-        (r"(?:\b(?:cubic|cu\.?) |立方)(\w+)|(\w+) cubed", r"\1\2^3"),
-        (r"\blight[ -]year", "lightyear"),
-        (r"\b([cdk]?m)([23])\b", r"\1^\2"),
-        (r"(?<=[a-z])(-[1-4])\b", r"^\1"),
-        (r"\\cdot|\\times|[{}\\*·.]|(?<=[a-z])-(?=[a-z°])|(?<=\d)-", " "),
-    ]
-]
+_respell = rewriter([
+    (r"\\mu\s*", "μ"),
+    (r"\s*\\Omega", "Ω"),
+    (r"per ?cent\b", "%"),
+    (r"(?:°|degrees?|deg)\s*(celsius|centigrade|fahrenheit|kelvin)", r"\1"),
+    (r"(?:°|degrees?|deg)\s*([CFKR])\b", r"°\1"),
+    (r"\bmph\b", "mi/h"),
+    (r"\b(?:kph|kmph)\b", "km/h"),
+    (r"\bper\b|每", "/"),
+    (r"(?:\b(?:square|sq\.?) |平方)(\w+)|(\w+) squared", r"\1\2^2"),
+    (r"(?:\b(?:cubic|cu\.?) |立方)(\w+)|(\w+) cubed", r"\1\2^3"),
+    (r"\blight[ -]year", "lightyear"),
+    (r"\b([cdk]?m)([23])\b", r"\1^\2"),
+    (r"(?<=[a-z])(-[1-4])\b", r"^\1"),
+    (r"\\cdot|\\times|[{}\\*·.]|(?<=[a-z])-(?=[a-z°])|(?<=\d)-", " "),
+], re.IGNORECASE)  # fmt: skip
 _FACTOR = pattern(r"\s*(/?)\s*\(?\s*([^\s\d/^()-]+)\s*\)?(?:\s*\^\s*\(?(-?\s*[1-9])\s*\)?)?\s*\)?")
 _LONGEST = 60
 
@@ -126,8 +123,7 @@ def read(text: str) -> Unit | None:
     """The unit that the whole text names. Everything after a slash divides, as in J/kg K."""
     if len(text) > _LONGEST:
         return None
-    for written, replacement in _SPELLED_OUT:
-        text = written.sub(replacement, text)
+    text = _respell(text)
     powers: Counter[str] = Counter()
     position, sign = 0, 1
     while position < len(text.rstrip()):

@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.answers.patterns import rewriter
 
 
 def _words(text: str) -> frozenset[str]:
@@ -54,27 +54,23 @@ _OPPOSITES = (
 )
 
 # Applied in turn: a plural, British spellings, an inflection, and an ending that makes another word class.
-_ENDINGS = [
-    (pattern(ending), replacement)
-    for ending, replacement in [
-        (r"(?<=..[^su])(?<!sis)s$", ""),
-        (r"(?<=...)our(?=$|[aie])", "or"),
-        (r"(?<=..[bt])re$", "er"),
-        (r"(?<=...[iy])s(?=e$|ed$|ing$|ation$)", "z"),
-        (r"[ao]e(?=[a-z]{3})", "e"),
-        (r"(?<=..)([^sl])\1(?:ing|ed)$|(?<=...)(?:ing|ed|e)$", r"\1"),
-        (r"y$", "i"),
-        (r"(?<=....)(?:at(?:ion|or)?|ion|ical|ic|i?al|i?an|iv|it[iy]|li|ment|[ae]nc|[ae]nt|ur|a|i)$", ""),
-    ]
-]
+_without_endings = rewriter([
+    (r"(?<=..[^su])(?<!sis)s$", ""),
+    (r"(?<=...)our(?=$|[aie])", "or"),
+    (r"(?<=..[bt])re$", "er"),
+    (r"(?<=...[iy])s(?=e$|ed$|ing$|ation$)", "z"),
+    (r"[ao]e(?=[a-z]{3})", "e"),
+    (r"(?<=..)([^sl])\1(?:ing|ed)$|(?<=...)(?:ing|ed|e)$", r"\1"),
+    (r"y$", "i"),
+    (r"(?<=....)(?:at(?:ion|or)?|ion|ical|ic|i?al|i?an|iv|it[iy]|li|ment|[ae]nc|[ae]nt|ur|a|i)$", ""),
+])  # fmt: skip
 _LONGEST_WORD = 40
 
 
 def root_of(word: str) -> str:
     """What "cell" and "cells", or "aorta" and "aortic", have in common. It need not be a word."""
     if 3 < len(word) <= _LONGEST_WORD and word.isalpha():
-        for ending, replacement in _ENDINGS:
-            word = ending.sub(replacement, word)
+        word = _without_endings(word)
     return _ROMAN_NUMERALS.get(word, word)
 
 

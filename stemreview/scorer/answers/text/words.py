@@ -8,32 +8,29 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from stemreview.scorer.answers.maths.number_words import to_digits
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.answers.patterns import rewriter
 from stemreview.scorer.answers.text.date_forms import read_dates
 from stemreview.scorer.answers.text.vocabulary import FUNCTION_WORDS, NEGATIONS, root_of
 
 # Thai, Lao, kana, Han and Hangul do not end every word with a space, so each character counts as a word.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
 _ARTICLES = ("the", "The", "THE")
-_REWRITES = [
-    (pattern(written), replacement)
-    for written, replacement in [
-        (r"\\(?:text|mathrm)\{(\w{1,2})\}", r"\1"),  # The letters of a chemical formula.
-        (r"\\(?:text\w*|math\w+|boxed|mbox|emph|left|right|q?quad|operatorname)\b|\bext(?=\{)", ""),
-        (r"^\W{0,4}\\infty\W{0,4}$|infinit(?:y|ely many)\b", "infinite"),
-        (r"_(?<=[A-Za-z]_)\{?(\d+)\}?", r"\1"),
-        (r"(?:(?<=[Cc]an)|n)'t\b", " not"),
-        ("0's", "0s"),
-        (r"B\.?C\.?E\b", "BC"),
-        (r"(?i)'(?<=\w')(?:s|re|ve|ll|d|m)\b", ""),
-        ("&", " and "),
-        ("%", " percent "),
-        (r"\b(1\d|20)(\d\d)-(\d\d)\b(?!-)", r"\1\2-\1\3"),  # 1914-18.
-        # Text copied from a page loses spaces beside its links, and keeps its footnote numbers.
-        (r"\b([a-z]{2,}+)(?=[A-Z])", r"\1 "),
-        (r"(\d)(?<=[a-z]{2}\d)", r" \1"),
-    ]
-]
+_rewrite = rewriter([
+    (r"\\(?:text|mathrm)\{(\w{1,2})\}", r"\1"),  # The letters of a chemical formula.
+    (r"\\(?:text\w*|math\w+|boxed|mbox|emph|left|right|q?quad|operatorname)\b|\bext(?=\{)", ""),
+    (r"^\W{0,4}\\infty\W{0,4}$|infinit(?:y|ely many)\b", "infinite"),
+    (r"_(?<=[A-Za-z]_)\{?(\d+)\}?", r"\1"),
+    (r"(?:(?<=[Cc]an)|n)'t\b", " not"),
+    ("0's", "0s"),
+    (r"B\.?C\.?E\b", "BC"),
+    (r"(?i)'(?<=\w')(?:s|re|ve|ll|d|m)\b", ""),
+    ("&", " and "),
+    ("%", " percent "),
+    (r"\b(1\d|20)(\d\d)-(\d\d)\b(?!-)", r"\1\2-\1\3"),  # 1914-18.
+    # Text copied from a page loses spaces beside its links, and keeps its footnote numbers.
+    (r"\b([a-z]{2,}+)(?=[A-Z])", r"\1 "),
+    (r"(\d)(?<=[a-z]{2}\d)", r" \1"),
+])  # fmt: skip
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "Ø": "O", "Ł": "L", "Đ": "D"}
 _PLAIN_MARKS = {"’": "'", "‘": "'", "–": "-", "−": "-", "‐": "-", "‑": "-", "\u00ad": "", "\u200b": ""}
 _LONGEST_CACHED = 2000
@@ -76,10 +73,7 @@ class Words:
     def text(self) -> str:
         """The text with one spelling for each letter, number and date. Case stays, since it marks names."""
         text = self.written if self.written.isascii() else "".join(map(_plain_character, self.written))
-        text = _with_digits(text)
-        for written, replacement in _REWRITES:
-            text = written.sub(replacement, text)
-        return text
+        return _rewrite(_with_digits(text))
 
     @cached_property
     def _found(self) -> list[re.Match[str]]:
