@@ -42,7 +42,7 @@ class ChanceTest:
 
     def seems_high(self, pipeline: Pipeline) -> bool:
         """A quick estimate, for the search."""
-        rule = pipeline.rule.quick or pipeline.rule
+        rule = pipeline.rule.quickest
         return self._chance(lambda trials: trials.estimate(pipeline.running, rule)).is_high
 
     def _chance(self, outcomes: Callable[[Trials], bytes]) -> Chance:

@@ -37,7 +37,7 @@ class Ranker:
         )
         self._is_lucky = cache(lambda candidate: evidence.chance.seems_high(self._pipeline(candidate)))
         # The slow form of the rule runs once, and each variant is credited with the rows that need it.
-        quickly = evidence.trials.estimate(judging.running, judging.rule.quick or judging.rule)
+        quickly = evidence.trials.estimate(judging.running, judging.rule.quickest)
         self._slow_passes = evidence.passing(judging) - RowSet.of(quickly)
 
     def rank(self, rows: RowSet, limit: int, *, with_lucky: bool = False) -> Ranking:
@@ -128,7 +128,7 @@ class Ranker:
     def _estimate_now(self, candidate: Candidate) -> RowSet:
         stages = tuple(stage for name, stage in self._stages.items() if name in candidate.stages)
         rule = rule_named(candidate.match, self._current.tolerance)
-        passing = RowSet.of(self._evidence.trials.estimate(stages, rule.quick or rule))
+        passing = RowSet.of(self._evidence.trials.estimate(stages, rule.quickest))
         return passing | self._slow_passes if rule.is_slow else passing
 
 

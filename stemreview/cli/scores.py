@@ -150,7 +150,7 @@ def causes_command(request: Request, edits: bool, as_json: bool) -> None:
         _show_edits(names, by_edits)
         return
     rows = []
-    can_lack_answers = review.pipeline.finds_answers or review.pipeline.rule.judge
+    can_lack_answers = review.pipeline.has_answer_parts
     for cause in (cause for cause in Cause if can_lack_answers or cause is not Cause.NO_ANSWER):
         rows.append([cause.value, *_figures(counts.get(cause, 0) for counts in causes)])
         named = [by_cause.get(cause, Counter()) for by_cause in extras]

@@ -32,7 +32,7 @@ def group_of(results: Results, grouping: Grouping, at: Position) -> str:
     if grouping is Grouping.EDITS and cause not in (Cause.MISSING, Cause.NO_ANSWER):
         compared = results.comparison(at)
         # The edits that turn one value into another say nothing about why they differ.
-        if not (compared.judgement and compared.judgement.cause):
+        if not compared.judged_cause:
             return edit_set(results.pipeline, results.dataset.row(at), compared) or cause
     return cause
 

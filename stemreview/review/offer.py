@@ -32,11 +32,11 @@ def better_preset(review: Review) -> Offer | None:
     rows = _sample(review.results)
     trials = Trials(rows)
     needed = max(_LEAST_ROWS_GAINED, _LEAST_GAIN * len(rows))
-    passed_now = trials.passed(current.running, current.rule.quick or current.rule).count(True)
+    passed_now = trials.passed(current.running, current.rule.quickest).count(True)
     if len(rows) - passed_now < needed:
         return None
     preset = current.with_preset(ANSWER_PRESET)
-    passed = trials.passed(preset.running, preset.rule.quick or preset.rule).count(True)
+    passed = trials.passed(preset.running, preset.rule.quickest).count(True)
     if passed - passed_now < needed:
         return None
     return Offer(ANSWER_PRESET, preset, passed / len(rows), passed_now / len(rows))

@@ -17,7 +17,6 @@ from stemreview.scorer.catalogue import (
     PRESETS,
     WORD_STAGES,
     parse_stages,
-    preset_stages,
 )
 from stemreview.scorer.causes import EXTRA_CAUSES, cause_of, diagnose, edit_set
 from stemreview.scorer.custom import CustomStage, MappingStage, RegexStage
@@ -32,6 +31,5 @@ from stemreview.scorer.rules import DEFAULT_RULE, MATCH_RULES, RULES_TO_TRY, rul
 from stemreview.scorer.score import Score
 from stemreview.scorer.scorer import Scorer, scorer_for
 from stemreview.scorer.stage import Stage, StageError
-from stemreview.scorer.steps import follow, locate_answer, raw_answer
 from stemreview.scorer.trials import BatchTrials, Trials
 from stemreview.scorer.waiting import WouldWaitError, without_waiting

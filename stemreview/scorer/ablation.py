@@ -9,7 +9,6 @@ from stemreview.scorer.findings import find_risk
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import TEXT_FIELD, Row
 from stemreview.scorer.rules import MATCH_RULES, Rule
-from stemreview.scorer.steps import follow
 from stemreview.scorer.trials import Trials
 
 # A reference this short turns up in other text by chance, and the longer that text, the likelier.
@@ -25,9 +24,11 @@ def would_pass_with(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
     if compared.passed:
         return ()
     stages = list(map(pipeline.stage, pipeline.usable))
-    if not _has_answer_parts(pipeline):
+    # Until one part of the preset is on, hints name the whole preset and none of its parts.
+    if not pipeline.has_answer_parts:
         stages = [stage for stage in stages if not stage.find_answer]
-    if _is_another_value(compared):
+    # Where the values differ, only another extraction could rightly change the outcome.
+    if compared.judged_cause:
         stages = [stage for stage in stages if stage.extracts and not stage.is_lossy]
     names = tuple(stage.name for stage in stages)
     return tuple(
@@ -38,10 +39,10 @@ def would_pass_with(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
 def would_pass_under(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
     """The other match rules under which a failing row passes, other than by chance."""
     compared = _compare(pipeline, row)
-    if compared.passed or _is_another_value(compared):
+    if compared.passed or compared.judged_cause:
         return ()
     trials = Trials([row])
-    rules = (_quick(pipeline.with_match(name)) for name in MATCH_RULES)
+    rules = (pipeline.with_match(name).rule.quickest for name in MATCH_RULES)
     # Once `punct` has made 35 of 3.5, values can no longer be read.
     reads_values = pipeline.finds_answers and all(stage.extracts for stage in pipeline.running)
     tried = (rule for rule in rules if reads_values or not rule.judge)
@@ -51,7 +52,7 @@ def would_pass_under(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
 
 def would_pass_with_preset(pipeline: Pipeline, row: Row) -> str | None:
     """The preset that finds the answer, if it makes a failing row pass and none of its parts is on."""
-    if _has_answer_parts(pipeline) or not may_hold_answer(row) or _compare(pipeline, row).passed:
+    if pipeline.has_answer_parts or not may_hold_answer(row) or _compare(pipeline, row).passed:
         return None
     return ANSWER_PRESET if _answer_passes(pipeline, row) else None
 
@@ -66,15 +67,6 @@ def may_hold_answer(row: Row) -> bool:
     return row.field == TEXT_FIELD and max(map(len, row.references), default=0) <= _LONGEST_REFERENCE
 
 
-def _has_answer_parts(pipeline: Pipeline) -> bool:
-    """Until one part of the preset is on, hints name the whole preset and none of its parts."""
-    return pipeline.finds_answers or pipeline.rule.judge is not None
-
-
-def _quick(pipeline: Pipeline) -> Rule:
-    return pipeline.rule.quick or pipeline.rule
-
-
 def _compare(pipeline: Pipeline, row: Row) -> Comparison:
     if pipeline.rule.quick:
         return Batch.of([row]).compare(pipeline.running, pipeline.rule.quick)[0]
@@ -85,20 +77,15 @@ def _answer_passes(pipeline: Pipeline, row: Row) -> bool:
     return _compare(pipeline.with_preset(ANSWER_PRESET), row).passed
 
 
-def _is_another_value(compared: Comparison) -> bool:
-    """The rule has read both values, and they differ. Only another extraction could rightly change that."""
-    return bool(compared.judgement and compared.judgement.cause)
-
-
 def _flipping(pipeline: Pipeline, row: Row, names: tuple[str, ...]) -> tuple[str, ...]:
-    trials, rule = Trials([row]), _quick(pipeline)
+    trials, rule = Trials([row]), pipeline.rule.quickest
     outcome = trials.passed(pipeline.running, rule)
     return tuple(name for name in names if trials.passed(pipeline.toggled(name).running, rule) != outcome)
 
 
 def _is_sensible(toggled: Pipeline, name: str, row: Row) -> bool:
     compared = _compare(toggled, row)
-    [steps] = follow(toggled.running, [(row, compared)])
+    steps = toggled.steps(row, compared)
     if steps[0].reference.strip() and not steps[-1].reference.strip():
         return False
     if toggled.rule.judge and find_risk(toggled, row, compared):

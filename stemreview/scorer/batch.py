@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias, cast
 
 from stemreview.scorer.bulk import Normalizer, normalizer
 from stemreview.scorer.extractors import strip_label
-from stemreview.scorer.judgement import Judgement
+from stemreview.scorer.judgement import Cause, Judgement
 from stemreview.scorer.levenshtein import relative_distance
 from stemreview.scorer.row import NO_QUESTION, Question, Row, Side, Texts, as_tuple
 from stemreview.scorer.rules import Rule
@@ -72,6 +72,11 @@ class Comparison(NamedTuple):
     normal_prediction: str
     skipped: tuple[str, ...] = ()
     judgement: Judgement | None = None
+
+    @property
+    def judged_cause(self) -> Cause | None:
+        """The cause that the rule gave, where it compared values and not characters."""
+        return self.judgement.cause if self.judgement else None
 
 
 class Batch:
@@ -148,23 +153,23 @@ class Batch:
             try:
                 column = Column(column.side, run(step, column.texts), column.alternatives)
             except StageError as error:
-                error.index, error.side = self._rows_of(column)[error.index], column.side
+                error.index, error.side = self.rows_of(column)[error.index], column.side
                 item = self.items[error.index]
                 error.place = f"the {column.side} of item {item}" if item else f"the {column.side}"
                 raise
         return column
 
-    def _rows_of(self, column: Column) -> list[int]:
+    def rows_of(self, column: Column) -> list[int]:
         return [*range(len(self)), *(alternative.row for alternative in column.alternatives)]
 
     def _find_answers(self, column: Column, stage: Stage) -> Column:
-        rows = map(self.row, self._rows_of(column))
+        rows = map(self.row, self.rows_of(column))
         texts = [text[stage.span(text, row)] for text, row in zip(column.texts, rows, strict=True)]
         return column._replace(texts=texts)
 
     def _remove_labels(self, column: Column, stage: Stage) -> Column:
         """Each text loses its label, and stays as an alternative: the `3.` of `3.14` may be no label."""
-        rows, labels = self._rows_of(column), self.items if stage.label == "item" else self.fields
+        rows, labels = self.rows_of(column), self.items if stage.label == "item" else self.fields
         stripped = list(map(strip_label, column.texts, map(labels.__getitem__, rows)))
         changed = list(compress(count(), map(operator.ne, stripped, column.texts)))
         kept = [Alternative(rows[at], (*_skipped(column, at), stage.name)) for at in changed]

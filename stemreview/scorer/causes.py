@@ -43,9 +43,7 @@ def cause_of(pipeline: Pipeline, row: Row, compared: Comparison) -> Cause:
     """The cause of a failing row."""
     if pipeline.finds_answers and not compared.normal_prediction and (row.prediction or "").strip():
         return Cause.NO_ANSWER
-    if compared.judgement and compared.judgement.cause:
-        return compared.judgement.cause
-    return diagnose(compared.normal_reference, compared.normal_prediction)[0]
+    return compared.judged_cause or diagnose(compared.normal_reference, compared.normal_prediction)[0]
 
 
 @lru_cache(maxsize=64)

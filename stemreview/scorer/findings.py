@@ -39,7 +39,7 @@ class BatchScorer:
         return batch.compare(self._pipeline.running, self._pipeline.rule, self._memo)
 
     def explain(self, compared: Comparisons) -> Findings:
-        if self._pipeline.rule.judge or self._pipeline.finds_answers:
+        if self._pipeline.has_answer_parts:
             return self._explain_answers(compared)
         references, normal_references, normal_predictions = compared.columns()
         passed, responses = compared.passed, compared.batch.predictions.texts
@@ -98,4 +98,4 @@ def find_risk(pipeline: Pipeline, row: Row, compared: Comparison | None = None) 
         return None
     if not Screen(stages).suspects(*zip(texts)):
         return None
-    return examine(stages, rule, follow(stages, [(row, compared)])[0])
+    return examine(stages, rule, pipeline.steps(row, compared))

@@ -72,6 +72,11 @@ class Pipeline:
         """Whether a stage looks for the answer, and so may find none."""
         return any(stage.find_answer for stage in self.running)
 
+    @property
+    def has_answer_parts(self) -> bool:
+        """Whether a stage or the rule of the preset `answer` is on."""
+        return self.finds_answers or self.rule.judge is not None
+
     @cached_property
     def compares_answers(self) -> bool:
         """Whether people need to see the answer and the reason, more than the response and its edits."""
@@ -134,19 +139,19 @@ class Pipeline:
     def passes(self, row: Row) -> bool:
         return self.compare(row).passed
 
-    def answer(self, row: Row) -> str | None:
+    def answer(self, row: Row, compared: Comparison | None = None) -> str | None:
         """The raw text that is compared. With no extracting stage, the row need not be scored for it."""
         extracts = any(stage.extracts for stage in self.running)
-        return raw_answer(self.running, row, self.compare(row)) if extracts else row.prediction
+        return raw_answer(self.running, row, compared or self.compare(row)) if extracts else row.prediction
 
-    def answer_span(self, row: Row) -> slice | None:
+    def answer_span(self, row: Row, compared: Comparison | None = None) -> slice | None:
         """Where the answer stands in the prediction. None if there is none, or it cannot be traced."""
-        found = locate_answer(self.running, row, self.compare(row))
+        found = locate_answer(self.running, row, compared or self.compare(row))
         return found if isinstance(found, slice) else None
 
-    def steps(self, row: Row) -> list[Step]:
+    def steps(self, row: Row, compared: Comparison | None = None) -> list[Step]:
         """The closest reference and the prediction as they are written, and then after each stage."""
-        return follow(self.running, [(row, self.compare(row))])[0]
+        return follow(self.running, [(row, compared or self.compare(row))])[0]
 
 
 @lru_cache(maxsize=16)

@@ -9,7 +9,7 @@ from stemreview.scorer.judgement import Cause, NoAnswer
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
 from stemreview.scorer.rules import DEFAULT_RULE, rule_named
-from stemreview.scorer.steps import follow, locate_answer
+from stemreview.scorer.steps import locate_answer
 
 _FAILS_BECAUSE = {
     Cause.MISSING: "Nothing is left of the prediction after the stages.",
@@ -40,7 +40,7 @@ def _sentence(reason: str) -> str:
 
 def _passes_because(pipeline: Pipeline, row: Row, compared: Comparison) -> str:
     """It names the stages that changed a text while the two still differed."""
-    [steps] = follow(pipeline.running, [(row, compared)])
+    steps = pipeline.steps(row, compared)
     changing = [
         after.stage
         for before, after in pairwise(steps)

@@ -42,6 +42,10 @@ class Rule:
         return self.quick is not None
 
     @property
+    def quickest(self) -> "Rule":
+        return self.quick or self
+
+    @property
     def is_loose(self) -> bool:
         return self.looseness > 0
 

@@ -153,7 +153,7 @@ class _CachedColumn:
         column, stage = self.after(stages[:-1]), stages[-1]
         if column.side == "reference" or not (stage is _ABRIDGE or stage.find_answer):
             return self._batch.normalize(column, (stage,), self._memo)
-        rows = [*range(len(self._batch)), *(alternative.row for alternative in column.alternatives)]
+        rows = self._batch.rows_of(column)
         return column._replace(texts=list(map(self._with_row, repeat(stage), rows, column.texts)))
 
     def _with_row_now(self, stage: Stage, index: int, text: str) -> str:

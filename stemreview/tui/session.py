@@ -229,8 +229,7 @@ class Session:
 
 def answer_stages(pipeline: Pipeline) -> tuple[str, ...]:
     """The stages of the preset `answer`, if any part of it is in use."""
-    is_in_use = pipeline.finds_answers or pipeline.rule.judge
-    return pipeline.with_preset(ANSWER_PRESET).stages if is_in_use else ()
+    return pipeline.with_preset(ANSWER_PRESET).stages if pipeline.has_answer_parts else ()
 
 
 def _stage_keys(saved: Pipeline, current: Pipeline) -> dict[str, str]:

@@ -7,7 +7,7 @@ from textual.containers import Horizontal
 
 from stemreview.diff import NEWLINE_MARK, fit, one_line
 from stemreview.errors import StemreviewError
-from stemreview.scorer import MATCH_RULES, PRESET_RULES, PRESETS, Comparison, Pipeline, Row, follow
+from stemreview.scorer import MATCH_RULES, PRESET_RULES, PRESETS, Comparison, Pipeline, Row
 from stemreview.tui.keys import DIGITS
 from stemreview.tui.lines import Line, clip, indented, paragraph, spread
 from stemreview.tui.screens.surface import ListDialog
@@ -121,7 +121,7 @@ def _preset_summary(name: str) -> str:
 def _steps(pipeline: Pipeline, row: Row, compared: Comparison, room: int) -> Iterator[Line]:
     """Both texts after each stage that changed one, with what still differs marked."""
     before = None
-    for step in follow(pipeline.running, [(row, compared)])[0]:
+    for step in pipeline.steps(row, compared):
         texts = step.reference, step.prediction
         heading = (one_line(step.stage or "raw text"), "bold accent")
         if texts == before:

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from stemreview.data import Position
 from stemreview.diff import Span, Tone, fit, one_line, visible
 from stemreview.review import Results
-from stemreview.scorer import Comparison, Pipeline, Row, locate_answer, raw_answer, reason_for
+from stemreview.scorer import Comparison, Pipeline, Row, reason_for
 from stemreview.tui.lines import Line, Piece, cells, clip, hanging, indented, pad
 from stemreview.tui.views.diffs import diff_of, inline, side_lines
 from stemreview.tui.views.response import ending, is_long_response
@@ -44,12 +44,11 @@ class Reading:
         # Searching every response in the queue again would be felt.
         if self.compared.normal_prediction and all(stage.extracts for stage in self.pipeline.running):
             return self.compared.normal_prediction
-        return raw_answer(self.pipeline.running, self.row, self.compared)
+        return self.pipeline.answer(self.row, self.compared)
 
     @cached_property
     def span(self) -> slice | None:
-        found = locate_answer(self.pipeline.running, self.row, self.compared)
-        return found if isinstance(found, slice) else None
+        return self.pipeline.answer_span(self.row, self.compared)
 
     @cached_property
     def reason(self) -> str:
@@ -146,7 +145,7 @@ def _marked(
     pipeline: Pipeline, compared: Comparison, reference: str, answer: str
 ) -> tuple[Sequence[Span], Sequence[Span]]:
     """Differences are marked only where the characters decided a failure, and not the values."""
-    if compared.passed or not answer or (compared.judgement and compared.judgement.cause):
+    if compared.passed or not answer or compared.judged_cause:
         return [Span(reference, Tone.EQUAL)], [Span(answer, Tone.EQUAL)]
     rewrites = tuple(stage.name for stage in pipeline.running if not (stage.extracts or stage.is_custom))
     diff = diff_of(Pipeline(rewrites), Row((reference,), answer))
