@@ -1,6 +1,6 @@
 """The three stages that find an answer. Each has one function for references and one for responses.
 
-A response is read for the kind of value that its references ask for, and never for their value.
+A response is read for the kind and form of its references, and never for their value.
 """
 
 from collections.abc import Callable

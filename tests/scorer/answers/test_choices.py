@@ -218,7 +218,14 @@ def test_the_reason_names_the_options():
 def test_a_letter_with_another_options_text_is_risky():
     score = SCORER("\\boxed{(B) Tin}", "B", choices=METALS)
     assert score.passed
-    assert "the text is that of C" in score.risk
+    assert score.risk.startswith("the letter is B, but the text is that of C: B against (B) Tin")
+
+
+def test_letters_in_another_order_are_risky_only_without_options():
+    score = SCORER("C, A", "AC")
+    assert score.passed
+    assert score.risk.startswith("the letters are in another order, and no options are known")
+    assert SCORER("C, A", "AC", choices=METALS).risk is None
 
 
 def test_the_rule_reads_prose_without_the_stages():

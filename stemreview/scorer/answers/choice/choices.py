@@ -11,7 +11,7 @@ from stemreview.scorer.answers.choice.options import LONGEST_OPTION, letters_of,
 from stemreview.scorer.answers.extraction.picking import Sought
 from stemreview.scorer.answers.extraction.prose import tight
 from stemreview.scorer.answers.extraction.values import find_value
-from stemreview.scorer.answers.matching import Matching, shown
+from stemreview.scorer.answers.matching import Matching, doubted, shown
 from stemreview.scorer.answers.maths import formulas, numbers
 from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text import dates, short_text
@@ -61,7 +61,8 @@ def judge(reference: str, answer: str, matching: Matching) -> Judgement:
     # Two options with the same text are one answer.
     is_twin = len(set(options)) > 1 and text_of(given, options) == text_of(wanted, options) != ""
     if set(given) == set(wanted) or is_twin:
-        return Judgement(True, f"The answer is {name(wanted)}", _doubt(wanted, given, answer, options))
+        doubt = _doubt(wanted, given, answer, options)
+        return Judgement(True, f"The answer is {name(wanted)}", doubt and doubted(doubt, reference, answer))
     if set(given) < set(wanted):
         missing = "".join(set(wanted) - set(given))
         return Judgement(False, f"The answer leaves out {name(missing)}", cause=Cause.TRUNCATED)
@@ -170,10 +171,10 @@ def _judge_option(option: str, answer: str, matching: Matching) -> Judgement:
 
 def _doubt(wanted: str, given: str, answer: str, options: tuple[str, ...]) -> str | None:
     if not options and given != wanted:
-        return "The letters are in another order, and no options are known"
+        return "the letters are in another order, and no options are known"
     label = read_label(answer)
     other = _letter_of_text(label[1], options) if label else ""
-    return f"The letter is {given}, but the text is that of {other}" if other not in given else None
+    return f"the letter is {given}, but the text is that of {other}" if other not in given else None
 
 
 def _named(options: tuple[str, ...], letters: str) -> str:
