@@ -91,6 +91,7 @@ class _Sweep:
         self._replacement = lru_cache(maxsize=_MOST_REMEMBERED)(self._find_replacement)
         replacements = _SEPARATOR + "".join(self._alone(chr(code)) or _DELETED for code in range(1, _ASCII))
         self._table = replacements.encode() + bytes(range(_ASCII, 256))
+        self._keeps_ascii = self._table == bytes(range(256))
         self._dropped = bytes(
             code for code, replacement in enumerate(replacements) if replacement == _DELETED
         )
@@ -99,6 +100,8 @@ class _Sweep:
         swept = text if text.isascii() else self._beyond_ascii(text)
         if swept is None:
             return reduce(_apply_in_context, self._stages, text)
+        if self._keeps_ascii and _DELETED not in swept:
+            return swept
         encoded = swept.encode("utf-8", "surrogatepass")
         return encoded.translate(self._table, self._dropped).decode("utf-8", "surrogatepass")
 

@@ -44,8 +44,11 @@ _JUDGES: Mapping[Kind, Callable[[str, str, Matching], Judgement]] = {
 
 @lru_cache(maxsize=1024)
 def kind_of(reference: str, question: Question) -> Kind:
-    if choices.recognise(reference, question):
-        return Kind.CHOICE
+    return Kind.CHOICE if choices.recognise(reference, question) else _kind_by_form(reference)
+
+
+@lru_cache(maxsize=4096)
+def _kind_by_form(reference: str) -> Kind:
     return next((kind for kind, recognise in _RECOGNISERS.items() if recognise(reference)), Kind.TEXT)
 
 

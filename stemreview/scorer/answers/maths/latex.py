@@ -79,7 +79,7 @@ _rewrite = rewriter([
 ])  # fmt: skip
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def clean(text: str) -> str:
     """The text without delimiters, boxes, spacing and a final stop. A dollar of money becomes `\\$`."""
     if not text.isascii():

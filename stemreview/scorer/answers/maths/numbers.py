@@ -1,6 +1,7 @@
 """Answers that are one number, perhaps with a unit."""
 
 import re
+from functools import lru_cache
 
 from stemreview.scorer.answers.matching import Matching, shown
 from stemreview.scorer.answers.maths import formulas, latex, quantities, scalars, shapes, symbolic, units
@@ -17,6 +18,7 @@ _COUNT_OF_THINGS = pattern(r"[A-Za-z-]+(?<!st|nd|rd|th) [a-z]+s")
 _EXPRESSION = pattern(r"\\(?!frac|text|\$|approx)|[+^]")
 
 
+@lru_cache(maxsize=4096)
 def _read(reference: str) -> quantities.Quantity | None:
     return quantities.read(latex.clean(reference)) if len(reference) <= latex.LONGEST else None
 
