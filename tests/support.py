@@ -13,6 +13,7 @@ import pytest
 from stemreview.data.dataset import Contestant, Dataset, Items
 
 ROOT = Path(__file__).resolve().parent.parent
+FILES = ROOT / "tests" / "files"
 ACCEPTANCE = Path(os.environ.get("STEMREVIEW_ACCEPTANCE_DATA", ROOT.parent / "shared" / "data"))
 CASES = [json.loads(line) for line in (ROOT / "tests" / "cases.jsonl").read_bytes().split(b"\n") if line]
 

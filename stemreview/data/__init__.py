@@ -5,11 +5,11 @@ from stemreview.data.dataset import (
     DEFAULT_FIELD,
     Contestant,
     Dataset,
+    Former,
     Items,
     Position,
     Questions,
-    Recipe,
-    Recorded,
 )
 from stemreview.data.keys import compact_json, context_digest, derived_id, digest, output_key, reference_key
 from stemreview.data.options import Progress, ReadOptions
+from stemreview.data.run import Headline, Recipe, Recorded, Run

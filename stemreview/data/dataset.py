@@ -8,32 +8,14 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from stemreview.scorer import CustomStage, Meanings, Question, Row, Texts, as_tuple
+from stemreview.data.run import Recorded, Run
+from stemreview.scorer import Meanings, Question, Row, Texts, as_tuple
 
 DEFAULT_FIELD = "stem"
 """The field in view at the start, where the data has one of this name."""
 ALL_FIELDS = "all"
 
 _PAIRS_COMPARED = 200
-
-
-@dataclass(frozen=True, slots=True)
-class Recipe:
-    """A pipeline as plain data: stage names in running order, and the custom stages among them."""
-
-    stages: tuple[str, ...]
-    match: str = "exact"
-    custom: tuple[CustomStage, ...] = ()
-
-
-@dataclass(frozen=True, eq=False)
-class Recorded:
-    """The outcomes that another tool wrote down, one for each item, and the recipes likely to give them."""
-
-    tool: str
-    metric: str
-    outcomes: Sequence[bool | None]
-    recipes: tuple[Recipe, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +119,13 @@ class Questions(NamedTuple):
     meanings: Sequence[Meanings] | None = None
 
 
+class Former(NamedTuple):
+    """The same rows, index for index, as an earlier release read them. Its verdicts are attached to these."""
+
+    items: Items
+    predictions: Mapping[str, Sequence[str | None]]
+
+
 @dataclass(frozen=True, eq=False)
 class Contestant:
     """One model and prompt's outputs. Every column runs parallel to `items`, with the same fields.
@@ -145,6 +134,9 @@ class Contestant:
     then the raw response, and the row fails under any pipeline. `full_outputs` is the text from which a
     tool extracted the prediction. `extras` holds the columns asked for by `ReadOptions.extra_keys`, and
     those named in `inputs`, which are shown with the context but are no part of any key.
+
+    `left_out` holds the indexes that the tool left out of its total, which have no rows. Where a question
+    was sampled several times, `sample_of` is equal for all its samples.
     """
 
     name: str
@@ -157,6 +149,10 @@ class Contestant:
     extras: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
     inputs: tuple[str, ...] = ()
     questions: Questions = Questions()  # noqa: RUF009 (frozen)
+    run: Run = Run()  # noqa: RUF009 (frozen)
+    left_out: frozenset[int] = frozenset()
+    sample_of: Sequence[str] | None = None
+    former: Former | None = None
 
     def inputs_of(self, item: int) -> dict[str, str]:
         return {name: text for name in self.inputs if (text := self.extras[name][item])}

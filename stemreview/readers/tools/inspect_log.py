@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from stemreview.data import Contestant
+from stemreview.data import Contestant, Run
 from stemreview.figures import counted
 from stemreview.readers import limits
 from stemreview.readers.choices import as_choices
@@ -74,7 +74,7 @@ def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
         )
     if errors:
         source.warn(f"{counted(errors, 'sample')} ended in an error; those with no output count as missing.")
-    return [contestant(source, load, samples, "Inspect", partial(recipes, header))]
+    return [contestant(source, load, samples, Run("Inspect"), partial(recipes, header))]
 
 
 def _members(source: Source) -> Iterator[tuple[str, Json]]:

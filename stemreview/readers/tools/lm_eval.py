@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
-from stemreview.data import Contestant, Recipe
+from stemreview.data import Contestant, Recipe, Run
 from stemreview.errors import InputError
 from stemreview.readers.reader import LoadState, NotResultsError, Reader
 from stemreview.readers.syntax import Source
@@ -112,7 +112,7 @@ def _contestants(
     recipes = partial(_recipes, task, config)
     prefix = f"{part}:" if part else ""
     parts = {name: prefix + name if len(filters) > 1 else part for name in filters}
-    return [contestant(source, load, filters[name], "lm-eval", recipes, parts[name]) for name in filters]
+    return [contestant(source, load, filters[name], Run("lm-eval"), recipes, parts[name]) for name in filters]
 
 
 def _chosen(

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from stemreview.data import Contestant, Recipe
+from stemreview.data import Contestant, Recipe, Run
 from stemreview.figures import counted
 from stemreview.readers.choices import Choices, as_choices
 from stemreview.readers.reader import LoadState, Reader
@@ -85,7 +85,7 @@ def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
             source,
             load,
             samples,
-            "OpenAI evals",
+            Run("OpenAI evals"),
             partial(_recipes, specs.get(run)),
             run if len(found) > 1 else None,
         )

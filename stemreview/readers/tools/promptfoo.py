@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from stemreview.data import Contestant
+from stemreview.data import Contestant, Run
 from stemreview.figures import counted
 from stemreview.readers import limits
 from stemreview.readers.columns import choices_in, question_in
@@ -88,7 +88,9 @@ def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
     for reason, number in left_out.items():
         source.warn(f"left out {counted(number, 'result')} with {reason}.")
     parts = _parts(list(columns))
-    return [contestant(source, load, columns[column], "promptfoo", part=parts[column]) for column in columns]
+    return [
+        contestant(source, load, columns[column], Run("promptfoo"), part=parts[column]) for column in columns
+    ]
 
 
 def _results(source: Source) -> list[Json]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias, TypeGuard
 
-from stemreview.data import Contestant, Questions, ReadOptions, Recipe, Recorded
+from stemreview.data import Contestant, Former, Items, Questions, ReadOptions, Recipe, Recorded, Run
 from stemreview.readers.choices import Choices
 from stemreview.readers.columns import QuestionKeys
 from stemreview.readers.reader import LoadState, make_items
@@ -23,7 +23,8 @@ class Sample(NamedTuple):
     """One item as a tool logged it. An id of None is derived, and a prediction of None is missing.
 
     `scores` holds each scorer's value, the main one first. `extras` is what `extras_of` returns.
-    An empty `question` says that the context is the question.
+    An empty `question` says that the context is the question. `sample_of` names the question, where it was
+    sampled several times. `former` is the sample as an earlier release read it, where its key has changed.
     """
 
     item: str | None
@@ -35,13 +36,16 @@ class Sample(NamedTuple):
     full_output: str | None = None
     question: str = ""
     choices: Choices = ()
+    sample_of: str | None = None
+    is_left_out: bool = False
+    former: "Sample | None" = None
 
 
 def contestant(
     source: Source,
     load: LoadState,
     samples: Sequence[Sample],
-    tool: str,
+    run: Run,
     recipes: Callable[[str], Iterable[Recipe]] = lambda metric: (),
     part: str | None = None,
 ) -> Contestant:
@@ -49,13 +53,13 @@ def contestant(
 
     `part` goes into its name where the file holds several.
     """
-    options = load.options
+    options, tool = load.options, run.tool or "the tool"
     keys = (options.id_key, options.reference_key, *options.prediction_keys, *options.context_keys)
     if options.references or any(keys):
         source.note(f"read as {tool} wrote it, so --references and the key options do not apply")
-    columns = map(list, zip(*samples, strict=True))
-    ids, targets, predictions, contexts, scores, extras, full_outputs, questions, choices = columns
-    references = [as_references(list(as_tuple(texts)), options.split_references) for texts in targets]
+    _, _, predictions, contexts, scores, extras, full_outputs, questions, choices, sample_of, *_ = map(
+        list, zip(*samples, strict=True)
+    )
     recorded = [
         Recorded(tool, metric, outcomes, tuple(dict.fromkeys(recipes(metric))))
         for metric in dict.fromkeys(name for values in scores for name in values)
@@ -64,13 +68,32 @@ def contestant(
     return Contestant(
         source.name(part),
         source.path,
-        make_items(ids, {TEXT_FIELD: references}, contexts, source),
+        _items(source, options, samples),
         {TEXT_FIELD: predictions},
         recorded=tuple(recorded),
         full_outputs=full_outputs if any(full_outputs) else None,
         extras=extra_columns(options, extras),
         questions=_question_columns(questions, choices, contexts),
+        run=run,
+        left_out=frozenset(index for index, sample in enumerate(samples) if sample.is_left_out),
+        sample_of=tuple(sample_of) if None not in sample_of and len(set(sample_of)) < len(samples) else None,
+        former=_former(source, options, samples),
     )
+
+
+def _items(source: Source, options: ReadOptions, samples: Sequence[Sample]) -> Items:
+    split = options.split_references
+    references = [as_references(list(as_tuple(sample.references)), split) for sample in samples]
+    ids, contexts = [sample.item for sample in samples], [sample.context for sample in samples]
+    return make_items(ids, {TEXT_FIELD: references}, contexts, source)
+
+
+def _former(source: Source, options: ReadOptions, samples: Sequence[Sample]) -> Former | None:
+    if not any(sample.former for sample in samples):
+        return None
+    before = [sample.former or sample for sample in samples]
+    predictions = tuple(sample.prediction for sample in before)
+    return Former(_items(source, options, before), {TEXT_FIELD: predictions})
 
 
 def _question_columns(
