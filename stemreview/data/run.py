@@ -30,12 +30,14 @@ class Headline:
     """The figure that a tool reports for a run. `value` is a share from 0 to 1, if the metric is one.
 
     `basis` says how the tool reached it, where that is not by counting the rows that pass. It completes
-    "The figure is …", as in "the mean of graded scores" or "the max over each item's 3 epochs".
+    "The figure is …", as in "the mean of graded scores" or "the max over each item's 3 epochs". A graded
+    figure is shown as a number, and any other as a percentage.
     """
 
     metric: str
     value: float
     basis: str = ""
+    is_graded: bool = False
 
 
 @dataclass(frozen=True, slots=True)
