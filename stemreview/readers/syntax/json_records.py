@@ -1,7 +1,7 @@
 """JSONL and top-level arrays, the usual shapes of large results, in batches that are decoded by column."""
 
 import codecs
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -77,6 +77,9 @@ class _UndecodedBatch(Batch):
             return Batch(self.objects(), ()).column(key)
         return columns[0] if columns else [None] * len(self.records)
 
+    def columns(self) -> Collection[str]:
+        return self.records[0].__struct_encode_fields__ if self.records else ()
+
     def draft(self, key: str) -> Sequence[Json]:
         if self._holders(key) == [key]:
             with suppress(orjson.JSONDecodeError):
@@ -94,8 +97,7 @@ class _UndecodedBatch(Batch):
 
     def _holders(self, path: str) -> list[str]:
         """The top-level keys that a dotted path can start with. A key may hold dots itself."""
-        keys = self.records[0].__struct_encode_fields__ if self.records else ()
-        return [key for key in keys if path == key or path.startswith(f"{key}.")]
+        return [key for key in self.columns() if path == key or path.startswith(f"{key}.")]
 
     def _array(self, key: str) -> bytes:
         """The members under a top-level key, as the text of a JSON array."""

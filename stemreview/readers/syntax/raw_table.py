@@ -1,14 +1,14 @@
 """A table inside a file, whatever its syntax. Its rows come in batches that are read column by column."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Self
 
 from stemreview.readers import limits
 from stemreview.readers.syntax.source import PREVIEW_VALUES, Source
-from stemreview.readers.values import Json, flatten, lookup
+from stemreview.readers.values import Json, as_object, flatten, lookup
 
 BATCH_ROWS = SAMPLE_ROWS = PREVIEW_VALUES
 _BATCHES_SEARCHED = 400
@@ -26,6 +26,10 @@ class Batch:
     def column(self, key: str) -> Sequence[Json]:
         get = lookup if "." in key else dict.get
         return [get(record, key) if isinstance(record, dict) else None for record in self.records]
+
+    def columns(self) -> Collection[str]:
+        """The top-level keys. Every key of any record is among them."""
+        return dict.fromkeys(chain.from_iterable(map(as_object, self.objects())))
 
     def draft(self, key: str) -> Sequence[Json]:
         """A column in which numbers may have lost their spelling. It can be quicker to get."""
@@ -57,6 +61,9 @@ class CellBatch(Batch):
             return [None] * len(self.records)
         index = self.header.index(key)
         return [row[index] for row in self.records]
+
+    def columns(self) -> Collection[str]:
+        return self.header
 
     def objects(self) -> Sequence[Json]:
         return [dict(zip(self.header, row, strict=True)) for row in self.records]
