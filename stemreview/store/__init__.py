@@ -1,7 +1,7 @@
 """The verdict logs: appending to them, reading them, and folding their events."""
 
 from stemreview.store.actions import Action, Decision
-from stemreview.store.events import Event, Subject, Verdict, Via, new_event
+from stemreview.store.events import Event, Sheet, SheetRow, Subject, Verdict, Via, new_event
 from stemreview.store.ledger import Ledger, Statement, combine_verdicts
 from stemreview.store.log import Log
 from stemreview.store.stale import changed_part

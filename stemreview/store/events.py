@@ -41,6 +41,30 @@ class Subject(Struct, frozen=True, gc=False):
     note: str | UnsetType | None = UNSET
 
 
+class SheetRow(Struct, frozen=True, gc=False, array_like=True):
+    """The cells of an imported table for one output key. An empty cell is "".
+
+    `exported` is the verdict that the row was exported with, or None if the table does not show it.
+    """
+
+    key: str
+    exported: str | None
+    verdict: str
+    note: str
+
+
+class Sheet(Struct, frozen=True, gc=False):
+    """What an import read, so that the next one knows which cells have changed. It decides no verdict.
+
+    `number` counts the reviewer's imports of this file and column, and `rows` are those new in this one.
+    """
+
+    path: str
+    column: str
+    number: int
+    rows: tuple[SheetRow, ...]
+
+
 class Event(Struct, frozen=True, gc=False, kw_only=True):
     """One action of one reviewer. `at`, `via`, `pipeline` and `match` are for audit and decide nothing."""
 
@@ -56,6 +80,7 @@ class Event(Struct, frozen=True, gc=False, kw_only=True):
     match: str = "exact"
     subjects: tuple[Subject, ...] = ()
     undoes: str | None = None
+    sheet: Sheet | UnsetType = UNSET
 
     def to_json(self) -> dict[str, Any]:
         members: dict[str, Any] = msgspec.to_builtins(self)

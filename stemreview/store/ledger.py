@@ -96,5 +96,6 @@ class Ledger:
         return [statement for statement in statements if statement.verdict is not None or statement.note]
 
     def actions(self) -> list[Event]:
-        """The events by time, for people to read."""
-        return sorted(self.events.values(), key=lambda event: event.at)
+        """The events by time, for people to read. An import that changed no row is no action."""
+        actions = (event for event in self.events.values() if event.subjects or not event.sheet)
+        return sorted(actions, key=lambda event: event.at)
