@@ -3,7 +3,7 @@
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,6 +11,7 @@ from stemreview.errors import WriteError
 
 LOG_SUFFIX = ".verdicts.jsonl"
 CONFIG_NAME = "stemreview.toml"
+_MOST_LINKS = 40
 
 
 def short(path: Path) -> Path:
@@ -25,10 +26,7 @@ def short(path: Path) -> Path:
 def atomic_write(path: Path, remedy: str) -> Iterator[BinaryIO]:
     """Yield a temporary file that replaces `path` on success, so an interruption leaves `path` whole."""
     try:
-        mode = _mode(path)
-        # A pipe or a device such as /dev/stdout is written to, never replaced.
-        replaceable = mode is None or stat.S_ISREG(mode)
-        with _via_temporary_file(path, mode) if replaceable else path.open("wb") as stream:
+        with _writer(path) as stream:
             yield stream
     except BrokenPipeError:
         raise
@@ -36,11 +34,27 @@ def atomic_write(path: Path, remedy: str) -> Iterator[BinaryIO]:
         raise WriteError(f"{short(path)}: cannot write ({error.strerror or error}). {remedy}") from error
 
 
-def _mode(path: Path) -> int | None:
+def _writer(path: Path) -> AbstractContextManager[BinaryIO]:
+    """A descriptor, a pipe or a device is written to, never replaced."""
+    if (descriptor := descriptor_of(path)) is not None:
+        # Opening it by name would truncate a file that the shell has opened for appending.
+        return open(descriptor, "wb", closefd=False)
     try:
-        return path.stat().st_mode
+        mode = path.stat().st_mode
     except FileNotFoundError:
-        return None
+        return _via_temporary_file(path, None)
+    return _via_temporary_file(path, mode) if stat.S_ISREG(mode) else path.open("wb")
+
+
+def descriptor_of(path: Path) -> int | None:
+    """The file descriptor that a path such as /dev/stdout or /dev/fd/3 stands for, through any links."""
+    for _ in range(_MOST_LINKS):
+        if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
+            return int(path.name) if os.path.lexists(path) else None
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from stemreview.cli import options
 from stemreview.cli.output import say, warn
 from stemreview.export import FORMATS, export, format_for
 from stemreview.figures import counted
+from stemreview.files import descriptor_of
 from stemreview.project import Request
 from stemreview.review import FILTERS, filter_name
 
@@ -48,6 +49,6 @@ def export_command(request: Request, chosen: str | None, only: str, output: Path
     name, only = chosen or format_for(path), filter_name(only)
     review = options.open_review(request)
     count = export(review, name, path, only, warn=warn)
-    if path is not None:
+    if path is not None and descriptor_of(path) is None:
         by_default = not chosen and name == "jsonl" and path.suffix.lower() != FORMATS[name].suffix
         say(f"Wrote {counted(count, 'row')} to {path}" + " as jsonl. --format chooses another." * by_default)

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from stemreview.cli.exporting import export_command
-from tests.cli.running import invoke
+from tests.cli.running import invoke, run
 from tests.support import SAMPLE, write_records
 
 EXPORT = [sys.executable, "-m", "stemreview", "export"]
@@ -117,6 +117,25 @@ def test_text_cannot_steer_a_terminal(words):
     assert code == 0
     assert "‹CSI›1m‹RLO›" in shown
     assert shown.replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize(
+    "redirection",
+    [
+        "- >> all.jsonl",
+        "/dev/stdout >> all.jsonl",
+        "/dev/stdout | cat >> all.jsonl",
+        "/dev/stderr 2>> all.jsonl",
+        "/dev/fd/7 7>> all.jsonl",
+        "link >> all.jsonl",
+    ],
+)
+def test_a_descriptor_is_written_where_the_shell_left_it(redirection):
+    data = write_records(Path("one.jsonl"), [("a", "b")])
+    Path("link").symlink_to("/dev/stdout")
+    Path("all.jsonl").write_text("earlier\n")
+    subprocess.run(["sh", "-c", f'"$@" -o {redirection}', "sh", *EXPORT, data], check=True)
+    assert Path("all.jsonl").read_text() == "earlier\n" + run("export", data).stdout
 
 
 def test_stdout_appended_to_an_input_is_refused():
