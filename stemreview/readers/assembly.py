@@ -21,15 +21,20 @@ def assemble(
     contestants = _share_items([contestant for found in read.values() for contestant in found])
     sources = [*read, *side_files]
     warnings = [*map(str, faults), *(warning for source in sources for warning in source.warnings)]
-    holders: defaultdict[Items, dict[str, None]] = defaultdict(dict)
+    holders: defaultdict[Items, list[Contestant]] = defaultdict(list)
     for contestant in contestants:
-        holders[contestant.items][str(contestant.path)] = None
-    for items, paths in holders.items():
-        warnings += [f"{_some(list(paths))}: {warning}" for warning in _item_warnings(items)]
+        holders[contestant.items].append(contestant)
     notes = defaultdict(list)
     for source in sources:
         for note in source.notes:
             notes[note].append(source.title)
+    for items, group in holders.items():
+        paths = list(dict.fromkeys(contestant.path for contestant in group))
+        for message, is_fault in _item_remarks(items, group):
+            if is_fault:
+                warnings.append(f"{_some(list(map(str, paths)))}: {message}")
+            else:
+                notes[message] += [path.name for path in paths]
     return Dataset(
         _in_name_order(contestants),
         tuple(source.path for source in sources),
@@ -59,10 +64,14 @@ def equal_items(one: Items, other: Items) -> bool:
     return len(one.derived) == len(other.derived) and columns(one) == columns(other)
 
 
-def _item_warnings(items: Items) -> Iterator[str]:
-    """A warning for repeated ids, and one for items with no reference."""
+def _item_remarks(items: Items, holders: Sequence[Contestant]) -> Iterator[tuple[str, bool]]:
+    """Repeated ids and items with no reference, each with whether it is a fault.
+
+    A tool that scores its rows may do so without references, as it does with a rubric or with tests.
+    """
     if repeated := _repeated(items):
-        yield f"repeated {_listed('id', repeated)}. All rows are kept, and pair across contestants by order."
+        ids = _listed("id", repeated)
+        yield f"repeated {ids}. All rows are kept, and pair across contestants by order.", True
     lacking = {
         index
         for column in items.references.values()
@@ -70,9 +79,15 @@ def _item_warnings(items: Items) -> Iterator[str]:
         for index, texts in enumerate(column)
         if texts == ()
     }
-    if lacking:
-        shown = [items.shown_id(index) for index in sorted(lacking)]
-        yield f"no reference for {_listed('item', shown)}. A row without one always fails."
+    if not lacking:
+        return
+    lack = f"no reference for {_listed('item', [items.shown_id(index) for index in sorted(lacking)])}"
+    if len(lacking) == len(items) and all(holder.run.tool for holder in holders):
+        lack = "the task has no reference"
+    if all(holder.recorded for holder in holders):
+        yield f"{lack}, so only the match rule recorded can pass such rows", False
+    else:
+        yield f"{lack}. A row without one always fails.", True
 
 
 def _repeated(items: Items) -> list[str]:

@@ -14,6 +14,9 @@ MAX_EXPANSION = 200
 
 FREE_EXPANSION_BYTES = 64 * 2**20
 
+FREE_SAMPLES_BYTES = 4 * 2**30
+"""The same for an archive's samples taken together. The filler of a long-context test packs very well."""
+
 MAX_LINE_CHARS = 64 * 2**20
 """One line of delimited or line-aligned text, or a JSON string that is never closed."""
 
@@ -41,11 +44,11 @@ def too_deep() -> LimitError:
     return LimitError(f"JSON is nested deeper than the limit of {MAX_DEPTH} levels")
 
 
-def check_size(unpacked: int, packed: int) -> None:
+def check_size(unpacked: int, packed: int, free: int | None = None) -> None:
     """Refuse a file, or an archive's members taken together, of this size after and before decompression."""
     if unpacked > MAX_FILE_BYTES:
         raise LimitError(f"the data is larger than the limit of {MAX_FILE_BYTES // 2**30} GiB")
-    if unpacked > max(FREE_EXPANSION_BYTES, packed * MAX_EXPANSION):
+    if unpacked > max(free or FREE_EXPANSION_BYTES, packed * MAX_EXPANSION):
         raise LimitError(f"the data expands past the limit of {MAX_EXPANSION} times its compressed size")
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypeAlias, TypeGuard
 
 from stemreview.data import Contestant, Former, Items, Questions, ReadOptions, Recipe, Recorded, Run
@@ -9,6 +10,7 @@ from stemreview.readers.choices import Choices
 from stemreview.readers.columns import QuestionKeys
 from stemreview.readers.reader import LoadState, make_items
 from stemreview.readers.syntax import Batch, Source
+from stemreview.readers.tools.scores import graded_note, headline, outcomes_of
 from stemreview.readers.values import Json, as_references, as_text, lookup
 from stemreview.scorer import TEXT_FIELD, RegexStage, Texts, as_tuple
 
@@ -48,10 +50,12 @@ def contestant(
     run: Run,
     recipes: Callable[[str], Iterable[Recipe]] = lambda metric: (),
     part: str | None = None,
+    figures: Mapping[str, Json] | None = None,
 ) -> Contestant:
     """A contestant with the outcomes of each scorer that only ever says pass or fail.
 
-    `part` goes into its name where the file holds several.
+    `part` goes into its name where the file holds several. A graded main scorer's mean is the headline of a
+    run that has none. Other graded scorers go into a note, with the tool's `figures` for them by name.
     """
     options, tool = load.options, run.tool or "the tool"
     keys = (options.id_key, options.reference_key, *options.prediction_keys, *options.context_keys)
@@ -60,18 +64,26 @@ def contestant(
     _, _, predictions, contexts, scores, extras, full_outputs, questions, choices, sample_of, *_ = map(
         list, zip(*samples, strict=True)
     )
+    metrics = dict.fromkeys(name for values in scores for name in values)
+    columns = {metric: [values.get(metric) for values in scores] for metric in metrics}
     recorded = [
         Recorded(tool, metric, outcomes, tuple(dict.fromkeys(recipes(metric))))
-        for metric in dict.fromkeys(name for values in scores for name in values)
-        if (outcomes := _outcomes([values.get(metric) for values in scores]))
+        for metric, values in columns.items()
+        if (outcomes := outcomes_of(values))
     ]
+    if run.headline is None and (main := next(iter(columns), None)):
+        run = replace(run, headline=headline(main, None, columns[main]))
+    shown = {run.headline.metric, *run.headline.metric.split()} if run.headline else set()
+    others = {metric: figure for metric, figure in (figures or {}).items() if metric not in shown}
+    if note := graded_note({metric: columns[metric] for metric in columns if metric not in shown}, others):
+        source.note(f"{part}: {note}" if part else note)
     return Contestant(
         source.name(part),
         source.path,
         _items(source, options, samples),
         {TEXT_FIELD: predictions},
         recorded=tuple(recorded),
-        full_outputs=full_outputs if any(full_outputs) else None,
+        full_outputs=full_outputs if any(output is not None for output in full_outputs) else None,
         extras=extra_columns(options, extras),
         questions=_question_columns(questions, choices, contexts),
         run=run,
@@ -109,12 +121,6 @@ def choices_of(record: Json, options: ReadOptions, own: Choices) -> Choices:
         return own
     keys = QuestionKeys(choices=(options.choices_keys,), guessed=False)
     return (keys.read_choices(Batch([record], ())) or [()])[0]
-
-
-def _outcomes(values: Sequence[Json]) -> list[bool | None] | None:
-    if all(value is None for value in values) or any(value not in (0, 1, None) for value in values):
-        return None
-    return [None if value is None else bool(value) for value in values]
 
 
 def extras_of(record: Json, options: ReadOptions) -> Extras:
