@@ -12,7 +12,12 @@ from stemreview.importers.cell_values import mostly_outcomes
 from stemreview.readers import Table, names
 
 OUTPUT_KEY = re.compile(r"[0-9a-f]{32}")
-_EXPORT_COLUMNS = frozenset({"key", "label_source", "reviewers", "stages", "stale", "passed"})
+EXPORT_COLUMNS = (
+    *("contestant", "item", "field", "references", "prediction", "passed", "cause", "risk", "verdict"),
+    *("label", "correct", "label_source", "stale", "note", "reviewers", "stages", "match", "context", "key"),
+    *("answer", "response"),
+)
+_TELLING_COLUMNS = frozenset({"key", "label_source", "reviewers", "stages", "stale", "passed"})
 _ANSWER_NAMES = ("answer", "答案")
 
 
@@ -43,7 +48,7 @@ class JoinColumns:
 
 def is_export(table: Table) -> bool:
     """Whether stemreview exported the table. Users delete columns, so a few of them are enough to tell."""
-    if "item" in table.columns and len(_EXPORT_COLUMNS.intersection(table.columns)) > 1:
+    if "item" in table.columns and len(_TELLING_COLUMNS.intersection(table.columns)) > 1:
         return True
     has_keys = any(OUTPUT_KEY.fullmatch(cell or "") for cell in table.columns.get("key", ())[:10])
     return has_keys and table.roles.get("id") in (None, "item")

@@ -12,7 +12,7 @@ from stemreview.data import ALL_FIELDS, Dataset, ReadOptions
 from stemreview.errors import InputError
 from stemreview.figures import listed
 from stemreview.importers.cell_values import are_scores, canonical_word, mostly_numbers, mostly_outcomes
-from stemreview.importers.join_columns import column_named, guess_join_columns
+from stemreview.importers.join_columns import EXPORT_COLUMNS, column_named, guess_join_columns, is_export
 from stemreview.importers.table_join import JoinFailure, JoinScope, TableJoin
 from stemreview.project import OpinionRequest
 from stemreview.readers import Table, discover, names, read_table
@@ -23,6 +23,7 @@ _OUTCOME_NAMES = (
     *("judgement", "judgment", "verdict", "grade"),
 )
 _SCORE_WORDS = frozenset({"score", "similarity", "rating", "probability", "prob"})
+_ROW_NUMBERS = re.compile(r"(unnamed: \d+|column \d+|__index_level_\d+__)?", re.IGNORECASE)
 
 
 class OpinionColumns(NamedTuple):
@@ -105,13 +106,7 @@ class _OpinionFile:
             key = column_named(self._path, self._table, request.key, "--opinion-key")
             holds_scores = request.threshold is not None or are_scores(columns[key])
             return (None, key) if holds_scores else (key, None)
-        roles = self._table.roles
-        excluded = {roles.get("id"), roles.get("prediction"), *names.among(columns, names.ID)}
-        free = [name for name in columns if name.partition(".")[0] not in excluded]
-        numeric = [name for name in free if mostly_numbers(columns[name])]
-        pass_fail = [
-            name for name in free if mostly_outcomes(columns[name]) and not are_scores(columns[name])
-        ]
+        numeric, pass_fail = self._possible_opinions()
         outcomes = _columns_ending_in(pass_fail, _OUTCOME_NAMES)
         scores = _columns_ending_in(numeric, ["score"]) or [
             name for name in numeric if _SCORE_WORDS.intersection(names.words(name))
@@ -128,6 +123,27 @@ class _OpinionFile:
         if request.threshold is not None:
             return key, key
         return key, scores[0] if len(scores) == 1 else None
+
+    def _possible_opinions(self) -> tuple[list[str], list[str]]:
+        """The columns of numbers, and those of pass and fail. Ours would only echo our own scorer."""
+        table, columns = self._table, self._table.columns
+        excluded = {table.roles.get("id"), table.roles.get("prediction"), *names.among(columns, names.ID)}
+        free = [
+            name
+            for name in columns
+            if name.partition(".")[0] not in excluded and not _ROW_NUMBERS.fullmatch(name)
+        ]
+        numeric = [name for name in free if mostly_numbers(columns[name])]
+        pass_fail = [
+            name for name in free if mostly_outcomes(columns[name]) and not are_scores(columns[name])
+        ]
+        own = _own_columns(table, numeric, pass_fail)
+        added = [name for name in numeric if name not in own], [name for name in pass_fail if name not in own]
+        if is_export(table) and not any(added):
+            problem = "this is an export from stemreview, and no judge's column was added to it"
+            remedy = "Add one, or pass --opinion-key passed to compare with the pipeline that exported it."
+            raise InputError(self._path, problem, remedy)
+        return added if any(added) else (numeric, pass_fail)
 
     def add_to(self, opinion: RawOpinion, contestant: int | None) -> None:
         """`contestant` is the one in the file's name, if there is one."""
@@ -225,6 +241,25 @@ class _OpinionFile:
             return [None if row is None else column[row] for row in order]
 
         return OpinionColumns(*(None if key is None else rearranged(key) for key in self._keys))
+
+
+def _own_columns(table: Table, numeric: Sequence[str], pass_fail: Sequence[str]) -> set[str]:
+    """The columns that stemreview wrote, in an export, a result file, or what is left of an export."""
+    present = table.columns.keys()
+    if {"ispass", "nlabel", "npred"} <= present:
+        return {"ispass", "label", "pred", "nlabel", "npred"}
+    # A judge's own table may have these three too, so it takes a further sign.
+    is_cut_down = {"contestant", "item", "passed"} <= present and (
+        len(pass_fail) > 1 or not present.isdisjoint({"references", "cause", "risk", "match"})
+    )
+    return {*EXPORT_COLUMNS, *filter(_is_kept_input, numeric)} if is_export(table) or is_cut_down else set()
+
+
+def _is_kept_input(name: str) -> bool:
+    """Whether a column from `--keep` is one like `extra.level`, whose name does not speak of judging."""
+    return name.startswith("extra.") and {*_SCORE_WORDS, *_OUTCOME_NAMES, "judge"}.isdisjoint(
+        names.words(name)
+    )
 
 
 def _columns_ending_in(columns: Collection[str], usual_names: Sequence[str]) -> list[str]:
