@@ -70,7 +70,7 @@ def test_generated_data_is_seeded_and_like_an_exam(tmp_path, language):
     results = open_review(Request((data,))).results.finish()
     assert len(set(results.dataset.contestants[0].items.references["stem"])) == 400
     assert 0.7 < sum(results.tally(number).passed for number in results.numbers) / 2000 < 0.8
-    assert set(results.cause_counts(0)) == set(Cause) - {Cause.NO_ANSWER}
+    assert set(results.cause_counts(0)) == set(Cause) - {Cause.NO_ANSWER, Cause.RECORDED}
     raw = results.under(results.pipeline.with_stages(())).finish()
     assert sum(raw.tally(number).passed for number in raw.numbers) / 2000 < 0.15
 

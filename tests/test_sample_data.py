@@ -66,7 +66,10 @@ def test_the_readme_states_the_scores(sample):
 
 def test_every_cause_occurs(sample):
     rows = [row(sample, name, item) for name in NAMES for item in ITEMS]
-    assert {cause(row) for row in rows if not DEFAULT.passes(row)} == set(Cause) - {Cause.NO_ANSWER}
+    assert {cause(row) for row in rows if not DEFAULT.passes(row)} == set(Cause) - {
+        Cause.NO_ANSWER,
+        Cause.RECORDED,
+    }
 
 
 @pytest.mark.parametrize("stage", STAGES)

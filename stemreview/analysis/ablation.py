@@ -16,12 +16,18 @@ class StageScore:
 
 
 def climb(results: Results, tick: Callable[[], None] = lambda: None) -> tuple[StageScore, ...]:
-    """The scores with no stage, then after each stage in turn. `tick` may raise to cancel."""
-    pipeline = results.pipeline
-    return tuple(
-        StageScore(name, _passed(results, replace(pipeline, stages=pipeline.stages[:count]), tick))
+    """The scores with no stage, then after each stage in turn, and last as recorded if that is the rule.
+
+    `tick` may raise to cancel.
+    """
+    pipeline = results.pipeline.without_recorded
+    steps = [
+        (name, replace(pipeline, stages=pipeline.stages[:count]))
         for count, name in enumerate((None, *pipeline.stages))
-    )
+    ]
+    if pipeline != results.pipeline:
+        steps.append((results.pipeline.match, results.pipeline))
+    return tuple(StageScore(name, _passed(results, step, tick)) for name, step in steps)
 
 
 def if_toggled(results: Results) -> tuple[StageScore, ...]:

@@ -70,7 +70,7 @@ def _pairs(results: Results) -> Iterator[tuple[Row, Row]]:
             row, other = map(dataset.row, places)
             if row.item != other.item and other.references and _folded(row).isdisjoint(_folded(other)):
                 question = row.question._replace(meanings=other.question.meanings)
-                yield row, row._replace(references=other.references, question=question)
+                yield row, row._replace(references=other.references, question=question, recorded=None)
 
 
 def _folded(row: Row) -> set[str]:

@@ -30,7 +30,8 @@ class Ranker:
         current = self._current = evidence.current
         self._stages = {name: current.stage(name) for name in current.usable}
         judging = current if current.rule.judge else answer_preset(current)
-        self._starts = current.with_match(DEFAULT_RULE) if current.rule.judge else current, judging
+        plain = current.with_match(DEFAULT_RULE) if current.rule.judge else current.without_recorded
+        self._starts = plain, judging
         self._estimate = cache(self._estimate_now)
         self._pipeline = cache(
             lambda candidate: current.with_stages(candidate.stages).with_match(candidate.match)

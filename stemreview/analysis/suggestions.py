@@ -116,7 +116,7 @@ def suggest(
 def _unchanged(evidence: Evidence) -> list[Pipeline]:
     """Flags cannot give a config's own order of stages, so offer it only if the order changes nothing."""
     current = evidence.current
-    as_flags = current.with_stages(current.stages)
+    as_flags = current.with_stages(current.stages).with_match(current.match)
     return [current] if evidence.passing(as_flags) == evidence.passing(current) else []
 
 
@@ -158,7 +158,7 @@ def _is_worth_listing(evidence: Evidence, learned: Pipeline, base: Pipeline, fir
 
 def _bases(current: Pipeline, ranking: Ranking) -> tuple[Pipeline, ...]:
     """The pipelines to add a new stage to. The second lets the stage do the work of a looser rule."""
-    return current, ranking.same_rule, ranking.first
+    return current.without_recorded, ranking.same_rule, ranking.first
 
 
 def _coverage_warnings(evidence: Evidence) -> Iterator[str]:

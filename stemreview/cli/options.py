@@ -71,6 +71,7 @@ _READING = (
     repeatable("--prediction-key", "prediction_keys", "KEY", "Column of a contestant. Repeatable."),
     repeatable("--context-key", "context_keys", "KEY", "Column of context. Repeatable."),
     repeatable("--choices-key", "choices_keys", "KEY", "Column of choices. Repeatable, one for each option."),
+    click.option("--recorded-key", metavar="KEY", help="Column of the file's own passes and fails."),
     repeatable("--keep", "extra_keys", "COLUMN", "Column to carry into exported rows. Repeatable."),
     click.option("--split-references", metavar="SEP", help="Separator between references in one cell."),
     click.option("--encoding", metavar="NAME", help="Text encoding of the data, such as big5 or gbk."),

@@ -100,7 +100,8 @@ def _show_climb(review: Review, as_json: bool) -> None:
         show_json({**provenance(results), "contestants": contestants, "warnings": review.warnings})
         return
     show(heading(results))
-    steps = [[f"+ {step.stage}" if step.stage else "raw text", *_figures(step.passed)] for step in climbed]
+    titles: dict[str | None, str] = {None: "raw text", **{name: f"+ {name}" for name in pipeline.stages}}
+    steps = [[titles.get(step.stage, f"as {step.stage}"), *_figures(step.passed)] for step in climbed]
     show_table(["passes after", *names], [*steps, ["out of", *_figures(totals)]])
     show()
     rows = []
@@ -150,8 +151,9 @@ def causes_command(request: Request, edits: bool, as_json: bool) -> None:
         _show_edits(names, by_edits)
         return
     rows = []
-    can_lack_answers = review.pipeline.has_answer_parts
-    for cause in (cause for cause in Cause if can_lack_answers or cause is not Cause.NO_ANSWER):
+    pipeline = review.pipeline
+    is_possible = {Cause.NO_ANSWER: pipeline.has_answer_parts, Cause.RECORDED: pipeline.rule.is_recorded}
+    for cause in (cause for cause in Cause if is_possible.get(cause, True)):
         rows.append([cause.value, *_figures(counts.get(cause, 0) for counts in causes)])
         named = [by_cause.get(cause, Counter()) for by_cause in extras]
         for name in dict.fromkeys(name for counts in named for name in counts):

@@ -194,6 +194,10 @@ class Dataset:
             dict.fromkeys(name for contestant in self.contestants for name in contestant.items.fields)
         )
 
+    @property
+    def has_recorded(self) -> bool:
+        return any(contestant.recorded for contestant in self.contestants)
+
     @cached_property
     def sharing(self) -> Mapping[Items, Sequence[int]]:
         """The numbers of the contestants that share each reference side."""
@@ -221,8 +225,9 @@ class Dataset:
         return {}
 
     def has_row(self, at: Position) -> bool:
-        column = self.contestants[at.contestant].items.references.get(at.field)
-        return column is not None and column[at.item] is not None
+        contestant = self.contestants[at.contestant]
+        column = contestant.items.references.get(at.field)
+        return column is not None and column[at.item] is not None and at.item not in contestant.left_out
 
     def row(self, at: Position) -> Row:
         contestant = self.contestants[at.contestant]
@@ -237,6 +242,7 @@ class Dataset:
             contestant.name,
             at.item in contestant.unparsed,
             contestant.question(at.item),
+            recorded=contestant.recorded[0].outcomes[at.item] if contestant.recorded else None,
         )
 
     def counterpart(self, at: Position, contestant: int) -> Position | None:

@@ -16,7 +16,8 @@ class ReadOptions:
     `extra_keys` names columns to carry along where they exist, and changes nothing else. `opinion_keys` are
     carried along too, and are never guessed to be predictions. `keys_from` is the config file, if the
     reference or the prediction is named there and by no flag. `choices_keys` is one column of lists or a
-    column for each option, and an empty name there says that no column holds choices.
+    column for each option, and an empty name there says that no column holds choices. `recorded_key` is
+    the column of the outcomes that the file's own scorer gave.
     """
 
     references: Path | None = None
@@ -30,6 +31,7 @@ class ReadOptions:
     opinion_keys: tuple[str, ...] = ()
     keys_from: Path | None = None
     choices_keys: tuple[str, ...] = ()
+    recorded_key: str | None = None
 
     @property
     def kept_keys(self) -> tuple[str, ...]:

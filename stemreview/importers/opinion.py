@@ -10,10 +10,11 @@ from itertools import chain, repeat
 from stemreview.data import ALL_FIELDS, Dataset
 from stemreview.errors import StemreviewError
 from stemreview.figures import listed
-from stemreview.importers.cell_values import are_scores, canonical_word, parse_outcome, parse_score
+from stemreview.importers.cell_values import are_scores
 from stemreview.importers.opinion_files import FEEDBACK_NAMES, OpinionColumns, RawOpinion, read_opinion_files
 from stemreview.importers.opinion_threshold import guess_threshold, threshold_warning
 from stemreview.project import OpinionRequest
+from stemreview.readers import canonical_word, parse_outcome, parse_score
 from stemreview.review import ItemOpinion, Opinion
 
 

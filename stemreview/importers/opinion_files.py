@@ -11,11 +11,11 @@ from typing import NamedTuple
 from stemreview.data import ALL_FIELDS, Dataset, ReadOptions
 from stemreview.errors import InputError
 from stemreview.figures import listed
-from stemreview.importers.cell_values import are_scores, canonical_word, mostly_numbers, mostly_outcomes
+from stemreview.importers.cell_values import are_scores, mostly_numbers, mostly_outcomes
 from stemreview.importers.join_columns import EXPORT_COLUMNS, column_named, guess_join_columns, is_export
 from stemreview.importers.table_join import JoinFailure, JoinScope, TableJoin
 from stemreview.project import OpinionRequest
-from stemreview.readers import Table, discover, names, read_table
+from stemreview.readers import Table, canonical_word, discover, names, read_table
 
 FEEDBACK_NAMES = ("feedback", "reason", "reasoning", "explanation", "rationale", "critique", "comment")
 _OUTCOME_NAMES = (

@@ -5,9 +5,9 @@ from pathlib import Path
 from stemreview.errors import InputError
 from stemreview.figures import listed
 from stemreview.importers.cell_comparison import texts_in_cell, with_lf_endings, without_formula_guard
-from stemreview.importers.cell_values import VERDICTS, canonical_word, mostly_verdicts, parse_score
+from stemreview.importers.cell_values import VERDICTS, mostly_verdicts
 from stemreview.importers.join_columns import column_named, is_export
-from stemreview.readers import Table, names
+from stemreview.readers import Table, canonical_word, names, parse_score
 from stemreview.store import Verdict
 
 # In order of preference, after a column named `verdict`.

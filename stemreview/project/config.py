@@ -34,6 +34,7 @@ class _File(msgspec.Struct):
     references: str | None = None
     id_key: str | None = None
     reference_key: str | None = None
+    recorded_key: str | None = None
     split_references: str | None = None
     encoding: str | None = None
     stages: tuple[str, ...] | None = None
@@ -104,6 +105,7 @@ def _interpret(table: Mapping[str, Any], folder: Path) -> Config:
         prediction_keys=as_tuple(file.prediction_key),
         context_keys=as_tuple(file.context_key),
         choices_keys=as_tuple(file.choices_key),
+        recorded_key=file.recorded_key,
         split_references=file.split_references,
         encoding=file.encoding,
     )

@@ -13,6 +13,7 @@ READING_FLAGS = {
     "prediction_keys": "--prediction-key",
     "context_keys": "--context-key",
     "choices_keys": "--choices-key",
+    "recorded_key": "--recorded-key",
     "split_references": "--split-references",
     "encoding": "--encoding",
     "extra_keys": "--keep",

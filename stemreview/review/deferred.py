@@ -37,7 +37,7 @@ class DeferredOutcomes(Outcomes):
         self._comparisons: list[dict[int, Comparison]] = [{} for _ in dataset.contestants]
         for contestant, column in zip(dataset.contestants, self._outcomes, strict=True):
             for item, references in enumerate(contestant.items.references.get(field, ())):
-                if references is None:
+                if references is None or item in contestant.left_out:
                     column[item] = ABSENT
 
     def score_row(self, contestant: int, item: int) -> ScoredRow:

@@ -11,7 +11,7 @@ RISKY_PASSES = "risky passes"
 PASSES = "passes"
 
 GROUP_ORDER = (
-    *(Cause.EXTRA_BEFORE, Cause.EXTRA_AFTER, Cause.EXTRA_BOTH, Cause.TRUNCATED, Cause.EDITED),
+    *(Cause.RECORDED, Cause.EXTRA_BEFORE, Cause.EXTRA_AFTER, Cause.EXTRA_BOTH, Cause.TRUNCATED, Cause.EDITED),
     *(Cause.UNRELATED, Cause.NO_ANSWER, Cause.MISSING, RISKY_PASSES, PASSES),
 )
 """The near misses come first, since the scoring algorithm's errors are among them."""

@@ -21,7 +21,7 @@ from stemreview.scorer import (
 )
 
 FAIL, PASS, ABSENT, PENDING = range(4)
-"""An outcome byte. The first two are False and True, and ABSENT is an item that lacks the field."""
+"""An outcome byte. The first two are False and True, and ABSENT is an item that has no row."""
 
 _RISKY = 1
 _CAUSES: Mapping[int, Cause] = dict(enumerate(Cause, _RISKY + 1))
@@ -166,19 +166,26 @@ class Outcomes:
         self._characters[contestant] = edits + found.edits, length + found.length
 
     def batch(self, contestant: int, block: int) -> Batch:
-        """The rows of a block. An item that lacks the field fails under any pipeline."""
+        """The rows of a block. An item that has no row fails under any pipeline."""
         return self._batch(contestant, items_of(block))[0]
 
     def _batch(self, contestant: int, span: slice) -> tuple[Batch, list[int]]:
-        """The rows of a block, and the offsets of the items that lack the field, which are left empty."""
+        """The rows of a block, and the offsets of the items that have no row, which are left empty."""
         owner = self._dataset.contestants[contestant]
         references = list(owner.items.references[self._field][span])
         predictions = list(owner.predictions[self._field][span])
         absent = [] if all(references) else [at for at, texts in enumerate(references) if texts is None]
+        absent += _offsets(owner.left_out, span)
+        recorded = list(owner.recorded[0].outcomes[span]) if owner.recorded else []
         for offset in absent:
             references[offset], predictions[offset] = (), None
-        unparsed = owner.unparsed and owner.unparsed.intersection(range(span.start, span.stop))
-        offsets = [item - span.start for item in unparsed]
+            if recorded:
+                recorded[offset] = None
         fields = [self._field] * len(references)
         columns = cast("list[Texts]", references), predictions, owner.items.ids[span], fields
-        return Batch(*columns, offsets, lambda offset: owner.question(span.start + offset)), absent
+        unparsed = _offsets(owner.unparsed, span)
+        return Batch(*columns, unparsed, lambda offset: owner.question(span.start + offset), recorded), absent
+
+
+def _offsets(items: frozenset[int], span: slice) -> list[int]:
+    return [item - span.start for item in items and items.intersection(range(span.start, span.stop))]

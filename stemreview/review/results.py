@@ -74,7 +74,7 @@ class Results:
         return self._fields[contestant]
 
     def in_view(self, at: Position) -> bool:
-        return at.field in self._fields[at.contestant]
+        return at.field in self._fields[at.contestant] and self.dataset.has_row(at)
 
     @cached_property
     def item_sets(self) -> Sequence[Sequence[int]]:
@@ -97,12 +97,12 @@ class Results:
 
     def positions(self, contestant: int, block: int | None = None) -> Iterator[Position]:
         """The rows in view, of one block or of all, by item and then by field."""
-        items = self.dataset.contestants[contestant].items
-        indexes = range(len(items))
+        owner = self.dataset.contestants[contestant]
+        items, indexes = owner.items, range(len(owner.items))
         columns = [(name, items.references[name]) for name in self._fields[contestant]]
         for index in indexes if block is None else indexes[items_of(block)]:
             for name, references in columns:
-                if references[index] is not None:
+                if references[index] is not None and index not in owner.left_out:
                     yield Position(contestant, index, name)
 
     def item_rows(self, contestant: int, item: int) -> list[Position]:

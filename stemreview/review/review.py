@@ -14,8 +14,9 @@ from stemreview.review.cache import OutcomeCache
 from stemreview.review.filters import Selector, build_selector, filter_name
 from stemreview.review.marks import Marks
 from stemreview.review.opinion import Opinion
-from stemreview.review.recorded import RecordedScore, recorded_score, starting_point
+from stemreview.review.recorded import RecordedScore, recorded_score
 from stemreview.review.results import Results
+from stemreview.review.start import starting_point
 from stemreview.scorer import TEXT_FIELD, Pipeline, StageError
 from stemreview.store import Action, Decision, Event, Ledger, Log, Verdict, Via, new_event
 
@@ -62,14 +63,17 @@ class Review:
             pipeline, origin = self.workspace.pipeline(request, start.pipeline.custom if start else ())
             if start is None or origin != "default":
                 return pipeline, origin
-            return replace(
-                start.pipeline, custom=pipeline.custom, tolerance=pipeline.tolerance
-            ), f"as {start.tool}"
+            return replace(start.pipeline, custom=pipeline.custom, tolerance=pipeline.tolerance), start.origin
 
         self.saved, self.origin = chosen(self.request)
         self._without_flags, origin = chosen(Request(self.request.paths))
         if start and self.origin == origin != "saved":
             self.notes.append(start.note)
+        is_asked_for = self.request.match and self.saved.rule.is_recorded
+        if is_asked_for and not self.dataset.has_recorded:
+            raise StemreviewError(
+                "The data holds no recorded outcomes. Name a column of passes and fails with --recorded-key."
+            )
 
     def _known_field(self, field: str | None) -> str:
         fields = self.dataset.fields
@@ -100,6 +104,12 @@ class Review:
         found += self.stage_failures.values()
         if self.request.tolerance is not None and not self.pipeline.rule.judge:
             found.append(f"The match rule {self.pipeline.match} ignores --tolerance. Add --preset answer.")
+        unrecorded = [contestant.name for contestant in self.dataset.contestants if not contestant.recorded]
+        if unrecorded and self.pipeline.rule.is_recorded:
+            found.append(
+                f"No outcomes are recorded for {listed(unrecorded, most=5)}, so those rows pass if their "
+                "texts are equal after the stages. Pass --preset or --stages to score all contestants alike."
+            )
         found += self.opinion.warnings if self.opinion else ()
         contestants = enumerate(self.dataset.contestants)
         if lacking := [run.name for number, run in contestants if not self.results.fields_of(number)]:

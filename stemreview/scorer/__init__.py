@@ -27,7 +27,14 @@ from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.reasons import reason_for
 from stemreview.scorer.risks import Risk
 from stemreview.scorer.row import TEXT_FIELD, Meanings, Question, Row, Side, Texts, as_tuple
-from stemreview.scorer.rules import DEFAULT_RULE, MATCH_RULES, RULES_TO_TRY, rule_named
+from stemreview.scorer.rules import (
+    DEFAULT_RULE,
+    MATCH_RULES,
+    RECORDED_RULE,
+    RULES_TO_TRY,
+    TEXT_RULES,
+    rule_named,
+)
 from stemreview.scorer.score import Score
 from stemreview.scorer.scorer import Scorer, scorer_for
 from stemreview.scorer.stage import Stage, StageError

@@ -8,7 +8,7 @@ from stemreview.scorer.catalogue import ANSWER_PRESET
 from stemreview.scorer.findings import find_risk
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import TEXT_FIELD, Row
-from stemreview.scorer.rules import MATCH_RULES, Rule
+from stemreview.scorer.rules import TEXT_RULES, Rule
 from stemreview.scorer.trials import Trials
 
 # A reference this short turns up in other text by chance, and the longer that text, the likelier.
@@ -20,8 +20,10 @@ _LONGEST_REFERENCE = 5000
 
 def would_pass_with(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
     """The stages that make a failing row pass when toggled alone, other than by destroying the text."""
-    compared = _compare(pipeline, row)
-    if compared.passed:
+    if _compare(pipeline, row).passed:
+        return ()
+    pipeline = pipeline.without_recorded
+    if (compared := _compare(pipeline, row)).passed:
         return ()
     stages = list(map(pipeline.stage, pipeline.usable))
     # Until one part of the preset is on, hints name the whole preset and none of its parts.
@@ -42,7 +44,7 @@ def would_pass_under(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
     if compared.passed or compared.judged_cause:
         return ()
     trials = Trials([row])
-    rules = (pipeline.with_match(name).rule.quickest for name in MATCH_RULES)
+    rules = (pipeline.with_match(name).rule.quickest for name in TEXT_RULES)
     # Once `punct` has made 35 of 3.5, values can no longer be read.
     reads_values = pipeline.finds_answers and all(stage.extracts for stage in pipeline.running)
     tried = (rule for rule in rules if reads_values or not rule.judge)

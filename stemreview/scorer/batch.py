@@ -2,6 +2,7 @@
 
 A row passes when any reading of its prediction matches any of its references, once the stages have run on
 both. A row with no prediction or no reference fails, and so does one whose response could not be parsed.
+Under the rule `recorded`, an outcome that a tool wrote down replaces all of this.
 """
 
 import operator
@@ -83,11 +84,12 @@ class Batch:
     """Rows as parallel columns. `unparsed` holds the indexes of the rows that could not be parsed.
 
     `question` gives the question at an index. It is called only for the stages and rules that read it.
+    `recorded` has a tool's outcome for each row, or is empty.
     """
 
     __slots__ = (
-        "_given", "failing", "fields", "items", "predictions", "question", "references", "responses",
-        "without_reference",
+        "_given", "failing", "fields", "items", "predictions", "question", "recorded", "references",
+        "responses", "without_reference",
     )  # fmt: skip
 
     def __init__(
@@ -98,8 +100,9 @@ class Batch:
         fields: Sequence[str],
         unparsed: Collection[int] = (),
         question: Callable[[int], Question] = lambda _: NO_QUESTION,
+        recorded: Sequence[bool | None] = (),
     ) -> None:
-        self._given, self.question = references, question
+        self._given, self.question, self.recorded = references, question, recorded
         self.items, self.fields, self.responses = items, fields, predictions
         self.failing = set(unparsed)
         """The rows that fail under any pipeline."""
@@ -121,6 +124,7 @@ class Batch:
             [row.field for row in rows],
             [index for index, row in enumerate(rows) if row.unparsed],
             lambda index: rows[index].question,
+            [row.recorded for row in rows],
         )
 
     def __len__(self) -> int:
@@ -128,7 +132,9 @@ class Batch:
 
     def row(self, index: int) -> Row:
         references, response = as_tuple(self._given[index]), self.responses[index]
-        return Row(references, response, self.items[index], self.fields[index], question=self.question(index))
+        item, field, recorded = self.items[index], self.fields[index], self.recorded
+        outcome = recorded[index] if recorded else None
+        return Row(references, response, item, field, question=self.question(index), recorded=outcome)
 
     def _flatten(self, references: Sequence[Texts]) -> Column:
         texts = cast("list[str]", list(references))
@@ -215,6 +221,9 @@ class Comparisons:
             self.passed[row] = self.passed[row] or any(map(self._matches, repeat(row), product(*places)))
         for row in batch.failing:
             self.passed[row] = False
+        for row, outcome in enumerate(batch.recorded if rule.is_recorded else ()):
+            if outcome is not None:
+                self.passed[row] = outcome
 
     def _judgement(self, row: int, pair: tuple[int, int]) -> Judgement | None:
         if self._rule.judge and pair not in self._judgements:
@@ -234,12 +243,9 @@ class Comparisons:
         if len(pairs) == 1:
             return self._comparison(row, *pairs[0])
         response = self.batch.responses[row]
+        matching = [pair for pair in pairs if self.passed[row] and self._matches(row, pair)]
         return min(
-            (
-                self._comparison(row, *pair)
-                for pair in pairs
-                if not self.passed[row] or self._matches(row, pair)
-            ),
+            (self._comparison(row, *pair) for pair in matching or pairs),
             key=lambda found: (
                 bool(found.judgement and found.judgement.doubt),
                 relative_distance(found.normal_reference, found.normal_prediction),

@@ -41,6 +41,9 @@ def diagnose(reference: str, prediction: str) -> tuple[Cause, int]:
 
 def cause_of(pipeline: Pipeline, row: Row, compared: Comparison) -> Cause:
     """The cause of a failing row."""
+    is_equal = compared.normal_reference == compared.normal_prediction
+    if pipeline.takes_recorded(row) and row.prediction and (is_equal or not row.references):
+        return Cause.RECORDED
     if pipeline.finds_answers and not compared.normal_prediction and (row.prediction or "").strip():
         return Cause.NO_ANSWER
     return compared.judged_cause or diagnose(compared.normal_reference, compared.normal_prediction)[0]

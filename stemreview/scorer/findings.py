@@ -39,8 +39,8 @@ class BatchScorer:
         return batch.compare(self._pipeline.running, self._pipeline.rule, self._memo)
 
     def explain(self, compared: Comparisons) -> Findings:
-        if self._pipeline.has_answer_parts:
-            return self._explain_answers(compared)
+        if self._pipeline.has_answer_parts or self._pipeline.rule.is_recorded:
+            return self._explain_each(compared)
         references, normal_references, normal_predictions = compared.columns()
         passed, responses = compared.passed, compared.batch.predictions.texts
         causes, edits = {}, 0
@@ -60,8 +60,8 @@ class BatchScorer:
         risky_rows = [rows[index] for index in compress(suspects, risky)]
         return Findings(causes, risky_rows, edits, sum(map(len, normal_references)))
 
-    def _explain_answers(self, compared: Comparisons) -> Findings:
-        """Row by row, which costs little beside finding the answers."""
+    def _explain_each(self, compared: Comparisons) -> Findings:
+        """Row by row, which costs little beside finding the answers or reading a tool's log."""
         causes, risky = {}, []
         for index, passed in enumerate(compared.passed):
             row, comparison = compared.closest(index)
@@ -69,8 +69,8 @@ class BatchScorer:
                 causes[index] = cause_of(self._pipeline, row, comparison)
             elif find_risk(self._pipeline, row, comparison):
                 risky.append(index)
-        if self._pipeline.rule.judge:
-            # Character edits say nothing about answers that are compared by value.
+        if self._pipeline.rule.judge or self._pipeline.rule.is_recorded:
+            # Character edits say nothing about answers that are compared by value, or by another tool.
             return Findings(causes, risky, 0, 0)
         _, references, predictions = compared.columns()
         return Findings(causes, risky, sum(map(distance, references, predictions)), sum(map(len, references)))
@@ -90,7 +90,7 @@ def find_risk(pipeline: Pipeline, row: Row, compared: Comparison | None = None) 
     compared = compared or pipeline.compare(row)
     stages, rule = pipeline.running, pipeline.rule
     texts = compared.reference, row.prediction or "", compared.normal_reference, compared.normal_prediction
-    if not compared.passed or texts[0] == texts[1]:
+    if not compared.passed or texts[0] == texts[1] or pipeline.takes_recorded(row):
         return None
     if compared.judgement and compared.judgement.doubt:
         return Risk(compared.judgement.doubt, rule.name)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 class Cause(StrEnum):
     """How a failing prediction stands to its reference, in the order in which these are tested."""
 
+    RECORDED = "recorded"
     MISSING = "missing"
     NO_ANSWER = "no-answer"
     EXTRA_AFTER = "extra-after"

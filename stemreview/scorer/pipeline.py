@@ -83,6 +83,14 @@ class Pipeline:
         return bool(self.rule.judge) or any(stage.find or stage.find_answer for stage in self.running)
 
     @property
+    def without_recorded(self) -> "Pipeline":
+        """The pipeline that decides by the texts alone. Any change of the stages starts from it."""
+        return self.with_match(DEFAULT_RULE) if self.rule.is_recorded else self
+
+    def takes_recorded(self, row: Row) -> bool:
+        return self.rule.is_recorded and row.recorded is not None
+
+    @property
     def available(self) -> tuple[str, ...]:
         """The custom stages and then the built-in ones, which is the order that `with_stages` gives."""
         return tuple(self._definitions)
@@ -103,10 +111,13 @@ class Pipeline:
 
     def toggled(self, name: str) -> "Pipeline":
         if name in self.stages:
-            return replace(self, stages=tuple(other for other in self.stages if other != name))
+            return self._running(other for other in self.stages if other != name)
         later = self.available[self._rank(name) :]
         place = next((index for index, other in enumerate(self.stages) if other in later), len(self.stages))
-        return replace(self, stages=(*self.stages[:place], name, *self.stages[place:]))
+        return self._running((*self.stages[:place], name, *self.stages[place:]))
+
+    def _running(self, stages: Iterable[str]) -> "Pipeline":
+        return replace(self.without_recorded, stages=tuple(stages))
 
     def with_disabled(self, name: str) -> "Pipeline":
         stages = tuple(other for other in self.stages if other != name)
@@ -114,13 +125,13 @@ class Pipeline:
 
     def with_stages(self, names: Iterable[str]) -> "Pipeline":
         """These stages, in the order of `available`."""
-        return replace(self, stages=tuple(sorted(dict.fromkeys(names), key=self._rank)))
+        return self._running(sorted(dict.fromkeys(names), key=self._rank))
 
     def with_preset(self, name: str) -> "Pipeline":
         """A preset's stages, and its match rule if it has one. Another preset's own rule is switched off."""
         own = {definition.name for definition in self.custom}
         stages = (BUILT_IN + stage if stage in own else stage for stage in preset_stages(name))
-        kept = DEFAULT_RULE if self.match in PRESET_RULES.values() else self.match
+        kept = DEFAULT_RULE if self.match in PRESET_RULES.values() else self.without_recorded.match
         return self.with_stages(stages).with_match(PRESET_RULES.get(name, kept))
 
     def with_match(self, rule: str) -> "Pipeline":

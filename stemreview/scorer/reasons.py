@@ -23,6 +23,8 @@ _FAILS_BECAUSE = {
 
 
 def reason_for(pipeline: Pipeline, row: Row, compared: Comparison | None = None) -> str:
+    if pipeline.takes_recorded(row):
+        return f"The file's own tool recorded a {'pass' if row.recorded else 'fail'}."
     compared = compared or pipeline.compare(row)
     if not compared.passed:
         return _fails_because(pipeline, row, compared)

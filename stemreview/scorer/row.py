@@ -37,6 +37,7 @@ class Row(NamedTuple):
     """The raw texts of one contestant, item and field.
 
     `unparsed` says that the response could not be split into fields, so the row fails under any pipeline.
+    `recorded` is the outcome that the row's own tool wrote down.
     """
 
     references: tuple[str, ...]
@@ -47,3 +48,4 @@ class Row(NamedTuple):
     contestant: str = ""
     unparsed: bool = False
     question: Question = NO_QUESTION
+    recorded: bool | None = None

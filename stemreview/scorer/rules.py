@@ -36,6 +36,8 @@ class Rule:
     """For a rule that reads the question and gives its own reasons and doubts. It replaces `matches`."""
     quick: "Rule | None" = None
     """For a rule that may take seconds on a pair, a form of it that fails such pairs at once."""
+    is_recorded: bool = False
+    """Whether a row's recorded outcome decides, where it has one."""
 
     @property
     def is_slow(self) -> bool:
@@ -114,6 +116,7 @@ def _answer_rule(tolerance: float | None = None, *, quick: bool = False) -> Rule
 
 
 ANSWER_RULE = "answer"
+RECORDED_RULE = "recorded"
 
 _RULES = (
     Rule("exact", "The prediction equals the reference", operator.eq),
@@ -128,6 +131,7 @@ _RULES = (
     Rule("prefix", "The prediction starts with the reference", _prefix, looseness=1, anchor="start"),
     Rule("suffix", "The prediction ends with the reference", _suffix, looseness=2, anchor="end"),
     _answer_rule(),
+    Rule(RECORDED_RULE, "The file's own tool recorded a pass", operator.eq, is_recorded=True),
 )
 
 DEFAULT_RULE = _RULES[0].name
@@ -150,5 +154,8 @@ def rule_named(name: str, tolerance: float | None = None) -> Rule:
 MATCH_RULES: Mapping[str, str] = {rule.name: rule.summary for rule in (*_RULES, _f1_rule("f1:0.5"))}
 """The rules that users are offered, with their summaries."""
 
-RULES_TO_TRY = tuple(sorted((*MATCH_RULES, "f1:0.8", "f1:0.3"), key=lambda name: rule_named(name).looseness))
+TEXT_RULES = tuple(name for name in MATCH_RULES if name != RECORDED_RULE)
+"""The offered rules that need no tool's log."""
+
+RULES_TO_TRY = tuple(sorted((*TEXT_RULES, "f1:0.8", "f1:0.3"), key=lambda name: rule_named(name).looseness))
 """The rules that a search for a better pipeline tries, from the strictest to the loosest."""

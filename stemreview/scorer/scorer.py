@@ -71,7 +71,7 @@ class Scorer:
             raise StemreviewError(
                 f"The match rule {pipeline.match!r} has no tolerance. Pass preset='answer'."
             )
-        object.__setattr__(self, "_pipeline", pipeline)
+        object.__setattr__(self, "_pipeline", _portable(pipeline))
 
     @classmethod
     def from_config(cls, path: str | os.PathLike[str]) -> "Scorer":
@@ -169,8 +169,17 @@ class Scorer:
 
 def scorer_for(pipeline: Pipeline) -> Scorer:
     scorer = object.__new__(Scorer)
-    object.__setattr__(scorer, "_pipeline", pipeline)
+    object.__setattr__(scorer, "_pipeline", _portable(pipeline))
     return scorer
+
+
+def _portable(pipeline: Pipeline) -> Pipeline:
+    if pipeline.rule.is_recorded:
+        raise StemreviewError(
+            f"The match rule {pipeline.match!r} repeats the outcomes in a tool's log, so it cannot score "
+            "other texts. Choose stages or a preset, such as preset='answer'."
+        )
+    return pipeline
 
 
 def _question_at(texts: Sequence[str], choices: Sequence[tuple[str, ...]], index: int) -> Question:

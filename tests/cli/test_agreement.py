@@ -111,9 +111,8 @@ def test_a_tool_s_recorded_outcomes_are_tested_too():
     ]
     data = write_records(Path("one_evaluation_result.jsonl"), rows)
     judge(data, "me", "y", "n")
-    found = [
-        (scorer["kind"], counts(scorer["confusion"])) for scorer in run_json("agreement", data)["scorers"]
-    ]
+    scorers = run_json("agreement", data, "--preset", "default")["scorers"]
+    found = [(scorer["kind"], counts(scorer["confusion"])) for scorer in scorers]
     assert found == [("ours", [0, 0, 1, 1]), ("recorded", [1, 0, 0, 1])]
 
 

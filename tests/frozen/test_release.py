@@ -15,10 +15,12 @@ from tests.support import acceptance
 RELEASED = json.loads((Path(__file__).parent / "release.json").read_text(encoding="utf-8"))
 ROW_KEYS = ("contestant", "item", "field", "references", "prediction", "passed", "cause", "risk", "context")
 SCORE_KEYS = ("name", "total", "passed", "interval", "risky", "cer", "unparsed", "item_set", "recorded")
+# A log with no outcomes starts from the preset `answer`, and the release started it from the default.
+PRESETS = {"inspect/2025-02-11T15-17-00-05-00_popularity_dPiJifoWeEQBrfWsAopzWr.eval": "default"}
 
 
-def digests(path):
-    evaluation = stemreview.load(path, field="all", annotations="annotations")
+def digests(path, preset):
+    evaluation = stemreview.load(path, field="all", preset=preset, annotations="annotations")
     rows, scores = list(evaluation.rows()), evaluation.score()["contestants"]
     parts = {
         "keys": [row["key"] for row in rows],
@@ -30,4 +32,4 @@ def digests(path):
 
 @pytest.mark.parametrize("path", RELEASED)
 def test_the_results_are_those_of_the_release(path):
-    assert digests(acceptance(path)) == RELEASED[path]
+    assert digests(acceptance(path), PRESETS.get(path)) == RELEASED[path]

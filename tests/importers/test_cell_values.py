@@ -1,6 +1,7 @@
 import pytest
 
-from stemreview.importers.cell_values import VERDICTS, canonical_word, parse_outcome, parse_score
+from stemreview.importers.cell_values import VERDICTS
+from stemreview.readers import canonical_word, parse_outcome, parse_score
 from stemreview.review.labels import Label, caption
 from stemreview.store.events import Verdict
 

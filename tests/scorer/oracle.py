@@ -25,6 +25,8 @@ def matches(rule, reference, prediction, question):
 
 
 def passes(pipeline, row):
+    if pipeline.match == "recorded" and row.recorded is not None:
+        return row.recorded
     if row.prediction is None or row.unparsed:
         return False
     return any(

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from stemreview.scorer import MATCH_RULES, MappingStage, Pipeline, RegexStage, Row
+from stemreview.scorer import TEXT_RULES, MappingStage, Pipeline, RegexStage, Row
 
 PIECES = [
     *"aAb1. ,\n\0\1Σσς'İßｶﾞ가각\u1100\u1161\u11a8\u0301\u0323\u0338=é後后，。\u3000\u200b\ud800\udfff‾㎏①…😀",
@@ -19,7 +19,7 @@ texts = st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
 pipelines = st.builds(
     Pipeline,
     st.lists(st.sampled_from(Pipeline(custom=CUSTOM).usable), unique=True, max_size=7).map(tuple),
-    st.sampled_from(list(MATCH_RULES)),
+    st.sampled_from(list(TEXT_RULES)),
     st.just(CUSTOM),
 )
 

@@ -47,6 +47,7 @@ def test_exam_causes_and_risks(exam):
     exam.set_field("stem")
     counts = [exam.results.cause_counts(number) for number in range(5)]
     assert {cause: [count.get(cause, 0) for count in counts] for cause in Cause} == {
+        "recorded": [0, 0, 0, 0, 0],
         "no-answer": [0, 0, 0, 0, 0],
         "missing": [8, 8, 0, 0, 0],
         "extra-after": [1, 3, 56, 0, 0],

@@ -1,9 +1,9 @@
 import pytest
 
 from stemreview.errors import StemreviewError
-from stemreview.scorer.rules import MATCH_RULES, rule_named
+from stemreview.scorer.rules import TEXT_RULES, rule_named
 
-PLAIN_RULES = {name for name in MATCH_RULES if not rule_named(name).judge}
+PLAIN_RULES = {name for name in TEXT_RULES if not rule_named(name).judge}
 
 
 @pytest.mark.parametrize(

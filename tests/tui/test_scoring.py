@@ -4,7 +4,7 @@ import pytest
 
 from stemreview.project import OpinionRequest
 from stemreview.tui.views import bands
-from tests.support import SAMPLE, acceptance, case, write_records
+from tests.support import FILES, SAMPLE, acceptance, case, write_records
 from tests.tui.driver import running
 
 
@@ -146,3 +146,14 @@ async def test_many_rows_are_scored_between_keys(tmp_path):
         await app.press("m", "f", "o")
         assert app.judged == [("50000", "unacceptable")]
         assert (worklist.size, app.session.results.progress) == (49_999, 1)
+
+
+async def test_a_toggle_moves_from_the_recorded_outcomes_to_our_scorer():
+    async with running(FILES / "logs" / "lm_mix", size=(120, 30)) as app:
+        assert "match recorded" in app.screen
+        await app.press("2")
+        assert "match recorded" not in app.screen
+        assert "now fail" in app.status
+        await app.press("0")
+        assert "match recorded" in app.screen
+        assert app.session.worklist.size == 6

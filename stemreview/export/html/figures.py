@@ -89,5 +89,6 @@ def _climb(job: Job) -> list[Step]:
     ]
     if pipeline.match != DEFAULT_RULE:
         passed = [results.tally(number).passed for number in results.numbers]
-        steps.append(Step(pipeline.match, "A looser match rule than equality", passed))
+        summary = pipeline.rule.summary if pipeline.rule.is_recorded else "A looser match rule than equality"
+        steps.append(Step(pipeline.match, summary, passed))
     return steps

@@ -94,7 +94,7 @@ def _shell_word(word: str) -> str:
 def _config(pipeline: Pipeline) -> str | None:
     """None where --stages says it all: there is no custom stage, and the order is the catalogue's."""
     tables = stage_tables(pipeline)
-    if not tables and pipeline.with_stages(pipeline.stages) == pipeline:
+    if not tables and pipeline.with_stages(pipeline.stages).stages == pipeline.stages:
         return None
     text = tomlkit.dumps({"stages": list(pipeline.stages), **({"stage": tables} if tables else {})}).strip()
     # tomlkit writes invisible characters raw, and the page would replace those by marks.

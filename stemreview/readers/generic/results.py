@@ -13,6 +13,7 @@ from stemreview.readers.generic.gather import Gathered, gather
 from stemreview.readers.generic.join import join
 from stemreview.readers.generic.reference_file import find_references, given_references
 from stemreview.readers.reader import LoadState, NotResultsError, Reader
+from stemreview.readers.recorded_column import note_likely_column
 from stemreview.readers.syntax import SAMPLE_ROWS, VALUE_COLUMN, RawTable, Source, is_table, tables_in
 
 _EXPORT_COLUMNS = frozenset({"contestant", "item", "field", "prediction", "passed", "label_source"})
@@ -66,6 +67,7 @@ def _read_table(table: RawTable, load: LoadState) -> dict[str, Contestant]:
     if not options.prediction_keys and texts not in (("prediction",), ("response",), (VALUE_COLUMN,)):
         table.source.note(f"prediction from {', '.join(map(repr, texts))}")
     inputs = guess.guess_inputs(table, texts, has_context=any(map(file.table.has, file.layout.contexts)))
+    note_likely_column(table, options, texts)
     gathered = join(table, texts, inputs, file, load)
     _check_named_choices([file.table, table], gathered, load)
     extras = _kept(file.table, options, file.gathered) | _kept(table, options, gathered)
@@ -108,6 +110,8 @@ def _read_whole(
         checks.warn_if_other_column_matches(table, options, reference, texts)
     if not has_context and not table.has(layout.id):
         checks.note_duplicate_rows(table, reference, inputs)
+    if not outcome:
+        note_likely_column(table, options, [reference, *texts])
     gathered = gather(table, replace(layout, questions=questions), load)
     _check_named_choices([table], gathered, load)
     found = _contestants(table, texts, gathered, _kept(table, options, gathered), inputs)

@@ -37,7 +37,7 @@ _EXPORT_STEMS = {"html": "report", "markdown": "scoreboard", "result": "results"
 def filter_menu(session: Session) -> Menu:
     review, worklist = session.review, session.worklist
     unused = {
-        "differs": not any(contestant.recorded for contestant in review.dataset.contestants),
+        "differs": not review.dataset.has_recorded,
         "disagrees": review.opinion is None,
     }
     names = [name for name in FILTER_KEYS if not unused.get(name) or name == worklist.filter]

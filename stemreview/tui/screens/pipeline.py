@@ -7,7 +7,7 @@ from textual.containers import Horizontal
 
 from stemreview.diff import NEWLINE_MARK, fit, one_line
 from stemreview.errors import StemreviewError
-from stemreview.scorer import MATCH_RULES, PRESET_RULES, PRESETS, Comparison, Pipeline, Row
+from stemreview.scorer import MATCH_RULES, PRESET_RULES, PRESETS, TEXT_RULES, Comparison, Pipeline, Row
 from stemreview.tui.keys import DIGITS
 from stemreview.tui.lines import Line, clip, indented, paragraph, spread
 from stemreview.tui.screens.surface import ListDialog
@@ -42,7 +42,9 @@ class PipelineScreen(ListDialog[_Entry]):
         super().__init__("full", Horizontal(self.listing, self._pane))
         self._session, self._forward = session, forward
         pipeline = session.review.pipeline
-        rules = dict.fromkeys((*MATCH_RULES, pipeline.match))
+        rules = dict.fromkeys(
+            (*(MATCH_RULES if session.dataset.has_recorded else TEXT_RULES), pipeline.match)
+        )
         self.entries = [
             *(_Entry("stage", name, pipeline.summary(name)) for name in pipeline.available),
             *(_Entry("preset", name, _preset_summary(name)) for name in PRESETS),

@@ -16,6 +16,7 @@ _LABELS = {
     Label.CONFLICT: ("≠", "warn"),
 }
 _CAUSES = {
+    Cause.RECORDED: "as recorded",
     Cause.MISSING: "no output",
     Cause.NO_ANSWER: "no answer",
     Cause.EXTRA_AFTER: "extra text after",
