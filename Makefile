@@ -25,7 +25,8 @@ lint: $(VENV)/.lint
 test-lowest:
 	$(PYTHON) -m venv .venv-lowest
 	$(PYTHON) -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
-		print(*p["dependencies"], *p["optional-dependencies"]["opencc"], sep="\n")' \
+		extras = p["optional-dependencies"]; \
+		print(*p["dependencies"], *extras["opencc"], *extras["parquet"], sep="\n")' \
 		| sed 's/>=/==/' > .venv-lowest/lowest.txt
 	$(MAKE) test VENV=.venv-lowest PINS='-c .venv-lowest/lowest.txt'
 
@@ -44,7 +45,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.app: pyproject.toml | $(BIN)/pip
-	$(INSTALL) -e .
+	$(INSTALL) -e '.[all]'
 	@touch $@
 
 $(VENV)/.test: pyproject.toml | $(BIN)/pip

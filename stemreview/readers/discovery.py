@@ -7,6 +7,7 @@ from pathlib import Path
 
 from stemreview.errors import InputError
 from stemreview.files import LOG_SUFFIX
+from stemreview.readers.syntax import is_bookkeeping, shards_of
 
 _TOOLING_FOLDERS = frozenset({"__pycache__", "__MACOSX", "node_modules", "site-packages", "conda-meta"})
 _DOCUMENTS = frozenset({"readme", "license", "licence", "changelog", "notice", "makefile", "requirements"})
@@ -27,14 +28,17 @@ class Found:
 
 
 def discover(paths: Sequence[Path]) -> Found:
-    """Search folders recursively. A path that does not exist is an error."""
+    """Search folders recursively. A table's first shard stands for all. A missing path is an error."""
     found = Found()
     spellings: dict[str, Path] = {}
     entered: set[str] = set()
     for path in paths:
         named = not is_folder(path)
         for file in [path] if named else _walk(path, entered, found.faults):
-            first = spellings.setdefault(os.path.realpath(file), file)
+            if (real := os.path.realpath(file)) not in spellings:
+                shards = shards_of(file)
+                spellings |= dict.fromkeys([real, *map(os.path.realpath, shards)], shards[0])
+            first = spellings[real]
             found.files[first] = named or found.files.get(first, False)
     return found
 
@@ -89,6 +93,7 @@ def _may_be_data(path: Path) -> bool:
         name.startswith((".", "~$"))
         or name.endswith((LOG_SUFFIX, "~"))
         or extension in _NEVER_DATA
+        or is_bookkeeping(path)
         or (stem in _DOCUMENTS and extension in ("", "txt"))
     )
 

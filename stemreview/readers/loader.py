@@ -22,6 +22,7 @@ from stemreview.readers.syntax import (
     Source,
     check_encoding,
     refuse_other_kinds,
+    shards_of,
 )
 
 _READERS = (*tools.READERS, TABLES)
@@ -93,7 +94,7 @@ class _Files:
 
     def __init__(self, files: dict[Path, bool], options: ReadOptions, progress: Progress | None) -> None:
         if options.references and is_folder(options.references):
-            raise InputError(options.references, "this is a folder", "Pass one file with --references.")
+            shards_of(options.references, "Pass one file with --references.")
         self._encoding, self._progress = check_encoding(options.encoding), progress
         self._sources: dict[str, Source] = {}
         self.found = [self.open(path, explicit=explicit) for path, explicit in files.items()]
@@ -104,7 +105,9 @@ class _Files:
     def open(self, path: Path, *, explicit: bool = False) -> Source:
         real = os.path.realpath(path)
         if real not in self._sources:
-            self._sources[real] = Source(path, self._encoding, explicit=explicit, progress=self._advance)
+            source = Source.with_shards(path, self._encoding, explicit=explicit, progress=self._advance)
+            for file in source.files:
+                self._sources[real] = self._sources.setdefault(os.path.realpath(file), source)
         return self._sources[real]
 
     def _advance(self, path: Path, share: float) -> None:
@@ -164,6 +167,7 @@ def _recognise(source: Source, state: LoadState) -> Reader:
     is_data = source.suffix in (*TABLE_SUFFIXES, ".eval")
     try:
         refuse_other_kinds(source)
+        is_data |= source.is_arrow
         for reader in _READERS:
             if reader.recognise(source, state):
                 return reader

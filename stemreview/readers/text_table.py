@@ -28,9 +28,9 @@ class Table:
 
 
 def read_table(path: Path, encoding: str | None = None) -> Table:
-    """Read a JSON, JSONL, CSV, TSV or XLSX table. Of several, the first with usual names is read."""
+    """Read a table of any kind. Of several, the first with usual names is read."""
     is_folder(path)
-    source = Source(path, check_encoding(encoding))
+    source = Source.with_shards(path, check_encoding(encoding))
     with source.reading():
         found = [table for table in tables_in(source) if table.sample]
         if not found:

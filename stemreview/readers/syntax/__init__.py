@@ -1,4 +1,4 @@
-"""From bytes to tables: files and their encodings, JSON, delimited text, workbooks and data in memory."""
+"""From bytes to tables: files and encodings, JSON, delimited text, workbooks, Arrow and data in memory."""
 
 from stemreview.readers.syntax.header import count_usual_names
 from stemreview.readers.syntax.kinds import (
@@ -10,5 +10,6 @@ from stemreview.readers.syntax.kinds import (
 )
 from stemreview.readers.syntax.memory import MemorySource
 from stemreview.readers.syntax.raw_table import KEY_COLUMN, SAMPLE_ROWS, VALUE_COLUMN, Batch, RawTable
-from stemreview.readers.syntax.source import Source
+from stemreview.readers.syntax.shards import is_bookkeeping, shards_of
+from stemreview.readers.syntax.source import INSTALL_PYARROW, Source
 from stemreview.readers.syntax.text_file import check_encoding

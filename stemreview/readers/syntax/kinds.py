@@ -1,4 +1,4 @@
-"""Whether a file is JSON, delimited text or a workbook, and the tables in it."""
+"""Whether a file is JSON, delimited text, a workbook or Arrow, and the tables in it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,20 +11,21 @@ from stemreview.readers.syntax.source import JSON_SUFFIXES, Source
 
 _DELIMITED = (".csv", ".tsv", ".tab")
 _WORKBOOK = (".xlsx", ".xlsm")
-TABLE_SUFFIXES = (*JSON_SUFFIXES, *_DELIMITED, *_WORKBOOK)
+_ARROW = (".parquet", ".pq", ".arrow", ".arrows", ".feather", ".ipc")
+TABLE_SUFFIXES = (*JSON_SUFFIXES, *_DELIMITED, *_WORKBOOK, *_ARROW)
 
 _KEY = re.compile(r'"([^"]{1,60})"\s*:')
 _OTHER_KINDS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook",
-    b"PAR1": "a Parquet file",
-    b"ARROW1": "an Arrow file",
+    b"PARE\x15": "an encrypted Parquet file",
+    b"FEA1\0": "a file of Feather's old version 1",
     b"SQLite format": "an SQLite database",
     b"\x28\xb5\x2f\xfd": "a Zstandard archive",
     b"\xfd7zXZ": "an xz archive",
     b"BZh91AY": "a bzip2 archive",
     b"version https://git-lfs": "a Git LFS pointer, not the file that it stands for",
 }
-SAVE_AS_TABLE = "Give the results as JSON, JSONL, CSV, TSV or XLSX; docs/formats.md lists all that is read."
+SAVE_AS_TABLE = "Give the results as JSON, JSONL, CSV, TSV, XLSX or Parquet; docs/formats.md lists them all."
 
 
 def refuse_other_kinds(source: Source) -> None:
@@ -35,7 +36,7 @@ def refuse_other_kinds(source: Source) -> None:
 
 
 def is_table(source: Source) -> bool:
-    if source.suffix in TABLE_SUFFIXES:
+    if source.suffix in TABLE_SUFFIXES or source.is_arrow:
         return True
     if source.is_zip:
         return b"[Content_Types].xml" in source.magic or b"docProps/" in source.magic
@@ -47,6 +48,8 @@ def is_table(source: Source) -> bool:
 def tables_in(source: Source, asked: Sequence[str] = ()) -> Iterator[RawTable]:
     """The tables of a file. Content decides before the extension. `asked` holds the user's keys."""
     refuse_other_kinds(source)
+    if source.is_arrow:
+        return iter([RawTable(source, source.arrow_batches)])
     if source.is_zip:
         # openpyxl is slow to import.
         from stemreview.readers.syntax.xlsx import worksheet_tables
@@ -56,6 +59,8 @@ def tables_in(source: Source, asked: Sequence[str] = ()) -> Iterator[RawTable]:
         return iter(json_tables(source))
     if source.suffix in _WORKBOOK and not _is_misnamed_csv(source):
         raise source.error("this is not an Excel workbook", "Open it and save it again as .xlsx or CSV.")
+    if source.suffix in _ARROW and not _is_misnamed_csv(source):
+        raise source.error("this is not a Parquet or Arrow file", "Let the run finish, or save it again.")
     return iter([delimited_table(source, asked)])
 
 

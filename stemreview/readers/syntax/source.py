@@ -1,4 +1,4 @@
-"""The input that every reader is given: a text file that can also be read as JSON."""
+"""The input that every reader is given: a file that can also be read as JSON records."""
 
 import codecs
 import json
@@ -7,19 +7,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import count, islice
+from pathlib import Path
 from types import GenericAlias
+from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
 
 from stemreview.errors import InputError
 from stemreview.readers import limits
 from stemreview.readers.syntax import undecoded
+from stemreview.readers.syntax.shards import shards_of
 from stemreview.readers.syntax.text_file import TextFile
 from stemreview.readers.values import DECODER, Json, as_object, dig, json_decoder, numbered
+
+if TYPE_CHECKING:
+    from stemreview.readers.syntax.raw_table import Batch
 
 LINE_SUFFIXES = (".jsonl", ".ndjson")
 JSON_SUFFIXES = (".json", *LINE_SUFFIXES)
 PREVIEW_VALUES = 250
+INSTALL_PYARROW = (
+    "Run `pip install 'stemreview[parquet]'` or `pip install pyarrow` in stemreview's environment."
+)
 
 _OBJECTS_PER_PROGRESS = 1000
 _QUOTED_CHARS = 12
@@ -48,6 +57,14 @@ class Source(TextFile):
 
     line_noun = "line"
 
+    @classmethod
+    def with_shards(cls, path: Path, encoding: str | None, **options: Any) -> Self:
+        """The source of a file, or of a whole sharded table given its folder or any of its files."""
+        files = shards_of(path)
+        source = cls(files[0], encoding, **options)
+        source.files = files
+        return source
+
     @contextmanager
     def borrowed(self) -> Iterator[None]:
         """Like `reading`, and the content is freed afterwards. It is read again if it is needed again."""
@@ -72,7 +89,10 @@ class Source(TextFile):
         """The first top-level JSON values, up to any damage: one for a document, and several for JSONL.
 
         A top-level array may have only its first elements. For text that is not JSON the list is empty.
+        Parquet and Arrow give their first rows, as JSONL does.
         """
+        if self.is_arrow:
+            return [record for _, record in islice(self.records(), PREVIEW_VALUES)]
         if not (self.starts_with_object or self.suffix in JSON_SUFFIXES):
             return []
         if self.undecoded_array is not None:
@@ -111,10 +131,14 @@ class Source(TextFile):
         return found[0][1]
 
     def records(self) -> Iterator[tuple[str, Json]]:
-        """Each line of JSONL or element of an array, with its place: `line 7` or `record 7`.
+        """Each line of JSONL, element of an array or row of Arrow, with its place: `line 7` or `record 7`.
 
         A last line that is cut off is left out with a warning. Other damage is an error.
         """
+        if self.is_arrow:
+            for batch in self.arrow_batches():
+                yield from zip(batch.places, batch.objects(), strict=True)
+            return
         if self.is_array:
             yield from numbered("record", self._elements())
             return
@@ -126,6 +150,15 @@ class Source(TextFile):
             if not line:
                 raise
             self.warn("the last record is cut off and was left out.", f"line {error.line}")
+
+    def arrow_batches(self) -> Iterator["Batch"]:
+        try:
+            from stemreview.readers.syntax.arrow import batches
+        except ImportError:
+            raise self.error(
+                "Parquet and Arrow are read by pyarrow, which is missing", INSTALL_PYARROW
+            ) from None
+        return batches(self)
 
     @cached_property
     def _first_values(self) -> tuple[list[Json], bool]:

@@ -14,10 +14,12 @@ from typing import BinaryIO
 
 from stemreview.errors import InputError, StemreviewError
 from stemreview.readers import limits
+from stemreview.readers.syntax.shards import table_name
 
 HEAD_BYTES = 2**18
 
 _GZIP_MAGIC = b"\x1f\x8b"
+_ARROW_MAGIC = (b"PAR1", b"ARROW1", b"\xff\xff\xff\xff")
 _SURE_BYTES = 24
 """Text in another encoding is never valid UTF-8 for this many bytes beyond ASCII."""
 _LINES_PER_PROGRESS = 1000
@@ -52,7 +54,7 @@ class TextFile:
 
     `explicit` is true for a file that the user named, and false for one found in a folder. `suffix` is the
     extension in lower case, without `.gz`. `title` is what notes call the file, and `folder` is where its
-    companion files are looked for.
+    companion files are looked for. `files` has the other shards too, where a table is saved as several.
     """
 
     def __init__(
@@ -64,10 +66,11 @@ class TextFile:
         progress: Callable[[Path, float], None] | None = None,
     ) -> None:
         self.path, self.title = path, path.name
+        self.files = [path]
         self.folder: Path | None = path.parent
         self.explicit = explicit
         plain = path.with_suffix("") if path.suffix.lower() == ".gz" else path
-        self.stem, self.suffix = plain.stem, plain.suffix.lower()
+        self.stem, self.suffix = table_name(path) or plain.stem, plain.suffix.lower()
         self.warnings: dict[str, None] = {}
         self.notes: dict[str, None] = {}
         self.ends_inside_character = False
@@ -131,6 +134,16 @@ class TextFile:
     def is_zip(self) -> bool:
         return self.magic.startswith(b"PK\x03\x04")
 
+    @property
+    def is_arrow(self) -> bool:
+        """Whether this is Parquet, or one of Arrow's own formats."""
+        return self.magic.startswith(_ARROW_MAGIC)
+
+    @property
+    def is_packed(self) -> bool:
+        with self.reading(), self._open() as file:
+            return _is_gzip(file)
+
     @cached_property
     def encoding(self) -> str:
         """The encoding that chardet names, or the one given with `--encoding`.
@@ -157,7 +170,7 @@ class TextFile:
     @cached_property
     def head(self) -> str:
         """The start of the text, for recognising a format. Invalid bytes are left for `text` to report."""
-        if self.is_zip:
+        if self.is_zip or self.is_arrow:
             return ""
         return self._first_bytes(HEAD_BYTES).decode(self.encoding, "ignore").removeprefix("\ufeff")
 
