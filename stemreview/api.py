@@ -1,6 +1,7 @@
 """The public Python API: the headless commands, as calls that return their JSON shapes."""
 
 import json
+import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
@@ -99,7 +100,10 @@ class Evaluation:
         rows = chosen_rows(
             review.results, [contestant], str(item) if cause is None else _choice(Cause, cause), chosen
         )
+        was_warned = review.new_folder_warning
         event = review.judge((Ruling(at, chosen, note) for at in rows), "bulk" if cause else "single")
+        if review.new_folder_warning != was_warned:
+            logging.getLogger("stemreview").warning(review.new_folder_warning)
         return event.id if event else None
 
     def undo(self, id: str) -> str:

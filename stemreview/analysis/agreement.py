@@ -131,16 +131,16 @@ def _reviewer_pairs(results: Results) -> tuple[tuple[str, ...], tuple[ReviewerPa
 
 def _own_verdicts(results: Results) -> Iterator[dict[str, Verdict | None]]:
     """Each reviewer's verdict, for each output in view. It is None if the reviewer judged both ways."""
-    marks = results.marks
+    attached = results.marks.attached
     on_outputs: dict[str, list[Statement]] = {}
     on_references: dict[str, list[Statement]] = {}
-    for key in marks.ledger.keys:
-        standing = marks.ledger.standing(key, resolutions=False)
+    for key in attached.rows:
+        standing = attached.standing(key, resolutions=False)
         if statements := [statement for statement in standing if statement.verdict]:
             by_key = on_references if statements[0].verdict is Verdict.BAD_REFERENCE else on_outputs
             by_key[key] = statements
     for key, statements in on_outputs.items():
-        rows = marks.rows(key) or marks.locator.rows(statements[0])
+        rows = attached.rows[key]
         if any(map(results.in_view, rows)):
             if on_references:
                 statements += on_references.get(reference_key(results.dataset.row(rows[0])), [])

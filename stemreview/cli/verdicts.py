@@ -3,7 +3,7 @@
 import click
 
 from stemreview.cli import options
-from stemreview.cli.output import say, show, show_json, show_table
+from stemreview.cli.output import say, show, show_json, show_table, warn
 from stemreview.data import Position
 from stemreview.figures import counted
 from stemreview.files import short
@@ -17,6 +17,7 @@ from stemreview.review import (
     chosen_rows,
     describe_action,
     describe_rows,
+    is_on_other_data,
     log_entries,
 )
 from stemreview.scorer import Cause
@@ -85,6 +86,8 @@ def mark_command(
 
 def _say_where(review: Review, rows: list[Position], verdict: Verdict | None) -> None:
     say(f"Saved in {short(review.log.path)}")
+    if review.new_folder_warning:
+        warn(review.new_folder_warning)
     marks = {review.marks.mark(at) for at in rows}
     if Mark.CONFLICT in marks or (Mark.BAD_REFERENCE in marks and verdict is not Verdict.BAD_REFERENCE):
         say("Another reviewer's verdict stands against yours. To overrule it, mark again with --resolve.")
@@ -107,7 +110,10 @@ def log_command(request: Request, as_json: bool) -> None:
             [
                 *(event.id, event.at, event.reviewer),
                 describe_action(event) + " (undone)" * (event.id in ledger.undone),
-                *(describe_rows(event), event.note or ""),
+                *(
+                    describe_rows(event) + " (other data)" * is_on_other_data(review.marks, event),
+                    event.note or "",
+                ),
             ]
             for event in ledger.actions()
         )

@@ -10,6 +10,15 @@ from stemreview.data.dataset import (
     Position,
     Questions,
 )
-from stemreview.data.keys import compact_json, context_digest, derived_id, digest, output_key, reference_key
+from stemreview.data.keys import (
+    compact_json,
+    context_digest,
+    derived_id,
+    digest,
+    output_key,
+    reference_key,
+    response_digest,
+)
 from stemreview.data.options import Progress, ReadOptions
 from stemreview.data.run import Headline, Recipe, Recorded, Run
+from stemreview.data.versions import contestant_names, row_versions, same_field

@@ -233,9 +233,11 @@ class Dataset:
         contestant = self.contestants[at.contestant]
         items = contestant.items
         references = items.references[at.field][at.item]
+        prediction = contestant.predictions[at.field][at.item]
+        response = contestant.full_outputs[at.item] if contestant.full_outputs else None
         return Row(
             () if references is None else as_tuple(references),
-            contestant.predictions[at.field][at.item],
+            prediction,
             items.ids[at.item],
             at.field,
             as_tuple(items.contexts[at.item]),
@@ -243,6 +245,7 @@ class Dataset:
             at.item in contestant.unparsed,
             contestant.question(at.item),
             recorded=contestant.recorded[0].outcomes[at.item] if contestant.recorded else None,
+            response=None if response == prediction else response,
         )
 
     def counterpart(self, at: Position, contestant: int) -> Position | None:

@@ -34,9 +34,20 @@ def derived_id(references: Iterable[str], context: Sequence[str]) -> str:
     return digest(["item", sorted(references), context_digest(context)])[:12]
 
 
+def response_digest(row: Row) -> str | None:
+    return None if row.response is None else digest(row.response)
+
+
 def output_key(row: Row) -> str:
-    context = context_digest(row.context)
-    return digest(["output", row.item, row.field, sorted(row.references), context, row.prediction])
+    parts = [
+        "output",
+        row.item,
+        row.field,
+        sorted(row.references),
+        context_digest(row.context),
+        row.prediction,
+    ]
+    return digest(parts if row.response is None else [*parts, response_digest(row)])
 
 
 def reference_key(row: Row) -> str:

@@ -31,6 +31,7 @@ class ExportedRow(TypedDict):
     context: list[str]
     key: str
     answer: str | None
+    response: str | None
     extra: NotRequired[dict[str, str | None]]
 
 
@@ -72,6 +73,7 @@ def _exported(results: Results, at: Position) -> ExportedRow:
         "context": list(row.context),
         "key": output_key(row),
         "answer": results.pipeline.answer(row),
+        "response": row.response,
     }
 
 

@@ -3,6 +3,7 @@
 import dataclasses
 import getpass
 import os
+import shlex
 import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
@@ -23,7 +24,8 @@ _ANNOTATIONS = "annotations"
 class Workspace:
     """`config_path` and `annotations` are absolute, so they stay put if the current folder changes.
 
-    They may not exist yet: the first save makes them.
+    They may not exist yet: the first save makes them. `new_folder_warning` is for the save that makes an
+    annotations folder which will not be found from the data's own folder.
     """
 
     config: Config
@@ -33,6 +35,7 @@ class Workspace:
     field: str | None
     reading: ReadOptions
     warnings: tuple[str, ...]
+    new_folder_warning: str | None = None
 
     @classmethod
     def find(cls, request: Request) -> "Workspace":
@@ -40,7 +43,8 @@ class Workspace:
         found = list(dict.fromkeys(filter(None, (_nearest(folder, CONFIG_NAME) for folder in folders))))
         path = request.config or (found[0] if found else None)
         config = read_config(path) if path else Config()
-        annotations = request.annotations or config.annotations or _find_annotations(folders)
+        chosen = request.annotations or config.annotations
+        annotations = chosen or _find_annotations(folders)
         warnings = list(dict.fromkeys(_unused_logs(request.paths, annotations)))
         if request.config is None:
             warnings += [
@@ -63,6 +67,7 @@ class Workspace:
             field=request.field or config.field,
             reading=dataclasses.replace(config.reading, **flags),
             warnings=tuple(warnings),
+            new_folder_warning=None if chosen else _out_of_reach(annotations, folders),
         )
 
     def pipeline(self, request: Request, offered: tuple[CustomStage, ...] = ()) -> tuple[Pipeline, str]:
@@ -108,6 +113,18 @@ def _find_annotations(folders: list[Path]) -> Path:
             return found
     *_, top = _upward(Path.cwd())
     return (top if os.path.lexists(top / ".git") else Path.cwd()) / _ANNOTATIONS
+
+
+def _out_of_reach(annotations: Path, folders: list[Path]) -> str | None:
+    parent = os.path.realpath(annotations.parent)
+    for folder in folders:
+        if parent not in map(os.path.realpath, _upward(folder)):
+            return (
+                f"Verdicts are in the new folder {annotations}, which will not be found from the data's own "
+                f"folder. From there, pass --annotations {shlex.quote(str(annotations))}, or move the folder "
+                f"into {folder}."
+            )
+    return None
 
 
 def _unused_logs(paths: tuple[Path, ...], annotations: Path) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from stemreview.data import Position
 from stemreview.review.labels import MARKS, Mark
+from stemreview.review.marks import Marks
 from stemreview.review.results import Results
 from stemreview.review.tally import Tally, tally_of
 from stemreview.store import Verdict, combine_verdicts
@@ -17,32 +18,40 @@ class Forecast:
         self._reviewer = reviewer
         self._verdict = verdict
         self._marks: dict[Position, Mark] = {}
+        self._judged: set[Position] = set()
+        self._withdrawn: set[Position] = set()
         self._patterns = [results.patterns(number) for number in results.numbers]
 
     def add(self, positions: Iterable[Position]) -> None:
         marks = self._results.marks
         for position in positions:
+            if position in self._judged:
+                continue
             judged = marks.locator.covered(position, self._verdict)
-            for at in judged:
-                statements = marks.standing(at).statements
+            self._judged.update(judged)
+            for rows in _by_keys(marks, judged):
+                statements = marks.standing(rows[0]).statements
                 others = [other.verdict for other in statements if other.reviewer != self._reviewer]
-                self._settle(at, [self._verdict, *others])
-            if marks.mark(position) is Mark.BAD_REFERENCE:
+                self._settle(rows, [self._verdict, *others])
+            if marks.mark(position) is Mark.BAD_REFERENCE and position not in self._withdrawn:
                 self._withdraw_bad_reference(position)
 
     def _withdraw_bad_reference(self, position: Position) -> None:
         marks, own = self._results.marks, (self._reviewer, Verdict.BAD_REFERENCE)
-        for at in marks.locator.covered(position, Verdict.BAD_REFERENCE):
-            if at not in self._marks:
-                statements = marks.standing(at).statements
-                kept = [other.verdict for other in statements if (other.reviewer, other.verdict) != own]
-                self._settle(at, kept)
+        covered = marks.locator.covered(position, Verdict.BAD_REFERENCE)
+        self._withdrawn.update(covered)
+        for rows in _by_keys(marks, (at for at in covered if at not in self._marks)):
+            statements = marks.standing(rows[0]).statements
+            self._settle(
+                rows, [other.verdict for other in statements if (other.reviewer, other.verdict) != own]
+            )
 
-    def _settle(self, at: Position, values: list[Verdict | None]) -> None:
+    def _settle(self, rows: list[Position], values: list[Verdict | None]) -> None:
         verdict, conflict = combine_verdicts(values)
-        self._count(at, -1)
-        self._marks[at] = Mark.CONFLICT if conflict else MARKS[verdict]
-        self._count(at, +1)
+        for at in rows:
+            self._count(at, -1)
+            self._marks[at] = Mark.CONFLICT if conflict else MARKS[verdict]
+            self._count(at, +1)
 
     def _count(self, at: Position, times: int) -> None:
         results = self._results
@@ -55,6 +64,14 @@ class Forecast:
         """A sentence for each contestant whose score moves, such as `b 10 to 66, now above a`."""
         before = [self._results.tally(number) for number in self._results.numbers]
         return describe_shifts(self._results, before, [tally_of(patterns) for patterns in self._patterns])
+
+
+def _by_keys(marks: Marks, rows: Iterable[Position]) -> Iterable[list[Position]]:
+    """The rows in groups that have the same statements."""
+    groups: dict[tuple[str, ...], list[Position]] = {}
+    for at in rows:
+        groups.setdefault(marks.keys(at), []).append(at)
+    return groups.values()
 
 
 def describe_shifts(results: Results, before: list[Tally], after: list[Tally]) -> list[str]:

@@ -11,9 +11,15 @@ _ITEMS_NAMED = 4
 
 
 def log_entries(marks: Marks) -> Iterator[dict[str, Any]]:
-    """Each event as its log has it, oldest first, with whether it is `undone`."""
+    """Each event as its log has it, oldest first, with whether it is `undone` or on `other_data`."""
     for event in marks.ledger.actions():
-        yield {**event.to_json(), "undone": event.id in marks.ledger.undone}
+        undone = event.id in marks.ledger.undone
+        yield {**event.to_json(), "undone": undone, "other_data": is_on_other_data(marks, event)}
+
+
+def is_on_other_data(marks: Marks, event: Event) -> bool:
+    subjects = marks.ledger.events.get(event.undoes or "", event).subjects
+    return bool(subjects) and not any(map(marks.unmatched.is_about_data, subjects))
 
 
 def describe_action(event: Event) -> str:

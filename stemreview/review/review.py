@@ -1,5 +1,6 @@
 """What every front end works through: toggle, judge, undo, refresh."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -45,15 +46,17 @@ class Review:
         self.reviewer = workspace.reviewer
         self.log = Log(workspace.annotations, workspace.reviewer)
         self.notes = [*dataset.notes, *(opinion.notes if opinion else ())]
+        self.new_folder_warning: str | None = None
         self.stage_failures: dict[str, str] = {}
         self._stamps = {path: _stamp(path) for path in dataset.files}
+        self._files = [self.log.name_of(contestant.path) for contestant in dataset.contestants]
         marks = self._build_marks(Ledger(self.log.read().events))
         self._cache = OutcomeCache(dataset)
         self._choose_pipeline()
         self.results = Results(dataset, self._cache, marks, self.saved, self._known_field(workspace.field))
 
     def _build_marks(self, ledger: Ledger) -> Marks:
-        return Marks(self.dataset, ledger, self.reviewer if self.request.blind else None)
+        return Marks(self.dataset, ledger, self.reviewer if self.request.blind else None, self._files)
 
     def _choose_pipeline(self) -> None:
         """Flags or a config replace the pipeline of a tool's log, whose stages can still be toggled."""
@@ -101,7 +104,7 @@ class Review:
     @property
     def warnings(self) -> list[str]:
         found = [*self.dataset.warnings, *self.workspace.warnings, *self.log.warnings]
-        found += self.stage_failures.values()
+        found += filter(None, [self.new_folder_warning, *self.stage_failures.values()])
         if self.request.tolerance is not None and not self.pipeline.rule.judge:
             found.append(f"The match rule {self.pipeline.match} ignores --tolerance. Add --preset answer.")
         unrecorded = [contestant.name for contestant in self.dataset.contestants if not contestant.recorded]
@@ -121,10 +124,10 @@ class Review:
             found.append("The contestants answered different sets of items, so this is not one ranking.")
         if stale := self.marks.stale_rows():
             found.append(
-                f"Rows with a stale verdict: {stale:,}. Their text has changed since, so it does not count. "
+                f"Rows with a stale verdict: {stale:,}. It was given on another text, so it does not count. "
                 "The filter `stale` lists them."
             )
-        if unmatched := len(self.marks.unmatched):
+        if unmatched := len(self.marks.unmatched.lost):
             found.append(
                 f"Verdicts that match no loaded row: {unmatched:,}. "
                 f"They are kept in {short(self.log.folder)}."
@@ -185,10 +188,10 @@ class Review:
         self.refresh()
         action = Action(self.reviewer, via, self.pipeline.stages, self.pipeline.match, resolve, only_changes)
         decisions = (
-            Decision(self.dataset.row(at), self.results.passes(at), verdict, note)
+            Decision(self.dataset.row(at), self.results.passes(at), verdict, note, self._files[at.contestant])
             for at, verdict, note in rulings
         )
-        return action.compose(self.marks.ledger, decisions)
+        return action.compose(self.marks.attached, decisions)
 
     def judge(
         self,
@@ -225,7 +228,10 @@ class Review:
         return self._record(new_event(self.reviewer, "undo", undoes=event.id))
 
     def _record(self, event: Event) -> Event:
+        is_new_folder = not os.path.isdir(self.log.folder)  # noqa: PTH112 (never raises)
         self.log.append(event)
+        if is_new_folder:
+            self.new_folder_warning = self.workspace.new_folder_warning
         self.refresh()
         return event
 

@@ -38,6 +38,7 @@ class Row(NamedTuple):
 
     `unparsed` says that the response could not be split into fields, so the row fails under any pipeline.
     `recorded` is the outcome that the row's own tool wrote down.
+    `response` is the longer text from which a tool extracted the prediction. It is never scored.
     """
 
     references: tuple[str, ...]
@@ -49,3 +50,4 @@ class Row(NamedTuple):
     unparsed: bool = False
     question: Question = NO_QUESTION
     recorded: bool | None = None
+    response: str | None = None

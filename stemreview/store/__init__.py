@@ -2,6 +2,6 @@
 
 from stemreview.store.actions import Action, Decision
 from stemreview.store.events import Event, Sheet, SheetRow, Subject, Verdict, Via, new_event
-from stemreview.store.ledger import Ledger, Statement, combine_verdicts
+from stemreview.store.ledger import Ledger, Statement, combine_verdicts, unreplaced
 from stemreview.store.log import Log
-from stemreview.store.stale import changed_part
+from stemreview.store.stale import Signature, question_of, row_signatures, statement_signatures, what_changed

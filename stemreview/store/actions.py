@@ -1,15 +1,27 @@
 """Turn what a reviewer decided into the one event that records it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cache
+from typing import NamedTuple, Protocol
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 
-from stemreview.data import context_digest, output_key, reference_key
+from stemreview.data import context_digest, output_key, reference_key, response_digest
 from stemreview.scorer import Row
 from stemreview.store.events import Event, Subject, Verdict, Via, new_event
-from stemreview.store.ledger import Ledger, Statement
+from stemreview.store.ledger import Statement
+
+
+class Statements(Protocol):
+    """A ledger, or a view of one that adds what each key inherits."""
+
+    @property
+    def events(self) -> Mapping[str, Event]: ...
+    @property
+    def undone(self) -> Collection[str]: ...
+    def history(self, key: str) -> Sequence[Statement]: ...
+    def standing(self, key: str) -> list[Statement]: ...
 
 
 class Decision(NamedTuple):
@@ -19,6 +31,7 @@ class Decision(NamedTuple):
     passed: bool
     verdict: Verdict | None
     note: str | None = None
+    file: str | UnsetType = UNSET
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,15 +48,16 @@ class Action:
     resolve: bool = False
     only_changes: bool = False
 
-    def compose(self, ledger: Ledger, decisions: Iterable[Decision]) -> Event | None:
+    def compose(self, ledger: Statements, decisions: Iterable[Decision]) -> Event | None:
         """The event for these decisions, with one subject for each key, or None if nothing would change."""
         decided: dict[str, Decision | None] = {}
         withdrawals: dict[str, Decision] = {}
+        has_bad_reference = cache(lambda key: bool(self._replaceable(ledger.standing(key))))
         for decision in decisions:
             on_reference = reference_key(decision.row)
             key = on_reference if decision.verdict is Verdict.BAD_REFERENCE else output_key(decision.row)
             # A `bad_reference` would win over the new verdict, so judging the output withdraws it.
-            withdraws = key != on_reference and bool(self._replaceable(ledger.standing(on_reference)))
+            withdraws = key != on_reference and has_bad_reference(on_reference)
             if withdraws:
                 withdrawals[on_reference] = decision._replace(verdict=None, note="")
             if key not in decided:
@@ -70,7 +84,9 @@ class Action:
     def _replaceable(self, statements: Iterable[Statement]) -> list[Statement]:
         return [statement for statement in statements if self.resolve or statement.reviewer == self.reviewer]
 
-    def _change(self, ledger: Ledger, key: str, decision: Decision, only_changes: bool) -> Decision | None:
+    def _change(
+        self, ledger: Statements, key: str, decision: Decision, only_changes: bool
+    ) -> Decision | None:
         """The decision with its note filled in, or None where there is nothing to write for this key."""
         standing = self._replaceable(ledger.standing(key))
         note = decision.note
@@ -84,7 +100,7 @@ class Action:
             return None
         return decision._replace(note=note)
 
-    def _subject(self, ledger: Ledger, key: str, decision: Decision, first: Decision) -> Subject:
+    def _subject(self, ledger: Statements, key: str, decision: Decision, first: Decision) -> Subject:
         """The event holds the verdict and note of the `first` decision, so a subject omits equal ones."""
         superseded: dict[str, None] = {}
         for statement in reversed(self._replaceable(ledger.history(key))):
@@ -100,7 +116,9 @@ class Action:
             references=row.references,
             prediction=row.prediction,
             context=context_digest(row.context),
+            response=response_digest(row),
             contestant=row.contestant,
+            file=decision.file,
             passed=decision.passed,
             verdict=UNSET if decision.verdict is first.verdict else decision.verdict,
             note=UNSET if decision.note == first.note else decision.note,

@@ -26,7 +26,10 @@ class Verdict(StrEnum):
 
 
 class Subject(Struct, frozen=True, gc=False):
-    """One key that an event is about, with its texts. A verdict or note set here overrides the event's."""
+    """One key that an event is about, with its texts. A verdict or note set here overrides the event's.
+
+    `context`, `response` and `file` are digests. The first release wrote neither of the last two.
+    """
 
     key: str
     replaces: tuple[str, ...] = ()
@@ -35,10 +38,16 @@ class Subject(Struct, frozen=True, gc=False):
     references: tuple[str, ...] = ()
     prediction: str | None = None
     context: str | None = None
+    response: str | UnsetType | None = UNSET
     contestant: str | None = None
+    file: str | UnsetType = UNSET
     passed: bool | None = None
     verdict: Verdict | UnsetType | None = UNSET
     note: str | UnsetType | None = UNSET
+
+    @property
+    def predates_responses(self) -> bool:
+        return self.response is UNSET
 
 
 class SheetRow(Struct, frozen=True, gc=False, array_like=True):

@@ -33,6 +33,15 @@ def combine_verdicts(values: Collection[Verdict | None]) -> tuple[Verdict | None
     return (Verdict.UNSURE if Verdict.UNSURE in values else None), False
 
 
+def unreplaced(statements: list[Statement]) -> list[Statement]:
+    """Those of one key's statements that no other replaces, apart from clears that have no note."""
+    if len(statements) > 1:
+        replaced = set(chain.from_iterable(statement.subject.replaces for statement in statements))
+        statements = [statement for statement in statements if statement.event.id not in replaced]
+        statements.sort(key=lambda statement: (statement.reviewer, statement.event.id))
+    return [statement for statement in statements if statement.verdict is not None or statement.note]
+
+
 class Ledger:
     """Every event seen, indexed by key, so that one key folds without touching the others."""
 
@@ -79,21 +88,19 @@ class Ledger:
         """Every statement about a key, including those that were undone or replaced."""
         return self._history.get(key, ())
 
-    def standing(self, key: str, *, resolutions: bool = True) -> list[Statement]:
-        """The statements that are neither undone nor replaced, apart from clears that have no note.
+    def live(self, key: str, *, resolutions: bool = True) -> list[Statement]:
+        """The statements that are not undone.
 
         With `resolutions=False`, `resolve` events are ignored, which gives each reviewer's own verdict.
         """
-        statements = [
+        return [
             statement
             for statement in self.history(key)
             if statement.event.id not in self.undone and (resolutions or statement.event.op == "judge")
         ]
-        if len(statements) > 1:
-            replaced = set(chain.from_iterable(statement.subject.replaces for statement in statements))
-            statements = [statement for statement in statements if statement.event.id not in replaced]
-            statements.sort(key=lambda statement: (statement.reviewer, statement.event.id))
-        return [statement for statement in statements if statement.verdict is not None or statement.note]
+
+    def standing(self, key: str, *, resolutions: bool = True) -> list[Statement]:
+        return unreplaced(self.live(key, resolutions=resolutions))
 
     def actions(self) -> list[Event]:
         """The events by time, for people to read. An import that changed no row is no action."""

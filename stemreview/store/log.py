@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -46,6 +47,7 @@ class _Bookmark:
     tail: bytes = b""
     damage: dict[int, str] = field(default_factory=dict)
     unknown_version: str | None = None
+    reviewers: set[str] = field(default_factory=set)
 
     def has_only_grown(self, stream: BinaryIO, stamp: tuple[int, int, int]) -> bool:
         (inode, size, _), (old_inode, old_size, _) = stamp, self.stamp
@@ -76,6 +78,7 @@ class _Bookmark:
         start = stream.seek(max(0, end - _TAIL_BYTES))
         self.tail = stream.read(end - start)
         self.stamp = (stamp[0], end, stamp[2])
+        self.reviewers.update(event.reviewer for event in events)
         return events
 
 
@@ -127,6 +130,17 @@ class Log:
             except OSError as error:
                 self._unreadable[path] = error.strerror or str(error)
         return events
+
+    def paths_of(self, reviewers: set[str]) -> list[Path]:
+        """The logs that hold events by any of these reviewers."""
+        return sorted(path for path, bookmark in self._bookmarks.items() if bookmark.reviewers & reviewers)
+
+    def name_of(self, data: Path) -> str:
+        """What the logs call a data file: a digest of its path from here, which is the same in any clone."""
+        path = Path(os.path.realpath(data.parent), data.name)
+        with suppress(ValueError):  # Windows has no path from one drive to another.
+            path = Path(os.path.relpath(path, os.path.realpath(self.folder)))
+        return digest(path.as_posix())[:8]
 
     @property
     def read_only_reason(self) -> str | None:

@@ -106,7 +106,10 @@ def test_the_log_lists_each_action_and_whether_it_is_undone(data):
     run("undo", logged()[0]["id"], data)
     first, second = logged()
     assert run_json("log", data) == {
-        "events": [first | {"undone": True}, second | {"undone": False}],
+        "events": [
+            first | {"undone": True, "other_data": False},
+            second | {"undone": False, "other_data": False},
+        ],
         "warnings": [],
     }
     table = run("log", data).stdout

@@ -66,11 +66,12 @@ def test_the_keys_are_frozen(row, output, reference, derived):
     assert keys(row) == (output, reference, derived)
 
 
-@given(st.builds(Row, several, st.none() | texts, texts, texts, several))
+@given(st.builds(Row, several, st.none() | texts, texts, texts, several, response=st.none() | texts))
 def test_the_keys_follow_the_formula(row):
     references, context = sorted(row.references), plain_hash(list(row.context)) if row.context else None
+    response = [] if row.response is None else [plain_hash(row.response)]
     assert keys(row) == (
-        plain_hash(["output", row.item, row.field, references, context, row.prediction]),
+        plain_hash(["output", row.item, row.field, references, context, row.prediction, *response]),
         plain_hash(["reference", row.item, row.field, references, context]),
         plain_hash(["item", references, context])[:12],
     )

@@ -75,7 +75,8 @@ def test_what_is_written_has_the_documented_shape(data):
     review.undo(judge(review, 0, NO, JUDGE["note"]).id)
     judged, undone = logged()
     own = {"id": judged["id"], "at": judged["at"]}
-    assert judged == {**JUDGE, **own, "match": "exact"}
+    subject = {**SUBJECT, "response": None, "file": plain_hash("../run.jsonl")[:8]}
+    assert judged == {**JUDGE, **own, "match": "exact", "subjects": [subject]}
     assert undone == {**UNDO, "id": undone["id"], "at": undone["at"], "undoes": judged["id"]}
     assert re.fullmatch(r"[0-9a-f]{16} \d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", " ".join(own.values()))
 

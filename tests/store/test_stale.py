@@ -24,7 +24,7 @@ def after_change(before, verdict, change, name="run"):
     return mark, sum("match no loaded row: 1" in warning for warning in review.warnings)
 
 
-KEPT, STALE, UNMATCHED = ("acceptable", 0), ("stale", 0), ("none", 1)
+KEPT, STALE, UNMATCHED, ELSEWHERE = ("acceptable", 0), ("stale", 0), ("none", 1), ("none", 0)
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ KEPT, STALE, UNMATCHED = ("acceptable", 0), ("stale", 0), ("none", 1)
         ({"question": None}, "run", STALE),
         (PREDICTION, "run", STALE),
         ({"prediction": None}, "run", STALE),
-        (PREDICTION, "renamed", UNMATCHED),
+        (PREDICTION, "renamed", ELSEWHERE),
         (REFERENCE | CONTEXT, "run", UNMATCHED),
         (REFERENCE | PREDICTION, "run", UNMATCHED),
         (CONTEXT | PREDICTION, "run", UNMATCHED),
@@ -67,7 +67,7 @@ def test_the_context_stands_in_for_a_derived_id(before, change, expected):
 
 @pytest.mark.parametrize(
     ("change", "expected"),
-    [(PREDICTION, ("bad_reference", 0)), (REFERENCE | PREDICTION, STALE), (REFERENCE | CONTEXT, UNMATCHED)],
+    [(PREDICTION, ("bad_reference", 0)), (REFERENCE | PREDICTION, STALE), (REFERENCE | CONTEXT, ELSEWHERE)],
 )
 def test_a_bad_reference_outlives_any_prediction(change, expected):
     assert after_change(RECORD, BAD, change, "later") == expected

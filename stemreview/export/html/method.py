@@ -12,7 +12,7 @@ import tomlkit
 
 from stemreview.diff import one_line
 from stemreview.export.job import EVERY_ROW, Job
-from stemreview.files import LOG_SUFFIX, short
+from stemreview.files import short
 from stemreview.project import reading_flags, stage_tables
 from stemreview.review import Review
 from stemreview.scorer import Pipeline
@@ -25,17 +25,14 @@ def gather(job: Job) -> dict[str, object]:
     """`config` is the text of a file that the command needs, where flags cannot state the pipeline."""
     review, pipeline = job.review, job.review.pipeline
     changed, config = review.changed_files(), _config(pipeline)
-    ledger = review.marks.ledger
     return {
         "stages": [(name, pipeline.summary(name)) for name in pipeline.stages],
         "match_summary": pipeline.rule.summary,
         "python": platform.python_version(),
-        "reviewers": sorted(
-            {statement.reviewer for key in ledger.keys for statement in ledger.standing(key)}
-        ),
+        "reviewers": sorted(review.marks.reviewers()),
         "notes": review.notes,
         "inputs": [_fingerprint(job, path, path in changed) for path in dict.fromkeys(review.inputs)],
-        "logs": [_fingerprint(job, path) for path in sorted(review.log.folder.glob(f"[!.]*{LOG_SUFFIX}"))],
+        "logs": [_fingerprint(job, path) for path in review.log.paths_of(review.marks.reviewers(past=True))],
         "config_name": _CONFIG,
         "config": config,
         "command": " \\\n  ".join(_command(review, job.only, with_config=config is not None)),

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from stemreview.data import Position
+from stemreview.data import Position, row_versions
 from stemreview.diff import fit, one_line, visible
 from stemreview.review import MARKS, Mark, label_of
 from stemreview.scorer import Row
-from stemreview.store import Statement, Verdict, changed_part
+from stemreview.store import Statement, Verdict, what_changed
 from stemreview.tui.lines import Line, Piece, cells, clip, hanging, joined
 from stemreview.tui.session import Session
 from stemreview.tui.views.answers import pair_lines, reading_of
@@ -130,16 +130,28 @@ def _verdicts(session: Session, at: Position, row: Row, room: int) -> Iterator[L
         about = f" on the same output of {one_line(source or '')}" if borrowed and source else ""
         yield from _statement(statement, passed, about, room)
     for statement in standing.stale:
-        part, old = changed_part(statement, row), statement.subject
-        yield [(f"↻ stale: the {part} changed after this verdict", "bold warn")]
-        yield from _statement(statement, passed, "", room)
-        if part == "context":
-            yield [("The log keeps only a hash of the earlier context.", "faint")]
-        else:
-            was = old.prediction if part == "prediction" else " | ".join(old.references)
-            now = row.prediction if part == "prediction" else " | ".join(row.references)
-            was_lines, now_lines = compared_lines(was or "", now or "", room)
-            yield from [[("was", "faint")], *was_lines, [("now", "faint")], *now_lines]
+        yield from _stale(statement, row_versions(session.dataset, at), passed, room)
+
+
+def _stale(statement: Statement, versions: list[Row], passed: bool, room: int) -> Iterator[Line]:
+    (part, row), old = what_changed(statement, versions), statement.subject
+    is_unknown = part == "response" and old.predates_responses
+    why = (
+        "this verdict may be on another response" if is_unknown else f"the {part} changed after this verdict"
+    )
+    yield [(f"↻ stale: {why}", "bold warn")]
+    about = f" on {one_line(old.contestant)}" if is_unknown and old.contestant else ""
+    yield from _statement(statement, passed, about, room)
+    if part in ("prediction", "references"):
+        was = old.prediction if part == "prediction" else " | ".join(old.references)
+        now = row.prediction if part == "prediction" else " | ".join(row.references)
+        was_lines, now_lines = compared_lines(was or "", now or "", room)
+        yield from [[("was", "faint")], *was_lines, [("now", "faint")], *now_lines]
+    elif part == "id":
+        yield from _entry("was", [(one_line(old.item), "")], room)
+    else:
+        kept = "only the extracted answer" if is_unknown else f"only a hash of the earlier {part}"
+        yield from hanging([], [(f"The log keeps {kept}.", "faint")], room)
 
 
 def _statement(statement: Statement, passed: bool, about: str, room: int) -> Iterator[Line]:
@@ -211,12 +223,11 @@ def _context(session: Session, at: Position, row: Row, room: int, rows: int | No
 
 def _context_parts(session: Session, at: Position, row: Row) -> dict[str, str]:
     contestant = session.dataset.contestants[at.contestant]
-    output = contestant.full_outputs[at.item] if contestant.full_outputs else None
     return {
         _REFERENCES: " | ".join(row.references) if len(row.references) > 1 else "",
         **{f"{one_line(name)}:": text for name, text in contestant.inputs_of(at.item).items()},
         "context:": "\n".join(row.context),
-        "full output:": output if output and output != row.prediction else "",
+        "full output:": row.response or "",
     }
 
 
