@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cache
 
 from stemreview.analysis.chance import ChanceTest
+from stemreview.data import Position, first_samples
 from stemreview.review import Confusion, Results, RowSet, sample_order
 from stemreview.scorer import Cause, Pipeline, Trials, cause_of
 
@@ -18,6 +19,7 @@ class Evidence:
         judged = results.judged()
         self.current = results.pipeline
         self.rows = [results.dataset.row(at) for at, _ in judged]
+        self._items = [_item_of(results, at) for at, _ in judged]
         self.everything = RowSet.of([True] * len(judged))
         self.acceptable = RowSet.of(acceptable for _, acceptable in judged)
         self.trials = Trials(self.rows, tick)
@@ -40,11 +42,11 @@ class Evidence:
         return len(false_passes) * self._weight.numerator + len(false_fails) * self._weight.denominator
 
     def folds(self) -> list[RowSet]:
-        """An item stays in one fold, since contestants' outputs for it are much alike."""
-        items = sorted({row.item for row in self.rows})
+        """An item stays in one fold, with all its samples, since the outputs for it are much alike."""
+        items = sorted(set(self._items))
         count = min(_FOLDS, len(items))
         fold_of = {items[index]: place % count for place, index in enumerate(sample_order(len(items), 0))}
-        column = bytes(fold_of[row.item] for row in self.rows)
+        column = bytes(map(fold_of.__getitem__, self._items))
         return [RowSet.where(column, (fold,)) for fold in range(count)] if count > 1 else []
 
     def only_cause(self) -> Cause | None:
@@ -57,3 +59,9 @@ class Evidence:
             if len(causes) > 1:
                 return None
         return next(iter(causes), None)
+
+
+def _item_of(results: Results, at: Position) -> str:
+    contestant = results.dataset.contestants[at.contestant]
+    firsts = first_samples(contestant)
+    return contestant.items.ids[firsts[at.item] if firsts else at.item]

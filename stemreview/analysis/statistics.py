@@ -4,9 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
 
 _Z = 1.959963984540054
 _MOST_TRIALS_IN_INTEGERS = 1000
+_MOST_EXACT_STEPS = 300_000
+_CAUTIOUS_ITEMS = 4
 _ROUNDING_SLACK = 1e-6  # Keeps floating-point error from rounding a whole number of rows to the next one.
 
 
@@ -32,18 +36,76 @@ class Estimate:
     high: float
 
 
-def wilson(passed: int, total: int) -> tuple[float, float]:
+class Samples(NamedTuple):
+    """The repeated samples of one item."""
+
+    passed: int
+    total: int
+
+
+def wilson(passed: float, total: float) -> tuple[float, float]:
     """Wilson's score interval for a rate. With no rows, any rate is possible."""
     if not 0 <= passed <= total:
         raise ValueError(f"expected 0 <= passed <= total, got {passed} of {total}")
     return _wilson_low(passed, total, _Z), 1 - _wilson_low(total - passed, total, _Z)
 
 
-def _wilson_low(passed: float, total: int, z: float) -> float:
+def _wilson_low(passed: float, total: float, z: float) -> float:
     if passed <= 0:
         return 0.0
     margin = z * math.sqrt(passed * (total - passed) / total + z * z / 4)
     return (passed + z * z / 2 - margin) / (total + z * z)
+
+
+def interval_by_item(items: Counter[Samples]) -> tuple[float, float]:
+    """Wilson's interval for the share of passing samples, at the size that the items' spread supports.
+
+    That size runs from the number of items, if each one's samples agree, to the number of samples. A few
+    items show little of their spread, so it is averaged with `_CAUTIOUS_ITEMS` that spread all they can.
+    """
+    passed = sum(item.passed * times for item, times in items.items())
+    total = sum(item.total * times for item, times in items.items())
+    if total == items.total():
+        return wilson(passed, total)
+    shares = [(item.passed / item.total, times) for item, times in items.items()]
+    mean = sum(share * times for share, times in shares) / items.total()
+    variation = sum((share - mean) ** 2 * times for share, times in shares)
+    spread = variation / (mean * (1 - mean)) if 0 < passed < total else items.total()
+    cautious = min(1.0, (spread + _CAUTIOUS_ITEMS) / (items.total() - 1 + _CAUTIOUS_ITEMS))
+    # Kish's effective number of items, which is lower where some have more samples than others.
+    effective = total**2 / sum(item.total**2 * times for item, times in items.items())
+    size = min(total, effective / cautious)
+    return wilson(passed / total * size, size)
+
+
+def pass_at(k: int, items: Counter[Samples]) -> tuple[float, int]:
+    """The unbiased estimate of pass@k, and the number of items behind it: those with `k` samples or more."""
+    enough = Counter({item: times for item, times in items.items() if item.total >= k})
+    misses = sum(
+        math.comb(total - passed, k) / math.comb(total, k) * times
+        for (passed, total), times in enough.items()
+    )
+    return 1 - misses / enough.total(), enough.total()
+
+
+def paired_test(differences: Counter[Fraction]) -> float:
+    """The two-sided p-value of the items' differences, if each were as likely to have the other sign.
+
+    Where they are all of one size, as with one sample each, this is McNemar's test.
+    """
+    unit = math.lcm(*(difference.denominator for difference in differences))
+    steps = [int(difference * unit) for difference in differences.elements() if difference]
+    if len(set(map(abs, steps))) <= 1:
+        return mcnemar(sum(step > 0 for step in steps), sum(step < 0 for step in steps))
+    observed, ways, work = abs(sum(steps)), Counter({0: 1}), 0
+    for step in sorted(map(abs, steps)):
+        if (work := work + len(ways)) > _MOST_EXACT_STEPS:
+            # The normal approximation. Sums lie two common divisors apart, and half of that is taken off.
+            deviation = math.hypot(*(step / unit for step in steps))
+            return math.erfc(max(0, observed - math.gcd(*steps)) / unit / deviation / math.sqrt(2))
+        before, ways = ways, Counter({total + step: times for total, times in ways.items()})
+        ways.update({total - step: times for total, times in before.items()})
+    return sum(times for total, times in ways.items() if abs(total) >= observed) / ways.total()
 
 
 def mcnemar(only_first: int, only_second: int) -> float:

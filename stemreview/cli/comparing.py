@@ -5,7 +5,7 @@ from itertools import groupby
 
 import click
 
-from stemreview.analysis import compare_pair, grid_row
+from stemreview.analysis import compare_pair, wrong_row
 from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
 from stemreview.cli.pointers import excerpt, excerpts, show_answer, show_rest, whole_references
@@ -28,8 +28,9 @@ def compare_command(
 ) -> None:
     """Tell whether one contestant is really better than another.
 
-    The test is McNemar's, on the items that only one of the two gets right. Rows that every contestant
-    fails are pointed out, since their reference may be wrong.
+    The test is McNemar's, on the items that only one of the two gets right. Repeated samples of an
+    item count as one item. Rows that every contestant fails are pointed out, since their reference may be
+    wrong.
 
     \b
     Examples:
@@ -49,15 +50,24 @@ def compare_command(
     elif len(pairs) == 1:
         _show_pair(results, pairs[0], adjudicated, limit)
     else:
-        _show_pairs(pairs)
+        _show_pairs(results, pairs)
+    if not grid and any(pair["has_repeats"] for pair in pairs):
+        show("Each item counts once, for the contestant that has the larger share of its samples right.")
     if adjudicated:
         show("A row with no deciding verdict counts as its outcome says.")
     _show_failed_by_all(report["failed_by_all"], limit, whole=results.pipeline.compares_answers)
 
 
-def _show_pairs(pairs: list[Json]) -> None:
+def _show_pairs(results: Results, pairs: list[Json]) -> None:
+    labels = dict(zip(results.names, results.shown_names, strict=True))
     rows = (
-        [pair["first"], pair["second"], f"{pair['both']:,}", f"{pair['neither']:,}", pair["sentence"]]
+        [
+            labels[pair["first"]],
+            labels[pair["second"]],
+            f"{pair['both']:,}",
+            f"{pair['neither']:,}",
+            pair["sentence"],
+        ]
         for pair in pairs
     )
     show_table(["first", "second", "both", "neither", "only the first, to only the second"], rows, (0, 1, 4))
@@ -68,21 +78,23 @@ def _show_pair(results: Results, pair: Json, adjudicated: bool, limit: int) -> N
     first, second = (results.names.index(pair[side]) for side in ("first", "second"))
     found = compare_pair(results, first, second, adjudicated=adjudicated)
     sides = ((first, second, found.only_first), (second, first, found.only_second))
+    labels = results.shown_names
     if found.shared:
-        totals = [(results.names[number], found.both + len(alone), len(alone)) for number, _, alone in sides]
         rows = (
-            [name, f"{right:,}/{found.shared:,}", percent(right / found.shared), f"{alone:,}"]
-            for name, right, alone in totals
+            [labels[number], f"{right:,}/{total:,}", percent(right / total), f"{len(alone):,}"]
+            for (number, _, alone), (right, total, _) in zip(sides, found.scores, strict=True)
         )
-        show_table(["contestant", "right", "score", "alone"], rows)
-        show(f"Both are right on {counted(found.both, 'item')}, and neither on {found.neither:,}.")
+        show_table(["contestant", "right", "score", "ahead on" if found.has_repeats else "alone"], rows)
+        both = "Both are equally often right" if found.has_repeats else "Both are right"
+        show(f"{both} on {counted(found.both, 'item')}, and neither on {found.neither:,}.")
     show(found.sentence)
     for winner, loser, items in sides:
         if items and limit:
             show()
-            show(f"Only {results.names[winner]} is right:")
-            wrong = (_wrong_row(results, first, item, loser, adjudicated) for item in items[:limit])
-            _show_wrong_rows(results, results.names[loser], wrong)
+            show(f"{labels[winner]} is ahead:" if found.has_repeats else f"Only {labels[winner]} is right:")
+            listed = (Position(first, item, "") for item in items[:limit])
+            wrong = (wrong_row(results, at, loser, adjudicated=adjudicated) for at in listed)
+            _show_wrong_rows(results, labels[loser], (row_entry(results, at) for at in wrong))
             show_rest(len(items), limit)
 
 
@@ -95,19 +107,13 @@ def _show_wrong_rows(results: Results, loser: str, entries: Iterable[Json]) -> N
         show_table(["item", "field", "reference", loser], rows, left=range(4))
 
 
-def _wrong_row(results: Results, first: int, item: int, loser: int, adjudicated: bool) -> Json:
-    """The first row that the loser has wrong, of an item given by its index in the first contestant."""
-    rows = filter(results.in_view, filter(None, grid_row(results, Position(first, item, ""))[loser]))
-    return row_entry(results, next(at for at in rows if not results.is_right(at, adjudicated=adjudicated)))
-
-
 def _show_grid(results: Results, grid: list[Json], adjudicated: bool) -> None:
     def signs(by_field: dict[str, bool | None]) -> str:
         return "".join(_SIGNS[is_right] for is_right in by_field.values())
 
     for names, entries in groupby(grid, lambda entry: list(entry["contestants"])):
         rows = ([entry["item"], *map(signs, entry["contestants"].values())] for entry in entries)
-        show_table(["item", *names], rows, left=range(len(names) + 1))
+        show_table(["item", *map(results.shown_name, names)], rows, left=range(len(names) + 1))
         show()
     absent = "no row, or a bad reference" if adjudicated else "no row"
     show(f"A sign for each field ({', '.join(results.dataset.fields)}): ✓ right, ✗ wrong, · {absent}.")

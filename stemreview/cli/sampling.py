@@ -7,7 +7,7 @@ from stemreview.analysis import SampleScore, sample_score, waiting_rows
 from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
 from stemreview.cli.pointers import command_line, excerpts
-from stemreview.export import Json, heading, provenance, row_entry
+from stemreview.export import Json, heading, identity, provenance, row_entry
 from stemreview.figures import counted, percent
 from stemreview.project import Request
 from stemreview.review import Results
@@ -47,7 +47,7 @@ def sample_command(request: Request, names: tuple[str, ...], seed: int, limit: i
 def _sample(results: Results, number: int, score: SampleScore, seed: int, limit: int) -> Json:
     tally, found = results.tally(number), score.estimate
     return {
-        "name": results.names[number],
+        **identity(results, number),
         "total": tally.total,
         "passed": tally.passed,
         "judged": score.judged,
@@ -60,9 +60,9 @@ def _sample(results: Results, number: int, score: SampleScore, seed: int, limit:
 
 def _show_sample(sample: Json, score: SampleScore) -> None:
     if not sample["total"]:
-        show(f"{sample['name']}: no row has this field")
+        show(f"{sample['label']}: no row has this field")
         return
-    show(f"{sample['name']}: scores {percent(sample['passed'] / sample['total'])}; {score}")
+    show(f"{sample['label']}: scores {percent(sample['passed'] / sample['total'])}; {score}")
     if score.unsure:
         show(f"Left undecided, which widens the interval: {counted(score.unsure, 'item')}.")
     if sample["next"]:

@@ -9,7 +9,17 @@ import click
 from stemreview.analysis import climb, if_toggled
 from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, show_table
-from stemreview.export import assumption, build_scoreboard, heading, provenance, score_table
+from stemreview.export import (
+    REPEATS_NOTE,
+    assumption,
+    build_scoreboard,
+    fields_note,
+    heading,
+    identity,
+    provenance,
+    repeats_table,
+    score_table,
+)
 from stemreview.project import Request, Workspace
 from stemreview.review import Review, better_preset, edit_counts, extra_text_counts
 from stemreview.scorer import MATCH_RULES, PRESET_RULES, PRESETS, Cause, Pipeline
@@ -42,6 +52,12 @@ def print_scores(request: Request, *, by_score: bool = False, as_json: bool = Fa
         show(heading(review.results))
         show_table(*score_table(board))
         show(assumption(review))
+        if note := fields_note(board):
+            show(note)
+        if repeats := repeats_table(board):
+            show()
+            show_table(*repeats)
+            show(REPEATS_NOTE)
     if offer := better_preset(review):
         say(
             f"Note: --preset {offer.preset} finds the answer in each response, "
@@ -83,19 +99,19 @@ def _show_catalogue(pipeline: Pipeline, as_json: bool) -> None:
 
 def _show_climb(review: Review, as_json: bool) -> None:
     results, pipeline = review.results, review.pipeline
-    names = results.names
+    names = results.shown_names
     climbed = climb(results)
     toggles = if_toggled(results)
     totals = [results.tally(number).total for number in results.numbers]
     if as_json:
         contestants = [
             {
-                "name": name,
+                **identity(results, number),
                 "total": totals[number],
                 "climb": [{"stage": step.stage, "passed": step.passed[number]} for step in climbed],
                 "if_toggled": {toggle.stage: toggle.passed[number] for toggle in toggles},
             }
-            for number, name in enumerate(names)
+            for number in results.numbers
         ]
         show_json({**provenance(results), "contestants": contestants, "warnings": review.warnings})
         return
@@ -130,19 +146,19 @@ def causes_command(request: Request, edits: bool, as_json: bool) -> None:
     """
     review = options.open_review(request)
     results = review.results
-    names = results.names
+    names = results.shown_names
     causes = [results.cause_counts(number) for number in results.numbers]
     extras = [extra_text_counts(results, number) for number in results.numbers]
     by_edits = [edit_counts(results, number) for number in results.numbers] if edits else []
     if as_json:
         contestants = [
             {
-                "name": name,
+                **identity(results, number),
                 "causes": {cause.value: count for cause, count in causes[number].items()},
                 "extra_text": {cause.value: dict(named) for cause, named in extras[number].items()},
                 **({"edits": dict(by_edits[number].most_common())} if edits else {}),
             }
-            for number, name in enumerate(names)
+            for number in results.numbers
         ]
         show_json({**provenance(results), "contestants": contestants, "warnings": review.warnings})
         return

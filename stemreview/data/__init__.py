@@ -20,5 +20,6 @@ from stemreview.data.keys import (
     response_digest,
 )
 from stemreview.data.options import Progress, ReadOptions
+from stemreview.data.repeats import first_samples
 from stemreview.data.run import Headline, Recipe, Recorded, Run
 from stemreview.data.versions import contestant_names, row_versions, same_field

@@ -38,6 +38,10 @@ class Items:
     def fields(self) -> tuple[str, ...]:
         return tuple(self.references)
 
+    @cached_property
+    def has_repeated_ids(self) -> bool:
+        return len(set(self.ids)) < len(self.ids)
+
     def find(self, item: str) -> Sequence[int]:
         """The indexes of an id, in order. A repeated id has several."""
         first, repeated = self._index

@@ -1,6 +1,7 @@
 """Results in the forms that leave the program."""
 
 from stemreview.export.agreement import agreement_parts
+from stemreview.export.breakdown import REPEATS_NOTE, fields_note, repeats_table
 from stemreview.export.destination import refuse_protected, refuse_wrong_kind
 from stemreview.export.formats import FORMATS, export, format_for
 from stemreview.export.job import Job
@@ -12,6 +13,7 @@ from stemreview.export.scoreboard import (
     assumption,
     build_scoreboard,
     heading,
+    identity,
     provenance,
     score_table,
 )

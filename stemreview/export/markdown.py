@@ -5,32 +5,39 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from stemreview.diff import one_line
+from stemreview.export.breakdown import REPEATS_NOTE, repeats_table
 from stemreview.export.job import Job
-from stemreview.export.scoreboard import assumption, build_scoreboard, score_table
+from stemreview.export.scoreboard import FIELD_INDENT, Table, assumption, build_scoreboard, score_table
+
+_FIELDS_NOTE = "Only one of several fields is scored. “All fields” counts the items that pass in every one."
 
 
 def write(job: Job, stream: BinaryIO) -> int:
     job.score()
     board = build_scoreboard(job.review)
-    headings, rows = score_table(board)
+    repeats = repeats_table(board)
     stages = ", ".join(map(_code, board["stages"])) or "none"
     tolerance = f", tolerance {board['tolerance']:g}" if "tolerance" in board else ""
-    names = [heading in ("contestant", "recorded") for heading in headings]
     lines = [
-        _line(headings),
-        _line(":--" if is_name else "--:" for is_name in names),
-        *(
-            _line(_cell(text) if is_name else text for text, is_name in zip(row, names, strict=True))
-            for row in rows
-        ),
-        "",
+        *_table(score_table(board)),
+        *([*_table(repeats), REPEATS_NOTE] if repeats else []),
+        *([_FIELDS_NOTE] if any("all_fields" in score for score in board["contestants"]) else []),
         f"Field {_code(board['field'])}, stages {stages}, match {_code(board['match'])}{tolerance}. "
         f"stemreview {board['version']}, Unicode {board['unicode_version']}.",
         assumption(job.review),
         *(f"\nWarning: {_code(warning)}" for warning in board["warnings"]),
     ]
     stream.write("\n".join([*lines, ""]).encode())
-    return len(rows)
+    return len(board["contestants"])
+
+
+def _table(table: Table) -> list[str]:
+    names = [heading in ("contestant", "recorded") for heading in table.headings]
+    rows = (
+        _line(_cell(text) if is_name else text for text, is_name in zip(row, names, strict=True))
+        for row in table.rows
+    )
+    return [_line(table.headings), _line(":--" if is_name else "--:" for is_name in names), *rows, ""]
 
 
 def _line(cells: Iterable[str]) -> str:
@@ -38,6 +45,8 @@ def _line(cells: Iterable[str]) -> str:
 
 
 def _cell(text: str) -> str:
+    if text.startswith(FIELD_INDENT):
+        return "↳ " + _cell(text.lstrip())
     return _code(text).replace("|", "\\|")
 
 

@@ -8,7 +8,7 @@ from itertools import combinations
 from stemreview.analysis import compare_pair, failed_by_all, grid_row
 from stemreview.data import Items, Position
 from stemreview.errors import StemreviewError
-from stemreview.export.scoreboard import Json, provenance
+from stemreview.export.scoreboard import Json, identity, provenance
 from stemreview.files import short
 from stemreview.review import Results, Review
 from stemreview.scorer import reason_for
@@ -73,14 +73,16 @@ def compare_report(review: Review, names: Sequence[str], *, adjudicated: bool, g
     pairs = _pairs(results, chosen)
     if not pairs and not grid:
         raise StemreviewError(
-            f"{results.names[0]} is the only contestant. Pass the path of another one too."
+            f"{results.shown_names[0]} is the only contestant. Pass the path of another one too."
             if len(results.names) == 1
             else "There is no pair that answered the same items. To compare two on the ids that they share, "
             "name both with --contestant."
         )
+    listed = set(chosen).union(*pairs)
     return {
         **provenance(results),
         "adjudicated": adjudicated,
+        "contestants": [identity(results, number) for number in results.numbers if number in listed],
         "pairs": [_pair(results, *pair, adjudicated) for pair in pairs],
         "failed_by_all": _failed_by_all(results, chosen),
         **({"grid": list(_grid(results, chosen, adjudicated))} if grid else {}),
@@ -110,6 +112,7 @@ def _pair(results: Results, first: int, second: int, adjudicated: bool) -> Json:
         "neither": found.neither,
         "only_first": len(found.only_first),
         "only_second": len(found.only_second),
+        "has_repeats": found.has_repeats,
         "p": found.p,
         "sentence": found.sentence,
         "only_first_items": [_item_name(items, index) for index in found.only_first],

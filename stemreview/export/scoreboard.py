@@ -1,15 +1,20 @@
 """The scoreboard, as JSON and as the cells of a table."""
 
 import unicodedata
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, NamedTuple, NotRequired, TypeAlias, TypedDict
 
-from stemreview.analysis import wilson
+from stemreview.analysis import every_field, field_tallies, repeat_score, score_interval
 from stemreview.figures import count_range, error_percent, percent, percent_range
 from stemreview.review import Results, Review
+from stemreview.scorer import StageError
 from stemreview.version import __version__
 
 Json: TypeAlias = dict[str, Any]
+
+FIELD_INDENT = "  "
 
 
 class Adjudicated(TypedDict):
@@ -20,6 +25,9 @@ class Adjudicated(TypedDict):
 
 class ContestantScore(TypedDict):
     name: str
+    label: str
+    model: str | None
+    task: str | None
     total: int
     passed: int
     rate: float
@@ -33,6 +41,9 @@ class ContestantScore(TypedDict):
     conflicts: int
     item_set: int
     recorded: NotRequired[list[Json]]
+    repeats: NotRequired[Json]
+    fields: NotRequired[list[Json]]
+    all_fields: NotRequired[Json]
 
 
 class Provenance(TypedDict):
@@ -71,15 +82,23 @@ def provenance(results: Results) -> Provenance:
     return found
 
 
+def identity(results: Results, number: int) -> Json:
+    """What every list of contestants says of each."""
+    run = results.dataset.contestants[number].run
+    label = results.shown_names[number]
+    return {"name": results.names[number], "label": label, "model": run.model, "task": run.task}
+
+
 def build_scoreboard(review: Review, *, by_score: bool = False) -> Scoreboard:
     results = review.results.finish(explain=True)
-    scores = [
-        _score(review, number, item_set)
-        for item_set, numbers in enumerate(review.results.item_sets, 1)
-        for number in numbers
-    ]
-    place = results.names.index
-    scores.sort(key=lambda score: (score["item_set"], -score["rate"]) if by_score else place(score["name"]))
+    sets = {number: place for place, numbers in enumerate(results.item_sets, 1) for number in numbers}
+    scores = [_score(review, number, sets[number]) for number in results.numbers]
+    # A stage that fails only on a field out of view must not cost the scores of the one in view.
+    with suppress(StageError):
+        if whole := every_field(review):
+            _add_all_fields(scores, whole)
+    if by_score:
+        scores.sort(key=lambda score: (score["item_set"], -score["rate"]))
     return {**provenance(results), "contestants": scores, "notes": review.notes, "warnings": review.warnings}
 
 
@@ -88,10 +107,13 @@ def _score(review: Review, number: int, item_set: int) -> ContestantScore:
     tally, error_rate = results.tally(number), results.error_rate(number)
     score: ContestantScore = {
         "name": contestant.name,
+        "label": results.shown_names[number],
+        "model": contestant.run.model,
+        "task": contestant.run.task,
         "total": tally.total,
         "passed": tally.passed,
         "rate": tally.rate,
-        "interval": [round(end, 4) for end in wilson(tally.passed, tally.total)],
+        "interval": [round(end, 4) for end in score_interval(results, number)],
         "adjudicated": {"total": tally.adjudicated_total, "passed": tally.correct, "open": tally.open},
         "checked_passes": tally.checked_passes,
         "risky": results.risky_count(number),
@@ -103,26 +125,57 @@ def _score(review: Review, number: int, item_set: int) -> ContestantScore:
     }
     if contestant.recorded:
         score["recorded"] = list(map(asdict, review.recorded(number)))
+    if repeats := repeat_score(results, number):
+        score["repeats"] = asdict(repeats)
+    if fields := field_tallies(results, number):
+        score["fields"] = [{"field": field, **_counts(*counts)} for field, counts in fields.items()]
     return score
+
+
+def _add_all_fields(scores: list[ContestantScore], whole: Results) -> None:
+    for number, score in enumerate(scores):
+        if len(fields := whole.fields_of(number)) > 1:
+            tally = whole.tally(number)
+            score["all_fields"] = {"fields": list(fields), **_counts(tally.passed, tally.total)}
+
+
+def _counts(passed: int, total: int) -> Json:
+    return {"total": total, "passed": passed, "rate": passed / total if total else 0.0}
 
 
 def score_table(board: Scoreboard) -> Table:
     """Contestants are grouped by item set. A column that is empty for everyone is left out."""
     scores = sorted(board["contestants"], key=lambda score: score["item_set"])
-    rows = [_cells(score, several_sets=scores[-1]["item_set"] > 1) for score in scores]
-    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
-    return Table(headings, [[row[heading] for heading in headings] for row in rows])
+    rows = []
+    for score in scores:
+        rows.append(_cells(score, several_sets=scores[-1]["item_set"] > 1))
+        rows += [
+            {"contestant": FIELD_INDENT + field["field"], **_score_cells(field)}
+            for field in score.get("fields", ())
+        ]
+    return table_of(rows)
+
+
+def table_of(rows: list[dict[str, str]]) -> Table:
+    """The first row has every heading."""
+    headings = [heading for heading in rows[0] if any(row.get(heading) for row in rows)]
+    return Table(headings, [[row.get(heading, "") for heading in headings] for row in rows])
+
+
+def _score_cells(counts: Mapping[str, Any]) -> dict[str, str]:
+    score = percent(counts["rate"]) if counts["total"] else ""
+    return {"passed": "{passed:,}/{total:,}".format_map(counts), "score": score}
 
 
 def _cells(score: ContestantScore, *, several_sets: bool) -> dict[str, str]:
     after = score["adjudicated"]
     recorded = score.get("recorded", [])
     return {
-        "contestant": score["name"],
+        "contestant": score["label"],
         "item set": str(score["item_set"]) if several_sets else "",
-        "passed": f"{score['passed']:,}/{score['total']:,}",
-        "score": percent(score["rate"]) if score["total"] else "",
+        **_score_cells(score),
         "95% interval": percent_range(*score["interval"]) if score["total"] else "",
+        "all fields": _score_cells(score["all_fields"])["passed"] if "all_fields" in score else "",
         "CER": error_percent(score["cer"]),
         "after review": f"{count_range(after['passed'], after['passed'] + after['open'])}/{after['total']:,}",
         "risky": f"{score['risky']:,}" if score["risky"] else "",

@@ -91,7 +91,7 @@ def _item_remarks(items: Items, holders: Sequence[Contestant]) -> Iterator[tuple
 
 
 def _repeated(items: Items) -> list[str]:
-    if len(items.derived) == len(items) or len(set(items.ids)) == len(items):
+    if len(items.derived) == len(items) or not items.has_repeated_ids:
         return []
     counts = Counter(compress(items.ids, (index not in items.derived for index in range(len(items)))))
     return [item for item, count in counts.items() if count > 1]

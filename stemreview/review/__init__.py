@@ -8,6 +8,7 @@ from stemreview.review.groups import PASSES, RISKY_PASSES, Grouping, edit_counts
 from stemreview.review.history import describe_action, describe_rows, is_on_other_data, log_entries
 from stemreview.review.labels import DECIDING, MARKS, Label, Mark, caption, is_correct, label_of
 from stemreview.review.listing import Heading
+from stemreview.review.names import LABEL_JOINT
 from stemreview.review.offer import Offer, better_preset
 from stemreview.review.opinion import ItemOpinion, Opinion
 from stemreview.review.outcomes import block_of

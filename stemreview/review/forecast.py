@@ -75,7 +75,7 @@ def _by_keys(marks: Marks, rows: Iterable[Position]) -> Iterable[list[Position]]
 
 
 def describe_shifts(results: Results, before: list[Tally], after: list[Tally]) -> list[str]:
-    names, sentences = results.names, []
+    names, sentences = results.shown_names, []
     for item_set in results.item_sets:
         for number in item_set:
             if not (shift := _shift(before[number], after[number])):

@@ -8,10 +8,12 @@ from typing import NamedTuple, cast
 
 from stemreview.data import ALL_FIELDS, Dataset, Position
 from stemreview.errors import StemreviewError
+from stemreview.figures import listed
 from stemreview.review.cache import OutcomeCache
 from stemreview.review.deferred import DeferredOutcomes, ScoredRow
 from stemreview.review.labels import Label, Mark, is_correct, label_of
 from stemreview.review.marks import Marks
+from stemreview.review.names import contestant_meant, shown_names
 from stemreview.review.outcomes import ABSENT, FAIL, PASS, Outcomes, block_of, blocks_for, items_of
 from stemreview.review.tally import Confusion, Pattern, Tally, confusion_of, labels_of, tally_of
 from stemreview.scorer import (
@@ -62,6 +64,9 @@ class Results:
     def under(self, pipeline: Pipeline) -> "Results":
         return Results(self.dataset, self._cache, self.marks, pipeline, self.field)
 
+    def in_field(self, field: str) -> "Results":
+        return Results(self.dataset, self._cache, self.marks, self.pipeline, field)
+
     # What is in view
 
     def _fields_in_view(self, fields: tuple[str, ...]) -> tuple[str, ...]:
@@ -81,16 +86,22 @@ class Results:
         """The contestants, grouped by the items that they answered. Only one group makes a ranking."""
         return self.dataset.item_sets(self.field)
 
+    @cached_property
+    def shown_names(self) -> list[str]:
+        return shown_names(self.dataset.contestants)
+
+    def shown_name(self, name: str) -> str:
+        """The label for a name from a report or a log, which need not be loaded."""
+        return self.shown_names[self.names.index(name)] if name in self.names else name
+
     def numbers_of(self, names: Sequence[str]) -> Sequence[int]:
-        """The contestants with these names. `all` is every one, and a lone contestant needs no name."""
-        known = ", ".join(self.names)
+        """The contestants that these names mean. `all` is every one, and a lone contestant needs no name."""
         if (not names and len(self.names) == 1) or ("all" in names and "all" not in self.names):
             return self.numbers
         if not names:
+            known = listed(self.shown_names, width=200)
             raise StemreviewError(f"Name the contestant, or `all` of them: {known}.")
-        if unknown := [name for name in names if name not in self.names]:
-            raise StemreviewError(f"No contestant is named {unknown[0]!r}. Choose one of: {known}.")
-        return list(dict.fromkeys(map(self.names.index, names)))
+        return list(dict.fromkeys(contestant_meant(name, self.names, self.shown_names) for name in names))
 
     def blocks(self, contestant: int) -> range:
         return blocks_for(len(self.dataset.contestants[contestant].items))

@@ -45,7 +45,7 @@ def _carry_over(review: Review, before: Session) -> Session:
     worklist, anchor = Worklist(review, before.worklist.filter, before.worklist.seed), None
     worklist.grouping, worklist.query = before.worklist.grouping, before.worklist.query
     for number, contestant in enumerate(review.dataset.contestants):
-        if contestant.name == before.name(before.worklist.contestant):
+        if contestant.name == old.results.names[before.worklist.contestant]:
             worklist.contestant = number
             if at and (found := contestant.items.find(old.dataset.row(at).item)):
                 anchor = Position(number, found[0], at.field)

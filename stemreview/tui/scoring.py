@@ -7,9 +7,10 @@ from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from stemreview.data import Position
+from stemreview.analysis import RepeatScore, every_field, field_tallies, repeat_score, score_interval
+from stemreview.data import Position, first_samples
 from stemreview.review import NotScoredError, RecordedScore, Results, ScoredRow, Worklist, block_of
-from stemreview.scorer import WouldWaitError, without_waiting
+from stemreview.scorer import StageError, WouldWaitError, without_waiting
 from stemreview.tui.background import Steps, advance, finish, in_thread, is_small, row_count, scoring_steps
 
 if TYPE_CHECKING:
@@ -31,10 +32,17 @@ class Scoring:
         self.recorded: list[list[RecordedScore]] = []
         self.disagreements: dict[int, int] = {}
         self.toggle_effects: dict[str, list[int]] = {}
+        self.intervals: dict[int, tuple[float, float]] = {}
+        """Only for the contestants with repeated samples, as is `repeats`."""
+        self.repeats: dict[int, RepeatScore] = {}
+        self.fields: dict[int, dict[str, tuple[int, int]]] = {}
+        self.every_field = every_field(session.review)
         self._before = before
         self._is_queues_turn = False
         self._scores = self._score(announce)
-        self._steps = chain(self._scores, self._score_baseline(), self._preview_toggles(session))
+        self._steps = chain(
+            self._scores, self._score_baseline(), self._preview_toggles(session), self._score_slow_fields()
+        )
 
     def start(self) -> None:
         results = self.results
@@ -81,6 +89,24 @@ class Scoring:
                 count += sum(map(disagrees, results.positions(number, block)))
                 yield
             self.disagreements[number] = count
+        yield from self._break_down()
+
+    def _break_down(self) -> Steps:
+        results, whole = self.results, self.every_field
+        for number, contestant in enumerate(results.dataset.contestants):
+            self.fields[number] = field_tallies(results, number)
+            if first_samples(contestant):
+                self.intervals[number] = yield from in_thread(partial(score_interval, results, number))
+                if found := (yield from in_thread(partial(repeat_score, results, number))):
+                    self.repeats[number] = found
+        if whole and not whole.is_deferred:
+            with suppress(StageError):
+                yield from scoring_steps(whole)
+
+    def _score_slow_fields(self) -> Steps:
+        if (whole := self.every_field) and whole.is_deferred and row_count(whole) <= _MOST_ROWS_PREVIEWED:
+            with suppress(StageError):
+                yield from self._all_rows(whole)
 
     def _score_baseline(self) -> Steps:
         """The filter `newly-passing` reads these outcomes too."""

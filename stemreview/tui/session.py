@@ -105,7 +105,7 @@ class Session:
         return [number for item_set in self.results.item_sets for number in sorted(item_set, key=rank)]
 
     def name(self, contestant: int) -> str:
-        return self.dataset.contestants[contestant].name
+        return self.results.shown_names[contestant]
 
     def item(self, at: Position) -> str:
         """The row's name, such as `#28`, with its field where several are in view."""

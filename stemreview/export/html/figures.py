@@ -3,7 +3,8 @@
 from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
-from stemreview.analysis import climb, measure_agreement, wilson
+from stemreview.analysis import climb, measure_agreement, score_interval
+from stemreview.export.breakdown import REPEATS_NOTE, repeats_table
 from stemreview.export.job import Job
 from stemreview.export.scoreboard import ContestantScore, Json, build_scoreboard
 from stemreview.review import Results, Tally
@@ -17,6 +18,7 @@ class Bar:
     measure: str
     passed: int
     total: int
+    interval: tuple[float, float]
     open: int = 0
 
     @property
@@ -26,10 +28,6 @@ class Bar:
     @property
     def ceiling(self) -> float:
         return (self.passed + self.open) / self.total if self.total else 0.0
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        return wilson(self.passed, self.total)
 
 
 class Step(NamedTuple):
@@ -56,13 +54,20 @@ def gather(job: Job) -> Json:
     """`item_sets` holds the contestants that can be ranked together. `labels` counts the rows in view."""
     review, results = job.review, job.review.results
     steps = _climb(job)
-    scores = build_scoreboard(review)["contestants"]
-    lines = [_line(results, number, scores[number], steps) for number in results.numbers]
+    board, strict = (
+        build_scoreboard(review),
+        results.under(results.pipeline.with_match(DEFAULT_RULE).with_stages(())),
+    )
+    lines = [
+        _line(results, strict, number, board["contestants"][number], steps) for number in results.numbers
+    ]
     item_sets = [[lines[number] for number in numbers] for numbers in results.item_sets]
     return {
         "item_sets": item_sets,
         "lines": [line for item_set in item_sets for line in item_set],
         "steps": steps,
+        "repeats": repeats_table(board),
+        "repeats_note": REPEATS_NOTE,
         "compares_answers": results.pipeline.compares_answers,
         "causes": [cause for cause in Cause if any(cause in line.causes for line in lines)],
         "labels": results.label_counts(),
@@ -70,12 +75,13 @@ def gather(job: Job) -> Json:
     }
 
 
-def _line(results: Results, number: int, score: ContestantScore, steps: list[Step]) -> Line:
+def _line(results: Results, strict: Results, number: int, score: ContestantScore, steps: list[Step]) -> Line:
     tally, passed = results.tally(number), [step.passed[number] for step in steps]
+    after = score_interval(results, number, adjudicated=True)
     bars = (
-        Bar("strict", passed[0], tally.total),
-        Bar("normalized", tally.passed, tally.total),
-        Bar("adjudicated", tally.correct, tally.adjudicated_total, tally.open),
+        Bar("strict", passed[0], tally.total, score_interval(strict, number)),
+        Bar("normalized", tally.passed, tally.total, score_interval(results, number)),
+        Bar("adjudicated", tally.correct, tally.adjudicated_total, after, tally.open),
     )
     return Line(number, score, tally, bars, passed, results.cause_counts(number))
 

@@ -83,7 +83,7 @@ def _entry(job: Job, at: Position) -> Json:
     others = [reference for reference in row.references if reference != closest]
     return {
         "contestant": at.contestant,
-        "name": row.contestant,
+        "name": results.shown_names[at.contestant],
         "item": contestant.items.shown_id(at.item),
         "field": row.field,
         "cause": results.cause(at),

@@ -1,6 +1,6 @@
 """Two contestants side by side, over a grid of items by contestants and fields."""
 
-from stemreview.analysis import compare_pair, failed_by_all, grid_row, wilson
+from stemreview.analysis import PairScore, compare_pair, failed_by_all, grid_row
 from stemreview.data import Position
 from stemreview.diff import fit, one_line
 from stemreview.figures import percent, percent_range
@@ -130,10 +130,11 @@ class CompareScreen(ListDialog[int]):
         found, fields = self._pair, self._session.dataset.fields
         after = " after review" if self._adjudicated else ""
         scores = [
-            self._score(self._first, len(found.only_first)),
-            self._score(self._second, len(found.only_second)),
+            self._score(self._first, found.scores[0], len(found.only_first)),
+            self._score(self._second, found.scores[1], len(found.only_second)),
         ]
-        shared = [(f" both right {found.both:,} · both wrong {found.neither:,}{after}", "muted")]
+        both = "equally often right" if found.has_repeats else "both right"
+        shared = [(f" {both} {found.both:,} · both wrong {found.neither:,}{after}", "muted")]
         self._head.show([*scores, shared, *self.remark(found.sentence, "bold")])
         names = joined(
             [(short_name(self._session, number, self._column_width()), "bold" if place < 2 else "muted")]
@@ -146,12 +147,13 @@ class CompareScreen(ListDialog[int]):
             advice.append(f"Failed by all, so maybe bad references: {len(self._suspects):,} (Tab).")
         self.show_hints(_HINTS, [*self._answers_at_cursor(), *self.remark(" ".join(advice), "muted")])
 
-    def _score(self, contestant: int, alone_right: int) -> Line:
-        right, shared, room = self._pair.both + alone_right, self._pair.shared, self._head.size.width
-        line = [(f" {short_name(self._session, contestant, _NAME_CELLS + 4)} ", "bold")]
-        if shared:
-            line += bar(right / shared, max(4, min(30, room - 66)), "pass")
-            line.append((f" {percent(right / shared):>6}", ""))
-            line.append((f"  {percent_range(*wilson(right, shared)):>11}", "muted"))
-            line.append((f"  alone right on {alone_right:,}", ""))
+    def _score(self, contestant: int, score: PairScore, won: int) -> Line:
+        room = self._head.size.width
+        name_cells = max(_NAME_CELLS + 4, widest_name(self._session, room - 56))
+        line = [(f" {short_name(self._session, contestant, name_cells)} ", "bold")]
+        if score.total:
+            line += bar(score.right / score.total, max(4, min(30, room - name_cells - 48)), "pass")
+            line.append((f" {percent(score.right / score.total):>6}", ""))
+            line.append((f"  {percent_range(*score.interval):>11}", "muted"))
+            line.append((f"  {'ahead' if self._pair.has_repeats else 'alone right'} on {won:,}", ""))
         return clip(line, room)

@@ -5,16 +5,18 @@ from functools import partial
 from itertools import zip_longest
 
 from stemreview.analysis import wilson
-from stemreview.diff import fit
+from stemreview.data import first_samples
+from stemreview.diff import fit, one_line, width
 from stemreview.figures import count_range, error_percent, percent, percent_range
 from stemreview.review import Confusion
 from stemreview.tui.lines import Line, Piece, bar, cells, joined, pad
 from stemreview.tui.session import Session
-from stemreview.tui.views.names import short_name, widest_name
+from stemreview.tui.views.names import shared_part, short_name, widest_name
 
 _GAP = 2
 _BAR = ""
-_NARROWEST_NAME = 14
+_NARROWEST_NAME, _NARROWEST_LABEL = 14, 24
+_WIDEST_FIELD = 12
 _MATRIX_CELLS, _WIDTH_FOR_MATRIX = 33, 135
 _NARROWEST_BAR, _WIDEST_BAR = 6, 48
 
@@ -49,31 +51,41 @@ def _scores(session: Session, room: int, rows: int) -> Iterator[Line]:
     order, current = session.order, session.worklist.contestant
     first = max(0, min(order.index(current) - rows // 2, len(order) - rows))
     table = {number: _row(session, number) for number in order[first : first + rows]}
+    columns = {heading: cell[0] for row in table.values() for heading, cell in row.items()}
+    texts = {
+        number: {heading: row[heading][1] if heading in row else [] for heading in columns}
+        for number, row in table.items()
+    }
     widths = {
-        heading: max(len(heading), *(cells(row[heading][1]) for row in table.values()))
-        for heading in table[current]
-        if any(row[heading][1] for row in table.values())
+        heading: max(width(heading), *(cells(row[heading]) for row in texts.values()))
+        for heading in columns
+        if any(row[heading] for row in texts.values())
     }
     widths[_BAR] = _NARROWEST_BAR
-    name_cells = max(len("contestant"), widest_name(session, _NARROWEST_NAME))
+    heads = one_line(shared_part(session)) or "contestant"
+    narrowest = _NARROWEST_NAME if session.results.shown_names == session.results.names else _NARROWEST_LABEL
+    name_cells = max(len("contestant"), min(width(heads), narrowest), widest_name(session, narrowest))
 
     def spare() -> int:
         return room - 2 - name_cells - sum(widths.values()) - _GAP * len(widths)
 
     while spare() < 0 and len(widths) > 1:
-        del widths[max(widths, key=lambda heading: table[current][heading][0])]
-    name_cells = max(name_cells, widest_name(session, name_cells + spare()))
+        del widths[max(widths, key=columns.__getitem__)]
+    name_cells = max(
+        name_cells, widest_name(session, name_cells + spare()), min(width(heads), name_cells + spare())
+    )
     if _BAR in widths:
         widths[_BAR] = min(_WIDEST_BAR, _NARROWEST_BAR + max(0, spare()))
 
     def line(name: Piece, parts: Iterator[Line]) -> Line:
         return joined([[name], *map(partial(pad, right=True), parts, widths.values())])
 
-    title = "contestant" if len(table) == len(order) else f"{order.index(current) + 1} of {len(order)}"
+    place = f"{order.index(current) + 1} of {len(order)} {one_line(shared_part(session))}".rstrip()
+    title = heads if len(table) == len(order) else place
     yield [("  ", ""), *line((fit(title, name_cells), "faint"), ([(heading, "faint")] for heading in widths))]
-    for number, row in table.items():
+    for number, row in texts.items():
         parts = (
-            _bar(session, number, widths[_BAR]) if heading == _BAR else row[heading][1] for heading in widths
+            _bar(session, number, widths[_BAR]) if heading == _BAR else row[heading] for heading in widths
         )
         pointer, weight = ("▸ ", "bold") if number == current else ("  ", "")
         pieces = [(pointer, "accent"), *line((short_name(session, number, name_cells), ""), parts)]
@@ -103,12 +115,14 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
     after = [(count_range(tally.correct, tally.correct + tally.open), final)]
     if tally.adjudicated_total != tally.total:
         after.append((f" of {tally.adjudicated_total:,}", "muted"))
+    has_repeats = first_samples(results.dataset.contestants[number])
+    interval = scoring.intervals.get(number) if has_repeats else wilson(tally.passed, tally.total)
     return {
         "set": (2, [(str(item_set), "warn")] if len(results.item_sets) > 1 else []),
         "passed": (1, [(f"{tally.passed:,}", final), (f"/{tally.total:,}", "muted")]),
         _BAR: (8, [("", "")]),
         "score": (3, [(percent(tally.rate) if tally.total else "–", final)]),
-        "95% CI": (11, [(percent_range(*wilson(tally.passed, tally.total)), "muted")] if tally.total else []),
+        "95% CI": (11, [(percent_range(*interval), "muted")] if interval and tally.total else []),
         "CER": (10, [(error_rate, "muted")] if error_rate else []),
         "recorded": (4, [(f"{recorded.passed:,}/{recorded.total:,}", "")] if recorded else []),
         "differs": (6, notable(recorded.differs if recorded else 0)),
@@ -119,4 +133,19 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
         "unparsed": (6, notable(len(results.dataset.contestants[number].unparsed))),
         "stale": (9, notable(tally.stale)),
         "conflicts": (9, notable(tally.conflicts)),
+        **_breakdown(session, number),
     }
+
+
+def _breakdown(session: Session, number: int) -> dict[str, tuple[int, Line]]:
+    """The columns that only some data has: for repeated samples, and for several fields."""
+    scoring, columns = session.scoring, {}
+    if (repeats := scoring.repeats.get(number)) and repeats.majority:
+        columns[f"pass@{repeats.samples}"] = 7, [(percent(repeats.pass_at[-1].rate), "")]
+        columns["vote"] = 7, [(percent(repeats.majority.rate), "")]
+    if (whole := scoring.every_field) and len(whole.fields_of(number)) > 1:
+        passed = f"{whole.tally_so_far(number).passed:,}" if whole.progress == 1 else "–"
+        columns["all fields"] = 7, [(passed, "muted")]
+    for place, (field, (passed_rows, _)) in enumerate(scoring.fields.get(number, {}).items()):
+        columns[f"✓{fit(field, _WIDEST_FIELD).rstrip()}"] = 12 + place, [(f"{passed_rows:,}", "muted")]
+    return columns

@@ -127,7 +127,11 @@ def _verdicts(session: Session, at: Position, row: Row, room: int) -> Iterator[L
     for statement in standing.statements:
         source = statement.subject.contestant
         borrowed = source != row.contestant and statement.verdict is not Verdict.BAD_REFERENCE
-        about = f" on the same output of {one_line(source or '')}" if borrowed and source else ""
+        about = (
+            f" on the same output of {one_line(session.results.shown_name(source or ''))}"
+            if borrowed and source
+            else ""
+        )
         yield from _statement(statement, passed, about, room)
     for statement in standing.stale:
         yield from _stale(statement, row_versions(session.dataset, at), passed, room)

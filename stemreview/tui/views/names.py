@@ -7,18 +7,36 @@ from itertools import pairwise
 from rapidfuzz.distance import Prefix
 
 from stemreview.diff import fit, one_line, width
+from stemreview.review import LABEL_JOINT
 from stemreview.tui.session import Session
 
 _STAMPED = re.compile(r"samples_(.+)_\d{4}-\d\d-\d\dT[\d.-]+")
 
 
 def short_name(session: Session, contestant: int, room: int) -> str:
-    """A name in exactly `room` cells, keeping the part that differs from the other names."""
-    return _shortened(tuple(run.name for run in session.dataset.contestants), room)[contestant]
+    """A label in exactly `room` cells, keeping the part that differs from the other labels."""
+    return _shortened(own_parts(session), room)[contestant]
 
 
 def widest_name(session: Session, most: int) -> int:
-    return min(most, max(width(one_line(run.name)) for run in session.dataset.contestants))
+    return min(most, max(width(one_line(label)) for label in own_parts(session)))
+
+
+def own_parts(session: Session) -> tuple[str, ...]:
+    return _split(tuple(session.results.shown_names))[1]
+
+
+def shared_part(session: Session) -> str:
+    """The model or the task that all contestants have. It heads the board, and the columns leave it out."""
+    return _split(tuple(session.results.shown_names))[0]
+
+
+@lru_cache(maxsize=4)
+def _split(labels: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    parts = [label.split(LABEL_JOINT) for label in labels]
+    shared = [part for part in parts[0] if all(part in others for others in parts)]
+    own = tuple(LABEL_JOINT.join(part for part in label if part not in shared) for label in parts)
+    return (LABEL_JOINT.join(shared), own) if all(own) and len(set(own)) == len(own) else ("", labels)
 
 
 @lru_cache(maxsize=32)

@@ -23,6 +23,9 @@ _COLUMNS = {
     "after review": "The true count lies in this range, if the unchecked passes are right",
     "risky": "Passes where normalization may have changed the meaning",
     "recorded": "The score of the tool that wrote the file; f d lists where we differ",
+    "all fields": "Items that pass in every field, where the scores are for one. F chooses",
+    "✓field": "Under the field all: the rows of that field that pass",
+    "pass@k, vote": "Of repeated samples: the chance that one of k passes, and the commonest answer's score",
     "+3, -12": "Beside a stage: what toggling it would do to this contestant",
 }
 
