@@ -116,10 +116,15 @@ class Evaluation:
         events = json.loads(compact_json(list(log_entries(review.marks))))
         return {"events": events, "warnings": review.warnings}
 
-    def export(self, path: AnyPath, format: str | None = None, only: str = "all") -> int:
-        """Write a file, by default in the format of its suffix. Returns the number of rows written."""
+    def export(
+        self, path: AnyPath, format: str | None = None, only: str = "all", *, force: bool = False
+    ) -> int:
+        """Write a file, by default in the format of its suffix. Returns the number of rows written.
+
+        A sheet that holds verdicts or notes not yet imported is replaced only with `force`.
+        """
         target = Path(path)
-        return export(self._current(), format or format_for(target), target, only)
+        return export(self._current(), format or format_for(target), target, only, force=force)
 
 
 def load(

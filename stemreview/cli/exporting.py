@@ -31,8 +31,11 @@ from stemreview.review import FILTERS, filter_name
 @click.option(
     "-o", "--output", type=options.PATH, help="File to write, or the folder for `result`. Default: stdout."
 )
+@click.option("--force", is_flag=True, help="Replace a sheet even if it holds verdicts not yet imported.")
 @options.blind
-def export_command(request: Request, chosen: str | None, only: str, output: Path | None) -> None:
+def export_command(
+    request: Request, chosen: str | None, only: str, output: Path | None, *, force: bool
+) -> None:
     """Write every row with its label, or a report.
 
     jsonl, csv and xlsx hold the rows, and `import` takes them back with their verdicts filled in. result is
@@ -48,7 +51,7 @@ def export_command(request: Request, chosen: str | None, only: str, output: Path
     path = None if output == Path("-") else output
     name, only = chosen or format_for(path), filter_name(only)
     review = options.open_review(request)
-    count = export(review, name, path, only, warn=warn)
+    count = export(review, name, path, only, warn=warn, force=force)
     if path is not None and descriptor_of(path) is None:
         by_default = not chosen and name == "jsonl" and path.suffix.lower() != FORMATS[name].suffix
         say(f"Wrote {counted(count, 'row')} to {path}" + " as jsonl. --format chooses another." * by_default)

@@ -10,7 +10,7 @@ from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, warn
 from stemreview.figures import counted, listed
 from stemreview.files import short
-from stemreview.importers import ImportPlan, ImportRequest, plan_import
+from stemreview.importers import ImportPlan, ImportRequest, plan_import, save_import
 from stemreview.project import Request
 from stemreview.review import Mark, Review
 from stemreview.store import Event, Ledger
@@ -25,6 +25,7 @@ _MOST_PLACES = 10
 @click.option("--note-key", metavar="COLUMN", help="Column of notes in FILE. Default: note or comment.")
 @click.option("--contestant", metavar="NAME", help="Whose outputs were judged, where FILE does not show.")
 @click.option("--resolve", is_flag=True, help="Replace other reviewers' verdicts too, to settle conflicts.")
+@click.option("--force", is_flag=True, help="Record cells that were imported before, over newer verdicts.")
 @click.option("--dry-run", is_flag=True, help="Show what would be imported, and save nothing.")
 def import_command(
     request: Request,
@@ -34,6 +35,7 @@ def import_command(
     note_key: str | None,
     contestant: str | None,
     resolve: bool,
+    force: bool,
     dry_run: bool,
     as_json: bool,
 ) -> None:
@@ -41,6 +43,7 @@ def import_command(
 
     Rows of FILE are joined by id, or by question and answer. Where FILE shows the prediction, it must be
     the data's. Blank and unchanged cells write nothing, and the whole import is one action for `undo`.
+    A cell that was imported before never reverts a newer verdict.
 
     \b
     Examples:
@@ -48,14 +51,15 @@ def import_command(
       stemreview import judgements.tsv results.jsonl --verdict-key correct --reviewer second
     """
     review = options.open_review(request)
-    asked = ImportRequest(file, verdict_key, note_key, contestant)
-    plan = plan_import(review.results, review.reviewer, asked, review.workspace.reading)
-    warnings = [*plan.warnings, *_skip_warnings(file, plan)]
+    asked = ImportRequest(file, verdict_key, note_key, contestant, force)
+    plan = plan_import(review, asked)
+    warnings = [*plan.warnings, *_skip_warnings(file, plan), *_kept_warnings(file, plan)]
     for note in plan.notes:
         say(f"Note: {note}")
     warn(*warnings)
-    take = review.compose if dry_run else review.judge
-    event = take(plan.rulings, "import", resolve=resolve, only_changes=True)
+    event = review.compose(plan.rulings, "import", resolve=resolve, only_changes=True)
+    if not dry_run:
+        save_import(review, plan, event)
     changes = _changes(event)
     if as_json:
         show_json(
@@ -63,6 +67,7 @@ def import_command(
                 "id": event.id if event and not dry_run else None,
                 **{name: getattr(plan, name) for name in ("rows", "joined", "blank", "unchanged")},
                 "skipped": [skip._asdict() for skip in plan.skipped],
+                "kept": [row._asdict() for row in plan.kept],
                 "changes": changes,
                 "notes": [*review.notes, *plan.notes],
                 "warnings": [*review.warnings, *warnings],
@@ -86,6 +91,12 @@ def _skip_warnings(file: Path, plan: ImportPlan) -> Iterator[str]:
         yield f"{file}: {len(plan.skipped):,} rows were not imported. With --json, `skipped` lists them all."
 
 
+def _kept_warnings(file: Path, plan: ImportPlan) -> Iterator[str]:
+    for reason in dict.fromkeys(row.reason for row in plan.kept):
+        where = listed((row.place for row in plan.kept if row.reason == reason), _MOST_PLACES)
+        yield f"{file}, {where}: {reason}. The change is kept. To record the table's instead, pass --force."
+
+
 def _changes(event: Event | None) -> dict[str, int]:
     """How many keys get each verdict, a note on its own, or a clear."""
     ledger = Ledger([event] if event else [])
@@ -106,6 +117,8 @@ def _say_result(review: Review, plan: ImportPlan, event: Event | None, *, dry_ru
         say(f"Nothing was saved: {'this is a dry run' if event else 'the table has nothing new'}.")
         return
     say(f"Saved in {short(review.log.path)}")
+    if review.new_folder_warning:
+        warn(review.new_folder_warning)
     if conflicts := sum(review.marks.mark(ruling.at) is Mark.CONFLICT for ruling in plan.rulings):
         say(
             f"Rows where another reviewer's verdict stands against yours: {conflicts:,}. The filter "

@@ -2,7 +2,7 @@
 
 from stemreview.export.agreement import agreement_parts
 from stemreview.export.breakdown import REPEATS_NOTE, fields_note, repeats_table
-from stemreview.export.destination import refuse_protected, refuse_wrong_kind
+from stemreview.export.destination import loss_on_replacing, refuse_protected, refuse_wrong_kind
 from stemreview.export.formats import FORMATS, export, format_for
 from stemreview.export.job import Job
 from stemreview.export.reports import check_report, compare_report, row_entry

@@ -1,4 +1,4 @@
-"""Where an export goes: never onto an input, a log or the config, and never raw to a terminal."""
+"""Where an export goes: never onto a file that cannot be made again, and never raw to a terminal."""
 
 import os
 import stat
@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from stemreview.diff import visible
-from stemreview.errors import StemreviewError, WriteError
-from stemreview.files import CONFIG_NAME, LOG_SUFFIX, atomic_write
+from stemreview.errors import InputError, StemreviewError, WriteError
+from stemreview.figures import counted, listed
+from stemreview.files import CONFIG_NAME, LOG_SUFFIX, atomic_write, descriptor_of
+from stemreview.importers import unimported_places
 from stemreview.review import Review
 
 _INPUT, _LOG, _CONFIG = "an input", "a verdict log", "the config"
@@ -49,6 +51,28 @@ def refuse_protected(review: Review, targets: Sequence[Path | None]) -> None:
             raise StemreviewError(
                 f"{target or 'The output'} is {kind}, which an export never writes to. Choose another path."
             )
+
+
+def loss_on_replacing(review: Review, path: Path | None) -> str | None:
+    """What replacing the file would lose, if it is a sheet with verdicts or notes that no log has."""
+    if path is None or _identity(path) is None or descriptor_of(path) is not None:
+        return None
+    try:
+        places = unimported_places(review, path)
+    except InputError as error:
+        return f"{path} may hold verdicts that are not imported, and cannot be read ({error})."
+    if not places:
+        return None
+    rows = f"{counted(len(places), 'row')} ({listed(places, most=3)})"
+    return f"{path} holds verdicts or notes that are not imported, in {rows}."
+
+
+def refuse_unimported(review: Review, path: Path | None) -> None:
+    if loss := loss_on_replacing(review, path):
+        raise StemreviewError(
+            f"{loss} Run `stemreview import` on it first, or choose another path. To replace it anyway, "
+            "pass --force (in Python, force=True)."
+        )
 
 
 def _kind_by_name(path: Path) -> str | None:

@@ -8,7 +8,13 @@ from pathlib import Path
 
 from stemreview.errors import StemreviewError
 from stemreview.export import result
-from stemreview.export.destination import opened, refuse_input_folder, refuse_protected, refuse_wrong_kind
+from stemreview.export.destination import (
+    opened,
+    refuse_input_folder,
+    refuse_protected,
+    refuse_unimported,
+    refuse_wrong_kind,
+)
 from stemreview.export.job import EVERY_ROW, Job
 from stemreview.review import Review
 
@@ -52,11 +58,13 @@ def export(
     tick: Callable[[], None] | None = None,
     *,
     warn: Callable[[str], None] = warnings.warn,
+    force: bool = False,
 ) -> int:
     """Write the rows that the filter `only` chooses, to stdout if `path` is None. Returns how many.
 
     `tick` is called often and may raise to cancel, which leaves an older file whole. `warn` is told what the
-    user should know of a finished export. Markdown has a row for each contestant.
+    user should know of a finished export. Markdown has a row for each contestant. `force` replaces a sheet
+    even if it holds verdicts that are not imported.
     """
     if format not in FORMATS:
         raise StemreviewError(f"There is no format {format!r}. Choose one of: {', '.join(FORMATS)}.")
@@ -66,6 +74,8 @@ def export(
     if not FORMATS[format].suffix:
         return _export_folder(job, path)
     refuse_protected(review, [path])
+    if not force:
+        refuse_unimported(review, path)
     with opened(path, binary=FORMATS[format].binary) as stream:
         count: int = import_module(f"stemreview.export.{format}").write(job, stream)
     return count

@@ -31,7 +31,7 @@ _REMEDY = "Narrow the export with --only or --field, or use --format csv."
 _WIDTHS = {
     "contestant": 18, "references": 48, "prediction": 48, "answer": 48, "cause": 13, "risk": 16,
     "verdict": 15, "label": 16, "label_source": 15, "note": 28, "reviewers": 14, "stages": 24, "context": 48,
-    "key": 34,
+    "key": 34, "response": 48,
 }  # fmt: skip
 _DEFAULT_WIDTH = 10
 _WRAPPED = ("references", "prediction", "answer", "note")

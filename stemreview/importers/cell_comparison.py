@@ -39,12 +39,13 @@ def texts_in_cell(cell: str | None) -> list[str]:
 
 def shows_prediction(cell: str | None, prediction: str | None) -> bool:
     """The text must be exact, apart from line endings. A table cannot tell missing from blank."""
-    if not cell or not prediction:
-        return not (cell or "").strip() and not prediction
-    if cell == prediction:
-        return True
-    readings = (cell, without_formula_guard(cell), _first_candidate(cell))
-    return with_lf_endings(prediction) in map(with_lf_endings, readings)
+    return cell == prediction or with_lf_endings(prediction or "") in predictions_in_cell(cell or "")
+
+
+def predictions_in_cell(cell: str) -> set[str]:
+    """Each prediction that the cell may show, with LF line endings."""
+    readings = filter(None, (cell, without_formula_guard(cell), _first_candidate(cell)))
+    return {*map(with_lf_endings, readings), *([] if cell.strip() else [""])}
 
 
 def _first_candidate(cell: str) -> str:

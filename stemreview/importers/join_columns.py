@@ -26,7 +26,7 @@ class JoinColumns:
     """`prediction` and `reference` may be a prefix of several columns, as in `response.stem`, `response.A`.
 
     `answer` is a column that may hold either predictions or references. `unassigned` columns may turn out,
-    by their cells, to hold the questions or the predictions.
+    by their cells, to hold the questions or the predictions. `response` shows what a prediction came from.
     """
 
     id: str | None = None
@@ -38,7 +38,13 @@ class JoinColumns:
     key: str | None = None
     is_export: bool = False
     answer: str | None = None
+    response: str | None = None
     unassigned: tuple[str, ...] = ()
+
+    def identifying(self) -> set[str | None]:
+        """Every column that may tell which row of the data is meant."""
+        texts = (*self.questions, self.prediction, self.reference, self.response)
+        return {self.key, self.id, self.contestant, self.field, *texts}
 
     def describe(self) -> str:
         """The columns that the join uses, for messages."""
@@ -78,6 +84,7 @@ def guess_join_columns(
             field=first("field"),
             key=first("key"),
             is_export=True,
+            response=first("response"),
         )
     item = first(reading.id_key, table.roles.get("id"), *names.among(free, names.ID))
     questions = [key for key in reading.context_keys if key in free] or names.among(free, names.CONTEXT)
@@ -101,6 +108,7 @@ def guess_join_columns(
         contestant=contestant,
         field=field,
         answer=first(*names.among(free, _ANSWER_NAMES)),
+        response=first("response") if prediction != "response" else None,
         unassigned=tuple(name for name in unassigned if not mostly_outcomes(table.columns[name][:200])),
     )
 

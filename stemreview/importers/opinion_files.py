@@ -13,6 +13,7 @@ from stemreview.errors import InputError
 from stemreview.figures import listed
 from stemreview.importers.cell_values import are_scores, mostly_numbers, mostly_outcomes
 from stemreview.importers.join_columns import EXPORT_COLUMNS, column_named, guess_join_columns, is_export
+from stemreview.importers.join_guess import checked_join
 from stemreview.importers.table_join import JoinFailure, JoinScope, TableJoin
 from stemreview.project import OpinionRequest
 from stemreview.readers import Table, canonical_word, discover, names, read_table
@@ -182,7 +183,7 @@ class _OpinionFile:
             range(len(dataset.contestants)) if contestant is None or columns.contestant else [contestant]
         )
         scope = JoinScope(numbers, dataset.fields, whole_items=True)
-        join = TableJoin(dataset, self._path, self._table, columns, scope)
+        join = checked_join(dataset, self._path, self._table, columns, scope)
         if len(numbers) > 1 and not (join.columns.contestant or join.columns.prediction or join.columns.key):
             raise InputError(
                 self._path,

@@ -1,15 +1,13 @@
 """Join the rows of an imported table to rows of the data: find candidates by id, then check their texts."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property, partial
-from pathlib import Path
 
-from stemreview.data import Dataset, Items, Position, output_key
-from stemreview.errors import InputError
-from stemreview.figures import listed
+from stemreview.data import Dataset, Items, Position, contestant_names, output_key
+from stemreview.importers.candidates import Candidates, KeyIndex, output_texts
 from stemreview.importers.cell_comparison import (
     is_unedited,
     shows_all_references,
@@ -24,9 +22,7 @@ from stemreview.readers import Table, as_text, find_object, lookup
 from stemreview.scorer import TEXT_FIELD, as_tuple
 
 _SAMPLE_ROWS = 200
-_FEWEST_ROWS_AS_EVIDENCE = 10
-_MOST_CANDIDATES = 500
-"""An id or a question that more items share, such as a common instruction, is too ambiguous to join on."""
+_FEW_CANDIDATES = 8
 
 _ItemFinder = Callable[[int, Items], Sequence[int]]
 """From the number of a row of the table to the indexes of the items that the row may be about."""
@@ -41,6 +37,8 @@ class JoinFailure(StrEnum):
     OTHER_QUESTION = "the question is not the data's"
     OTHER_PREDICTION = "the prediction is not the data's"
     OTHER_REFERENCES = "the references are not the data's"
+    OTHER_RESPONSE = "the response is not the data's"
+    OTHER_RUN = "it names another run, whose response may differ; if it is a loaded one, pass --contestant"
     CHANGED = "the item's text has changed since the export"
     AMBIGUOUS = "several different rows fit"
 
@@ -50,103 +48,139 @@ class JoinScope:
     """The contestants and fields that a table is about, where its own columns do not say.
 
     With `whole_items`, a row covers all those fields together, and joins only if every field matches.
+    `is_chosen` says that the user named the contestant.
     """
 
     contestants: Sequence[int]
     fields: Sequence[str]
     whole_items: bool = False
+    is_chosen: bool = False
 
 
 class TableJoin:
-    """One table against the data. `columns` starts as a guess from the names, and is corrected by the cells.
+    """One table against the data.
 
     Here `row` is always the number of a row of the table, and `at` is the position of a row of the data.
     """
 
-    def __init__(
-        self, dataset: Dataset, path: Path, table: Table, columns: JoinColumns, scope: JoinScope
-    ) -> None:
+    def __init__(self, dataset: Dataset, table: Table, columns: JoinColumns, scope: JoinScope) -> None:
         self._dataset, self._table, self.columns, self.scope = dataset, table, columns, scope
-        self._numbers = {contestant.name: number for number, contestant in enumerate(dataset.contestants)}
+        self._known: dict[object, Candidates] = {}
+        self._outputs: dict[object, list[Position] | JoinFailure] = {}
         self._text_indexes: dict[tuple[Items, bool], dict[str, list[int]]] = {}
         count = len(table.places)
         self.sample = range(0, count, max(count // _SAMPLE_ROWS, 1))
-        if not columns.is_export:
-            self._correct_id_and_question()
-            self._correct_prediction_and_reference()
-        if not (self.columns.key or self.columns.id or self.columns.questions or self.columns.reference):
-            raise InputError(
-                path,
-                f"no column says which item a row is about. The columns are: {listed(table.columns)}",
-                "Add a column `id`, or `question` with the data's text.",
-            )
 
     def positions(self, row: int) -> list[Position] | JoinFailure:
         """The data rows that a table row is about. There are several if the table cannot tell them apart."""
         key = self._table.cell(self.columns.key, row).strip()
         if OUTPUT_KEY.fullmatch(key):
             return self._join_by_key(row, key)
-        failure = JoinFailure.NO_ITEM
-        for find in (self._find_by_id, self._find_by_text):
-            if any(len(find(row, items)) > _MOST_CANDIDATES for items in self._dataset.sharing):
+        failure, numbers = JoinFailure.NO_ITEM, self._named_contestants(row)
+        if self.columns.contestant and not self.columns.prediction and not numbers:
+            return JoinFailure.NO_CONTESTANT
+        for find in (self.find_by_id, self._find_by_text):
+            candidates = self._candidates(row, find, numbers)
+            if candidates.is_crowded:
                 return JoinFailure.AMBIGUOUS if failure is JoinFailure.NO_ITEM else failure
-            joined = self._join_and_check(row, find)
+            joined = self._check(row, candidates)
             if not isinstance(joined, JoinFailure):
-                return joined if self._are_interchangeable(joined) else JoinFailure.AMBIGUOUS
+                return self._unambiguous(row, joined)
             if joined is not JoinFailure.NO_ITEM:
                 failure = joined
         return failure
 
+    def outputs(self, row: int) -> list[Position] | JoinFailure:
+        """One of the row's `positions` for each output key. Rows with equal texts are joined only once."""
+        texts = tuple(column[row] for column in self._identifying_columns)
+        if texts not in self._outputs:
+            found = self.positions(row)
+            if not isinstance(found, JoinFailure) and len(found) > 1:
+                found = list({output_key(self._dataset.row(at)): at for at in reversed(found)}.values())
+            self._outputs[texts] = found
+        return self._outputs[texts]
+
+    @cached_property
+    def _identifying_columns(self) -> list[list[str | None]]:
+        named = self.columns.identifying()
+        cells = self._table.columns.items()
+        return [column for name, column in cells if name in named or name.rpartition(".")[0] in named]
+
     def candidates(self, row: int) -> list[Position]:
         """The data rows of the item that a table row names, whatever their predictions."""
-        by_id = list(self._candidates(row, self._find_by_id, self.scope.contestants))
-        return by_id or list(self._candidates(row, self._find_by_text, self.scope.contestants))
+        return self._candidates(row, self.find_by_id).rows or self._candidates(row, self._find_by_text).rows
 
     def _join_by_key(self, row: int, key: str) -> list[Position] | JoinFailure:
         """The key finds a row even if a spreadsheet has retyped its id. A row with edited text is refused."""
-        dataset, columns = self._dataset, self.columns
-        with_id = list(self._candidates(row, self._find_by_id, self.scope.contestants))
-        found = [at for at in with_id if output_key(dataset.row(at)) == key] or self._key_index.get(key)
-        if not found:
-            return JoinFailure.CHANGED if with_id else JoinFailure.NO_ITEM
-        data_row = dataset.row(found[0])
+        columns, named = self.columns, self._named_contestants(row)
+        candidates = self._candidates(row, self.find_by_id)
+        if (keyed := self._keys.find(key, candidates)) is None:
+            return JoinFailure.CHANGED if candidates.rows else JoinFailure.NO_ITEM
         prediction = self._table.cell(columns.prediction, row)
         references = self._table.cell(columns.reference, row)
-        if columns.prediction and not is_unedited(prediction, data_row.prediction):
+        if columns.prediction and not is_unedited(prediction, keyed.texts.prediction):
             return JoinFailure.OTHER_PREDICTION
-        if columns.reference and not shows_all_references(references, data_row.references):
+        if columns.reference and not shows_all_references(references, keyed.texts.references):
             return JoinFailure.OTHER_REFERENCES
-        named = self._named_contestant(row)
-        return [at for at in found if at.contestant == named] or found
+        found = [at for number in named for at in keyed.rows.get(number, ())] or keyed.all_rows
+        if keyed.is_present:
+            return found
+        # An earlier key leaves out the response, so several runs may share it.
+        joined = self._on_shown_response(row, found)
+        return (
+            joined if isinstance(joined, JoinFailure) or self._have_one_key(joined) else JoinFailure.AMBIGUOUS
+        )
+
+    def _have_one_key(self, found: Sequence[Position]) -> bool:
+        return len({output_key(self._dataset.row(at)) for at in found}) == 1
 
     @cached_property
-    def _key_index(self) -> dict[str, list[Position]]:
-        """Hashing every data row is slow, so the index is built only when an id fails to find a key."""
-        wanted = {cell.strip() for cell in self._table.columns[self.columns.key or ""] if cell}
-        found: dict[str, list[Position]] = {}
-        for number in self.scope.contestants:
-            items = self._dataset.contestants[number].items
-            every = (Position(number, index, name) for name in items.fields for index in range(len(items)))
-            for at in filter(self._dataset.has_row, every):
-                if (key := output_key(self._dataset.row(at))) in wanted:
-                    found.setdefault(key, []).append(at)
-        return found
+    def _keys(self) -> KeyIndex:
+        return KeyIndex(self._dataset, self.scope.contestants, self._table.columns[self.columns.key or ""])
 
-    def _named_contestant(self, row: int) -> int | None:
+    def _named_contestants(self, row: int) -> tuple[int, ...]:
         name = self._table.cell(self.columns.contestant, row).strip()
-        return self._numbers.get(without_formula_guard(name))
+        return self._numbers.get(without_formula_guard(name), ()) if name else ()
 
-    def _join_and_check(self, row: int, find: _ItemFinder) -> list[Position] | JoinFailure:
+    @cached_property
+    def _numbers(self) -> dict[str, tuple[int, ...]]:
+        in_scope, names = set(self.scope.contestants), contestant_names(self._dataset)
+        return {name: tuple(filter(in_scope.__contains__, numbers)) for name, numbers in names.items()}
+
+    def _unambiguous(self, row: int, found: list[Position]) -> list[Position] | JoinFailure:
+        joined = self._on_shown_response(row, found)
+        is_clear = isinstance(joined, JoinFailure) or self._are_interchangeable(joined)
+        return joined if is_clear else JoinFailure.AMBIGUOUS
+
+    def _on_shown_response(self, row: int, found: list[Position]) -> list[Position] | JoinFailure:
+        """Runs share an extracted prediction such as `[invalid]`. The response or the name tells whose."""
+        cell = partial(self._table.cell, row=row)
+        shown, named = cell(self.columns.response), self._named_contestants(row)
+        is_anyone_s = self.scope.is_chosen or not cell(self.columns.contestant).strip()
+
+        def fits(at: Position) -> bool:
+            if self._dataset.contestants[at.contestant].full_outputs is None:
+                return True
+            response = self._dataset.row(at).response
+            if response is None or shows_prediction(cell(self.columns.prediction), response):
+                return True
+            return is_unedited(shown, response) if shown else is_anyone_s or at.contestant in named
+
+        failure = JoinFailure.OTHER_RESPONSE if shown else JoinFailure.OTHER_RUN
+        return list(filter(fits, found)) or failure
+
+    def _check(self, row: int, candidates: Candidates) -> list[Position] | JoinFailure:
         """The candidates whose question, prediction and references match the table row's."""
-        named, numbers = self._named_contestant(row), self.scope.contestants
-        if named is not None and named in numbers:
-            numbers = [named]
-        elif self.columns.contestant and not self.columns.prediction:
-            return JoinFailure.NO_CONTESTANT
-        found = list(self._candidates(row, find, numbers))
+        found = candidates.rows
         if not found:
-            has_item = any(find(row, self._dataset.contestants[number].items) for number in numbers)
-            return JoinFailure.NO_FIELD if has_item else JoinFailure.NO_ITEM
+            return JoinFailure.NO_FIELD if candidates.has_item else JoinFailure.NO_ITEM
+        if (
+            (column := self.columns.prediction)
+            and len(found) > _FEW_CANDIDATES
+            and not self.scope.whole_items
+        ):
+            # Where none shows the prediction, one is enough to give the reason.
+            found = candidates.showing(partial(self._field_texts, column, row)) or found[:1]
         for failure, matches in (
             (JoinFailure.OTHER_QUESTION, self._question_matches),
             (JoinFailure.OTHER_PREDICTION, self.prediction_matches),
@@ -159,16 +193,24 @@ class TableJoin:
                 return failure
         return found
 
-    def _candidates(self, row: int, find: _ItemFinder, numbers: Iterable[int]) -> Iterator[Position]:
-        field = self._table.cell(self.columns.field, row).strip()
-        for number in numbers:
+    def _candidates(self, row: int, find: _ItemFinder, named: Sequence[int] = ()) -> Candidates:
+        """Long lists are remembered, since a table may ask for each item once for each contestant."""
+        columns, cell = self.columns, partial(self._table.cell, row=row)
+        field = cell(columns.field).strip()
+        column = columns.id if find == self.find_by_id else (*columns.questions, columns.reference)[0]
+        asked = (find, columns.id, column, cell(column), field, *self.scope.fields)
+        if not named and (known := self._known.get(asked)):
+            return known
+        found = Candidates(self._dataset)
+        for number in named or self.scope.contestants:
             items = self._dataset.contestants[number].items
             in_scope = items.fields if items.fields == (TEXT_FIELD,) else self.scope.fields
-            fields = [field] if field else in_scope
-            for index in find(row, items)[:_MOST_CANDIDATES]:
-                yield from filter(self._dataset.has_row, (Position(number, index, name) for name in fields))
+            found.add(number, find(row, items), [field] if field else in_scope)
+        if not named and len(self.scope.contestants) + len(found.rows) > _FEW_CANDIDATES:
+            self._known[asked] = found
+        return found
 
-    def _find_by_id(self, row: int, items: Items) -> Sequence[int]:
+    def find_by_id(self, row: int, items: Items) -> Sequence[int]:
         cell = self._table.cell(self.columns.id, row)
         return items.find(cell) or items.find(without_formula_guard(cell.strip()).removesuffix(".0"))
 
@@ -176,12 +218,12 @@ class TableJoin:
         """Find items by their question. The reference is used only if the table or the data lacks ids."""
         if self.columns.questions:
             question = self._table.cell(self.columns.questions[0], row)
-            return self._items_with_text(question, items, in_context=True)
+            return self.items_with_text(question, items, in_context=True)
         if self.columns.id and not items.derived:
             return ()
-        return self._items_with_text(self._table.cell(self.columns.reference, row), items, in_context=False)
+        return self.items_with_text(self._table.cell(self.columns.reference, row), items, in_context=False)
 
-    def _items_with_text(self, cell: str, items: Items, *, in_context: bool) -> Sequence[int]:
+    def items_with_text(self, cell: str, items: Items, *, in_context: bool) -> Sequence[int]:
         """The items that have the cell's text in their context, or else among their references."""
         if not cell.strip():
             return ()
@@ -208,16 +250,17 @@ class TableJoin:
         return True
 
     def prediction_matches(self, row: int, at: Position) -> bool:
-        return not self.columns.prediction or self._shows_prediction(self.columns.prediction, row, at)
+        return not self.columns.prediction or self.shows_prediction(self.columns.prediction, row, at)
 
-    def _shows_prediction(self, column: str, row: int, at: Position) -> bool:
-        prediction = self._dataset.contestants[at.contestant].predictions[at.field][at.item]
-        return any(shows_prediction(text, prediction) for text in self._field_texts(column, row, at.field))
+    def shows_prediction(self, column: str, row: int, at: Position) -> bool:
+        outputs = output_texts(self._dataset, at)
+        cells = self._field_texts(column, row, at.field)
+        return any(shows_prediction(cell, output) for cell in cells for output in outputs)
 
     def _references_match(self, row: int, at: Position) -> bool:
-        return not self.columns.reference or self._shows_references(self.columns.reference, row, at)
+        return not self.columns.reference or self.shows_references(self.columns.reference, row, at)
 
-    def _shows_references(self, column: str, row: int, at: Position) -> bool:
+    def shows_references(self, column: str, row: int, at: Position) -> bool:
         shows = shows_all_references if self.columns.is_export else shows_any_reference
         references = self._dataset.row(at).references
         return any(shows(text, references) for text in self._field_texts(column, row, at.field))
@@ -237,62 +280,15 @@ class TableJoin:
         for data_row in map(self._dataset.row, found):
             # A prediction that the table shows has been matched already.
             prediction = None if self.columns.prediction else data_row.prediction
-            texts = (data_row.field, frozenset(data_row.references), data_row.context, prediction)
+            texts = (
+                data_row.field,
+                frozenset(data_row.references),
+                data_row.context,
+                prediction,
+                data_row.response,
+            )
             texts_by_field.setdefault(data_row.field if self.scope.whole_items else None, set()).add(texts)
         return all(len(distinct) == 1 for distinct in texts_by_field.values())
-
-    def _correct_id_and_question(self) -> None:
-        """Find the question column by its cells, and drop an id column that mostly disagrees with it."""
-        item_sets = [items for items in self._dataset.sharing if any(items.contexts)]
-
-        def items_asking(column: str, row: int) -> list[tuple[Items, Sequence[int]]]:
-            cell = self._table.cell(column, row)
-            found = ((items, self._items_with_text(cell, items, in_context=True)) for items in item_sets)
-            return [(items, indexes) for items, indexes in found if indexes]
-
-        def holds_questions(column: str) -> bool:
-            return 2 * sum(bool(items_asking(column, row)) for row in self.sample) > len(self.sample)
-
-        questions = self.columns.questions if item_sets else ()
-        if item_sets and not questions:
-            questions = tuple(filter(holds_questions, self.columns.unassigned))[:1]
-        self.columns = replace(self.columns, questions=questions)
-        if questions and self.columns.id:
-            id_agrees = [
-                any(index in indexes for items, indexes in asking for index in self._find_by_id(row, items))
-                for row in self.sample
-                if (asking := items_asking(questions[0], row))
-            ]
-            if 2 * sum(id_agrees) < len(id_agrees):
-                self.columns = replace(self.columns, id=None)
-
-    def _correct_prediction_and_reference(self) -> None:
-        """Find the prediction column by its cells, and drop a reference column that matches no reference."""
-        columns = self.columns
-        sampled = {row: found for row in self.sample if (found := self.candidates(row))}
-
-        def count_rows(shows: Callable[[str, int, Position], bool], column: str) -> int:
-            return sum(any(shows(column, row, at) for at in found) for row, found in sampled.items())
-
-        count_predictions = partial(count_rows, self._shows_wrong_prediction)
-        count_references = partial(count_rows, self._shows_references)
-        prediction, reference = columns.prediction, columns.reference
-        if prediction is None:
-            unassigned = [column for column in columns.unassigned if column not in columns.questions]
-            prediction = max(filter(count_predictions, unassigned), key=count_predictions, default=None)
-        if prediction is None and columns.answer:
-            holds_references = _FEWEST_ROWS_AS_EVIDENCE <= len(sampled) == count_references(columns.answer)
-            prediction = None if holds_references else columns.answer
-        if reference and (reference == prediction or (sampled and not count_references(reference))):
-            reference = None
-        self.columns = replace(columns, prediction=prediction, reference=reference)
-
-    def _shows_wrong_prediction(self, column: str, row: int, at: Position) -> bool:
-        """Only a prediction that differs from the references tells the two kinds of column apart."""
-        data_row = self._dataset.row(at)
-        if not data_row.prediction or data_row.prediction in data_row.references:
-            return False
-        return self._shows_prediction(column, row, at)
 
 
 def _comparable(text: str) -> str:

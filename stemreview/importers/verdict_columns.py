@@ -20,6 +20,8 @@ _VERDICT_NAME_TIERS = (
 )
 _NOTE_NAMES = ("note", "notes", "comment", "comments", "remark", "remarks", "備註", "备注")
 _SCORER_NAMES = ("passed", "pass", "ispass", "match", "exact_match", "em", "score", "stale")
+_EXACT_SUFFIXES = (".xlsx", ".parquet", ".arrow", ".feather")
+_OTHER_COLUMN = {"verdict": "label", "label": "verdict"}
 _SUGGESTED_WORDS = "acceptable, unacceptable, unsure, bad_reference, clear, yes or no"
 
 
@@ -28,7 +30,8 @@ class VerdictColumns:
 
     def __init__(self, path: Path, table: Table, verdict_key: str | None, note_key: str | None) -> None:
         self._table, self._is_export = table, is_export(table)
-        is_delimited = ".json" not in path.name.lower() and path.suffix.lower() != ".xlsx"
+        self.places = table.places
+        is_delimited = ".json" not in path.name.lower() and path.suffix.lower() not in _EXACT_SUFFIXES
         self._has_formula_guards = self._is_export and is_delimited
         if verdict_key:
             self.verdict_key = column_named(path, table, verdict_key, "--verdict-key")
@@ -38,14 +41,15 @@ class VerdictColumns:
             self.note_key: str | None = column_named(path, table, note_key, "--note-key")
         else:
             self.note_key = next(iter(names.among(table.columns, _NOTE_NAMES)), None)
-        column = table.columns[self.verdict_key]
-        words = set(map(canonical_word, column)) - {""}
-        self._unknown_words = _unknown_words(words)
-        if words and words == self._unknown_words:
-            row = next(row for row, cell in enumerate(column) if canonical_word(cell))
+        self._words = set(map(canonical_word, table.columns[self.verdict_key])) - {""}
+        self._unknown_words = _unknown_words(self._words)
+
+    def refuse_if_no_verdicts(self, path: Path) -> None:
+        if self._words and self._words == self._unknown_words:
+            row = next(filter(self.verdict_word, range(len(self.places))))
             problem = f"{self.problem(row)}, nor is anything else in {self.verdict_key!r}"
             remedy = f"Write {_SUGGESTED_WORDS}, or pass another column with --verdict-key."
-            raise InputError(path, problem, remedy, table.places[row])
+            raise InputError(path, problem, remedy, self.places[row])
 
     def describe(self) -> str:
         notes = f", notes from {self.note_key!r}" if self.note_key else ""
@@ -84,19 +88,26 @@ class VerdictColumns:
     def _was_unreviewed(self, row: int) -> bool:
         return "reviewers" in self._table.columns and not self.reviewers(row)
 
-    def is_as_exported(self, row: int, current: Verdict | None) -> bool:
-        """Whether the row's verdict was there already when the table was exported.
+    def exported_verdict(self, row: int) -> str | None:
+        """The verdict that the row was exported with: "" for none, and None if the table does not show it.
 
-        An export's `verdict` and `label` columns agree until one is edited. If the user has deleted one of
-        the two, the other is compared with the row's `current` verdict instead.
+        An export's `verdict` and `label` columns agree until one is edited.
         """
-        other_column = {"verdict": "label", "label": "verdict"}.get(self.verdict_key)
-        verdict = VERDICTS[self.verdict_word(row)]
-        if other_column is None or verdict is None or self._was_unreviewed(row):
-            return False
-        if other_column in self._table.columns:
-            return VERDICTS.get(canonical_word(self._table.cell(other_column, row))) is verdict
-        return "reviewers" in self._table.columns and verdict is current
+        if not self._is_export or self.verdict_key not in _OTHER_COLUMN:
+            return None
+        if self._was_unreviewed(row):
+            return ""
+        if (other := _OTHER_COLUMN[self.verdict_key]) not in self._table.columns:
+            return None
+        verdict = VERDICTS.get(canonical_word(self._table.cell(other, row)))
+        return verdict or ("conflict" if self.reviewers(row) else "")
+
+    def is_as_exported(self, row: int, current: Verdict | None) -> bool:
+        """If the column that would tell is deleted, the row's `current` verdict stands in for it."""
+        verdict, exported = VERDICTS.get(self.verdict_word(row)), self.exported_verdict(row)
+        if exported is None and self.verdict_key in _OTHER_COLUMN and self.reviewers(row):
+            exported = current
+        return verdict is not None and verdict == exported
 
 
 def _unknown_words(words: set[str]) -> set[str]:
@@ -107,6 +118,11 @@ def _unknown_words(words: set[str]) -> set[str]:
     if "b" in unknown:
         unknown |= {word for word in words if len(word) == 1 and "a" <= word <= "z"}
     return unknown
+
+
+def human_verdict_columns(table: Table) -> list[str]:
+    """The columns whose names say that they hold a person's verdicts."""
+    return names.among(table.columns, ["verdict", *_VERDICT_NAME_TIERS[0]])
 
 
 def _guess_verdict_column(path: Path, table: Table) -> str:

@@ -1,31 +1,39 @@
 """Plan an import: the verdicts that a table adds, and a reason for each row that is left out."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from stemreview.data import Position, ReadOptions, output_key, reference_key
+from msgspec.structs import replace
+
+from stemreview.data import Position, output_key, reference_key
 from stemreview.errors import InputError
 from stemreview.figures import listed
-from stemreview.importers.cell_comparison import is_unedited, with_lf_endings
 from stemreview.importers.cell_values import VERDICTS
+from stemreview.importers.earlier_imports import CLEAR, EarlierImports
 from stemreview.importers.join_columns import guess_join_columns
+from stemreview.importers.join_guess import checked_join
+from stemreview.importers.output_cells import OutputCells, is_logged
 from stemreview.importers.table_join import JoinFailure, JoinScope, TableJoin
 from stemreview.importers.verdict_columns import VerdictColumns
-from stemreview.readers import read_table
-from stemreview.review import Results, Ruling
-from stemreview.store import Statement, Verdict, combine_verdicts
+from stemreview.readers import Table, read_table
+from stemreview.review import Review, Ruling
+from stemreview.store import Event, Sheet, new_event
 
 
 @dataclass(frozen=True, slots=True)
 class ImportRequest:
-    """The table and its columns, which are guessed if None. `contestant` says whose outputs were judged."""
+    """The table and its columns, which are guessed if None. `contestant` says whose outputs were judged.
+
+    With `force`, cells that were imported before are recorded again, over anything newer.
+    """
 
     path: Path
     verdict_key: str | None = None
     note_key: str | None = None
     contestant: str | None = None
+    force: bool = False
 
 
 class SkippedRow(NamedTuple):
@@ -35,7 +43,11 @@ class SkippedRow(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ImportPlan:
-    """Each of the table's `rows` is `blank`, `joined` or `skipped`. Joined rows may be `unchanged`."""
+    """Each of the table's `rows` is `blank`, `joined` or `skipped`. Joined rows may be `unchanged`.
+
+    `kept` are the joined rows with a cell that something newer outranks. `sheet` is for the log, and
+    `has_new_cells` says that it must get there even if no verdict changes.
+    """
 
     rulings: tuple[Ruling, ...]
     rows: int
@@ -43,47 +55,65 @@ class ImportPlan:
     blank: int
     unchanged: int
     skipped: tuple[SkippedRow, ...]
+    kept: tuple[SkippedRow, ...]
+    sheet: Sheet
+    has_new_cells: bool
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
 
 
-@dataclass
-class _OutputEdits:
-    """The verdicts and notes that the table gives one output, by the number of the table's row."""
-
-    at: Position
-    verdicts: dict[int, Verdict | None] = field(default_factory=dict)
-    notes: dict[int, str] = field(default_factory=dict)
-
-
-def plan_import(results: Results, reviewer: str, request: ImportRequest, reading: ReadOptions) -> ImportPlan:
+def plan_import(review: Review, request: ImportRequest) -> ImportPlan:
     """Read and join the table, writing nothing. Raises InputError if the table cannot be used at all."""
-    path, dataset = request.path, results.dataset
-    table = read_table(path, reading.encoding)
+    path = request.path
+    table = read_table(path, review.workspace.reading.encoding)
     verdicts = VerdictColumns(path, table, request.verdict_key, request.note_key)
-    columns = guess_join_columns(dataset, path, table, (verdicts.verdict_key, verdicts.note_key), reading)
-    numbers = results.numbers_of([request.contestant]) if request.contestant else results.numbers
-    fields = list(dict.fromkeys(name for number in numbers for name in results.fields_of(number)))
-    join = TableJoin(dataset, path, table, columns, JoinScope(numbers, fields))
+    verdicts.refuse_if_no_verdicts(path)
+    join = join_for(review, request, table, verdicts)
     _require_contestant_and_field(request, join)
-    importer = _Importer(results, reviewer, verdicts, join)
-    filled = [row for row in range(len(table.places)) if not verdicts.is_blank(row)]
-    for row in filled:
-        importer.add_row(row)
-    rulings = tuple(importer.rulings(table.places))
-    skipped = tuple(SkippedRow(table.places[row], reason) for row, reason in sorted(importer.skipped.items()))
-    if skipped and len(skipped) == len(filled):
+    reading = TableReading(review, review.reviewer, path, verdicts, join)
+    skipped = tuple(SkippedRow(table.places[row], reason) for row, reason in sorted(reading.skipped.items()))
+    if skipped and len(skipped) == len(reading.filled):
         _refuse_if_nothing_joins(path, join, skipped)
+    rulings, kept, changed = [], dict[int, str](), set[int]()
+    for output in reading.outputs:
+        outdated = [] if request.force or reading.redoes(output) else output.outdated()
+        if outdated:
+            reason = f"your {' and '.join(outdated)} changed after an earlier import of this row"
+            kept |= dict.fromkeys(output.typed_rows, reason)
+        if ruling := output.ruling(outdated):
+            rulings.append(ruling)
+            changed.update(output.typed_rows)
+    new = [(output, row) for output in reading.outputs if (row := output.sheet_row())]
     return ImportPlan(
-        rulings=rulings,
+        rulings=tuple(rulings),
         rows=len(table.places),
-        joined=len(filled) - len(skipped),
-        blank=len(table.places) - len(filled),
-        unchanged=importer.unchanged,
+        joined=len(reading.filled) - len(skipped),
+        blank=len(table.places) - len(reading.filled),
+        unchanged=len(set(reading.filled) - changed - reading.skipped.keys()),
         skipped=skipped,
+        kept=tuple(SkippedRow(table.places[row], reason) for row, reason in sorted(kept.items())),
+        sheet=reading.earlier.next_sheet([row for _, row in new]),
+        has_new_cells=any(output.readings.here or output.parts(is_old=False) for output, _ in new),
         notes=(f"{path.name}: {verdicts.describe()}; joined on {join.columns.describe()}",),
         warnings=table.warnings,
     )
+
+
+def save_import(review: Review, plan: ImportPlan, event: Event | None) -> None:
+    """Log the plan's event with its cells. A cell that agrees today must not revert a verdict tomorrow."""
+    if event or plan.has_new_cells:
+        event = event or new_event(review.reviewer, "judge", via="import")
+        review.log.append(replace(event, sheet=plan.sheet))
+        review.refresh()
+
+
+def join_for(review: Review, request: ImportRequest, table: Table, verdicts: VerdictColumns) -> TableJoin:
+    results, taken = review.results, (verdicts.verdict_key, verdicts.note_key)
+    columns = guess_join_columns(review.dataset, request.path, table, taken, review.workspace.reading)
+    numbers = results.numbers_of([request.contestant]) if request.contestant else results.numbers
+    fields = list(dict.fromkeys(name for number in numbers for name in results.fields_of(number)))
+    scope = JoinScope(numbers, fields, is_chosen=bool(request.contestant))
+    return checked_join(review.dataset, request.path, table, columns, scope)
 
 
 def _require_contestant_and_field(request: ImportRequest, join: TableJoin) -> None:
@@ -110,84 +140,84 @@ def _refuse_if_nothing_joins(path: Path, join: TableJoin, skipped: Sequence[Skip
         raise InputError(path, problem, remedy, place)
 
 
-class _Importer:
-    """Collects the table's rows by output key. `skipped` holds the reason for each row that is left out."""
+class TableReading:
+    """A table's cells by output, as one reviewer's. `skipped` says why each row was left out."""
 
-    def __init__(self, results: Results, reviewer: str, verdicts: VerdictColumns, join: TableJoin) -> None:
-        self._dataset, self._marks, self._ledger = results.dataset, results.marks, results.marks.ledger
+    def __init__(
+        self, review: Review, reviewer: str, path: Path, verdicts: VerdictColumns, join: TableJoin
+    ) -> None:
+        self._dataset, self._marks = review.dataset, review.marks
         self._reviewer, self._verdicts, self._join = reviewer, verdicts, join
-        self._edits: dict[str, _OutputEdits] = {}
+        self.earlier = EarlierImports(review, reviewer, path, verdicts.verdict_key)
+        self._by_key: dict[str, OutputCells] = {}
         self.skipped: dict[int, str] = {}
-        self.unchanged = 0
+        self.filled: list[int] = []
+        for row in range(len(verdicts.places)):
+            is_filled = not verdicts.is_blank(row)
+            self.filled += [row] * is_filled
+            # A cell that was emptied and is filled in again has changed, so blank rows count too.
+            if is_filled or self.earlier.has_table:
+                positions = verdicts.problem(row) or join.outputs(row)
+                if not isinstance(positions, str):
+                    for at in positions:
+                        self._add(row, self._output(row, at))
+                elif is_filled:
+                    self.skipped[row] = str(positions)
+        self.outputs = list(filter(self._is_consistent, self._by_key.values()))
+        for output in self.outputs:
+            output.compare(reviewer, self._marks.standing(output.at).verdict)
+        self._has_new_cells = any(output.parts(is_old=False) for output in self.outputs)
 
-    def add_row(self, row: int) -> None:
-        positions = self._verdicts.problem(row) or self._join.positions(row)
-        if isinstance(positions, str):
-            self.skipped[row] = str(positions)
-            return
-        changed = False
-        for at in positions:
-            word, note = self._verdicts.verdict_word(row), self._verdicts.note(row)
-            if self._join.columns.is_export:
-                word, note = self._changed_since_export(row, at, word, note)
-            if word or note:
-                changed = True
-                edits = self._edits.setdefault(output_key(self._dataset.row(at)), _OutputEdits(at))
-                edits.verdicts |= {row: VERDICTS[word]} if word else {}
-                edits.notes |= {row: note} if note else {}
-        self.unchanged += not changed and row not in self.skipped
+    def _output(self, row: int, at: Position) -> OutputCells:
+        data_row, attached = self._dataset.row(at), self._marks.attached
+        if (key := output_key(data_row)) not in self._by_key:
+            keys, exported = (key, reference_key(data_row)), self._verdicts.exported_verdict(row)
+            history = [statement for known in keys for statement in attached.history(known)]
+            standing = (statement for known in keys for statement in attached.standing(known))
+            own = [statement for statement in standing if statement.reviewer == self._reviewer]
+            readings = self.earlier.readings(key, exported, history)
+            self._by_key[key] = OutputCells(at, key, exported, history, own, attached.undone, readings)
+        return self._by_key[key]
 
-    def _changed_since_export(self, row: int, at: Position, word: str, note: str) -> tuple[str, str]:
-        """The verdict word and the note of an exported row, each replaced by "" unless the user changed it.
+    def _add(self, row: int, output: OutputCells) -> None:
+        """Tell the cells that the user typed from those that an export wrote.
 
-        Ignoring what is already in the logs means that importing an old export reverts nothing, and that
-        nobody is credited with another reviewer's verdict. An exported verdict that is missing from the logs
-        is restored only for its author.
+        So an old export reverts nothing, and nobody is credited with another reviewer's verdict. An exported
+        verdict that is missing from the logs is restored only for its author.
         """
-        history = [statement for key in self._keys(at) for statement in self._ledger.history(key)]
-        if _is_logged(note, history):
-            note = ""
-        if not word or not self._verdicts.is_as_exported(row, self._marks.standing(at).verdict):
-            return word, note
-        if any(statement.verdict is VERDICTS[word] for statement in history):
-            return "", note
-        authors = self._verdicts.reviewers(row)
-        if authors and self._reviewer not in authors:
-            self.skipped[row] = (
-                f"the verdict is by {listed(authors)} and is not in these logs; pass --reviewer to restore it"
-            )
-            return "", ""
-        return word, note
+        word, note = self._verdicts.verdict_word(row), self._verdicts.note(row)
+        verdict = (VERDICTS[word] or CLEAR) if word else ""
+        is_export = self._join.columns.is_export
+        if is_export and word and self._verdicts.is_as_exported(row, self._marks.standing(output.at).verdict):
+            authors = self._verdicts.reviewers(row)
+            if any(statement.verdict == verdict for statement in output.history):
+                output.shown_verdict, verdict = verdict, ""
+            elif authors and self._reviewer not in authors:
+                self.skipped[row] = (
+                    f"the verdict is by {listed(authors)} and is not in these logs; "
+                    "pass --reviewer to restore it"
+                )
+                return
+        output.rows += [row] * bool(word or note)
+        if verdict:
+            output.verdicts[row] = verdict
+        if note and is_export and is_logged(note, output.history):
+            output.shown_notes.add(note)
+        elif note:
+            output.notes[row] = note
 
-    def rulings(self, places: Sequence[str]) -> Iterator[Ruling]:
+    def _is_consistent(self, output: OutputCells) -> bool:
         """Rows that contradict each other are all skipped, so that their order does not matter."""
-        for edits in self._edits.values():
-            verdicts = set(edits.verdicts.values())
-            if len(verdicts) > 1:
-                where = listed((places[row] for row in edits.verdicts), most=5)
-                reason = f"the same output has different verdicts at {where}"
-                self.skipped |= dict.fromkeys({*edits.verdicts, *edits.notes}, reason)
-                continue
-            # A note with no verdict keeps the reviewer's current verdict.
-            verdict = verdicts.pop() if verdicts else self._current_verdict(edits.at)
-            yield Ruling(edits.at, verdict, "\n".join(sorted(set(edits.notes.values()))) or None)
+        if len(set(output.verdicts.values())) < 2:
+            return True
+        where = listed((self._verdicts.places[row] for row in output.verdicts), most=5)
+        reason = f"the same output has different verdicts at {where}"
+        self.skipped |= dict.fromkeys({*output.verdicts, *output.notes}, reason)
+        return False
 
-    def _current_verdict(self, at: Position) -> Verdict | None:
-        standing = (statement for key in self._keys(at) for statement in self._ledger.standing(key))
-        own = [statement.verdict for statement in standing if statement.reviewer == self._reviewer]
-        return combine_verdicts(own)[0]
-
-    def _keys(self, at: Position) -> tuple[str, str]:
-        row = self._dataset.row(at)
-        return output_key(row), reference_key(row)
-
-
-def _is_logged(note: str, history: Sequence[Statement]) -> bool:
-    """Whether an exported note came from the logs. Several notes are exported as `reviewer: note` lines."""
-    if not note or any(is_unedited(note, statement.note) for statement in history):
-        return True
-    rest = with_lf_endings(note)
-    for statement in sorted(history, key=lambda statement: -len(statement.note)):
-        if statement.note:
-            rest = rest.replace(with_lf_endings(f"{statement.reviewer}: {statement.note}").strip(), "", 1)
-    return not rest.strip()
+    def redoes(self, output: OutputCells) -> bool:
+        """Importing a table with nothing new, straight after undoing its import, can only mean to redo it."""
+        undone = self.earlier.undone
+        if undone is None or self._has_new_cells:
+            return False
+        return output.is_only_undone(undone, self._reviewer)

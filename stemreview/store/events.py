@@ -65,7 +65,7 @@ class SheetRow(Struct, frozen=True, gc=False, array_like=True):
 class Sheet(Struct, frozen=True, gc=False):
     """What an import read, so that the next one knows which cells have changed. It decides no verdict.
 
-    `number` counts the reviewer's imports of this file and column, and `rows` are those new in this one.
+    `number` counts the reviewer's imports, and `rows` are those that differ from this table's last.
     """
 
     path: str

@@ -1,16 +1,13 @@
 """`import` with our own exports, edited as people and spreadsheets edit them."""
 
-import csv
-import json
 from pathlib import Path
 
-import openpyxl
 import pytest
 
 from tests.cli.running import exported, mark, run, run_json, verdicts, write_csv
+from tests.cli.sheets import FORMATS, NO, YES, edit, setting
 from tests.support import SAMPLE, write_records
 
-YES, NO = "acceptable", "unacceptable"
 AWKWARD = [
     "=3+4",
     "'-1",
@@ -25,37 +22,7 @@ AWKWARD = [
 ]
 
 
-def edit(path, change):
-    """Call `change` with the number and the cells of each row, and save the file in its own format."""
-    if path.suffix == ".jsonl":
-        rows = [json.loads(line) for line in path.read_bytes().split(b"\n") if line]
-    elif path.suffix == ".csv":
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            rows = list(csv.DictReader(file))
-    else:
-        book = openpyxl.load_workbook(path)
-        header, *values = book.active.values
-        rows = [dict(zip(header, cells, strict=True)) for cells in values]
-    for number, row in enumerate(rows):
-        change(number, row)
-    if path.suffix == ".jsonl":
-        write_records(path, rows)
-    elif path.suffix == ".csv":
-        write_csv(path, rows[0], *(row.values() for row in rows))
-    else:
-        for cells, row in zip(book.active.iter_rows(min_row=2), rows, strict=True):
-            for cell, name in zip(cells, header, strict=True):
-                if cell.value != row.get(name):
-                    cell.value = row.get(name)
-        book.save(path)
-
-
-def setting(**columns):
-    """A change that sets cells, given for each column by row number."""
-    return lambda number, row: row.update({name: at[number] for name, at in columns.items() if number in at})
-
-
-@pytest.fixture(params=["jsonl", "csv", "xlsx"])
+@pytest.fixture(params=FORMATS)
 def export(request):
     def write(*args):
         path = Path(f"export.{request.param}")

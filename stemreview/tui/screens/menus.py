@@ -12,7 +12,7 @@ from textual.app import App
 from stemreview.analysis import Agreement, measure_agreement
 from stemreview.data import ALL_FIELDS
 from stemreview.errors import StemreviewError
-from stemreview.export import FORMATS, export, refuse_protected, refuse_wrong_kind
+from stemreview.export import FORMATS, export, loss_on_replacing, refuse_protected, refuse_wrong_kind
 from stemreview.figures import counted
 from stemreview.review import FILTERS, SAMPLE, NotScoredError, Results
 from stemreview.tui.background import is_small, run_long_task
@@ -116,18 +116,27 @@ def export_menu(app: App[Any], session: Session) -> Menu:
             raise StemreviewError(f"There is no folder {path.parent}. Check the path.")
         if not os.path.lexists(path):
             return partial(write, name, path)
+        check = partial(loss_on_replacing, session.review, path)
+        return partial(run_task, app, session, Waiting(f"Reading {path}"), check, partial(offer, name, path))
+
+    def offer(name: str, path: Path, loss: str | None) -> None:
         keep = Choice("n", "Keep it", "", partial(ask, name))
         replace = Choice("y", "Replace it", "", partial(write, name, path))
-        return lambda: app.push_screen(Menu(f"{path} exists", [keep, replace]))
+        # Another key than usual, so that habit loses nothing.
+        force = Choice("f", "Force", "replace it, and lose them", partial(write, name, path, force=True))
+        remark = f"{loss} Run `stemreview import` on it first." if loss else ""
+        app.push_screen(Menu(f"{path} exists", [keep, force if loss else replace], remark=remark))
 
-    def write(name: str, path: Path) -> None:
+    def write(name: str, path: Path, *, force: bool = False) -> None:
         waiting, warnings = Waiting(f"Exporting {path}"), list[str]()
 
         def report(rows: int) -> None:
             text = " ".join([f"Exported {counted(rows, 'row')} to {path}", *warnings])
             session.say(text, "warn" if warnings else "pass")
 
-        task = partial(export, session.review, name, path, tick=waiting.tick, warn=warnings.append)
+        task = partial(
+            export, session.review, name, path, tick=waiting.tick, warn=warnings.append, force=force
+        )
         run_task(app, session, waiting, task, report)
 
     keyed = zip(DIGITS, FORMATS, strict=False)

@@ -1,0 +1,134 @@
+"""Decide what a table's cells say about one output: something new, nothing, or something outdated."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from stemreview.data import Position
+from stemreview.importers.cell_comparison import is_unedited, with_lf_endings
+from stemreview.importers.cell_values import VERDICTS
+from stemreview.importers.earlier_imports import CLEAR, Part, Readings
+from stemreview.review import Ruling
+from stemreview.store import SheetRow, Statement, combine_verdicts
+
+
+class Cell(NamedTuple):
+    """A verdict's name, `clear` or a note. It `is_old` if an earlier import has read it."""
+
+    text: str = ""
+    is_old: bool = False
+
+
+@dataclass
+class OutputCells:
+    """The table's rows for one output. `verdicts` and `notes` were typed, by the number of the table's row.
+
+    `shown_verdict` and `shown_notes` are as the export may have written them. `history` is every statement
+    on the output, and `own` the importing reviewer's standing ones.
+    """
+
+    at: Position
+    key: str
+    exported: str | None
+    history: Sequence[Statement]
+    own: Sequence[Statement]
+    undone: Collection[str]
+    readings: Readings
+    rows: list[int] = field(default_factory=list)
+    verdicts: dict[int, str] = field(default_factory=dict)
+    notes: dict[int, str] = field(default_factory=dict)
+    shown_verdict: str = ""
+    shown_notes: set[str] = field(default_factory=set)
+    verdict: Cell = Cell()  # noqa: RUF009 (frozen)
+    note: Cell = Cell()  # noqa: RUF009 (frozen)
+
+    @property
+    def own_verdict(self) -> str:
+        return combine_verdicts([statement.verdict for statement in self.own])[0] or CLEAR
+
+    @property
+    def own_note(self) -> str:
+        return next(filter(None, (statement.note for statement in self.own)), "")
+
+    @property
+    def typed_rows(self) -> list[int]:
+        """All filled rows, where the only change is back to what was exported."""
+        return list({*self.verdicts, *self.notes} or self.rows)
+
+    def compare(self, reviewer: str, standing: str | None) -> None:
+        """Set `verdict` and `note`. `standing` is the verdict that an export would show now."""
+        readings, shown = self.readings, self.shown_verdict
+        if typed := next(iter(self.verdicts.values()), ""):
+            self.verdict = Cell(typed, readings.has("verdict", typed))
+        elif shown and shown != standing and any(row.verdict for row in readings.here):
+            self.verdict = self._changed_back("verdict", shown)
+        if typed := "\n".join(sorted(set(self.notes.values()))):
+            self.note = Cell(typed, readings.has("note", typed))
+        elif read := sorted(note for note in self.shown_notes if readings.has("note", note)):
+            self.note = Cell(read[0], is_old=True)
+        elif readings.last("note"):
+            former = {statement.note for statement in self.history if statement.reviewer == reviewer}
+            if back := sorted(self.shown_notes & former):
+                self.note = self._changed_back("note", back[0])
+
+    def _changed_back(self, part: Part, shown: str) -> Cell:
+        """After a newer action, a fresh export could show this too, so it is not known to be typed."""
+        last = self.readings.last_import
+        is_newest = any(statement.event.id == last for statement in self.history) and not any(
+            last in statement.subject.replaces for statement in self.history
+        )
+        return Cell(shown, self.readings.has(part, shown) or not is_newest or last in self.undone)
+
+    def stands(self, part: Part) -> bool:
+        """Whether recording the cell would leave the reviewer's verdict and note as they are."""
+        if part == "note":
+            return is_unedited(self.note.text, with_lf_endings(self.own_note).strip())
+        if self.verdict.text == CLEAR:
+            return not any(statement.verdict for statement in self.own) and self.stands("note")
+        return self.verdict.text == self.own_verdict
+
+    def parts(self, *, is_old: bool) -> list[Part]:
+        """The filled cells that are old, or else those that are new."""
+        cells: dict[Part, Cell] = {"verdict": self.verdict, "note": self.note}
+        return [part for part, cell in cells.items() if cell.text and cell.is_old is is_old]
+
+    def outdated(self) -> list[Part]:
+        return [part for part in self.parts(is_old=True) if not self.stands(part)]
+
+    def unrecorded_rows(self) -> list[int]:
+        """The table's rows that say something new about the output."""
+        return self.typed_rows if not all(map(self.stands, self.parts(is_old=False))) else []
+
+    def is_only_undone(self, event_id: str, reviewer: str) -> bool:
+        """Whether the undo of this import is all that the reviewer has done to the output since."""
+        imported = [statement for statement in self.history if statement.event.id == event_id]
+        before = {replaced for statement in imported for replaced in statement.subject.replaces}
+        own = {statement.event.id for statement in self.history if statement.reviewer == reviewer}
+        return bool(imported) and all(own_id in self.undone for own_id in own - before)
+
+    def ruling(self, left_out: Sequence[Part]) -> Ruling | None:
+        """A cell that stands already is passed on too, since `--resolve` may have others' to replace."""
+        verdict = "" if "verdict" in left_out else self.verdict.text
+        note = "" if "note" in left_out else self.note.text
+        if note and self.stands("note"):
+            note = self.own_note if verdict and (self.notes or self.verdict.is_old) else ""
+        return (
+            Ruling(self.at, VERDICTS[verdict or self.own_verdict], note or None) if verdict or note else None
+        )
+
+    def sheet_row(self) -> SheetRow | None:
+        """The cells to log, if they differ from what was last read from this table."""
+        cells = self.verdict.text, self.note.text
+        is_same = cells == (self.readings.last("verdict"), self.readings.last("note"))
+        return None if is_same else SheetRow(self.key, self.exported, *cells)
+
+
+def is_logged(note: str, history: Sequence[Statement]) -> bool:
+    """Whether an exported note came from the logs. Several notes are exported as `reviewer: note` lines."""
+    if not note or any(is_unedited(note, statement.note) for statement in history):
+        return True
+    rest = with_lf_endings(note)
+    for statement in sorted(history, key=lambda statement: -len(statement.note)):
+        if statement.note:
+            rest = rest.replace(with_lf_endings(f"{statement.reviewer}: {statement.note}").strip(), "", 1)
+    return not rest.strip()

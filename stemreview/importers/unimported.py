@@ -1,0 +1,88 @@
+"""Find the verdicts and notes in a sheet that would be lost with it, because no log has them."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from stemreview.errors import InputError
+from stemreview.importers.cell_values import VERDICTS, mostly_verdicts
+from stemreview.importers.earlier_imports import CLEAR
+from stemreview.importers.join_columns import EXPORT_COLUMNS, is_export
+from stemreview.importers.output_cells import is_logged
+from stemreview.importers.verdict_columns import VerdictColumns, human_verdict_columns
+from stemreview.importers.verdict_import import ImportRequest, TableReading, join_for
+from stemreview.readers import Table, read_table
+from stemreview.review import Review
+from stemreview.store import Ledger, Statement, Verdict
+
+_HEAD_BYTES = 65_536
+
+
+def unimported_places(review: Review, path: Path) -> list[str]:
+    """The places of such rows, if the file is a sheet. Raises InputError for an export that is damaged."""
+    if (table := _read_sheet(path, review.workspace.reading.encoding)) is None:
+        return []
+    columns = human_verdict_columns(table)
+    if is_export(table) and "verdict" not in columns:
+        renamed = [name for name in table.columns if name == "label" or name not in EXPORT_COLUMNS]
+        columns += [name for name in renamed if name == "label" or mostly_verdicts(table.columns[name])]
+    rows = {row for column in columns for row in _unimported_rows(review, path, table, column)}
+    return [table.places[row] for row in sorted(rows)]
+
+
+def _read_sheet(path: Path, encoding: str | None) -> Table | None:
+    try:
+        return read_table(path, encoding)
+    except InputError:
+        with suppress(OSError), path.open("rb") as file:
+            # Without NULs, UTF-16 reads as ASCII. A whole row rules out a header alone.
+            head = file.read(_HEAD_BYTES).replace(b"\0", b"")
+            if b"label_source" in head and (b"scorer" in head or b"human" in head):
+                raise
+        return None
+
+
+def _unimported_rows(review: Review, path: Path, table: Table, column: str) -> set[int]:
+    """A row counts as imported whoever imported it."""
+    verdicts = VerdictColumns(path, table, column, None)
+    rows = {row for row in range(len(table.places)) if not _is_untouched(verdicts, row)}
+    if not rows and not is_export(table):
+        return rows
+    ledger, unjoined = review.marks.ledger, set(rows)
+    importers = {event.reviewer for event in ledger.events.values() if event.via == "import"}
+    pending: list[set[int]] = []
+    with suppress(InputError):
+        join = join_for(review, ImportRequest(path), table, verdicts)
+        for reviewer in (review.reviewer, *sorted(importers - {review.reviewer})):
+            reading = TableReading(review, reviewer, path, verdicts, join)
+            unjoined = rows & reading.skipped.keys()
+            pending.append({row for output in reading.outputs for row in output.unrecorded_rows()})
+            if not set.intersection(*pending):
+                break
+    joined = set.intersection(*pending) if pending else set()
+    return joined | set(_absent_from_logs(ledger, table, verdicts, unjoined))
+
+
+def _is_untouched(verdicts: VerdictColumns, row: int) -> bool:
+    return verdicts.is_blank(row) or (not verdicts.note(row) and verdicts.is_as_exported(row, None))
+
+
+def _absent_from_logs(
+    ledger: Ledger, table: Table, verdicts: VerdictColumns, rows: set[int]
+) -> Iterator[int]:
+    """Rows that do not join, as when the data has changed, can still be looked up by their keys."""
+    on_references: dict[str, list[Statement]] = {}
+    for key in ledger.keys if rows else ():
+        for statement in ledger.history(key):
+            if statement.verdict is Verdict.BAD_REFERENCE:
+                on_references.setdefault(statement.subject.item, []).append(statement)
+    for row in rows:
+        history = [*ledger.history(table.cell("key", row)), *on_references.get(table.cell("item", row), ())]
+        word = verdicts.verdict_word(row)
+        has_verdict = not verdicts.problem(row) and (
+            word in ("", CLEAR)
+            or verdicts.is_as_exported(row, None)
+            or any(statement.verdict is VERDICTS[word] for statement in history)
+        )
+        if not has_verdict or not is_logged(verdicts.note(row), history):
+            yield row
