@@ -32,6 +32,15 @@ MEASURES = {
     "`suggest`, `--preset answer`",
     "first row, with 40 verdicts",
     *(
+        f"{name}, {what}"
+        for name in (
+            "`score`, verdicts on repeated ids",
+            "`import` of an export",
+            "`import` of another table",
+        )
+        for what in ("time", "memory")
+    ),
+    *(
         f"`{name}`, {what}"
         for name in ("score", "export", "causes", "suggest")
         for what in ("time", "memory")
