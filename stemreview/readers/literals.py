@@ -2,7 +2,7 @@
 
 import re
 
-from stemreview.readers.values import STRING, Json, string_literal
+from stemreview.readers.values import STRING, Json, list_in_text, string_literal
 
 _DEEPEST = 8
 _TOKEN = re.compile(
@@ -45,6 +45,17 @@ def container_in_text(text: str) -> list[Json] | dict[str, Json] | None:
     except (IndexError, SyntaxError, ValueError):
         return None
     return value if isinstance(value, list | dict) else None
+
+
+def sequence_in_text(text: str) -> list[str] | None:
+    """The members of a flat list, tuple, array or set of strings, or None if the text is anything else."""
+    if text.startswith("{") and text.endswith("}"):
+        return list_in_text(f"[{text[1:-1]}]") or None
+    members = container_in_text(text)
+    if not isinstance(members, list) or (text.startswith("(") and "," not in text):
+        return None
+    members = [member for member in members if member is not None]
+    return members if all(isinstance(member, str) for member in members) else None
 
 
 def _closed(opening: str, members: list[Json]) -> Json:

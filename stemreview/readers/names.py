@@ -51,10 +51,22 @@ REFERENCE_CLEAR = (
 )
 REFERENCE = REFERENCE_CLEAR + _names("answer answers label labels 答案")
 REFERENCE_BESIDE_PREDICTION = _names("solution actual actual_text actual_label tgt human_answer")
+ALIASES = _names("aliases answer_aliases answer_list") + _compounds(
+    "accepted acceptable possible valid alternative all", "answer answers"
+)
 REFERENCE_BESIDE_TRANSCRIPT = _names("text sentence transcript transcription")
 TRANSCRIPT = _names("pred_text predicted_text hypothesis hyp")
 
 MODEL = _names("model model_name model_id contestant 模型 模型名稱 模型名称")
+METHOD = _names("""
+    llm engine checkpoint system system_name agent method approach strategy technique variant setting
+    condition config configuration experiment pipeline retriever prompt_name prompt_type prompt_style
+    prompt_version run run_name run_id 方法
+""")
+TASK = _names(
+    "task task_name dataset dataset_name benchmark benchmark_name data_source 任務 任务 數據集 数据集"
+)
+OUTCOME = _names("correct is_correct passed is_pass match exact_match em acc accuracy wer cer")
 TOTALS = frozenset(
     _names("total sum average avg mean overall accuracy 合計 合计 總計 总计 平均 準確率 准确率")
 )
@@ -87,7 +99,32 @@ _ABOUT_A_PREDICTION = frozenset(
     + _names(_RIGHT)
 )
 _ABOUT_IT_AT_THE_END = frozenset(_names("model name version temperature seed"))
+_RESPONSE_WORDS = frozenset(
+    _names("output outputs response responses completion completions generation generations generated reply")
+    + _names("回答 回覆 回复 輸出 输出")
+)
+_OUTPUT_WORDS = _RESPONSE_WORDS | _PREDICTION_WORDS | {"predictions", "preds", "predict", "predicted"}
+_MADE_BY_A_MODEL = frozenset(_names("extracted parsed filtered model llm 模型"))
+_FORMS = _MADE_BY_A_MODEL | frozenset(
+    _names("""
+    raw full short long brief concise detailed verbose final original origin clean cleaned norm normalized
+    normalised processed cot numeric text str string label class category choice option letter value
+    """)
+)
+_WRITTEN_BY_A_MODEL = _OUTPUT_WORDS | frozenset(
+    _names("transcript transcription asr ocr translation summary caption guess")
+)
+_PARTS_OF_AN_ITEM = frozenset(
+    _names("""
+    source src input human question context contexts passage passages paragraph document evidence
+    support solution solutions explanation rationale hint title alias aliases choices options distractor
+    """)
+    + _names(_RIGHT)
+)
 _ALL = frozenset((*REFERENCE, *PREDICTION))
+_OF_AN_ITEM = frozenset(
+    (*ID, *INPUT, *QUESTION, *QUESTION_OR_OTHER_TEXT, *CHOICES, *REFERENCE, *ALIASES, *OUTCOME)
+)
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Za-z0-9])(?=[\u4e00-\u9fff])")
 
 
@@ -115,6 +152,45 @@ def model_word(name: str) -> str | None:
     if len(parts) == 2 and parts[1] in _ABOUT_IT_AT_THE_END:
         return None
     return next((word for word in (parts[0], parts[-1]) if word in _PREDICTION_WORDS), None)
+
+
+def output_words(name: str) -> frozenset[str]:
+    return _OUTPUT_WORDS.intersection(words(name))
+
+
+def is_response(name: str) -> bool:
+    return not _RESPONSE_WORDS.isdisjoint(words(name))
+
+
+def owner(name: str) -> frozenset[str] | None:
+    """The words that say whose output a column holds, or None if it holds none.
+
+    `pred` and `raw_output` have no such words, and `pred_a` and `a_response` the same one.
+    """
+    parts = frozenset(words(name))
+    rest = parts - _OUTPUT_WORDS - _FORMS
+    if fold(name) in PREDICTION:
+        return frozenset()
+    if not output_words(name) or rest & _ABOUT_A_PREDICTION or is_about_item(name):
+        return None
+    return None if words(name)[-1] in _ABOUT_IT_AT_THE_END and len(parts) == 2 else rest
+
+
+def is_written_by_model(name: str) -> bool:
+    """Whether the name is one such as `alpha_transcript`, which is a prediction only for want of others."""
+    parts = words(name)
+    is_other = _ABOUT_A_PREDICTION.intersection(parts) or is_about_item(name)
+    return not is_other and not _WRITTEN_BY_A_MODEL.isdisjoint(parts)
+
+
+def is_about_item(name: str) -> bool:
+    """Whether a column belongs to the question or the reference, by its name."""
+    usual = fold(name) in _OF_AN_ITEM or len(fold(name)) < 2
+    parts = words(name)
+    # `short_answer` and `answer_text` are forms of the reference, but `gpt_answer` is not.
+    is_form = output_words(name) == {"answer"} and _MADE_BY_A_MODEL.isdisjoint(parts)
+    is_form = is_form and (parts[0] == "answer" or not _FORMS.isdisjoint(parts))
+    return usual or is_form or not _PARTS_OF_AN_ITEM.isdisjoint(parts)
 
 
 def is_compared(name: str) -> bool:

@@ -66,6 +66,7 @@ def outcomes(contestant, preset="default", field="text"):
     return [
         pipeline.passes(Row(as_tuple(references), prediction, unparsed=index in contestant.unparsed))
         for index, (references, prediction) in enumerate(pairs)
+        if references is not None
     ]
 
 

@@ -140,3 +140,77 @@ def test_items_of_other_tasks_are_no_partners_for_an_equal_letter():
     first, other_task, other_prompt = (contestant.items for contestant in read("data").contestants)
     assert [first.partner(index, other_task) for index in range(3)] == [None, 1, None]
     assert [first.partner(index, other_prompt) for index in range(3)] == [0, 1, 2]
+
+
+SAID = [f"I would say {text}" for text in GIVEN]
+
+
+@pytest.mark.parametrize(
+    ("columns", "name"),
+    [
+        ({"pred": GIVEN, "model_outputs": SAID}, "run"),
+        ({"prediction": GIVEN, "raw_response": SAID}, "run"),
+        ({"prediction": GIVEN, "response": [{"role": "assistant", "content": text} for text in SAID]}, "run"),
+        ({"short_output": GIVEN, "detailed_output": SAID}, "run"),
+        ({"extracted_answer": GIVEN, "response": SAID}, "run:extracted_answer"),
+        ({"pred_a": GIVEN, "a_raw_output": SAID, "pred_b": GIVEN}, "run:pred_a"),
+    ],
+)
+def test_the_response_is_kept_beside_the_answer_extracted_from_it(columns, name):
+    dataset = read(table(answer=ANSWERS, **columns))
+    first, *others = dataset.contestants
+    assert (first.name, rows(dataset), first.full_outputs, dataset.warnings) == (name, READ, SAID, ())
+    assert not any(other.full_outputs for other in others)
+
+
+@pytest.mark.parametrize("other", ["long_answer", "solution", "gold_response", "judge_output", "b_response"])
+def test_another_text_that_holds_the_prediction_is_not_its_response(other):
+    dataset = read(table(reference=ANSWERS, prediction=GIVEN, **{other: SAID}))
+    assert dataset.contestants[0].full_outputs is None
+
+
+def test_the_form_of_the_answer_that_matches_is_taken_unless_a_flag_says_otherwise():
+    path = table(answer=ANSWERS, predicted_label=[3, 1, 2], predicted_class=GIVEN)
+    assert rows(read(path)) == READ
+    assert [row[2] for row in rows(read(path, prediction_keys=("predicted_label",)))] == ["3", "1", "2"]
+
+
+@pytest.mark.parametrize("other", ["parsed_answer", "chosen"])
+def test_a_column_that_matches_far_better_is_named(other):
+    dataset = read(table(answer=ANSWERS, response=SAID, answer_copy=ANSWERS, **{other: GIVEN}))
+    (warning,) = dataset.warnings
+    assert rows(dataset)[0][2] == SAID[0]
+    assert f"--prediction-key {other!r}" in warning
+
+
+def test_another_models_column_is_not_dropped_in_silence():
+    (warning,) = read(table(answer=ANSWERS, prediction=GIVEN, baseline_output=GIVEN)).warnings
+    assert "--prediction-key 'prediction' --prediction-key 'baseline_output'" in warning
+
+
+def test_a_column_in_another_role_is_not_guessed_to_be_the_reference():
+    assert rows(read(table(answer=ANSWERS, label="city", prediction=GIVEN), context_keys=("label",))) == READ
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"answer": ANSWERS, "alpha": SAID},
+        {"answer": ["1", "2", "3"], "alpha": ["1", "2", "4"]},
+        {"answer": SAID, "correct": [1, 0, 1]},
+        {"ground_truth": ["shut the gate"] * 3, "alpha": "shut the late"},
+    ],
+)
+def test_a_folder_names_results_whose_columns_are_unclear(columns):
+    table("data/run.jsonl", reference=ANSWERS, prediction=GIVEN)
+    table("data/other.jsonl", **columns)
+    (warning,) = read("data").warnings
+    assert "other.jsonl" in warning
+    assert "--prediction-key" in warning
+
+
+def test_a_folder_passes_over_questions_in_silence():
+    table("data/run.jsonl", reference=ANSWERS, prediction=GIVEN)
+    said = [f"It is {text}" for text in ANSWERS]
+    table("data/test.jsonl", answer=ANSWERS, solution=said, long_answer=said, topic="maps", level=1)
+    assert read("data").warnings == ()

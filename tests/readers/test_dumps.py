@@ -97,9 +97,8 @@ def test_answers_are_taken_out_of_their_annotations(answers):
     assert rows(read(write("r.json", [record(reference=answers)]))) == [("1", ("a", "b"), "a")]
 
 
-@pytest.mark.parametrize("wrap", [list, lambda tags: {"tags": tags}])
-def test_lists_on_both_sides_get_a_warning(wrap):
-    dataset = read(write("r.jsonl", [record(reference=wrap(["B", "O"]), prediction=wrap(["O", "O"]))]))
+def test_lists_on_both_sides_get_a_warning():
+    dataset = read(write("r.jsonl", [record(reference=["B", "O"], prediction=["O", "O"])]))
     assert "both hold lists" in dataset.warnings[0]
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.readers.support import exam_record, read, record, rows, write
+from tests.readers.support import exam_record, outcomes, read, record, rows, write
 
 ANSWER = json.dumps({"qid": 9, "stem": "問 {題}", "A": 4.5}, ensure_ascii=False)
 
@@ -51,7 +51,7 @@ def test_items_may_differ_in_their_fields():
     )
     dataset = read(path)
     assert rows(dataset, "name") == [("1", "a", "x"), ("2", None, None), ("3", None, None)]
-    assert rows(dataset, "age") == [("1", None, None), ("2", "7", "7"), ("3", None, None)]
+    assert rows(dataset, "age") == [("1", "null", "3"), ("2", "7", "7"), ("3", None, None)]
     assert (rows(dataset)[2], dataset.contestants[0].unparsed) == (("3", "plain", "text"), set())
 
 
@@ -66,4 +66,51 @@ def test_a_list_in_a_field_does_not_pass_on_its_first_member():
     path = write(
         "r.jsonl", [record(n, {"tags": ["a", "b"]}, {"tags": answer}) for n, answer in enumerate(answers)]
     )
-    assert [row[2] for row in rows(read(path), "tags")] == ["a", '["a", "x"]', "b"]
+    assert [row[2] for row in rows(read(path), "tags")] == ['["a", "b"]', '["a", "x"]', "b"]
+    assert outcomes(read(path).contestants[0], field="tags") == [True, False, False]
+
+
+def test_a_list_in_a_field_of_single_answers_holds_alternatives():
+    path = write("r.jsonl", [record(1, {"city": ["Oslo", "Christiania"]}, {"city": "Christiania"})])
+    (contestant,) = read(path).contestants
+    assert (outcomes(contestant, field="city"), contestant.former) == ([True], None)
+
+
+MEMBERS = [
+    (["tea", "cups"], {"tags": ["tea", "cups"]}, True),
+    (["tea", "cups"], {"tags": ["tea"]}, False),
+    (["tea"], {"tags": ["tea", "cups"]}, False),
+    (["tea"], {}, False),
+    ([{"size": 1}], {"tags": [{"size": 1}]}, True),
+    ([], {"tags": []}, True),
+    ([], {"tags": ["tea"]}, False),
+    (None, {"tags": None}, True),
+    (None, {"tags": ""}, True),
+    (None, {}, True),
+    (None, {"tags": "salt"}, False),
+    (None, {"tags": {"kind": "salt"}}, False),
+]
+
+
+@pytest.mark.parametrize("plain_rows", [0, 300])
+@pytest.mark.parametrize("as_response", [dict, lambda found: f"Sure:\n```json\n{json.dumps(found)}\n```"])
+@pytest.mark.parametrize("is_joined", [False, True])
+def test_lists_are_compared_whole_and_nulls_must_be_null(plain_rows, as_response, is_joined):
+    shop = {"shop": "Elm"}
+    pairs = [(shop, shop)] * plain_rows + [
+        (shop | {"tags": tags}, shop | given) for tags, given, _ in MEMBERS
+    ]
+    records = [record(n, wanted, as_response(given)) for n, (wanted, given) in enumerate(pairs)]
+    if is_joined:
+        write("gold.jsonl", [{"id": row["id"], "reference": row.pop("reference")} for row in records])
+        records.reverse()
+    dataset = read(write("r.jsonl", records))
+    found = [row for row in rows(dataset, "tags") if row[1]]
+    assert (len(found), dataset.fields, dataset.warnings) == (len(MEMBERS), ("shop", "tags"), ())
+    assert outcomes(dataset.contestants[0], field="tags") == [passes for *_, passes in MEMBERS]
+
+
+@pytest.mark.parametrize("response", [None, "", "No idea."])
+def test_no_response_does_not_answer_a_null(response):
+    dataset = read(write("r.jsonl", [record(1, {"tags": None, "shop": "Elm"}, response)]))
+    assert outcomes(dataset.contestants[0], field="tags") == [False]

@@ -34,9 +34,10 @@ def test_usual_names_are_guessed_and_said(reference, prediction):
     )
 
 
-def test_standard_names_win_and_need_no_note():
+def test_standard_names_win_and_only_another_prediction_is_noted():
     dataset = read(write("r.jsonl", [record(answer="no", output="no", prediction_score=1, question="q")]))
-    assert (names(dataset), rows(dataset), dataset.notes) == (["r"], [("1", "a", "a")], ())
+    assert (names(dataset), rows(dataset)) == (["r"], [("1", "a", "a")])
+    assert dataset.notes == ("r.jsonl: the prediction could also be 'output'; see --prediction-key",)
 
 
 def test_text_is_the_reference_only_with_evidence():

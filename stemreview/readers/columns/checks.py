@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
-from stemreview.data import ReadOptions
 from stemreview.readers import names
-from stemreview.readers.columns.replies import reply
+from stemreview.readers.columns import guess
 from stemreview.readers.syntax import RawTable
-from stemreview.readers.values import as_prediction, as_references
+from stemreview.readers.values import as_references
 from stemreview.scorer import as_tuple
 
+LISTS_ARE_REFERENCES = "references written as lists, such as ['a', 'b'], count as several references"
+FIRST_MEMBER_COUNTS = "where a prediction is a list, its first member counts"
 _SEPARATORS = (" | ", "||", "|", "<OR>", " ## ")
-_ANY_REFERENCE = names.REFERENCE + names.REFERENCE_BESIDE_PREDICTION + names.REFERENCE_BESIDE_TRANSCRIPT
+_ANY_REFERENCE = (
+    names.REFERENCE + names.REFERENCE_BESIDE_PREDICTION + names.REFERENCE_BESIDE_TRANSCRIPT + names.ALIASES
+)
 
 
 def warn_if_both_are_lists(table: RawTable, reference: str, predictions: Sequence[str]) -> None:
@@ -40,36 +43,31 @@ def hint_at_separator(table: RawTable, reference: str, predictions: Sequence[str
             return
 
 
-def warn_if_other_column_matches(
-    table: RawTable, options: ReadOptions, reference: str, predictions: Sequence[str]
-) -> None:
-    """Warn if a column that was guessed by its name never matches, while another usual column does."""
+def warn_if_other_reference_matches(table: RawTable, reference: str, predictions: Sequence[str]) -> None:
+    """Warn if a reference that was guessed by its name never matches, while another usual column does."""
     free = [name for name in table.top if name != reference and name not in predictions]
-    alternatives: list[tuple[str, str, str, str]] = []
-    if not options.reference_key:
-        alternatives += [
-            ("reference", name, name, predictions[0]) for name in names.among(free, _ANY_REFERENCE)
-        ]
-    if not options.prediction_keys:
-        alternatives += [
-            ("prediction", name, reference, name) for name in names.among(free, names.PREDICTION)
-        ]
-    if not alternatives or any(_matches(table, reference, key) for key in predictions):
+    others = names.among(free, _ANY_REFERENCE)
+    if not others or any(matches(table, reference, key) for key in predictions):
         return
-    count, role, name = max((_matches(table, *pair), role, name) for role, name, *pair in alternatives)
+    count, name = max((matches(table, name, predictions[0]), name) for name in others)
     if count >= len(table.sample) / 10:
         table.source.warn(
             f"{predictions[0]!r} equals {reference!r} in none of the first {len(table.sample)} rows, "
-            f"but {count} match with {name!r} as the {role}. If it is that, pass --{role}-key {name!r}."
+            f"but {count} match with {name!r} as the reference. If it is that, pass --reference-key {name!r}."
         )
 
 
-def _matches(table: RawTable, reference: str, prediction: str) -> int:
-    count = 0
-    for wanted, given in zip(table.values(reference), table.values(prediction), strict=True):
-        text = letters_and_digits(as_prediction(reply(given)) or "")
-        count += bool(text) and text in map(letters_and_digits, as_tuple(as_references(wanted)))
-    return count
+def matches(table: RawTable, reference: str, prediction: str) -> int:
+    """In how many rows of the sample the two columns match."""
+    wanted = (as_tuple(as_references(value, lists_in_text=True)) for value in table.values(reference))
+    return sum(map(is_match, wanted, guess.predicted(table, prediction)))
+
+
+def is_match(references: Sequence[str], prediction: str | None) -> bool:
+    """A rough test, for choosing how to read columns. It ignores case, spaces and punctuation."""
+    if not prediction or len(prediction) > 2 * max(map(len, references), default=0) + 20:
+        return False
+    return (text := letters_and_digits(prediction)) != "" and text in map(letters_and_digits, references)
 
 
 def note_duplicate_rows(table: RawTable, reference: str, inputs: Sequence[str]) -> None:

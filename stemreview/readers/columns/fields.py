@@ -10,9 +10,19 @@ from types import NoneType
 
 from stemreview.readers import limits
 from stemreview.readers.syntax import Batch
-from stemreview.readers.values import DECODER, Json, as_prediction, as_references, as_text, flatten, lookup
+from stemreview.readers.values import (
+    DECODER,
+    Json,
+    as_object,
+    as_prediction,
+    as_references,
+    as_text,
+    flatten,
+    lookup,
+)
 from stemreview.scorer import TEXT_FIELD, Texts
 
+NULL = "null"
 _OBJECT_START = re.compile(r'\{\s*"')
 _THOUGHTS = re.compile(r"\A.*</think(?:ing)?>|\A\s*<think(?:ing)?>.*", re.DOTALL)
 _MOST_ATTEMPTS = 50
@@ -20,10 +30,14 @@ _MOST_ATTEMPTS = 50
 
 @dataclass
 class Answers:
-    """One contestant's predictions for some items, by field, and the indexes of its unparsed responses."""
+    """One contestant's predictions for some items, by field, and the indexes of its unparsed responses.
+
+    `wholes` has the predictions, with lists and nulls as JSON text, for the references of `whole_members`.
+    """
 
     predictions: dict[str, list[str | None]]
-    unparsed: list[int] = field(default_factory=list)
+    unparsed: set[int] = field(default_factory=set)
+    wholes: dict[str, list[str | None]] = field(default_factory=dict)
 
 
 def reference_fields(reference: dict[str, Json], ids: Collection[str]) -> dict[str, Json]:
@@ -35,10 +49,13 @@ def reference_fields(reference: dict[str, Json], ids: Collection[str]) -> dict[s
 
 def split_references(
     column: Sequence[Json], usual: Sequence[str], ids: Collection[str], separator: str | None
-) -> dict[str, list[Texts | None]]:
-    """A column for each field. An item with no reference gets an empty one in each of the usual fields."""
+) -> tuple[dict[str, list[Texts | None]], dict[str, list[str | None]]]:
+    """A column for each field, and the `whole_members`.
+
+    An item with no reference gets an empty one in each of the usual fields.
+    """
     if not separator and (plain := _plain_members(column, usual, ids)):
-        return plain
+        return plain, {}
     columns: dict[str, list[Texts | None]] = {name: [None] * len(column) for name in usual}
     for index, reference in enumerate(column):
         if isinstance(reference, dict):
@@ -50,6 +67,33 @@ def split_references(
                 columns[name] = [None] * len(column)
                 limits.check_fields(len(columns))
             columns[name][index] = as_references(value, separator)
+    return columns, whole_members(column, ids)
+
+
+def whole_members(column: Sequence[Json], ids: Collection[str]) -> dict[str, list[str | None]]:
+    """The members that are lists or null, as JSON text, in a column for each field that has any."""
+    columns: dict[str, list[str | None]] = {}
+    for index, reference in enumerate(column):
+        for name, value in flatten(as_object(reference)).items():
+            if (value is None or isinstance(value, list)) and name not in ids:
+                if name not in columns:
+                    columns[name] = [None] * len(column)
+                    limits.check_fields(len(columns))
+                columns[name][index] = as_text(value) or NULL
+    return columns
+
+
+def whole_answers(
+    responses: Sequence[Json], wholes: Mapping[str, Sequence[str | None]], known: Collection[str]
+) -> dict[str, list[str | None]]:
+    """What each response gives for the `whole_members`. A member that it lacks is null."""
+    columns: dict[str, list[str | None]] = {name: [None] * len(responses) for name in wholes}
+    for index, response in enumerate(responses):
+        if wanted := [name for name, column in wholes.items() if column[index]]:
+            found = _parsed(response, {*known, *wanted})
+            for name in wanted:
+                text = as_text(lookup(found, name)) if isinstance(found, dict) else found
+                columns[name][index] = NULL if text is None and found else text
     return columns
 
 
@@ -100,25 +144,30 @@ def _put_response(
 ) -> None:
     """Fill in one item's predictions, which start as None. Only the fields that the item has are filled."""
     wanted = {name: texts for name, column in references.items() if (texts := column[index]) is not None}
-    while isinstance(response, list):
-        response = response[0] if response else None
-    if response is None or not wanted:
+    if not wanted or (response := _parsed(response, {*known, *wanted})) is None:
         return
-    if not isinstance(response, dict):
-        text = as_text(response) or ""
-        is_plain = list(wanted) == [TEXT_FIELD] and (TEXT_FIELD not in known or len(known) == 1)
-        if not text.strip():
-            return
-        response = find_object(text, {*known, *wanted})
-        if response is None:
-            for name in wanted:
-                answers.predictions[name][index] = text
-            if not is_plain:
-                answers.unparsed.append(index)
-            return
+    if isinstance(response, str):
+        for name in wanted:
+            answers.predictions[name][index] = response
+        if list(wanted) != [TEXT_FIELD] or (TEXT_FIELD in known and len(known) > 1):
+            answers.unparsed.add(index)
+        return
     for name, texts in wanted.items():
         value = response[name] if name in response else lookup(response, name)
         answers.predictions[name][index] = value if isinstance(value, str) else _field_text(value, texts)
+
+
+def _parsed(response: Json, fields: Collection[str]) -> dict[str, Json] | str | None:
+    """The response's object, or its text if it holds none, or None if it is empty."""
+    while isinstance(response, list):
+        response = response[0] if response else None
+    if isinstance(response, dict):
+        return response
+    text = as_text(response) or ""
+    if not text.strip():
+        return None
+    found = find_object(text, fields)
+    return text if found is None else found
 
 
 def _field_text(value: Json, references: Texts) -> str | None:

@@ -3,13 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from rapidfuzz.fuzz import ratio
+
 from stemreview.readers import names
 from stemreview.readers.columns.replies import reply
 from stemreview.readers.syntax import RawTable
-from stemreview.readers.values import Json, as_text, dig
+from stemreview.readers.values import Json, as_prediction, as_references, as_text, dig
+from stemreview.scorer import as_tuple
 
 _TEXT_INSIDE = ("content", "text", "answer", "ans", "final_answer", "label")
 _MOST_INPUTS = 2
+_MOST_COMPARED = 50
+_CHARS_COMPARED = 500
 _NUMBER_OR_TRUTH = re.compile(r"(?i)[-+]?[\d.]+(?:e[-+]?\d+)?%?|true|false")
 
 
@@ -34,6 +39,8 @@ def guess_references(table: RawTable, predictions: Sequence[str]) -> list[str]:
         inside = tuple(f"{name}." for name in predictions)
         nested = candidates(table, names.REFERENCE)
         found = [name for name in nested if name not in predictions and not name.startswith(inside)]
+        clear = [name for name in found if names.among([name.rpartition(".")[2]], names.REFERENCE_CLEAR)]
+        found = clear or found or names.among(free, names.ALIASES)
     distinct: dict[str, list[Json]] = {}
     for name in found:
         if (values := table.values(name)) not in distinct.values():
@@ -46,8 +53,8 @@ def guess_predictions(table: RawTable, reference: str | None = None) -> list[str
     free = [name for name in table.top if name != reference]
     plain = names.among(free, names.PREDICTION)
     by_model = {name: names.model_word(name) for name in free}
-    numeric = [name for name in free if by_model[name] and _is_numeric(table, name)]
-    if numeric and _answers_are_words(table, plain, reference):
+    numeric = [name for name in free if by_model[name] and is_numeric(table, name)]
+    if numeric and answers_are_words(table, plain, reference):
         # Where the answers are words, a numeric column such as `pred_prob` is a measure, not a contestant.
         by_model |= dict.fromkeys(numeric)
     if proper := names.among(free, [names.PREDICTION_PROPER]):
@@ -64,16 +71,16 @@ def guess_predictions(table: RawTable, reference: str | None = None) -> list[str
     return [name for name in candidates(table, names.PREDICTION) if name != reference]
 
 
-def _answers_are_words(table: RawTable, predictions: Sequence[str], reference: str | None) -> bool:
+def answers_are_words(table: RawTable, predictions: Sequence[str], reference: str | None) -> bool:
     """Whether the answers are words: no prediction column is numeric, and most references are not."""
-    if not predictions or any(_is_numeric(table, name) for name in predictions):
+    if not predictions or any(is_numeric(table, name) for name in predictions):
         return False
     columns = [reference] if reference else guess_references(table, predictions)
     texts = [text for name in columns for text in _texts(table, name)]
     return sum(bool(_NUMBER_OR_TRUTH.fullmatch(text.strip("[]\"' "))) for text in texts) <= len(texts) / 2
 
 
-def _is_numeric(table: RawTable, key: str) -> bool:
+def is_numeric(table: RawTable, key: str) -> bool:
     texts = list(_texts(table, key))
     return bool(texts) and all(map(_NUMBER_OR_TRUTH.fullmatch, texts))
 
@@ -81,6 +88,33 @@ def _is_numeric(table: RawTable, key: str) -> bool:
 def _texts(table: RawTable, key: str) -> Iterator[str]:
     """A column's sampled values as text, without the blank ones."""
     return filter(None, map(as_text, table.values(key)))
+
+
+def predicted(table: RawTable, key: str) -> list[str | None]:
+    """A column of the sample, read as predictions."""
+    return [as_prediction(reply(value)) for value in table.values(key)]
+
+
+def predictions_by_likeness(table: RawTable, reference: str) -> list[str]:
+    """Columns such as `alpha_transcript` and `beta_transcript`, if any of them resembles the references."""
+    found = [name for name in table.top if name != reference and names.is_written_by_model(name)]
+    found = [name for name in found if any(predicted(table, name)) and not is_numeric(table, name)]
+    likeness = [_likeness(table, reference, name) for name in found]
+    return found if any(0.5 <= share < 1 for share in likeness) else []
+
+
+def _likeness(table: RawTable, reference: str, key: str) -> float:
+    """The share of the sample in which a column is close to a reference or ends with one. A copy has 1."""
+    close = equal = 0
+    for value, given in zip(table.values(reference), predicted(table, key), strict=True):
+        text = (given or "")[-_CHARS_COMPARED:]
+        wanted = [one[-_CHARS_COMPARED:] for one in as_tuple(as_references(value, lists_in_text=True)) if one]
+        equal += text in wanted
+        ending = re.findall(r"\w+", text.casefold())[-3:]
+        close += any(
+            one.casefold() in ending or ratio(one.casefold(), text.casefold()) > 60 for one in wanted
+        )
+    return 1 if equal == len(table.sample) else min(close / len(table.sample), 0.99)
 
 
 def output_as_reference(table: RawTable, predictions: Sequence[str]) -> str | None:
@@ -162,12 +196,19 @@ def texts_of_prediction(table: RawTable, key: str) -> list[str]:
 
 
 def looks_like_results(table: RawTable) -> bool:
-    """Whether the columns have the usual names, or two of them are equal in some rows but not in all."""
-    if (predictions := guess_predictions(table)) and guess_references(table, predictions):
-        return True
-    return any(
-        len(table.sample) / 10 <= count < len(table.sample) for count in _agree(table, table.leaves[:50])
-    )
+    """Whether the columns have the usual names, or hold what looks like answers to one another.
+
+    A reference beside an outcome counts, as does one beside a column that is like it. So do any two columns
+    that are equal in some rows but not in all.
+    """
+    columns = table.leaves[:_MOST_COMPARED]
+    predictions = guess_predictions(table)
+    for reference in guess_references(table, predictions)[:1]:
+        others = (name for name in columns if name != reference and not names.is_about_item(name))
+        outcomes = [name for name in names.among(table.top, names.OUTCOME) if is_numeric(table, name)]
+        if predictions or outcomes or any(0.5 <= _likeness(table, reference, name) < 1 for name in others):
+            return True
+    return any(len(table.sample) / 10 <= count < len(table.sample) for count in _agree(table, columns))
 
 
 def _agree(table: RawTable, columns: Sequence[str]) -> list[int]:

@@ -10,7 +10,7 @@ from stemreview.readers import names
 from stemreview.readers.columns import checks, guess
 from stemreview.readers.columns.fields import reference_fields
 from stemreview.readers.columns.questions import QuestionKeys, guess_questions
-from stemreview.readers.syntax import KEY_COLUMN, RawTable
+from stemreview.readers.syntax import KEY_COLUMN, SAMPLE_ROWS, RawTable
 from stemreview.readers.values import Json, list_in_text
 from stemreview.scorer import TEXT_FIELD
 
@@ -32,6 +32,7 @@ class Layout:
 
     `text_field` names the field of plain references. With `lists_in_text` a text such as `['a', 'b']` is
     two references, and with `lists_are_answers` too the match rule `answer` still compares it whole.
+    `inputs` and `responses` are among the `extras`. Of a chat, they are the user's and the model's turn.
     """
 
     id: str
@@ -39,6 +40,8 @@ class Layout:
     contexts: tuple[str, ...]
     predictions: tuple[str, ...] = ()
     extras: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
+    responses: tuple[str, ...] = ()
     fields: tuple[str, ...] = ()
     text_field: str = TEXT_FIELD
     separator: str | None = None
@@ -63,8 +66,15 @@ def find_key(table: RawTable, key: str) -> str | None:
     return key if table.has(key) else next(iter(names.among(table.leaves + table.top, [key])), None)
 
 
+def late_key(table: RawTable, key: str) -> str | None:
+    """The key, if the first records all lack it and a later one has it."""
+    if table.header is not None or len(table.sample) < SAMPLE_ROWS:
+        return None
+    return key if any(value is not None for batch in table.batches() for value in batch.column(key)) else None
+
+
 def require_key(table: RawTable, key: str, flag: str) -> str:
-    if found := find_key(table, key):
+    if found := find_key(table, key) or late_key(table, key):
         return found
     raise columns_error(
         table,
@@ -80,10 +90,19 @@ def prediction_keys(table: RawTable, options: ReadOptions) -> list[str]:
             dict.fromkeys(require_key(table, key, "--prediction-key") for key in options.prediction_keys)
         )
     found = guess.guess_predictions(table, options.reference_key and find_key(table, options.reference_key))
-    taken = {
-        find_key(table, key) for key in (options.id_key, *options.context_keys, *options.opinion_keys) if key
-    }
-    return [key for key in found if key not in taken] or found
+    return [key for key in found if key not in named_keys(table, options)] or found
+
+
+def named_keys(table: RawTable, options: ReadOptions) -> list[str]:
+    """The columns to which the user gave another role than reference or prediction."""
+    named = (
+        options.id_key,
+        *options.context_keys,
+        *options.opinion_keys,
+        *options.choices_keys,
+        options.recorded_key,
+    )
+    return [found for key in named if key and (found := find_key(table, key))]
 
 
 def extra_keys(table: RawTable, options: ReadOptions) -> dict[str, str]:
@@ -96,6 +115,7 @@ def reference_key(table: RawTable, options: ReadOptions, predictions: Sequence[s
     if options.reference_key:
         return find_key(table, options.reference_key)
     found = guess.guess_references(table, predictions)
+    found = [key for key in found if key not in named_keys(table, options)] or found
     if len(found) > 1:
         problem = f"the reference could be {' or '.join(map(repr, found))}"
         raise columns_error(table, problem, "Pass one with --reference-key.")
@@ -131,10 +151,6 @@ def plan_items(
         fields = tuple(
             dict.fromkeys(name for value in objects for name in reference_fields(value, layout.inner_ids))
         )
-        for name in fields:
-            checks.warn_if_both_are_lists(
-                table, f"{reference}.{name}", [f"{key}.{name}" for key in predictions]
-            )
         return replace(layout, fields=fields or (TEXT_FIELD,))
     checks.warn_if_both_are_lists(table, reference, predictions)
     if options.split_references is None:
@@ -197,7 +213,7 @@ def _lists_are_references(table: RawTable, reference: str, predictions: Sequence
         table.source.note("references and predictions are both written as lists, so each is compared whole")
         return False
     if rows:
-        table.source.note("references written as lists, such as ['a', 'b'], count as several references")
+        table.source.note(checks.LISTS_ARE_REFERENCES)
     return bool(rows)
 
 

@@ -6,9 +6,27 @@ from itertools import chain
 
 from stemreview.readers import limits
 from stemreview.readers.choices import Choices
-from stemreview.readers.columns import Answers, Layout, reply, split_references, split_responses
+from stemreview.readers.columns import (
+    Answers,
+    Layout,
+    checks,
+    question_text,
+    reply,
+    split_references,
+    split_responses,
+    whole_answers,
+)
 from stemreview.readers.syntax import Batch, Source
-from stemreview.readers.values import Json, as_id, as_prediction, as_references, as_texts, list_in_text
+from stemreview.readers.values import (
+    Json,
+    as_id,
+    as_prediction,
+    as_references,
+    as_text,
+    as_texts,
+    dig,
+    list_in_text,
+)
 from stemreview.scorer import Meanings, Texts, as_tuple
 
 Column = Callable[[str], Sequence[Json]]
@@ -31,18 +49,20 @@ class ItemBlock:
     questions: list[str] | None = None
     choices: list[Choices] | None = None
     meanings: list[Meanings] | None = None
+    wholes: dict[str, list[str | None]] = field(default_factory=dict)
     origin: tuple[Layout, int] | None = field(default=None, compare=False)
 
 
 def read_items(layout: Layout, batch: Batch) -> ItemBlock:
     values = batch.column(layout.reference)
     if layout.fields:
-        references = split_references(values, layout.fields, layout.inner_ids, layout.separator)
+        references, wholes = split_references(values, layout.fields, layout.inner_ids, layout.separator)
     else:
-        references = {layout.text_field: _references(layout, values)}
+        references, wholes = {layout.text_field: _references(layout, values)}, {}
     block = ItemBlock(read_ids(batch.column(layout.id)), references, read_contexts(layout, batch.column))
+    block.wholes = wholes
     if batch.may_hold_long_text():
-        limits.check_texts([block.ids, block.contexts, *references.values()])
+        limits.check_texts([block.ids, block.contexts, *references.values(), *wholes.values()])
     block.questions, block.choices = layout.questions.read_texts(batch), layout.questions.read_choices(batch)
     if layout.lists_are_answers:
         block.meanings = list(map(_whole_list, values))
@@ -55,15 +75,22 @@ def _whole_list(reference: Json) -> Meanings:
 
 
 def read_answers(
-    source: Source, layout: Layout, batch: Batch, key: str, references: Mapping[str, Sequence[Json]]
+    source: Source,
+    layout: Layout,
+    batch: Batch,
+    key: str,
+    references: Mapping[str, Sequence[Json]],
+    wholes: Mapping[str, Sequence[str | None]],
 ) -> Answers:
     """The predictions under a key. Equal texts in a batch share one string, to save memory."""
     if layout.fields:
         answers = split_responses(batch, key, references, layout.fields)
+        if wholes:
+            answers.wholes = whole_answers(batch.column(key), wholes, layout.fields)
     else:
         answers = Answers({layout.text_field: _predictions(source, batch.column(key))})
     if batch.may_hold_long_text():
-        limits.check_texts(answers.predictions.values())
+        limits.check_texts([*answers.predictions.values(), *answers.wholes.values()])
     share = dict[str | None, str | None]().setdefault
     for name, texts in answers.predictions.items():
         pairs = zip(references[name], texts, strict=True)
@@ -71,6 +98,18 @@ def read_answers(
             wanted if wanted == text else share(text, text) for wanted, text in pairs
         ]
     return answers
+
+
+def read_extra(layout: Layout, batch: Batch, key: str) -> list[str | None]:
+    values = batch.column(key)
+    if set(map(type, values)) <= _TEXT_OR_NULL:
+        return list(values)
+    if key in layout.responses:
+        return [as_prediction(reply(value)) for value in values]
+    is_input = key in layout.inputs
+    return [
+        question_text(value) if is_input and dig(value, 0, "role") else as_text(value) for value in values
+    ]
 
 
 def read_ids(values: Sequence[Json]) -> list[str | None]:
@@ -85,7 +124,7 @@ def _predictions(source: Source, values: Sequence[Json]) -> list[str | None]:
         return list(values)
     values = list(map(reply, values))
     if any(isinstance(value, list) and len(value) > 1 for value in values):
-        source.note("where a prediction is a list, its first member counts")
+        source.note(checks.FIRST_MEMBER_COUNTS)
     return list(map(as_prediction, values))
 
 

@@ -1,30 +1,55 @@
 """Reading a whole table into columns. Items that an earlier table has too are stored once."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TypeVar
 
 from stemreview.data import Items, Questions
 from stemreview.figures import listed
-from stemreview.readers import limits, names
+from stemreview.readers import limits
 from stemreview.readers.columns import Answers, Layout
-from stemreview.readers.generic.cells import ItemBlock, read_answers, read_items
+from stemreview.readers.generic.cells import ItemBlock, read_answers, read_extra, read_items
+from stemreview.readers.generic.summaries import rows_in_doubt, summary_rows
 from stemreview.readers.reader import LoadState, make_items
 from stemreview.readers.syntax import Batch, RawTable
-from stemreview.readers.values import as_text
+from stemreview.scorer import Texts
 
 _T = TypeVar("_T")
 
 
 @dataclass
 class Gathered:
-    """A table's items, the answers under each prediction key, and the texts under each extra key."""
+    """A table's items, the answers under each prediction key, and the texts under each extra key.
+
+    `wholes` holds the lists and nulls in object references. `former` is the table as the first release read
+    it, where that differs.
+    """
 
     items: Items
     answers: list[Answers]
     extras: dict[str, list[str | None]]
     questions: Questions
+    wholes: Mapping[str, Sequence[str | None]]
+    former: "Gathered | None" = None
+
+    def amended(
+        self,
+        references: Mapping[str, Sequence[Texts | None]],
+        predictions: Sequence[dict[str, list[str | None]]] = (),
+        ids: Sequence[str] = (),
+    ) -> "Gathered":
+        """With other columns for some fields, or other ids. Verdicts on the texts so far still count."""
+        items, answers = self.items, self.answers
+        if references or ids:
+            own: Sequence[str | None] = ids or [
+                None if at in items.derived else item for at, item in enumerate(items.ids)
+            ]
+            items = make_items(own, {**items.references, **references}, items.contexts)
+        if predictions:
+            pairs = zip(answers, predictions, strict=True)
+            answers = [replace(found, predictions=found.predictions | new) for found, new in pairs]
+        return replace(self, items=items, answers=answers, former=self.former or self)
 
 
 @dataclass
@@ -33,6 +58,7 @@ class _KnownItems:
 
     items: Items
     questions: Questions
+    wholes: Mapping[str, Sequence[str | None]]
     blocks: list[ItemBlock]
 
 
@@ -44,17 +70,18 @@ def gather(table: RawTable, layout: Layout, load: LoadState) -> Gathered:
     for whole_batch in table.batches():
         batch, block = reader.read(whole_batch)
         for found, key in zip(answers, layout.predictions, strict=True):
-            new = read_answers(table.source, layout, batch, key, block.references)
+            new = read_answers(table.source, layout, batch, key, block.references, block.wholes)
+            _extend(found.wholes, new.wholes, start, len(block.ids))
             _extend(found.predictions, new.predictions, start, len(block.ids))
-            found.unparsed += [start + index for index in new.unparsed]
+            found.unparsed.update(start + index for index in new.unparsed)
         for key, column in extras.items():
-            column += map(as_text, batch.column(key))
+            column += read_extra(layout, batch, key)
         start += len(block.ids)
     if reader.left_out:
         message = "left out, having no id, reference or prediction of an item."
         table.source.warn(message, listed(reader.left_out, most=3))
     known = reader.finish(table)
-    return Gathered(known.items, answers, extras, known.questions)
+    return Gathered(known.items, answers, extras, known.questions, known.wholes)
 
 
 class _ItemReader:
@@ -62,7 +89,7 @@ class _ItemReader:
 
     def __init__(self, layout: Layout, known: list[_KnownItems]) -> None:
         self._layout, self._known = layout, known
-        self._item_layout = replace(layout, predictions=(), extras=())
+        self._item_layout = replace(layout, predictions=(), extras=(), inputs=(), responses=())
         self._earlier: _KnownItems | None = None
         self._blocks: list[ItemBlock] = []
         self._fields: set[str] = set()
@@ -75,12 +102,12 @@ class _ItemReader:
         origin = (self._item_layout, digest) if digest else None
         block = self._earlier_block()
         if not (block and origin and block.origin == origin):
-            # Whether a record with no reference is an item depends on its predictions too.
-            origin = None if None in batch.column(layout.reference) else origin
+            # Whether a record with no id or reference is an item depends on its predictions too.
+            origin = None if rows_in_doubt(batch, layout) else origin
             batch = self._without_non_items(batch)
             block = self._shared(replace(read_items(layout, batch), origin=origin))
         self._blocks.append(block)
-        self._fields.update(block.references)
+        self._fields.update(block.references, block.wholes)
         limits.check_fields(len(self._fields))
         return batch, block
 
@@ -90,6 +117,7 @@ class _ItemReader:
         whole = ItemBlock([], {}, [])
         for block in self._blocks:
             _extend(whole.references, block.references, len(whole.ids), len(block.ids))
+            _extend(whole.wholes, block.wholes, len(whole.ids), len(block.ids))
             whole.ids += block.ids
             whole.contexts += block.contexts
         items = make_items(whole.ids, whole.references, whole.contexts, table.source)
@@ -98,7 +126,7 @@ class _ItemReader:
             self._joined([block.choices for block in self._blocks], ()),
             self._joined([block.meanings for block in self._blocks], ()),
         )
-        self._known.append(_KnownItems(items, questions, self._blocks))
+        self._known.append(_KnownItems(items, questions, whole.wholes, self._blocks))
         return self._known[-1]
 
     def _joined(self, parts: Sequence[Sequence[_T] | None], blank: _T) -> tuple[_T, ...] | None:
@@ -120,7 +148,7 @@ class _ItemReader:
         return earlier if earlier and earlier == block else block
 
     def _without_non_items(self, batch: Batch) -> Batch:
-        rows = _total_rows(batch, self._layout) or _empty_rows(batch, self._layout)
+        rows = summary_rows(batch, self._layout)
         if not rows:
             return batch
         self.left_out += [place for row, place in enumerate(batch.places) if row in rows]
@@ -136,26 +164,3 @@ def _extend(
             columns[name] = [None] * start
     for name, column in columns.items():
         column += new.get(name) or [None] * size
-
-
-def _empty_rows(batch: Batch, layout: Layout) -> set[int]:
-    """The records with none of an item's columns, such as a summary on the last line."""
-    rows: Iterable[int] = range(len(batch.records))
-    for key in (layout.reference, layout.id, *layout.predictions, *layout.contexts):
-        column = batch.column(key)
-        if not (rows := [row for row in rows if column[row] is None]):
-            break
-    return set(rows)
-
-
-def _total_rows(batch: Batch, layout: Layout) -> set[int]:
-    """A spreadsheet's rows of totals. Their blank reference and blank prediction would count as a pass."""
-    references = batch.column(layout.reference)
-    if not layout.blank_is_absent or all(references):
-        return set()
-    return {
-        row
-        for key in (layout.id, *layout.contexts)
-        for row, cell in enumerate(batch.column(key))
-        if not references[row] and cell and names.fold(cell) in names.TOTALS
-    }

@@ -1,60 +1,90 @@
 """Outputs that come without their references, joined to a reference file."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, repeat
 from typing import TypeVar
 
-from stemreview.data import ReadOptions
+from stemreview.data import Items, ReadOptions
 from stemreview.errors import InputError
 from stemreview.readers import names
 from stemreview.readers.choices import Choices
-from stemreview.readers.columns import Answers, QuestionKeys
+from stemreview.readers.columns import Answers, Layout, QuestionKeys
 from stemreview.readers.columns import layout as plan
-from stemreview.readers.generic.cells import read_answers, read_contexts, read_ids
+from stemreview.readers.generic.by_model import contestant_of_rows, note_pooled_models
+from stemreview.readers.generic.cells import read_answers, read_contexts, read_extra, read_ids
 from stemreview.readers.generic.gather import Gathered
 from stemreview.readers.generic.reference_file import ReferenceFile, contexts_differ, id_key, shared_contexts
 from stemreview.readers.reader import LoadState, NotResultsError
-from stemreview.readers.syntax import Batch, RawTable
+from stemreview.readers.syntax import Batch, RawTable, Source
 from stemreview.readers.values import as_text
 from stemreview.scorer import Texts
 
 _T = TypeVar("_T")
+_MOST_MODELS = 1000
 
 
 def join(
-    table: RawTable, keys: Sequence[str], inputs: Sequence[str], file: ReferenceFile, load: LoadState
-) -> Gathered:
-    """Every item of the reference file, with its output where there is one."""
-    items, source = file.items, table.source
+    table: RawTable, layout: Layout, file: ReferenceFile, models: Sequence[str], load: LoadState
+) -> dict[str, Gathered]:
+    """Every item of the reference file, with its output where there is one, for each model of the table.
+
+    `layout` is the reference file's, with the outputs' predictions and extras. `models` are the columns that
+    may tell contestants apart. Where none does, the one result has an empty name.
+    """
+    items, given = file.items, file.gathered
     load.claim(file.table.source)
     pairing = _Pairing(table, file, load.options)
-    answers = [Answers({name: [None] * len(items) for name in items.fields}) for _ in keys]
-    extras = [*plan.extra_keys(table, load.options).values(), *inputs]
-    kept: dict[str, list[str | None]] = {key: [None] * len(items) for key in extras}
-    asking = _own_questions(table, keys, inputs, file, load.options)
+    parts = {
+        model: Gathered(
+            items,
+            [
+                Answers(_blank(items.fields, items), wholes=_blank(given.wholes, items))
+                for _ in layout.predictions
+            ],
+            _blank(layout.extras, items),
+            given.questions,
+            given.wholes,
+        )
+        for model in pairing.find_models(table, models)
+    }
+    asking = _own_questions(table, layout.predictions, layout.inputs, file, load.options)
     questions: list[str] = []
     choices: list[Choices] = []
     for whole_batch in table.batches():
-        pairs = dict(pairing.pairs(whole_batch))
-        batch, targets = whole_batch.only(pairs), list(pairs.values())
-        references = {name: [column[at] for at in targets] for name, column in items.references.items()}
-        for found, key in zip(answers, keys, strict=True):
-            new = read_answers(source, file.layout, batch, key, references)
-            found.unparsed += [targets[row] for row in new.unparsed]
-            for name, texts in new.predictions.items():
-                _put(found.predictions[name], targets, texts)
-        for key, column in kept.items():
-            _put(column, targets, list(map(as_text, batch.column(key))))
-        if asked := asking.read_texts(batch):
-            _put(questions := questions or [""] * len(items), targets, asked)
-        if options := asking.read_choices(batch):
-            _put(choices := choices or [()] * len(items), targets, options)
-    pairing.report()
-    given = file.gathered.questions
-    both = given._replace(texts=given.texts or questions or None, choices=given.choices or choices or None)
-    return Gathered(items, answers, kept, both)
+        for model, pairs in pairing.pairs(whole_batch).items():
+            batch, targets = whole_batch.only(pairs), list(pairs.values())
+            _put_outputs(parts[model], table.source, layout, batch, targets)
+            if asked := asking.read_texts(batch):
+                _put(questions := questions or [""] * len(items), targets, asked)
+            if options := asking.read_choices(batch):
+                _put(choices := choices or [()] * len(items), targets, options)
+    pairing.report(len(parts))
+    both = given.questions._replace(
+        texts=given.questions.texts or questions or None, choices=given.questions.choices or choices or None
+    )
+    return {model: replace(part, questions=both) for model, part in parts.items()}
+
+
+def _blank(keys: Iterable[str], items: Items) -> dict[str, list[str | None]]:
+    return {key: [None] * len(items) for key in keys}
+
+
+def _put_outputs(
+    part: Gathered, source: Source, layout: Layout, batch: Batch, targets: Sequence[int]
+) -> None:
+    references = {name: [column[at] for at in targets] for name, column in part.items.references.items()}
+    wholes = {name: [column[at] for at in targets] for name, column in part.wholes.items()}
+    for found, key in zip(part.answers, layout.predictions, strict=True):
+        new = read_answers(source, layout, batch, key, references, wholes)
+        found.unparsed.update(targets[row] for row in new.unparsed)
+        for name, texts in new.predictions.items():
+            _put(found.predictions[name], targets, texts)
+        for name, texts in new.wholes.items():
+            _put(found.wholes[name], targets, texts)
+    for key, column in part.extras.items():
+        _put(column, targets, read_extra(layout, batch, key))
 
 
 def _own_questions(
@@ -82,8 +112,9 @@ class _Pairing:
 
     def __init__(self, table: RawTable, file: ReferenceFile, options: ReadOptions) -> None:
         self._source, self._file = table.source, file
-        self._seen: Counter[object] = Counter()
+        self._seen: defaultdict[str, Counter[object]] = defaultdict(Counter)
         self._is_key_value = table.is_key_value
+        self._models: Iterator[str] = repeat("")
         self._paired = 0
         self._unpaired: list[str] = []
         self._other_context: list[str] = []
@@ -109,26 +140,49 @@ class _Pairing:
             self._by, self._labels = "position", lambda batch: [next(rows) for _ in batch.records]
             self._find = lambda row: range(len(items))[int(row) - 1 : int(row)]
 
-    def pairs(self, batch: Batch) -> Iterator[tuple[int, int]]:
-        """The row in the batch, and the index of the item, of each output that has an item."""
+    def find_models(self, table: RawTable, keys: Sequence[str]) -> list[str]:
+        """The contestants that the columns tell apart. From now on, each pairs with the items by itself."""
+        if not keys or self._by == "position":
+            return [""]
+        labels: list[Texts | None] = []
+        columns: dict[str, list[str | None]] = {key: [] for key in keys}
+        for batch in table.batches():
+            labels += self._labels(batch)
+            for key, column in columns.items():
+                column += map(as_text, batch.column(key))
+        models = contestant_of_rows(self._source, labels, columns)
+        if models is None:
+            note_pooled_models(self._source, columns)
+            return [""]
+        if len(set(models)) > _MOST_MODELS:
+            problem = f"its columns {', '.join(map(repr, keys))} name over {_MOST_MODELS:,} contestants"
+            raise self._source.error(problem, "Split the file, or rename a column that names no contestant.")
+        self._models = iter(models)
+        return list(dict.fromkeys(models))
+
+    def pairs(self, batch: Batch) -> dict[str, dict[int, int]]:
+        """For each model, the index of the item of each row in the batch that has one."""
         asked = read_contexts(self._layout, batch.column) if self._layout.contexts else None
+        pairs: dict[str, dict[int, int]] = {}
         for row, (label, place) in enumerate(zip(self._labels(batch), batch.places, strict=True)):
+            model = next(self._models)
             # A run marks a failed call with its bare id, which leaves the item missing.
             if isinstance(batch.records[row], int) and self._by != "position":
                 continue
-            found, turn = self._find(label), self._seen[label]
-            self._seen[label] += 1
+            found, turn = self._find(label), self._seen[model][label]
+            self._seen[model][label] += 1
             if turn < len(found):
                 self._paired += 1
                 if asked and contexts_differ(asked[row], self._file.items.contexts[found[turn]]):
                     self._other_context.append(place)
-                yield row, found[turn]
+                pairs.setdefault(model, {})[row] = found[turn]
             else:
-                repeat = " again" if found else ""
-                self._unpaired.append(f"id {label}{repeat}" if label and self._by == "id" else place)
+                again = " again" if found else ""
+                self._unpaired.append(f"id {label}{again}" if label and self._by == "id" else place)
+        return pairs
 
-    def report(self) -> None:
-        name, total = self._file.table.source.title, len(self._file.items)
+    def report(self, models: int) -> None:
+        name, total = self._file.table.source.title, len(self._file.items) * models
         outputs = self._paired + len(self._unpaired)
         if self._by == "position" and outputs != total:
             problem = (

@@ -1,0 +1,143 @@
+"""Readings that depend on a whole column: lists written as text, and the lists and nulls in objects.
+
+Each one changes texts that the first release read otherwise, so it goes through `Gathered.amended`.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from operator import itemgetter
+from typing import TypeVar
+
+from stemreview.readers.columns import NULL, Layout, checks, reply
+from stemreview.readers.generic.gather import Gathered
+from stemreview.readers.literals import container_in_text, sequence_in_text
+from stemreview.readers.syntax import RawTable
+from stemreview.readers.values import as_prediction, as_references
+from stemreview.scorer import Texts
+
+_T = TypeVar("_T")
+_OPENINGS = frozenset("[({a")
+"""The first characters of a list, a tuple, a set and NumPy's `array(...)`."""
+_LISTING = re.compile(r"""[\[({]\s*+(?:['"]|-?[\d.]++\s*+[,\]])|\A(?:-?[\d.]++[\s,;]++)++-?[\d.]++\Z""")
+_ENDING = 300
+_NEARLY_ALL = 0.9
+_FEWEST_LATE_LISTS = 5
+
+
+def amend(gathered: Gathered, layout: Layout, references: RawTable, outputs: RawTable) -> Gathered:
+    if layout.fields:
+        return _with_whole_members(gathered)
+    if layout.separator == "":
+        return gathered
+    gathered = _with_listed_references(gathered, layout, references)
+    return _with_first_members(gathered, layout.text_field, outputs) if outputs.header else gathered
+
+
+def _with_listed_references(gathered: Gathered, layout: Layout, table: RawTable) -> Gathered:
+    """Tuples, NumPy's scalars, numbers, and lists that start below the sample, as several references."""
+    field = layout.text_field
+    column = gathered.items.references[field]
+    if not _OPENINGS.intersection(map(itemgetter(slice(1)), column)):  # type: ignore[arg-type]
+        return gathered
+    texts = {row: text for row, text in enumerate(column) if isinstance(text, str) and text[:1] in _OPENINGS}
+    lists = {row: members for row, text in texts.items() if (members := sequence_in_text(text)) is not None}
+    # In JSON, which has real lists, or among other answers, `[2, 7]` is an interval or a vector.
+    if not (table.header and (layout.lists_in_text or _fills(lists, column))):
+        lists = {row: members for row, members in lists.items() if {"'", '"'} & {*texts[row]}}
+    answered = [
+        (row, text)
+        for answers in gathered.answers
+        for row in lists
+        if (text := answers.predictions[field][row])
+    ]
+    if not lists or sum(bool(_LISTING.search(text[-_ENDING:])) for _, text in answered) > len(answered) / 4:
+        return gathered
+    as_members = sum(checks.is_match(lists[row], text) for row, text in answered)
+    if as_members < sum(checks.is_match([texts[row]], text) for row, text in answered):
+        return gathered
+    if not (as_members or table.header or _fills(lists, column)):
+        return gathered
+    table.source.note(checks.LISTS_ARE_REFERENCES)
+    references = {row: as_references(members, layout.separator) for row, members in lists.items()}
+    return gathered.amended({field: _replaced(column, references)})
+
+
+def _with_first_members(gathered: Gathered, field: str, table: RawTable) -> Gathered:
+    """A column of lists of predictions, as a data frame writes it into cells, is read as it is in JSON."""
+    references = gathered.items.references[field]
+    changes = []
+    for answers in gathered.answers:
+        column = answers.predictions[field]
+        firsts = _first_members(column, references)
+        changes.append({field: _replaced(column, firsts)} if firsts else {})
+    if not any(changes):
+        return gathered
+    table.source.note(checks.FIRST_MEMBER_COUNTS)
+    return gathered.amended({}, changes)
+
+
+def _first_members(column: Sequence[str | None], references: Sequence[Texts | None]) -> dict[int, str | None]:
+    """By row, or none where the lists are the model's own answers."""
+    if not any(text and text.startswith(("[", "(", "array(")) for text in column[-_ENDING:]):
+        return {}
+    lists = {
+        row: members
+        for row, text in enumerate(column)
+        if text and text[0] in _OPENINGS and isinstance(members := container_in_text(text), list)
+    }
+    wanted = {row: [texts] if isinstance(texts := references[row], str) else texts or () for row in lists}
+    if (
+        not _fills(lists, column)
+        or sum(any(_LISTING.search(text) for text in texts) for texts in wanted.values()) > len(lists) / 4
+    ):
+        return {}
+    firsts = {row: as_prediction(reply(members)) for row, members in lists.items()}
+    whole = sum(checks.is_match(wanted[row], column[row]) for row in lists)
+    return firsts if sum(checks.is_match(wanted[row], firsts[row]) for row in lists) >= whole else {}
+
+
+def _fills(rows: Iterable[int], column: Sequence[Texts | None]) -> bool:
+    """Whether the rows are nearly all that is not blank in the column, from some point to its end."""
+    rows = list(rows)
+    if not rows or (len(rows) < _FEWEST_LATE_LISTS and any(column[: rows[0]])):
+        return False
+    return len(rows) >= _NEARLY_ALL * sum(map(bool, column[rows[0] :]))
+
+
+def _with_whole_members(gathered: Gathered) -> Gathered:
+    """A null member must be answered with null, and a list with that list where predictions are lists.
+
+    Where most predictions for a field are single values, its lists hold alternatives, such as aliases.
+    """
+    size = len(gathered.items)
+    references: dict[str, list[Texts | None]] = {}
+    changes: list[dict[str, list[str | None]]] = [{} for _ in gathered.answers]
+    for name, wholes in gathered.wholes.items():
+        rows = {row: text for row, text in enumerate(wholes) if text is not None}
+        given = [answers.wholes.get(name) or [None] * size for answers in gathered.answers]
+        are_lists = [
+            text.startswith("[")
+            for column in given
+            for row in rows
+            if rows[row] != NULL and (text := column[row]) and text != NULL
+        ]
+        if sum(are_lists) < len(are_lists) / 2:
+            rows = {row: text for row, text in rows.items() if text in (NULL, "[]")}
+        if not rows:
+            continue
+        references[name] = _replaced(gathered.items.references.get(name) or [None] * size, rows)
+        for change, answers, column in zip(changes, gathered.answers, given, strict=True):
+            texts = {row: _whole_answer(reference, column[row]) for row, reference in rows.items()}
+            change[name] = _replaced(answers.predictions.get(name) or [None] * size, texts)
+    return gathered.amended(references, changes) if references else gathered
+
+
+def _whole_answer(reference: str, prediction: str | None) -> str | None:
+    """An empty value invents nothing, so it answers a null. A null answers nothing else."""
+    if reference == NULL:
+        return NULL if prediction in ("", "[]", "{}") else prediction
+    return None if prediction == NULL else prediction
+
+
+def _replaced(column: Sequence[_T], changes: Mapping[int, _T]) -> list[_T]:
+    return [changes.get(row, value) for row, value in enumerate(column)]

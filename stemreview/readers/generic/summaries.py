@@ -1,0 +1,49 @@
+"""The records of a table that are no items, such as a row of averages or a summary on the last line."""
+
+from stemreview.readers import names
+from stemreview.readers.columns import Layout
+from stemreview.readers.syntax import Batch
+from stemreview.readers.values import Json
+
+_LONGEST_LABEL = 30
+
+
+def rows_in_doubt(batch: Batch, layout: Layout) -> list[int]:
+    """The rows with a blank or a dash for a reference, or in a table of cells, with a blank for an id."""
+    columns = [batch.column(layout.reference)]
+    if layout.blank_is_absent and layout.id in batch.columns():
+        columns.append(batch.column(layout.id))
+    doubtful = [column for column in columns if not all(column) or "-" in column]
+    return [row for row, cells in enumerate(zip(*doubtful, strict=True)) if not all(cells) or "-" in cells]
+
+
+def summary_rows(batch: Batch, layout: Layout) -> set[int]:
+    """The rows that have nothing of an item but a label, and those labelled as totals with no reference."""
+    if not (rows := rows_in_doubt(batch, layout)):
+        return set()
+    blanks = (None, "") if layout.blank_is_absent else (None,)
+    naming = [batch.column(key) for key in (layout.id, *layout.contexts)]
+    shown = [batch.column(key) for key in layout.inputs if layout.blank_is_absent]
+    references, *_ = answers = [batch.column(key) for key in (layout.reference, *layout.predictions)]
+    has_ids = layout.id in batch.columns()
+
+    def is_summary(row: int) -> bool:
+        titles = [column[row] for column in naming if column[row] not in blanks]
+        if layout.blank_is_absent and not references[row] and names.TOTALS & {*map(names.fold, titles)}:
+            return True
+        cells = [column[row] for column in answers if column[row] not in blanks]
+        if cells and not (has_ids or titles):
+            # With nothing else to go by, `mean` or a dash is an answer.
+            return False
+        asked = [column[row] for column in shown if column[row]]
+        return all(map(_is_label, titles + cells + asked))
+
+    return set(filter(is_summary, rows))
+
+
+def _is_label(cell: Json) -> bool:
+    """Whether a cell is a dash, or says `Average`, `Mean score:` or the like."""
+    if not isinstance(cell, str) or len(cell) > _LONGEST_LABEL:
+        return False
+    words = names.words(cell)
+    return cell == "-" or (len(words) < 3 and all(map(str.isalpha, words)) and bool(names.TOTALS & {*words}))
