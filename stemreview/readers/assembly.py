@@ -8,7 +8,7 @@ from itertools import compress
 from operator import attrgetter
 from pathlib import Path
 
-from stemreview.data import Contestant, Dataset, Items
+from stemreview.data import Contestant, Dataset, Items, first_samples
 from stemreview.errors import InputError
 from stemreview.figures import listed
 from stemreview.readers.reader import as_tuples
@@ -71,7 +71,10 @@ def _item_remarks(items: Items, holders: Sequence[Contestant]) -> Iterator[tuple
     """
     if repeated := _repeated(items):
         ids = _listed("id", repeated)
-        yield f"repeated {ids}. All rows are kept, and pair across contestants by order.", True
+        if len(repeated) > 1 and _are_all_sampled(holders[0]):
+            yield "rows with the same id are taken for samples of one item", False
+        else:
+            yield f"repeated {ids}. All rows are kept, and pair across contestants by order.", True
     lacking = {
         index
         for column in items.references.values()
@@ -95,6 +98,12 @@ def _repeated(items: Items) -> list[str]:
         return []
     counts = Counter(compress(items.ids, (index not in items.derived for index in range(len(items)))))
     return [item for item, count in counts.items() if count > 1]
+
+
+def _are_all_sampled(contestant: Contestant) -> bool:
+    """Whether each id is one item, and most items have several samples. A few duplicates are a slip."""
+    sizes = Counter(first_samples(contestant) or ())
+    return len(sizes) == len(set(contestant.items.ids)) and 2 * list(sizes.values()).count(1) < len(sizes)
 
 
 def _listed(noun: str, ids: Sequence[str]) -> str:

@@ -32,8 +32,10 @@ class Scoring:
         self.recorded: list[list[RecordedScore]] = []
         self.disagreements: dict[int, int] = {}
         self.toggle_effects: dict[str, list[int]] = {}
-        self.intervals: dict[int, tuple[float, float]] = {}
-        """Only for the contestants with repeated samples, as is `repeats`."""
+        self.intervals: dict[int, tuple[float, float] | None] = {
+            number: None for number, owner in enumerate(session.dataset.contestants) if first_samples(owner)
+        }
+        """For the contestants with repeated samples, and None until all their rows are scored."""
         self.repeats: dict[int, RepeatScore] = {}
         self.fields: dict[int, dict[str, tuple[int, int]]] = {}
         self.every_field = every_field(session.review)
@@ -93,9 +95,9 @@ class Scoring:
 
     def _break_down(self) -> Steps:
         results, whole = self.results, self.every_field
-        for number, contestant in enumerate(results.dataset.contestants):
+        for number in results.numbers:
             self.fields[number] = field_tallies(results, number)
-            if first_samples(contestant):
+            if number in self.intervals:
                 self.intervals[number] = yield from in_thread(partial(score_interval, results, number))
                 if found := (yield from in_thread(partial(repeat_score, results, number))):
                     self.repeats[number] = found

@@ -20,7 +20,9 @@ def write_run(name, items):
 
 def test_30_items_of_8_equal_samples():
     write_run("run", ["a" * 8, "x" * 8] * 15)
-    [score] = run_json("score", "data")["contestants"]
+    board = run_json("score", "data")
+    [score] = board["contestants"]
+    assert board["warnings"] == []
     assert (score["passed"], score["total"], score["interval"]) == (120, 240, [0.3315, 0.6685])
     assert score["repeats"] == {
         "items": 30,

@@ -25,10 +25,13 @@ class CompareScreen(ListDialog[int]):
         self._head, self.listing = Band("head"), Listing("list")
         super().__init__("full", self._head, self.listing)
         self._session = session
-        self._first = self._second = session.worklist.contestant
+        self._first = session.worklist.contestant
         self._scope = 0
         self._adjudicated = False
-        self._change_second(1)
+        [rivals] = (item_set for item_set in session.results.item_sets if self._first in item_set)
+        order = [number for number in session.order if number in rivals or len(rivals) == 1]
+        self._second = order[(order.index(self._first) + 1) % len(order)]
+        self._compare()
 
     def _change_second(self, step: int) -> None:
         order = self._session.order

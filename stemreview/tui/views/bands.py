@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from stemreview.analysis import sample_score
-from stemreview.diff import one_line, visible, width
+from stemreview.diff import fit, one_line, visible, width
 from stemreview.figures import counted
 from stemreview.files import short
 from stemreview.review import SAMPLE, Mark, Offer
@@ -18,6 +18,7 @@ from stemreview.tui.views.words import rule_name, score_change, switch, verdict_
 _STATUS_LINES = 4
 _SIGNS = {"": "›", "pass": "✓", "warn": "!", "fail": "✗"}
 _WIDTH_FOR_EFFECTS = 110
+_WIDTH_FOR_PATH_AND_LABEL = 150
 _HINTS = {
     "r": "bad ref", "s": "unsure", "b": "group", "u": "undo", "n": "note", "f": "filter", "p": "pipeline",
     "S": "suggest", "v": "compare", "e": "export", "q": "quit", "?": "help",
@@ -28,6 +29,10 @@ def title(session: Session, room: int) -> Line:
     review = session.review
     paths = review.request.paths
     data = _tail(paths[0], room // 5) + (f" +{len(paths) - 1}" if paths[1:] else "")
+    contestant = session.worklist.contestant
+    if (label := session.name(contestant)) != review.results.names[contestant]:
+        # The board may cut a label short, and it says more than the name of a tool's file.
+        data = f"{data}  " * (room >= _WIDTH_FOR_PATH_AND_LABEL) + fit(label, max(1, room // 2 - 2)).rstrip()
     left = [(" stemreview ", "badge"), (f" {data}", "bold"), ("  field ", "faint @F")]
     left.append((one_line(review.results.field), "@F"))
     flags: list[Line] = [

@@ -5,8 +5,7 @@ from functools import partial
 from itertools import zip_longest
 
 from stemreview.analysis import wilson
-from stemreview.data import first_samples
-from stemreview.diff import fit, one_line, width
+from stemreview.diff import fit, width
 from stemreview.figures import count_range, error_percent, percent, percent_range
 from stemreview.review import Confusion
 from stemreview.tui.lines import Line, Piece, bar, cells, joined, pad
@@ -62,7 +61,7 @@ def _scores(session: Session, room: int, rows: int) -> Iterator[Line]:
         if any(row[heading] for row in texts.values())
     }
     widths[_BAR] = _NARROWEST_BAR
-    heads = one_line(shared_part(session)) or "contestant"
+    heads = shared_part(session) or "contestant"
     narrowest = _NARROWEST_NAME if session.results.shown_names == session.results.names else _NARROWEST_LABEL
     name_cells = max(len("contestant"), min(width(heads), narrowest), widest_name(session, narrowest))
 
@@ -80,7 +79,7 @@ def _scores(session: Session, room: int, rows: int) -> Iterator[Line]:
     def line(name: Piece, parts: Iterator[Line]) -> Line:
         return joined([[name], *map(partial(pad, right=True), parts, widths.values())])
 
-    place = f"{order.index(current) + 1} of {len(order)} {one_line(shared_part(session))}".rstrip()
+    place = f"{order.index(current) + 1} of {len(order)} {shared_part(session)}".rstrip()
     title = heads if len(table) == len(order) else place
     yield [("  ", ""), *line((fit(title, name_cells), "faint"), ([(heading, "faint")] for heading in widths))]
     for number, row in texts.items():
@@ -100,11 +99,11 @@ def _bar(session: Session, number: int, room: int) -> Line:
 
 def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
     """Each column's rank and cell. Where room is short, the columns with the highest rank are dropped."""
-    results, scoring = session.results, session.scoring
+    results, scoring, rule = session.results, session.scoring, session.results.pipeline.rule
     tally = results.tally_so_far(number)
     final = "" if results.progress == 1 else "faint"
     rate = results.error_rate(number) if results.is_explained else None
-    error_rate = "" if results.pipeline.rule.judge else "–" if rate is None else error_percent(rate)
+    error_rate = "" if rule.judge or rule.is_recorded else "–" if rate is None else error_percent(rate)
     recorded = next(iter(scoring.recorded[number]), None) if scoring.recorded else None
     item_set = next(place for place, members in enumerate(results.item_sets, 1) if number in members)
     settled = tally.judged_fails == tally.fails
@@ -115,8 +114,7 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
     after = [(count_range(tally.correct, tally.correct + tally.open), final)]
     if tally.adjudicated_total != tally.total:
         after.append((f" of {tally.adjudicated_total:,}", "muted"))
-    has_repeats = first_samples(results.dataset.contestants[number])
-    interval = scoring.intervals.get(number) if has_repeats else wilson(tally.passed, tally.total)
+    interval = scoring.intervals.get(number, wilson(tally.passed, tally.total))
     return {
         "set": (2, [(str(item_set), "warn")] if len(results.item_sets) > 1 else []),
         "passed": (1, [(f"{tally.passed:,}", final), (f"/{tally.total:,}", "muted")]),

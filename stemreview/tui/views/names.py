@@ -28,7 +28,9 @@ def own_parts(session: Session) -> tuple[str, ...]:
 
 def shared_part(session: Session) -> str:
     """The model or the task that all contestants have. It heads the board, and the columns leave it out."""
-    return _split(tuple(session.results.shown_names))[0]
+    shared, run = _split(tuple(session.results.shown_names))[0], session.dataset.contestants[0].run
+    kind = {run.model: "model ", run.task: "task "}.get(shared, "")
+    return one_line(kind + shared)
 
 
 @lru_cache(maxsize=4)
