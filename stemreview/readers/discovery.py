@@ -10,6 +10,8 @@ from stemreview.files import LOG_SUFFIX
 from stemreview.readers.syntax import is_bookkeeping, shards_of
 
 _TOOLING_FOLDERS = frozenset({"__pycache__", "__MACOSX", "node_modules", "site-packages", "conda-meta"})
+_HIDDEN_RESULTS = frozenset({".deepeval", ".latest_test_run.json", ".latest_run_full.json"})
+"""DeepEval keeps its latest run in a hidden file of a hidden folder."""
 _DOCUMENTS = frozenset({"readme", "license", "licence", "changelog", "notice", "makefile", "requirements"})
 _NEVER_DATA = frozenset(
     """
@@ -75,7 +77,7 @@ def _walk(top: Path, entered: set[str], faults: list[InputError]) -> Iterator[Pa
             folders.clear()
             continue
         entered.add(real)
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _TOOLING_FOLDERS)
+        folders[:] = sorted(filter(_may_hold_data, folders))
         for path in filter(_may_be_data, (Path(folder, name) for name in sorted(names))):
             try:
                 path.stat()
@@ -86,10 +88,14 @@ def _walk(top: Path, entered: set[str], faults: list[InputError]) -> Iterator[Pa
                     yield path
 
 
+def _may_hold_data(folder: str) -> bool:
+    return folder in _HIDDEN_RESULTS or (folder[0] != "." and folder not in _TOOLING_FOLDERS)
+
+
 def _may_be_data(path: Path) -> bool:
     name = path.name.lower()
     stem, _, extension = name.rpartition(".") if "." in name else (name, "", "")
-    return not (
+    return name in _HIDDEN_RESULTS or not (
         name.startswith((".", "~$"))
         or name.endswith((LOG_SUFFIX, "~"))
         or extension in _NEVER_DATA

@@ -14,7 +14,7 @@ from stemreview.readers.columns import UnclearColumnsError
 from stemreview.readers.discovery import discover, is_folder
 from stemreview.readers.generic import TABLES
 from stemreview.readers.option_numbers import with_option_numbers
-from stemreview.readers.reader import LoadState, NotResultsError, Reader
+from stemreview.readers.reader import CompanionError, LoadState, NotResultsError, Reader
 from stemreview.readers.syntax import (
     SAVE_AS_TABLE,
     TABLE_SUFFIXES,
@@ -41,7 +41,7 @@ def load(
     files = _Files(found.files, options, progress)
     state = LoadState(options, files.found, files.open)
     results: dict[Source, Sequence[Contestant] | InputError] = {}
-    for source in files.found:
+    for source in state.to_read():
         if source is not state.references and source not in state.claimed:
             try:
                 results[source] = _read_configured(source, state)
@@ -51,7 +51,8 @@ def load(
     results = {source: result for source, result in results.items() if source not in state.claimed}
     read = {source: result for source, result in results.items() if not isinstance(result, InputError)}
     errors = {source: result for source, result in results.items() if isinstance(result, InputError)}
-    faults = found.faults + [error for source, error in errors.items() if _matters(source, error)]
+    faults = found.faults + state.faults
+    faults += [error for source, error in errors.items() if _matters(source, error)]
     if not read:
         raise _nothing_loaded(paths, faults, list(errors.values()))
     if state.references and state.references not in state.claimed:
@@ -192,6 +193,8 @@ def _nothing_loaded(
     if messages:
         more = [f"and {len(messages) - _MOST_FAULTS} more"] if len(messages) > _MOST_FAULTS else []
         return StemreviewError("\n".join(["No file could be read.", *messages[:_MOST_FAULTS], *more]))
+    if companion := next((error for error in errors if isinstance(error, CompanionError)), None):
+        return companion
     where = ", ".join(map(str, paths)) or "no path given"
     names = ", ".join(error.path.name for error in errors[:5]) + (", …" if len(errors) > 5 else "")
     passed_over = f" (passed over: {names})" if errors else ""

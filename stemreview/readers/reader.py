@@ -1,6 +1,6 @@
 """What a reader is, what it may ask of the load that it is part of, and helpers to build its result."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar, cast
@@ -21,6 +21,10 @@ class NotResultsError(InputError):
     """
 
 
+class CompanionError(NotResultsError):
+    """A tool's file that describes a run whose answers are not there. It is shown if nothing else loads."""
+
+
 @dataclass(eq=False)
 class LoadState:
     """One call of `load`: its options and all its files, so that a reader can find a file's companions."""
@@ -32,6 +36,10 @@ class LoadState:
     claimed: dict[Source, None] = field(default_factory=dict)
     without_choices: dict[Source, InputError] = field(default_factory=dict)
     """The files that lack the column of `--choices-key`. That is an error only if no file has it."""
+    faults: list[InputError] = field(default_factory=list)
+    """The companion files that could not be read."""
+    included: dict[Source, None] = field(default_factory=dict)
+    """The files to read after `sources`, since one of those stands for them."""
     _cache: dict[Hashable, object] = field(default_factory=dict)
 
     def cached(self, key: Hashable, make: Callable[[], _T]) -> _T:
@@ -52,6 +60,25 @@ class LoadState:
     def within(self, folder: Path | None) -> list[Source]:
         """The files directly in a folder that could hold data, in name order. For None, no files."""
         return self.cached(folder, lambda: list(map(self.open, data_files(folder)))) if folder else []
+
+    def was_given(self, source: Source) -> bool:
+        return source in self.cached("given", lambda: set(self.sources))
+
+    def includes(self, source: Source) -> bool:
+        return self.was_given(source) or source in self.included
+
+    def include(self, source: Source) -> None:
+        """Have a file read as if it had been given."""
+        if not self.was_given(source):
+            self.included[source] = None
+
+    def to_read(self) -> Iterator[Source]:
+        """The sources, and then the files that reading them includes."""
+        yield from self.sources
+        done = 0
+        while waiting := list(self.included)[done:]:
+            yield from waiting
+            done += len(waiting)
 
     def claim(self, source: Source) -> None:
         """Mark a side file as used: it joins `Dataset.files`, and its warnings are shown.

@@ -1,13 +1,32 @@
 """The files of other evaluation tools, one module for each. The first matching reader is used."""
 
-from stemreview.readers.tools import inspect_log, lines, lm_eval, openai_evals, promptfoo, squad
+from stemreview.readers.tools import (
+    deepeval,
+    evalscope,
+    helm,
+    inspect_log,
+    lighteval,
+    lines,
+    lm_eval,
+    openai_evals,
+    opencompass,
+    promptfoo,
+    ragas,
+    squad,
+)
 
 READERS = (
     lm_eval.SAMPLES,
+    *lighteval.READERS,
     lm_eval.SUMMARY,
     inspect_log.READER,
     promptfoo.READER,
     openai_evals.READER,
+    *evalscope.READERS,
+    *opencompass.READERS,
+    helm.READER,
+    deepeval.READER,
+    ragas.READER,
     squad.DATA,
     squad.PREDICTIONS,
     lines.READER,

@@ -75,6 +75,7 @@ ASKED = "How many legs do three spiders have?"
         ("\\boxed{24}", "\n\n**Problem:** Find the least prime above ninety."),
         ("#### 24", "\n\n[Question]A crate holds 9 jars. How many jars fill two crates?"),
         ("24", "\nUser: thanks\nAssistant: You are welcome"),
+        ("\nB", "\nWhich animal has wings?\nA. bee\nB. worm\nAnswer:\nA"),
         ("24", "</s>"),
         ("24", "<|endoftext|>Bees have 6 legs."),
         ("答案是24。", "\n问题：蜜蜂有几只翅膀？\n答案是4。"),

@@ -17,6 +17,8 @@ _HEADING = pattern(
     rf"\n[ \t#*>]{{0,8}}(?:(?P<turn>{_TURN})|\[Question\]|(?:{_QUESTION}) ?(?P<number>\d+)?\**[:：])"
 )
 _HEADING_IN_LINE = pattern(r"Q(?<=[.!] Q)(?:uestion)?: ")
+# Few-shot prompts may give each example no heading, only its lettered options.
+_LETTER_THEN_OPTIONS = pattern(r"(\(?[A-J][.)]?) *+\n\s*+[^\n]{10,}+\s++\(?A[.)] [^\n]*+\s++\(?B[.)] ")
 _FIRST_PART = pattern(r"(?i)(?:\bQ|question|problem|问题) ?1\b")
 _ASKS = pattern(r"[?？]|\n[ #*]{0,6}(?:A|Answer|Solution|答案?|解)\**[:：]")
 _PREAMBLE = pattern(r"(?i)#|\W*(?:sure|okay|certainly|of course|let|here|i'll|i will|we |to |好的).*\s*$")
@@ -26,6 +28,8 @@ _MOST_HEADINGS = 20
 def end_of_turn(text: str, question: str) -> int:
     """The offset at which the response to `question` ends."""
     start = len(text) - len(text.lstrip())
+    if letter := _LETTER_THEN_OPTIONS.match(text, start):
+        return letter.end(1)
     token = _END_TOKEN.search(text, start + 1)
     stop = token.start() if token else len(text)
     for headings in (_HEADING, _HEADING_IN_LINE):
