@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from stemreview.data import Contestant, Run
-from stemreview.figures import counted
+from stemreview.figures import counted, listed
 from stemreview.readers import limits
 from stemreview.readers.choices import as_choices
 from stemreview.readers.columns import choices_in
 from stemreview.readers.reader import LoadState, NotResultsError, Reader
 from stemreview.readers.syntax import Source
-from stemreview.readers.tools.inspect_scorers import main_scorer, recipes, scores_of
+from stemreview.readers.tools.inspect_scorers import recipes
+from stemreview.readers.tools.inspect_scores import figures, headline_of, main_scorer, scores_of, settled
 from stemreview.readers.tools.samples import Sample, choices_of, contestant, extras_of, natural_order
 from stemreview.readers.values import (
     Json,
@@ -34,6 +35,7 @@ from stemreview.readers.values import (
 _SAMPLE_MEMBER = re.compile(r"samples/.*_epoch_\d+(?:/sample)?\.json", re.DOTALL)
 _HEADER_MEMBERS = ("header.json", "_journal/start.json")
 _ATTACHMENT = re.compile(r"(?:attachment|tc)://(\w+)")
+_CHOICE = re.compile(r"(?:inspect_ai/)?choice[0-9]*")
 _UNFINISHED = {"started": "has not ended", "cancelled": "was cancelled", "error": "stopped with an error"}
 
 
@@ -54,27 +56,60 @@ def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
     else:
         header = source.document()
         records = numbered("sample", as_list(dig(header, "samples")))
-    ordered, errors, main = [], 0, main_scorer(header)
+    ordered, errors = [], set()
     for place, record in records:
         item, epoch = as_id(dig(record, "id")), as_object(record).get("epoch", 1)
         if item is None or not isinstance(epoch, int):
             raise source.error("an Inspect sample needs an id and an epoch", "Mend or remove it.", place)
-        sample = _sample(record, item if epoch == 1 else f"{item}#{epoch}", main, load)
+        sample = _sample(record, item, epoch, header, load)
+        limits.check_texts([[sample.context, sample.references, sample.prediction]])
         ordered.append(((epoch, natural_order(item)), sample))
-        errors += bool(record.get("error"))
+        if record.get("error"):
+            errors.add(sample.item)
     samples = [sample for _, sample in sorted(ordered, key=lambda pair: pair[0])]
     if not samples:
         remedy = "Open it when a sample has ended, and run Inspect without --no-log-samples."
         raise source.error("this Inspect log holds no samples", remedy)
-    if not any(sample.references for sample in samples):
-        raise source.error("no sample has a target, so there is nothing to compare", "Give the task targets.")
+    main = main_scorer(header, samples)
+    if main is None and not any(sample.references for sample in samples):
+        remedy = "Give the task targets or a scorer."
+        raise source.error("no sample has a target or a score, so there is nothing to compare", remedy)
+    model, task = (as_text(dig(header, "eval", key)) for key in ("model", "task"))
+    logged, samples = samples, settled(source, header, main, samples)
+    run = Run("Inspect", model, task, headline_of(header, main, logged, samples) if main else None)
+    _warn_of_gaps(source, header, samples, errors)
+    if _is_choice(header, samples):
+        samples = list(map(_with_all_letters, samples))
+    return [contestant(source, load, samples, run, partial(recipes, header), figures=figures(header))]
+
+
+def _warn_of_gaps(source: Source, header: Json, samples: Sequence[Sample], errors: set[str | None]) -> None:
     if ending := _UNFINISHED.get(as_text(dig(header, "status")) or "started"):
         source.warn(
             f"the run {ending}, and the score covers only its {counted(len(samples), 'logged sample')}."
         )
-    if errors:
-        source.warn(f"{counted(errors, 'sample')} ended in an error; those with no output count as missing.")
-    return [contestant(source, load, samples, Run("Inspect"), partial(recipes, header))]
+    left_out = [sample.item for sample in samples if sample.is_left_out]
+    failed = [item for item in left_out if item in errors]
+    unscored = [item for item in left_out if item not in errors]
+    for items, reason in ((failed, "that ended in an error"), (unscored, "with no score")):
+        if items:
+            ids = listed(map(str, items), most=5)
+            source.warn(f"left out {counted(len(items), 'sample')} {reason}, as Inspect does: {ids}.")
+    if kept := len(errors) - len(failed):
+        source.warn(f"{counted(kept, 'sample')} ended in an error; those with no output count as missing.")
+
+
+def _is_choice(header: Json, samples: Sequence[Sample]) -> bool:
+    """Whether the scorer `choice` was used, or is set for a run that was not scored."""
+    names = [as_text(dig(scorer, "name")) or "" for scorer in as_list(dig(header, "eval", "scorers"))]
+    return any(_CHOICE.fullmatch(name) for name in (*names, *samples[0].scores))
+
+
+def _with_all_letters(sample: Sample) -> Sample:
+    """Under `choice`, a list of letters asks for all of them at once."""
+    if isinstance(sample.references, str) or len(sample.references) < 2:
+        return sample
+    return sample._replace(references=", ".join(sorted(sample.references)), former=sample)
 
 
 def _members(source: Source) -> Iterator[tuple[str, Json]]:
@@ -112,11 +147,11 @@ def _wanted(source: Source, sizes: dict[str, int]) -> list[str]:
             source.path, "this archive has no Inspect header", "Open a log that Inspect wrote."
         )
     wanted = [header, *filter(_SAMPLE_MEMBER.fullmatch, sizes)]
-    limits.check_size(sum(sizes[name] for name in wanted), source.size)
+    limits.check_size(sum(sizes[name] for name in wanted), source.size, limits.FREE_SAMPLES_BYTES)
     return wanted
 
 
-def _sample(record: dict[str, Json], item: str, main: str | None, load: LoadState) -> Sample:
+def _sample(record: dict[str, Json], item: str, epoch: int, header: Json, load: LoadState) -> Sample:
     attachments = as_object(record.get("attachments"))
     resolved = partial(_resolved, attachments)
     given = record.get("input")
@@ -128,14 +163,15 @@ def _sample(record: dict[str, Json], item: str, main: str | None, load: LoadStat
     choices = as_choices([_attached(attachments, choice) for choice in as_list(record.get("choices"))])
     choices = choices or choices_in(as_object(record.get("metadata")))
     return Sample(
-        item,
+        item if epoch == 1 else f"{item}#{epoch}",
         () if record.get("target") == "" else as_references(record.get("target")),
         content_text(resolved(output)),
         as_texts(list(filter(None, context))),
-        scores_of(record, main),
+        scores_of(record, header),
         extras_of(record, load.options),
         question=asked or "",
         choices=choices_of(record, load.options, choices),
+        sample_of=item,
     )
 
 

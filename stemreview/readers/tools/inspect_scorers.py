@@ -1,4 +1,4 @@
-"""Inspect's scores as outcomes, and its built-in scorers as recipes."""
+"""Inspect's built-in scorers as recipes."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -9,17 +9,6 @@ from stemreview.readers.tools.samples import SQUAD_STAGES, is_pattern, recipe
 from stemreview.readers.values import Json, as_list, as_object, as_text, dig
 from stemreview.scorer import RegexStage
 
-# Partial credit (P) and no answer (N) are not passes.
-_GRADES = {
-    "c": True,
-    "i": False,
-    "p": False,
-    "n": False,
-    "yes": True,
-    "no": False,
-    "true": True,
-    "false": False,
-}
 _RULES = {"begin": "prefix", "end": "suffix", "any": "contains", "exact": "exact"}
 
 _PUNCTUATION = r"!-/:-@\[-`{-~"
@@ -38,23 +27,6 @@ _ANSWERS = {
     "choice": [_LETTERS, rf"(?:\$|\*\*|\()?\s*+{_LETTERS}"],
 }
 _FLAGS = re.compile(r"(?:\(\?[aimsux]+\))*")
-
-
-def main_scorer(header: Json) -> str | None:
-    return as_text(dig(header, "results", "headline", "scorer") or dig(header, "results", "scorer", "name"))
-
-
-def scores_of(sample: dict[str, Json], main: str | None) -> dict[str, Json]:
-    """Each scorer's value, the main one first. A scorer with several values gives `scorer.key` for each."""
-    # The first log version has one scorer, named only in the header.
-    scores = as_object(sample.get("scores")) or {main or "score": sample.get("score")}
-    values = {}
-    for name in sorted(scores, key=lambda name: name != main):
-        value = dig(scores[name], "value")
-        parts = {f"{name}.{key}": part for key, part in as_object(value).items()} or {name: value}
-        for metric, grade in parts.items():
-            values[metric] = _GRADES.get(grade.lower(), grade) if isinstance(grade, str) else grade
-    return values
 
 
 def recipes(header: Json, metric: str) -> Iterator[Recipe]:

@@ -1,17 +1,26 @@
 """lm-evaluation-harness: the `samples_*.jsonl` that `--log_samples` writes, and the summary beside them."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import partial
 
-from stemreview.data import Contestant, Recipe, Run
+from stemreview.data import Contestant, Run
 from stemreview.errors import InputError
+from stemreview.figures import counted
 from stemreview.readers.reader import LoadState, NotResultsError, Reader
 from stemreview.readers.syntax import Source
-from stemreview.readers.tools.lm_choices import Reading, choice_of, is_likelihood, question_of, target_reading
-from stemreview.readers.tools.samples import SQUAD_STAGES, Sample, contestant, extras_of, is_pattern, recipe
+from stemreview.readers.tools.lm_choices import (
+    Choice,
+    Reading,
+    choice_of,
+    is_likelihood,
+    question_of,
+    target_reading,
+)
+from stemreview.readers.tools.lm_summary import Task, task_of
+from stemreview.readers.tools.lm_targets import corrected_references, logged_references
+from stemreview.readers.tools.samples import Sample, contestant, extras_of, recipe
+from stemreview.readers.tools.scores import headline, outcomes_of
 from stemreview.readers.values import (
     Json,
     as_id,
@@ -25,7 +34,7 @@ from stemreview.readers.values import (
     lookup,
     numbered,
 )
-from stemreview.scorer import RegexStage, Texts
+from stemreview.scorer import Texts
 
 # The context feeds the verdict keys, so these names and their order never change.
 _INPUT_KEYS = (
@@ -35,38 +44,8 @@ _INPUT_KEYS = (
 _NOT_METRICS = frozenset(
     {"doc_id", "doc", "target", "arguments", "resps", "filtered_resps", "filter", "metrics"}
 )
-# The tool writes NumPy's booleans and small floats with `str`.
-_SCORES_AS_TEXT = {"True": 1, "1.0": 1, "1": 1, "False": 0, "0.0": 0, "0": 0}
+_BOOLEANS = {"True": 1, "False": 0}
 _LIKELIHOOD_METRICS = frozenset({"perplexity", "word_perplexity", "byte_perplexity", "bits_per_byte"})
-_SAMPLES_NAME = re.compile(r"samples_(?P<task>.+)_(?P<time>\d{4}-\d\d-\d\dT[\d.:-]+)")
-_NUMBER_LIST = re.compile(r"\[-?[0-9.]+(?:, -?[0-9.]+)*\]")
-
-_GSM8K_PATTERNS = (",", r"\$", "(?s).*#### ", r"\.$")
-_ARTICLES_PATTERN = r"\b(?:The |the |An |A |The |a |an )"
-_NAMED_PATTERNS = {
-    ",": RegexStage("drop-commas", ","),
-    r"\$": RegexStage("drop-dollars", r"\$"),
-    # The anchor changes no result, and spares a search from every position of a text with no marker.
-    "(?s).*#### ": RegexStage("final-answer", r"(?s)\A.*#### "),
-    r"\.$": RegexStage("drop-final-stop", r"\.$"),
-    _ARTICLES_PATTERN: RegexStage("drop-articles", _ARTICLES_PATTERN),
-}
-_SWITCHES: Mapping[str, str | RegexStage] = {
-    "ignore_numbers": RegexStage("drop-digits", "[0-9]"),
-    "ignore_case": "lower",
-    "ignore_punctuation": "ascii-punct",
-}
-_GSM8K = recipe(*(_NAMED_PATTERNS[pattern] for pattern in _GSM8K_PATTERNS), "lower")
-_NQ_OPEN = recipe(_NAMED_PATTERNS[_ARTICLES_PATTERN], "lower", "ascii-punct")
-_COMMON = (
-    recipe(),
-    recipe("lower"),
-    recipe("lower", "ascii-punct"),
-    _GSM8K,
-    _NQ_OPEN,
-    recipe(*SQUAD_STAGES),
-    recipe("boxed", "space"),
-)
 
 
 def _is_samples(source: Source, load: LoadState) -> bool:
@@ -81,26 +60,33 @@ def _is_samples(source: Source, load: LoadState) -> bool:
 
 
 def _read_samples(source: Source, load: LoadState) -> Sequence[Contestant]:
-    return _contestants(source, load, *_task(source, load), source.records)
+    return _contestants(source, load, task_of(source, load), source.records)
 
 
 def _contestants(
     source: Source,
     load: LoadState,
-    task: str,
-    config: dict[str, Json],
+    task: Task,
     records: Callable[[], Iterable[tuple[str, Json]]],
     part: str | None = None,
 ) -> list[Contestant]:
     """A contestant for each filter of a task. `part` names the task if the file holds several."""
-    names = [as_text(dig(entry, "name")) for entry in as_list(config.get("filter_list"))]
+    names = [as_text(dig(entry, "name")) for entry in as_list(task.config.get("filter_list"))]
     filters: defaultdict[str, list[Sample]] = defaultdict(list)
     seen: Counter[str | None] = Counter()
-    reading = target_reading(record for _, record in records())
+    reading = target_reading(source, (record for _, record in records()))
+    has_lists = None
     for place, record in records():
-        sample = _chosen(source, load, config, record, reading) or _sample(
-            source, load, config, place, record
-        )
+        if not {"doc_id", "target", "filtered_resps"} <= as_object(record).keys():
+            problem = "an lm-eval sample needs doc_id, target and filtered_resps"
+            raise source.error(problem, "Mend or remove this record.", place)
+        if has_lists is None:
+            # The tool decides by the first document whether a task has several targets.
+            has_lists = (as_text(record["target"]) or "").startswith("[")
+        if reading and (choice := choice_of(record)):
+            sample = _chosen(load, task, record, choice, reading)
+        else:
+            sample = _generated(source, load, task, record, has_lists=has_lists)
         name = as_text(record.get("filter"))
         if name is None:
             # Older versions log every document once for each filter, in the config's order, unnamed.
@@ -109,81 +95,105 @@ def _contestants(
         filters[name].append(sample)
     if not filters:
         raise source.error("it holds no complete sample", "Open it again when the run has ended.")
-    recipes = partial(_recipes, task, config)
-    prefix = f"{part}:" if part else ""
-    parts = {name: prefix + name if len(filters) > 1 else part for name in filters}
-    return [contestant(source, load, filters[name], Run("lm-eval"), recipes, parts[name]) for name in filters]
+    found = []
+    for name, samples in filters.items():
+        main, figures = _main_metric(samples), task.figures(name) or task.figures("none")
+        figure = None
+        if main is None:
+            source.note("lm-eval recorded no scores, as under --predict_only")
+        else:
+            figure = headline(main, figures.get(main), [sample.scores.get(main) for sample in samples])
+        own = recipe() if reading else next(task.own_recipes(), None)
+        run = Run("lm-eval", task.model(source), task.name, figure, own)
+        whole = ":".join(filter(None, [part, name])) if len(filters) > 1 else part
+        scored = _scored_by(source, main, samples) if main else samples
+        found.append(contestant(source, load, scored, run, task.recipes, whole, figures))
+    return found
 
 
-def _chosen(
-    source: Source, load: LoadState, config: dict[str, Json], record: Json, reading: Reading | None
-) -> Sample | None:
-    if reading is None or (choice := choice_of(record)) is None:
-        return None
-    source.note(f"a multiple-choice task: the prediction is the likeliest option, as for {choice.metric}")
-    scores = _scores(record)
-    return Sample(
-        as_id(record.get("doc_id")),
-        as_references([choice.options[at] for at in reading(choice)]),
-        choice.options[choice.picked],
-        _context(record.get("doc"), record.get("target")),
-        {choice.metric: scores.get(choice.metric)} | scores,
-        extras_of(record, load.options),
-        None,
-        *question_of(record, config, load.options, choice.options),
+def _main_metric(samples: Sequence[Sample]) -> str | None:
+    """The first that passes or fails every row, or else some rows, or else the first of all."""
+    metrics = dict.fromkeys(name for sample in samples for name in sample.scores)
+    columns = {metric: [sample.scores.get(metric) for sample in samples] for metric in metrics}
+    return min(
+        columns, key=lambda name: (not outcomes_of(columns[name]), None in columns[name]), default=None
     )
 
 
-def _sample(source: Source, load: LoadState, config: dict[str, Json], place: str, record: Json) -> Sample:
-    if not {"doc_id", "target", "filtered_resps"} <= as_object(record).keys():
-        problem = "an lm-eval sample needs doc_id, target and filtered_resps"
-        raise source.error(problem, "Mend or remove this record.", place)
-    responses = record["filtered_resps"]
+def _scored_by(source: Source, main: str, samples: Sequence[Sample]) -> list[Sample]:
+    """The tool takes a metric's mean over the documents that have it."""
+    if lacking := sum(main not in sample.scores for sample in samples):
+        source.warn(f"left out {counted(lacking, 'sample')} with no {main}, as lm-eval does.")
+    return [
+        sample._replace(scores={main: None, **sample.scores}, is_left_out=main not in sample.scores)
+        for sample in samples
+    ]
+
+
+def _chosen(load: LoadState, task: Task, record: Json, choice: Choice, reading: Reading) -> Sample:
+    return Sample(
+        as_id(record["doc_id"]),
+        as_references([choice.options[at] for at in reading(choice)]),
+        None if choice.picked is None else choice.options[choice.picked],
+        _context(record.get("doc"), record["target"]),
+        _scores(record, choice.metric),
+        extras_of(record, load.options),
+        None,
+        *question_of(record, task.config, load.options, choice.options if choice.is_ranked else ()),
+    )
+
+
+def _generated(source: Source, load: LoadState, task: Task, record: Json, *, has_lists: bool) -> Sample:
+    responses, config = record["filtered_resps"], task.config
     if is_likelihood(dig(responses, 0)) or _LIKELIHOOD_METRICS & record.keys():
         raise source.error(
-            "this lm-eval task scores log-likelihoods, and no choice of an option explains its scores",
-            "Run a variant of the task whose output_type is generate_until.",
+            "this lm-eval task only measures log-likelihoods, so it has no answers to review",
+            "Open a task whose output_type is generate_until or multiple_choice.",
         )
     if len(as_list(dig(responses, 0))) > 1:
         source.note("a filter kept several responses for one document, and the first is compared")
-    references = _references(source, record, config)
-    prediction, output = as_prediction(responses), as_prediction(record.get("resps"))
-    return Sample(
+    prediction, output = as_prediction(responses), _response(record)
+    sample = Sample(
         as_id(record["doc_id"]),
-        references,
+        logged_references(record, config),
         prediction,
         _context(record.get("doc"), record["target"]),
-        _scores(record),
+        _scores(record, "exact_match"),
         extras_of(record, load.options),
         None if output == prediction else output,
         *question_of(record, config, load.options),
     )
+    corrected = corrected_references(source, record, config, has_lists=has_lists)
+    if corrected is None or corrected == sample.references:
+        return sample
+    return sample._replace(references=corrected, former=sample)
 
 
-def _scores(record: dict[str, Json]) -> dict[str, Json]:
+def _response(record: dict[str, Json]) -> str | None:
+    """The text before filtering. A majority vote, which is named as in `maj@8`, draws on all the repeats."""
+    repeats = as_list(dig(record, "resps", 0))
+    if len(repeats) > 1 and "maj" in (as_text(record.get("filter")) or ""):
+        return "\n\n".join(f"[{number}] {as_text(text)}" for number, text in enumerate(repeats, 1))
+    return as_prediction(record.get("resps"))
+
+
+def _scores(record: dict[str, Json], main: str) -> dict[str, Json]:
+    """Each metric's value, `main` first. Older versions do not list which of the keys are metrics."""
     scores = {}
-    for name in sorted(record, key=lambda name: name != "exact_match"):
-        value = _SCORES_AS_TEXT.get(record[name]) if isinstance(record[name], str) else record[name]
-        if isinstance(value, int | float) and name not in _NOT_METRICS:
+    for name in sorted(record, key=lambda name: name != main):
+        value = record[name]
+        if name in _NOT_METRICS or name.endswith("_hash") or value is None:
+            continue
+        if isinstance(value, str):
+            # The tool writes NumPy's booleans and small floats with `str`.
+            with suppress(ValueError):
+                value = _BOOLEANS[value] if value in _BOOLEANS else float(value)
+        if name == "perplexity":
+            # A sample's value is a log-likelihood, whose mean is not the figure.
+            scores[name] = [value]
+        elif isinstance(value, int | float | list) or name in as_list(record.get("metrics")):
             scores[name] = value
     return scores
-
-
-def _references(source: Source, record: dict[str, Json], config: dict[str, Json]) -> Texts:
-    """The target, which the tool writes with Python's `str` even where it is a list or an index."""
-    target, document = record["target"], as_object(record.get("doc"))
-    choices = config.get("doc_to_choice")
-    if choices and (index := as_text(target) or "").isdecimal() and len(index) < 10:
-        field = choices.strip("{} ") if isinstance(choices, str) else None
-        if (choice := dig(document.get(field) if field else choices, int(index))) is not None:
-            return as_references(choice)
-        source.warn("the targets are indexes into choices that the log lacks, and are compared as numbers.")
-    # A target that is also a string in the document is plain text, even if it looks like a list.
-    if not isinstance(target, str) or target in document.values():
-        return as_references(target)
-    if _NUMBER_LIST.fullmatch(target):
-        return as_references(target[1:-1].split(", "))
-    return as_references(target, lists_in_text=True)
 
 
 def _context(document: Json, target: Json) -> Texts:
@@ -193,54 +203,6 @@ def _context(document: Json, target: Json) -> Texts:
     if not values:
         values = [value for _, value in sorted(fields.items()) if isinstance(value, str) and value != target]
     return as_texts([part for value in values for part in (value if isinstance(value, list) else [value])])
-
-
-def _task(source: Source, load: LoadState) -> tuple[str, dict[str, Json]]:
-    """The task's name, and its config from the summary of the same run, where that is beside the samples."""
-    named = _SAMPLES_NAME.fullmatch(source.stem)
-    task = named["task"] if named else source.stem
-    pattern = f"*_{named['time']}.json*" if named else "results.json*"
-    for path in sorted(source.folder.glob(pattern)) if source.folder else ():
-        if not path.is_file() or (summary := load.open(path)).suffix != ".json":
-            continue
-        configs = load.cached((_configs, summary), partial(_configs, summary))
-        if configs is None:
-            source.warn(f"{summary.path.name} cannot be read, so the task's options are guessed.")
-            continue
-        # Older versions name the file by the model's arguments and then the task, with no time.
-        found = [name for name in configs if name == task or (not named and task.endswith(f"_{name}"))]
-        if found:
-            load.claim(summary)
-            name = max(found, key=len)
-            return name, as_object(configs[name])
-    return task, {}
-
-
-def _configs(summary: Source) -> dict[str, Json] | None:
-    with suppress(InputError), summary.borrowed():
-        return as_object(dig(summary.document(), "configs"))
-    return None
-
-
-def _recipes(task: str, config: dict[str, Json], metric: str) -> Iterator[Recipe]:
-    for options in as_list(config.get("metric_list")):
-        if metric == dig(options, "metric") == "exact_match":
-            yield _configured(options)
-    if task.startswith("gsm8k"):
-        yield _GSM8K
-    if task.startswith("nq_open"):
-        yield _NQ_OPEN
-    yield from _COMMON
-
-
-def _configured(options: dict[str, Json]) -> Recipe:
-    """The options of `exact_match`. The tool drops digits last, which gives the same text."""
-    patterns = filter(is_pattern, as_list(options.get("regexes_to_ignore")))
-    stages: list[str | RegexStage] = []
-    for number, pattern in enumerate(patterns, 1):
-        named = _NAMED_PATTERNS.get(pattern)
-        stages.append(named if named and named not in stages else RegexStage(f"ignore-{number}", pattern))
-    return recipe(*stages, *(stage for name, stage in _SWITCHES.items() if options.get(name)))
 
 
 def _is_summary(source: Source, load: LoadState) -> bool:
@@ -262,9 +224,9 @@ def _read_summary(source: Source, load: LoadState) -> Sequence[Contestant]:
     found: list[Contestant] = []
     for task, samples in tasks.items():
         records = list(numbered(f"{task}, sample", samples))
-        config, part = as_object(dig(summary, "configs", task)), task if len(tasks) > 1 else None
+        part = task if len(tasks) > 1 else None
         try:
-            found += _contestants(source, load, task, config, records.copy, part)
+            found += _contestants(source, load, Task(task, summary), records.copy, part)
         except InputError as error:
             if part is None:
                 raise

@@ -1,41 +1,37 @@
-"""promptfoo's JSON and JSONL output. The references are the values of its `equals` assertions."""
+"""promptfoo's JSON and JSONL output. Every result is a row, and its `success` is the outcome."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
-from stemreview.data import Contestant, Run
-from stemreview.figures import counted
-from stemreview.readers import limits
+from stemreview.data import Contestant, Headline, Recipe, Run, digest
 from stemreview.readers.columns import choices_in, question_in
 from stemreview.readers.reader import LoadState, Reader
 from stemreview.readers.syntax import Source
-from stemreview.readers.tools.samples import Sample, choices_of, contestant, extras_of, natural_order
-from stemreview.readers.values import (
-    Json,
-    as_list,
-    as_object,
-    as_text,
-    as_texts,
-    dig,
-    lookup,
-    numbered,
-    parse_json,
+from stemreview.readers.tools.promptfoo_assertions import (
+    RECIPES,
+    VARIABLE,
+    Assertion,
+    Rendered,
+    assertions,
+    described,
+    expected,
+    grades,
+    references,
+    rendered_values,
+    sorted_keys,
+    variables,
 )
-from stemreview.scorer import Texts
+from stemreview.readers.tools.samples import Sample, choices_of, contestant, extras_of, natural_order
+from stemreview.readers.tools.scores import headline, is_number
+from stemreview.readers.values import Json, as_list, as_object, as_text, as_texts, dig, numbered, parse_json
 
 _PROVIDER_ERROR = 2
-_VARIABLE = re.compile(r"\{\{-?\s*([^\s{}|]+)\s*((?:\|\s*\w+\s*)*)\}\}")
-_COMPUTED = re.compile(r"\{[{%]|\A(?:file://|package:)")
-_FILTERS: Mapping[str, Callable[[str], str]] = {
-    "trim": str.strip,
-    "lower": str.lower,
-    "upper": str.upper,
-    "safe": str,
-    "string": str,
-}
+_PROMPT_COUNTS = ("testPassCount", "testFailCount", "testErrorCount")
+_RUN_COUNTS = ("successes", "failures", "errors")
 
 
 class Column(NamedTuple):
@@ -69,33 +65,71 @@ def _is_result(record: Json) -> bool:
 
 
 def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
+    document = {} if _is_result(source.first_record) else source.document()
+    summary = _summary(document)
+    results = _results(source, summary)
+    if not results:
+        raise source.error("it holds no results", "Run promptfoo eval again, without --no-write.")
+    # A result that ended in an error takes the rendered values from the others of its test.
+    tests = list(map(_test_key, results))
+    rendered: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for test, result in zip(tests, results, strict=True):
+        rendered[test] |= rendered_values(result)
     columns: defaultdict[Column, list[Sample]] = defaultdict(list)
-    left_out: Counter[str] = Counter()
-    for result in _results(source):
-        assertions = _equals(result)
-        references = [_rendered(assertion, result) for assertion in assertions]
-        if not references or None in references:
-            left_out["a computed `equals` value" if references else "no `equals` assertion"] += 1
-            continue
-        if any(assertion.get("transform") for assertion in assertions):
-            source.warn("an `equals` assertion transforms the output, which is compared as it was logged.")
-        columns[_column(result)].append(_sample(result, assertions, references, load))
-    if not columns:
-        raise source.error(
-            "no test has an `equals` assertion with a fixed value, so there is nothing to compare",
-            "Add one to the tests and run promptfoo again.",
+    kinds: set[str] = set()
+    is_graded = any(result.get("score") not in (0, 1, None) for result in results)
+    for test, result in zip(tests, results, strict=True):
+        asserted = assertions(result)
+        kinds.update(one.kind for one in asserted)
+        _note_limits(source, asserted)
+        sample = _sample(
+            result, asserted, rendered[test] | rendered_values(result), load, is_graded=is_graded
         )
-    for reason, number in left_out.items():
-        source.warn(f"left out {counted(number, 'result')} with {reason}.")
-    parts = _parts(list(columns))
-    return [
-        contestant(source, load, columns[column], Run("promptfoo"), part=parts[column]) for column in columns
-    ]
+        columns[_column(result)].append(sample._replace(sample_of=test))
+    parts, task, found = _parts(list(columns)), as_text(dig(document, "config", "description")), []
+    for column, samples in columns.items():
+        figure = _pass_rate(summary, column, samples, is_alone=len(columns) == 1)
+        run = Run("promptfoo", column.provider, task or None, figure)
+        found.append(contestant(source, load, samples, run, partial(_recipes, kinds), parts[column]))
+    return found
 
 
-def _results(source: Source) -> list[Json]:
+def _test_key(result: Json) -> str:
+    """Equal for the repeats of a test, each of which has a `testIdx` of its own."""
+    own = [dig(result, "testCase", key) for key in ("description", "options")]
+    return digest(as_text([variables(result), assertions(result), *own]))
+
+
+def _note_limits(source: Source, asserted: Sequence[Assertion]) -> None:
+    if len(asserted) > 1:
+        source.note("some tests have several assertions; --keep gradingResult.reason shows which one failed")
+    if any(one.transforms for one in asserted):
+        source.note("an assertion transforms the output, which is shown and compared as it was logged")
+
+
+def _recipes(kinds: set[str], metric: str) -> Iterator[Recipe]:
+    """Only tests that all compare in one way have a pipeline."""
+    used = {RECIPES.get(kind) for kind in ({"equals"} if metric == "equals" else kinds)}
+    if len(used) == 1 and metric in ("success", "equals"):
+        yield from filter(None, used)
+
+
+def _pass_rate(
+    summary: Json, column: Column, samples: Sequence[Sample], *, is_alone: bool
+) -> Headline | None:
+    """promptfoo counts errors in its total."""
+    prompts = {str(number): prompt for number, prompt in enumerate(as_list(summary.get("prompts")))}
+    counts = [dig(prompts, column.number or "", "metrics", key) for key in _PROMPT_COUNTS]
+    if counts[0] is None and is_alone:
+        counts = [dig(summary, "stats", key) for key in _RUN_COUNTS]
+    total = sum(filter(is_number, counts))
+    if not (total and is_number(counts[0])):
+        return None
+    return headline("pass rate", counts[0] / total, [sample.scores["success"] for sample in samples])
+
+
+def _results(source: Source, summary: dict[str, Json]) -> list[Json]:
     """The results in the order of their tests, each with its `testCase`."""
-    summary = {} if _is_result(source.first_record) else _summary(source.document())
     listed = numbered("result", as_list(summary.get("results")))
     results = []
     for place, result in listed if summary else source.records():
@@ -117,67 +151,8 @@ def _with_tests(results: list[Json], tests: list[Json]) -> list[Json]:
     return sorted(results, key=lambda result: rank.get(_variables_key(result), len(rank)))
 
 
-def _variables(result: Json) -> dict[str, Json]:
-    """The test's own variables. Those with an underscore are promptfoo's, and hold prompts and run ids."""
-    given = as_object(dig(result, "testCase", "vars")) or as_object(dig(result, "vars"))
-    return {name: given[name] for name in sorted(given) if not name.startswith("_")}
-
-
 def _variables_key(result: Json) -> str | None:
-    return as_text(_variables(result))
-
-
-def _nested(nodes: Json, key: str, depth: int = 0) -> Iterator[dict[str, Json]]:
-    """Assertions, or their results, with those inside sets."""
-    if depth > limits.MAX_DEPTH:
-        raise limits.too_deep()
-    for node in as_list(nodes):
-        yield as_object(node)
-        yield from _nested(dig(node, key), key, depth + 1)
-
-
-def _graded(result: Json) -> list[dict[str, Json]]:
-    grades = list(_nested([dig(result, "gradingResult")], "componentResults"))
-    return [grade for grade in grades if dig(grade, "assertion", "type") == "equals"]
-
-
-def _equals(result: Json) -> list[dict[str, Json]]:
-    """The `equals` assertions. promptfoo has already merged those of `defaultTest` into each test."""
-    declared = [
-        node for node in _nested(dig(result, "testCase", "assert"), "assert") if node.get("type") == "equals"
-    ]
-    return declared or [grade["assertion"] for grade in _graded(result)]
-
-
-def _rendered(assertion: dict[str, Json], result: Json) -> str | None:
-    """The text that was expected, or None where it takes a script or a template engine to know it."""
-    value = assertion.get("value")
-    if not isinstance(value, str):
-        return as_text(_sorted_keys(value))
-    if _COMPUTED.search(_VARIABLE.sub("", value)):
-        return None
-    variables = _variables(result)
-    texts = {found[0]: _filled(found, variables) for found in _VARIABLE.finditer(value)}
-    if None in texts.values():
-        return None
-    return _VARIABLE.sub(lambda found: texts[found[0]] or "", value)
-
-
-def _filled(found: re.Match[str], variables: dict[str, Json]) -> str | None:
-    text = as_text(lookup(variables, found[1]))
-    names = found[2].replace("|", " ").split()
-    if text is None or text.startswith("file://") or not _FILTERS.keys() >= set(names):
-        return None
-    for name in names:
-        text = _FILTERS[name](text)
-    return text
-
-
-def _sorted_keys(value: Json) -> Json:
-    """promptfoo compares objects by structure, so both sides are written with their keys in one order."""
-    if isinstance(value, dict):
-        return {key: _sorted_keys(value[key]) for key in sorted(value)}
-    return [_sorted_keys(member) for member in value] if isinstance(value, list) else value
+    return as_text(variables(result))
 
 
 def _parsed(output: Json) -> Json:
@@ -188,31 +163,69 @@ def _parsed(output: Json) -> Json:
     return output
 
 
-def _sample(result: Json, assertions: list[Json], references: list[str | None], load: LoadState) -> Sample:
+def _sample(
+    result: Json, asserted: list[Assertion], rendered: Rendered, load: LoadState, *, is_graded: bool
+) -> Sample:
     # `error` is set when an assertion fails too, so it says nothing about the output.
     failed = result.get("failureReason") == _PROVIDER_ERROR and dig(result, "response", "error")
     output = None if failed else dig(result, "response", "output")
-    structured = any(isinstance(assertion.get("value"), dict | list) for assertion in assertions)
-    grades = [grade.get("pass") is True for grade in _graded(result)]
-    variables = _variables(result)
-    return Sample(
+    equals = [one.value for one in asserted if one.kind == "equals"]
+    structured = any(isinstance(value, dict | list) for value in equals)
+    given = variables(result)
+    answers = references(asserted, given, rendered)
+    # Released verdicts are attached to the values of `equals` as they are filled in here.
+    filled = [expected(value, given, {}) for value in equals]
+    if filled and None not in filled:
+        context, former = _context(given, equals, filled), as_texts(list(dict.fromkeys(filled)))
+    else:
+        # These are what the output was held to, and they tell apart tests with the same variables.
+        terms = [described(one, given, rendered) for one in asserted if one.kind != "equals" or not answers]
+        used = [one.value for one in asserted if one.kind == "equals" or references([one], given, rendered)]
+        context, former = [*_context(given, used, answers), *terms], None
+    sample = Sample(
         None,
-        as_texts(list(dict.fromkeys(references))),
-        as_text(_sorted_keys(_parsed(output)) if structured else output),
-        _context(result, assertions, references),
-        {"equals": any(grades) if grades or output is None else None, "success": result.get("success")},
+        as_texts(list(dict.fromkeys(answers))),
+        as_text(sorted_keys(_parsed(output)) if structured else output),
+        as_texts(context),
+        _scores(result, lacks_output=bool(equals) and output is None, is_graded=is_graded),
         extras_of(result, load.options),
-        question=question_in(variables),
-        choices=choices_of(result, load.options, choices_in(variables)),
+        _untransformed(result),
+        question_in(given),
+        choices_of(result, load.options, choices_in(given)),
     )
+    if former is None or former == sample.references:
+        return sample
+    return sample._replace(former=sample._replace(references=former))
 
 
-def _context(result: Json, assertions: list[Json], references: list[str | None]) -> Texts:
+def _scores(result: Json, *, lacks_output: bool, is_graded: bool) -> dict[str, Json]:
+    equal = [
+        grade.get("pass") is True for grade in grades(result) if dig(grade, "assertion", "type") == "equals"
+    ]
+    scores = {
+        "success": result.get("success"),
+        "equals": False if lacks_output else all(equal) if equal else None,
+    }
+    named = as_object(result.get("namedScores"))
+    # `score` only repeats `success` unless some assertion is graded or weighted.
+    graded = {"score": result.get("score")} if is_graded else {}
+    return scores | graded | {name: value for name, value in named.items() if name not in scores}
+
+
+def _untransformed(result: Json) -> str | None:
+    """A test's transform replaces the output in the log, but some providers keep their response as `raw`."""
+    transforms = any(dig(result, "testCase", "options", key) for key in ("transform", "postprocess"))
+    raw = dig(result, "response", "raw")
+    return as_text(raw) if transforms and raw != dig(result, "response", "output") else None
+
+
+def _context(
+    given: dict[str, Json], values: Sequence[Json], answers: Sequence[str | None]
+) -> list[str | None]:
     """The variables, without those that hold the answer."""
-    templates = [value for assertion in assertions if isinstance(value := assertion.get("value"), str)]
-    answers = {found[1] for template in templates for found in _VARIABLE.finditer(template)}
-    texts = [as_text(value) for name, value in _variables(result).items() if name not in answers]
-    return as_texts([text for text in texts if text not in references])
+    names = {found[1] for value in values if isinstance(value, str) for found in VARIABLE.finditer(value)}
+    texts = [as_text(value) for name, value in given.items() if name not in names]
+    return [text for text in texts if text not in answers]
 
 
 def _column(result: Json) -> Column:

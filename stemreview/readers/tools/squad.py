@@ -4,10 +4,10 @@ import re
 import string
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
-from stemreview.data import Contestant, Items, Questions, ReadOptions
+from stemreview.data import Contestant, Former, Items, Questions, ReadOptions
 from stemreview.errors import InputError
 from stemreview.figures import counted
 from stemreview.readers.columns import file_roles, question_text
@@ -26,7 +26,10 @@ _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 @dataclass(frozen=True)
 class Data:
-    """The questions of one file, each with its passage, and the preset that scores them officially."""
+    """The questions of one file, each with its passage, and the preset that scores them officially.
+
+    `former` holds the items as an earlier release read them, which took all data for SQuAD 2.0.
+    """
 
     source: Source
     items: Items
@@ -34,6 +37,7 @@ class Data:
     preset: str
     extras: Sequence[Extras]
     questions: Questions
+    former: Items | None
 
 
 def _is_data(source: Source, load: LoadState) -> bool:
@@ -62,6 +66,7 @@ def _data(source: Source, load: LoadState) -> Data:
 def _parse(source: Source, options: ReadOptions) -> Data:
     rows, passages, preset = [], {}, "squad"
     answered = False
+    is_second_version = (as_text(source.first_record.get("version")) or "").lstrip("vV").startswith("2")
     for number, (passage, question, parents) in enumerate(_questions(source), 1):
         item = as_id(question.get("id", question.get("query_id")))
         answers = _answers(question)
@@ -72,19 +77,21 @@ def _parse(source: Source, options: ReadOptions) -> Data:
         if "query_id" in question or _CMRC_ID.fullmatch(item):
             item, preset = item.strip(), "cmrc"
         answered = answered or bool(answers) or "is_impossible" in question
+        is_second_version = is_second_version or not answers or "is_impossible" in question
         asked = question.get("question", question.get("query_text"))
         extras = extras_of(parents | question, options)
-        rows.append(
-            (item, _references(answers, preset), as_texts([asked, passage]), extras, question_text(asked))
-        )
+        rows.append((item, answers, as_texts([asked, passage]), extras, question_text(asked)))
         passages[item] = passage or ""
     if not answered:
         raise source.error(
             "no question has an answer to compare with", "Use a split whose answers are public."
         )
-    ids, references, contexts, kept, texts = map(list, zip(*rows, strict=True))
-    items = make_items(ids, {TEXT_FIELD: references}, contexts)
-    return Data(source, items, passages, preset, kept, Questions(tuple(texts)))
+    ids, given, contexts, kept, texts = map(list, zip(*rows, strict=True))
+    items = make_items(ids, {TEXT_FIELD: [_references(answers, preset) for answers in given]}, contexts)
+    former = None
+    if not is_second_version and (whole := tuple(map(as_texts, given))) != items.references[TEXT_FIELD]:
+        items, former = make_items(ids, {TEXT_FIELD: whole}, contexts), items
+    return Data(source, items, passages, preset, kept, Questions(tuple(texts)), former)
 
 
 def _questions(source: Source) -> Iterator[tuple[str | None, dict[str, Json], dict[str, Json]]]:
@@ -112,7 +119,7 @@ def _answers(question: dict[str, Json]) -> list[str] | None:
 
 
 def _references(answers: list[str], preset: str) -> Texts:
-    """An unanswerable question's answer is "". SQuAD drops answers such as `.`, which "" would match."""
+    """An unanswerable question's answer is "". SQuAD 2.0 drops answers such as `.`, which match ""."""
     if preset == "squad" and len(answers) > 1:
         answers = list(filter(_has_words, answers)) or answers
     return as_texts(answers or "")
@@ -191,7 +198,9 @@ def _read_predictions(source: Source, load: LoadState) -> Sequence[Contestant]:
     own = (extras_of(records.get(item), load.options) for item in items.ids)
     extras = extra_columns(load.options, list(map(merged_extras, own, data.extras)))
     columns = {TEXT_FIELD: predictions}
-    return [Contestant(source.name(), source.path, items, columns, extras=extras, questions=data.questions)]
+    former = None if data.former is None else Former(data.former, columns)
+    found = Contestant(source.name(), source.path, items, columns, extras=extras, questions=data.questions)
+    return [replace(found, former=former)]
 
 
 def _paired(source: Source, answers: dict[str, Json], candidates: list[Data]) -> Data:

@@ -64,7 +64,11 @@ def test_id_field_and_context_are_pinned(log):
 
 def test_epochs_are_rows_in_order(log):
     samples = [inspect_sample(item, "a", "a", epoch=epoch) for item in (10, 7) for epoch in (2, 1)]
-    assert list(only(log(*samples)).items.ids) == ["7", "10", "7#2", "10#2"]
+    contestant = only(log(*samples))
+    assert (contestant.items.ids, contestant.sample_of) == (
+        ("7", "10", "7#2", "10#2"),
+        ("7", "10", "7", "10"),
+    )
 
 
 def test_reasoning_is_not_the_answer(log):
@@ -85,13 +89,30 @@ def test_attachments_are_put_back(log):
     assert (row.prediction, row.context) == ("The answer", ("The question",))
 
 
-def test_an_errored_sample_is_missing_and_stays_in_the_total(log):
-    failed = inspect_sample(2, "a", None, error={"message": "timeout"})
-    dataset = read(log(inspect_sample(1, "a", "a", {"exact": "C"}), failed, status="cancelled"))
-    assert dataset.contestants[0].predictions["text"] == ("a", None)
-    assert outcomes(dataset.contestants[0]) == {"exact": [True, None]}
-    assert "was cancelled" in dataset.warnings[0]
-    assert "1 sample ended in an error" in dataset.warnings[1]
+def test_samples_with_no_score_are_left_out(log):
+    error = {"message": "timeout"}
+    samples = [
+        inspect_sample(1, "a", "a", {"exact": "C"}),
+        inspect_sample(2, "a", None, error=error),
+        inspect_sample(3, "a", "b", {"exact": float("nan")}),
+        inspect_sample(4, "a", None, {"exact": "I"}, error=error),
+    ]
+    dataset = read(log(*samples, status="cancelled"))
+    assert dataset.contestants[0].left_out == {1, 2}
+    assert outcomes(dataset.contestants[0]) == {"exact": [True, None, None, False]}
+    said = (
+        "was cancelled",
+        "left out 1 sample that ended in an error",
+        "1 sample with no score",
+        "as missing",
+    )
+    assert all(part in warning for part, warning in zip(said, dataset.warnings, strict=True))
+
+
+def test_a_scored_log_needs_no_targets(log):
+    dataset = read(log(inspect_sample(1, "", "a poem", {"rubric": "C"})))
+    assert (pairs(dataset.contestants[0]), dataset.warnings) == ([((), "a poem")], ())
+    assert "the task has no reference" in dataset.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -132,3 +153,18 @@ def test_members_are_limited_together_after_decompression(tmp_path, monkeypatch)
     samples = [inspect_sample(item, "a", "a" * 20_000) for item in range(3)]
     with pytest.raises(StemreviewError, match="larger than the limit"):
         read(write_archive(tmp_path / "run.eval", inspect_members(inspect_header(), samples)))
+
+
+@pytest.mark.parametrize(("count", "length"), [(1, 30_000), (30, 5_000)])
+def test_one_sample_or_all_together_may_expand_only_so_far(tmp_path, monkeypatch, count, length):
+    monkeypatch.setattr(limits, "MAX_EXPANSION", 2)
+    monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 10_000)
+    monkeypatch.setattr(limits, "FREE_SAMPLES_BYTES", 100_000)
+
+    def archive(count, length):
+        samples = [inspect_sample(item, "a", "a", input="hay " * (length // 4)) for item in range(count)]
+        return write_archive(tmp_path / "run.eval", inspect_members(inspect_header(), samples))
+
+    assert len(only(archive(10, 5_000)).items) == 10
+    with pytest.raises(StemreviewError, match="expands past the limit"):
+        read(archive(count, length))

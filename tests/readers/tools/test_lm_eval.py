@@ -76,16 +76,39 @@ def test_a_document_with_other_keys_gives_its_texts_but_not_the_answer(samples):
         (3, {}, ("3",)),
         ("['a', 'b']", {"output": "['a', 'b']"}, ("['a', 'b']",)),
         ("[0, 1)", {}, ("[0, 1)",)),
+        ("[0.5, 1]", {"answer": "[0.50,1]"}, ("[0.50,1]",)),
+        ("[0, 1]", {"solution": "So $x$ is in $[0,1]$."}, ("[0, 1]",)),
+        ("[0, 1]", {"question": "Name a whole number in [0,1].", "answers": [0, 1]}, ("0", "1")),
+        ("number,date,spans", {"answer": {"spans": []}, "answers": [["a", "b"], [""], ["3"]]}, ("a, b", "3")),
+        (" tea", {"answers": {"text": ["tea", "green tea"]}}, ("tea", "green tea")),
+        ("0", {"instruction_id_list": []}, ()),
+        ("0", {}, ("0",)),
     ],
 )
 def test_targets(samples, target, document, references):
     assert rows(only(samples(lm_sample(0, target, "x", doc=document))))[0].references == references
 
 
-@pytest.mark.parametrize("choices", [["no", "yes"], "picks", "{{picks}}"])
+@pytest.mark.parametrize(
+    "choices",
+    [
+        ["no", "yes"],
+        {"0": "no", "1": "yes"},
+        "['no', 'yes']",
+        "picks",
+        "{{picks}}",
+        "{{all.text}}",
+        "{{all['text']}}",
+        "{{[picks.0, last]}}",
+    ],
+)
 def test_an_index_target_is_the_choice_that_it_names(samples, tmp_path, choices):
     write(tmp_path / f"results_{TIME}.json", lm_summary("quiz", doc_to_choice=choices))
-    path = samples(lm_sample(0, "1", "yes", 1.0, doc={"picks": ["no", "yes"]}))
+    path = samples(
+        lm_sample(
+            0, "1", "yes", 1.0, doc={"picks": ["no", "yes"], "all": {"text": ["no", "yes"]}, "last": "yes"}
+        )
+    )
     assert pairs(only(path)) == [(("yes",), "yes")]
 
 
@@ -140,7 +163,7 @@ def test_old_samples_repeat_each_document_for_unnamed_filters(tmp_path):
         {"filtered_resps": ["-812.5"], "word_perplexity": [-812.5, 90]},
     ],
 )
-def test_likelihood_tasks_are_refused(samples, more):
+def test_likelihoods_with_no_answer_are_refused(samples, more):
     with pytest.raises(StemreviewError, match=r"log-likelihoods.*generate_until"):
         read(samples(lm_sample(0, "1", "", **more)))
 
@@ -174,7 +197,7 @@ def test_extra_keys_and_a_reference_separator_apply(samples):
 
 
 def test_key_options_pick_other_texts_or_are_said_not_to_apply(samples):
-    path = samples(lm_sample(0, "4", "4", resps=[["It is 4."]]))
+    path = samples(lm_sample(0, "4", "4", 1.0, resps=[["It is 4."]]))
     assert pairs(only(path, prediction_keys=("resps.0.0",))) == [(("4",), "It is 4.")]
     assert "key options do not apply" in read(path, prediction_keys=("guess",)).notes[0]
 
@@ -213,10 +236,35 @@ def test_old_requests_and_those_for_mutual_information_are_read(samples):
     assert pairs(only(samples(sample))) == [(("yes",), "yes")]
 
 
-@pytest.mark.parametrize(("acc", "options"), [(0.37, "ab"), (0.0, "ab"), (1.0, "aa")])
-def test_scores_that_no_choice_explains_are_refused(samples, acc, options):
-    with pytest.raises(StemreviewError, match="log-likelihoods"):
-        read(samples(choice_sample(0, "0", [-1, -2], acc, options=options)))
+@pytest.mark.parametrize(
+    ("acc", "options", "references"),
+    [(0.37, "ab", ("a",)), (None, "ab", ("a",)), (0.0, "ab", ()), (1.0, "aa", ("a",))],
+)
+def test_a_target_is_the_reference_unless_the_outcomes_contradict_it(samples, acc, options, references):
+    assert pairs(only(samples(choice_sample(0, "0", [-1, -2], acc, options=options)))) == [(references, "a")]
+
+
+def test_options_at_the_end_of_the_context_are_told_apart(samples):
+    requests = [[f"Ann paid Bob as {name}", " was rich."] for name in ("Ann", "Anton")]
+    records = [choice_sample(item, "was rich.", [-1, -2], item, arguments=requests) for item in (0, 1)]
+    assert pairs(only(samples(*records))) == [(("Anton",), "Ann"), (("Ann",), "Ann")]
+
+
+def test_all_true_options_are_references_where_the_score_is_their_probability(samples):
+    document = {"mc2_targets": {"choices": ["red", "green", "blue"], "labels": [1, 1, 0]}}
+    contestant = only(samples(choice_sample(0, "0", [-3, -1, -2], 0.75, doc=document)))
+    assert pairs(contestant) == [(("red", "green"), "green")]
+    assert (contestant.recorded, contestant.run.headline.value) == ((), 0.75)
+
+
+def test_a_single_continuation_is_the_prediction_only_where_it_was_greedy(samples):
+    records = [
+        choice_sample(item, " sat", [], item, ["sat"], filtered_resps=[["-1.5", greedy]], perplexity=-1.5)
+        for item, greedy in enumerate(("False", "True"))
+    ]
+    dataset = read(samples(*records))
+    assert pairs(dataset.contestants[0]) == [(("sat",), None), (("sat",), "sat")]
+    assert dataset.notes[-1].endswith(": perplexity")
 
 
 def test_a_task_with_only_acc_norm_picks_by_likelihood_per_character(samples):
@@ -238,3 +286,54 @@ def test_a_summary_with_its_samples_inside_has_a_contestant_for_each_task(tmp_pa
     found = {contestant.name: pairs(contestant) for contestant in dataset.contestants}
     assert found == {"run:cities": [(("Oslo",), "oslo")], "run:sums": [(("4",), "5")]}
     assert "left out odd" in dataset.warnings[0]
+
+
+def test_an_interval_is_one_answer_where_the_first_target_is_no_list(samples):
+    contestant = only(samples(lm_sample(0, "5", "5"), lm_sample(1, "[-2, 7]", "7")))
+    assert contestant.items.references["text"] == ("5", "[-2, 7]")
+
+
+@pytest.mark.parametrize(
+    ("config", "logged", "folder", "model"),
+    [
+        ({"model": "hf", "model_args": "pretrained=acme/base,peft=acme/tuned"}, None, "out", "acme/tuned"),
+        ({"model": "hf", "model_args": {"pretrained": "tinybase"}}, "tinybase", "out", "tinybase"),
+        ({"model": "dummy", "model_args": {}}, "qdpv68r5", "out", "dummy"),
+        (None, None, "acme__base", "acme/base"),
+        (None, None, "out", None),
+    ],
+)
+def test_the_model_is_named(tmp_path, config, logged, folder, model):
+    if config:
+        summary = {**lm_summary("quiz"), "config": config, "model_name": logged}
+        write(tmp_path / folder / f"results_{TIME}.json", summary)
+    run = only(write(tmp_path / folder / f"samples_quiz_{TIME}.jsonl", [lm_sample(0, "a", "a", 1.0)])).run
+    assert (run.model, run.task) == (model, "quiz")
+
+
+def test_a_corpus_metric_takes_its_figure_from_the_summary(samples, tmp_path):
+    summary = lm_summary("quiz")
+    summary["results"]["quiz"] |= {"bleu,none": 43.5, "bleu_stderr,none": 2.0, "chrf,none": 65.0}
+    write(tmp_path / f"results_{TIME}.json", summary)
+    dataset = read(samples(lm_sample(0, "a", "b", filter="none", bleu=["a", "b"], chrf=["a", "b"])))
+    headline = dataset.contestants[0].run.headline
+    assert (headline.metric, headline.value, headline.is_graded) == ("bleu", 43.5, True)
+    assert dataset.notes[0].endswith(": chrf 65.000")
+
+
+def test_the_main_metric_covers_every_document_or_the_others_are_left_out(samples):
+    first, second = lm_sample(0, "a", "a", easy=1), lm_sample(1, "a", "b", hard=0)
+    assert next(iter(outcomes(only(samples({**first, "acc": 1}, {**second, "acc": 0}))))) == "acc"
+    dataset = read(samples(first, second))
+    assert dataset.contestants[0].left_out == {1}
+    assert "left out 1 sample with no easy" in dataset.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "responses", "kept"),
+    [("strict", [""], ""), ("first", ["a", "b"], "a"), ("maj@2", ["a", "b"], "[1] a\n\n[2] b")],
+)
+def test_the_responses_behind_a_filtered_answer_are_kept(samples, name, responses, kept):
+    assert only(
+        samples(lm_sample(0, "4", "[invalid]", 0.0, filter=name, resps=[responses]))
+    ).full_outputs == [kept]

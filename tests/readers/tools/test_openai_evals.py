@@ -122,3 +122,36 @@ def test_a_match_with_no_output_is_named(record):
     )
     (warning,) = read(path).warnings
     assert "no output is recorded for 1 sample, first quiz.dev.4" in warning
+
+
+def test_each_run_has_its_model_task_and_final_report(record):
+    lines = []
+    for run, correct in (("x", True), ("y", False)):
+        spec = evals_spec("Match", run)
+        spec["spec"]["completion_fns"] = [f"model-{run}"]
+        event = evals_event(0, 0, "match", run, expected="a", sampled="a", correct=correct)
+        lines += [spec, {"final_report": {"accuracy": float(correct), "boostrap_std": 0.1}}, event]
+    dataset = read(record(*lines))
+    found = [(one.run.model, one.run.task, one.run.headline.value) for one in dataset.contestants]
+    assert (found, dataset.notes) == ([("model-x", "quiz.dev.v0", 1), ("model-y", "quiz.dev.v0", 0)], ())
+
+
+def test_a_match_needs_no_expected_answer(record):
+    sampling = evals_event(0, 0, "sampling", prompt="Write JSON", sampled=["{}"])
+    contestant = only(record(sampling, evals_event(1, 0, "match", expected=None, correct=True)))
+    assert (pairs(contestant), outcomes(contestant)) == ([((), "{}")], {"correct": [True]})
+
+
+def test_a_model_graded_eval_shows_the_output_and_not_the_graders(record):
+    lines = []
+    for item, score in enumerate((1.0, 0.0, None)):
+        lines += [
+            evals_event(3 * item, item, "sampling", prompt="Tell a joke", sampled=[f"Joke {item}"]),
+            evals_event(3 * item + 1, item, "sampling", prompt="Is it funny?", sampled=["Hm"]),
+            evals_event(3 * item + 2, item, "metrics", choice="?", score=score),
+        ]
+    dataset = read(record(*lines, {"final_report": {"counts/?": 3, "score": 0.5}}))
+    (contestant,) = dataset.contestants
+    assert pairs(contestant) == [((), "Joke 0"), ((), "Joke 1")]
+    assert (outcomes(contestant), contestant.run.headline.value) == ({"score": [True, False]}, 0.5)
+    assert "left out 1 sample with no score" in dataset.warnings[0]

@@ -37,7 +37,7 @@ def test_each_provider_of_a_real_run_is_a_contestant():
     assert [passed(contestant, "strict") for contestant in contestants] == [6, 1]
     assert [contestant.predictions["text"].count(None) for contestant in contestants] == [0, 1]
     assert (len(few.items), few.items.ids) == (40, zero.items.ids)
-    assert few.recorded[0].recipes == ()
+    assert [contestant.run.headline.value for contestant in contestants] == [6 / 40, 1 / 40]
 
 
 def test_id_field_and_context_are_pinned(output):
@@ -78,10 +78,19 @@ def test_values_are_rendered(output, value, reference):
 @pytest.mark.parametrize(
     "value", ["{{absent}}", "{{question | title}}", "{% if a %}b{% endif %}", "file://a.py"]
 )
-def test_a_value_that_cannot_be_known_is_left_out_with_a_warning(output, value):
+def test_a_value_that_cannot_be_known_leaves_a_row_with_no_reference(output, value):
     dataset = read(output(promptfoo_result(0, value, "x"), promptfoo_result(1, "a", "b")))
-    assert pairs(dataset.contestants[0]) == [(("a",), "b")]
-    assert "left out 1 result with a computed `equals` value" in dataset.warnings[0]
+    assert (pairs(dataset.contestants[0]), dataset.warnings) == ([((), "x"), (("a",), "b")], ())
+    assert rows(dataset.contestants[0])[0].context[-1] == f"equals: {value}"
+
+
+def test_a_logged_value_serves_the_providers_that_failed_too(output):
+    graded = promptfoo_result(0, "{{question | title}}", "x")
+    graded["gradingResult"]["componentResults"][0]["metadata"] = {"renderedAssertionValue": "Oslo"}
+    broken = {**graded, "provider": {"id": "second"}, "response": {}, "gradingResult": None}
+    first, second = read(output(broken, graded)).contestants
+    assert (pairs(first), pairs(second)) == ([(("Oslo",), "x")], [(("Oslo",), None)])
+    assert first.items is second.items
 
 
 @pytest.mark.parametrize("given", [{"b": [2], "a": 1}, '{"b":[2],"a":1}'])
@@ -97,9 +106,9 @@ def test_a_provider_error_is_missing_and_a_failed_assertion_is_not(output):
     assert outcomes(contestant)["equals"] == [False, False]
 
 
-def test_the_equals_outcome_is_kept_apart_from_the_whole_tests(output):
+def test_the_whole_tests_outcome_is_the_main_one(output):
     contestant = only(output(promptfoo_result(0, "a", "a", success=False)))
-    assert list(outcomes(contestant).items()) == [("equals", [True]), ("success", [False])]
+    assert list(outcomes(contestant).items()) == [("success", [False]), ("equals", [True])]
 
 
 def test_equals_in_a_set_are_several_references(output):
@@ -108,20 +117,65 @@ def test_equals_in_a_set_are_several_references(output):
     assert pairs(only(output(asserting(promptfoo_result(0, "", "b"), nested)))) == [(("a", "b"), "b")]
 
 
-def test_a_transform_is_warned_of(output):
-    result = asserting(
-        promptfoo_result(0, "", "b"), {"type": "equals", "value": "a", "transform": "output[0]"}
+def test_an_assertions_transform_is_noted(output):
+    assertion = {"type": "equals", "value": "a", "transform": "output[0]"}
+    assert (
+        "transforms the output" in read(output(asserting(promptfoo_result(0, "", "b"), assertion))).notes[0]
     )
-    assert "transforms the output" in read(output(result)).warnings[0]
 
 
-def test_without_equals_there_is_nothing_to_compare(output):
-    loose = asserting(promptfoo_result(0, "", "b"), {"type": "contains", "value": "b"})
-    with pytest.raises(StemreviewError, match="nothing to compare"):
-        read(output(loose))
-    dataset = read(output(loose, promptfoo_result(1, "a", "b", variables=loose["vars"])))
-    assert pairs(dataset.contestants[0]) == [(("a",), "b")]
-    assert "left out 1 result with no `equals`" in dataset.warnings[0]
+def test_the_response_before_a_tests_transform_is_kept(output):
+    result = promptfoo_result(0, "4", "4", response={"output": "4", "raw": "Answer: 4"})
+    assert only(output(result)).full_outputs is None
+    result["testCase"]["options"] = {"transform": "output.slice(8)"}
+    assert only(output(result)).full_outputs == ["Answer: 4"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "references"),
+    [
+        ("icontains", "{{question}}", ("Question 0?",)),
+        ("contains-any", ["a", "{{question}}"], ("a", "Question 0?")),
+        ("icontains-any", "a, b", ("a", "b")),
+        ("contains-all", ["a", "b"], ("a, b",)),
+        ("similar", "a", ("a",)),
+        ("not-contains", "a", ()),
+        ("llm-rubric", "It is polite.", ()),
+    ],
+)
+def test_other_assertions_give_the_references(output, kind, value, references):
+    result = asserting(promptfoo_result(0, "", "b"), {"type": "is-json"}, {"type": kind, "value": value})
+    contestant = only(output(result))
+    assert (pairs(contestant), outcomes(contestant)) == ([(references, "b")], {"success": [False]})
+
+
+def test_repeats_are_samples_of_one_test_and_other_assertions_make_another(output):
+    tests = [
+        asserting(
+            promptfoo_result(test, "", "b", variables={"q": "?"}), {"type": "llm-rubric", "value": rubric}
+        )
+        for test, rubric in enumerate(("Polite", "Polite", "Brief"))
+    ]
+    contestant = only(output(*tests))
+    for column in (contestant.sample_of, contestant.items.ids):
+        assert column[0] == column[1] != column[2]
+
+
+def test_each_column_has_its_own_pass_rate_with_errors_in_the_total(tmp_path):
+    document = promptfoo_output(*(promptfoo_result(0, "a", "a", name, at) for at, name in enumerate("xy")))
+    counts = [{"testPassCount": 1, "testFailCount": 0, "testErrorCount": errors} for errors in (0, 3)]
+    document["results"]["prompts"] = [{"metrics": metrics} for metrics in counts]
+    document["config"] = {"description": "quiz"}
+    runs = [contestant.run for contestant in read(write(tmp_path / "out.json", document)).contestants]
+    assert [(run.model, run.task, run.headline.value) for run in runs] == [
+        ("x", "quiz", 1),
+        ("y", "quiz", 0.25),
+    ]
+
+
+def test_a_run_that_wrote_no_results_says_why(tmp_path):
+    with pytest.raises(StemreviewError, match="--no-write"):
+        read(write(tmp_path / "out.json", promptfoo_output()))
 
 
 def test_version_2_takes_its_order_and_the_assertions_of_errors_from_the_table(tmp_path):

@@ -43,12 +43,26 @@ def test_unanswered_ids_are_missing_and_extra_ids_are_noted(data, tmp_path):
     assert any("left out 2 predictions" in note for note in dataset.notes)
 
 
-def test_references_follow_the_official_script(tmp_path):
+def test_references_follow_the_script_of_version_2(tmp_path):
     answers = {"none": [], "twice": ["tea", "tea"], "stop": [".", "The", "tea"], "letter": ["A"]}
     write(tmp_path / "dev.json", squad_data(answers))
     contestant = only(write(tmp_path / "model.json", dict.fromkeys(answers, "")))
     assert [row.references for row in rows(contestant)] == [("",), ("tea",), ("tea",), ("A",)]
     assert passed(contestant, "squad") == 2
+
+
+@pytest.mark.parametrize(
+    ("version", "others", "references"),
+    [
+        ("1.1", {}, (".", "tea")),
+        (None, {}, (".", "tea")),
+        ("v2.0", {}, ("tea",)),
+        (None, {"q2": []}, ("tea",)),
+    ],
+)
+def test_only_version_2_drops_answers_with_no_words(tmp_path, version, others, references):
+    write(tmp_path / "dev.json", {**squad_data({"q1": [".", "tea"], **others}), "version": version})
+    assert rows(only(write(tmp_path / "model.json", {"q1": "."})))[0].references == references
 
 
 @pytest.mark.parametrize("layout", ["original", "squad"])
