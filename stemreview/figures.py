@@ -25,11 +25,6 @@ def count_range(low: int, high: int) -> str:
     return f"{low:,}" if low == high else f"{low:,}..{high:,}"
 
 
-def votes(count: float) -> str:
-    """A count in which a tie is worth a fraction."""
-    return f"{count:,.1f}".removesuffix(".0")
-
-
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 

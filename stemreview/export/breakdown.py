@@ -1,7 +1,7 @@
 """What follows the scoreboard where items have several fields or several samples."""
 
 from stemreview.export.scoreboard import ContestantScore, Scoreboard, Table, table_of
-from stemreview.figures import listed, percent, votes
+from stemreview.figures import listed, percent
 
 REPEATS_NOTE = "Samples of one item are not independent, so the interval counts by item."
 
@@ -37,8 +37,6 @@ def _repeat_cells(score: ContestantScore, sizes: list[int]) -> dict[str, str]:
         "items": f"{items:,}",
         "samples": f"{score['total']:,}",
         **{f"pass@{k}": chances.get(k, "") for k in sizes},
-        "majority vote": f"{votes(majority['passed'])}/{items:,} {percent(majority['rate'])}"
-        if majority
-        else "",
+        "majority vote": percent(majority["rate"]) if majority else "",
         "vote by": "outcome" if majority and majority["by"] == "outcome" else "",
     }

@@ -11,7 +11,7 @@ import pytest
 from stemreview.analysis import compare_pair, failed_by_all, repeat_score, score_interval, statistics
 from stemreview.analysis.evidence import Evidence
 from stemreview.analysis.statistics import Samples, interval_by_item, mcnemar, paired_test, pass_at, wilson
-from stemreview.data import Dataset, Position
+from stemreview.data import Dataset, Position, Recorded
 from stemreview.store import Verdict
 from tests.analysis.judging import NO, YES, judged
 from tests.support import dataset
@@ -113,6 +113,14 @@ def test_whole_responses_vote_with_their_outcomes():
     results = judged(sampled(run=[["so a", "thus a", "no"], ["it is a", "no", "not so"]]))
     majority = repeat_score(results.under(results.pipeline.with_match("suffix")), 0).majority
     assert (majority.passed, majority.by) == (1, "outcome")
+
+
+def test_recorded_outcomes_decide_the_vote_and_left_out_samples_have_none():
+    [run] = sampled(run=["ppqrs", "uuvvv"]).contestants
+    outcomes = Recorded("tool", "judge", [True, True, False, False, False, True, True, None, None, None])
+    results = judged(Dataset((replace(run, recorded=(outcomes,), left_out=frozenset({7, 8, 9})),)))
+    found = repeat_score(results.under(results.pipeline.with_match("recorded")), 0)
+    assert (found.samples, found.majority.passed, found.majority.by) == (2, 2, "answer")
 
 
 def test_a_stray_duplicate_gets_no_pass_at_k():

@@ -36,7 +36,7 @@ def test_30_items_of_8_equal_samples():
         run("score", "data").stdout,
         *(Path(name).read_text("utf-8") for name in ("out.md", "out.html")),
     ):
-        assert all(figure in text for figure in ("33.2–66.", "pass@8", "15/30 50.0%"))
+        assert all(figure in text for figure in ("33.2–66.", "pass@8", "majority vote"))
         assert "43.7" not in text
 
 
