@@ -1,13 +1,14 @@
 """Set up a table's join: correct, by their cells, the columns that were guessed from their names."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from stemreview.data import Dataset, Items, Position
+from stemreview.data import Dataset, Position
 from stemreview.errors import InputError
 from stemreview.figures import listed
+from stemreview.importers.item_index import Found
 from stemreview.importers.join_columns import JoinColumns
 from stemreview.importers.table_join import JoinScope, TableJoin
 from stemreview.readers import Table
@@ -33,23 +34,25 @@ def checked_join(
 
 def _correct_id_and_question(join: TableJoin, dataset: Dataset, table: Table) -> None:
     """Find the question column by its cells, and drop an id column that mostly disagrees with it."""
-    item_sets = [items for items in dataset.sharing if any(items.contexts)]
+    has_contexts = any(any(items.contexts) for items in dataset.sharing)
 
-    def items_asking(column: str, row: int) -> list[tuple[Items, Sequence[int]]]:
-        cell = table.cell(column, row)
-        found = ((items, join.items_with_text(cell, items, in_context=True)) for items in item_sets)
-        return [(items, indexes) for items, indexes in found if indexes]
+    def items_asking(column: str, row: int) -> Found:
+        return join.index.with_text(table.cell(column, row), in_context=True)
 
     def holds_questions(column: str) -> bool:
         return 2 * sum(bool(items_asking(column, row)) for row in join.sample) > len(join.sample)
 
-    questions = join.columns.questions if item_sets else ()
-    if item_sets and not questions:
+    questions = join.columns.questions if has_contexts else ()
+    if has_contexts and not questions:
         questions = tuple(filter(holds_questions, join.columns.unassigned))[:1]
     join.columns = replace(join.columns, questions=questions)
     if questions and join.columns.id:
         id_agrees = [
-            any(index in indexes for items, indexes in asking for index in join.find_by_id(row, items))
+            any(
+                index in asking[items]
+                for items, found in join.find_by_id(row, [*asking]).items()
+                for index in found
+            )
             for row in join.sample
             if (asking := items_asking(questions[0], row))
         ]

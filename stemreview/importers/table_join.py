@@ -1,6 +1,5 @@
 """Join the rows of an imported table to rows of the data: find candidates by id, then check their texts."""
 
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,18 +13,18 @@ from stemreview.importers.cell_comparison import (
     shows_any_reference,
     shows_prediction,
     texts_in_cell,
-    with_lf_endings,
     without_formula_guard,
 )
+from stemreview.importers.item_index import Found, ItemIndex, comparable
 from stemreview.importers.join_columns import OUTPUT_KEY, JoinColumns
 from stemreview.readers import Table, as_text, find_object, lookup
-from stemreview.scorer import TEXT_FIELD, as_tuple
+from stemreview.scorer import TEXT_FIELD
 
 _SAMPLE_ROWS = 200
 _FEW_CANDIDATES = 8
 
-_ItemFinder = Callable[[int, Items], Sequence[int]]
-"""From the number of a row of the table to the indexes of the items that the row may be about."""
+_ItemFinder = Callable[[int, Sequence[Items]], Found]
+"""From the number of a row of the table to the items that it may be about, in the given sets or in all."""
 
 
 class JoinFailure(StrEnum):
@@ -67,7 +66,7 @@ class TableJoin:
         self._dataset, self._table, self.columns, self.scope = dataset, table, columns, scope
         self._known: dict[object, Candidates] = {}
         self._outputs: dict[object, list[Position] | JoinFailure] = {}
-        self._text_indexes: dict[tuple[Items, bool], dict[str, list[int]]] = {}
+        self.index, self._in_scope = ItemIndex(dataset), set(scope.contestants)
         count = len(table.places)
         self.sample = range(0, count, max(count // _SAMPLE_ROWS, 1))
 
@@ -144,8 +143,8 @@ class TableJoin:
 
     @cached_property
     def _numbers(self) -> dict[str, tuple[int, ...]]:
-        in_scope, names = set(self.scope.contestants), contestant_names(self._dataset)
-        return {name: tuple(filter(in_scope.__contains__, numbers)) for name, numbers in names.items()}
+        names = contestant_names(self._dataset).items()
+        return {name: tuple(filter(self._in_scope.__contains__, numbers)) for name, numbers in names}
 
     def _unambiguous(self, row: int, found: list[Position]) -> list[Position] | JoinFailure:
         joined = self._on_shown_response(row, found)
@@ -201,50 +200,34 @@ class TableJoin:
         asked = (find, columns.id, column, cell(column), field, *self.scope.fields)
         if not named and (known := self._known.get(asked)):
             return known
-        found = Candidates(self._dataset)
-        for number in named or self.scope.contestants:
-            items = self._dataset.contestants[number].items
+        dataset, found = self._dataset, Candidates(self._dataset)
+        holders = find(row, [dataset.contestants[number].items for number in named])
+        numbers = (number for items in holders for number in dataset.sharing[items])
+        for number in named or sorted(self._in_scope.intersection(numbers)):
+            items = dataset.contestants[number].items
             in_scope = items.fields if items.fields == (TEXT_FIELD,) else self.scope.fields
-            found.add(number, find(row, items), [field] if field else in_scope)
-        if not named and len(self.scope.contestants) + len(found.rows) > _FEW_CANDIDATES:
+            found.add(number, holders.get(items, ()), [field] if field else in_scope)
+        if not named and len(found.rows) > _FEW_CANDIDATES:
             self._known[asked] = found
         return found
 
-    def find_by_id(self, row: int, items: Items) -> Sequence[int]:
-        cell = self._table.cell(self.columns.id, row)
-        return items.find(cell) or items.find(without_formula_guard(cell.strip()).removesuffix(".0"))
+    def find_by_id(self, row: int, among: Sequence[Items] = ()) -> Found:
+        return self.index.with_id(self._table.cell(self.columns.id, row), among)
 
-    def _find_by_text(self, row: int, items: Items) -> Sequence[int]:
+    def _find_by_text(self, row: int, among: Sequence[Items] = ()) -> Found:
         """Find items by their question. The reference is used only if the table or the data lacks ids."""
-        if self.columns.questions:
-            question = self._table.cell(self.columns.questions[0], row)
-            return self.items_with_text(question, items, in_context=True)
-        if self.columns.id and not items.derived:
-            return ()
-        return self.items_with_text(self._table.cell(self.columns.reference, row), items, in_context=False)
-
-    def items_with_text(self, cell: str, items: Items, *, in_context: bool) -> Sequence[int]:
-        """The items that have the cell's text in their context, or else among their references."""
-        if not cell.strip():
-            return ()
-        if (items, in_context) not in self._text_indexes:
-            index = self._text_indexes[items, in_context] = {}
-            for column in [items.contexts] if in_context else items.references.values():
-                for item, texts in enumerate(column):
-                    for text in as_tuple(texts or ()):
-                        holders = index.setdefault(_comparable(text), [])
-                        if holders[-1:] != [item]:
-                            holders.append(item)
-        index = self._text_indexes[items, in_context]
-        found = (index.get(_comparable(text)) for text in (cell, *texts_in_cell(cell)))
-        return next(filter(None, found), ())
+        columns, cell = self.columns, partial(self._table.cell, row=row)
+        if columns.questions:
+            return self.index.with_text(cell(columns.questions[0]), among, in_context=True)
+        found = self.index.with_text(cell(columns.reference), among, in_context=False)
+        return {items: indexes for items, indexes in found.items() if items.derived or not columns.id}
 
     def _question_matches(self, row: int, at: Position) -> bool:
         """A table may show the whole prompt around the question, or only a part of the question."""
-        contexts = [_comparable(text) for text in self._dataset.row(at).context if text.strip()]
+        contexts = [comparable(text) for text in self._dataset.row(at).context if text.strip()]
         for column in self.columns.questions if contexts else ():
             cell = self._table.cell(column, row)
-            shown = [_comparable(text) for text in (cell, *texts_in_cell(cell))]
+            shown = [comparable(text) for text in (cell, *texts_in_cell(cell))]
             if not any(_one_contains_other(text, context) for text in shown for context in contexts):
                 return False
         return True
@@ -289,10 +272,6 @@ class TableJoin:
             )
             texts_by_field.setdefault(data_row.field if self.scope.whole_items else None, set()).add(texts)
         return all(len(distinct) == 1 for distinct in texts_by_field.values())
-
-
-def _comparable(text: str) -> str:
-    return unicodedata.normalize("NFC", with_lf_endings(text).strip())
 
 
 def _one_contains_other(first: str, second: str) -> bool:

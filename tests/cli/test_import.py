@@ -233,3 +233,19 @@ def test_an_instruction_that_every_item_shares_points_at_none():
         "t.csv", ["id", "question", "verdict"], [1, "Transcribe.", "y"], ["", "Transcribe.", "y"]
     )
     assert reasons(run_json("import", table, data)) == {"line 3": "several different rows fit"}
+
+
+@pytest.mark.parametrize("columns", [["id", "prediction"], ["question", "prediction"], ["id", "model"]])
+@pytest.mark.parametrize("tasks", [1, 12])
+def test_each_of_many_contestants_gets_its_own_verdicts(columns, tasks):
+    table = []
+    for run_number in range(12):
+        name, task = f"run{run_number:02}", run_number % tasks
+        rows = [
+            {"id": f"{task}-{n}", "question": f"q {task} {n}", "reference": "x", "prediction": f"{name} {n}"}
+            for n in range(3)
+        ]
+        write_records(Path(f"runs/{name}.jsonl"), rows)
+        table += [[*map((rows[run_number % 3] | {"model": name}).get, columns), "yes"]]
+    assert run_json("import", write_csv("t.csv", [*columns, "verdict"], *table), "runs")["skipped"] == []
+    assert verdicts("runs") == [YES if n == number % 3 else None for number in range(12) for n in range(3)]
