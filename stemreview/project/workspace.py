@@ -120,9 +120,8 @@ def _out_of_reach(annotations: Path, folders: list[Path]) -> str | None:
     for folder in folders:
         if parent not in map(os.path.realpath, _upward(folder)):
             return (
-                f"Verdicts are in the new folder {annotations}, which will not be found from the data's own "
-                f"folder. From there, pass --annotations {shlex.quote(str(annotations))}, or move the folder "
-                f"into {folder}."
+                "The new annotations folder will not be found from the data's own folder. From there, pass "
+                f"--annotations {shlex.quote(str(annotations))}, or move the folder into {folder}."
             )
     return None
 

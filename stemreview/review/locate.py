@@ -1,5 +1,6 @@
 """Finding the rows that a logged statement is about, by its item id, so that few rows need hashing."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import TypeAlias
 
@@ -19,7 +20,8 @@ from stemreview.store import Subject, Verdict
 Matches: TypeAlias = dict[str, list[Position]]
 """Rows that have one key, now or in an earlier version, by the key that they have now."""
 
-_ByPrediction: TypeAlias = dict[str | None, list[Position]]
+_Entry: TypeAlias = tuple[str | None, tuple[int, int, str]]
+"""A prediction and its position."""
 
 FEW_ROWS = 8
 """An id with more rows than this is indexed, so that each verdict on it does not go through them all."""
@@ -29,7 +31,7 @@ class Locator:
     def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
         self._formers = [(number, run.former) for number, run in enumerate(dataset.contestants) if run.former]
-        self._by_id: dict[tuple[str, str], _ByPrediction] = {}
+        self._by_id: dict[tuple[str, str], dict[str | None, list[_Entry]]] = {}
         self._by_key: dict[tuple[str, str, bool, str | None], dict[str, Matches]] = {}
 
     def covered(self, at: Position, verdict: Verdict | None = None) -> list[Position]:
@@ -43,46 +45,45 @@ class Locator:
         """`like` has the texts behind the key."""
         place = (like.item, like.field, on_reference, None if on_reference else like.prediction)
         if (index := self._by_key.get(place)) is None:
-            if on_reference:
-                rows = self.with_id(like.item, like.field)
-            else:
-                rows = self._by_prediction(like.item, like.field).get(like.prediction, [])
+            key_of = reference_key if on_reference else output_key
+            rows = self.with_id(like.item, like.field, None if on_reference else (like.prediction,))
             index = {}
             for at in rows:
-                keys = list(
-                    map(reference_key if on_reference else output_key, row_versions(self._dataset, at))
-                )
-                for known in dict.fromkeys(keys):
+                keys = [key_of(row) for row in row_versions(self._dataset, at)]
+                for known in set(keys):
                     index.setdefault(known, {}).setdefault(keys[0], []).append(at)
             if len(rows) > FEW_ROWS:
                 self._by_key[place] = index
         return index.get(key, {})
 
-    def with_id(self, item: str, field: str) -> list[Position]:
-        """The rows that have this id and field, or had them formerly."""
-        return sorted({at for rows in self._by_prediction(item, field).values() for at in rows})
+    def with_id(
+        self, item: str, field: str, predictions: Collection[str | None] | None = None
+    ) -> list[Position]:
+        """The rows that have this id and field and any of the predictions, or had them formerly."""
+        index = self._by_id.get((item, field))
+        if index is None and len(entries := self._entries(item, field)) > FEW_ROWS:
+            index = self._by_id[item, field] = {}
+            for entry in entries:
+                index.setdefault(entry[0], []).append(entry)
+        if index is not None:
+            wanted = index if predictions is None else predictions
+            entries = [entry for prediction in wanted for entry in index.get(prediction, ())]
+        rows = {Position(*at) for text, at in entries if predictions is None or text in predictions}
+        return sorted(filter(self._dataset.has_row, rows))
 
-    def _by_prediction(self, item: str, field: str) -> _ByPrediction:
-        if (found := self._by_id.get((item, field))) is not None:
-            return found
-        dataset, contestants = self._dataset, self._dataset.contestants
-        rows = [
-            (contestants[number].predictions[field][index], Position(number, index, field))
-            for items, numbers in dataset.sharing.items()
+    def _entries(self, item: str, field: str) -> list[_Entry]:
+        contestants = self._dataset.contestants
+        entries = [
+            (contestants[number].predictions[field][index], (number, index, field))
+            for items, numbers in self._dataset.sharing.items()
             if field in items.references
             for index in items.find(item)
             for number in numbers
         ]
         for number, (items, predictions) in self._formers:
             if field in predictions and (name := same_field(field, items, contestants[number].items)):
-                rows += [(predictions[field][at], Position(number, at, name)) for at in items.find(item)]
-        found = {}
-        for prediction, at in dict.fromkeys(rows) if self._formers else rows:
-            if dataset.has_row(at):
-                found.setdefault(prediction, []).append(at)
-        if len(rows) > FEW_ROWS:
-            self._by_id[item, field] = found
-        return found
+                entries += [(predictions[field][index], (number, index, name)) for index in items.find(item)]
+        return entries
 
     def derived(self, context: str | None, field: str) -> list[Position]:
         """The rows with this context whose id is derived. Such an id changes with the references."""

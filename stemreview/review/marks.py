@@ -131,20 +131,20 @@ class Marks:
 
     def update(self, keys: Iterable[str]) -> set[Position]:
         """Update the marks of keys that have changed in the ledger. Returns the rows that they cover."""
-        changed, touched = set(keys), set[Position]()
+        changed, touched = list(keys), list[Position]()
         self._shared.clear()
-        for key in {present for logged in changed for present in self.attached.bind(logged)}:
+        for key in dict.fromkeys(chain.from_iterable(map(self.attached.bind, changed))):
             rows = self.attached.rows[key]
-            touched.update(rows)
+            touched += rows
             if key not in self.keys(rows[0]):
                 self._note_key(key, rows)
-        touched |= self.unmatched.update(changed)
-        for at in touched:
+        touched += self.unmatched.update(changed)
+        for at in dict.fromkeys(touched):
             mark = self._sole_mark(at) or self.standing(at).mark
             repeat = at in self._repeats and mark not in (Mark.NONE, Mark.STALE)
             self._columns[at.contestant][at.field][at.item] = mark + REPEAT * repeat
             (self._stale.add if mark is Mark.STALE else self._stale.discard)(at)
-        return touched
+        return set(touched)
 
     def _note_key(self, key: str, rows: list[Position]) -> None:
         for at in rows:

@@ -21,6 +21,7 @@ _ENOUGH_LABELS = 8
 class Evidence(Enum):
     SAME_TEXT = auto()
     SAME_LABEL = auto()
+    MENDED_REFERENCE = auto()
     NO_SUCH_ITEM = auto()
     OTHER_REFERENCES = auto()
     OTHER_QUESTION = auto()
@@ -69,6 +70,7 @@ class Origins:
         self._dataset, self._locator, self._names, self._files = dataset, locator, names, set(files)
         self._origins: dict[tuple[str | None, str | None], Origin] = {}
         self._texts: dict[tuple[str, str], dict[tuple[str, object], Position]] = {}
+        self._telling: dict[tuple[str, str, str | None], bool | None] = {}
         self._counts: dict[int, Counter[object]] = {}
 
     def of(self, subject: Subject) -> Origin:
@@ -106,28 +108,36 @@ class Origins:
             return Evidence.SAME_TEXT if is_telling else Evidence.SAME_LABEL
         if ("context", context) not in texts:
             return Evidence.OTHER_QUESTION
-        at = texts.get(("prediction", subject.prediction))
-        is_telling = not _are_labels([subject.prediction or ""])
-        if at and is_telling and self._is_unique(contestants[at.contestant].predictions[at.field], at):
+        if (tells := self._prediction_tells(subject)) is None:
+            return Evidence.OTHER_REFERENCES
+        if tells:
             return Evidence.SAME_TEXT
-        # That a bad reference has changed is no surprise.
-        return (
-            Evidence.NO_SUCH_ITEM if statement.verdict is Verdict.BAD_REFERENCE else Evidence.OTHER_REFERENCES
-        )
+        # A bad reference is expected to change, and its output to stay.
+        is_expected = statement.verdict is Verdict.BAD_REFERENCE
+        return Evidence.MENDED_REFERENCE if is_expected else Evidence.OTHER_REFERENCES
 
     def _texts_of(self, item: str, name: str) -> dict[tuple[str, object], Position]:
-        """Each context, set of references and prediction under an id, with a row that has it."""
+        """Each context and set of references under an id, with a row that has it."""
         if (texts := self._texts.get((item, name))) is not None:
             return texts
         texts, rows = {}, self._locator.with_id(item, name)
-        for at in rows:
+        sides = {(self._dataset.contestants[at.contestant].items, at.item): at for at in rows}
+        for at in sides.values():
             for row in row_versions(self._dataset, at):
                 _, _, references, context = question_of(row)
                 texts["context", context] = texts["references", references] = at
-                texts["prediction", row.prediction] = at
         if len(rows) > FEW_ROWS:
             self._texts[item, name] = texts
         return texts
+
+    def _prediction_tells(self, subject: Subject) -> bool | None:
+        """Whether a row with the id has the same prediction beyond chance. None if none has it at all."""
+        item, name, prediction = place = subject.item, subject.field, subject.prediction
+        if place not in self._telling:
+            rows, contestants = self._locator.with_id(item, name, (prediction,)), self._dataset.contestants
+            unique = (self._is_unique(contestants[at.contestant].predictions[at.field], at) for at in rows)
+            self._telling[place] = (not _are_labels([prediction or ""]) and any(unique)) if rows else None
+        return self._telling[place]
 
     def _is_unique(self, column: Sequence[object], at: Position) -> bool:
         if id(column) not in self._counts:

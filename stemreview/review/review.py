@@ -124,7 +124,7 @@ class Review:
             found.append("The contestants answered different sets of items, so this is not one ranking.")
         if stale := self.marks.stale_rows():
             found.append(
-                f"Rows with a stale verdict: {stale:,}. It was given on another text, so it does not count. "
+                f"Rows with a stale verdict: {stale:,}. Those are on other texts, and do not count. "
                 "The filter `stale` lists them."
             )
         if unmatched := len(self.marks.unmatched.lost):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 
 from stemreview.data import Dataset, Position, row_versions
 from stemreview.review.attached import Attached
@@ -44,22 +45,20 @@ class Unmatched:
     def is_about_data(self, subject: Subject) -> bool:
         return self._attached.has_row(subject) or self._origins.of(subject).is_about_data(subject.key)
 
-    def update(self, keys: set[str]) -> set[Position]:
+    def update(self, keys: Sequence[str]) -> list[Position]:
         """Take in keys that have changed in the ledger, once they are bound. Returns the rows affected."""
         self._unweighed += keys
         unbound = (key for key in keys if key not in self._attached.rows)
-        changed = {key for key in unbound if not all(map(self._attached.has_row, self._subjects(key)))}
+        changed = [key for key in unbound if not all(map(self._attached.has_row, self._subjects(key)))]
         if not changed and not self._keys:
-            return set()
-        changed |= self._weigh()
-        places = {place for key in changed for place in self._sign(key)}
-        ids = {(item, field) for item, field, _ in places}
-        contexts = {(context, field) for _, field, context in places}
-        rows = {at for item, field in ids for at in self._locator.with_id(item, field)}
-        rows.update(at for context, field in contexts for at in self._locator.derived(context, field))
+            return []
+        verdicts = {key: self._verdicts(key) for key in chain(changed, self._weigh())}
+        rows = self._rows_like(
+            [statement for key in verdicts for statement in self._sign(key, verdicts[key])]
+        )
         self._find_stale(rows)
-        self.lost -= changed
-        self.lost.update(filter(self._is_lost, changed))
+        self.lost.difference_update(verdicts)
+        self.lost.update(key for key in verdicts if self._is_lost(key, verdicts[key]))
         return rows
 
     def _weigh(self) -> set[str]:
@@ -93,17 +92,33 @@ class Unmatched:
             and self.is_about_data(statement.subject)
         ]
 
-    def _sign(self, key: str) -> set[tuple[str, str, str | None]]:
-        """File a key's verdicts by signature. Returns the id, field and context of the rows to look at."""
+    def _sign(self, key: str, verdicts: list[Statement]) -> list[Statement]:
+        """File a key's verdicts by signature. Returns its statements, unless they are on other data."""
         had = self._signatures.pop(key, set())
         for signature in had:
             del self._signed[signature][key]
-        for statement in self._verdicts(key):
+        for statement in verdicts:
             for signature in statement_signatures(statement):
                 self._signed[signature].setdefault(key, []).append(statement)
                 self._signatures.setdefault(key, set()).add(signature)
-        subjects = (subject for subject in self._subjects(key) if had or self.is_about_data(subject))
-        return {(subject.item, subject.field, subject.context) for subject in subjects}
+        history = self._ledger.history(key)
+        return [found for found in history if had or verdicts or self.is_about_data(found.subject)]
+
+    def _rows_like(self, statements: list[Statement]) -> list[Position]:
+        """The rows for which the statements could be stale. Each id is looked up once."""
+        by_id: defaultdict[tuple[str, str], list[Statement]] = defaultdict(list)
+        for statement in statements:
+            by_id[statement.subject.item, statement.subject.field].append(statement)
+        rows: list[Position] = []
+        for (item, field), alike in by_id.items():
+            is_bad = any(statement.verdict is Verdict.BAD_REFERENCE for statement in alike)
+            names = {statement.subject.contestant or "" for statement in alike}
+            named = {number for name in names for number in self._attached.names.get(name, ())}
+            rows += [at for at in self._locator.with_id(item, field) if is_bad or at.contestant in named]
+            rows += self._locator.with_id(item, field, {statement.subject.prediction for statement in alike})
+        contexts = {(statement.subject.context, statement.subject.field) for statement in statements}
+        rows += [at for context, field in contexts for at in self._locator.derived(context, field)]
+        return list(dict.fromkeys(rows))
 
     def _find_stale(self, rows: Iterable[Position]) -> None:
         shown: dict[Signature, list[Statement]] = {}
@@ -120,9 +135,9 @@ class Unmatched:
                 self.stale[at] = [found[place] for place in sorted(found)]
         self._on_rows.update(shown)
 
-    def _is_lost(self, key: str) -> bool:
+    def _is_lost(self, key: str, verdicts: list[Statement]) -> bool:
         return self._on_rows.isdisjoint(self._signatures.get(key, ())) and any(
-            self._origins.of(statement.subject).should_have_row(key) for statement in self._verdicts(key)
+            self._origins.of(statement.subject).should_have_row(key) for statement in verdicts
         )
 
 

@@ -14,6 +14,7 @@ from textual.driver import Driver
 from textual.screen import Screen
 
 from stemreview.data import ReadOptions
+from stemreview.diff import visible
 from stemreview.errors import ColumnsError, StemreviewError
 from stemreview.project import Request
 from stemreview.tui.background import Scheduler, is_small, run_long_task
@@ -156,4 +157,7 @@ def run(launch: Launch) -> int:
         app = StemreviewApp(launch, InterruptibleDriver)
     if error := app.run():
         raise error
+    # The next key may have replaced this warning before it was read.
+    if app.main and (warning := app.main.session.review.new_folder_warning):
+        sys.stderr.write(f"Warning: {visible(warning)}\n")
     return app.return_code or 0

@@ -86,7 +86,9 @@ class GroupPreview(ListDialog[Position]):
             finish(self._gathering)
         if name in _VERDICTS:
             verdict, covered = _VERDICTS[name], self._session.review.marks.locator.covered
-            spared = {row for at in self._left_out for row in covered(at, verdict)}
+            spared: set[Position] = set()
+            for at in self._left_out:
+                spared.update(() if at in spared else covered(at, verdict))
             self._judge([Ruling(at, verdict) for at in self.entries if at not in spared])
         elif name == "y":
             self._judge([ruling for at in self.chosen if (ruling := judging.stale_ruling(self._session, at))])
