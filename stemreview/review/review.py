@@ -1,6 +1,5 @@
 """What every front end works through: toggle, judge, undo, refresh."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -46,7 +45,6 @@ class Review:
         self.reviewer = workspace.reviewer
         self.log = Log(workspace.annotations, workspace.reviewer)
         self.notes = [*dataset.notes, *(opinion.notes if opinion else ())]
-        self.new_folder_warning: str | None = None
         self.stage_failures: dict[str, str] = {}
         self._stamps = {path: _stamp(path) for path in dataset.files}
         self._files = [self.log.name_of(contestant.path) for contestant in dataset.contestants]
@@ -100,6 +98,10 @@ class Review:
     def inputs(self) -> tuple[Path, ...]:
         """Every file that was read as data."""
         return (*self.dataset.files, *(self.opinion.files if self.opinion else ()))
+
+    @property
+    def new_folder_warning(self) -> str | None:
+        return self.workspace.new_folder_warning if self.log.has_made_folder else None
 
     @property
     def warnings(self) -> list[str]:
@@ -228,10 +230,7 @@ class Review:
         return self._record(new_event(self.reviewer, "undo", undoes=event.id))
 
     def _record(self, event: Event) -> Event:
-        is_new_folder = not os.path.isdir(self.log.folder)  # noqa: PTH112 (never raises)
         self.log.append(event)
-        if is_new_folder:
-            self.new_folder_warning = self.workspace.new_folder_warning
         self.refresh()
         return event
 

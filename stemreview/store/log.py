@@ -88,6 +88,7 @@ class Log:
     def __init__(self, folder: Path, reviewer: str) -> None:
         self.folder = folder
         self.path = folder / file_name(reviewer)
+        self.has_made_folder = False
         self._bookmarks: dict[Path, _Bookmark] = {}
         self._unreadable: dict[Path, str] = {}
 
@@ -190,7 +191,9 @@ class Log:
             ) from error
 
     def _prepare_folder(self) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
+        if not self.folder.is_dir():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self.has_made_folder = True
         sync_folder(self.folder.parent)
         attributes = self.folder / ".gitattributes"
         if not attributes.exists() or _MERGE_RULE not in attributes.read_bytes():
