@@ -15,6 +15,9 @@ _LISTS = ("testCases", "conversationalTestCases")
 
 
 def _run_of(document: Json) -> dict[str, Json]:
+    """The TypeScript library lists both kinds of test case under `cases`."""
+    if isinstance(dig(document, "cases", 0, "entry"), dict):
+        return as_object(document) | {"testCases": [dig(case, "entry") for case in document["cases"]]}
     return as_object(dig(document, "testRunData") or document)
 
 
@@ -40,6 +43,9 @@ def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
         _sample(case, load)._replace(is_left_out=has_outcomes and case.get("success") is None)
         for case in cases
     ]
+    if "cases" in run:
+        # A plain table takes no context from nested keys.
+        samples = [sample._replace(former=sample._replace(context=())) for sample in samples]
     if left_out := sum(sample.is_left_out for sample in samples):
         source.warn(
             f"{counted(left_out, 'test case')} with no outcome left out, as DeepEval leaves them out."

@@ -8,10 +8,8 @@ from functools import partial
 from typing import NamedTuple
 
 from stemreview.data import Contestant, Headline, Run
-from stemreview.errors import ColumnsError
 from stemreview.figures import counted
 from stemreview.readers.columns import choices_in, question_in, question_text
-from stemreview.readers.generic import TABLES
 from stemreview.readers.reader import LoadState, Reader
 from stemreview.readers.syntax import Source
 from stemreview.readers.tools import runs
@@ -212,12 +210,8 @@ def _read_predictions(source: Source, load: LoadState) -> Sequence[Contestant]:
     if source.stem in reviews:
         runs.open_instead(source, load, [reviews[source.stem]], "Open its reviews.")
     run = Run("EvalScope", as_text(source.first_record.get("model")), source.stem)
-    try:
-        # Some datasets leave their answer in the metadata.
-        return [replace(found, run=run) for found in TABLES.read(source, load)]
-    except ColumnsError:
-        remedy = "Let EvalScope review them, or pass --references, or --reference-key and --prediction-key."
-        raise source.error("these EvalScope predictions have no reviews, so no references", remedy) from None
+    remedy = "Let EvalScope review them, or pass --references, or --reference-key and --prediction-key."
+    return runs.read_as_table(source, load, run, "these EvalScope predictions have no reviews", remedy)
 
 
 def _is_report(source: Source, load: LoadState) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import count, takewhile
 
 from stemreview.data import Contestant, Headline, Run
+from stemreview.readers import names
 from stemreview.readers.columns import question_text
 from stemreview.readers.discovery import discover
 from stemreview.readers.reader import LoadState, Reader
@@ -15,7 +16,8 @@ from stemreview.readers.syntax import Source
 from stemreview.readers.tools import runs
 from stemreview.readers.tools.samples import Sample, choices_of, contestant, extras_of
 from stemreview.readers.tools.scores import is_number
-from stemreview.readers.values import Json, as_list, as_object, as_prediction, as_text, dig
+from stemreview.readers.values import Json, as_id, as_list, as_object, as_prediction, as_text, as_texts, dig
+from stemreview.scorer import as_tuple
 
 _MARKS = frozenset({"origin_prompt", "in-context examples", "testing input"})
 _OUTCOMES = ("correct", "is_correct", "cascade_correct", "passed", "pass")
@@ -46,9 +48,6 @@ def _read_predictions(source: Source, load: LoadState) -> Sequence[Contestant]:
                 if not (key.isdecimal() and len(key) < 10 and isinstance(record, dict)):
                     raise file.error("this is no OpenCompass prediction", "Mend or remove it.", f"key {key}")
                 records.append((str(start + int(key)), key, record))
-    for file in files[1:]:
-        load.claim(file)
-        source.note(f"joined with the other parts of {task}, {len(files)} in all")
     evaluated = runs.files_in(load, runs.twin(source, "predictions", "results")).get(task)
     result = runs.read_companion(load, evaluated)
     details = _details(result)
@@ -62,7 +61,17 @@ def _read_predictions(source: Source, load: LoadState) -> Sequence[Contestant]:
         for item, key, record in sorted(records, key=lambda entry: int(entry[0]))
     ]
     if details and evaluated and load.was_given(evaluated) and not load.was_given(source):
-        samples = [sample._replace(former=_as_table(result, sample.item, load)) for sample in samples]
+        samples = [
+            sample._replace(former=_detail_as_table(dig(result, "details"), sample.item, load))
+            for sample in samples
+        ]
+    if not any(sample.references or sample.scores for sample in samples):
+        remedy = "Evaluate them with --dump-eval-details, or pass a file of references with --references."
+        run = Run("OpenCompass", runs.model_of(source, "predictions"), task)
+        return runs.read_as_table(source, load, run, "these OpenCompass predictions have no `gold`", remedy)
+    for file in files[1:]:
+        load.claim(file)
+        source.note(f"joined with the other parts of {task}, {len(files)} in all")
     found = _contestant(source, load, task, samples, result, details)
     return [replace(found, name=task) if len(files) > 1 else found]
 
@@ -122,7 +131,8 @@ def _sample(
 ) -> Sample:
     """The prediction is the whole response, so that a row stays the same once the run is evaluated."""
     response = as_prediction(record.get("prediction"))
-    gold = record.get("gold", no_gold)
+    named = _first(record, names.among(record, ("gold", *names.REFERENCE, "refr")))
+    gold = no_gold if named is None else named
     correct = _first(detail, _OUTCOMES)
     return Sample(
         item,
@@ -132,7 +142,7 @@ def _sample(
         {"correct": correct} if isinstance(correct, int | float) else {},
         extras_of(record | {"details": detail}, load.options),
         choices=choices_of(record, load.options, ()),
-        former=Sample(key, runs.table_references(record.get("gold"), response, load), response, (), {}, ()),
+        former=_as_table(record, key, load),
     )
 
 
@@ -149,14 +159,20 @@ def _turn(prompt: Json) -> str:
     return question_text(asked[-1] if asked else prompt)
 
 
-def _as_table(result: Json, item: str | None, load: LoadState) -> Sample:
-    """A detail as a plain table's row, which is how verdicts given on a results file name it."""
-    details = result["details"]
-    is_keyed = isinstance(details, dict)
-    detail = as_object(details.get(item) if is_keyed else details[int(item or 0) % len(details)])
-    prediction = as_prediction(_first(detail, ("predictions", "pred")))
-    references = runs.table_references(_first(detail, _REFERENCES), prediction, load)
-    return Sample(item if is_keyed else None, references, prediction, (), {}, ())
+def _as_table(record: dict[str, Json], key: str | None, load: LoadState) -> Sample:
+    """A prediction or a detail as the row of a plain table, which is how earlier verdicts name it."""
+    prediction = as_prediction(_first(record, ("prediction", "predictions", "pred")))
+    references = runs.table_references(_first(record, names.among(record, names.REFERENCE)), prediction, load)
+    context = [
+        text for name in names.among(record, names.CONTEXT) for text in as_tuple(as_texts(record[name]))
+    ]
+    return Sample(as_id(record.get("id", key)), references, prediction, as_texts(context), {}, ())
+
+
+def _detail_as_table(details: Json, item: str | None, load: LoadState) -> Sample:
+    if isinstance(details, dict):
+        return _as_table(as_object(details.get(item)), item, load)
+    return _as_table(as_object(details[int(item or 0) % len(details)]), None, load)
 
 
 def _contestant(
@@ -175,9 +191,6 @@ def _contestant(
         if _SHARE.search(metric) and abs(100 * sum(equal.values()) / len(equal) - figures[metric]) < 1e-6:
             samples = [sample._replace(scores={"correct": equal[sample.item or ""]}) for sample in samples]
     has_outcomes = any(sample.scores for sample in samples)
-    if not has_outcomes and not any(sample.references for sample in samples):
-        remedy = "Evaluate them with --dump-eval-details, or pass a file of references with --references."
-        raise source.error("these OpenCompass predictions have no `gold`", remedy)
     headline = None
     if metric:
         is_share = (has_outcomes or bool(_SHARE.search(metric))) and 0 <= figures[metric] <= 100
@@ -230,7 +243,7 @@ def _read_result(source: Source, load: LoadState) -> Sequence[Contestant]:
     for item, detail in (details := _details(result)).items():
         record = {"origin_prompt": detail.get("prompt"), "prediction": detail.get("origin_prediction")}
         sample = _sample(item, item, record, detail, None, load)
-        samples.append(sample._replace(former=_as_table(result, item, load)))
+        samples.append(sample._replace(former=_as_table(detail, item, load)))
     return [_contestant(source, load, source.stem, samples, result, details)]
 
 

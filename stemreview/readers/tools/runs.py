@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NoReturn, TypeVar
 
 from stemreview.data import Contestant, Headline, Run
-from stemreview.errors import InputError
+from stemreview.errors import ColumnsError, InputError
 from stemreview.readers.columns import layout
+from stemreview.readers.generic import TABLES
 from stemreview.readers.reader import CompanionError, LoadState
 from stemreview.readers.syntax import RawTable, Source, tables_in
 from stemreview.readers.tools.samples import Sample, contestant
@@ -99,6 +100,14 @@ def is_picked(source: Source, load: LoadState, *, joins: bool = False) -> bool:
         return joins and bool(options.references) and not keys
     source.note("read as a plain table, without the tool's own scores, since key options choose its columns")
     return True
+
+
+def read_as_table(source: Source, load: LoadState, run: Run, problem: str, remedy: str) -> list[Contestant]:
+    """Predictions that lack the tool's references may have some in another column or another file."""
+    try:
+        return [replace(found, run=run) for found in TABLES.read(source, load)]
+    except ColumnsError:
+        raise source.error(problem, remedy) from None
 
 
 def scored_contestant(

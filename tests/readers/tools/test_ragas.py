@@ -65,3 +65,9 @@ def test_a_run_with_no_references_opens_and_says_so(rows):
 )
 def test_a_table_without_its_scores_is_a_plain_table(row):
     assert s.only(save("run.csv", [row])).run.tool is None
+
+
+def test_a_table_that_went_through_a_spreadsheet():
+    text = "User Input;Response;Reference;Answer Correctness\nWhich?;4;4;0,75\nAnd?;5;6;0,25\nOr?;7;7;error\n"
+    headline = s.only(s.write(Path("run.csv"), text)).run.headline
+    assert (headline.metric, headline.value) == ("Answer Correctness", 0.5)

@@ -79,6 +79,20 @@ RELEASED = {
         "It is VI",
     ),
     "deepeval": (r.DEEPEVAL, ".deepeval/.latest_test_run.json", "It is five"),
+    "deepeval-typescript": (
+        {"run.json": {"runDuration": 1, "cases": [{"entry": r.case(0, "8", "It is eight", False)}]}},
+        ".",
+        "It is eight",
+    ),
+    "opencompass-own-keys": (
+        {
+            "run.json": {
+                "0": {"origin_prompt": "?", "question": "Which?", "prediction": "ten", "answer": "10"}
+            }
+        },
+        ".",
+        "ten",
+    ),
     "ragas": ({"run.jsonl": r.RAGAS_ROWS}, ".", "It is 5"),
     "ragas-old": ({"run.jsonl": r.OLD_RAGAS_ROWS}, ".", "It is 5"),
     "lighteval": ({"run.jsonl": [r.old_lighteval_row(0, ["IV"], {"qem": 0}, ["4"])]}, ".", "IV"),
@@ -91,6 +105,7 @@ def test_a_verdict_of_the_first_release_keeps_its_row(name):
     files, path, prediction = RELEASED[name]
     r.save(files, "run")
     shutil.copytree(FILES / "table-verdicts", "annotations")
+    assert s.read(Path("run", path)).contestants[0].run.tool
     rows = load(Path("run", path), annotations="annotations").rows()
     assert [row["prediction"] for row in rows if row["label_source"] == "human"] == [prediction]
 
