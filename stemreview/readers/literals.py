@@ -25,6 +25,8 @@ def container_in_text(text: str) -> list[Json] | dict[str, Json] | None:
     `ast.literal_eval` will not do: it joins the strings of NumPy's `['a' 'b']`, and refuses `array(...)`.
     """
     text, at = text.rstrip(), 0
+    if text.startswith("(") and "," not in text:
+        return None
     stack: list[tuple[str, list[Json]]] = [("", [])]
     try:
         while at < len(text):
@@ -52,7 +54,7 @@ def sequence_in_text(text: str) -> list[str] | None:
     if text.startswith("{") and text.endswith("}"):
         return list_in_text(f"[{text[1:-1]}]") or None
     members = container_in_text(text)
-    if not isinstance(members, list) or (text.startswith("(") and "," not in text):
+    if not isinstance(members, list):
         return None
     members = [member for member in members if member is not None]
     return members if all(isinstance(member, str) for member in members) else None

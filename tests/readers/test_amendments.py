@@ -48,6 +48,7 @@ def test_a_column_of_lists_of_numbers_holds_several_references(text, plain_rows)
         [("('a')", "a"), ("(A)", "A"), ("[[1, 2], [3]]", "1"), ("{1, 2}", "1")],
         [("a", "['a', 'b']"), ("b", "b"), ("c", "c")],
         [("a, b", "['a', 'b']")],
+        [("1", "(1)")],
     ],
 )
 def test_a_list_that_is_the_answer_stays_whole(pairs):

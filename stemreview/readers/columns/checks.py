@@ -9,6 +9,7 @@ from stemreview.readers.values import as_references
 from stemreview.scorer import as_tuple
 
 LISTS_ARE_REFERENCES = "references written as lists, such as ['a', 'b'], count as several references"
+LISTS_ARE_WHOLE = "references and predictions are both written as lists, so each is compared whole"
 FIRST_MEMBER_COUNTS = "where a prediction is a list, its first member counts"
 _SEPARATORS = (" | ", "||", "|", "<OR>", " ## ")
 _ANY_REFERENCE = (

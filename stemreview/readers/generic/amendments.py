@@ -5,7 +5,6 @@ Each one changes texts that the first release read otherwise, so it goes through
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from operator import itemgetter
 from typing import TypeVar
 
 from stemreview.readers.columns import NULL, Layout, checks, reply
@@ -13,11 +12,10 @@ from stemreview.readers.generic.gather import Gathered
 from stemreview.readers.literals import container_in_text, sequence_in_text
 from stemreview.readers.syntax import RawTable
 from stemreview.readers.values import as_prediction, as_references
-from stemreview.scorer import Texts
+from stemreview.scorer import Texts, as_tuple
 
 _T = TypeVar("_T")
-_OPENINGS = frozenset("[({a")
-"""The first characters of a list, a tuple, a set and NumPy's `array(...)`."""
+_OPENINGS = ("[", "(", "{", "array(")
 _LISTING = re.compile(r"""[\[({]\s*+(?:['"]|-?[\d.]++\s*+[,\]])|\A(?:-?[\d.]++[\s,;]++)++-?[\d.]++\Z""")
 _ENDING = 300
 _NEARLY_ALL = 0.9
@@ -37,23 +35,19 @@ def _with_listed_references(gathered: Gathered, layout: Layout, table: RawTable)
     """Tuples, NumPy's scalars, numbers, and lists that start below the sample, as several references."""
     field = layout.text_field
     column = gathered.items.references[field]
-    if not _OPENINGS.intersection(map(itemgetter(slice(1)), column)):  # type: ignore[arg-type]
-        return gathered
-    texts = {row: text for row, text in enumerate(column) if isinstance(text, str) and text[:1] in _OPENINGS}
+    texts = {row: text for row, text in enumerate(column) if type(text) is str and text.startswith(_OPENINGS)}
     lists = {row: members for row, text in texts.items() if (members := sequence_in_text(text)) is not None}
     # In JSON, which has real lists, or among other answers, `[2, 7]` is an interval or a vector.
     if not (table.header and (layout.lists_in_text or _fills(lists, column))):
         lists = {row: members for row, members in lists.items() if {"'", '"'} & {*texts[row]}}
-    answered = [
-        (row, text)
-        for answers in gathered.answers
-        for row in lists
-        if (text := answers.predictions[field][row])
-    ]
-    if not lists or sum(bool(_LISTING.search(text[-_ENDING:])) for _, text in answered) > len(answered) / 4:
+    if not lists:
         return gathered
+    columns = [answers.predictions[field] for answers in gathered.answers]
+    answered = [(row, text) for given in columns for row in lists if (text := given[row])]
     as_members = sum(checks.is_match(lists[row], text) for row, text in answered)
-    if as_members < sum(checks.is_match([texts[row]], text) for row, text in answered):
+    as_wholes = sum(checks.is_match([texts[row]], text) for row, text in answered)
+    if as_members < as_wholes or _many_hold_lists([text for _, text in answered]):
+        table.source.note(checks.LISTS_ARE_WHOLE)
         return gathered
     if not (as_members or table.header or _fills(lists, column)):
         return gathered
@@ -78,22 +72,20 @@ def _with_first_members(gathered: Gathered, field: str, table: RawTable) -> Gath
 
 def _first_members(column: Sequence[str | None], references: Sequence[Texts | None]) -> dict[int, str | None]:
     """By row, or none where the lists are the model's own answers."""
-    if not any(text and text.startswith(("[", "(", "array(")) for text in column[-_ENDING:]):
+    if not any(text and text.startswith(_OPENINGS) for text in column[-_ENDING:]):
         return {}
-    lists = {
-        row: members
-        for row, text in enumerate(column)
-        if text and text[0] in _OPENINGS and isinstance(members := container_in_text(text), list)
-    }
-    wanted = {row: [texts] if isinstance(texts := references[row], str) else texts or () for row in lists}
-    if (
-        not _fills(lists, column)
-        or sum(any(_LISTING.search(text) for text in texts) for texts in wanted.values()) > len(lists) / 4
-    ):
+    cells = {row: text for row, text in enumerate(column) if text and text.startswith(_OPENINGS)}
+    lists = {row: found for row, text in cells.items() if isinstance(found := container_in_text(text), list)}
+    wanted = {row: as_tuple(references[row] or "") for row in lists}
+    if not _fills(lists, column) or _many_hold_lists([texts[0] for texts in wanted.values()]):
         return {}
     firsts = {row: as_prediction(reply(members)) for row, members in lists.items()}
     whole = sum(checks.is_match(wanted[row], column[row]) for row in lists)
     return firsts if sum(checks.is_match(wanted[row], firsts[row]) for row in lists) >= whole else {}
+
+
+def _many_hold_lists(texts: Sequence[str]) -> bool:
+    return sum(bool(_LISTING.search(text[-_ENDING:])) for text in texts) > len(texts) / 4
 
 
 def _fills(rows: Iterable[int], column: Sequence[Texts | None]) -> bool:

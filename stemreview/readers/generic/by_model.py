@@ -29,10 +29,12 @@ def model_columns(table: RawTable, taken: Sequence[str]) -> list[str]:
     return names.among(free, names.MODEL)[:1] + methods
 
 
-def run_columns(table: RawTable, taken: Sequence[str]) -> list[str]:
-    """The columns that name one model or one task in the sample."""
+def run_columns(
+    table: RawTable, taken: Sequence[str], usual: Sequence[str] = names.MODEL + names.TASK
+) -> list[str]:
+    """The columns that may name the model or the task."""
     free = [name for name in table.leaves if name not in taken]
-    found = [name for name in free if names.among([name.rpartition(".")[2]], names.MODEL + names.TASK)]
+    found = [name for name in free if names.among([name.rpartition(".")[2]], usual)]
     return [name for name in found if "." not in name or len(set(map(str, table.values(name)))) == 1]
 
 

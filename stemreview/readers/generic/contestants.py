@@ -11,7 +11,7 @@ from stemreview.readers.generic import by_model
 from stemreview.readers.generic.amendments import amend
 from stemreview.readers.generic.gather import Gathered, gather
 from stemreview.readers.generic.join import join
-from stemreview.readers.generic.late import Role, read_watching
+from stemreview.readers.generic.late import Role, watched
 from stemreview.readers.generic.reference_file import ReferenceFile
 from stemreview.readers.reader import LoadState
 from stemreview.readers.recorded_column import note_likely_column
@@ -46,11 +46,9 @@ def read_whole(
         note_likely_column(table, options, [reference, *texts])
     layout = replace(layout, questions=questions)
     roles = [Role("reference", reference, bool(options.reference_key)), *_roles(texts, options)]
-    [whole] = read_watching(
-        table, roles, lambda rows: {"": gather(rows, layout, load)}, fielded=bool(layout.fields)
-    ).values()
+    whole = gather(watched(table, roles, fielded=bool(layout.fields)), layout, load)
     _check_named_choices([table], whole, load)
-    if outputs.displaced and not whole.former:
+    if outputs.displaced:
         former = replace(whole.answers[0], predictions={layout.text_field: whole.extras[outputs.displaced]})
         whole = replace(whole, former=replace(whole, answers=[former]))
     whole = amend(whole, layout, table, table)
@@ -79,15 +77,15 @@ def read_joined(
     layout = _with_outputs(file.layout, outputs, inputs, extras)
     models = by_model.model_columns(table, [*texts, *plan.named_keys(table, options)])
     note_likely_column(table, options, texts)
-    parts = read_watching(
-        table,
-        _roles(texts, options),
-        lambda rows: join(rows, layout, file, models, load),
-        fielded=bool(layout.fields),
-    )
+    rows = watched(table, _roles(texts, options), fielded=bool(layout.fields))
+    parts = join(rows, layout, file, models, load)
     _check_named_choices([file.table, table], next(iter(parts.values())), load)
     parts = {model: amend(part, layout, file.table, table) for model, part in parts.items()}
-    return _contestants(table, layout, outputs, parts, options, _kept(file.table, options, file.gathered))
+    found = _contestants(table, layout, outputs, parts, options, _kept(file.table, options, file.gathered))
+    task = by_model.run_of(file.table, file.gathered.extras).task
+    return {
+        name: replace(one, run=replace(one.run, task=one.run.task or task)) for name, one in found.items()
+    }
 
 
 def _plan_outputs(

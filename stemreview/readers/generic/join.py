@@ -1,6 +1,6 @@
 """Outputs that come without their references, joined to a reference file."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, repeat
@@ -18,7 +18,6 @@ from stemreview.readers.generic.gather import Gathered
 from stemreview.readers.generic.reference_file import ReferenceFile, contexts_differ, id_key, shared_contexts
 from stemreview.readers.reader import LoadState, NotResultsError
 from stemreview.readers.syntax import Batch, RawTable, Source
-from stemreview.readers.values import as_text
 from stemreview.scorer import Texts
 
 _T = TypeVar("_T")
@@ -112,7 +111,7 @@ class _Pairing:
 
     def __init__(self, table: RawTable, file: ReferenceFile, options: ReadOptions) -> None:
         self._source, self._file = table.source, file
-        self._seen: defaultdict[str, Counter[object]] = defaultdict(Counter)
+        self._seen: defaultdict[str, dict[object, int]] = defaultdict(dict)
         self._is_key_value = table.is_key_value
         self._models: Iterator[str] = repeat("")
         self._paired = 0
@@ -144,12 +143,13 @@ class _Pairing:
         """The contestants that the columns tell apart. From now on, each pairs with the items by itself."""
         if not keys or self._by == "position":
             return [""]
-        labels: list[Texts | None] = []
         columns: dict[str, list[str | None]] = {key: [] for key in keys}
         for batch in table.batches():
-            labels += self._labels(batch)
             for key, column in columns.items():
-                column += map(as_text, batch.column(key))
+                column += read_extra(self._layout, batch, key)
+        if all(len(set(column)) == 1 for column in columns.values()):
+            return [""]
+        labels = [label for batch in table.batches() for label in self._labels(batch)]
         models = contestant_of_rows(self._source, labels, columns)
         if models is None:
             note_pooled_models(self._source, columns)
@@ -169,8 +169,9 @@ class _Pairing:
             # A run marks a failed call with its bare id, which leaves the item missing.
             if isinstance(batch.records[row], int) and self._by != "position":
                 continue
-            found, turn = self._find(label), self._seen[model][label]
-            self._seen[model][label] += 1
+            seen = self._seen[model]
+            found, turn = self._find(label), seen.get(label, 0)
+            seen[label] = turn + 1
             if turn < len(found):
                 self._paired += 1
                 if asked and contexts_differ(asked[row], self._file.items.contexts[found[turn]]):

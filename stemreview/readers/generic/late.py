@@ -1,13 +1,11 @@
 """What a table's first records do not show: a key that is renamed, a new column, or a change of shape."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
-from dataclasses import replace
 from typing import NamedTuple
 
 from stemreview.readers import names
 from stemreview.readers.columns import reply
-from stemreview.readers.generic.gather import Gathered
 from stemreview.readers.syntax import Batch, RawTable
 from stemreview.readers.values import Json
 
@@ -30,33 +28,20 @@ class Role(NamedTuple):
     is_named: bool
 
 
-def read_watching(
-    table: RawTable,
-    roles: Sequence[Role],
-    read: Callable[[RawTable], dict[str, Gathered]],
-    *,
-    fielded: bool,
-) -> dict[str, Gathered]:
-    """What `read` gives for the table, with the values of a renamed key put under its first name."""
-    watch = _Watch(table, roles, fielded=fielded)
-    watched = copy(table)
-    watched.batches = watch.batches
-    found = read(watched)
-    if not watch.renamed:
-        return found
-    warnings = dict(table.source.warnings)
-    for part, former in read(table).items():
-        # Records with none of the first keys were left out, and then the others have not changed.
-        if len(former.items) == len(found[part].items):
-            found[part] = replace(found[part], former=former)
-    table.source.warnings = warnings
-    return found
+def watched(table: RawTable, roles: Sequence[Role], *, fielded: bool) -> RawTable:
+    """The table, with the values of a renamed key under its first name, warning of changes as it is read.
+
+    A verdict on such a row from when it had no value is about another text, so it is left to go stale.
+    """
+    rows = copy(table)
+    rows.batches = _Watch(table, roles, fielded=fielded).batches
+    return rows
 
 
 class _Watch:
     def __init__(self, table: RawTable, roles: Sequence[Role], *, fielded: bool) -> None:
         self._table, self._roles = table, roles
-        self.renamed: set[str] = set()
+        self._renamed: set[str] = set()
         filled = zip(table.sample, *(table.values(role.key) for role in roles), strict=True)
         complete = [record for record, *values in filled if not any(map(_is_blank, values))]
         self._known = {key for record in complete for key, value in record.items() if not _is_blank(value)}
@@ -101,8 +86,8 @@ class _Watch:
         lacking = [role for role in self._roles if _is_blank_in(batch.column(role.key), rows)]
         role = next((role for role in lacking if names.among([key], _USUAL[role.name])), None)
         if role and not role.is_named and sum(other.name == role.name for other in self._roles) == 1:
-            if key not in self.renamed:
-                self.renamed.add(key)
+            if key not in self._renamed:
+                self._renamed.add(key)
                 self._warn(
                     batch,
                     rows[0],

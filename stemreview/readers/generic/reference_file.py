@@ -7,9 +7,11 @@ from functools import cached_property, partial
 
 from stemreview.data import Items, ReadOptions
 from stemreview.errors import InputError
+from stemreview.readers import names
 from stemreview.readers.assembly import equal_items
 from stemreview.readers.columns import Layout, checks, file_roles, guess
 from stemreview.readers.columns import layout as plan
+from stemreview.readers.generic.by_model import run_columns
 from stemreview.readers.generic.cells import read_contexts, read_ids
 from stemreview.readers.generic.gather import Gathered, gather
 from stemreview.readers.reader import LoadState
@@ -133,7 +135,7 @@ def _reference_file(table: RawTable, key: str, load: LoadState) -> ReferenceFile
         options = replace(options, id_key=None)
     layout = plan.plan_items(table, options, key)
     plan.describe(table, layout, options)
-    extras = tuple(plan.extra_keys(table, options).values())
+    extras = (*plan.extra_keys(table, options).values(), *run_columns(table, [key], names.TASK))
     questions = plan.plan_questions(table, options, key, [layout.id], layout.contexts)
     return ReferenceFile(table, replace(layout, extras=extras, questions=questions), load)
 
