@@ -39,3 +39,8 @@ def listed(texts: Iterable[str], most: int = 30, width: int = 60) -> str:
 def joined_with_and(phrases: Sequence[str]) -> str:
     """`a, b and c`, with nothing left out."""
     return f"{', '.join(phrases[:-1])} and {phrases[-1]}" if len(phrases) > 1 else "".join(phrases)
+
+
+def reported_figure(value: float, is_graded: bool) -> str:
+    """A tool's headline: a mean of graded scores as a number, and any other as a percentage."""
+    return f"{value:.3f}" if is_graded else percent(value)

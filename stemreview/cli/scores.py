@@ -15,6 +15,7 @@ from stemreview.export import (
     build_scoreboard,
     fields_note,
     heading,
+    headline_notes,
     identity,
     provenance,
     repeats_table,
@@ -52,7 +53,7 @@ def print_scores(request: Request, *, by_score: bool = False, as_json: bool = Fa
         show(heading(review.results))
         show_table(*score_table(board))
         show(assumption(review))
-        if note := fields_note(board):
+        for note in filter(None, (fields_note(board), *headline_notes(board))):
             show(note)
         if repeats := repeats_table(board):
             show()

@@ -1,4 +1,4 @@
-"""What follows the scoreboard where items have several fields or several samples."""
+"""What follows the scoreboard where items have several fields or samples, or a tool's figure differs."""
 
 from stemreview.export.scoreboard import ContestantScore, Scoreboard, Table, table_of
 from stemreview.figures import listed, percent
@@ -15,6 +15,15 @@ def fields_note(board: Scoreboard) -> str | None:
         f"Only the field {board['field']} is scored, of {listed(fields, most=8, width=20)}. "
         "`all fields` counts the items that pass in every one; --field all scores them."
     )
+
+
+def headline_notes(board: Scoreboard) -> list[str]:
+    """Why each score differs from the tool's figure, with each reason said once. They hold users' text."""
+    labels: dict[str, list[str]] = {}
+    for score in board["contestants"]:
+        if difference := score.get("headline", {}).get("difference"):
+            labels.setdefault(difference, []).append(score["label"])
+    return [f"{listed(names, most=2)}: {difference}" for difference, names in labels.items()]
 
 
 def repeats_table(board: Scoreboard) -> Table | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from stemreview.diff import one_line
-from stemreview.export.breakdown import REPEATS_NOTE, repeats_table
+from stemreview.export.breakdown import REPEATS_NOTE, headline_notes, repeats_table
 from stemreview.export.job import Job
 from stemreview.export.scoreboard import FIELD_INDENT, Table, assumption, build_scoreboard, score_table
 
@@ -25,6 +25,7 @@ def write(job: Job, stream: BinaryIO) -> int:
         f"Field {_code(board['field'])}, stages {stages}, match {_code(board['match'])}{tolerance}. "
         f"stemreview {board['version']}, Unicode {board['unicode_version']}.",
         assumption(job.review),
+        *(f"\n{_code(note)}" for note in headline_notes(board)),
         *(f"\nWarning: {_code(warning)}" for warning in board["warnings"]),
     ]
     stream.write("\n".join([*lines, ""]).encode())
@@ -32,7 +33,7 @@ def write(job: Job, stream: BinaryIO) -> int:
 
 
 def _table(table: Table) -> list[str]:
-    names = [heading in ("contestant", "recorded") for heading in table.headings]
+    names = [heading in ("contestant", "recorded", "reported") for heading in table.headings]
     rows = (
         _line(_cell(text) if is_name else text for text, is_name in zip(row, names, strict=True))
         for row in table.rows

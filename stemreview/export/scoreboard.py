@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any, NamedTuple, NotRequired, TypeAlias, TypedDict
 
 from stemreview.analysis import every_field, field_tallies, repeat_score, score_interval
-from stemreview.figures import count_range, error_percent, percent, percent_range
+from stemreview.figures import count_range, error_percent, percent, percent_range, reported_figure
 from stemreview.review import Results, Review
 from stemreview.scorer import StageError
 from stemreview.version import __version__
@@ -41,6 +41,7 @@ class ContestantScore(TypedDict):
     conflicts: int
     item_set: int
     recorded: NotRequired[list[Json]]
+    headline: NotRequired[Json]
     repeats: NotRequired[Json]
     fields: NotRequired[list[Json]]
     all_fields: NotRequired[Json]
@@ -125,6 +126,8 @@ def _score(review: Review, number: int, item_set: int) -> ContestantScore:
     }
     if contestant.recorded:
         score["recorded"] = list(map(asdict, review.recorded(number)))
+    if reported := review.reported(number):
+        score["headline"] = asdict(reported)
     if repeats := repeat_score(results, number):
         score["repeats"] = asdict(repeats)
     if fields := field_tallies(results, number):
@@ -184,7 +187,15 @@ def _cells(score: ContestantScore, *, several_sets: bool) -> dict[str, str]:
         "conflicts": f"{score['conflicts']:,}" if score["conflicts"] else "",
         "recorded": ", ".join("{metric} {passed:,}/{total:,}".format_map(metric) for metric in recorded),
         "differs": f"{recorded[0]['differs']:,}" if recorded else "",
+        "reported": headline_cell(score),
     }
+
+
+def headline_cell(score: ContestantScore) -> str:
+    headline = score.get("headline")
+    return (
+        f"{headline['metric']} {reported_figure(headline['value'], headline['graded'])}" if headline else ""
+    )
 
 
 def heading(results: Results) -> str:

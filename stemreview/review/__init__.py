@@ -5,6 +5,7 @@ from stemreview.review.deferred import NotScoredError, ScoredRow
 from stemreview.review.filters import FILTERS, filter_name
 from stemreview.review.forecast import Forecast, describe_shifts
 from stemreview.review.groups import PASSES, RISKY_PASSES, Grouping, edit_counts, extra_text_counts, group_of
+from stemreview.review.headline import ReportedScore
 from stemreview.review.history import describe_action, describe_rows, is_on_other_data, log_entries
 from stemreview.review.labels import DECIDING, MARKS, Label, Mark, caption, is_correct, label_of
 from stemreview.review.listing import Heading

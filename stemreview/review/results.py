@@ -79,7 +79,7 @@ class Results:
         return self._fields[contestant]
 
     def in_view(self, at: Position) -> bool:
-        return at.field in self._fields[at.contestant] and self.dataset.has_row(at)
+        return at.field in self._fields[at.contestant]
 
     @cached_property
     def item_sets(self) -> Sequence[Sequence[int]]:

@@ -12,6 +12,7 @@ from stemreview.files import short
 from stemreview.project import Request, Workspace, save_pipeline
 from stemreview.review.cache import OutcomeCache
 from stemreview.review.filters import Selector, build_selector, filter_name
+from stemreview.review.headline import ReportedScore, reported_score
 from stemreview.review.marks import Marks
 from stemreview.review.opinion import Opinion
 from stemreview.review.recorded import RecordedScore, recorded_score
@@ -182,6 +183,11 @@ class Review:
             recorded_score(self.dataset, self._cache, self.pipeline, contestant, recorded)
             for recorded in self.dataset.contestants[contestant].recorded
         ]
+
+    def reported(self, contestant: int) -> ReportedScore | None:
+        run = self.dataset.contestants[contestant].run
+        main = next(iter(self.recorded(contestant)), None) if run.headline else None
+        return reported_score(run, self.results.tally(contestant).rate, main)
 
     def compose(
         self, rulings: Iterable[Ruling], via: Via, *, resolve: bool = False, only_changes: bool = False

@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING
 
 from stemreview.analysis import RepeatScore, every_field, field_tallies, repeat_score, score_interval
 from stemreview.data import Position, first_samples
-from stemreview.review import NotScoredError, RecordedScore, Results, ScoredRow, Worklist, block_of
+from stemreview.review import (
+    NotScoredError,
+    RecordedScore,
+    ReportedScore,
+    Results,
+    ScoredRow,
+    Worklist,
+    block_of,
+)
 from stemreview.scorer import StageError, WouldWaitError, without_waiting
 from stemreview.tui.background import Steps, advance, finish, in_thread, is_small, row_count, scoring_steps
 
@@ -30,6 +38,7 @@ class Scoring:
     def __init__(self, session: "Session", before: Results, announce: Callable[[], None]) -> None:
         self.results, self._review, self._worklist = session.results, session.review, session.worklist
         self.recorded: list[list[RecordedScore]] = []
+        self.reported: list[ReportedScore | None] = []
         self.disagreements: dict[int, int] = {}
         self.toggle_effects: dict[str, list[int]] = {}
         self.intervals: dict[int, tuple[float, float] | None] = {
@@ -82,6 +91,7 @@ class Scoring:
         # A tool's outcomes may be for a field that is out of view, and so is not scored.
         with suppress(NotScoredError):
             self.recorded = [review.recorded(number) for number in results.numbers]
+            self.reported = [review.reported(number) for number in results.numbers]
         yield from self._all_rows(self._before)
         announce()
         yield from scoring_steps(results, explain=True)

@@ -95,7 +95,8 @@ def test_a_blank_outcome_leaves_the_row_out_under_every_pipeline():
         assert scores(data, *KEY, *flags)[1] == [(1, 2)]
         assert [row["item"] for row in exported(data, *KEY, *flags)] == ["1", "3"]
     assert invoke_json("score", data, *KEY)["warnings"] == [
-        "run: the total leaves out 1 row with nothing in 'is_correct'."
+        "run: the total leaves out 1 row with nothing in 'is_correct'.",
+        "Verdicts that match no loaded row: 1. They are kept in annotations.",
     ]
     assert invoke_json("suggest", data, *KEY)["judged"] == 0
 
@@ -159,3 +160,28 @@ def test_a_real_table_gives_its_own_score():
     data = acceptance("tools/own-format")
     keys = ("--prediction-key", "answer", "--reference-key", "target")
     assert scores(data, *keys, *KEY) == ("recorded", [(83, 100)])
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "shown", "why"),
+    [
+        ("inspect_epochs_max.eval", (), "100.0%", "Inspect's figure is the max over each item's 3 epochs"),
+        ("inspect_f1_only.json", (), "0.557", "Inspect's figure is the mean of graded scores"),
+        ("inspect_choice_c2.json", ("--preset", "answer"), "25.0%", "and Inspect differ on 3 rows"),
+    ],
+)
+def test_the_scoreboard_says_why_it_differs_from_the_tool_s_figure(name, flags, shown, why):
+    [score] = invoke_json("score", LOGS / name, *flags)["contestants"]
+    assert why in score["headline"]["difference"]
+    for command in (
+        ("score",),
+        ("export", "--format", "markdown"),
+        ("export", "--format", "html", "-o", "-"),
+    ):
+        text = invoke(*command, LOGS / name, *flags).stdout.replace("&#39;", "'")
+        assert (shown in text, why in text) == (True, True)
+
+
+def test_a_score_that_equals_the_tool_s_figure_needs_no_reason():
+    [score] = invoke_json("score", LOGS / "inspect_choice_c2.json")["contestants"]
+    assert (score["headline"]["value"], score["headline"]["difference"]) == (0.25, None)

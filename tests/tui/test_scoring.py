@@ -157,3 +157,10 @@ async def test_a_toggle_moves_from_the_recorded_outcomes_to_our_scorer():
         await app.press("0")
         assert "match recorded" in app.screen
         assert app.session.worklist.size == 6
+
+
+async def test_the_tool_s_figure_stands_beside_the_score():
+    async with running(FILES / "logs" / "inspect_f1_only.json", size=(80, 24)) as app:
+        assert "0.557" in app.screen
+        await app.press("!")
+        assert "mean of graded scores" in app.screen

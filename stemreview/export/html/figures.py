@@ -4,9 +4,9 @@ from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
 from stemreview.analysis import climb, measure_agreement, score_interval
-from stemreview.export.breakdown import REPEATS_NOTE, repeats_table
+from stemreview.export.breakdown import REPEATS_NOTE, headline_notes, repeats_table
 from stemreview.export.job import Job
-from stemreview.export.scoreboard import ContestantScore, Json, build_scoreboard
+from stemreview.export.scoreboard import ContestantScore, Json, build_scoreboard, headline_cell
 from stemreview.review import Results, Tally
 from stemreview.scorer import DEFAULT_RULE, Cause
 
@@ -49,6 +49,10 @@ class Line:
     climb: list[int]
     causes: dict[Cause, int]
 
+    @property
+    def headline(self) -> str:
+        return headline_cell(self.score)
+
 
 def gather(job: Job) -> Json:
     """`item_sets` holds the contestants that can be ranked together. `labels` counts the rows in view."""
@@ -66,6 +70,7 @@ def gather(job: Job) -> Json:
         "item_sets": item_sets,
         "lines": [line for item_set in item_sets for line in item_set],
         "steps": steps,
+        "headline_notes": headline_notes(board),
         "repeats": repeats_table(board),
         "repeats_note": REPEATS_NOTE,
         "compares_answers": results.pipeline.compares_answers,

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from stemreview.analysis import wilson
 from stemreview.diff import fit, width
-from stemreview.figures import count_range, error_percent, percent, percent_range
+from stemreview.figures import count_range, error_percent, percent, percent_range, reported_figure
 from stemreview.review import Confusion
 from stemreview.tui.lines import Line, Piece, bar, cells, joined, pad
 from stemreview.tui.session import Session
@@ -104,7 +104,10 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
     final = "" if results.progress == 1 else "faint"
     rate = results.error_rate(number) if results.is_explained else None
     error_rate = "" if rule.judge or rule.is_recorded else "–" if rate is None else error_percent(rate)
-    recorded = next(iter(scoring.recorded[number]), None) if scoring.recorded else None
+    # Under the rule `recorded`, that score is in the column `passed` already.
+    recorded = (
+        next(iter(scoring.recorded[number]), None) if scoring.recorded and not rule.is_recorded else None
+    )
     item_set = next(place for place, members in enumerate(results.item_sets, 1) if number in members)
     settled = tally.judged_fails == tally.fails
 
@@ -124,6 +127,7 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
         "CER": (10, [(error_rate, "muted")] if error_rate else []),
         "recorded": (4, [(f"{recorded.passed:,}/{recorded.total:,}", "")] if recorded else []),
         "differs": (6, notable(recorded.differs if recorded else 0)),
+        "reported": (6 if recorded else 4, _reported(session, number)),
         "judged": (7, [(f"{tally.judged_fails:,}/{tally.fails:,}", "pass" if settled else "muted")]),
         "after review": (5, after),
         "disagrees": (6, notable(scoring.disagreements.get(number, 0))),
@@ -133,6 +137,17 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
         "conflicts": (9, notable(tally.conflicts)),
         **_breakdown(session, number),
     }
+
+
+def _reported(session: Session, number: int) -> Line:
+    """The tool's own figure. A graded one is on another scale than the score, so it has its name."""
+    scoring = session.scoring
+    reported = scoring.reported[number] if scoring.reported else None
+    if reported is None:
+        return []
+    figure = reported_figure(reported.value, reported.graded)
+    name = f"{fit(reported.metric, _WIDEST_FIELD).rstrip()} " if reported.graded else ""
+    return [(name, "muted"), (figure, "warn" if reported.difference else "muted")]
 
 
 def _breakdown(session: Session, number: int) -> dict[str, tuple[int, Line]]:

@@ -23,6 +23,7 @@ _COLUMNS = {
     "after review": "The true count lies in this range, if the unchecked passes are right",
     "risky": "Passes where normalization may have changed the meaning",
     "recorded": "The score of the tool that wrote the file; f d lists where we differ",
+    "reported": "That tool's headline figure; ! says why, if the score differs from it",
     "all fields": "Items that pass in every field, where the scores are for one. F chooses",
     "✓field": "Under the field all: the rows of that field that pass",
     "pass@k, vote": "Of repeated samples: the chance that one of k passes, and the commonest answer's score",
@@ -47,7 +48,9 @@ def help_page(room: int) -> Iterator[Line]:
 
 def messages_page(session: Session, room: int) -> Iterator[Line]:
     review = session.review
-    for sign, roles, texts in (("! ", "warn", session.warnings), ("› ", "", review.notes)):
+    reported = zip(session.results.shown_names, session.scoring.reported, strict=False)
+    differences = [f"{name}: {score.difference}" for name, score in reported if score and score.difference]
+    for sign, roles, texts in (("! ", "warn", session.warnings), ("› ", "", [*differences, *review.notes])):
         for text in texts:
             yield from hanging([(sign, f"bold {roles}")], [(visible(text), roles)], room)
             yield []
