@@ -157,6 +157,12 @@ class Contestant:
     left_out: frozenset[int] = frozenset()
     sample_of: Sequence[str] | None = None
     former: Former | None = None
+    companion_former: Former | None = None
+    """As `former`, where that release also made a contestant of a companion file that repeats the rows."""
+
+    @property
+    def formers(self) -> list[Former]:
+        return [former for former in (self.former, self.companion_former) if former]
 
     def inputs_of(self, item: int) -> dict[str, str]:
         return {name: text for name in self.inputs if (text := self.extras[name][item])}

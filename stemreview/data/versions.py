@@ -11,19 +11,17 @@ def row_versions(dataset: Dataset, at: Position) -> list[Row]:
     """The row as it is, then as the first release keyed it: with no response, and with its former texts."""
     row, contestant = dataset.row(at), dataset.contestants[at.contestant]
     versions = [row] if row.response is None else [row, row._replace(response=None)]
-    if contestant.former is None:
-        return versions
-    items, predictions = contestant.former
-    field = same_field(at.field, contestant.items, items)
-    if field is not None and (references := items.references[field][at.item]) is not None:
-        former = versions[-1]._replace(
-            references=as_tuple(references),
-            prediction=predictions[field][at.item],
-            item=items.ids[at.item],
-            field=field,
-            context=as_tuple(items.contexts[at.item]),
-        )
-        versions += [former] * (former != versions[-1])
+    for items, predictions in contestant.formers:
+        field = same_field(at.field, contestant.items, items)
+        if field is not None and (references := items.references[field][at.item]) is not None:
+            former = versions[-1]._replace(
+                references=as_tuple(references),
+                prediction=predictions[field][at.item],
+                item=items.ids[at.item],
+                field=field,
+                context=as_tuple(items.contexts[at.item]),
+            )
+            versions += [former] * (former not in versions)
     return versions
 
 

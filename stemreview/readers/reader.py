@@ -61,15 +61,12 @@ class LoadState:
         """The files directly in a folder that could hold data, in name order. For None, no files."""
         return self.cached(folder, lambda: list(map(self.open, data_files(folder)))) if folder else []
 
-    def was_given(self, source: Source) -> bool:
-        return source in self.cached("given", lambda: set(self.sources))
-
     def includes(self, source: Source) -> bool:
-        return self.was_given(source) or source in self.included
+        return source in self.included or source in self.cached("sources", lambda: set(self.sources))
 
     def include(self, source: Source) -> None:
         """Have a file read as if it had been given."""
-        if not self.was_given(source):
+        if not self.includes(source):
             self.included[source] = None
 
     def to_read(self) -> Iterator[Source]:

@@ -30,7 +30,9 @@ FEW_ROWS = 8
 class Locator:
     def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
-        self._formers = [(number, run.former) for number, run in enumerate(dataset.contestants) if run.former]
+        self._formers = [
+            (number, former) for number, run in enumerate(dataset.contestants) for former in run.formers
+        ]
         self._by_id: dict[tuple[str, str], dict[str | None, list[_Entry]]] = {}
         self._by_key: dict[tuple[str, str, bool, str | None], dict[str, Matches]] = {}
 

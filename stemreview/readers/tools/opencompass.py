@@ -14,7 +14,7 @@ from stemreview.readers.discovery import discover
 from stemreview.readers.reader import LoadState, Reader
 from stemreview.readers.syntax import Source
 from stemreview.readers.tools import runs
-from stemreview.readers.tools.samples import Sample, choices_of, contestant, extras_of
+from stemreview.readers.tools.samples import Sample, choices_of, contestant, extras_of, former_of
 from stemreview.readers.tools.scores import is_number
 from stemreview.readers.values import Json, as_id, as_list, as_object, as_prediction, as_text, as_texts, dig
 from stemreview.scorer import as_tuple
@@ -60,11 +60,6 @@ def _read_predictions(source: Source, load: LoadState) -> Sequence[Contestant]:
         _sample(item, key, record, details.get(item, {}), 0 if is_numbered else None, load)
         for item, key, record in sorted(records, key=lambda entry: int(entry[0]))
     ]
-    if details and evaluated and load.was_given(evaluated) and not load.was_given(source):
-        samples = [
-            sample._replace(former=_detail_as_table(dig(result, "details"), sample.item, load))
-            for sample in samples
-        ]
     if not any(sample.references or sample.scores for sample in samples):
         remedy = "Evaluate them with --dump-eval-details, or pass a file of references with --references."
         run = Run("OpenCompass", runs.model_of(source, "predictions"), task)
@@ -73,6 +68,11 @@ def _read_predictions(source: Source, load: LoadState) -> Sequence[Contestant]:
         load.claim(file)
         source.note(f"joined with the other parts of {task}, {len(files)} in all")
     found = _contestant(source, load, task, samples, result, details)
+    if details:
+        rows = [
+            one._replace(former=_detail_as_table(dig(result, "details"), one.item, load)) for one in samples
+        ]
+        found = replace(found, companion_former=former_of(source, load.options, rows))
     return [replace(found, name=task) if len(files) > 1 else found]
 
 

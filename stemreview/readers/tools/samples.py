@@ -89,7 +89,7 @@ def contestant(
         run=run,
         left_out=frozenset(index for index, sample in enumerate(samples) if sample.is_left_out),
         sample_of=tuple(sample_of) if None not in sample_of and len(set(sample_of)) < len(samples) else None,
-        former=_former(source, options, samples),
+        former=former_of(source, options, samples),
     )
 
 
@@ -100,7 +100,7 @@ def _items(source: Source, options: ReadOptions, samples: Sequence[Sample]) -> I
     return make_items(ids, {TEXT_FIELD: references}, contexts, source)
 
 
-def _former(source: Source, options: ReadOptions, samples: Sequence[Sample]) -> Former | None:
+def former_of(source: Source, options: ReadOptions, samples: Sequence[Sample]) -> Former | None:
     if not any(sample.former for sample in samples):
         return None
     before = [sample.former or sample for sample in samples]

@@ -75,7 +75,7 @@ RELEASED = {
                 "details": r.keyed_details(("4", "It is 4", "4"), ("6", "It is VI", "VI"))
             },
         },
-        "results",
+        ".",
         "It is VI",
     ),
     "deepeval": (r.DEEPEVAL, ".deepeval/.latest_test_run.json", "It is five"),
