@@ -35,11 +35,14 @@ FORMATS: Mapping[str, Format] = {
     "result": Format("a result file for each contestant", ""),
     "html": Format("a report to send, in one page", ".html"),
     "markdown": Format("the scoreboard, for a pull request", ".md"),
+    "parquet": Format("every row, for data frames", ".parquet", binary=True),
+    "arrow": Format("every row, in Arrow's file format", ".arrow", binary=True),
 }
 """Each format has a module of its name with a `write` function, which is imported on first use."""
 
 _BY_SUFFIX = {
     **{format.suffix: name for name, format in FORMATS.items() if format.suffix},
+    ".feather": "arrow",
     ".htm": "html",
     ".markdown": "markdown",
 }

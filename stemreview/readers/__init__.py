@@ -12,5 +12,6 @@ from stemreview.readers.outcome_words import (
     parse_score,
 )
 from stemreview.readers.recorded_column import with_recorded_column
+from stemreview.readers.syntax import INSTALL_PYARROW
 from stemreview.readers.text_table import Table, read_table
 from stemreview.readers.values import as_prediction, as_text, list_in_text, lookup, parse_json
