@@ -37,7 +37,7 @@ def assemble(
                 notes[message] += [path.name for path in paths]
     return Dataset(
         _in_name_order(contestants),
-        tuple(file for source in sources for file in source.files),
+        tuple(dict.fromkeys(file for source in sources for file in source.files)),
         tuple(dict.fromkeys(warnings)),
         tuple(f"{_some(titles)}: {note}" for note, titles in notes.items()),
         tuple(fault.path for fault in faults),

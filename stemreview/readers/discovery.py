@@ -61,7 +61,7 @@ def is_folder(path: Path) -> bool:
 def data_files(folder: Path) -> list[Path]:
     """The files directly in a folder that could hold data, in name order."""
     try:
-        return [path for path in sorted(folder.iterdir()) if _may_be_data(path) and os.path.isfile(path)]  # noqa: PTH113
+        return [path for path in sorted(folder.iterdir()) if may_be_data(path) and os.path.isfile(path)]  # noqa: PTH113
     except OSError:
         return []
 
@@ -78,7 +78,7 @@ def _walk(top: Path, entered: set[str], faults: list[InputError]) -> Iterator[Pa
             continue
         entered.add(real)
         folders[:] = sorted(filter(_may_hold_data, folders))
-        for path in filter(_may_be_data, (Path(folder, name) for name in sorted(names))):
+        for path in filter(may_be_data, (Path(folder, name) for name in sorted(names))):
             try:
                 path.stat()
             except OSError as error:
@@ -92,7 +92,7 @@ def _may_hold_data(folder: str) -> bool:
     return folder in _HIDDEN_RESULTS or (folder[0] != "." and folder not in _TOOLING_FOLDERS)
 
 
-def _may_be_data(path: Path) -> bool:
+def may_be_data(path: Path) -> bool:
     name = path.name.lower()
     stem, _, extension = name.rpartition(".") if "." in name else (name, "", "")
     return name in _HIDDEN_RESULTS or not (

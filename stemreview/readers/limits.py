@@ -14,6 +14,9 @@ MAX_EXPANSION = 200
 
 FREE_EXPANSION_BYTES = 64 * 2**20
 
+FREE_TABLE_BYTES, FREE_TABLE_LINES = 512 * 2**20, 1_000_000
+"""The same for a table of up to that many lines. A long context that many rows repeat packs very well."""
+
 FREE_SAMPLES_BYTES = 4 * 2**30
 """The same for an archive's samples taken together. The filler of a long-context test packs very well."""
 
@@ -50,6 +53,10 @@ def check_size(unpacked: int, packed: int, free: int | None = None) -> None:
         raise LimitError(f"the data is larger than the limit of {MAX_FILE_BYTES // 2**30} GiB")
     if unpacked > max(free or FREE_EXPANSION_BYTES, packed * MAX_EXPANSION):
         raise LimitError(f"the data expands past the limit of {MAX_EXPANSION} times its compressed size")
+
+
+def check_table(unpacked: int, packed: int, lines: int) -> None:
+    check_size(unpacked, packed, FREE_TABLE_BYTES if lines <= FREE_TABLE_LINES else None)
 
 
 def check_line(length: int) -> None:

@@ -15,6 +15,7 @@ from stemreview.readers.discovery import discover, is_folder
 from stemreview.readers.generic import TABLES
 from stemreview.readers.option_numbers import with_option_numbers
 from stemreview.readers.reader import CompanionError, LoadState, NotResultsError, Reader
+from stemreview.readers.sources import open_source
 from stemreview.readers.syntax import (
     SAVE_AS_TABLE,
     TABLE_SUFFIXES,
@@ -98,7 +99,8 @@ class _Files:
             shards_of(options.references, "Pass one file with --references.")
         self._encoding, self._progress = check_encoding(options.encoding), progress
         self._sources: dict[str, Source] = {}
-        self.found = [self.open(path, explicit=explicit) for path, explicit in files.items()]
+        opened = [self.open(path, explicit=explicit) for path, explicit in files.items()]
+        self.found = [member for source in opened for member in source.members or [source]]
         self._sizes = {source.path: source.size for source in self.found}
         self._reached = dict.fromkeys(self._sizes, 0)
         self._done, self._total = 0, sum(self._sizes.values())
@@ -106,7 +108,7 @@ class _Files:
     def open(self, path: Path, *, explicit: bool = False) -> Source:
         real = os.path.realpath(path)
         if real not in self._sources:
-            source = Source.with_shards(path, self._encoding, explicit=explicit, progress=self._advance)
+            source = open_source(path, self._encoding, explicit=explicit, progress=self._advance)
             for file in source.files:
                 self._sources[real] = self._sources.setdefault(os.path.realpath(file), source)
         return self._sources[real]
@@ -165,7 +167,7 @@ def _recognise(source: Source, state: LoadState) -> Reader:
     if source.path.name.endswith(LOG_SUFFIX):
         remedy = "Pass its folder with --annotations."
         raise NotResultsError(source.path, "this is a log of verdicts, not results", remedy)
-    is_data = source.suffix in (*TABLE_SUFFIXES, ".eval")
+    is_data = source.suffix in (*TABLE_SUFFIXES, ".eval") or source.fault is not None
     try:
         refuse_other_kinds(source)
         is_data |= source.is_arrow

@@ -59,7 +59,11 @@ class LoadState:
 
     def within(self, folder: Path | None) -> list[Source]:
         """The files directly in a folder that could hold data, in name order. For None, no files."""
-        return self.cached(folder, lambda: list(map(self.open, data_files(folder)))) if folder else []
+        if folder is None:
+            return []
+        # A folder within a zip archive is not on disk.
+        packed = (source for source in self.sources if source.folder == folder)
+        return self.cached(folder, lambda: list(map(self.open, data_files(folder))) or list(packed))
 
     def includes(self, source: Source) -> bool:
         return source in self.included or source in self.cached("sources", lambda: set(self.sources))

@@ -6,7 +6,8 @@ from pathlib import Path
 from stemreview.readers import limits
 from stemreview.readers.columns import guess
 from stemreview.readers.discovery import is_folder
-from stemreview.readers.syntax import RawTable, Source, check_encoding, count_usual_names, tables_in
+from stemreview.readers.sources import open_source
+from stemreview.readers.syntax import RawTable, check_encoding, count_usual_names, tables_in
 from stemreview.readers.values import as_text, flatten
 
 
@@ -30,7 +31,7 @@ class Table:
 def read_table(path: Path, encoding: str | None = None) -> Table:
     """Read a table of any kind. Of several, the first with usual names is read."""
     is_folder(path)
-    source = Source.with_shards(path, check_encoding(encoding))
+    source = open_source(path, check_encoding(encoding))
     with source.reading():
         found = [table for table in tables_in(source) if table.sample]
         if not found:

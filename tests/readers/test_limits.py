@@ -42,6 +42,7 @@ def test_a_huge_file_is_refused_unread():
 
 def test_compression_bombs(monkeypatch):
     monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 2**20)
+    monkeypatch.setattr(limits, "FREE_TABLE_BYTES", 2**23)
     blanks = b" " * 2**24
     assert "times its compressed size" in refusal(write("r.json.gz", gzip.compress(blanks)))
     with zipfile.ZipFile("r.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:

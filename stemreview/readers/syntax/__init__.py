@@ -1,5 +1,6 @@
 """From bytes to tables: files and encodings, JSON, delimited text, workbooks, Arrow and data in memory."""
 
+from stemreview.readers.syntax.compression import Member, zip_members
 from stemreview.readers.syntax.header import count_usual_names
 from stemreview.readers.syntax.kinds import (
     SAVE_AS_TABLE,

@@ -86,7 +86,7 @@ def _shard_batches(source: Source, shard: TextFile, where: str) -> Iterator[tupl
         counted = [name for name in names if not _SHARED.search(str(reader.schema.field(name).type))]
         for rows in reader.batches(list(names)):
             size += len(rows) * _ROW_BYTES + rows.select(counted).nbytes
-            limits.check_size(size, shard.size)
+            limits.check_table(size, shard.size, start)
             columns = _counted_index(index, start, len(rows))
             columns |= {names[name]: cache(partial(_values, shard, rows[name])) for name in names}
             places = map("record {}{}".format, range(start + 1, start + len(rows) + 1), [where] * len(rows))

@@ -20,9 +20,7 @@ _OTHER_KINDS = {
     b"PARE\x15": "an encrypted Parquet file",
     b"FEA1\0": "a file of Feather's old version 1",
     b"SQLite format": "an SQLite database",
-    b"\x28\xb5\x2f\xfd": "a Zstandard archive",
-    b"\xfd7zXZ": "an xz archive",
-    b"BZh91AY": "a bzip2 archive",
+    b"7z\xbc\xaf": "a 7-Zip archive",
     b"version https://git-lfs": "a Git LFS pointer, not the file that it stands for",
 }
 SAVE_AS_TABLE = "Give the results as JSON, JSONL, CSV, TSV, XLSX or Parquet; docs/formats.md lists them all."
@@ -30,6 +28,10 @@ SAVE_AS_TABLE = "Give the results as JSON, JSONL, CSV, TSV, XLSX or Parquet; doc
 
 def refuse_other_kinds(source: Source) -> None:
     """Raise for a file of a well-known kind that is not read."""
+    if source.fault:
+        raise source.fault
+    if source.magic.startswith(b"ustar", 257) and b"\0" in source.magic:
+        raise source.error("this is a tar archive", "Unpack it first.")
     for magic, kind in _OTHER_KINDS.items():
         if source.magic.startswith(magic):
             raise source.error(f"this is {kind}", SAVE_AS_TABLE)

@@ -3,20 +3,18 @@
 import codecs
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import count, islice
-from pathlib import Path
 from types import GenericAlias
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from stemreview.errors import InputError
 from stemreview.readers import limits
 from stemreview.readers.syntax import undecoded
-from stemreview.readers.syntax.shards import shards_of
 from stemreview.readers.syntax.text_file import TextFile
 from stemreview.readers.values import DECODER, Json, as_object, dig, json_decoder, numbered
 
@@ -56,14 +54,12 @@ class Source(TextFile):
     """A file to read. JSONL is read by line. A JSON document stays in memory until `borrowed` ends."""
 
     line_noun = "line"
-
-    @classmethod
-    def with_shards(cls, path: Path, encoding: str | None, **options: Any) -> Self:
-        """The source of a file, or of a whole sharded table given its folder or any of its files."""
-        files = shards_of(path)
-        source = cls(files[0], encoding, **options)
-        source.files = files
-        return source
+    members: Sequence["Source"] = ()
+    """The files of a zip archive that holds several."""
+    fault: InputError | None = None
+    """Why an archive cannot be read as one file."""
+    asked: Sequence[str] = ()
+    """The columns that the user named. They decide which row is the header."""
 
     @contextmanager
     def borrowed(self) -> Iterator[None]:
@@ -72,7 +68,7 @@ class Source(TextFile):
             with self.reading():
                 yield
         finally:
-            for name in ("head", "preview", "undecoded_array", "_first_values"):
+            for name in ("head", "preview", "undecoded_array", "_first_values", "_unpacked"):
                 vars(self).pop(name, None)
 
     @property

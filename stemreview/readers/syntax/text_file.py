@@ -1,12 +1,10 @@
 """One input file as bytes and as text, with the warnings and notes that reading it gives."""
 
 import codecs
-import gzip
 import io
 import re
-import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property, partial
 from itertools import dropwhile, islice
 from pathlib import Path
@@ -14,11 +12,18 @@ from typing import BinaryIO
 
 from stemreview.errors import InputError, StemreviewError
 from stemreview.readers import limits
+from stemreview.readers.syntax.compression import (
+    SUFFIXES,
+    ZIP_MAGIC,
+    Member,
+    compression_of,
+    naming_damage,
+    unpacking,
+)
 from stemreview.readers.syntax.shards import table_name
 
 HEAD_BYTES = 2**18
 
-_GZIP_MAGIC = b"\x1f\x8b"
 _ARROW_MAGIC = (b"PAR1", b"ARROW1", b"\xff\xff\xff\xff")
 _SURE_BYTES = 24
 """Text in another encoding is never valid UTF-8 for this many bytes beyond ASCII."""
@@ -50,11 +55,11 @@ def check_encoding(name: str | None) -> str | None:
 
 
 class TextFile:
-    """A file that may be gzipped. Every method that reads it raises InputError for a fault.
+    """A file that may be compressed, or a zip's `member`. Reading it raises InputError for a fault.
 
     `explicit` is true for a file that the user named, and false for one found in a folder. `suffix` is the
-    extension in lower case, without `.gz`. `title` is what notes call the file, and `folder` is where its
-    companion files are looked for. `files` has the other shards too, where a table is saved as several.
+    extension in lower case, without `.gz` or the like. `title` is what notes call the file, and `folder` is
+    where its companion files are looked for. `files` are those on disk: its archive, or all of its shards.
     """
 
     def __init__(
@@ -64,18 +69,19 @@ class TextFile:
         *,
         explicit: bool = True,
         progress: Callable[[Path, float], None] | None = None,
+        member: Member | None = None,
     ) -> None:
         self.path, self.title = path, path.name
         self.files = [path]
         self.folder: Path | None = path.parent
         self.explicit = explicit
-        plain = path.with_suffix("") if path.suffix.lower() == ".gz" else path
+        plain = _plain_name(path, member)
         self.stem, self.suffix = table_name(path) or plain.stem, plain.suffix.lower()
         self.warnings: dict[str, None] = {}
         self.notes: dict[str, None] = {}
         self.ends_inside_character = False
         self._given_encoding = encoding
-        self._progress = progress
+        self._progress, self._member = progress, member
 
     def name(self, part: str | None = None) -> str:
         """The contestant's name. `part` tells apart several in one file: a column, filter or provider."""
@@ -123,16 +129,16 @@ class TextFile:
     def size(self) -> int:
         """The number of bytes on disk."""
         with self.reading():
-            return self.path.stat().st_size
+            return self._member.packed_size if self._member else self.path.stat().st_size
 
     @cached_property
     def magic(self) -> bytes:
-        """The first bytes, after gunzipping."""
+        """The first bytes, after decompression."""
         return self._first_bytes(512)
 
     @property
     def is_zip(self) -> bool:
-        return self.magic.startswith(b"PK\x03\x04")
+        return self.magic.startswith(ZIP_MAGIC)
 
     @property
     def is_arrow(self) -> bool:
@@ -141,8 +147,10 @@ class TextFile:
 
     @property
     def is_packed(self) -> bool:
+        if self._member:
+            return True
         with self.reading(), self._open() as file:
-            return _is_gzip(file)
+            return bool(compression_of(file))
 
     @cached_property
     def encoding(self) -> str:
@@ -176,9 +184,15 @@ class TextFile:
 
     @contextmanager
     def open_bytes(self) -> Iterator[BinaryIO]:
-        """The file's bytes. Gzip data is unpacked whole, so that a bomb is refused before it is parsed."""
-        with self.reading(), self._open() as file:
-            yield io.BytesIO(b"".join(self._blocks())) if _is_gzip(file) else file
+        """The file's bytes. Compressed data is unpacked whole, to refuse a bomb before parsing it."""
+        with self.reading(), io.BytesIO(self._unpacked) if self.is_packed else self._open() as file:
+            yield file
+
+    @cached_property
+    def _unpacked(self) -> bytes:
+        buffer = io.BytesIO()
+        buffer.writelines(self._blocks())
+        return buffer.getvalue()
 
     def read_bytes(self) -> bytes:
         with self.open_bytes() as file:
@@ -217,7 +231,7 @@ class TextFile:
 
     def _open(self) -> BinaryIO:
         limits.check_size(self.size, self.size)
-        return self.path.open("rb")
+        return self._member.open() if self._member else self.path.open("rb")
 
     def _sample(self) -> bytes:
         """The part of the file that chardet is given. It starts near the first byte that is not ASCII.
@@ -239,20 +253,35 @@ class TextFile:
         return bytes(taken[:size])
 
     def _blocks(self) -> Iterator[bytes]:
-        """The gunzipped bytes in blocks. Gzip data that stops early gives what it has, with a warning."""
-        with self.reading(), self._open() as file:
-            read = gzip.GzipFile(fileobj=file).read1 if _is_gzip(file) else file.read
-            size = 0
+        """The unpacked bytes in blocks. Data that stops early gives what it has, with a warning."""
+        with (
+            self.reading(),
+            naming_damage(self.path, "zip") if self._member else nullcontext(),
+            self._open() as file,
+        ):
+            compression = compression_of(file)
+            read = unpacking(file, compression).read1 if compression else file.read
+            size, lines, is_packed = 0, 0, bool(compression or self._member)
             try:
-                while block := read(HEAD_BYTES):
-                    size += len(block)
-                    limits.check_size(size, file.tell())
-                    self.advance()
-                    yield block
+                with naming_damage(self.path, compression) if compression else nullcontext():
+                    while block := read(HEAD_BYTES):
+                        if is_packed:
+                            size, lines = size + len(block), lines + block.count(b"\n")
+                            limits.check_table(size, self.size, lines)
+                        self.advance()
+                        yield block
             except EOFError:
-                self.warn("the gzip data is cut off, so only its first part was read.")
-            except (gzip.BadGzipFile, zlib.error):
-                raise self.error("the gzip data is damaged", "Compress or copy the file again.") from None
+                problem = f"the {compression or 'zip'} data is cut off"
+                if not size:
+                    raise self.error(problem, "Let the run finish, or copy the file again.") from None
+                self.warn(f"{problem}, so only its first part was read.")
+
+
+def _plain_name(path: Path, member: Member | None) -> Path:
+    """The name without `.gz` or the like. In `Archive.zip`, the member's name says more."""
+    name = Path(path.stem) if path.suffix.lower() in SUFFIXES else Path(path.name)
+    inner = _plain_name(Path(member.name), None) if member else name
+    return name if inner.suffix in ("", name.suffix) else inner
 
 
 def _is_surely_unicode(found: str, sample: bytes) -> bool:
@@ -265,9 +294,3 @@ def stream_size(file: BinaryIO) -> int:
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
     return size or 1
-
-
-def _is_gzip(file: BinaryIO) -> bool:
-    start = file.read(len(_GZIP_MAGIC))
-    file.seek(0)
-    return start == _GZIP_MAGIC
