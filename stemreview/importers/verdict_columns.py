@@ -20,7 +20,6 @@ _VERDICT_NAME_TIERS = (
 )
 _NOTE_NAMES = ("note", "notes", "comment", "comments", "remark", "remarks", "備註", "备注")
 _SCORER_NAMES = ("passed", "pass", "ispass", "match", "exact_match", "em", "score", "stale")
-_EXACT_SUFFIXES = (".xlsx", ".parquet", ".arrow", ".feather")
 _OTHER_COLUMN = {"verdict": "label", "label": "verdict"}
 _SUGGESTED_WORDS = "acceptable, unacceptable, unsure, bad_reference, clear, yes or no"
 
@@ -31,8 +30,7 @@ class VerdictColumns:
     def __init__(self, path: Path, table: Table, verdict_key: str | None, note_key: str | None) -> None:
         self._table, self._is_export = table, is_export(table)
         self.places = table.places
-        is_delimited = ".json" not in path.name.lower() and path.suffix.lower() not in _EXACT_SUFFIXES
-        self._has_formula_guards = self._is_export and is_delimited
+        self._has_formula_guards = self._is_export and table.is_delimited
         if verdict_key:
             self.verdict_key = column_named(path, table, verdict_key, "--verdict-key")
         else:

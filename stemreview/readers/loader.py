@@ -98,6 +98,8 @@ class _Files:
         if options.references and is_folder(options.references):
             shards_of(options.references, "Pass one file with --references.")
         self._encoding, self._progress = check_encoding(options.encoding), progress
+        keys = (options.id_key, options.reference_key, *options.prediction_keys, *options.context_keys)
+        self._asked = [key for key in keys if key]
         self._sources: dict[str, Source] = {}
         opened = [self.open(path, explicit=explicit) for path, explicit in files.items()]
         self.found = [member for source in opened for member in source.members or [source]]
@@ -108,7 +110,9 @@ class _Files:
     def open(self, path: Path, *, explicit: bool = False) -> Source:
         real = os.path.realpath(path)
         if real not in self._sources:
-            source = open_source(path, self._encoding, explicit=explicit, progress=self._advance)
+            source = open_source(
+                path, self._encoding, explicit=explicit, progress=self._advance, asked=self._asked
+            )
             for file in source.files:
                 self._sources[real] = self._sources.setdefault(os.path.realpath(file), source)
         return self._sources[real]

@@ -22,6 +22,7 @@ class Table:
     places: list[str]
     warnings: tuple[str, ...]
     roles: dict[str, str]
+    is_delimited: bool = False
 
     def cell(self, column: str | None, row: int) -> str:
         """The text of a cell. It is empty for null, and for a column that the table lacks."""
@@ -41,7 +42,7 @@ def read_table(path: Path, encoding: str | None = None) -> Table:
             source.warn(f"of its {len(found)} tables, only {table.part!r} was read.")
         columns, places = _columns(table)
         roles = {role: name for role, name in guess.clear_roles(table).items() if name in columns}
-        return Table(columns, places, tuple(source.warnings), roles)
+        return Table(columns, places, tuple(source.warnings), roles, bool(table.header) and not source.is_zip)
 
 
 def _columns(table: RawTable) -> tuple[dict[str, list[str | None]], list[str]]:

@@ -81,8 +81,8 @@ def test_one_run_over_two_model_versions_stays_whole():
 
 def test_a_row_of_totals_is_no_item():
     dataset = read(write("r.csv", "id,gold,pred,right\n1,a,a,1\n2,,,1\n合計,,,2\n"))
-    assert rows(dataset) == [("1", "a", "a"), ("2", "", "")]
-    assert "line 4: left out" in dataset.warnings[-1]
+    assert rows(dataset) == [("1", "a", "a"), ("2", (), "")]
+    assert "line 4: left out" in dataset.warnings[-2]
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from stemreview.readers.columns import NULL, Layout, checks, reply
+from stemreview.readers.generic.frame_values import with_frame_values
 from stemreview.readers.generic.gather import Gathered
 from stemreview.readers.literals import container_in_text, sequence_in_text
 from stemreview.readers.syntax import RawTable
@@ -25,6 +26,7 @@ _FEWEST_LATE_LISTS = 5
 def amend(gathered: Gathered, layout: Layout, references: RawTable, outputs: RawTable) -> Gathered:
     if layout.fields:
         return _with_whole_members(gathered)
+    gathered = with_frame_values(gathered, layout, references, outputs)
     if layout.separator == "":
         return gathered
     gathered = _with_listed_references(gathered, layout, references)

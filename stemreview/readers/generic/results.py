@@ -9,6 +9,7 @@ from stemreview.errors import ColumnsError, InputError
 from stemreview.readers import names
 from stemreview.readers.columns import answer_is_response, guess
 from stemreview.readers.columns import layout as plan
+from stemreview.readers.generic import sheets
 from stemreview.readers.generic.contestants import read_joined, read_whole
 from stemreview.readers.generic.reference_file import ReferenceFile, find_references, given_references
 from stemreview.readers.reader import LoadState, NotResultsError, Reader
@@ -21,27 +22,48 @@ _STANDARD_PAIRS = {"reference": "prediction", plan.EXAM_REFERENCE: "response"}
 
 def read_tables(source: Source, load: LoadState) -> list[Contestant]:
     """The contestants of each table in the file. A table of notes or totals beside them is passed over."""
-    tables: list[tuple[str | None, dict[str, Contestant]]] = []
-    faults: list[InputError] = []
-    options = load.options
-    for table in tables_in(source, [key for key in (options.reference_key, *options.prediction_keys) if key]):
+    tables: dict[RawTable, sheets.Found] = {}
+    faults: dict[RawTable, InputError] = {}
+    for table in tables_in(source):
         try:
-            tables.append((table.part, _read_table(table, load)))
+            tables[table] = _read_with_former(table, load)
         except (ColumnsError, NotResultsError) as error:
-            faults.append(error)
-    serious = [fault for fault in faults if not isinstance(fault, plan.UnclearColumnsError | NotResultsError)]
+            faults[table] = error
+    serious = [
+        fault
+        for fault in faults.values()
+        if not isinstance(fault, plan.UnclearColumnsError | NotResultsError)
+    ]
     if not tables:
-        raise (serious or faults or [source.empty_error()])[0]
-    source.warnings |= dict.fromkeys(map(str, serious))
+        raise (serious or [*faults.values()] or [source.empty_error()])[0]
+    read = list(tables)
+    for table, fault in faults.items():
+        if (
+            not load.options.prediction_keys
+            and table.sample
+            and (key := sheets.renamed_prediction(table, read))
+        ):
+            source.warn(f"{table.part!r} has no usual name for its prediction, so {key!r} is taken for it.")
+            tables[table] = _read_with_former(
+                table, replace(load, options=replace(load.options, prediction_keys=(key,)))
+            )
+        elif fault in serious:
+            source.warn(str(fault).removeprefix(f"{source.path}: "), f"in {table.part!r}")
+        elif isinstance(fault, ColumnsError):
+            sheets.report_unread(table, read)
     contestants = []
-    for part, columns in tables:
+    for table, columns in tables.items():
         for key, contestant in columns.items():
-            parts = [part] * (len(tables) > 1) + [key] * (len(columns) > 1)
+            parts = [table.part] * (len(tables) > 1) + [key] * (len(columns) > 1)
             contestants.append(replace(contestant, name=source.name(":".join(filter(None, parts)) or None)))
     return contestants
 
 
 TABLES = Reader(lambda source, _: is_table(source), read_tables)
+
+
+def _read_with_former(table: RawTable, load: LoadState) -> sheets.Found:
+    return sheets.with_former(table, _read_table(table, load), lambda former: _read_table(former, load))
 
 
 def _read_table(table: RawTable, load: LoadState) -> dict[str, Contestant]:
@@ -145,6 +167,8 @@ def _unclear(
     remedy = "Pass them with --reference-key and --prediction-key."
     if VALUE_COLUMN in table.top and len(table.top) == 1 + table.is_key_value:
         remedy = "If it holds predictions alone, pass a file of references with --references."
+        if all(isinstance(value, list) for value in table.values(VALUE_COLUMN)):
+            remedy += " If each list is a row, pass --reference-key 'column 1' and the like."
     elif table.header and not table.source.is_zip and not any(map(names.is_usual, table.header)):
         remedy += " If the first line is no header, call them 'column 1', 'column 2' and so on."
     return plan.columns_error(table, problem, remedy)

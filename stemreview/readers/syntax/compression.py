@@ -58,15 +58,16 @@ def naming_damage(path: Path, compression: str) -> Iterator[None]:
     """The libraries have no common exception, and zipfile raises many kinds for a damaged directory."""
     try:
         yield
-    except (OSError, ValueError, OverflowError, NotImplementedError, zlib.error, *_library_errors()) as error:
+    except _damage_errors() as error:
         if getattr(error, "errno", None) and compression != "zip":
             raise
         problem = f"the {compression} data is damaged ({str(error)[:100]})"
         raise InputError(path, problem, "Compress or copy the file again.") from None
 
 
-def _library_errors() -> tuple[type[Exception], ...]:
-    return import_module("lzma").LZMAError, import_module(_ZSTD).ZstdError, import_module(_ZIPFILE).BadZipFile
+def _damage_errors() -> tuple[type[Exception], ...]:
+    own = import_module("lzma").LZMAError, import_module(_ZSTD).ZstdError, import_module(_ZIPFILE).BadZipFile
+    return (*own, zlib.error, OSError, ValueError, OverflowError, NotImplementedError)
 
 
 def zip_members(path: Path) -> list[Member] | None:

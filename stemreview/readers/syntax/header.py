@@ -2,11 +2,24 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from stemreview.readers import limits, names
+from stemreview.readers.syntax.levels import index_names, two_levels
 from stemreview.readers.syntax.source import Source
 
 ROWS_SEARCHED = 60
+
+
+class Header(NamedTuple):
+    """The columns' titles, and the indexes of the rows that they stand in. With no header there are no rows.
+
+    `unnamed` holds the columns that got their names from pandas' row of index names.
+    """
+
+    titles: list[str]
+    rows: range
+    unnamed: Sequence[int] = ()
 
 
 def count_usual_names(row: Sequence[str]) -> int:
@@ -14,12 +27,29 @@ def count_usual_names(row: Sequence[str]) -> int:
     return len({names.fold(cell) for cell in row[:200] if len(cell) < 60 and names.is_usual(cell)})
 
 
-def find_header(rows: Sequence[Sequence[str]]) -> int | None:
-    """The index of the header among a table's first rows, or None if all are blank."""
+def count_asked(row: Sequence[str], asked: Sequence[str]) -> int:
+    return len({*map(names.fold, names.among(row, asked))}) if asked else 0
+
+
+def find_header(rows: Sequence[Sequence[str]], asked: Sequence[str]) -> int | None:
+    """The index of the header among a table's first rows, or None if all are blank.
+
+    The user's keys decide, but one key alone may be a cell of data, and does not outweigh a usual header.
+    """
     filled = [sum(1 for cell in row if cell.strip()) for row in rows]
     if not any(filled):
         return None
-    scores = [count_usual_names(row) for row in rows]
+    scores, counts = [count_usual_names(row) for row in rows], [count_asked(row, asked) for row in rows]
+    guess = _guess(rows, filled, scores)
+    first = counts.index(max(counts))
+    if not counts[first]:
+        return guess
+    if first < guess:
+        return first if filled[first] >= filled[guess] or counts[first] > max(counts[guess], 1) else guess
+    return first if counts[first] > 1 else guess
+
+
+def _guess(rows: Sequence[Sequence[str]], filled: Sequence[int], scores: Sequence[int]) -> int:
     wide = _first_wide(rows, filled, scores)
     named = next((index for index, score in enumerate(scores) if score > 1), None)
     if named is None or (named > wide and scores[wide] and filled[wide] >= filled[named]):
@@ -39,13 +69,47 @@ def _first_wide(rows: Sequence[Sequence[str]], filled: Sequence[int], scores: Se
     )
 
 
+def numbered_columns(count: int) -> list[str]:
+    return [f"column {number}" for number in range(1, count + 1)]
+
+
+def read_header(source: Source, rows: Sequence[Sequence[str]], at: int) -> Header:
+    """The header that `find_header` found, with its other rows if it has several."""
+    width = len(rows[at])
+    if _is_data(source, rows, at):
+        return Header(numbered_columns(width), range(0))
+    rows = [[cell.strip() for cell in row[:width]] + [""] * (width - len(row)) for row in rows]
+    titles, first = list(rows[at]), at
+    if found := two_levels(rows, at, source.asked):
+        titles, first = found
+        at = first + 1
+    elif at > 1 and all(all(row) for row in rows[at - 2 : at]) and not count_asked(titles, source.asked):
+        source.note(f"its header is the row {', '.join(titles[:5])}, and the rows above it are left out")
+    index = index_names(titles, rows[at + 1 : at + 2], is_likely=bool(found))
+    titles = [index.get(column, title) for column, title in enumerate(titles)]
+    return Header(titles, range(first, at + 1 + bool(index)), list(index))
+
+
+def _is_data(source: Source, rows: Sequence[Sequence[str]], at: int) -> bool:
+    """If the user asks for `column 1` or the like where the row has other text, there is no header.
+
+    A config's keys cover other files too, so a first row that names both sides stays a header.
+    """
+    row = rows[at]
+    cells = zip(numbered_columns(len(row)), row, strict=True)
+    if not any(name in source.asked and cell.strip() not in ("", name) for name, cell in cells):
+        return False
+    is_first = all(len([*filter(None, above)]) < len(row) for above in rows[:at])
+    return not (is_first and names.among(row, names.REFERENCE) and names.among(row, names.PREDICTION))
+
+
 def column_names(source: Source, row: Sequence[str], place: str) -> list[str]:
     limits.check_columns(len(row))
     found: dict[str, None] = {}
     for number, cell in enumerate(row, 1):
         name = cell.strip().lstrip("\ufeff") or f"column {number}"
         if name in found:
-            if names.is_usual(name):
+            if names.is_usual(name) or name in source.asked:
                 raise source.error(f"two columns are named {name!r}", "Rename one of them.", place)
             source.warn(f"two columns are named {name!r}; the later one is '{name} ({number})'.", place)
         while name in found:

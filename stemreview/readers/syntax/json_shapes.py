@@ -1,10 +1,11 @@
 """The tables in a JSON file: its lines, an array, arrays under keys, an object keyed by id, or columns."""
 
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
 from typing import TypeAlias
 
 from stemreview.readers import names
+from stemreview.readers.syntax import frame_layouts as layouts
+from stemreview.readers.syntax.header import numbered_columns
 from stemreview.readers.syntax.json_records import record_batches
 from stemreview.readers.syntax.raw_table import KEY_COLUMN, SAMPLE_ROWS, VALUE_COLUMN, RawTable, in_batches
 from stemreview.readers.syntax.source import LINE_SUFFIXES, RepeatedKeys, Source
@@ -21,20 +22,55 @@ Keys: TypeAlias = tuple[str, ...]
 
 def json_tables(source: Source) -> list[RawTable]:
     top = source.preview[0] if len(source.preview) == 1 else None
-    if isinstance(top, list) and _holds_texts(top):
-        return [_listed(source, [{VALUE_COLUMN: value} for _, value in source.records()])]
+    if isinstance(top, list) and (table := _table_of_values(source, top)):
+        return [table]
     if top is None and source.preview and all(map(_is_long_keyed_run, source.preview)):
         return [_keyed(source, [pair for _, run in source.records() for pair in _pairs(as_object(run))])]
-    if not isinstance(top, dict) or _is_record(top) or _is_jsonl(source, top):
+    if isinstance(top, dict) and (table := _frame(source, top)):
+        return [table]
+    if not isinstance(top, dict) or _is_record(source, top) or _is_jsonl(source, top):
         return [RawTable(source, lambda: record_batches(source))]
     return _tables_of_object(source, source.document())
 
 
+def _table_of_values(source: Source, first: list[Json]) -> RawTable | None:
+    """The table of an array that has no objects: rows of cells, or an output for each item."""
+    is_grid = layouts.is_grid(first)
+    header = layouts.grid_header(source, first[0]) if is_grid else None
+    if not header and _holds_texts(first):
+        return _listed(source, [{VALUE_COLUMN: value} for _, value in source.records()])
+    if not is_grid:
+        return None
+    rows = [row for _, row in source.records()]
+    if not layouts.is_grid(rows):
+        raise source.error("its rows differ in length", "Give each row a value for each column.")
+    keys = header or numbered_columns(len(rows[0]))
+    return _listed(source, [dict(zip(keys, row, strict=True)) for row in rows[rows[0] == header :]])
+
+
+def _frame(source: Source, top: dict[str, Json]) -> RawTable | None:
+    """The table of pandas' layout `columns`, whatever its rows' labels are."""
+    if layouts.orientation(source, top) != "columns" or any(map(_is_keyed_results, top.values())):
+        return None
+    roles = [key for key in layouts.column_keys(source, top) if not names.among([key], names.CONTEXT)]
+    # Answers by id beside their questions have keys without the questions.
+    is_answers = (
+        len(roles) == 1 and roles == _answers_by_id(top) and len(layouts.column_keys(source, top)) == len(top)
+    )
+    if is_answers and not _is_columns(source, top):
+        return None
+    if len(roles) == len(top) == 2 and not _is_columns(source, top):
+        if source.suffix in LINE_SUFFIXES:
+            return None
+        source.note("its two objects are read as columns; for one item with fields, name the file .jsonl")
+    return _listed(source, layouts.transposed(source, source.document()))
+
+
 def _tables_of_object(source: Source, top: dict[str, Json]) -> list[RawTable]:
-    if _is_split(top):
-        return [_listed(source, _split_records(source, top))]
-    if _is_columns(top):
-        return [_listed(source, _transposed(source, top))]
+    if layouts.is_split(top):
+        return [_listed(source, layouts.split_records(source, top))]
+    if _is_columns(source, top):
+        return [_listed(source, layouts.transposed(source, top))]
     if arrays := _result_arrays(top):
         return [_listed(source, array, ".".join(keys)) for keys, array in arrays.items()]
     if len(top) <= _MOST_SECTIONS:
@@ -42,7 +78,9 @@ def _tables_of_object(source: Source, top: dict[str, Json]) -> list[RawTable]:
             return [_keyed(source, _records_only(top[key]), key) for key in sections]
         if len(sections := _answers_by_id(top)) == 1:
             return [_keyed(source, _pairs(top[sections[0]]), sections[0])]
-    return [_keyed(source, _pairs(top))]
+    keys = [key for key, _ in _pairs(top)]
+    records = layouts.with_model_level(source, [record for _, record in _pairs(top)], keys)
+    return [_keyed(source, list(zip(keys, records, strict=True)))]
 
 
 def _listed(source: Source, records: list[Json], part: str | None = None) -> RawTable:
@@ -85,61 +123,35 @@ def _is_jsonl(source: Source, top: dict[str, Json]) -> bool:
         return False
     if "\n" in source.head.strip() or len(source.head.encode(errors="ignore")) >= _LONGEST_TABLE_LINE:
         return True
-    if _is_columns(top):
+    if _is_columns(source, top):
         return not names.among(top, names.ID)
     if KEY_COLUMN in top and sum(map(names.is_compared, top)) > 1:
         return True
     arrays = (array for _, array in _arrays_of_objects(top, ()))
     return not (
-        _is_split(top) or any(map(_is_array_of_results, arrays)) or all(map(_is_result, top.values()))
+        layouts.is_split(top) or any(map(_is_array_of_results, arrays)) or all(map(_is_result, top.values()))
     )
 
 
-def _is_record(top: dict[str, Json]) -> bool:
+def _is_record(source: Source, top: dict[str, Json]) -> bool:
     """Whether the object is itself one item, and not a table."""
     compared = [value for key, value in top.items() if names.is_compared(key)]
-    if _is_columns(top) or any(map(_is_array_of_results, top.values())):
+    if source.suffix not in LINE_SUFFIXES and layouts.orientation(source, top) == "index":
+        return False
+    if _is_columns(source, top) or any(map(_is_array_of_results, top.values())):
         return len([value for value in compared if isinstance(value, str)]) > 1
     return len(compared) > 1 or any(isinstance(value, str) or KEY_COLUMN in top for value in compared)
 
 
-def _is_split(top: dict[str, Json]) -> bool:
-    """Whether this is the `split` layout of pandas."""
-    return isinstance(top.get("columns"), list) and top.keys() <= {"columns", "index", "data"}
-
-
-def _split_records(source: Source, top: dict[str, Json]) -> list[Json]:
-    header, rows = [str(name) for name in top["columns"]], top.get("data")
-    if not isinstance(rows, list) or any(
-        not isinstance(row, list) or len(row) != len(header) for row in rows
-    ):
-        raise source.error("the rows under `data` do not fit `columns`", "Save the table again.")
-    return [dict(zip(header, row, strict=True)) for row in rows]
-
-
-def _is_columns(top: dict[str, Json]) -> bool:
+def _is_columns(source: Source, top: dict[str, Json]) -> bool:
     """Whether each key is a column: a list of values, or an object from row numbers to values."""
-    if any(map(_is_array_of_results, top.values())) or not any(map(names.is_usual, top)):
+    usual = [top[key] for key in layouts.column_keys(source, top)]
+    if not usual or any(map(_is_array_of_results, top.values())):
         return False
-    usual = [value for key, value in top.items() if names.is_usual(key) and value is not None]
     return all(
-        isinstance(value, list) or (isinstance(value, dict) and all(map(str.isdecimal, value)))
+        isinstance(value, list | None) or (isinstance(value, dict) and all(map(str.isdecimal, value)))
         for value in usual
     )
-
-
-def _transposed(source: Source, top: dict[str, Json]) -> list[Json]:
-    lists = {key: value for key, value in top.items() if isinstance(value, list)}
-    if not lists:
-        columns = {key: value for key, value in top.items() if isinstance(value, dict)}
-        rows = dict.fromkeys(row for column in columns.values() for row in column)
-        return [{KEY_COLUMN: row} | {key: column.get(row) for key, column in columns.items()} for row in rows]
-    lengths = {key: len(value) for key, value in lists.items() if names.is_usual(key)}
-    if len(set(lengths.values())) > 1 and sum(map(names.is_compared, lengths)) > 1:
-        sizes = ", ".join(f"{key} has {length}" for key, length in lengths.items())
-        raise source.error(f"the lists differ in length ({sizes})", "Give each item one entry in each.")
-    lists = {key: value for key, value in lists.items() if len(value) in lengths.values()}
-    return [dict(zip(lists, row, strict=True)) for row in zip_longest(*lists.values())]
 
 
 def _is_result(record: Json) -> bool:

@@ -1,11 +1,12 @@
 """Whether a file is JSON, delimited text, a workbook or Arrow, and the tables in it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from stemreview.readers import names
 from stemreview.readers.syntax.delimited import delimited_table, has_results_header
 from stemreview.readers.syntax.json_shapes import json_tables
+from stemreview.readers.syntax.levels import stacked
 from stemreview.readers.syntax.raw_table import RawTable
 from stemreview.readers.syntax.source import JSON_SUFFIXES, Source
 
@@ -47,8 +48,12 @@ def is_table(source: Source) -> bool:
     return has_results_header(source)
 
 
-def tables_in(source: Source, asked: Sequence[str] = ()) -> Iterator[RawTable]:
-    """The tables of a file. Content decides before the extension. `asked` holds the user's keys."""
+def tables_in(source: Source) -> Iterator[RawTable]:
+    """The tables of a file. Content decides before the extension."""
+    return map(stacked, _tables(source))
+
+
+def _tables(source: Source) -> Iterator[RawTable]:
     refuse_other_kinds(source)
     if source.is_arrow:
         return iter([RawTable(source, source.arrow_batches)])
@@ -63,7 +68,7 @@ def tables_in(source: Source, asked: Sequence[str] = ()) -> Iterator[RawTable]:
         raise source.error("this is not an Excel workbook", "Open it and save it again as .xlsx or CSV.")
     if source.suffix in _ARROW and not _is_misnamed_csv(source):
         raise source.error("this is not a Parquet or Arrow file", "Let the run finish, or save it again.")
-    return iter([delimited_table(source, asked)])
+    return iter([delimited_table(source)])
 
 
 def _is_misnamed_csv(source: Source) -> bool:

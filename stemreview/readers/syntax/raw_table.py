@@ -80,13 +80,15 @@ def in_batches(source: Source, records: Iterable[tuple[str, Json]]) -> Iterator[
 class RawTable:
     """A JSON array or the like, a delimited file or a worksheet. `part` names it among several in a file.
 
-    `header` is set for a table of cells, where a blank is the only way to leave a value out.
+    `header` is set for a table of cells, where a blank is the only way to leave a value out. Once the
+    table is read, `former` gives the same rows as the first release read them, where that differs.
     """
 
     source: Source
     batches: Callable[[], Iterator[Batch]]
     part: str | None = None
     header: Sequence[str] | None = None
+    former: Callable[[], "RawTable | None"] = lambda: None
 
     @cached_property
     def sample(self) -> list[dict[str, Json]]:

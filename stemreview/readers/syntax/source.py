@@ -58,8 +58,6 @@ class Source(TextFile):
     """The files of a zip archive that holds several."""
     fault: InputError | None = None
     """Why an archive cannot be read as one file."""
-    asked: Sequence[str] = ()
-    """The columns that the user named. They decide which row is the header."""
 
     @contextmanager
     def borrowed(self) -> Iterator[None]:

@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cached_property, partial
 from itertools import dropwhile, islice
@@ -60,6 +60,7 @@ class TextFile:
     `explicit` is true for a file that the user named, and false for one found in a folder. `suffix` is the
     extension in lower case, without `.gz` or the like. `title` is what notes call the file, and `folder` is
     where its companion files are looked for. `files` are those on disk: its archive, or all of its shards.
+    `asked` holds the columns that the user named, which decide where the header is.
     """
 
     def __init__(
@@ -70,11 +71,12 @@ class TextFile:
         explicit: bool = True,
         progress: Callable[[Path, float], None] | None = None,
         member: Member | None = None,
+        asked: Sequence[str] = (),
     ) -> None:
         self.path, self.title = path, path.name
         self.files = [path]
         self.folder: Path | None = path.parent
-        self.explicit = explicit
+        self.explicit, self.asked = explicit, asked
         plain = _plain_name(path, member)
         self.stem, self.suffix = table_name(path) or plain.stem, plain.suffix.lower()
         self.warnings: dict[str, None] = {}

@@ -7,7 +7,9 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -15,9 +17,12 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.cell.read_only import ReadOnlyCell
 
 from stemreview.errors import InputError
-from stemreview.readers import limits
-from stemreview.readers.syntax.header import ROWS_SEARCHED, column_names, find_header
+from stemreview.figures import listed
+from stemreview.readers import limits, names
+from stemreview.readers.syntax.header import ROWS_SEARCHED, find_header, read_header
+from stemreview.readers.syntax.levels import is_role
 from stemreview.readers.syntax.raw_table import BATCH_ROWS, Batch, CellBatch, RawTable
+from stemreview.readers.syntax.sections import Sections, cell_table
 from stemreview.readers.syntax.source import Source
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
@@ -36,11 +41,21 @@ def worksheet_tables(source: Source) -> Iterator[RawTable]:
             limits.check_size(sum(member.file_size for member in archive.infolist()), source.size)
         values = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     full = _full_workbook(source, data)
-    for worksheet in values.worksheets:
-        if worksheet.sheet_state == "visible":
-            yield from _Worksheet(
-                source, worksheet, full[worksheet.title] if full else Workbook().active
-            ).tables()
+    sheets = [
+        _Worksheet(source, sheet, full[sheet.title] if full else Workbook().active)
+        for sheet in values.worksheets
+    ]
+    visible = [sheet for sheet in sheets if sheet.is_visible]
+    if hidden := [sheet.title for sheet in sheets if not sheet.is_visible and sheet.may_hold_results()]:
+        problem, remedy = (
+            f"hidden sheets look like results: {listed(map(repr, hidden))}",
+            "Unhide those to read.",
+        )
+        if not any(sheet.may_hold_results() for sheet in visible):
+            raise source.error(problem, remedy)
+        source.warn(f"{problem}. {remedy}")
+    for sheet in visible:
+        yield from sheet.tables()
 
 
 def _full_workbook(source: Source, data: bytes) -> Workbook | None:
@@ -83,30 +98,53 @@ def _parsing(source: Source) -> Iterator[None]:
 class _Worksheet:
     def __init__(self, source: Source, values: Any, full: Any) -> None:
         self._source, self._values, self._full = source, values, full
+        self.title, self.is_visible = values.title, values.sheet_state == "visible"
         # Some writers state a size smaller than the sheet's.
         values.reset_dimensions()
         self._merged_down: dict[int, list[tuple[int, int]]] = {}
         for area in full.merged_cells.ranges:
             self._merged_down.setdefault(area.min_row, []).append((area.min_col - 1, area.max_row))
 
-    def tables(self) -> Iterator[RawTable]:
-        top = list(islice(self._rows(), ROWS_SEARCHED))
-        at = find_header([row for _, row in top])
-        if at is not None:
-            number, titles = top[at]
-            width = max(len(row) for _, row in top[at:])
-            header = column_names(self._source, titles + [""] * (width - len(titles)), f"row {number}")
-            yield RawTable(
-                self._source, lambda: self._batches(number, titles, header), self._values.title, header
-            )
+    def may_hold_results(self) -> bool:
+        """Whether the header has a prediction, or a reference beside a column that is not about the item."""
+        rows, asked = [row for _, row in islice(self._rows(), ROWS_SEARCHED)], self._source.asked
+        at = find_header(rows, asked)
+        titles = [] if at is None or at == len(rows) - 1 else list(filter(None, rows[at]))
+        return any(is_role(title, asked) for title in titles) and not all(map(names.is_about_item, titles))
 
-    def _batches(self, top: int, titles: list[str], header: list[str]) -> Iterator[Batch]:
-        rows = ((number, row) for number, row in self._rows() if number > top and row != titles)
-        blanks, last_row = [""] * len(header), self._full.max_row
+    def tables(self) -> Iterator[RawTable]:
+        top = dict(islice(self._rows(), ROWS_SEARCHED))
+        numbers, rows = list(top), list(top.values())
+        at = find_header(rows, self._source.asked)
+        if at is None:
+            return
+        width = max(map(len, rows[at:]))
+        rows[at] = rows[at] + [""] * (width - len(rows[at]))
+        header = read_header(self._source, rows, at)
+        if len(header.rows) == 1:
+            self._check_merged_titles(numbers[at], rows[at], rows[at + 1 :])
+        last = numbers[header.rows[-1]] if header.rows else 0
+        table = cell_table(self._source, header, rows, f"row {last}", partial(self._batches, last))
+        yield replace(table, part=self.title)
+
+    def _check_merged_titles(self, number: int, titles: list[str], below: list[list[str]]) -> None:
+        for area in self._full.merged_cells.ranges:
+            title = "".join(titles[area.min_col - 1 : area.min_col])
+            covers_cells = any(any(row[area.min_col : area.max_col]) for row in below)
+            if area.min_row == number and covers_cells and is_role(title, self._source.asked):
+                message = f"{title!r} is merged across several columns, and only the first is read."
+                self._source.warn(f"{message} Give the sheet one header row.", f"row {number}")
+
+    def _batches(self, top: int, sections: Sections, header: list[str]) -> Iterator[Batch]:
+        rows = (
+            (number, sections.aligned(row, ""))
+            for number, row in self._rows()
+            if number > top and not sections.take_header(row, f"row {number}")
+        )
+        last_row = self._full.max_row
         while batch := list(islice(rows, BATCH_ROWS)):
             self._source.advance(batch[0][0] / last_row)
-            cells = [(row + blanks)[: len(header)] for _, row in batch]
-            yield CellBatch(cells, [f"row {number}" for number, _ in batch], header)
+            yield CellBatch([row for _, row in batch], [f"row {number}" for number, _ in batch], header)
 
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
         """The rows that are not blank, without the blank cells at their end."""

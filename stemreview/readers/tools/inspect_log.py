@@ -126,7 +126,7 @@ def _members(source: Source) -> Iterator[tuple[str, Json]]:
     damage = (zipfile.BadZipFile, ZstdError, LZMAError, zlib.error)
     name = None
     try:
-        with zipfile.ZipFile(source.path) as archive:
+        with source.open_bytes() as file, zipfile.ZipFile(file) as archive:
             sizes = {member.filename: member.file_size for member in archive.infolist()}
             for name in _wanted(source, sizes):
                 member = archive.getinfo(name)

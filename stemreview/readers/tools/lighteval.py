@@ -43,7 +43,7 @@ def _is_details(source: Source, load: LoadState) -> bool:
 
 
 def _read_details(source: Source, load: LoadState) -> Sequence[Contestant]:
-    table, named = runs.first_table(source, load), _NAME.fullmatch(source.stem)
+    table, named = runs.first_table(source), _NAME.fullmatch(source.stem)
     details = list(_details(table, load)) if table else []
     if not details:
         raise source.empty_error()

@@ -36,7 +36,7 @@ def _recognise(source: Source, load: LoadState) -> bool:
             "[ _]", "", "\n".join(runs.column_names(source)) or source.head[:_HEADER_CHARS]
         ).lower()
         if source.is_zip or "userinput" in start or _OWN_METRIC.search(start):
-            table = runs.first_table(source, load) if is_table(source) else None
+            table = runs.first_table(source) if is_table(source) else None
             return table is not None and bool(_metrics(table))
     return False
 
@@ -70,7 +70,7 @@ def _are_scores(values: Sequence[Json]) -> bool:
 
 
 def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
-    table, options = runs.first_table(source, load), load.options
+    table, options = runs.first_table(source), load.options
     if table is None:
         raise source.empty_error()
     metrics, answer = _metrics(table), names.among(table.top, _ANSWERS)[0]

@@ -75,9 +75,8 @@ def open_instead(source: Source, load: LoadState, files: Iterable[Source], remed
     raise CompanionError(source.path, "this file describes a run, but does not hold its answers", remedy)
 
 
-def first_table(source: Source, load: LoadState) -> RawTable | None:
-    asked = [key for key in (load.options.reference_key, *load.options.prediction_keys) if key]
-    return next(tables_in(source, asked), None)
+def first_table(source: Source) -> RawTable | None:
+    return next(tables_in(source), None)
 
 
 def column_names(source: Source) -> Collection[str]:
@@ -95,7 +94,7 @@ def is_picked(source: Source, load: LoadState, *, joins: bool = False) -> bool:
     keys = list(options.prediction_keys)
     if not options.references:
         keys += filter(None, [options.id_key, options.reference_key, *options.context_keys])
-    table = first_table(source, load) if keys else None
+    table = first_table(source) if keys else None
     if not (table and all(layout.find_key(table, key) for key in keys)):
         return joins and bool(options.references) and not keys
     source.note("read as a plain table, without the tool's own scores, since key options choose its columns")
