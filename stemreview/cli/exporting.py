@@ -38,8 +38,8 @@ def export_command(
 ) -> None:
     """Write every row with its label, or a report.
 
-    jsonl, csv and xlsx hold the rows, and `import` takes them back with their verdicts filled in. result is
-    a file for each contestant, html a report in one page, and markdown the scoreboard.
+    jsonl, csv, xlsx, parquet and arrow hold the rows, and `import` takes them back with their verdicts filled
+    in. result is a file for each contestant, html a report in one page, and markdown the scoreboard.
 
     \b
     Examples:
