@@ -24,7 +24,7 @@ READERS = (
     openai_evals.READER,
     *evalscope.READERS,
     *opencompass.READERS,
-    helm.READER,
+    *helm.READERS,
     deepeval.READER,
     ragas.READER,
     squad.DATA,

@@ -10,6 +10,7 @@ from typing import TypeAlias
 from stemreview.data import Contestant, Headline, Run
 from stemreview.figures import counted
 from stemreview.readers.columns import question_text
+from stemreview.readers.discovery import discover
 from stemreview.readers.reader import LoadState, Reader
 from stemreview.readers.syntax import Source
 from stemreview.readers.tools import runs
@@ -27,6 +28,18 @@ _COMPANIONS = (
     "display_requests",
     _DISPLAY,
 )
+_SUMMARIES = (
+    "run_specs",
+    "runs",
+    "runs_to_run_suites",
+    "summary",
+    "schema",
+    "costs",
+    "groups",
+    "groups_metadata",
+)
+"""What `helm-summarize` writes beside the runs of a suite."""
+_REMEDY = "Open the folder of a HELM run, with its scenario_state.json."
 _NO_SCORE = re.compile(
     r"num_|finish_reason_|training_|inference_|batch_size|prompt_truncated|max_prob|logprob|predicted_index"
     r"|.*@|.*prefix_exact_match"
@@ -68,8 +81,7 @@ def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
     """A contestant for the original instances, and one for each perturbation of them."""
     files, first, main = runs.files_in(load, source.folder), source.first_record, _main_file(source, load)
     if "request_states" not in first and ("predicted_text" not in first or main not in (source, None)):
-        remedy = "Open the folder of a HELM run, with its scenario_state.json."
-        runs.open_instead(source, load, [main] if main and main is not source else [], remedy)
+        runs.open_instead(source, load, [main] if main and main is not source else [], _REMEDY)
     spec = runs.read_companion(load, files.get("run_spec"))
     adapter = as_object(first.get("adapter_spec") or dig(spec, "adapter_spec"))
     method = str(adapter.get("method"))
@@ -206,4 +218,14 @@ def _total(totals: Sequence[Json], metric: str | None) -> Headline | None:
     return None
 
 
-READER = Reader(_recognise, _read)
+def _is_summary(source: Source, load: LoadState) -> bool:
+    files = runs.files_in(load, source.folder) if source.stem in _SUMMARIES else {}
+    return "run_specs" in files and files.get(source.stem) is source
+
+
+def _read_summary(source: Source, load: LoadState) -> Sequence[Contestant]:
+    paths = (path for path in discover([source.path.parent]).files if path.stem in (_STATE, _DISPLAY))
+    runs.open_instead(source, load, map(load.open, paths), _REMEDY)
+
+
+READERS = (Reader(_is_summary, _read_summary), Reader(_recognise, _read))

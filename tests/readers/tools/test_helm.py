@@ -29,6 +29,15 @@ def test_a_run_is_one_contestant_from_any_of_its_files(path):
     check_joint(path)
 
 
+@pytest.mark.parametrize("path", [".", "run_specs.json"])
+def test_the_summaries_of_a_suite_stand_for_its_runs(path):
+    r.save(
+        r.HELM | {"run_specs.json": [{"scenario_spec": {}}], "costs.json": {}, "summary.json": {"suite": "s"}}
+    )
+    check_joint(path)
+    assert not s.read(path).notes
+
+
 def test_the_files_for_the_web_pages_give_the_same_rows():
     r.save(
         {name: value for name, value in r.HELM.items() if "scenario_state" not in name and "per_" not in name}
