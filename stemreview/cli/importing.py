@@ -114,7 +114,8 @@ def _rows_line(plan: ImportPlan) -> str:
 
 def _say_result(review: Review, plan: ImportPlan, event: Event | None, *, dry_run: bool) -> None:
     if event is None or dry_run:
-        say(f"Nothing was saved: {'this is a dry run' if event else 'the table has nothing new'}.")
+        nothing = "No verdict has changed" if plan.has_new_cells and not dry_run else "Nothing was saved"
+        say(f"{nothing}: {'this is a dry run' if event else 'the table has nothing new'}.")
         return
     say(f"Saved in {short(review.log.path)}")
     if review.new_folder_warning:

@@ -1,6 +1,6 @@
 """Find the verdicts and notes in a sheet that would be lost with it, because no log has them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from stemreview.review import Review
 from stemreview.store import Ledger, Statement, Verdict
 
 _HEAD_BYTES = 65_536
+_OWN_COLUMNS = frozenset(EXPORT_COLUMNS)
 
 
 def unimported_places(review: Review, path: Path) -> list[str]:
@@ -32,7 +33,7 @@ def unimported_places(review: Review, path: Path) -> list[str]:
 
 def _read_sheet(path: Path, encoding: str | None) -> Table | None:
     try:
-        return read_table(path, encoding)
+        return read_table(path, encoding, _may_be_filled)
     except InputError:
         with suppress(OSError), path.open("rb") as file:
             # Without NULs, UTF-16 reads as ASCII. A whole row rules out a header alone.
@@ -40,6 +41,15 @@ def _read_sheet(path: Path, encoding: str | None) -> Table | None:
             if b"label_source" in head and (b"scorer" in head or b"human" in head):
                 raise
         return None
+
+
+def _may_be_filled(record: Mapping[str, object]) -> bool:
+    """Most rows of a large export are unreviewed, and need not be held in memory."""
+    if record.get("label") != "unreviewed" or any(
+        record.get(name) not in (None, "") for name in ("verdict", "note")
+    ):
+        return True
+    return any(not name.startswith("extra") and record[name] != "" for name in record.keys() - _OWN_COLUMNS)
 
 
 def _unimported_rows(review: Review, path: Path, table: Table, column: str) -> set[int]:

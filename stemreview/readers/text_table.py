@@ -1,5 +1,6 @@
 """Any table as plain columns of text, for verdicts and opinions that come from elsewhere."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from stemreview.readers.discovery import is_folder
 from stemreview.readers.sources import open_source
 from stemreview.readers.syntax import RawTable, check_encoding, count_usual_names, tables_in
 from stemreview.readers.values import as_text, flatten
+
+_Filter = Callable[[Mapping[str, object]], bool]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +32,8 @@ class Table:
         return (self.columns[column][row] or "") if column in self.columns else ""
 
 
-def read_table(path: Path, encoding: str | None = None) -> Table:
-    """Read a table of any kind. Of several, the first with usual names is read."""
+def read_table(path: Path, encoding: str | None = None, keep: _Filter = lambda _: True) -> Table:
+    """Read the records that pass `keep`. Of several tables, the first with usual names is read."""
     is_folder(path)
     source = open_source(path, check_encoding(encoding))
     with source.reading():
@@ -40,23 +43,23 @@ def read_table(path: Path, encoding: str | None = None) -> Table:
         table = next((table for table in found if count_usual_names(table.top) > 1), found[0])
         if len(found) > 1:
             source.warn(f"of its {len(found)} tables, only {table.part!r} was read.")
-        columns, places = _columns(table)
+        columns, places = _columns(table, keep)
         roles = {role: name for role, name in guess.clear_roles(table).items() if name in columns}
         return Table(columns, places, tuple(source.warnings), roles, bool(table.header) and not source.is_zip)
 
 
-def _columns(table: RawTable) -> tuple[dict[str, list[str | None]], list[str]]:
+def _columns(table: RawTable, keep: _Filter) -> tuple[dict[str, list[str | None]], list[str]]:
     columns: dict[str, list[str | None]] = {}
     places: list[str] = []
     not_objects = []
     for batch in table.batches():
         rows = []
         for place, record in zip(batch.places, batch.objects(), strict=True):
-            if isinstance(record, dict):
+            if not isinstance(record, dict):
+                not_objects.append(place)
+            elif keep(record):
                 rows.append(flatten(record))
                 places.append(place)
-            else:
-                not_objects.append(place)
         for name in dict.fromkeys(name for row in rows for name in row):
             if name not in columns:
                 columns[name] = [None] * (len(places) - len(rows))

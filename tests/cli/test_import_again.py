@@ -225,6 +225,15 @@ def test_a_sheet_of_other_data_is_replaced_only_while_untouched(export, data):
     run("export", data, "-o", path, code=2)
 
 
+@pytest.mark.parametrize("column", ["verdict", "human"])
+def test_a_false_in_any_column_of_verdicts_is_kept_until_it_is_imported(data, column):
+    run("export", data, "-o", path := Path("sheet.jsonl"))
+    edit(path, setting(**{column: {3: False}}))
+    run("export", data, "-o", path, code=2)
+    run("import", path, data, "--verdict-key", column)
+    run("export", data, "-o", path)
+
+
 def test_a_cell_changed_back_is_not_imported_yet(export, data):
     mark(data, 1, YES)
     fill(path := export(data), data, verdict={0: NO})
