@@ -16,11 +16,14 @@ from stemreview.review import Review
 from stemreview.store import Ledger, Statement, Verdict
 
 _HEAD_BYTES = 65_536
+# The starts of XLSX, of an XLS or encrypted workbook, of Parquet and of Arrow.
+_BINARY_SHEETS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"PAR1", b"ARROW1")
+_NO_RECORDS = "there are no records"
 _OWN_COLUMNS = frozenset(EXPORT_COLUMNS)
 
 
 def unimported_places(review: Review, path: Path) -> list[str]:
-    """The places of such rows, if the file is a sheet. Raises InputError for an export that is damaged."""
+    """The places of such rows, if the file is a sheet. Raises InputError for a sheet that cannot be read."""
     if (table := _read_sheet(path, review.workspace.reading.encoding)) is None:
         return []
     columns = human_verdict_columns(table)
@@ -34,12 +37,14 @@ def unimported_places(review: Review, path: Path) -> list[str]:
 def _read_sheet(path: Path, encoding: str | None) -> Table | None:
     try:
         return read_table(path, encoding, _may_be_filled)
-    except InputError:
+    except InputError as error:
+        head = b""
         with suppress(OSError), path.open("rb") as file:
-            # Without NULs, UTF-16 reads as ASCII. A whole row rules out a header alone.
-            head = file.read(_HEAD_BYTES).replace(b"\0", b"")
-            if b"label_source" in head and (b"scorer" in head or b"human" in head):
-                raise
+            head = file.read(_HEAD_BYTES)
+        # Without its NULs, UTF-16 reads as ASCII.
+        is_sheet = head.startswith(_BINARY_SHEETS) or b"label_source" in head.replace(b"\0", b"")
+        if is_sheet and _NO_RECORDS not in str(error):
+            raise
         return None
 
 

@@ -4,11 +4,13 @@ import csv
 import json
 
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from tests.cli.running import write_csv
 from tests.support import write_records
 
-FORMATS = ["jsonl", "csv", "xlsx"]
+FORMATS = ["jsonl", "csv", "xlsx", "parquet"]
 YES, NO = "acceptable", "unacceptable"
 
 
@@ -19,6 +21,8 @@ def edit(path, change):
     elif path.suffix == ".csv":
         with path.open(encoding="utf-8-sig", newline="") as file:
             rows = list(csv.DictReader(file))
+    elif path.suffix == ".parquet":
+        rows = pq.read_table(path).to_pylist()
     else:
         book = openpyxl.load_workbook(path)
         header, *values = book.active.values
@@ -29,6 +33,8 @@ def edit(path, change):
         write_records(path, rows)
     elif path.suffix == ".csv":
         write_csv(path, rows[0], *(row.values() for row in rows))
+    elif path.suffix == ".parquet":
+        pq.write_table(pa.Table.from_pylist(rows), path)
     else:
         for cells, row in zip(book.active.iter_rows(min_row=2), rows, strict=True):
             for cell, name in zip(cells, header, strict=True):

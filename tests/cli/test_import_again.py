@@ -256,7 +256,13 @@ def test_a_sheet_that_an_edit_has_damaged_is_kept(data, name, old, new):
     assert "--force" in run("export", data, "-o", path, code=2).stderr
 
 
-@pytest.mark.parametrize("suffix", ["csv", "jsonl", "xlsx", "html", "md"])
+def test_a_workbook_that_cannot_be_read_is_kept(data):
+    run("export", data, "-o", path := Path("sheet.xlsx"))
+    path.write_bytes(path.read_bytes()[:-200])
+    assert "cannot be read" in run("export", data, "-o", path, code=2).stderr
+
+
+@pytest.mark.parametrize("suffix", [*FORMATS, "html", "md"])
 def test_empty_exports_reports_and_other_files_are_replaced_freely(data, suffix):
     path = Path(f"out.{suffix}")
     path.write_bytes(b"\xff\0 junk")

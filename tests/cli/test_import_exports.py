@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.running import exported, mark, run, run_json, verdicts, write_csv
-from tests.cli.sheets import FORMATS, NO, YES, edit, setting
+from tests.cli.sheets import NO, YES, edit, setting
 from tests.support import SAMPLE, write_records
 
 AWKWARD = [
@@ -22,7 +22,7 @@ AWKWARD = [
 ]
 
 
-@pytest.fixture(params=FORMATS)
+@pytest.fixture(params=["jsonl", "csv", "xlsx"])
 def export(request):
     def write(*args):
         path = Path(f"export.{request.param}")

@@ -10,10 +10,11 @@ import pytest
 from stemreview.export import ExportedRow
 from stemreview.importers.join_columns import EXPORT_COLUMNS
 from tests.cli.running import exported, mark, run, write_csv
+from tests.cli.sheets import FORMATS, edit, setting
 from tests.support import write_records
 
 pytestmark = pytest.mark.usefixtures("data")
-formats = pytest.mark.parametrize("suffix", ["jsonl", "csv", "xlsx"])
+formats = pytest.mark.parametrize("suffix", FORMATS)
 
 
 @pytest.fixture
@@ -26,9 +27,8 @@ def export_with(suffix, **added):
     path = Path(f"judged.{suffix}")
     run("export", "one.jsonl", "--keep", "level", "-o", path)
     columns = [[name, *cells] for name, cells in added.items()]
-    if suffix == "jsonl":
-        rows = enumerate(map(json.loads, path.read_text().splitlines()))
-        write_records(path, [row | {name: cells[n] for name, cells in added.items()} for n, row in rows])
+    if suffix in ("jsonl", "parquet"):
+        edit(path, setting(**{name: dict(enumerate(cells)) for name, cells in added.items()}))
     elif suffix == "csv":
         rows = enumerate(csv.reader(path.read_text("utf-8-sig").splitlines()))
         write_csv(path, *([column[n] for column in columns] + row for n, row in rows))
