@@ -19,9 +19,11 @@ _SPREADS = ("stderr", "bootstrap_stderr", "bootstrap_std", "std", "var")
 def scores_of(sample: dict[str, Json], header: Json) -> dict[str, Json]:
     """Each scorer's value. A scorer with several values gives `scorer.key` for each."""
     # The first log version has one scorer, named only in the header.
-    only = as_text(dig(header, "results", "scorer", "name")) or "score"
+    scores = as_object(sample.get("scores")) or {
+        as_text(dig(header, "results", "scorer", "name")) or "score": sample.get("score")
+    }
     values: dict[str, Json] = {}
-    for name, score in (as_object(sample.get("scores")) or {only: sample.get("score")}).items():
+    for name, score in scores.items():
         value = dig(score, "value")
         parts = {f"{name}.{key}": part for key, part in as_object(value).items()} or {name: value}
         values |= {metric: _number(part) for metric, part in parts.items() if part is not None}
@@ -32,9 +34,11 @@ def _number(value: Json) -> Json:
     """A text as the number that Inspect takes it for. Partial credit and unknown texts stay as they are."""
     if not isinstance(value, str):
         return value
+    if (number := _LETTERS.get(value, _WORDS.get(value.lower()))) is not None:
+        return number
     with suppress(ValueError):
         return float(value) if is_number(float(value)) else value
-    return _LETTERS.get(value, _WORDS.get(value.lower(), value))
+    return value
 
 
 def _results(header: Json) -> Iterator[tuple[str, dict[str, Json]]]:

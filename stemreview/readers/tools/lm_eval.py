@@ -180,9 +180,8 @@ def _response(record: dict[str, Json]) -> str | None:
 def _scores(record: dict[str, Json], main: str) -> dict[str, Json]:
     """Each metric's value, `main` first. Older versions do not list which of the keys are metrics."""
     scores = {}
-    for name in sorted(record, key=lambda name: name != main):
-        value = record[name]
-        if name in _NOT_METRICS or name.endswith("_hash") or value is None:
+    for name in [main, *(name for name in record if name not in _NOT_METRICS)]:
+        if (value := record.get(name)) is None or name.endswith("_hash"):
             continue
         if isinstance(value, str):
             # The tool writes NumPy's booleans and small floats with `str`.

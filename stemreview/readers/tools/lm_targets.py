@@ -21,7 +21,7 @@ from stemreview.scorer import Texts
 
 _NUMBER_LIST = re.compile(r"\[-?[0-9.]+(?:, -?[0-9.]+)*\]")
 # What Python changes when it reads a list and writes it again: spaces, and zeros that end a decimal.
-_REWRITTEN = re.compile(r"\s+|(?<=[0-9])0++(?=\s*+[,\])])")
+_REWRITTEN = re.compile(r"\s+|(?:(?<=\.[0-9])|(?<=\.[0-9]{2}))0++(?![0-9])")
 
 
 def logged_references(record: dict[str, Json], config: dict[str, Json]) -> Texts:

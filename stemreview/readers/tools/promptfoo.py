@@ -70,21 +70,18 @@ def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
     results = _results(source, summary)
     if not results:
         raise source.error("it holds no results", "Run promptfoo eval again, without --no-write.")
+    checks = list(map(assertions, results))
+    tests, logged = list(map(_test_key, results, checks)), list(map(rendered_values, results))
     # A result that ended in an error takes the rendered values from the others of its test.
-    tests = list(map(_test_key, results))
-    rendered: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for test, result in zip(tests, results, strict=True):
-        rendered[test] |= rendered_values(result)
+    rendered: defaultdict[str, Rendered] = defaultdict(dict)
+    for test, values in zip(tests, logged, strict=True):
+        rendered[test] |= values
     columns: defaultdict[Column, list[Sample]] = defaultdict(list)
-    kinds: set[str] = set()
+    kinds = {one.kind for asserted in checks for one in asserted}
     is_graded = any(result.get("score") not in (0, 1, None) for result in results)
-    for test, result in zip(tests, results, strict=True):
-        asserted = assertions(result)
-        kinds.update(one.kind for one in asserted)
+    for result, asserted, test, values in zip(results, checks, tests, logged, strict=True):
         _note_limits(source, asserted)
-        sample = _sample(
-            result, asserted, rendered[test] | rendered_values(result), load, is_graded=is_graded
-        )
+        sample = _sample(result, asserted, rendered[test] | values, load, is_graded=is_graded)
         columns[_column(result)].append(sample._replace(sample_of=test))
     parts, task, found = _parts(list(columns)), as_text(dig(document, "config", "description")), []
     for column, samples in columns.items():
@@ -94,10 +91,10 @@ def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
     return found
 
 
-def _test_key(result: Json) -> str:
+def _test_key(result: Json, asserted: Sequence[Assertion]) -> str:
     """Equal for the repeats of a test, each of which has a `testIdx` of its own."""
-    own = [dig(result, "testCase", key) for key in ("description", "options")]
-    return digest(as_text([variables(result), assertions(result), *own]))
+    own = filter(None, (dig(result, "testCase", key) for key in ("description", "options")))
+    return digest(as_text([variables(result), asserted, *own]))
 
 
 def _note_limits(source: Source, asserted: Sequence[Assertion]) -> None:

@@ -77,6 +77,7 @@ def test_a_document_with_other_keys_gives_its_texts_but_not_the_answer(samples):
         ("['a', 'b']", {"output": "['a', 'b']"}, ("['a', 'b']",)),
         ("[0, 1)", {}, ("[0, 1)",)),
         ("[0.5, 1]", {"answer": "[0.50,1]"}, ("[0.50,1]",)),
+        ("[1, 2]", {"range": "[10,20]"}, ("1", "2")),
         ("[0, 1]", {"solution": "So $x$ is in $[0,1]$."}, ("[0, 1]",)),
         ("[0, 1]", {"question": "Name a whole number in [0,1].", "answers": [0, 1]}, ("0", "1")),
         ("number,date,spans", {"answer": {"spans": []}, "answers": [["a", "b"], [""], ["3"]]}, ("a, b", "3")),
