@@ -10,6 +10,9 @@ from tests.support import FILES
 TABLES = FILES / "tables"
 SCORES = {
     "average_row.csv": ["1/2"],
+    "blank_both.csv": ["1/4"],
+    "concatenated.csv": ["2/3"],
+    "header_words.csv --reference-key truth_word --prediction-key asr_word": ["1/2"],
     "late_key.jsonl": ["400/400"],
     "late_list.csv": ["400/400"],
     "list_fields.jsonl --field all": ["2/4"],
@@ -19,12 +22,20 @@ SCORES = {
     "number_lists.csv": ["2/4"],
     "numpy2_refs.csv": ["2/4"],
     "other_fields": ["1/1", "1/1"],
+    "pandas_columns_str_index.json": ["2/4"],
+    "pivot.xlsx": ["0/4", "4/4"],
     "prediction_lists.csv": ["2/4"],
+    "second_sheet.xlsx": ["1/1", "0/1"],
     "short_and_long_output.json": ["1/3", "3/3"],
     "tuple_refs.csv": ["2/4"],
     "two_predicted_columns.csv": ["3/4"],
 }
 """The contestants' scores, in the order of their names."""
+
+
+def test_every_table_has_its_score():
+    named = {command.split()[0] for command in SCORES}
+    assert {path.name for path in TABLES.iterdir()} == named | {"slow_regex"}
 
 
 @pytest.mark.parametrize("command", SCORES)

@@ -19,6 +19,7 @@ def cells(*pairs, **options):
     [
         "['a', 'b']",
         "('a', 'b')",
+        " ('a', 'b') ",
         "{'a', 'b'}",
         "['a', None, 'b']",
         "[np.str_('a'), np.str_('b')]",
@@ -69,6 +70,13 @@ def test_json_has_real_lists_so_its_texts_of_numbers_and_its_predictions_stay():
 def test_of_a_column_of_predicted_lists_the_first_members_count(text, plain_rows):
     found = cells(*[("x", "x")] * plain_rows, *[("a", text)] * 5, ("a", "[]"))
     assert found[-2:] == [("a", "a"), ("a", None)]
+
+
+@pytest.mark.parametrize("text", ["['a', 'b", "(\u2018a\u2019, \u2018b\u2019)"])
+def test_a_damaged_list_among_lists_is_named(text):
+    path = write_csv("r.csv", ["id", "reference", "prediction"], [1, "['a']", "a"], [2, text, "a"])
+    (warning,) = read(path).warnings
+    assert "compared whole (item 2)" in warning
 
 
 def test_the_flag_turns_off_every_list_in_text():

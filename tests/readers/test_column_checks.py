@@ -188,6 +188,12 @@ def test_another_models_column_is_not_dropped_in_silence():
     assert "--prediction-key 'prediction' --prediction-key 'baseline_output'" in warning
 
 
+def test_a_column_of_no_usual_name_is_noted_if_it_often_matches():
+    copies = {"tidy": [text.lower() for text in GIVEN], "city": ANSWERS}
+    dataset = read(table(reference=ANSWERS, prediction=GIVEN, alpha=["Oslo", "Lima", "Giza"], **copies))
+    assert dataset.notes == ("run.jsonl: the prediction could also be 'alpha'; see --prediction-key",)
+
+
 def test_a_column_in_another_role_is_not_guessed_to_be_the_reference():
     assert rows(read(table(answer=ANSWERS, label="city", prediction=GIVEN), context_keys=("label",))) == READ
 

@@ -10,6 +10,7 @@ from stemreview.readers.syntax import RawTable
 
 _MOST_COMPARED = 50
 _SHORTEST_RESPONSE = 40
+_NEARLY_ALL = 0.9
 
 
 class Outputs(NamedTuple):
@@ -106,7 +107,10 @@ def _name_others(
         and any(guess.predicted(table, name))
         and not (are_words and guess.is_numeric(table, name))
     ]
-    warned = reference and _warn_of_better(table, keys, others, free, reference)
+    unnamed = (
+        _unnamed(table, keys, [name for name in free if name not in others], reference) if reference else []
+    )
+    warned = reference and _warn_of_better(table, keys, others + unnamed, reference)
     owners = {frozenset[str](), *map(names.owner, keys)}
     others = [name for name in others if name != warned and name not in responses.values()]
     if models := [
@@ -119,26 +123,34 @@ def _name_others(
             f"more results may be in {', '.join(map(repr, models))}, and are not scored. "
             f"To score them too, pass {flags}."
         )
-    if rest := [name for name in others if name not in models]:
+    if rest := [name for name in others + unnamed if name not in (*models, warned)]:
         table.source.note(
             f"the prediction could also be {' or '.join(map(repr, rest))}; see --prediction-key"
         )
 
 
+def _unnamed(table: RawTable, keys: Sequence[str], free: Sequence[str], reference: str) -> list[str]:
+    """The columns of no usual name that match often, and are no copy of the reference or of a prediction.
+
+    Small numbers match by chance, so they count only where the predictions never match.
+    """
+    rows = len(table.sample)
+    numbers_count = not any(checks.matches(table, reference, key) for key in keys)
+    return [
+        name
+        for name in [name for name in free if not names.is_about_item(name)][:_MOST_COMPARED]
+        if rows / 2 <= checks.matches(table, reference, name) < rows
+        and (numbers_count or not guess.is_numeric(table, name))
+        and all(checks.matches(table, key, name) < _NEARLY_ALL * rows for key in keys)
+    ]
+
+
 def _warn_of_better(
-    table: RawTable, keys: Sequence[str], others: Sequence[str], free: Sequence[str], reference: str
+    table: RawTable, keys: Sequence[str], others: Sequence[str], reference: str
 ) -> str | None:
-    """A column of no usual name must match in half the rows, but not in all, like a copied reference."""
     rows = len(table.sample)
     chosen = max(checks.matches(table, reference, key) for key in keys)
-    if chosen > rows / 2:
-        return None
     counts = {name: checks.matches(table, reference, name) for name in others}
-    for name in [name for name in free if name not in others and not names.is_about_item(name)][
-        :_MOST_COMPARED
-    ]:
-        if not chosen and rows / 2 <= (count := checks.matches(table, reference, name)) < rows:
-            counts[name] = count
     best = max(counts, key=counts.__getitem__, default=None)
     if best is None or counts[best] < (2 * chosen + rows / 10):
         return None

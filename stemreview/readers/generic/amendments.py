@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
+from stemreview.figures import listed
 from stemreview.readers.columns import NULL, Layout, checks, reply
 from stemreview.readers.generic.frame_values import with_frame_values
 from stemreview.readers.generic.gather import Gathered
@@ -18,6 +19,7 @@ from stemreview.scorer import Texts, as_tuple
 _T = TypeVar("_T")
 _OPENINGS = ("[", "(", "{", "array(")
 _LISTING = re.compile(r"""[\[({]\s*+(?:['"]|-?[\d.]++\s*+[,\]])|\A(?:-?[\d.]++[\s,;]++)++-?[\d.]++\Z""")
+_QUOTED_LIST = re.compile(r"""[\[(]['"\u2018\u201c]""")
 _ENDING = 300
 _NEARLY_ALL = 0.9
 _FEWEST_LATE_LISTS = 5
@@ -37,8 +39,14 @@ def _with_listed_references(gathered: Gathered, layout: Layout, table: RawTable)
     """Tuples, NumPy's scalars, numbers, and lists that start below the sample, as several references."""
     field = layout.text_field
     column = gathered.items.references[field]
-    texts = {row: text for row, text in enumerate(column) if type(text) is str and text.startswith(_OPENINGS)}
+    texts = _bracketed(column)
     lists = {row: members for row, text in texts.items() if (members := sequence_in_text(text)) is not None}
+    broken = [row for row in texts if row not in lists and _QUOTED_LIST.match(texts[row])]
+    if broken and table.header and (layout.lists_in_text or len(lists) > len(broken)):
+        items = listed(map(gathered.items.shown_id, broken), most=3)
+        table.source.warn(
+            f"a list of references is cut off or misquoted, and is compared whole (item {items})."
+        )
     # In JSON, which has real lists, or among other answers, `[2, 7]` is an interval or a vector.
     if not (table.header and (layout.lists_in_text or _fills(lists, column))):
         lists = {row: members for row, members in lists.items() if {"'", '"'} & {*texts[row]}}
@@ -74,9 +82,9 @@ def _with_first_members(gathered: Gathered, field: str, table: RawTable) -> Gath
 
 def _first_members(column: Sequence[str | None], references: Sequence[Texts | None]) -> dict[int, str | None]:
     """By row, or none where the lists are the model's own answers."""
-    if not any(text and text.startswith(_OPENINGS) for text in column[-_ENDING:]):
+    if not _bracketed(column[-_ENDING:]):
         return {}
-    cells = {row: text for row, text in enumerate(column) if text and text.startswith(_OPENINGS)}
+    cells = _bracketed(column)
     lists = {row: found for row, text in cells.items() if isinstance(found := container_in_text(text), list)}
     wanted = {row: as_tuple(references[row] or "") for row in lists}
     if not _fills(lists, column) or _many_hold_lists([texts[0] for texts in wanted.values()]):
@@ -84,6 +92,15 @@ def _first_members(column: Sequence[str | None], references: Sequence[Texts | No
     firsts = {row: as_prediction(reply(members)) for row, members in lists.items()}
     whole = sum(checks.is_match(wanted[row], column[row]) for row in lists)
     return firsts if sum(checks.is_match(wanted[row], firsts[row]) for row in lists) >= whole else {}
+
+
+def _bracketed(column: Sequence[Texts | None]) -> dict[int, str]:
+    """The texts that start as a list does, by row."""
+    return {
+        row: text.strip()
+        for row, text in enumerate(column)
+        if type(text) is str and text.lstrip().startswith(_OPENINGS)
+    }
 
 
 def _many_hold_lists(texts: Sequence[str]) -> bool:
