@@ -179,7 +179,7 @@ def _response(record: dict[str, Json]) -> str | None:
 
 def _scores(record: dict[str, Json], main: str) -> dict[str, Json]:
     """Each metric's value, `main` first. Older versions do not list which of the keys are metrics."""
-    scores = {}
+    scores: dict[str, Json] = {}
     for name in [main, *(name for name in record if name not in _NOT_METRICS)]:
         if (value := record.get(name)) is None or name.endswith("_hash"):
             continue

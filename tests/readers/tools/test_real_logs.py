@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 from tests.cli.running import exported, run, run_json
-from tests.readers.tools.support import read
 from tests.support import FILES, ROOT
 
 LOGS = FILES / "logs"
@@ -43,10 +42,9 @@ def test_the_score_is_the_tools_own(name):
     preset = ["--preset", "squad"] if name == "squad_v1" else []
     board = run_json("score", LOGS / name, "--annotations", "annotations", *preset)
     scores = sorted(board["contestants"], key=lambda score: score["name"])
-    figures = [contestant.run.headline for contestant in read(LOGS / name).contestants]
     found = [
-        (score["passed"], score["total"], figure and round(figure.value, 3))
-        for score, figure in zip(scores, figures, strict=True)
+        (score["passed"], score["total"], (figure := score.get("headline")) and round(figure["value"], 3))
+        for score in scores
     ]
     assert found == RIGHT[name]
     assert bool(board["warnings"]) == (name in ("inspect_errors.json", "lm_mix"))
@@ -56,6 +54,8 @@ def test_the_score_is_the_tools_own(name):
     ("name", "said"),
     [
         ("inspect_errors.json", "left out 2 samples that ended in an error"),
+        ("inspect_f1_only.json", "mean f1 0.557"),
+        ("inspect_epochs_max.eval", "the max over each item's 3 epochs"),
         ("lm_ifeval", "the task has no reference"),
         ("lm_ifeval", "inst_level_strict_acc 0.667"),
         ("evals_fuzzy.jsonl", "f1_score 0.267"),
