@@ -78,7 +78,7 @@ def test_data_that_holds_usual_names_is_data(table):
         ",reference,,prediction,\nsystem,bad,good,bad,good\n1,a,a,x,a\n2,b,b,x,b",
         "reference,reference,prediction,prediction\nbad,good,bad,good\na,a,x,a\nb,b,x,b",
         "model,bad,bad,good,good\n,reference,prediction,reference,prediction\nid,,,,\n1,a,x,a,a\n2,b,x,b,b",
-        "Results,,,\nid,reference,prediction,prediction\n,,bad,good\n1,a,x,a\n2,b,x,b",
+        "Results,,,\nid,reference,prediction,prediction\n  \n,,bad,good\n1,a,x,a\n2,b,x,b",
         "id,reference,prediction,\nid,reference,bad,good\n1,a,x,a\n2,b,x,b",
         ",,prediction,prediction\nmodel,,bad,good\nid,reference,,\n1,a,x,a\n2,b,x,b",
         ",id,reference,prediction,prediction\nmodel,,,bad,good\n0,1,a,x,a\n1,2,b,x,b",

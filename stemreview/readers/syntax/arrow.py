@@ -40,7 +40,7 @@ class _ArrowBatch(Batch):
         if key in self.loaders:
             return list(map(self.loaders[key]().__getitem__, self.records))
         holders = [name for name in self.loaders if key.startswith(f"{name}.")]
-        return Batch(self._objects(holders), ()).column(key)
+        return Batch(self._objects(holders), ()).column(key) if holders else [None] * len(self.records)
 
     def objects(self) -> Sequence[Json]:
         return self._objects(list(self.loaders))

@@ -109,7 +109,7 @@ def _header_under(source: Source, dialect: _Dialect) -> _Start | None:
     rows: list[list[str]] = []
     lines = []
     with suppress(_csv.Error):
-        for row in islice(filter(any, reader), ROWS_SEARCHED):
+        for row in islice((row for row in reader if "".join(row).strip()), ROWS_SEARCHED):
             if rows or not _HINT.match(dialect["delimiter"].join(row) + "\n"):
                 rows.append(row)
                 lines.append(reader.line_num)

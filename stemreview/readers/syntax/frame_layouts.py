@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice, product, zip_longest
 
-from stemreview.readers import names
+from stemreview.readers import limits, names
 from stemreview.readers.syntax.header import count_asked, count_usual_names, numbered_columns
 from stemreview.readers.syntax.levels import MODEL_COLUMN, is_role, levels_of
 from stemreview.readers.syntax.raw_table import KEY_COLUMN
@@ -67,6 +67,8 @@ def grid_header(source: Source, first: list[Json]) -> list[str] | None:
 
 def column_keys(source: Source, top: dict[str, Json]) -> list[str]:
     """The keys that are usual names of columns, or that the user gave."""
+    if len(top) > limits.MAX_COLUMNS:
+        return []
     return [
         key for key in top if any(names.is_usual(name) or name in source.asked for name in levels_of(key))
     ]
