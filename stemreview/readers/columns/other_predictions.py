@@ -135,6 +135,7 @@ def _unnamed(table: RawTable, keys: Sequence[str], free: Sequence[str], referenc
     Small numbers match by chance, so they count only where the predictions never match.
     """
     rows = len(table.sample)
+    free = [name for name in free if not names.among([name], names.MODEL + names.METHOD + names.TASK)]
     numbers_count = not any(checks.matches(table, reference, key) for key in keys)
     return [
         name
