@@ -103,8 +103,8 @@ class _ItemReader:
         block = self._earlier_block()
         if not (block and origin and block.origin == origin):
             # Whether a record with no id or reference is an item depends on its predictions too.
-            origin = None if rows_in_doubt(batch, layout) else origin
-            batch = self._without_non_items(batch)
+            if doubtful := rows_in_doubt(batch, layout):
+                origin, batch = None, self._without(batch, summary_rows(batch, layout, doubtful))
             block = self._shared(replace(read_items(layout, batch), origin=origin))
         self._blocks.append(block)
         self._fields.update(block.references, block.wholes)
@@ -147,8 +147,7 @@ class _ItemReader:
         earlier = self._earlier_block()
         return earlier if earlier and earlier == block else block
 
-    def _without_non_items(self, batch: Batch) -> Batch:
-        rows = summary_rows(batch, self._layout)
+    def _without(self, batch: Batch, rows: set[int]) -> Batch:
         if not rows:
             return batch
         self.left_out += [place for row, place in enumerate(batch.places) if row in rows]

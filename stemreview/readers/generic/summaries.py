@@ -17,10 +17,8 @@ def rows_in_doubt(batch: Batch, layout: Layout) -> list[int]:
     return [row for row, cells in enumerate(zip(*doubtful, strict=True)) if not all(cells) or "-" in cells]
 
 
-def summary_rows(batch: Batch, layout: Layout) -> set[int]:
-    """The rows that have nothing of an item but a label, and those labelled as totals with no reference."""
-    if not (rows := rows_in_doubt(batch, layout)):
-        return set()
+def summary_rows(batch: Batch, layout: Layout, rows: list[int]) -> set[int]:
+    """Of the rows in doubt, those with nothing but a label, or labelled as totals with no reference."""
     blanks = (None, "") if layout.blank_is_absent else (None,)
     naming = [batch.column(key) for key in (layout.id, *layout.contexts)]
     shown = [batch.column(key) for key in layout.inputs if layout.blank_is_absent]
