@@ -27,7 +27,7 @@ def open_source(path: Path, encoding: str | None, *, explicit: bool = True, **op
     except InputError as error:
         source.fault = error if path.suffix.lower() == ".zip" else None
         return source
-    if source.suffix == ".eval" or not members:
+    if path.suffix.lower() in (".eval", ".xlsx", ".xlsm") or not members:
         return source
     if len(members) == 1:
         return make(path, explicit=explicit, member=members[0])

@@ -48,6 +48,23 @@ def test_records_are_read_as_from_jsonl(name):
     assert (names(dataset), dataset.warnings, dataset.notes) == (["r"], (), ())
 
 
+@pytest.mark.parametrize("key", ["id", "question"])
+def test_outputs_are_joined_to_their_references(name, key):
+    gold = write("gold.jsonl", [{key: f"q{n}", "answer": f"a{n}"} for n in range(300)])
+    outputs = [{key: f"q{n}", "model": model, "output": f"a{n}"} for model in "mn" for n in range(299, 0, -1)]
+    dataset = read(save(name, outputs), references=gold)
+    assert contents(dataset) == contents(read(write("r.jsonl", outputs), references=gold))
+    assert [row[1:] for row in rows(dataset, contestant=1)[:2]] == [("a0", None), ("a1", "a1")]
+
+
+def test_fields_summaries_and_kept_columns_are_as_in_jsonl(name):
+    records = [record(f"q{n}", {"city": "Oslo"}, '{"city": "Oslo"}', topic=f"t{n}") for n in range(300)]
+    records.append(record(None, None, None, topic="summary"))
+    dataset = read(save(name, records), extra_keys=("topic",))
+    assert contents(dataset) == contents(read(write("r.jsonl", records), extra_keys=("topic",)))
+    assert len(rows(dataset, "city")) == 300
+
+
 def test_the_content_decides_and_not_the_name(name):
     data = save(name, RECORDS).read_bytes()
     for path in (write("data/r.dat", data), write("r.csv", data), write(f"{name}.gz", gzip.compress(data))):

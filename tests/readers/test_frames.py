@@ -167,6 +167,19 @@ def test_a_frame_scores_alike_in_every_kind_of_file(kind, seed):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("side", ["reference", "prediction"])
+def test_either_side_of_a_join_may_be_any_kind_of_file(side):
+    pd = pytest.importorskip("pandas")
+    sides = {"reference": {"q1": 4, "q2": 5, "q3": 6}, "prediction": {"q3": 6, "q2": None, "q1": 7}}
+    own = sides.pop(side)
+    [(key, values)] = sides.items()
+    other = write("other/side.jsonl", [{"id": item, key: value} for item, value in values.items()])
+    for path in saved(pd.DataFrame({"id": list(own), side: list(own.values())})):
+        outputs, gold = (other, path) if side == "reference" else (path, other)
+        assert list(map(outcomes, read(outputs, references=gold).contestants)) == [[False, False, True]], path
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("is_swapped", [False, True])
 def test_a_pivot_scores_alike_in_every_kind_of_file(is_swapped):
     pd = pytest.importorskip("pandas")

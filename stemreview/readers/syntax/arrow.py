@@ -29,7 +29,10 @@ _SHARED = re.compile("_view|dictionary<|binary")
 
 @dataclass
 class _ArrowBatch(Batch):
-    """`records` holds row numbers. A column becomes Python values only when it is asked for."""
+    """A column becomes Python values only when it is asked for.
+
+    Each of `records` is a row's number in a tuple, since a record that is a bare number marks a failed call.
+    """
 
     loaders: dict[str, Callable[[], Sequence[Json]]]
 
@@ -38,7 +41,8 @@ class _ArrowBatch(Batch):
 
     def column(self, key: str) -> Sequence[Json]:
         if key in self.loaders:
-            return list(map(self.loaders[key]().__getitem__, self.records))
+            column = self.loaders[key]()
+            return [column[row] for (row,) in self.records]
         holders = [name for name in self.loaders if key.startswith(f"{name}.")]
         return Batch(self._objects(holders), ()).column(key) if holders else [None] * len(self.records)
 
@@ -47,7 +51,7 @@ class _ArrowBatch(Batch):
 
     def _objects(self, names: Sequence[str]) -> list[Json]:
         columns = {name: self.loaders[name]() for name in names}
-        return [{name: column[row] for name, column in columns.items()} for row in self.records]
+        return [{name: column[row] for name, column in columns.items()} for (row,) in self.records]
 
 
 def batches(source: Source) -> Iterator[Batch]:
@@ -91,7 +95,10 @@ def _shard_batches(source: Source, shard: TextFile, where: str) -> Iterator[tupl
             columns |= {names[name]: cache(partial(_values, shard, rows[name])) for name in names}
             places = map("record {}{}".format, range(start + 1, start + len(rows) + 1), [where] * len(rows))
             start += len(rows)
-            yield _ArrowBatch(range(len(rows)), places, columns), start / reader.rows if reader.rows else 0
+            yield (
+                _ArrowBatch([*zip(range(len(rows)))], places, columns),
+                start / reader.rows if reader.rows else 0,
+            )
 
 
 def _values(shard: TextFile, array: Any) -> list[Json]:
