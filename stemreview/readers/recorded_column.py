@@ -73,7 +73,10 @@ def _with_column(contestant: Contestant, key: str) -> Contestant:
         main = Recorded(contestant.run.tool or "the file", key, outcomes)
     blank = (index for index, outcome in enumerate(main.outcomes) if outcome is None)
     others = (recorded for recorded in contestant.recorded if recorded is not main)
-    return replace(contestant, recorded=(main, *others), left_out=contestant.left_out.union(blank))
+    run, usual = contestant.run, next(iter(contestant.recorded), main)
+    if run.headline and not run.headline.basis and usual is not main:
+        run = replace(run, headline=replace(run.headline, basis=f"that of {usual.metric}"))
+    return replace(contestant, recorded=(main, *others), left_out=contestant.left_out.union(blank), run=run)
 
 
 def _outcomes(contestant: Contestant, key: str) -> tuple[bool | None, ...]:

@@ -113,8 +113,9 @@ class Review:
         unrecorded = [contestant.name for contestant in self.dataset.contestants if not contestant.recorded]
         if unrecorded and self.pipeline.rule.is_recorded:
             found.append(
-                f"No outcomes are recorded for {listed(unrecorded, most=5)}, so those rows pass if their "
-                "texts are equal after the stages. Pass --preset or --stages to score all contestants alike."
+                f"No outcomes are recorded for {listed(unrecorded, most=5)}, so those rows are scored by the "
+                f"stages and match {self.pipeline.without_recorded.match}. "
+                "Pass --preset or --stages to score all contestants alike."
             )
         found += self.opinion.warnings if self.opinion else ()
         contestants = enumerate(self.dataset.contestants)

@@ -9,7 +9,7 @@ from stemreview.errors import StemreviewError
 from stemreview.figures import counted, joined_with_and
 from stemreview.review.cache import OutcomeCache
 from stemreview.review.recorded import recorded_score
-from stemreview.scorer import ANSWER_PRESET, RECORDED_RULE, CustomStage, Pipeline
+from stemreview.scorer import ANSWER_PRESET, RECORDED_RULE, Pipeline
 
 
 class StartingPoint(NamedTuple):
@@ -23,35 +23,39 @@ class StartingPoint(NamedTuple):
 def starting_point(dataset: Dataset, cache: OutcomeCache) -> StartingPoint | None:
     """None where the default pipeline will do."""
     contestants = dataset.contestants
-    unscored = [contestant for contestant in contestants if contestant.run.tool and not contestant.recorded]
-    if 2 * len(unscored) > len(contestants):
-        return _without_outcomes(unscored)
     scored = {number: run.recorded[0] for number, run in enumerate(contestants) if run.recorded}
+    unscored = [contestant for contestant in contestants if contestant.run.tool and not contestant.recorded]
+    tables = len(contestants) - len(scored) - len(unscored)
     if not scored:
-        return None
+        return _without_outcomes(unscored) if len(unscored) > tables else None
     tool = _tools(recorded.tool for recorded in scored.values())
     # A few logs among plain tables do not choose the stages for all.
-    is_minority = 2 * len(scored) < len(contestants)
+    mostly_tables = 2 * tables > len(contestants)
     recipes = (recipe for recorded in scored.values() for recipe in recorded.recipes)
-    closest, differs = _closest(dataset, cache, scored, [Pipeline()] if is_minority else _pipelines(recipes))
-    tasks = {contestants[number].run.task for number in scored} - {None}
-    if closest and not differs and is_minority:
+    tried = [Pipeline()] if mostly_tables else _pipelines(recipes)
+    closest, differs = _closest(dataset, cache, scored, tried)
+    tasks = {contestant.run.task for contestant in contestants if contestant.run.tool} - {None}
+    if closest and not differs and mostly_tables:
         return None
     if closest and not differs and len(tasks) < 2:
         total = sum(len(known.outcomes) - known.outcomes.count(None) for known in scored.values())
         note = f"Starting from {_described(closest)}, which reproduces all {total} outcomes of {tool}."
         return StartingPoint(closest, f"as {tool}", note)
-    # Stages matter only to contestants with no outcomes. The closest recipe's own stages can be toggled.
-    stages = () if len(scored) == len(contestants) else Pipeline().stages
-    custom: tuple[CustomStage, ...] = closest.custom if closest else ()
-    why = (
-        f"the logs are of {counted(len(tasks), 'task')}" if len(tasks) > 1 else "no known pipeline gives them"
-    )
+    # Stages matter only to contestants with no outcomes, which start as they would on their own.
+    stages = Pipeline().stages if tables else ()
+    if len(unscored) > tables:
+        stages = Pipeline().with_preset(ANSWER_PRESET).stages
+    why = ", since no known pipeline gives them" if closest else ""
+    if len(tasks) > 1:
+        why = f", since the logs are of {counted(len(tasks), 'task')}"
     note = (
-        f"Starting from match {RECORDED_RULE}, the outcomes that {tool} wrote down, since {why}. "
+        f"Starting from match {RECORDED_RULE}, the outcomes that {tool} wrote down{why}. "
         "A stage, a preset or `suggest` moves to stemreview's own scorer."
     )
-    return StartingPoint(Pipeline(stages, RECORDED_RULE, custom), f"as {tool}", note)
+    # The closest recipe's own stages can be toggled.
+    return StartingPoint(
+        Pipeline(stages, RECORDED_RULE, closest.custom if closest else ()), f"as {tool}", note
+    )
 
 
 def _without_outcomes(contestants: list[Contestant]) -> StartingPoint:

@@ -208,7 +208,7 @@ class Comparisons:
         self.batch, self._rule, self._references, self._predictions = batch, rule, references, predictions
         size = len(batch.items)
         self._judgements: dict[tuple[int, int], Judgement] = {}
-        if rule.judge:
+        if rule.judge or rule.fallback:
             self.passed = bytearray(self._matches(row, (row, row)) for row in range(size))
         else:
             self.passed = bytearray(map(rule.matches, references.texts[:size], predictions.texts))
@@ -226,10 +226,13 @@ class Comparisons:
                 self.passed[row] = outcome
 
     def _judgement(self, row: int, pair: tuple[int, int]) -> Judgement | None:
-        if self._rule.judge and pair not in self._judgements:
+        rule, recorded = self._rule, self.batch.recorded
+        if rule.fallback and not (recorded and recorded[row] is not None):
+            rule = rule.fallback
+        if rule.judge and pair not in self._judgements:
             question, raw = self.batch.question(row), self.batch.references.texts[pair[0]]
             reference = dict(question.meanings).get(raw, self._references.texts[pair[0]])
-            self._judgements[pair] = self._rule.judge(reference, self._predictions.texts[pair[1]], question)
+            self._judgements[pair] = rule.judge(reference, self._predictions.texts[pair[1]], question)
         return self._judgements.get(pair)
 
     def _matches(self, row: int, pair: tuple[int, int]) -> bool:

@@ -12,7 +12,7 @@ from stemreview.scorer.bulk import normalizer
 from stemreview.scorer.catalogue import CATALOGUE, PRESET_RULES, PRESETS, preset_stages
 from stemreview.scorer.custom import CustomStage, FunctionStage, build_stage
 from stemreview.scorer.row import Row, Side
-from stemreview.scorer.rules import DEFAULT_RULE, Rule, rule_named
+from stemreview.scorer.rules import ANSWER_RULE, DEFAULT_RULE, RECORDED_RULE, Rule, recorded_or, rule_named
 from stemreview.scorer.stage import Stage, Step
 from stemreview.scorer.steps import follow, locate_answer, raw_answer
 
@@ -65,6 +65,8 @@ class Pipeline:
 
     @cached_property
     def rule(self) -> Rule:
+        if self.match == RECORDED_RULE and self.finds_answers:
+            return recorded_or(rule_named(ANSWER_RULE, self.tolerance))
         return rule_named(self.match, self.tolerance)
 
     @cached_property
@@ -85,7 +87,9 @@ class Pipeline:
     @property
     def without_recorded(self) -> "Pipeline":
         """The pipeline that decides by the texts alone. Any change of the stages starts from it."""
-        return self.with_match(DEFAULT_RULE) if self.rule.is_recorded else self
+        if not self.rule.is_recorded:
+            return self
+        return self.with_match(self.rule.fallback.name if self.rule.fallback else DEFAULT_RULE)
 
     def takes_recorded(self, row: Row) -> bool:
         return self.rule.is_recorded and row.recorded is not None
@@ -131,7 +135,7 @@ class Pipeline:
         """A preset's stages, and its match rule if it has one. Another preset's own rule is switched off."""
         own = {definition.name for definition in self.custom}
         stages = (BUILT_IN + stage if stage in own else stage for stage in preset_stages(name))
-        kept = DEFAULT_RULE if self.match in PRESET_RULES.values() else self.without_recorded.match
+        kept = DEFAULT_RULE if self.match in (*PRESET_RULES.values(), RECORDED_RULE) else self.match
         return self.with_stages(stages).with_match(PRESET_RULES.get(name, kept))
 
     def with_match(self, rule: str) -> "Pipeline":

@@ -4,7 +4,7 @@ import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Literal
@@ -38,6 +38,8 @@ class Rule:
     """For a rule that may take seconds on a pair, a form of it that fails such pairs at once."""
     is_recorded: bool = False
     """Whether a row's recorded outcome decides, where it has one."""
+    fallback: "Rule | None" = None
+    """The rule whose `judge` decides a row with no recorded outcome."""
 
     @property
     def is_slow(self) -> bool:
@@ -149,6 +151,12 @@ def rule_named(name: str, tolerance: float | None = None) -> Rule:
         return _f1_rule(name)
     known = ", ".join([*(rule.name for rule in _RULES), "f1:THRESHOLD"])
     raise StemreviewError(f"There is no match rule {name!r}. Use one of: {known}.")
+
+
+@lru_cache(maxsize=64)
+def recorded_or(fallback: Rule) -> Rule:
+    quick = fallback.quick and recorded_or(fallback.quick)
+    return replace(rule_named(RECORDED_RULE), fallback=fallback, quick=quick)
 
 
 MATCH_RULES: Mapping[str, str] = {rule.name: rule.summary for rule in (*_RULES, _f1_rule("f1:0.5"))}

@@ -7,6 +7,8 @@ import pytest
 
 import stemreview
 from tests.cli.running import invoke, invoke_json
+from tests.readers.tools import runs
+from tests.readers.tools.support import TIME, lm_sample, write
 from tests.support import FILES, acceptance, write_records
 
 LOGS = FILES / "logs"
@@ -137,6 +139,25 @@ def test_a_contestant_with_no_outcomes_keeps_the_default_stages():
     assert "No outcomes are recorded for two" in invoke("score", table(), plain, *KEY).stderr
 
 
+@pytest.mark.parametrize("unscored", [1, 3])
+def test_each_run_of_a_mixed_folder_scores_as_it_does_alone(unscored):
+    predictions = runs.compass(("4", "So the answer is 4."), ("6", "The answer is 5."))
+    paths = [write(Path(f"run{number}.json"), predictions) for number in range(unscored)]
+    paths.append(LOGS / "promptfoo_two.json")
+    expected = [(1, 2)] * len(paths)
+    assert [scores(path)[1][0] for path in paths] == expected
+    assert scores(*paths) == ("recorded", expected)
+    assert "scored by the stages and match answer" in invoke("score", *paths).stderr
+    assert {row["cause"] for row in exported(*paths, "--only", "passes")} == {None}
+
+
+def test_a_task_with_no_outcomes_does_not_take_another_task_s_pipeline():
+    [scored] = (LOGS / "lm_gen_choice").glob("samples_*")
+    graded = write(Path(f"samples_sums_{TIME}.jsonl"), [lm_sample(0, "4", "The answer is 4.", bleu=0.2)])
+    match, found = scores(scored, graded)
+    assert (match, sorted(found)) == ("recorded", [(1, 1), (2, 3)])
+
+
 def test_a_config_may_name_the_column():
     Path("stemreview.toml").write_text('recorded_key = "is_correct"\n')
     plain = write_records(Path("two.jsonl"), [{"id": 1, "reference": "Paris", "prediction": "paris"}])
@@ -146,6 +167,7 @@ def test_a_config_may_name_the_column():
 def test_the_key_may_name_another_scorer_of_a_log():
     [samples] = (LOGS / "lm_mix").glob("samples_arc_easy*")
     assert scores(samples, "--recorded-key", "acc_norm") == ("recorded", [(4, 12)])
+    assert "lm-eval's figure is that of acc." in invoke("score", samples, "--recorded-key", "acc_norm").stdout
 
 
 def test_a_scorer_cannot_have_the_rule():
