@@ -36,7 +36,8 @@ class _Dataset(NamedTuple):
 
 def _is_review(source: Source, load: LoadState) -> bool:
     first = source.first_record
-    is_review = "score" in as_object(first.get("sample_score")) or {"reviewed", "raw_input"} <= first.keys()
+    is_before_1_0 = "reviewed" in first and isinstance(first.get("raw_input"), dict)
+    is_review = is_before_1_0 or isinstance(dig(first, "sample_score", "score"), dict)
     return is_review and not runs.is_picked(source, load, joins=True)
 
 
@@ -200,7 +201,9 @@ def _reported(source: Source, report: Json, opened: Sequence[str]) -> Headline |
 
 def _is_predictions(source: Source, load: LoadState) -> bool:
     keys = source.first_record.keys()
-    is_current = {"index", "model", "model_output", "messages"} <= keys
+    is_current = {"index", "model", "model_output", "messages"} <= keys and not isinstance(
+        source.first_record["model_output"], str
+    )
     is_predictions = is_current or ({"answer_id", "raw_input", "choices"} <= keys and "reviewed" not in keys)
     return is_predictions and not runs.is_picked(source, load, joins=True)
 

@@ -39,7 +39,12 @@ class _Detail(NamedTuple):
 
 def _is_details(source: Source, load: LoadState) -> bool:
     columns = set(runs.column_names(source))
-    return (columns >= _COLUMNS or columns >= _COLUMNS_BEFORE_0_11) and not runs.is_picked(source, load)
+    if not (columns >= _COLUMNS or columns >= _COLUMNS_BEFORE_0_11) or runs.is_picked(source, load):
+        return False
+    # Other tables use these names too, but not for a score by the name of each metric.
+    table = runs.first_table(source)
+    scores = table.values("metric" if columns >= _COLUMNS else "metrics") if table else ()
+    return all(isinstance(_decoded(cell), dict) for cell in scores if cell)
 
 
 def _read_details(source: Source, load: LoadState) -> Sequence[Contestant]:

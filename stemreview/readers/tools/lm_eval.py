@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from stemreview.data import Contestant, Run
 from stemreview.errors import InputError
-from stemreview.figures import counted
 from stemreview.readers.reader import LoadState, NotResultsError, Reader
 from stemreview.readers.syntax import Source
 from stemreview.readers.tools.lm_choices import (
@@ -19,7 +18,7 @@ from stemreview.readers.tools.lm_choices import (
 )
 from stemreview.readers.tools.lm_summary import Task, task_of
 from stemreview.readers.tools.lm_targets import corrected_references, logged_references
-from stemreview.readers.tools.samples import Sample, contestant, extras_of, recipe
+from stemreview.readers.tools.samples import Sample, contestant, extras_of, left_out_without, recipe
 from stemreview.readers.tools.scores import headline, outcomes_of
 from stemreview.readers.values import (
     Json,
@@ -120,14 +119,10 @@ def _main_metric(samples: Sequence[Sample]) -> str | None:
     )
 
 
-def _scored_by(source: Source, main: str, samples: Sequence[Sample]) -> list[Sample]:
-    """The tool takes a metric's mean over the documents that have it."""
-    if lacking := sum(main not in sample.scores for sample in samples):
-        source.warn(f"left out {counted(lacking, 'sample')} with no {main}, as lm-eval does.")
-    return [
-        sample._replace(scores={main: None, **sample.scores}, is_left_out=main not in sample.scores)
-        for sample in samples
-    ]
+def _scored_by(source: Source, main: str, samples: Sequence[Sample]) -> Sequence[Sample]:
+    """The first sample decides the order of the metrics."""
+    first = samples[0]._replace(scores={main: None, **samples[0].scores})
+    return left_out_without(main, [first, *samples[1:]], source, "lm-eval")
 
 
 def _chosen(load: LoadState, task: Task, record: Json, choice: Choice, reading: Reading) -> Sample:

@@ -134,6 +134,9 @@ def _sample(
     named = _first(record, names.among(record, ("gold", *names.REFERENCE, "refr")))
     gold = no_gold if named is None else named
     correct = _first(detail, _OUTCOMES)
+    if isinstance(correct, list) and len(correct) == 1:
+        # Some versions of 0.4 key their details by number, and still have a list for each value.
+        correct = correct[0]
     return Sample(
         item,
         runs.table_references(_first(detail, _REFERENCES) if gold is None else gold, response, load),

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from stemreview.data import Contestant, Headline, Recorded, Run
 from stemreview.errors import ColumnsError, InputError
+from stemreview.figures import counted
 from stemreview.readers import names
 from stemreview.readers.generic import TABLES
 from stemreview.readers.reader import LoadState, Reader
@@ -21,10 +22,13 @@ _HEADER_CHARS = 2000
 _QUESTIONS, _ANSWERS = ("user_input", "question"), ("response", "answer")
 # These match names in lower case, without spaces or punctuation.
 _OWN_METRIC = re.compile(
-    r"answer(?:correctness|accuracy|similarity|relevancy)|factualcorrectness|nvaccuracy|faithful|noisesensitivity"
-    r"|context(?:precision|recall|relevanc|entity|utilization)|response(?:grounded|relevanc)"
+    r"answer(?:correctness|accuracy|similarity|relevancy)|factualcorrectness|nvaccuracy|noisesensitivity"
+    r"|faithful(?:ness|rate)|context(?:precision|recall|relevanc|entity|utilization)|response(?:grounded|relevanc)"
 )
-_OTHER_METRIC = re.compile(r"(?:bleu|rouge|chrf|summary)score|similarity|exactmatch|stringpresent")
+_OTHER_METRIC = re.compile(
+    r"(?:bleu|rouge|chrf|summary)score|(?:semantic|string)similarity|exactmatch|stringpresent"
+)
+_NO_METRIC = re.compile(r"(?:latency|time|duration|elapsed|seconds|tokens|cost|count|index|id)(?:ms|sec|s)?$")
 _MAIN_METRICS = ("answercorrectness", "factualcorrectness", "answeraccuracy", "nvaccuracy")
 _PASS_OR_FAIL = ("exact_match", "string_present")
 
@@ -46,6 +50,13 @@ def _metrics(table: RawTable) -> list[str]:
     top = table.top
     if not (names.among(top, _QUESTIONS) and names.among(top, _ANSWERS)):
         return []
+    if (
+        not names.among(top, _QUESTIONS[:1])
+        and names.among(top, _ANSWERS[1:])
+        and names.among(top, names.PREDICTION)
+    ):
+        # Beside a prediction, `answer` is the reference, as it never is in Ragas.
+        return []
     texts = names.among(top, (*_QUESTIONS, *_ANSWERS, *names.REFERENCE))
     numeric = [key for key in top if key not in texts and _are_scores(table.values(key))]
     known = [key for key in numeric if _OWN_METRIC.search(names.fold(key))]
@@ -53,7 +64,9 @@ def _metrics(table: RawTable) -> list[str]:
         known += [key for key in numeric if _OTHER_METRIC.search(names.fold(key))]
     if "retrieved_contexts" in top:
         # Ragas appends a metric of the user's own under any name.
-        known += [key for key in top[max(map(top.index, texts)) :] if key in numeric]
+        later = top[max(map(top.index, texts)) :]
+        filled = (key for key in later if key in numeric and any(map(as_text, table.values(key))))
+        known += [key for key in filled if not _NO_METRIC.search(names.fold(key))]
     return sorted(dict.fromkeys(known), key=lambda key: not names.fold(key).startswith(_MAIN_METRICS))
 
 
@@ -122,8 +135,12 @@ def _with_scores(
         headline = Headline(main, graded.pop(main), basis, is_graded=True)
     if note := graded_note({}, graded):
         source.note(note)
+    blank = [index for main in recorded[:1] for index, outcome in enumerate(main.outcomes) if outcome is None]
+    if blank:
+        source.warn(f"left out {counted(len(blank), 'row')} with no {recorded[0].metric}, as Ragas does.")
     return replace(
         found,
+        left_out=found.left_out.union(blank),
         recorded=(*found.recorded, *recorded),
         extras={key: texts for key, texts in found.extras.items() if key in kept or key not in metrics},
         run=replace(found.run, tool="Ragas", headline=headline),

@@ -13,7 +13,7 @@ from stemreview.readers.columns import layout
 from stemreview.readers.generic import TABLES
 from stemreview.readers.reader import CompanionError, LoadState
 from stemreview.readers.syntax import RawTable, Source, tables_in
-from stemreview.readers.tools.samples import Sample, contestant
+from stemreview.readers.tools.samples import Sample, contestant, left_out_without
 from stemreview.readers.tools.scores import GRADED_MEAN, mean_of, outcomes_of
 from stemreview.readers.values import Json, as_references, list_in_text
 from stemreview.scorer import Texts
@@ -130,6 +130,8 @@ def scored_contestant(
         reported = replace(reported, is_graded=mean is not None or not 0 <= reported.value <= 1)
     elif main and mean is not None:
         reported = Headline(main, mean, GRADED_MEAN, is_graded=True)
+    if main and main in kept:
+        samples = left_out_without(main, samples, source, run.tool)
     samples = [sample._replace(scores={name: sample.scores.get(name) for name in kept}) for sample in samples]
     return contestant(source, load, samples, replace(run, headline=reported), figures=means)
 

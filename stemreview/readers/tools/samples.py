@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias, TypeGuard
 
 from stemreview.data import Contestant, Former, Items, Questions, ReadOptions, Recipe, Recorded, Run
+from stemreview.figures import counted
 from stemreview.readers.choices import Choices
 from stemreview.readers.columns import QuestionKeys
 from stemreview.readers.reader import LoadState, make_items
@@ -91,6 +92,18 @@ def contestant(
         sample_of=tuple(sample_of) if None not in sample_of and len(set(sample_of)) < len(samples) else None,
         former=former_of(source, options, samples),
     )
+
+
+def left_out_without(
+    metric: str, samples: Sequence[Sample], source: Source, tool: str | None
+) -> Sequence[Sample]:
+    """A tool takes a metric's mean over the samples that have it."""
+    lacking = [sample.scores.get(metric) is None and not sample.is_left_out for sample in samples]
+    if not any(lacking):
+        return samples
+    source.warn(f"left out {counted(sum(lacking), 'sample')} with no {metric}, as {tool} does.")
+    pairs = zip(samples, lacking, strict=True)
+    return [sample._replace(is_left_out=True) if lacks else sample for sample, lacks in pairs]
 
 
 def _items(source: Source, options: ReadOptions, samples: Sequence[Sample]) -> Items:

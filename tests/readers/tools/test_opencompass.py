@@ -34,6 +34,15 @@ def test_a_dataset_whose_name_ends_in_a_number_is_no_part():
     assert [one.name for one in s.read(".").contestants] == ["shots_0", "shots_1"]
 
 
+def test_keyed_details_may_hold_a_list_for_each_value():
+    details = r.keyed_details(("0.5", "It is 1/2", "1/2"), ("6", "It is 5", "5"))
+    details["0"] |= {"predictions": ["1/2"], "references": ["0.5"], "correct": [True]}
+    details["1"] |= {"predictions": ["5"], "references": ["6"], "correct": [False]}
+    predictions = r.compass(("0.5", "It is 1/2"), ("6", "It is 5"))
+    r.save({PREDICTIONS: predictions, RESULTS: {"accuracy": 50.0, "details": details}})
+    assert s.outcomes(s.only(".")) == s.outcomes(s.only(RESULTS)) == {"correct": [True, False]}
+
+
 def test_a_missing_part_is_named():
     r.save({f"predictions/small/sums_{n}.json": r.compass(("4", "4")) for n in (0, 2)})
     assert "an earlier part of sums is missing" in s.read(".").warnings[0]

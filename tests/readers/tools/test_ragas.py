@@ -61,10 +61,28 @@ def test_a_run_with_no_references_opens_and_says_so(rows):
     [
         {"user_input": "?", "response": "4", "reference": "4"},
         {"question": "?", "answer": "4", "ground_truth": "4", "exact_match": 1},
+        {"question": "?", "answer": "4", "prediction": "4", "faithfulness": 0.5},
+        {"question": "?", "answer": "4", "ground_truth": "4", "faithful": 1},
+        {"user_input": "?", "response": "4", "reference": "4", "similarity": 0.5},
+        {
+            "user_input": "?",
+            "retrieved_contexts": "c",
+            "response": "4",
+            "gold": "4",
+            "latency_ms": 9,
+            "notes": "",
+        },
     ],
 )
 def test_a_table_without_its_scores_is_a_plain_table(row):
     assert s.only(save("run.csv", [row])).run.tool is None
+
+
+def test_a_row_with_no_outcome_is_left_out():
+    rows = [row | {"exact_match": score} for row, score in zip(r.RAGAS_ROWS, ("", 1.0), strict=True)]
+    dataset = s.read(save("run.csv", rows))
+    assert dataset.contestants[0].left_out == {0}
+    assert "left out 1 row with no exact_match" in dataset.warnings[0]
 
 
 def test_a_table_that_went_through_a_spreadsheet():

@@ -127,6 +127,28 @@ def test_key_options_still_choose_the_columns(files, reference, prediction, pair
     assert not dataset.warnings
 
 
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"doc": "A text", "model_response": "4", "metric": "em"},
+        {"example": "?", "full_prompt": "?", "predictions": "4", "metrics": "em"},
+        {"reviewed": True, "raw_input": "?", "prediction": "4"},
+        {"sample_score": {"score": 1}, "prediction": "4"},
+        {"index": 0, "model": "small", "model_output": "4", "messages": []},
+    ],
+)
+def test_a_table_that_only_shares_a_tool_s_column_names_is_a_plain_table(columns):
+    found = s.only(*r.save({"run.jsonl": [{"reference": "4", **columns}]}))
+    assert (found.run.tool, s.pairs(found)) == (None, [(("4",), "4")])
+
+
+def test_a_sample_that_lacks_the_main_metric_is_left_out():
+    reviews = [r.review(0, "4", "4", 1.0), r.review(1, "6", "6", {"length": 3})]
+    dataset = s.read(*r.save({"reviews/small/sums_all.jsonl": reviews}))
+    assert dataset.contestants[0].left_out == {1}
+    assert "left out 1 sample with no acc, as EvalScope does" in dataset.warnings[0]
+
+
 def test_key_options_for_other_files_leave_a_run_as_it_is():
     r.save(r.EVALSCOPE)
     assert s.only(".", reference_key="truth", prediction_keys=("guess",)).run.tool == "EvalScope"
