@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, NotRequired, TypeAlias, TypedDict
 from stemreview.analysis import every_field, field_tallies, repeat_score, score_interval
 from stemreview.figures import count_range, error_percent, percent, percent_range, reported_figure
 from stemreview.review import Results, Review
-from stemreview.scorer import StageError
+from stemreview.scorer import RECORDED_RULE, StageError
 from stemreview.version import __version__
 
 Json: TypeAlias = dict[str, Any]
@@ -151,7 +151,9 @@ def score_table(board: Scoreboard) -> Table:
     scores = sorted(board["contestants"], key=lambda score: score["item_set"])
     rows = []
     for score in scores:
-        rows.append(_cells(score, several_sets=scores[-1]["item_set"] > 1))
+        cells = _cells(score, several_sets=scores[-1]["item_set"] > 1)
+        # Character edits do not explain another tool's outcomes.
+        rows.append(cells | {"CER": ""} if board["match"] == RECORDED_RULE else cells)
         rows += [
             {"contestant": FIELD_INDENT + field["field"], **_score_cells(field)}
             for field in score.get("fields", ())

@@ -69,8 +69,8 @@ class BatchScorer:
                 causes[index] = cause_of(self._pipeline, row, comparison)
             elif find_risk(self._pipeline, row, comparison):
                 risky.append(index)
-        if self._pipeline.rule.judge or self._pipeline.rule.is_recorded:
-            # Character edits say nothing about answers that are compared by value, or by another tool.
+        if self._pipeline.rule.judge:
+            # Character edits say nothing about answers that are compared by value.
             return Findings(causes, risky, 0, 0)
         _, references, predictions = compared.columns()
         return Findings(causes, risky, sum(map(distance, references, predictions)), sum(map(len, references)))

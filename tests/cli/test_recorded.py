@@ -170,6 +170,16 @@ def test_the_key_may_name_another_scorer_of_a_log():
     assert "lm-eval's figure is that of acc." in invoke("score", samples, "--recorded-key", "acc_norm").stdout
 
 
+def test_the_character_error_rate_stays_a_number_in_json():
+    data = table(rows=[("abcd", "abcx", True)])
+    assert invoke_json("score", data, *KEY)["contestants"][0]["cer"] == 0.25
+    assert "CER" not in invoke("score", data, *KEY).stdout
+
+
+def test_a_pipeline_that_gives_every_outcome_is_the_start_whatever_else_is_asserted():
+    assert scores(acceptance("promptfoo")) == ("exact", [(6, 40), (1, 40)])
+
+
 def test_a_scorer_cannot_have_the_rule():
     evaluation = stemreview.load(table(), recorded_key="is_correct", annotations="annotations")
     assert evaluation.score()["match"] == "recorded"

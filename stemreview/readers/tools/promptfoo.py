@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from stemreview.data import Contestant, Headline, Recipe, Run, digest
+from stemreview.readers import limits
 from stemreview.readers.columns import choices_in, question_in
 from stemreview.readers.reader import LoadState, Reader
 from stemreview.readers.syntax import Source
@@ -94,7 +95,10 @@ def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
 def _test_key(result: Json, asserted: Sequence[Assertion]) -> str:
     """Equal for the repeats of a test, each of which has a `testIdx` of its own."""
     own = filter(None, (dig(result, "testCase", key) for key in ("description", "options")))
-    return digest(as_text([variables(result), asserted, *own]))
+    try:
+        return digest(repr([variables(result), list(map(tuple, asserted)), *own]))
+    except RecursionError:
+        raise limits.too_deep() from None
 
 
 def _note_limits(source: Source, asserted: Sequence[Assertion]) -> None:
@@ -104,11 +108,10 @@ def _note_limits(source: Source, asserted: Sequence[Assertion]) -> None:
         source.note("an assertion transforms the output, which is shown and compared as it was logged")
 
 
-def _recipes(kinds: set[str], metric: str) -> Iterator[Recipe]:
-    """Only tests that all compare in one way have a pipeline."""
-    used = {RECIPES.get(kind) for kind in ({"equals"} if metric == "equals" else kinds)}
-    if len(used) == 1 and metric in ("success", "equals"):
-        yield from filter(None, used)
+def _recipes(kinds: set[str], metric: str) -> list[Recipe]:
+    """One kind of assertion may decide every test, even where others are asserted beside it."""
+    used = {"success": kinds, "equals": {"equals"}}.get(metric, set())
+    return [recipe for kind, recipe in RECIPES.items() if kind in used]
 
 
 def _pass_rate(

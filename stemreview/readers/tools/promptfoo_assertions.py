@@ -1,7 +1,7 @@
 """promptfoo's assertions: what each expected, and the references that they give a result."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from stemreview.data import Recipe
@@ -45,23 +45,26 @@ def variables(result: Json) -> dict[str, Json]:
     return {name: given[name] for name in sorted(given) if not name.startswith("_")}
 
 
-def _nested(nodes: Json, key: str, depth: int = 0) -> Iterator[dict[str, Json]]:
+def _nested(nodes: Json, key: str, depth: int = 0) -> list[dict[str, Json]]:
     """Assertions, or their results, with those inside sets."""
     if depth > limits.MAX_DEPTH:
         raise limits.too_deep()
-    for node in as_list(nodes):
-        yield as_object(node)
-        yield from _nested(dig(node, key), key, depth + 1)
+    found = []
+    for node in map(as_object, as_list(nodes)):
+        found.append(node)
+        if key in node:
+            found += _nested(node[key], key, depth + 1)
+    return found
 
 
 def grades(result: Json) -> list[dict[str, Json]]:
     """The result of each assertion. Older versions repeat one of them as the result of the whole test."""
-    return list(_nested([dig(result, "gradingResult")], "componentResults"))
+    return _nested([dig(result, "gradingResult")], "componentResults")
 
 
 def assertions(result: Json) -> list[Assertion]:
     """promptfoo has already merged the assertions of `defaultTest` into each test."""
-    nodes = list(_nested(dig(result, "testCase", "assert"), "assert"))
+    nodes = _nested(dig(result, "testCase", "assert"), "assert")
     return [
         Assertion(kind, node.get("value"), bool(node.get("transform")))
         for node in nodes or [as_object(grade.get("assertion")) for grade in grades(result)]
@@ -87,6 +90,8 @@ def expected(value: Json, given: dict[str, Json], rendered: Rendered) -> str | N
         return as_text(sorted_keys(value))
     if value in rendered:
         return rendered[value]
+    if "{" not in value:
+        return None if _COMPUTED.match(value) else value
     if _COMPUTED.search(VARIABLE.sub("", value)):
         return None
     texts = {found[0]: _filled(found, given) for found in VARIABLE.finditer(value)}
