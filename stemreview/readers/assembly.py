@@ -16,7 +16,10 @@ from stemreview.readers.syntax import Source
 
 
 def assemble(
-    read: Mapping[Source, Sequence[Contestant]], side_files: Sequence[Source], faults: Sequence[InputError]
+    read: Mapping[Source, Sequence[Contestant]],
+    side_files: Sequence[Source],
+    faults: Sequence[InputError],
+    recorded_key: str | None,
 ) -> Dataset:
     contestants = _share_items([contestant for found in read.values() for contestant in found])
     sources = [*read, *side_files]
@@ -30,7 +33,7 @@ def assemble(
             notes[note].append(source.title)
     for items, group in holders.items():
         paths = list(dict.fromkeys(contestant.path for contestant in group))
-        for message, is_fault in _item_remarks(items, group):
+        for message, is_fault in _item_remarks(items, group, recorded_key):
             if is_fault:
                 warnings.append(f"{_some(list(map(str, paths)))}: {message}")
             else:
@@ -64,7 +67,9 @@ def equal_items(one: Items, other: Items) -> bool:
     return len(one.derived) == len(other.derived) and columns(one) == columns(other)
 
 
-def _item_remarks(items: Items, holders: Sequence[Contestant]) -> Iterator[tuple[str, bool]]:
+def _item_remarks(
+    items: Items, holders: Sequence[Contestant], recorded_key: str | None
+) -> Iterator[tuple[str, bool]]:
     """Repeated ids and items with no reference, each with whether it is a fault.
 
     A tool that scores its rows may do so without references, as it does with a rubric or with tests.
@@ -87,7 +92,7 @@ def _item_remarks(items: Items, holders: Sequence[Contestant]) -> Iterator[tuple
     lack = f"no reference for {_listed('item', [items.shown_id(index) for index in sorted(lacking)])}"
     if len(lacking) == len(items) and all(holder.run.tool for holder in holders):
         lack = "the task has no reference"
-    if all(holder.recorded for holder in holders):
+    if all(holder.recorded or recorded_key in holder.extras for holder in holders):
         yield f"{lack}, so only the match rule recorded can pass such rows", False
     else:
         yield f"{lack}. A row without one always fails.", True

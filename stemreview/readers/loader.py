@@ -61,7 +61,7 @@ def load(
             state.references.error("no file takes its references from here", "Leave out --references.")
         )
     _check_choices(read, state)
-    return assemble(read, list(state.claimed), faults)
+    return assemble(read, list(state.claimed), faults, options.recorded_key)
 
 
 def load_tables(tables: Mapping[str, object], options: ReadOptions = _DEFAULTS) -> Dataset:
@@ -72,7 +72,7 @@ def load_tables(tables: Mapping[str, object], options: ReadOptions = _DEFAULTS) 
     state = LoadState(options, sources, _Files({}, options, None).open)
     read = {source: _read_configured(source, state) for source in sources}
     _check_choices(read, state)
-    dataset = assemble(read, list(state.claimed), [])
+    dataset = assemble(read, list(state.claimed), [], options.recorded_key)
     return replace(dataset, files=tuple(source.path for source in state.claimed))
 
 

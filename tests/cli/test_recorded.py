@@ -180,6 +180,12 @@ def test_a_pipeline_that_gives_every_outcome_is_the_start_whatever_else_is_asser
     assert scores(acceptance("promptfoo")) == ("exact", [(6, 40), (1, 40)])
 
 
+def test_a_row_with_no_reference_is_no_fault_where_its_outcome_is_recorded():
+    data = table(rows=[("a", "a", True), (None, "b", True)])
+    assert scores(data, *KEY) == ("recorded", [(2, 2)])
+    assert invoke_json("score", data, *KEY)["warnings"] == []
+
+
 def test_a_scorer_cannot_have_the_rule():
     evaluation = stemreview.load(table(), recorded_key="is_correct", annotations="annotations")
     assert evaluation.score()["match"] == "recorded"

@@ -22,7 +22,8 @@ _UNUSABLE = ("transport_error", "parse_error", "invalid_session", "excluded")
 _INPUT_KEYS = ("question", "Question", "problem", "input", "query", "prompt", "ctx", "text")
 # Only the report says where the dataset's name ends. Without it, these words are taken to belong to the name.
 _DATASET = re.compile(
-    r"[^_]*(?:_(?:v?\d+|pro|redux|plus|diamond|hard|lite|verified|\w?mcq|v?qa|gpqa|math|code|bench|eval)(?=_))*"
+    r".+(?=_(?:default|main)$)|[^_]*"
+    r"(?:_(?:v?\d+|pro|redux|plus|diamond|hard|lite|mini|verified|\w?mcq|[a-z]*qa|if|math|code|bench|eval)(?=_))*"
 )
 
 
@@ -122,7 +123,8 @@ def _sample(record: dict[str, Json], prefix: str, load: LoadState) -> Sample:
     asked = question_text(record.get("input") or record.get("messages"))
     return Sample(
         index and prefix + index,
-        references,
+        # A task that is scored by its own code, as IFEval is, logs an empty target.
+        references or (),
         response if extracted is None else extracted,
         given or asked or (),
         scores,

@@ -91,14 +91,17 @@ def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
     else:
         states = list(_displayed(source, runs.read_companion(load, files.get("instances")), method, stats))
     task = re.sub(r"[:,]model(?:_deployment)?=[^,]*", "", as_text(dig(spec, "name")) or "") or None
-    run = Run("HELM", as_text(adapter.get("model")), task)
     totals = as_list(runs.read_companion(load, files.get("stats")))
     name = runs.folders_of(source)[-1] if source is main else source.name()
     contestants = []
     for part, samples in _samples(source, states, stats, method, load).items():
-        found = _contestant(source, load, samples, run, [] if part else totals)
-        labelled = replace(found.run, task=f"{task or name} ({part})") if part else found.run
-        contestants.append(replace(found, name=f"{name}:{part}" if part else name, run=labelled))
+        whole = f"{name}:{part}" if part else name
+        run = Run("HELM", as_text(adapter.get("model")), f"{task or name} ({part})" if part else task)
+        metric = _main_metric(samples, task)
+        reported = None if part else _total(totals, metric)
+        # Every run's file has the same name, so its notes need the run's.
+        found = runs.scored_contestant(source, load, samples, run, metric, reported, whole)
+        contestants.append(replace(found, name=whole))
     return contestants
 
 
@@ -200,13 +203,10 @@ def _sample(state: dict[str, Json], stats: Mapping[str, Json], load: LoadState) 
     )
 
 
-def _contestant(
-    source: Source, load: LoadState, samples: Sequence[Sample], run: Run, totals: Sequence[Json]
-) -> Contestant:
+def _main_metric(samples: Sequence[Sample], task: str | None) -> str | None:
     names = dict.fromkeys(name for sample in samples for name in sample.scores)
-    preferred = [_SCENARIO_METRICS.get((run.task or "").partition(":")[0], ""), *_MAIN_METRICS, *names]
-    main = next((name for name in preferred if name in names), None)
-    return runs.scored_contestant(source, load, samples, run, main, _total(totals, main))
+    preferred = [_SCENARIO_METRICS.get((task or "").partition(":")[0], ""), *_MAIN_METRICS, *names]
+    return next((name for name in preferred if name in names), None)
 
 
 def _total(totals: Sequence[Json], metric: str | None) -> Headline | None:

@@ -1,5 +1,6 @@
 """Runs that a tool spreads over several files, and the way back to reading one of them as a plain table."""
 
+import math
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -116,6 +117,7 @@ def scored_contestant(
     run: Run,
     main: str | None,
     reported: Headline | None,
+    part: str | None = None,
 ) -> Contestant:
     """A contestant from a tool with many metrics, given the main one and any figure that the tool reports.
 
@@ -127,13 +129,15 @@ def scored_contestant(
     means = {name: mean_of(columns[name]) for name in names if name not in kept}
     mean = means.get(main or "")
     if reported:
-        reported = replace(reported, is_graded=mean is not None or not 0 <= reported.value <= 1)
+        is_mean = mean is not None and math.isclose(mean, reported.value, abs_tol=1e-4)
+        is_graded = mean is not None or not 0 <= reported.value <= 1
+        reported = replace(reported, basis=GRADED_MEAN if is_mean else reported.basis, is_graded=is_graded)
     elif main and mean is not None:
         reported = Headline(main, mean, GRADED_MEAN, is_graded=True)
     if main and main in kept:
         samples = left_out_without(main, samples, source, run.tool)
     samples = [sample._replace(scores={name: sample.scores.get(name) for name in kept}) for sample in samples]
-    return contestant(source, load, samples, replace(run, headline=reported), figures=means)
+    return contestant(source, load, samples, replace(run, headline=reported), part=part, figures=means)
 
 
 def table_references(value: Json, prediction: str | None, load: LoadState) -> Texts:

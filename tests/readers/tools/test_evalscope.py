@@ -120,3 +120,32 @@ def test_a_damaged_subset_is_named_and_the_others_open(broken):
     (warning,) = dataset.warnings
     assert f"my_sums_{broken}.jsonl, line" in warning
     assert [len(one.items) for one in dataset.contestants] == [1 if broken == "easy" else 2]
+
+
+@pytest.mark.parametrize(
+    ("stem", "task"),
+    [
+        ("coin_flip_default", "coin_flip"),
+        ("chinese_simpleqa_社会", "chinese_simpleqa"),
+        ("multi_if_English", "multi_if"),
+    ],
+)
+def test_the_dataset_is_guessed_from_its_file(stem, task):
+    assert s.only(*r.save({f"reviews/small/{stem}.jsonl": [r.review(0, "4", "4", 1.0)]})).run.task == task
+
+
+def test_an_empty_target_is_no_reference():
+    dataset = s.read(*r.save({"run.jsonl": [r.review(0, "", "A poem", 1.0)]}))
+    assert s.pairs(dataset.contestants[0]) == [((), "A poem")]
+    assert "the task has no reference" in dataset.notes[0]
+
+
+def test_a_reported_mean_of_graded_scores_is_called_that():
+    reviews = [r.review(0, "4", "4", 0.25)]
+    r.save(
+        {
+            "reviews/small/my_sums_easy.jsonl": reviews,
+            "reports/small/my_sums.json": r.report(0.25, easy=(0.25, 1)),
+        }
+    )
+    assert s.only(".").run.headline.basis == "the mean of graded scores"

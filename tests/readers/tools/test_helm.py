@@ -123,3 +123,8 @@ def test_a_run_with_no_answers_is_refused():
         r.helm([r.state(r.instance("id1", None), "text")], [r.stats("id1", logprob=-3)], "language_modeling")
     )
     assert "no instance has a correct reference" in refusal(".")
+
+
+def test_a_note_names_the_run():
+    r.save(r.helm([r.state(r.instance("id1"), "dog")], [r.stats("id1", exact_match=1, bleu_1=0.5)]))
+    assert "run: other scores" in s.read(".").notes[0]
