@@ -126,7 +126,7 @@ class _OpinionFile:
         return key, scores[0] if len(scores) == 1 else None
 
     def _possible_opinions(self) -> tuple[list[str], list[str]]:
-        """The columns of numbers, and those of pass and fail. Ours would only echo our own scorer."""
+        """The columns of numbers, and those of pass and fail, without any that stemreview exported."""
         table, columns = self._table, self._table.columns
         excluded = {table.roles.get("id"), table.roles.get("prediction"), *names.among(columns, names.ID)}
         free = [
@@ -249,10 +249,9 @@ def _own_columns(table: Table, numeric: Sequence[str], pass_fail: Sequence[str])
     present = table.columns.keys()
     if {"ispass", "nlabel", "npred"} <= present:
         return {"ispass", "label", "pred", "nlabel", "npred"}
-    # A judge's own table may have these three too, so it takes a further sign.
-    is_cut_down = {"contestant", "item", "passed"} <= present and (
-        len(pass_fail) > 1 or not present.isdisjoint({"references", "cause", "risk", "match"})
-    )
+    # A judge's own table may have `item` and `passed` too, so it takes two further signs of an export.
+    signs = len(present & {*EXPORT_COLUMNS} - {"item", "field", "passed"}) + (len(pass_fail) > 1)
+    is_cut_down = {"item", "passed"} <= present and signs > 1
     return {*EXPORT_COLUMNS, *filter(_is_kept_input, numeric)} if is_export(table) or is_cut_down else set()
 
 

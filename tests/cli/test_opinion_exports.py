@@ -88,6 +88,20 @@ def test_a_cut_down_export_and_a_result_file_yield_to_the_added_column():
         assert disagreeing(write_records(Path("judged.jsonl"), rows)) == []
 
 
+@pytest.mark.parametrize(
+    ("kept", "cells"),
+    [
+        ("item prediction passed", ["yes", "yes", "no", "no"]),
+        ("item references passed correct", [True, True, False, False]),
+        ("contestant item field prediction passed", [0.9, 0.8, 0.1, 0.2]),
+    ],
+)
+def test_passed_is_not_the_judge_whichever_columns_of_an_export_are_kept(kept, cells):
+    rows = [{name: row[name] for name in kept.split()} for row in exported("one.jsonl")]
+    judged = [row | {"gpt": cell} for row, cell in zip(rows, cells, strict=True)]
+    assert disagreeing(write_records(Path("judged.jsonl"), judged)) == ["2"]
+
+
 def test_a_judge_s_own_column_may_be_called_passed():
     rows = [{"contestant": "one", "item": n, "passed": n < 3, "seconds": 9 * n} for n in range(1, 5)]
     assert disagreeing(write_records(Path("judged.jsonl"), rows)) == ["2"]
