@@ -61,17 +61,20 @@ def _differences(names: list[str]) -> list[str]:
 
 
 def contestant_meant(typed: str, names: Sequence[str], labels: Sequence[str]) -> int:
-    """By a whole name, else a whole label, else a whole model or task in one, else any part of either."""
-    for texts in (names, labels):
-        if typed in texts:
-            return texts.index(typed)
-    part = _folded(typed)
-    whole = [number for number, label in enumerate(labels) if typed in label.split(LABEL_JOINT)]
-    found = whole or [
-        number
-        for number, (name, label) in enumerate(zip(names, labels, strict=True))
-        if part and (part in _folded(name) or part in _folded(label))
-    ]
+    """By a whole name or label, else by whole parts of a label, else by a piece of either, else by words.
+
+    The app leaves out what all labels share, so the parts need not be next to each other.
+    """
+    for whole in (names, labels):
+        if typed in whole:
+            return whole.index(typed)
+    parts, piece = set(typed.split(LABEL_JOINT)), _folded(typed).strip()
+    texts = [_folded(f"{name}\n{label}") for name, label in zip(names, labels, strict=True)] if piece else []
+    found = (
+        [number for number, label in enumerate(labels) if parts <= set(label.split(LABEL_JOINT))]
+        or [number for number, text in enumerate(texts) if piece in text]
+        or [number for number, text in enumerate(texts) if all(word in text for word in piece.split())]
+    )
     if len(found) == 1:
         return found[0]
     problem = f"{typed!r} fits several contestants" if found else f"No contestant is named {typed!r}"
@@ -80,5 +83,5 @@ def contestant_meant(typed: str, names: Sequence[str], labels: Sequence[str]) ->
 
 
 def _folded(text: str) -> str:
-    """A space stands for the joint, which is hard to type."""
+    """A space stands for the separator, which is hard to type."""
     return text.replace(LABEL_JOINT, " ").casefold()

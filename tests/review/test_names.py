@@ -63,13 +63,18 @@ def test_a_whole_name_wins_and_an_unambiguous_part_will_do(typed, number):
     assert contestant_meant(typed, NAMES, LABELS) == number
 
 
+@pytest.mark.parametrize(("typed", "number"), [("big · loose", 3), ("big strict", 2), ("LOOSE big", 3)])
+def test_the_parts_of_a_label_need_not_be_next_to_each_other(typed, number):
+    assert contestant_meant(typed, NAMES, LABELS) == number
+
+
 def test_an_ambiguous_part_lists_its_candidates():
     with pytest.raises(StemreviewError, match="'xy' fits several") as raised:
         contestant_meant("xy", NAMES, LABELS)
     assert [label in str(raised.value) for label in LABELS] == [False, False, True, True]
 
 
-@pytest.mark.parametrize("typed", ["", "huge"])
+@pytest.mark.parametrize("typed", ["", " ", "huge", "tiny facts"])
 def test_a_name_that_fits_nobody_is_refused(typed):
     with pytest.raises(StemreviewError, match="No contestant is named"):
         contestant_meant(typed, NAMES[:1], LABELS[:1])
