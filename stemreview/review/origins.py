@@ -19,12 +19,18 @@ _ENOUGH_LABELS = 8
 
 
 class Evidence(Enum):
+    """How a verdict's texts compare with the rows of its id. A label is a text as short as `B` or `yes`."""
+
     SAME_TEXT = auto()
     SAME_LABEL = auto()
     MENDED_REFERENCE = auto()
-    NO_SUCH_ITEM = auto()
     OTHER_REFERENCES = auto()
+    OTHER_REFERENCES_AND_OUTPUT = auto()
     OTHER_QUESTION = auto()
+    NO_SUCH_ITEM = auto()
+
+
+_UNRELATED = (Evidence.OTHER_REFERENCES_AND_OUTPUT, Evidence.OTHER_QUESTION, Evidence.NO_SUCH_ITEM)
 
 
 @dataclass(eq=False)
@@ -41,11 +47,14 @@ class Origin:
     def is_this_data(self) -> bool:
         counts = self.counts
         compared = len(self.evidence) - counts[Evidence.NO_SUCH_ITEM]
-        references, questions = counts[Evidence.OTHER_REFERENCES], counts[Evidence.OTHER_QUESTION]
+        references = counts[Evidence.OTHER_REFERENCES] + counts[Evidence.OTHER_REFERENCES_AND_OUTPUT]
+        questions = counts[Evidence.OTHER_QUESTION]
         if self.is_same_file:
             return questions <= max(1, compared / 3)
         if self.is_loaded and self.is_same_file is None:
-            return references + 2 * questions <= max(1, compared / 3)
+            # Files of other data often have the same name, so the name alone shows nothing.
+            has_related = sum(counts[kind] for kind in _UNRELATED) < len(self.evidence)
+            return has_related and references + 2 * questions <= max(1, compared / 3)
         is_enough = counts[Evidence.SAME_TEXT] > 0 or counts[Evidence.SAME_LABEL] >= _ENOUGH_LABELS
         return is_enough and references + questions <= compared / 5
 
@@ -70,7 +79,7 @@ class Origins:
         self._dataset, self._locator, self._names, self._files = dataset, locator, names, set(files)
         self._origins: dict[tuple[str | None, str | None], Origin] = {}
         self._texts: dict[tuple[str, str], dict[tuple[str, object], Position]] = {}
-        self._telling: dict[tuple[str, str, str | None], bool | None] = {}
+        self._distinctive: dict[tuple[str, str, str | None], bool | None] = {}
         self._counts: dict[int, Counter[object]] = {}
 
     def of(self, subject: Subject) -> Origin:
@@ -86,8 +95,8 @@ class Origins:
         if subject.key in origin.evidence:
             return
         if has_row:
-            is_telling = subject.context or not _are_labels(subject.references)
-            evidence = Evidence.SAME_TEXT if is_telling else Evidence.SAME_LABEL
+            is_distinctive = subject.context or not _are_labels(subject.references)
+            evidence = Evidence.SAME_TEXT if is_distinctive else Evidence.SAME_LABEL
         else:
             evidence = self._evidence(statement)
         origin.evidence[subject.key] = evidence
@@ -104,17 +113,17 @@ class Origins:
             return Evidence.NO_SUCH_ITEM
         if at := texts.get(("references", references)):
             column = contestants[at.contestant].items.references[at.field]
-            is_telling = not _are_labels(references) and self._is_unique(column, at)
-            return Evidence.SAME_TEXT if is_telling else Evidence.SAME_LABEL
+            is_distinctive = not _are_labels(references) and self._is_unique(column, at)
+            return Evidence.SAME_TEXT if is_distinctive else Evidence.SAME_LABEL
         if ("context", context) not in texts:
             return Evidence.OTHER_QUESTION
-        if (tells := self._prediction_tells(subject)) is None:
-            return Evidence.OTHER_REFERENCES
-        if tells:
+        # A bad reference is expected to change.
+        is_bad = statement.verdict is Verdict.BAD_REFERENCE
+        if (shares_prediction := self._shares_distinctive_prediction(subject)) is None:
+            return Evidence.OTHER_REFERENCES if is_bad else Evidence.OTHER_REFERENCES_AND_OUTPUT
+        if shares_prediction:
             return Evidence.SAME_TEXT
-        # A bad reference is expected to change, and its output to stay.
-        is_expected = statement.verdict is Verdict.BAD_REFERENCE
-        return Evidence.MENDED_REFERENCE if is_expected else Evidence.OTHER_REFERENCES
+        return Evidence.MENDED_REFERENCE if is_bad else Evidence.OTHER_REFERENCES
 
     def _texts_of(self, item: str, name: str) -> dict[tuple[str, object], Position]:
         """Each context and set of references under an id, with a row that has it."""
@@ -130,14 +139,15 @@ class Origins:
             self._texts[item, name] = texts
         return texts
 
-    def _prediction_tells(self, subject: Subject) -> bool | None:
+    def _shares_distinctive_prediction(self, subject: Subject) -> bool | None:
         """Whether a row with the id has the same prediction beyond chance. None if none has it at all."""
         item, name, prediction = place = subject.item, subject.field, subject.prediction
-        if place not in self._telling:
+        if place not in self._distinctive:
             rows, contestants = self._locator.with_id(item, name, (prediction,)), self._dataset.contestants
             unique = (self._is_unique(contestants[at.contestant].predictions[at.field], at) for at in rows)
-            self._telling[place] = (not _are_labels([prediction or ""]) and any(unique)) if rows else None
-        return self._telling[place]
+            is_distinctive = not _are_labels([prediction or ""]) and any(unique)
+            self._distinctive[place] = is_distinctive if rows else None
+        return self._distinctive[place]
 
     def _is_unique(self, column: Sequence[object], at: Position) -> bool:
         if id(column) not in self._counts:

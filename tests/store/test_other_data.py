@@ -60,6 +60,21 @@ def test_one_verdict_on_a_file_of_the_same_name_is_not_stale(topic):
     assert (marks(review), review.warnings) == (["none", "none"], [])
 
 
+@pytest.mark.parametrize("ids", [{"id": 1}, {"id": "birds-1"}, {}])
+def test_a_released_verdict_that_shares_only_the_file_s_name_is_no_cause_for_a_warning(ids):
+    other = write_records(Path("other/results.jsonl"), [{**ids, "reference": "wren", "prediction": "tit"}])
+    judge_all(other)
+    as_released()
+    review = opened(quiz("this/results.jsonl", ["Nile"], ["Congo"]))
+    assert (marks(review), review.warnings) == (["none"], [])
+
+
+def test_a_released_verdict_whose_row_is_gone_is_still_counted_in_a_warning():
+    judge_all(quiz("run.jsonl", "AB", "BC"))
+    as_released()
+    assert "match no loaded row: 1" in opened(quiz("run.jsonl", "A", "B")).warnings[0]
+
+
 def test_verdicts_on_another_run_of_the_same_items_are_no_cause_for_a_warning():
     judge_all(quiz("large.jsonl", "ABCDA", "BCDAB", "birds"))
     review = opened(quiz("small.jsonl", "ABCD", "BAAB", "birds"))
