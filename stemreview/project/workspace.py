@@ -116,14 +116,14 @@ def _find_annotations(folders: list[Path]) -> Path:
 
 
 def _out_of_reach(annotations: Path, folders: list[Path]) -> str | None:
-    parent = os.path.realpath(annotations.parent)
-    for folder in folders:
-        if parent not in map(os.path.realpath, _upward(folder)):
-            return (
-                "The new annotations folder will not be found from the data's own folder. From there, pass "
-                f"--annotations {shlex.quote(str(annotations))}, or move the folder into {folder}."
-            )
-    return None
+    """The warning, if a command run in a data folder would miss `annotations`. It starts past any links."""
+    parent = Path(os.path.realpath(annotations.parent))
+    if all(parent in _upward(Path(os.path.realpath(folder))) for folder in folders):
+        return None
+    advice = f"From there, pass --annotations {shlex.quote(str(annotations))}"
+    if len(set(folders)) == 1:
+        advice += f", or move the folder into {folders[0]}"
+    return f"The new annotations folder will not be found from the data's own folder. {advice}."
 
 
 def _unused_logs(paths: tuple[Path, ...], annotations: Path) -> Iterator[str]:

@@ -31,6 +31,19 @@ def test_mark_says_so_once_and_the_remedy_works(data, monkeypatch):
     assert (verdicts(data)[0], verdicts(data, *shlex.split(remedy))[0]) == (None, "acceptable")
 
 
+def test_it_is_said_of_data_that_is_reached_through_a_link(data, monkeypatch):
+    Path("linked").symlink_to(data.parent)
+    assert WARNING in run("mark", "linked/run.jsonl", *MARK).stderr
+    monkeypatch.chdir("linked")
+    assert verdicts("run.jsonl")[0] is None
+
+
+def test_moving_the_folder_is_no_remedy_for_data_in_two_folders(data):
+    near = write_records(Path("near.jsonl"), [("cat", "dog"), ("cow", "hen")])
+    said = run("mark", near, data, "--contestant", "near", *MARK).stderr
+    assert ("pass --annotations" in said, "move" in said.partition(WARNING)[2]) == (True, False)
+
+
 def test_the_json_has_it(data):
     assert [WARNING in warning for warning in run_json("mark", data, *MARK)["warnings"]] == [True]
 
