@@ -158,6 +158,7 @@ async def test_the_app_says_why_a_released_verdict_is_stale_and_reconfirms_it():
         await app.press("f", "t", "home")
         assert "stale: this verdict may be on another response" in app.screen
         assert "by first on a/samples_sums" in app.screen
+        assert "response now: It is $999." in app.screen
         await app.press("y")
     assert signs(opened(*"ab")) == "aamara? a??mra?"
 

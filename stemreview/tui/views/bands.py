@@ -147,7 +147,7 @@ def prompt(session: Session) -> Status:
         return Status("Nothing is listed. Space looks in the other contestants; f changes the filter.")
     mark = session.review.marks.mark(at)
     if mark is Mark.STALE:
-        return Status("The text has changed since its verdict. y reconfirms it; m or a judges anew.")
+        return Status("The verdict was on another text. y reconfirms it; m or a judges anew.")
     if mark is Mark.CONFLICT:
         remedy = "m or a settles it." if session.worklist.filter == "conflict" else "f c lists it to settle."
         return Status(f"Reviewers disagree. {remedy}")

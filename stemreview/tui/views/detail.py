@@ -134,18 +134,17 @@ def _verdicts(session: Session, at: Position, row: Row, room: int) -> Iterator[L
         )
         yield from _statement(statement, passed, about, room)
     for statement in standing.stale:
-        yield from _stale(statement, row_versions(session.dataset, at), passed, room)
+        yield from _stale(session, at, statement, room)
 
 
-def _stale(statement: Statement, versions: list[Row], passed: bool, room: int) -> Iterator[Line]:
-    (part, row), old = what_changed(statement, versions), statement.subject
-    is_unknown = part == "response" and old.predates_responses
-    why = (
-        "this verdict may be on another response" if is_unknown else f"the {part} changed after this verdict"
-    )
+def _stale(session: Session, at: Position, statement: Statement, room: int) -> Iterator[Line]:
+    (part, row), old = what_changed(statement, row_versions(session.dataset, at)), statement.subject
+    why, about = f"the {part} changed after this verdict", ""
+    if part == "response" and old.predates_responses:
+        why = "this verdict may be on another response"
+        about = f" on {one_line(session.results.shown_name(old.contestant))}" if old.contestant else ""
     yield [(f"↻ stale: {why}", "bold warn")]
-    about = f" on {one_line(old.contestant)}" if is_unknown and old.contestant else ""
-    yield from _statement(statement, passed, about, room)
+    yield from _statement(statement, session.results.passes(at), about, room)
     if part in ("prediction", "references"):
         was = old.prediction if part == "prediction" else " | ".join(old.references)
         now = row.prediction if part == "prediction" else " | ".join(row.references)
@@ -153,9 +152,13 @@ def _stale(statement: Statement, versions: list[Row], passed: bool, room: int) -
         yield from [[("was", "faint")], *was_lines, [("now", "faint")], *now_lines]
     elif part == "id":
         yield from _entry("was", [(one_line(old.item), "")], room)
+    elif part == "response":
+        # Reconfirming judges this response, whose answer is usually at its end.
+        response = session.dataset.row(at).response or row.prediction or ""
+        ending = "…" * (len(response) > room) + one_line(response[-room:])
+        yield from _entry("response now:", [(ending, "")], room)
     else:
-        kept = "only the extracted answer" if is_unknown else f"only a hash of the earlier {part}"
-        yield from hanging([], [(f"The log keeps {kept}.", "faint")], room)
+        yield [("The log keeps only a hash of the earlier context.", "faint")]
 
 
 def _statement(statement: Statement, passed: bool, about: str, room: int) -> Iterator[Line]:
