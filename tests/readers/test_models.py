@@ -78,3 +78,27 @@ def test_a_column_that_a_flag_names_is_no_model():
 def test_a_table_names_its_model_and_task_where_it_has_one(content, run):
     (contestant,) = read(write("r.json", content)).contestants
     assert (contestant.name, contestant.run) == ("r", run)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,model,question,reference\n1,Elm,Maker?,Ash\n2,Oak,Maker?,Ash\n3,Yew,Maker?,Ash",
+        "id,model,question,reference\n"
+        + "\n".join(f"{n},car{n // 2},{['Doors?', 'Seats?'][n % 2]},{n // 6}" for n in range(12)),
+        "id,method,question,reference\n1,fry,a?,a\n2,fry,b?,b\n1,boil,c?,c\n2,boil,d?,d",
+        "id,system,reference\n1,cardiac,yes\n2,cardiac,no\n3,renal,yes\n4,renal,no",
+        "method,reference\nfry,yes\nfry,no\nboil,yes\nboil,no",
+    ],
+)
+def test_a_column_that_describes_the_question_makes_no_contestants(text):
+    header, *lines = text.splitlines()
+    dataset = read(write("r.csv", f"{header},prediction\n" + "".join(f"{line},x\n" for line in lines)))
+    assert (names(dataset), len(rows(dataset))) == (["r"], len(lines))
+
+
+@pytest.mark.parametrize("options", [{}, {"id_key": "id"}])
+def test_methods_are_told_apart_where_the_ids_restart_for_each_topic(options):
+    records = [record(n % 2, f"a{n}", question=f"q{n}", method=method) for method in "xy" for n in range(4)]
+    dataset = read(write("r.jsonl", records), **options)
+    assert (names(dataset), [row[0] for row in rows(dataset)]) == (["r:x", "r:y"], ["0", "1", "0", "1"])

@@ -15,6 +15,8 @@ from stemreview.readers.syntax import RawTable, Source
 _T = TypeVar("_T")
 Columns: TypeAlias = Mapping[str, Sequence[str | None]]
 _LEAST_MODELS_AN_ITEM = 1.5
+_MOST_REFERENCES_AN_ID = 1.25
+_MOST_OF_THE_QUESTIONS = 0.6
 _LONGEST_NAME = 100
 
 
@@ -87,17 +89,18 @@ def split_by_model(
     columns = _varying({key: whole.extras[key] for key in keys})
     if not columns:
         return {"": whole}
-    has_questions = any(items.contexts) or bool(inputs)
-    # An id that is derived from the reference alone repeats by chance.
-    by_id = keys if any(items.contexts) or not items.derived else names.among(keys, names.MODEL)
-    models = contestant_of_rows(source, items.ids, {key: columns[key] for key in by_id if key in columns})
-    if models is None and not ids_are_named:
+    ids_are_sound = _ids_name_items(items)
+    by_id = list(columns) if ids_are_sound else names.among(columns, names.MODEL)
+    models = contestant_of_rows(source, items.ids, {key: columns[key] for key in by_id})
+    if models is None and not (ids_are_named and ids_are_sound):
         asked = (items.contexts, *(whole.extras[key] for key in inputs), *items.references.values())
         questions = list(zip(*asked, strict=True))
-        if not has_questions:
-            columns = {key: column for key, column in columns.items() if _repeats(questions, column)}
-        models = contestant_of_rows(source, questions, columns)
-        if models and not items.derived:
+        if any(items.contexts) or inputs:
+            usable = [key for key in columns if _answers_most(questions, columns[key])]
+        else:
+            usable = [key for key in columns if _has_same_references(questions, key, columns[key])]
+        models = contestant_of_rows(source, questions, {key: columns[key] for key in usable})
+        if models and ids_are_sound and not items.derived:
             source.note("its ids number the rows, so each item goes by the id of its first row")
             whole = whole.amended({}, ids=_first_ids(items.ids, questions, models))
     if models is None:
@@ -117,10 +120,28 @@ def _rows_by_value(column: Sequence[_T]) -> dict[_T, list[int]]:
     return groups
 
 
-def _repeats(references: Sequence[Hashable], models: Sequence[str | None]) -> bool:
-    """Whether every model has the same references in the same order."""
-    first, *others = (_pick(references, rows) for rows in _rows_by_value(models).values())
-    return len(set(first)) > 1 and all(other == first for other in others)
+def _ids_name_items(items: Items) -> bool:
+    """Whether equal ids mean one item. Not if they restart by topic, or derive from the reference alone."""
+    if items.derived and not any(items.contexts):
+        return False
+    pairs = set(zip(items.ids, *items.references.values(), strict=True))
+    return len(pairs) <= _MOST_REFERENCES_AN_ID * len(set(items.ids))
+
+
+def _answers_most(questions: Sequence[Hashable], column: Sequence[str | None]) -> bool:
+    """Whether some value has most of the questions, as a contestant does and a car's `model` does not."""
+    counts = Counter(value for value, _ in set(zip(column, questions, strict=True)))
+    return max(counts.values()) > max(1, _MOST_OF_THE_QUESTIONS * len(set(questions)))
+
+
+def _has_same_references(references: Sequence[Hashable], key: str, column: Sequence[str | None]) -> bool:
+    """Whether every value has the same references in the same order.
+
+    Groups that are balanced between yes and no do too, so two references are enough only for a model.
+    """
+    first, *others = (_pick(references, rows) for rows in _rows_by_value(column).values())
+    fewest = 2 if names.among([key], names.MODEL) else 3
+    return len(set(first)) >= fewest and all(other == first for other in others)
 
 
 def _first_ids(ids: Sequence[str], questions: Sequence[Hashable], models: Sequence[str]) -> list[str]:
