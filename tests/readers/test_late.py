@@ -85,3 +85,15 @@ def test_a_model_that_starts_late_and_answers_few_items_is_a_contestant():
     records = [{"id": n % 300, "model": "ab"[n // 300]} | FIRST for n in range(340)]
     dataset = read(write("r.jsonl", records))
     assert (names(dataset), len(rows(dataset, contestant=1))) == (["r:a", "r:b"], 40)
+
+
+@pytest.mark.parametrize("later", [{"gold": "b", "response": "c"}, {"answer": "b", "output": "c"}])
+def test_a_key_that_is_renamed_among_the_first_records_is_one_column(later):
+    dataset = read(table(later, first={"gold": "a", "output": "a"}, start=3))
+    assert [row[1:] for row in rows(dataset)] == [("a", "a")] * 3 + [("b", "c")] * 397
+    assert (names(dataset), "takes the place" in dataset.warnings[0]) == (["r"], True)
+
+
+def test_two_keys_that_answer_the_same_ids_stay_two_contestants():
+    records = [{"id": 1, "gold": "a", key: "a"} for key in ("output", "response")]
+    assert names(read(write("r.jsonl", records))) == ["r:output", "r:response"]

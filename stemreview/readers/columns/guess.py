@@ -71,6 +71,19 @@ def guess_predictions(table: RawTable, reference: str | None = None) -> list[str
     return [name for name in candidates(table, names.PREDICTION) if name != reference]
 
 
+def without_new_names(table: RawTable, keys: list[str], usual: Sequence[str]) -> list[str]:
+    """Usual columns that each answer other items are one column that was renamed. Its first name stands."""
+    if len(keys) < 2 or len(names.among(keys, usual)) < len(keys):
+        return keys
+    item = guess_id(table)
+    ids = list(map(str, table.values(item))) if item else list(map(str, range(len(table.sample))))
+    filled = [[row for row, text in enumerate(predicted(table, key)) if text] for key in keys]
+    answered = [{ids[row] for row in rows} for rows in filled]
+    if not all(filled) or sum(map(len, answered)) > len(set().union(*answered)):
+        return keys
+    return [min(zip(filled, keys, strict=True))[1]]
+
+
 def answers_are_words(table: RawTable, predictions: Sequence[str], reference: str | None) -> bool:
     """Whether the answers are words: no prediction column is numeric, and most references are not."""
     if not predictions or any(is_numeric(table, name) for name in predictions):

@@ -90,7 +90,8 @@ def prediction_keys(table: RawTable, options: ReadOptions) -> list[str]:
             dict.fromkeys(require_key(table, key, "--prediction-key") for key in options.prediction_keys)
         )
     found = guess.guess_predictions(table, options.reference_key and find_key(table, options.reference_key))
-    return [key for key in found if key not in named_keys(table, options)] or found
+    found = [key for key in found if key not in named_keys(table, options)] or found
+    return guess.without_new_names(table, found, names.PREDICTION)
 
 
 def named_keys(table: RawTable, options: ReadOptions) -> list[str]:
@@ -116,6 +117,7 @@ def reference_key(table: RawTable, options: ReadOptions, predictions: Sequence[s
         return find_key(table, options.reference_key)
     found = guess.guess_references(table, predictions)
     found = [key for key in found if key not in named_keys(table, options)] or found
+    found = guess.without_new_names(table, found, names.REFERENCE)
     if len(found) > 1:
         problem = f"the reference could be {' or '.join(map(repr, found))}"
         raise columns_error(table, problem, "Pass one with --reference-key.")
