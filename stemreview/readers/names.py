@@ -122,8 +122,9 @@ _PARTS_OF_AN_ITEM = frozenset(
     + _names(_RIGHT)
 )
 _ALL = frozenset((*REFERENCE, *PREDICTION))
+_REMARKS = _names("topic subject difficulty level note notes comment comments 科目 難度 难度 備註 备注")
 _OF_AN_ITEM = frozenset(
-    (*ID, *INPUT, *QUESTION, *QUESTION_OR_OTHER_TEXT, *CHOICES, *REFERENCE, *ALIASES, *OUTCOME)
+    (*ID, *INPUT, *QUESTION, *QUESTION_OR_OTHER_TEXT, *CHOICES, *REFERENCE, *ALIASES, *OUTCOME, *_REMARKS)
 )
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Za-z0-9])(?=[\u4e00-\u9fff])")
 

@@ -150,6 +150,19 @@ def test_no_sheet_of_results_is_dropped_in_silence():
     assert "Unhide" in refusal(workbook({"cover": "Results\n", "old": RESULTS}, hidden=["old"]))
 
 
+@pytest.mark.parametrize("top", [",reference,,prediction,", ",reference,reference,prediction,prediction"])
+def test_three_header_rows_are_refused(top):
+    text = f"{top}\nmodel,m,,m,\nshots,zero,few,zero,few\nid,,,,\n1,a,a,a,b\n"
+    for path in (workbook({"one": text}), write("r.csv", text)):
+        assert "its header has three rows or more" in refusal(path)
+
+
+def test_a_sheet_with_other_names_for_both_sides_is_named():
+    (warning,) = read(workbook({"one": RESULTS, "two": "id,wanted,guess\n1,a,x\n"})).warnings
+    assert "'two' was left out" in warning
+    assert "If 'guess' is" in warning
+
+
 def test_sheets_that_are_not_results_give_no_warning():
     items = "id,question,reference\n1,q,a\n"
     sheets = {
@@ -157,6 +170,7 @@ def test_sheets_that_are_not_results_give_no_warning():
         "totals": "model,accuracy\nm,1\n",
         "items": items,
         "key": items,
+        "topics": "id,reference,topic\n1,a,rivers\n",
         "lists": "yes\nno\n",
     }
     assert read(workbook(sheets, hidden=["key", "lists"])).warnings == ()

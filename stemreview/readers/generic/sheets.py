@@ -30,8 +30,9 @@ def report_unread(table: RawTable, read: Sequence[RawTable]) -> None:
     if not (own and table.sample):
         return
     message = f"{table.part!r} was left out, since none of its columns is clearly the prediction"
-    if any(names.is_compared(name) or name in table.source.asked for name in table.top):
-        table.source.warn(f"{message}. If {own[0]!r} is, name it as the other tables do.")
+    outputs = list(filter(names.is_written_by_model, own))
+    if outputs or any(names.is_compared(name) or name in table.source.asked for name in table.top):
+        table.source.warn(f"{message}. If {(outputs or own)[0]!r} is, name it as the other tables do.")
     elif any(name in known and names.is_usual(name) for name in table.top):
         table.source.note(message)
 

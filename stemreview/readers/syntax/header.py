@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from stemreview.readers import limits, names
-from stemreview.readers.syntax.levels import index_names, two_levels
+from stemreview.readers.syntax.levels import index_names, is_role, two_levels
 from stemreview.readers.syntax.source import Source
 
 ROWS_SEARCHED = 60
@@ -83,11 +84,23 @@ def read_header(source: Source, rows: Sequence[Sequence[str]], at: int) -> Heade
     if found := two_levels(rows, at, source.asked):
         titles, first = found
         at = first + 1
+    elif _has_more_levels(rows, at, source.asked):
+        remedy = "Save it with a row for each item and model, as pandas' `stack` gives it."
+        raise source.error("its header has three rows or more, and at most two are read", remedy)
     elif at > 1 and all(all(row) for row in rows[at - 2 : at]) and not count_asked(titles, source.asked):
         source.note(f"its header is the row {', '.join(titles[:5])}, and the rows above it are left out")
     index = index_names(titles, rows[at + 1 : at + 2], is_likely=bool(found))
     titles = [index.get(column, title) for column, title in enumerate(titles)]
     return Header(titles, range(first, at + 1 + bool(index)), list(index))
+
+
+def _has_more_levels(rows: Sequence[Sequence[str]], at: int, asked: Sequence[str]) -> bool:
+    """Whether a name spans several columns, and pandas' row of index names is three or four rows down."""
+    titles = rows[at]
+    spans = any(is_role(name, asked) and after in ("", name) for name, after in pairwise(titles))
+    if not spans or titles[0]:
+        return False
+    return any(row[0] and index_names(titles, [row], is_likely=True) for row in rows[at + 3 : at + 5])
 
 
 def _is_data(source: Source, rows: Sequence[Sequence[str]], at: int) -> bool:
