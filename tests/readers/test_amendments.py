@@ -99,12 +99,25 @@ def test_lists_in_a_reference_file_are_read_too():
         ",,mean,0.5",
         "Total,-,-,1",
         "平均,,,1",
+        ",準確率,50%,",
     ],
 )
 def test_a_row_of_totals_is_left_out(line):
     dataset = read(write("r.csv", f"id,reference,prediction,em\n1,a,a,1\n{line}\n2,b,c,0\n"))
     assert rows(dataset) == [("1", "a", "a"), ("2", "b", "c")]
     assert "line 3: left out" in dataset.warnings[0]
+
+
+@pytest.mark.parametrize("line", ["TOTAL,2,2", "Average,N/A,N/A", "Overall accuracy:,0.5,"])
+def test_a_label_below_numbered_items_is_left_out_whatever_its_cells_hold(line):
+    dataset = read(write("r.csv", f"id,reference,prediction\n1,a,a\n{line}\n"))
+    assert rows(dataset) == [("1", "a", "a")]
+    assert "line 3: left out" in dataset.warnings[0]
+
+
+def test_an_answer_in_brackets_gets_no_message():
+    dataset = read(write("r.csv", 'id,reference,prediction\n1,"(1, 2)","(1, 2)"\n2,[3],[3]\n3,("x"),x\n'))
+    assert (dataset.warnings, dataset.notes) == ((), ())
 
 
 def test_a_labelled_record_of_totals_is_left_out():
@@ -115,6 +128,7 @@ def test_a_labelled_record_of_totals_is_left_out():
     "text",
     [
         "id,reference,prediction\n1,mean,mean\n2,-,-\n,sum,x\n",
+        "id,reference,prediction\nNet,10,10\nTax,1,2\nTotal,11,11\n",
         "reference,prediction\nmean,\n-,-\n,total\n",
         "prompt,reference,prediction\nSay a.,a,a\nSay nothing.,,\nSay b.,b,\n",
     ],

@@ -79,7 +79,7 @@ def whole_members(column: Sequence[Json], ids: Collection[str]) -> dict[str, lis
                 if name not in columns:
                     columns[name] = [None] * len(column)
                     limits.check_fields(len(columns))
-                columns[name][index] = as_text(value) or NULL
+                columns[name][index] = as_text(_in_key_order(value)) or NULL
     return columns
 
 
@@ -92,9 +92,18 @@ def whole_answers(
         if wanted := [name for name, column in wholes.items() if column[index]]:
             found = _parsed(response, {*known, *wanted})
             for name in wanted:
-                text = as_text(lookup(found, name)) if isinstance(found, dict) else found
+                text = as_text(_in_key_order(lookup(found, name))) if isinstance(found, dict) else found
                 columns[name][index] = NULL if text is None and found else text
     return columns
+
+
+def _in_key_order(value: Json, depth: int = 0) -> Json:
+    """Objects that differ only in the order of their keys are one answer."""
+    if depth > limits.MAX_DEPTH:
+        raise limits.too_deep()
+    if isinstance(value, dict):
+        return {key: _in_key_order(value[key], depth + 1) for key in sorted(value)}
+    return [_in_key_order(member, depth + 1) for member in value] if isinstance(value, list) else value
 
 
 def _plain_members(

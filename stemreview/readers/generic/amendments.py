@@ -1,6 +1,6 @@
 """Readings that depend on a whole column: lists written as text, and the lists and nulls in objects.
 
-Each one changes texts that the first release read otherwise, so it goes through `Gathered.amended`.
+Each goes through `Gathered.amended`, so that verdicts on the texts as they are written still count.
 """
 
 import re
@@ -20,7 +20,8 @@ from stemreview.scorer import Texts, as_tuple
 _T = TypeVar("_T")
 _OPENINGS = ("[", "(", "{", "array(")
 _LISTING = re.compile(r"""[\[({]\s*+(?:['"]|-?[\d.]++\s*+[,\]])|\A(?:-?[\d.]++[\s,;]++)++-?[\d.]++\Z""")
-_QUOTED_LIST = re.compile(r"""[\[(]['"\u2018\u201c]""")
+_QUOTED_LIST = re.compile(r"""(?:\[|\((?=.*,))['"\u2018\u201c]""")
+_STRING_OR_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|, ?')
 _ENDING = 300
 _NEARLY_ALL = 0.9
 _FEWEST_LATE_LISTS = 5
@@ -58,7 +59,6 @@ def _with_listed_references(gathered: Gathered, layout: Layout, table: RawTable)
     as_members = sum(checks.is_match(lists[row], text) for row, text in answered)
     as_wholes = sum(checks.is_match([texts[row]], text) for row, text in answered)
     if as_members < as_wholes or _many_hold_lists([text for _, text in answered]):
-        table.source.note(checks.LISTS_ARE_WHOLE)
         return gathered
     if not (as_members or table.header or _fills(lists, column)):
         return gathered
@@ -141,11 +141,30 @@ def _with_whole_members(gathered: Gathered) -> Gathered:
             rows = {row: text for row, text in rows.items() if text in (NULL, "[]")}
         if not rows:
             continue
+        barred = {row for column in given for row in rows if _only_commas_differ(rows[row], column[row])}
+        rows |= {row: _with_bars(rows[row]) for row in barred}
         references[name] = _replaced(gathered.items.references.get(name) or [None] * size, rows)
         for change, answers, column in zip(changes, gathered.answers, given, strict=True):
             texts = {row: _whole_answer(reference, column[row]) for row, reference in rows.items()}
+            texts |= {row: _with_bars(text) for row in barred if (text := texts[row])}
             change[name] = _replaced(answers.predictions.get(name) or [None] * size, texts)
     return gathered.amended(references, changes) if references else gathered
+
+
+def _only_commas_differ(reference: str, prediction: str | None) -> bool:
+    """Whether two different lists, such as `[1, 23]` and `[12, 3]`, are equal without their punctuation."""
+    if prediction is None or prediction == reference or "," not in reference + prediction:
+        return False
+    wanted, given = (
+        [checks.letters_and_digits(member) for member in _with_bars(text).split("|")]
+        for text in (reference, prediction)
+    )
+    return wanted != given and "".join(wanted) == "".join(given)
+
+
+def _with_bars(text: str) -> str:
+    """A list with bars between its members, since the stage `punct` drops commas and keeps bars."""
+    return _STRING_OR_COMMA.sub(lambda found: found[1] or " | ", text) if text.startswith("[") else text
 
 
 def _whole_answer(reference: str, prediction: str | None) -> str | None:

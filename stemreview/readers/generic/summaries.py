@@ -1,5 +1,7 @@
 """The records of a table that are no items, such as a row of averages or a summary on the last line."""
 
+from collections.abc import Sequence
+
 from stemreview.readers import names
 from stemreview.readers.columns import Layout
 from stemreview.readers.syntax import Batch
@@ -9,12 +11,22 @@ _LONGEST_LABEL = 30
 
 
 def rows_in_doubt(batch: Batch, layout: Layout) -> list[int]:
-    """The rows with a blank or a dash for a reference, or in a table of cells, with a blank for an id."""
+    """The rows with a blank or a dash for a reference, or in a table of cells, with no id of an item."""
     columns = [batch.column(layout.reference)]
     if layout.blank_is_absent and layout.id in batch.columns():
         columns.append(batch.column(layout.id))
     doubtful = [column for column in columns if not all(column) or "-" in column]
-    return [row for row, cells in enumerate(zip(*doubtful, strict=True)) if not all(cells) or "-" in cells]
+    rows = [row for row, cells in enumerate(zip(*doubtful, strict=True)) if not all(cells) or "-" in cells]
+    return rows + _labels_below_numbers(columns[1]) if len(columns) > 1 else rows
+
+
+def _labels_below_numbers(ids: Sequence[Json]) -> list[int]:
+    """The last rows, where their ids are words such as `Total` and all the other ids are numbers."""
+    end = len(ids)
+    while end and (not ids[end - 1] or _is_label(ids[end - 1])):
+        end -= 1
+    rows = [row for row in range(end, len(ids)) if ids[row]]
+    return rows if rows and end and all(str(item).isdecimal() for item in ids[:end]) else []
 
 
 def summary_rows(batch: Batch, layout: Layout, rows: list[int]) -> set[int]:
@@ -24,6 +36,7 @@ def summary_rows(batch: Batch, layout: Layout, rows: list[int]) -> set[int]:
     shown = [batch.column(key) for key in layout.inputs if layout.blank_is_absent]
     references, *_ = answers = [batch.column(key) for key in (layout.reference, *layout.predictions)]
     has_ids = layout.id in batch.columns()
+    labelled = set(_labels_below_numbers(naming[0])) if layout.blank_is_absent else set()
 
     def is_summary(row: int) -> bool:
         titles = [column[row] for column in naming if column[row] not in blanks]
@@ -34,9 +47,11 @@ def summary_rows(batch: Batch, layout: Layout, rows: list[int]) -> set[int]:
             # With nothing else to go by, `mean` or a dash is an answer.
             return False
         asked = [column[row] for column in shown if column[row]]
+        # A percentage beside `Accuracy` is that figure.
+        cells = cells[:1] + [cell for cell in cells[1:] if not str(cell).endswith("%")]
         return all(map(_is_label, titles + cells + asked))
 
-    return set(filter(is_summary, rows))
+    return labelled | set(filter(is_summary, rows))
 
 
 def _is_label(cell: Json) -> bool:
