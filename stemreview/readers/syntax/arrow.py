@@ -121,7 +121,9 @@ class _Parquet:
         wanted = [name for name in names if not any(path.startswith(f"{name}.") for path in media)]
         partly = tuple(f"{name}." for name in {*names} - {*wanted})
         wanted += [path for path in paths if path.startswith(partly) and not f"{path}.".startswith(media)]
-        yield from self._file.iter_batches(size, columns=wanted, use_threads=False)
+        # pyarrow 18 raises an error on a file with no row group.
+        if self.rows:
+            yield from self._file.iter_batches(size, columns=wanted, use_threads=False)
 
 
 def _media_paths(path: str, kind: Any) -> Iterator[str]:
