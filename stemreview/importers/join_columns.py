@@ -12,6 +12,7 @@ from stemreview.importers.cell_values import mostly_outcomes
 from stemreview.readers import Table, names
 
 OUTPUT_KEY = re.compile(r"[0-9a-f]{32}")
+ROW_NUMBERS = re.compile(r"(unnamed: \d+|column \d+|__index_level_\d+__)?", re.IGNORECASE)
 EXPORT_COLUMNS = (
     *("contestant", "item", "field", "references", "prediction", "passed", "cause", "risk", "verdict"),
     *("label", "correct", "label_source", "stale", "note", "reviewers", "stages", "match", "context", "key"),

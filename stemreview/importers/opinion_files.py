@@ -12,7 +12,13 @@ from stemreview.data import ALL_FIELDS, Dataset, ReadOptions
 from stemreview.errors import InputError
 from stemreview.figures import listed
 from stemreview.importers.cell_values import are_scores, mostly_numbers, mostly_outcomes
-from stemreview.importers.join_columns import EXPORT_COLUMNS, column_named, guess_join_columns, is_export
+from stemreview.importers.join_columns import (
+    EXPORT_COLUMNS,
+    ROW_NUMBERS,
+    column_named,
+    guess_join_columns,
+    is_export,
+)
 from stemreview.importers.join_guess import checked_join
 from stemreview.importers.table_join import JoinFailure, JoinScope, TableJoin
 from stemreview.project import OpinionRequest
@@ -24,7 +30,6 @@ _OUTCOME_NAMES = (
     *("judgement", "judgment", "verdict", "grade"),
 )
 _SCORE_WORDS = frozenset({"score", "similarity", "rating", "probability", "prob"})
-_ROW_NUMBERS = re.compile(r"(unnamed: \d+|column \d+|__index_level_\d+__)?", re.IGNORECASE)
 
 
 class OpinionColumns(NamedTuple):
@@ -132,7 +137,7 @@ class _OpinionFile:
         free = [
             name
             for name in columns
-            if name.partition(".")[0] not in excluded and not _ROW_NUMBERS.fullmatch(name)
+            if name.partition(".")[0] not in excluded and not ROW_NUMBERS.fullmatch(name)
         ]
         numeric = [name for name in free if mostly_numbers(columns[name])]
         pass_fail = [

@@ -7,11 +7,11 @@ from pathlib import Path
 from stemreview.errors import InputError
 from stemreview.importers.cell_values import VERDICTS, mostly_verdicts
 from stemreview.importers.earlier_imports import CLEAR
-from stemreview.importers.join_columns import EXPORT_COLUMNS, is_export
+from stemreview.importers.join_columns import EXPORT_COLUMNS, ROW_NUMBERS, is_export
 from stemreview.importers.output_cells import is_logged
 from stemreview.importers.verdict_columns import VerdictColumns, human_verdict_columns
 from stemreview.importers.verdict_import import ImportRequest, TableReading, join_for
-from stemreview.readers import Table, read_table
+from stemreview.readers import Table, read_every_table
 from stemreview.review import Review
 from stemreview.store import Ledger, Statement, Verdict
 
@@ -24,19 +24,32 @@ _OWN_COLUMNS = frozenset(EXPORT_COLUMNS)
 
 def unimported_places(review: Review, path: Path) -> list[str]:
     """The places of such rows, if the file is a sheet. Raises InputError for a sheet that cannot be read."""
-    if (table := _read_sheet(path, review.workspace.reading.encoding)) is None:
-        return []
+    places = []
+    for table in _read_sheets(path, review.workspace.reading.encoding):
+        columns = _verdict_columns(table)
+        rows = {row for column in columns for row in _unimported_rows(review, path, table, column)}
+        places += [table.places[row] for row in sorted(rows)]
+    return places
+
+
+def _verdict_columns(table: Table) -> list[str]:
+    """In an export, a reviewer may have added a column of any name, or renamed `verdict`."""
     columns = human_verdict_columns(table)
-    if is_export(table) and "verdict" not in columns:
-        renamed = [name for name in table.columns if name == "label" or name not in EXPORT_COLUMNS]
-        columns += [name for name in renamed if name == "label" or mostly_verdicts(table.columns[name])]
-    rows = {row for column in columns for row in _unimported_rows(review, path, table, column)}
-    return [table.places[row] for row in sorted(rows)]
+    if not is_export(table):
+        return columns
+    if "verdict" not in columns and "label" in table.columns:
+        columns.append("label")
+    added = (name for name in table.columns if _is_added(name) and name not in columns)
+    return columns + [name for name in added if mostly_verdicts(table.columns[name])]
 
 
-def _read_sheet(path: Path, encoding: str | None) -> Table | None:
+def _is_added(name: str) -> bool:
+    return name not in _OWN_COLUMNS and name.partition(".")[0] != "extra" and not ROW_NUMBERS.fullmatch(name)
+
+
+def _read_sheets(path: Path, encoding: str | None) -> list[Table]:
     try:
-        return read_table(path, encoding, _may_be_filled)
+        return read_every_table(path, encoding, _may_be_filled)
     except InputError as error:
         head = b""
         with suppress(OSError), path.open("rb") as file:
@@ -45,7 +58,7 @@ def _read_sheet(path: Path, encoding: str | None) -> Table | None:
         is_sheet = head.startswith(_BINARY_SHEETS) or b"label_source" in head.replace(b"\0", b"")
         if is_sheet and _NO_RECORDS not in str(error):
             raise
-        return None
+        return []
 
 
 def _may_be_filled(record: Mapping[str, object]) -> bool:
@@ -54,7 +67,7 @@ def _may_be_filled(record: Mapping[str, object]) -> bool:
         record.get(name) not in (None, "") for name in ("verdict", "note")
     ):
         return True
-    return any(not name.startswith("extra") and record[name] != "" for name in record.keys() - _OWN_COLUMNS)
+    return any(_is_added(name) and record[name] != "" for name in record.keys() - _OWN_COLUMNS)
 
 
 def _unimported_rows(review: Review, path: Path, table: Table, column: str) -> set[int]:

@@ -32,8 +32,8 @@ class Table:
         return (self.columns[column][row] or "") if column in self.columns else ""
 
 
-def read_table(path: Path, encoding: str | None = None, keep: _Filter = lambda _: True) -> Table:
-    """Read the records that pass `keep`. Of several tables, the first with usual names is read."""
+def read_table(path: Path, encoding: str | None = None) -> Table:
+    """Of several tables, the first with usual names is read."""
     is_folder(path)
     source = open_source(path, check_encoding(encoding))
     with source.reading():
@@ -43,9 +43,20 @@ def read_table(path: Path, encoding: str | None = None, keep: _Filter = lambda _
         table = next((table for table in found if count_usual_names(table.top) > 1), found[0])
         if len(found) > 1:
             source.warn(f"of its {len(found)} tables, only {table.part!r} was read.")
-        columns, places = _columns(table, keep)
-        roles = {role: name for role, name in guess.clear_roles(table).items() if name in columns}
-        return Table(columns, places, tuple(source.warnings), roles, bool(table.header) and not source.is_zip)
+        return _as_text(table, lambda _: True)
+
+
+def read_every_table(path: Path, encoding: str | None, keep: _Filter) -> list[Table]:
+    """Each table of the file that has records, with only those that pass `keep`."""
+    source = open_source(path, check_encoding(encoding))
+    with source.reading():
+        return [_as_text(table, keep) for table in tables_in(source) if table.sample]
+
+
+def _as_text(table: RawTable, keep: _Filter) -> Table:
+    source, (columns, places) = table.source, _columns(table, keep)
+    roles = {role: name for role, name in guess.clear_roles(table).items() if name in columns}
+    return Table(columns, places, tuple(source.warnings), roles, bool(table.header) and not source.is_zip)
 
 
 def _columns(table: RawTable, keep: _Filter) -> tuple[dict[str, list[str | None]], list[str]]:

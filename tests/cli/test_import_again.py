@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 import stemreview
@@ -225,13 +226,31 @@ def test_a_sheet_of_other_data_is_replaced_only_while_untouched(export, data):
     run("export", data, "-o", path, code=2)
 
 
-@pytest.mark.parametrize("column", ["verdict", "human"])
+@pytest.mark.parametrize("column", ["verdict", "human", "second reader"])
 def test_a_false_in_any_column_of_verdicts_is_kept_until_it_is_imported(data, column):
     run("export", data, "-o", path := Path("sheet.jsonl"))
     edit(path, setting(**{column: {3: False}}))
     run("export", data, "-o", path, code=2)
     run("import", path, data, "--verdict-key", column)
     run("export", data, "-o", path)
+
+
+def test_a_verdict_on_a_second_worksheet_is_kept(data):
+    run("export", data, "-o", path := Path("sheet.xlsx"))
+    book = openpyxl.load_workbook(path)
+    copy = book.copy_worksheet(book.active)
+    copy.cell(2, [cell.value for cell in copy[1]].index("verdict") + 1, YES)
+    book.save(path)
+    assert "not imported, in 1 row" in run("export", data, "-o", path, code=2).stderr
+
+
+def test_kept_columns_and_row_numbers_are_no_verdicts():
+    rows = [{"reference": text, "prediction": "x", "is_hard": "yes"} for text in "ac"]
+    export = ("export", write_records(Path("two.jsonl"), rows), "--keep", "is_hard", "-o", "sheet.csv")
+    run(*export)
+    lines = Path("sheet.csv").read_text(encoding="utf-8-sig").splitlines()
+    Path("sheet.csv").write_text("".join(map("{},{}\n".format, ["", 0, 1], lines)))
+    assert run(*export).stderr.endswith("Wrote 2 rows to sheet.csv\n")
 
 
 def test_a_cell_changed_back_is_not_imported_yet(export, data):
