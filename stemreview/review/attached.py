@@ -18,9 +18,11 @@ class Attached:
     def __init__(self, dataset: Dataset, ledger: Ledger, locator: Locator) -> None:
         self._dataset, self._ledger, self._locator = dataset, ledger, locator
         self.rows: dict[str, list[Position]] = {}
-        self._heirs: dict[str, Matches] = {}
+        # From a key of the first release to its rows by present key, and from a present key back.
+        self._present: dict[str, Matches] = {}
         self._earlier: dict[str, list[str]] = {}
         self._responses: dict[tuple[str, str], set[str | None] | None] = {}
+        # For an event and a question, the later events and contestants on which it was replaced.
         self._rejudged: dict[tuple[object, ...], set[tuple[str, str]]] = {}
         self._bound: set[str] = set()
 
@@ -43,13 +45,13 @@ class Attached:
             if key in matches:
                 self.rows[key] = matches[key]
             if len(matches) > (key in matches):
-                self._heirs[key] = matches
+                self._present[key] = matches
                 verdicts = {statement.verdict for statement in self._ledger.history(key)}
                 kind = Verdict.BAD_REFERENCE if Verdict.BAD_REFERENCE in verdicts else None
-                for heir in matches.keys() - {key}:
-                    self._earlier[heir] = sorted([*self._earlier.get(heir, ()), key])
-                    if heir not in self.rows:
-                        self.rows[heir] = self._locator.covered(matches[heir][0], kind)
+                for present in matches.keys() - {key}:
+                    self._earlier[present] = sorted([*self._earlier.get(present, ()), key])
+                    if present not in self.rows:
+                        self.rows[present] = self._locator.covered(matches[present][0], kind)
         if key not in self.rows:
             for event, subject, *_ in self._ledger.history(key):
                 for replaced in () if subject.predates_responses else subject.replaces:
@@ -66,14 +68,14 @@ class Attached:
         return {}
 
     def present_keys(self, key: str) -> Collection[str]:
-        return self._heirs.get(key) or (key,) * (key in self.rows)
+        return self._present.get(key) or (key,) * (key in self.rows)
 
     def has_row(self, subject: Subject) -> bool:
-        return subject.key in self.rows or (subject.predates_responses and subject.key in self._heirs)
+        return subject.key in self.rows or (subject.predates_responses and subject.key in self._present)
 
     def is_plain(self, key: str) -> bool:
         """Whether the ledger's own fold of a key is all there is to it."""
-        return key not in self._earlier and key not in self._heirs
+        return key not in self._earlier and key not in self._present
 
     def history(self, key: str) -> Sequence[Statement]:
         """Every statement about a present key or the earlier ones, including the undone and replaced."""
@@ -127,7 +129,7 @@ class Attached:
     def _named_responses(self, key: str, name: str) -> set[str | None] | None:
         """None if no such contestant has the key. Empty if the name fits several whose responses differ."""
         numbers, found = set(self.names.get(name, ())), dict[int, set[str | None]]()
-        for rows in (self._heirs.get(key) or {key: self.rows[key]}).values():
+        for rows in (self._present.get(key) or {key: self.rows[key]}).values():
             for at in rows:
                 if at.contestant in numbers:
                     found.setdefault(at.contestant, set()).add(self._dataset.row(at).response)

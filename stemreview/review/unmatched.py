@@ -19,7 +19,7 @@ from stemreview.store import (
     statement_signatures,
 )
 
-_MOST_ALIKE = 3
+_MOST_SHOWN = 3
 
 
 class Unmatched:
@@ -35,7 +35,7 @@ class Unmatched:
         self._unweighed: list[str] = []
         self._keys: defaultdict[Origin, set[str]] = defaultdict(set)
         self._signatures: dict[str, set[Signature]] = {}
-        self._signed: defaultdict[Signature, dict[str, list[Statement]]] = defaultdict(dict)
+        self._by_signature: defaultdict[Signature, dict[str, list[Statement]]] = defaultdict(dict)
         self._on_rows: set[Signature] = set()
 
     @cached_property
@@ -53,31 +53,28 @@ class Unmatched:
         if not changed and not self._keys:
             return []
         verdicts = {key: self._verdicts(key) for key in chain(changed, self._weigh())}
-        rows = self._rows_like(
-            [statement for key in verdicts for statement in self._sign(key, verdicts[key])]
-        )
+        indexed = (self._index_by_signature(key, verdicts[key]) for key in verdicts)
+        rows = self._rows_like(list(chain.from_iterable(indexed)))
         self._find_stale(rows)
         self.lost.difference_update(verdicts)
         self.lost.update(key for key in verdicts if self._is_lost(key, verdicts[key]))
         return rows
 
     def _weigh(self) -> set[str]:
-        """Returns the unmatched keys of the origins that the new statements put in another light."""
+        """Returns the unmatched keys of the origins that the new statements move to or from this data."""
         before: dict[Origin, tuple[bool, bool]] = {}
         for key in self._unweighed:
             for statement in self._ledger.history(key):
-                origin, has_row = (
-                    self._origins.of(statement.subject),
-                    self._attached.has_row(statement.subject),
-                )
+                origin = self._origins.of(statement.subject)
+                has_row = self._attached.has_row(statement.subject)
                 if origin not in before:
                     before[origin] = origin.is_this_data, origin.is_renamed
                 self._origins.weigh(statement, has_row)
                 if not has_row:
                     self._keys[origin].add(key)
         self._unweighed = []
-        turned = (origin for origin, was in before.items() if was != (origin.is_this_data, origin.is_renamed))
-        return {key for origin in turned for key in self._keys.get(origin, ())}
+        moved = (origin for origin, was in before.items() if was != (origin.is_this_data, origin.is_renamed))
+        return {key for origin in moved for key in self._keys.get(origin, ())}
 
     def _subjects(self, key: str) -> list[Subject]:
         return [statement.subject for statement in self._ledger.history(key)]
@@ -92,14 +89,14 @@ class Unmatched:
             and self.is_about_data(statement.subject)
         ]
 
-    def _sign(self, key: str, verdicts: list[Statement]) -> list[Statement]:
-        """File a key's verdicts by signature. Returns its statements, unless they are on other data."""
+    def _index_by_signature(self, key: str, verdicts: list[Statement]) -> list[Statement]:
+        """Returns the key's statements, unless they are on other data."""
         had = self._signatures.pop(key, set())
         for signature in had:
-            del self._signed[signature][key]
+            del self._by_signature[signature][key]
         for statement in verdicts:
             for signature in statement_signatures(statement):
-                self._signed[signature].setdefault(key, []).append(statement)
+                self._by_signature[signature].setdefault(key, []).append(statement)
                 self._signatures.setdefault(key, set()).add(signature)
         history = self._ledger.history(key)
         return [found for found in history if had or verdicts or self.is_about_data(found.subject)]
@@ -126,9 +123,9 @@ class Unmatched:
             is_derived = at.item in self._dataset.contestants[at.contestant].items.derived
             found: dict[tuple[str, str], Statement] = {}
             for row in row_versions(self._dataset, at):
-                for signature in filter(self._signed.get, row_signatures(row, is_derived=is_derived)):
+                for signature in filter(self._by_signature.get, row_signatures(row, is_derived=is_derived)):
                     if signature not in shown:
-                        shown[signature] = _a_few(self._signed[signature])
+                        shown[signature] = _a_few(self._by_signature[signature])
                     found |= {(older.subject.key, older.event.id): older for older in shown[signature]}
             self.stale.pop(at, None)
             if found:
@@ -147,4 +144,4 @@ def _a_few(by_key: dict[str, list[Statement]]) -> list[Statement]:
     for key in sorted(by_key):
         for statement in by_key[key]:
             alike[statement.reviewer, statement.verdict].append(statement)
-    return [statement for statements in alike.values() for statement in statements[:_MOST_ALIKE]]
+    return [statement for statements in alike.values() for statement in statements[:_MOST_SHOWN]]
