@@ -40,6 +40,7 @@ class JoinFailure(StrEnum):
     OTHER_RUN = "it names another run, whose response may differ; if it is a loaded one, pass --contestant"
     CHANGED = "the item's text has changed since the export"
     AMBIGUOUS = "several different rows fit"
+    SEVERAL_RESPONSES = "several different rows fit, and a column `contestant` or `response` would say which"
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +85,7 @@ class TableJoin:
                 return JoinFailure.AMBIGUOUS if failure is JoinFailure.NO_ITEM else failure
             joined = self._check(row, candidates)
             if not isinstance(joined, JoinFailure):
-                return self._unambiguous(row, joined)
+                return self._unambiguous(row, joined, self._are_interchangeable)
             if joined is not JoinFailure.NO_ITEM:
                 failure = joined
         return failure
@@ -122,13 +123,8 @@ class TableJoin:
         if columns.reference and not shows_all_references(references, keyed.texts.references):
             return JoinFailure.OTHER_REFERENCES
         found = [at for number in named for at in keyed.rows.get(number, ())] or keyed.all_rows
-        if keyed.is_present:
-            return found
         # An earlier key leaves out the response, so several runs may share it.
-        joined = self._on_shown_response(row, found)
-        return (
-            joined if isinstance(joined, JoinFailure) or self._have_one_key(joined) else JoinFailure.AMBIGUOUS
-        )
+        return found if keyed.is_present else self._unambiguous(row, found, self._have_one_key)
 
     def _have_one_key(self, found: Sequence[Position]) -> bool:
         return len({output_key(self._dataset.row(at)) for at in found}) == 1
@@ -146,16 +142,20 @@ class TableJoin:
         names = contestant_names(self._dataset).items()
         return {name: tuple(filter(self._in_scope.__contains__, numbers)) for name, numbers in names}
 
-    def _unambiguous(self, row: int, found: list[Position]) -> list[Position] | JoinFailure:
+    def _unambiguous(
+        self, row: int, found: list[Position], are_alike: Callable[[Sequence[Position]], bool]
+    ) -> list[Position] | JoinFailure:
         joined = self._on_shown_response(row, found)
-        is_clear = isinstance(joined, JoinFailure) or self._are_interchangeable(joined)
-        return joined if is_clear else JoinFailure.AMBIGUOUS
+        if isinstance(joined, JoinFailure) or are_alike(joined):
+            return joined
+        responses = {self._dataset.row(at).response for at in joined}
+        return JoinFailure.SEVERAL_RESPONSES if len(responses) > 1 else JoinFailure.AMBIGUOUS
 
     def _on_shown_response(self, row: int, found: list[Position]) -> list[Position] | JoinFailure:
         """Runs share an extracted prediction such as `[invalid]`. The response or the name tells whose."""
         cell = partial(self._table.cell, row=row)
         shown, named = cell(self.columns.response), self._named_contestants(row)
-        is_anyone_s = self.scope.is_chosen or not cell(self.columns.contestant).strip()
+        names_no_run = self.scope.is_chosen or not cell(self.columns.contestant).strip()
 
         def fits(at: Position) -> bool:
             if self._dataset.contestants[at.contestant].full_outputs is None:
@@ -163,7 +163,7 @@ class TableJoin:
             response = self._dataset.row(at).response
             if response is None or shows_prediction(cell(self.columns.prediction), response):
                 return True
-            return is_unedited(shown, response) if shown else is_anyone_s or at.contestant in named
+            return is_unedited(shown, response) if shown else names_no_run or at.contestant in named
 
         failure = JoinFailure.OTHER_RESPONSE if shown else JoinFailure.OTHER_RUN
         return list(filter(fits, found)) or failure

@@ -82,7 +82,8 @@ def test_a_released_key_alone_does_not_choose_between_runs(released):
 )
 def test_another_table_has_to_tell_the_runs_apart(columns, expected):
     table = write_csv("table.csv", ["id", *columns, "verdict"], [2, *columns.values(), YES])
-    run("import", table, "runs", code=0 if any(expected) else 2)
+    said = run("import", table, "runs", code=0 if any(expected) else 2).stderr
+    assert ("a column `contestant` or `response`" in said) is not any(expected)
     assert verdicts("runs") == expected
 
 
@@ -94,3 +95,9 @@ def test_what_the_first_release_imported_is_not_imported_again(released):
     assert len(run_json("import", released, FIRST)["kept"]) == 1
     assert verdicts(FIRST)[:3] == [None, YES, NO]
     run("export", FIRST, "-o", released)
+
+
+def test_the_report_shows_each_response():
+    run("export", "runs", "-o", "report.html")
+    page = Path("report.html").read_text(encoding="utf-8")
+    assert (page.count("no idea"), page.count("$999")) == (2, 2)

@@ -94,6 +94,7 @@ def _entry(job: Job, at: Position) -> Json:
         "other_references": list(map(_plain, others[:_MOST_REFERENCES])),
         "references_left_out": len(others[_MOST_REFERENCES:]),
         "context": _plain("\n\n".join([*contestant.inputs_of(at.item).values(), *row.context])),
+        "full_output": _plain(row.response or ""),
         "extra_text": results.extra_text(at),
         "risk": one_line(str(risk)) if risk else None,
         "unparsed": row.unparsed,
