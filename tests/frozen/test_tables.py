@@ -42,3 +42,11 @@ def test_a_released_verdict_finds_its_row(name, field, references, prediction):
 def test_a_verdict_on_a_prediction_that_seemed_missing_is_stale_once_it_is_read():
     (contestant,) = invoke_json("score", with_released_log("late_key.jsonl"))["contestants"]
     assert (contestant["adjudicated"]["passed"], contestant["stale"] > 0) == (400, True)
+
+
+def test_a_verdict_finds_its_row_where_the_release_took_the_response_for_the_reference():
+    shutil.copytree(LOGS.parent / "joined", "data")
+    Path("annotations").mkdir()
+    shutil.move("data/tester.verdicts.jsonl", "annotations")
+    [judged] = [row for row in exported("data", "--annotations", "annotations") if row["verdict"]]
+    assert (judged["item"], judged["references"], judged["label"]) == ("3", ["21"], "false_pass")

@@ -79,9 +79,10 @@ def _read_table(table: RawTable, load: LoadState) -> dict[str, Contestant]:
     if guessing and not reference and (reference := guess.output_as_reference(table, keys)):
         keys = [key for key in keys if key != reference]
     if keys and reference:
-        if file := _references_instead(table, load, keys, reference):
-            return read_joined(table, load, keys, file)
         layout = plan.plan_items(table, options, reference, keys)
+        if file := _references_instead(table, load, keys, reference):
+            joined = read_joined(table, load, keys, file)
+            return sheets.with_former_by_id(table, joined, lambda: read_whole(table, load, keys, layout))
         if _is_settings(table, layout):
             raise NotResultsError(
                 table.source.path, "this looks like settings", "Name the file to read it anyway."
