@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from stemreview.readers.syntax import Source
 from tests.readers.support import outcomes, read, record, refusal, rows, write
 
 FLAGS = {"reference_key": "said", "prediction_keys": ("heard",)}
@@ -191,3 +192,10 @@ def test_a_pivot_scores_alike_in_every_kind_of_file(is_swapped):
     for path in saved(frame, ("records", "columns", "index", "split")):
         found = {one.name.partition(":")[2]: sum(outcomes(one)) for one in read(path).contestants}
         assert found == {"m1": 4, "m2": 1}, path
+
+
+def test_an_object_keyed_by_id_is_parsed_once(monkeypatch):
+    parse, calls = Source._values, []
+    monkeypatch.setattr(Source, "_values", lambda source: calls.append(source) or parse(source))
+    read(write("r.json", {item: {"reference": "a", "prediction": "a"} for item in "xyz"}))
+    assert len(calls) == 1

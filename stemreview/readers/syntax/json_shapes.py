@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
-from stemreview.readers import names
+from stemreview.readers import limits, names
 from stemreview.readers.syntax import frame_layouts as layouts
 from stemreview.readers.syntax.header import numbered_columns
 from stemreview.readers.syntax.json_records import record_batches
@@ -135,6 +135,8 @@ def _is_jsonl(source: Source, top: dict[str, Json]) -> bool:
 
 def _is_record(source: Source, top: dict[str, Json]) -> bool:
     """Whether the object is itself one item, and not a table."""
+    if len(top) > limits.MAX_COLUMNS:
+        return False
     compared = [value for key, value in top.items() if names.is_compared(key)]
     if source.suffix not in LINE_SUFFIXES and layouts.orientation(source, top) == "index":
         return False

@@ -58,16 +58,20 @@ class Source(TextFile):
     """The files of a zip archive that holds several."""
     fault: InputError | None = None
     """Why an archive cannot be read as one file."""
+    _borrowers = 0
 
     @contextmanager
     def borrowed(self) -> Iterator[None]:
-        """Like `reading`, and the content is freed afterwards. It is read again if it is needed again."""
+        """Like `reading`. The content is freed when the outermost block ends, and read again if needed."""
+        self._borrowers += 1
         try:
             with self.reading():
                 yield
         finally:
-            for name in ("head", "preview", "undecoded_array", "_first_values", "_unpacked"):
-                vars(self).pop(name, None)
+            self._borrowers -= 1
+            if not self._borrowers:
+                for name in ("head", "preview", "undecoded_array", "_first_values", "_unpacked"):
+                    vars(self).pop(name, None)
 
     @property
     def starts_with_object(self) -> bool:
