@@ -116,7 +116,7 @@ _WRITTEN_BY_A_MODEL = _OUTPUT_WORDS | frozenset(
 )
 _PARTS_OF_AN_ITEM = frozenset(
     _names("""
-    source src input human question context contexts passage passages paragraph document evidence
+    source src input human question context contexts passage passages paragraph document evidence retrieved
     support solution solutions explanation rationale hint title alias aliases choices options distractor
     """)
     + _names(_RIGHT)

@@ -45,6 +45,7 @@ def test_a_column_of_lists_of_numbers_holds_several_references(text, plain_rows)
         [("(1, 2)", "The point is (1, 2).")],
         [("[1, 2, 3]", "1, 2, 3"), ("[4]", "4")],
         [("[1, 2]", "[1, 3]")],
+        [("(3, 4)", "x=3 y=4"), ("(1, 2)", "I cannot tell.")],
         [("('a', 'b')", "('a', 'c')")],
         [("('a')", "a"), ("(A)", "A"), ("[[1, 2], [3]]", "1"), ("{1, 2}", "1")],
         [("a", "['a', 'b']"), ("b", "b"), ("c", "c")],
@@ -115,6 +116,12 @@ def test_a_label_below_numbered_items_is_left_out_whatever_its_cells_hold(line):
     assert "line 3: left out" in dataset.warnings[0]
 
 
+@pytest.mark.parametrize(("given", "warnings"), [("['b', 'x']", 1), ("['a', 'b']", 0), ("['x', 'y']", 0)])
+def test_lists_on_both_sides_get_a_warning_if_only_their_first_members_match(given, warnings):
+    path = write_csv("r.csv", ["id", "reference", "prediction"], [1, "['a', 'b']", given])
+    assert ["save the table as JSON" in warning for warning in read(path).warnings] == [True] * warnings
+
+
 def test_an_answer_in_brackets_gets_no_message():
     dataset = read(write("r.csv", 'id,reference,prediction\n1,"(1, 2)","(1, 2)"\n2,[3],[3]\n3,("x"),x\n'))
     assert (dataset.warnings, dataset.notes) == ((), ())
@@ -129,6 +136,7 @@ def test_a_labelled_record_of_totals_is_left_out():
     [
         "id,reference,prediction\n1,mean,mean\n2,-,-\n,sum,x\n",
         "id,reference,prediction\nNet,10,10\nTax,1,2\nTotal,11,11\n",
+        "id,reference,prediction\n1,a,a\n2,b,b\nTotal,c,c\n",
         "reference,prediction\nmean,\n-,-\n,total\n",
         "prompt,reference,prediction\nSay a.,a,a\nSay nothing.,,\nSay b.,b,\n",
     ],

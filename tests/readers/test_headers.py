@@ -157,6 +157,19 @@ def test_three_header_rows_are_refused(top):
         assert "its header has three rows or more" in refusal(path)
 
 
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("said,heard,n\nanswer,output,label", {"reference_key": "said", "prediction_keys": ("heard",)}),
+        ("question,answer,prediction\nquery,gold,output", {"reference_key": "answer"}),
+        ("gold,pred_a,pred_b\nlabel,labels,answer", {}),
+    ],
+)
+def test_a_row_of_usual_names_is_data_against_a_flag_or_with_no_prediction(text, options):
+    dataset = read(write("r.csv", f"{text}\nx,y,z\n"), **options)
+    assert len(dataset.contestants[0].items) == 2
+
+
 def test_a_sheet_with_other_names_for_both_sides_is_named():
     (warning,) = read(workbook({"one": RESULTS, "two": "id,wanted,guess\n1,a,x\n"})).warnings
     assert "'two' was left out" in warning

@@ -97,3 +97,7 @@ def test_a_key_that_is_renamed_among_the_first_records_is_one_column(later):
 def test_two_keys_that_answer_the_same_ids_stay_two_contestants():
     records = [{"id": 1, "gold": "a", key: "a"} for key in ("output", "response")]
     assert names(read(write("r.jsonl", records))) == ["r:output", "r:response"]
+
+
+def test_a_run_of_failed_calls_is_no_renamed_key():
+    assert read(table({"reference": "a", "failure": "timeout"})).warnings == ()

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from stemreview.readers import names
 from stemreview.readers.columns import guess
 from stemreview.readers.syntax import RawTable
-from stemreview.readers.values import as_references
+from stemreview.readers.values import as_references, as_text, list_in_text
 from stemreview.scorer import as_tuple
 
 LISTS_ARE_REFERENCES = "references written as lists, such as ['a', 'b'], count as several references"
-LISTS_ARE_WHOLE = "references and predictions are both written as lists, so each is compared whole"
 FIRST_MEMBER_COUNTS = "where a prediction is a list, its first member counts"
 _SEPARATORS = (" | ", "||", "|", "<OR>", " ## ")
 _ANY_REFERENCE = (
@@ -26,6 +25,21 @@ def warn_if_both_are_lists(table: RawTable, reference: str, predictions: Sequenc
             table.source.warn(
                 f"{reference!r} and {key!r} both hold lists, but references in a list are alternatives, and "
                 "matching one is a pass. To compare the lists whole, save each as one text."
+            )
+
+
+def warn_if_first_members_match(table: RawTable, reference: str, predictions: Sequence[str]) -> None:
+    """Lists written as text on both sides are compared whole, though they may be aliases and candidates."""
+    for key in predictions:
+        wanted, given = (
+            [list_in_text(as_text(cell) or "") for cell in table.values(k)] for k in (reference, key)
+        )
+        pairs = [(texts, members) for texts, members in zip(wanted, given, strict=True) if texts and members]
+        count = sum(is_match(texts, members[0]) for texts, members in pairs)
+        if count > len(table.sample) / 4 and not any(texts == members for texts, members in pairs):
+            table.source.warn(
+                f"no list in {key!r} equals its reference, but {count} start with one of its members. "
+                "If the lists hold alternatives, save the table as JSON or Parquet, which have real lists."
             )
 
 

@@ -212,7 +212,8 @@ def _lists_are_references(table: RawTable, reference: str, predictions: Sequence
     rows = [row for row, value in enumerate(table.values(reference)) if _is_list_text(value)]
     answers = [values[row] for values in map(table.values, predictions) for row in rows]
     if rows and sum(map(_is_list_text, answers)) > len(answers) / 2:
-        table.source.note(checks.LISTS_ARE_WHOLE)
+        table.source.note("references and predictions are both written as lists, so each is compared whole")
+        checks.warn_if_first_members_match(table, reference, predictions)
         return False
     if rows:
         table.source.note(checks.LISTS_ARE_REFERENCES)

@@ -49,9 +49,10 @@ def _with_listed_references(gathered: Gathered, layout: Layout, table: RawTable)
         table.source.warn(
             f"a list of references is cut off or misquoted, and is compared whole (item {items})."
         )
+    quoted = {row: members for row, members in lists.items() if {"'", '"'} & {*texts[row]}}
     # In JSON, which has real lists, or among other answers, `[2, 7]` is an interval or a vector.
     if not (table.header and (layout.lists_in_text or _fills(lists, column))):
-        lists = {row: members for row, members in lists.items() if {"'", '"'} & {*texts[row]}}
+        lists = quoted
     if not lists:
         return gathered
     columns = [answers.predictions[field] for answers in gathered.answers]
@@ -60,7 +61,9 @@ def _with_listed_references(gathered: Gathered, layout: Layout, table: RawTable)
     as_wholes = sum(checks.is_match([texts[row]], text) for row, text in answered)
     if as_members < as_wholes or _many_hold_lists([text for _, text in answered]):
         return gathered
-    if not (as_members or table.header or _fills(lists, column)):
+    # Points and boxes have one length, and no single member answers them.
+    are_points = not quoted and len({*map(len, lists.values())}) == 1
+    if not as_members and (are_points or not (table.header or _fills(lists, column))):
         return gathered
     table.source.note(checks.LISTS_ARE_REFERENCES)
     references = {row: as_references(members, layout.separator) for row, members in lists.items()}

@@ -14,7 +14,7 @@ _USUAL = {
     "prediction": names.PREDICTION + names.PREDICTION_BESIDE_REFERENCE,
 }
 _ABOUT_A_FAILURE = frozenset(
-    {"error", "errors", "err", "exception", "traceback", "status", "reason", "message"}
+    {"error", "errors", "err", "failure", "exception", "traceback", "status", "reason", "message"}
 )
 _MOST_NEW_COLUMNS = 200
 _FEWEST_RENAMED_ROWS = 3
@@ -31,7 +31,7 @@ class Role(NamedTuple):
 def watched(table: RawTable, roles: Sequence[Role], *, fielded: bool) -> RawTable:
     """The table, with the values of a renamed key under its first name, warning of changes as it is read.
 
-    A verdict on such a row from when it had no value is about another text, so it is left to go stale.
+    A verdict that was given while such a row had no prediction is about another text, and goes stale.
     """
     rows = copy(table)
     rows.batches = _Watch(table, roles, fielded=fielded).batches

@@ -1,5 +1,6 @@
 """The records of a table that are no items, such as a row of averages or a summary on the last line."""
 
+import re
 from collections.abc import Sequence
 
 from stemreview.readers import names
@@ -8,6 +9,7 @@ from stemreview.readers.syntax import Batch
 from stemreview.readers.values import Json
 
 _LONGEST_LABEL = 30
+_FIGURE = re.compile(r"(?i)[-\d.,/% ]*|n/?a|nan")
 
 
 def rows_in_doubt(batch: Batch, layout: Layout) -> list[int]:
@@ -39,6 +41,8 @@ def summary_rows(batch: Batch, layout: Layout, rows: list[int]) -> set[int]:
     labelled = set(_labels_below_numbers(naming[0])) if layout.blank_is_absent else set()
 
     def is_summary(row: int) -> bool:
+        if row in labelled and _FIGURE.fullmatch(references[row] or ""):
+            return True
         titles = [column[row] for column in naming if column[row] not in blanks]
         if layout.blank_is_absent and not references[row] and names.TOTALS & {*map(names.fold, titles)}:
             return True
@@ -51,7 +55,7 @@ def summary_rows(batch: Batch, layout: Layout, rows: list[int]) -> set[int]:
         cells = cells[:1] + [cell for cell in cells[1:] if not str(cell).endswith("%")]
         return all(map(_is_label, titles + cells + asked))
 
-    return labelled | set(filter(is_summary, rows))
+    return set(filter(is_summary, rows))
 
 
 def _is_label(cell: Json) -> bool:

@@ -58,6 +58,12 @@ class Sections:
         """Data may hold a column's name by chance, as `7,reference,prediction` does, but not all of them."""
         own, first = {names.fold(cell) for cell in cells if cell}, set(filter(None, self._folded))
         shared, usual = own & first, count_usual_names(cells)
+        asked = {*map(names.fold, self._source.asked)} & first
+        if not asked <= own or not (
+            names.among(cells, names.PREDICTION) or any(map(names.model_word, cells))
+        ):
+            # Usual names alone outweigh no flag, and make no header without a prediction.
+            usual = 0
         if names.among(cells, names.ID) and names.among(self._titles, names.ID):
             return len(shared) > 1 or usual > 2
         return len(shared) > 2 or (len(shared) == 2 and shared == first) or usual == len(cells) > 2
@@ -91,7 +97,7 @@ def cell_table(
     place: str,
     batches: Callable[[Sections, list[str]], Iterator[Batch]],
 ) -> RawTable:
-    """The table under a header. Its former reading follows no later header, and leaves the index unnamed."""
+    """The table under a header. Its `former` table follows no later header, and leaves the index unnamed."""
     columns = column_names(source, header.titles, place)
     has_changed = bool(header.unnamed)
 
