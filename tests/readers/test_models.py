@@ -102,3 +102,8 @@ def test_methods_are_told_apart_where_the_ids_restart_for_each_topic(options):
     records = [record(n % 2, f"a{n}", question=f"q{n}", method=method) for method in "xy" for n in range(4)]
     dataset = read(write("r.jsonl", records), **options)
     assert (names(dataset), [row[0] for row in rows(dataset)]) == (["r:x", "r:y"], ["0", "1", "0", "1"])
+
+
+def test_a_method_that_a_flag_makes_context_names_no_contestants():
+    path = write("r.jsonl", [record(method="fry"), record(method="boil")])
+    assert (names(read(path)), names(read(path, context_keys=("method",)))) == (["r:boil", "r:fry"], ["r"])

@@ -31,7 +31,8 @@ def read_whole(
     has_context = any(map(table.has, layout.contexts))
     taken = (layout.id, reference, *texts)
     inputs = guess.guess_inputs(table, (*taken, *layout.contexts), has_context=has_context)
-    models = [] if is_published else by_model.model_columns(table, taken)
+    methods_asked = names.among(plan.named_keys(table, options), names.METHOD)
+    models = [] if is_published else by_model.model_columns(table, [*taken, *methods_asked])
     others = [plan.PUBLISHED_OUTCOME] if is_published else [*models, *by_model.run_columns(table, taken)]
     layout = _with_outputs(layout, outputs, inputs, [*plan.extra_keys(table, options).values(), *others])
     plan.describe(table, layout, options)
