@@ -68,7 +68,7 @@ TASK = _names(
 )
 OUTCOME = _names("correct is_correct passed is_pass match exact_match em acc accuracy wer cer")
 TOTALS = frozenset(
-    _names("total sum average avg mean overall accuracy 合計 合计 總計 总计 平均 準確率 准确率")
+    _names("total sum average avg mean overall accuracy 合計 合计 總計 总计 平均 準確率 准确率 正確率 正确率")
 )
 
 PREDICTION_PROPER = "prediction"

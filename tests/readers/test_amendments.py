@@ -46,6 +46,7 @@ def test_a_column_of_lists_of_numbers_holds_several_references(text, plain_rows)
         [("[1, 2, 3]", "1, 2, 3"), ("[4]", "4")],
         [("[1, 2]", "[1, 3]")],
         [("(3, 4)", "x=3 y=4"), ("(1, 2)", "I cannot tell.")],
+        [("[1, 2, 3, 4]", "A cat.")] * 11 + [("[5, 6, 7, 8]", "8")],
         [("('a', 'b')", "('a', 'c')")],
         [("('a')", "a"), ("(A)", "A"), ("[[1, 2], [3]]", "1"), ("{1, 2}", "1")],
         [("a", "['a', 'b']"), ("b", "b"), ("c", "c")],
@@ -100,7 +101,7 @@ def test_lists_in_a_reference_file_are_read_too():
         ",,mean,0.5",
         "Total,-,-,1",
         "平均,,,1",
-        ",準確率,50%,",
+        ",正確率,50%,",
     ],
 )
 def test_a_row_of_totals_is_left_out(line):

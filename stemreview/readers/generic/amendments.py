@@ -61,9 +61,9 @@ def _with_listed_references(gathered: Gathered, layout: Layout, table: RawTable)
     as_wholes = sum(checks.is_match([texts[row]], text) for row, text in answered)
     if as_members < as_wholes or _many_hold_lists([text for _, text in answered]):
         return gathered
-    # Points and boxes have one length, and no single member answers them.
-    are_points = not quoted and len({*map(len, lists.values())}) == 1
-    if not as_members and (are_points or not (table.header or _fills(lists, column))):
+    # Points and boxes all have one length, and a single member answers them only by chance.
+    are_points = not quoted and len({*map(len, lists.values())}) == 1 and as_members <= len(answered) / 10
+    if are_points or not (as_members or table.header or _fills(lists, column)):
         return gathered
     table.source.note(checks.LISTS_ARE_REFERENCES)
     references = {row: as_references(members, layout.separator) for row, members in lists.items()}
