@@ -10,6 +10,7 @@ from typing import BinaryIO
 from stemreview.errors import WriteError
 
 LOG_SUFFIX = ".verdicts.jsonl"
+OPINIONS_SUFFIX = ".opinions.jsonl"
 CONFIG_NAME = "stemreview.toml"
 _MOST_LINKS = 40
 

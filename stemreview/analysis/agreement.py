@@ -100,8 +100,8 @@ def measure_agreement(results: Results, opinion: Opinion | None = None) -> Agree
     scorers = [ScorerCheck(_ALGORITHM_NAME, "ours", confusion, confusion)]
     opinion_check = None
     if opinion:
-        several_fields = any(len(results.fields_of(number)) > 1 for number in opinion.remarks)
-        other = _OtherScorer(results, opinion.passes, by_item=opinion.field is None and several_fields)
+        several_fields = any(len(results.fields_of(number)) > 1 for number in opinion.contestants)
+        other = _OtherScorer(results, opinion.passes, by_item=opinion.is_on_whole_items and several_fields)
         truths = other.truths(judged)
         scorers.append(other.check(opinion.name, "opinion", truths))
         opinion_check = _check_opinion(opinion, other, truths)
@@ -205,7 +205,7 @@ class _OtherScorer:
 def _check_opinion(opinion: Opinion, other: _OtherScorer, truths: dict[Position, bool]) -> OpinionCheck:
     counts: Counter[tuple[bool, bool | None]] = Counter()
     against_outcomes: list[tuple[float, bool]] = []
-    for at in (at for number in opinion.remarks for at in other.rows(number)):
+    for at in (at for number in opinion.contestants for at in other.rows(number)):
         if remark := opinion.on(at):
             passed = other.algorithm_passes(at)
             counts[passed, remark.passed] += 1

@@ -15,7 +15,7 @@ from stemreview.importers.opinion_files import FEEDBACK_NAMES, OpinionColumns, R
 from stemreview.importers.opinion_threshold import guess_threshold, threshold_warning
 from stemreview.project import OpinionRequest
 from stemreview.readers import canonical_word, parse_outcome, parse_score
-from stemreview.review import ItemOpinion, Opinion
+from stemreview.review import ImportedOpinion, ItemOpinion
 
 
 def opinion_columns(request: OpinionRequest) -> tuple[str, ...]:
@@ -30,7 +30,7 @@ def _feedback_columns(column: str) -> list[str]:
     return [*(prefix + name for prefix in prefixes for name in FEEDBACK_NAMES), "feedback"]
 
 
-def load_opinion(dataset: Dataset, request: OpinionRequest, encoding: str | None) -> Opinion:
+def load_opinion(dataset: Dataset, request: OpinionRequest, encoding: str | None) -> ImportedOpinion:
     """Raises StemreviewError unless the opinion passes or fails at least one loaded row."""
     if request.field not in (None, ALL_FIELDS, *dataset.fields):
         raise StemreviewError(
@@ -64,7 +64,7 @@ def load_opinion(dataset: Dataset, request: OpinionRequest, encoding: str | None
         number: _parse_remarks(columns, len(dataset.contestants[number].items), threshold)
         for number, columns in raw.columns.items()
     }
-    return Opinion(
+    return ImportedOpinion(
         raw.name, remarks, field, threshold, tuple(raw.files), tuple(raw.notes), tuple(raw.warnings)
     )
 
@@ -110,7 +110,8 @@ def _read_column(dataset: Dataset, request: OpinionRequest) -> RawOpinion:
     }
     if not extras_by_contestant:
         raise StemreviewError(
-            f"--opinion {name!r} is neither a file, a folder nor a column of the data. Check the spelling."
+            f"--opinion {name!r} is neither a file, a folder nor a column of the data, and no judge has "
+            "that name. Check the spelling."
         )
     if request.key:
         raise StemreviewError(f"--opinion {name!r} is a column already. Leave out --opinion-key.")

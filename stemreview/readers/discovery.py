@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from stemreview.errors import InputError
-from stemreview.files import LOG_SUFFIX
+from stemreview.files import LOG_SUFFIX, OPINIONS_SUFFIX
 from stemreview.readers.syntax import is_bookkeeping, shards_of
 
 _TOOLING_FOLDERS = frozenset({"__pycache__", "__MACOSX", "node_modules", "site-packages", "conda-meta"})
@@ -97,7 +97,7 @@ def may_be_data(path: Path) -> bool:
     stem, _, extension = name.rpartition(".") if "." in name else (name, "", "")
     return name in _HIDDEN_RESULTS or not (
         name.startswith((".", "~$"))
-        or name.endswith((LOG_SUFFIX, "~"))
+        or name.endswith((LOG_SUFFIX, OPINIONS_SUFFIX, "~"))
         or extension in _NEVER_DATA
         or is_bookkeeping(path)
         or (stem in _DOCUMENTS and extension in ("", "txt"))

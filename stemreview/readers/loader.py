@@ -7,7 +7,7 @@ from pathlib import Path
 
 from stemreview.data import Contestant, Dataset, Progress, ReadOptions
 from stemreview.errors import ColumnsError, InputError, StemreviewError
-from stemreview.files import LOG_SUFFIX
+from stemreview.files import LOG_SUFFIX, OPINIONS_SUFFIX
 from stemreview.readers import limits, tools
 from stemreview.readers.assembly import assemble
 from stemreview.readers.columns import UnclearColumnsError
@@ -168,9 +168,10 @@ def _read(source: Source, state: LoadState) -> Sequence[Contestant]:
 
 
 def _recognise(source: Source, state: LoadState) -> Reader:
-    if source.path.name.endswith(LOG_SUFFIX):
-        remedy = "Pass its folder with --annotations."
-        raise NotResultsError(source.path, "this is a log of verdicts, not results", remedy)
+    for suffix, holds in ((LOG_SUFFIX, "verdicts"), (OPINIONS_SUFFIX, "opinions")):
+        if source.path.name.endswith(suffix):
+            remedy = "Pass its folder with --annotations."
+            raise NotResultsError(source.path, f"this is a log of {holds}, not results", remedy)
     is_data = source.suffix in (*TABLE_SUFFIXES, ".eval") or source.fault is not None
     try:
         refuse_other_kinds(source)

@@ -11,7 +11,8 @@ from stemreview.review.labels import DECIDING, MARKS, Label, Mark, caption, is_c
 from stemreview.review.listing import Heading
 from stemreview.review.names import LABEL_JOINT
 from stemreview.review.offer import Offer, better_preset
-from stemreview.review.opinion import ItemOpinion, Opinion
+from stemreview.review.opinion import ImportedOpinion, ItemOpinion, Opinion
+from stemreview.review.opinions import Opinions
 from stemreview.review.outcomes import block_of
 from stemreview.review.recorded import RecordedScore
 from stemreview.review.results import Flips, Results

@@ -1,17 +1,18 @@
 """The named sets of rows that the queue and the export can be narrowed to."""
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
 from stemreview.data import Position
 from stemreview.errors import StemreviewError
 from stemreview.review.labels import Label, Mark, is_open
-from stemreview.review.opinion import Opinion
+from stemreview.review.opinion import ItemOpinion, Opinion
 from stemreview.review.results import Results
 from stemreview.scorer import Pipeline
 
 Selector: TypeAlias = Callable[[Position], bool]
+OpinionsOn: TypeAlias = Callable[[Position], Sequence[tuple[Opinion, ItemOpinion]]]
 
 FILTERS: Mapping[str, str] = {
     "fails": "the scoring algorithm fails them",
@@ -20,7 +21,7 @@ FILTERS: Mapping[str, str] = {
     "risky": "passes whose meaning may have changed",
     "newly-passing": "unreviewed, and failed by the saved pipeline",
     "differs": "the file's own tool recorded otherwise",
-    "disagrees": "the opinion says otherwise",
+    "disagrees": "the judge disagrees with the scorer",
     "stale": "the text has changed since its verdict",
     Label.UNREVIEWED.value: "passes and fails with no verdict",
     Label.MODEL_ERROR.value: "fails judged wrong",
@@ -42,9 +43,11 @@ def filter_name(typed: str) -> str:
     raise StemreviewError(f"There is no filter {typed!r}. Choose one of: {', '.join(FILTERS)}.")
 
 
-def build_selector(name: str, results: Results, saved: Pipeline, opinion: Opinion | None) -> Selector:
-    if name == "disagrees" and opinion is None:
-        raise StemreviewError("The filter `disagrees` needs another scorer. Name one with --opinion.")
+def build_selector(name: str, results: Results, saved: Pipeline, opinions_on: OpinionsOn | None) -> Selector:
+    if name == "disagrees" and opinions_on is None:
+        raise StemreviewError(
+            "The filter `disagrees` needs another scorer. Run `stemreview judge`, or name one with --opinion."
+        )
     passes, mark, under_saved = results.passes, results.marks.mark, results.under(saved)
 
     def differs(at: Position) -> bool:
@@ -53,9 +56,11 @@ def build_selector(name: str, results: Results, saved: Pipeline, opinion: Opinio
 
     def disagrees(at: Position) -> bool:
         """An opinion on whole items must differ from the outcome of the whole item, and of this row."""
-        if opinion is None or (opinion_passes := opinion.passes(at)) in (None, passes(at)):
-            return False
-        return opinion.field is not None or opinion_passes != results.item_passes(at.contestant, at.item)
+        return opinions_on is not None and any(
+            not opinion.is_on_whole_items or remark.passed != results.item_passes(at.contestant, at.item)
+            for opinion, remark in opinions_on(at)
+            if remark.passed not in (None, passes(at))
+        )
 
     def newly_passing(at: Position) -> bool:
         return passes(at) and results.label(at) is Label.UNREVIEWED and not under_saved.passes(at)

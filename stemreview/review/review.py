@@ -14,12 +14,13 @@ from stemreview.review.cache import OutcomeCache
 from stemreview.review.filters import Selector, build_selector, filter_name
 from stemreview.review.headline import ReportedScore, reported_score
 from stemreview.review.marks import Marks
-from stemreview.review.opinion import Opinion
+from stemreview.review.opinion import ItemOpinion, Opinion
+from stemreview.review.opinions import Opinions
 from stemreview.review.recorded import RecordedScore, recorded_score
 from stemreview.review.results import Results
 from stemreview.review.start import starting_point
 from stemreview.scorer import TEXT_FIELD, Pipeline, StageError
-from stemreview.store import Action, Decision, Event, Ledger, Log, Verdict, Via, new_event
+from stemreview.store import Action, Decision, Event, Ledger, Log, OpinionLog, Verdict, Via, new_event
 
 
 class Ruling(NamedTuple):
@@ -37,15 +38,15 @@ class Review:
     """
 
     def __init__(
-        self, request: Request, workspace: Workspace, dataset: Dataset, opinion: Opinion | None = None
+        self, request: Request, workspace: Workspace, dataset: Dataset, opinions: Opinions | None = None
     ) -> None:
         self.request = request
         self.workspace = workspace
         self.dataset = dataset
-        self.opinion = opinion
+        self.opinions = Opinions(dataset, OpinionLog(workspace.annotations)) if opinions is None else opinions
         self.reviewer = workspace.reviewer
         self.log = Log(workspace.annotations, workspace.reviewer)
-        self.notes = [*dataset.notes, *(opinion.notes if opinion else ())]
+        self.notes = [*dataset.notes, *self.opinions.notes]
         self.stage_failures: dict[str, str] = {}
         self._stamps = {path: _stamp(path) for path in dataset.files}
         self._files = [self.log.name_of(contestant.path) for contestant in dataset.contestants]
@@ -98,11 +99,12 @@ class Review:
     @property
     def inputs(self) -> tuple[Path, ...]:
         """Every file that was read as data."""
-        return (*self.dataset.files, *(self.opinion.files if self.opinion else ()))
+        return (*self.dataset.files, *self.opinions.files)
 
     @property
     def new_folder_warning(self) -> str | None:
-        return self.workspace.new_folder_warning if self.log.has_made_folder else None
+        is_new = self.log.has_made_folder or self.opinions.log.has_made_folder
+        return self.workspace.new_folder_warning if is_new else None
 
     @property
     def warnings(self) -> list[str]:
@@ -117,7 +119,7 @@ class Review:
                 f"stages and match {self.pipeline.without_recorded.match}. "
                 "Pass --preset or --stages to score all contestants alike."
             )
-        found += self.opinion.warnings if self.opinion else ()
+        found += self.opinions.warnings
         contestants = enumerate(self.dataset.contestants)
         if lacking := [run.name for number, run in contestants if not self.results.fields_of(number)]:
             found.append(
@@ -176,7 +178,14 @@ class Review:
         return self._without_flags if self.pipeline == self.saved else self.saved
 
     def selector(self, name: str) -> Selector:
-        return build_selector(filter_name(name), self.results, self.baseline, self.opinion)
+        opinions_on = self.opinions_on if self.opinions else None
+        return build_selector(filter_name(name), self.results, self.baseline, opinions_on)
+
+    def opinions_on(self, at: Position) -> list[tuple[Opinion, ItemOpinion]]:
+        """What the other scorers say of a row. A blind review hides it until the reviewer's own verdict."""
+        if self.request.blind and self.reviewer not in self.marks.standing(at).reviewers:
+            return []
+        return [(opinion, remark) for opinion in self.opinions if (remark := opinion.on(at))]
 
     def recorded(self, contestant: int) -> list[RecordedScore]:
         """The scores that the contestant's own tool wrote down, the main one first."""
@@ -243,6 +252,7 @@ class Review:
 
     def refresh(self) -> bool:
         """Read what any process has written to the logs. Returns whether there was anything."""
+        has_new_opinions = self.opinions.log.refresh()
         events, restart = self.log.read()
         ledger = self.marks.ledger
         if restart and not set(ledger.events.values()) <= set(events):
@@ -251,7 +261,7 @@ class Review:
             return True
         touched = ledger.add(events)
         self.results.recount(self.marks.update(touched))
-        return bool(touched)
+        return bool(touched) or has_new_opinions
 
     def changed_files(self) -> list[Path]:
         """The data files that have changed or gone since they were read."""

@@ -1,8 +1,6 @@
 """One line of a verdict log, and its JSON form."""
 
-import json
 import os
-from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any, Literal, TypeAlias
 
@@ -10,6 +8,7 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from stemreview.data import compact_json
+from stemreview.store.lines import line_decoder, timestamp
 
 VERSION = 1
 
@@ -99,42 +98,12 @@ class Event(Struct, frozen=True, gc=False, kw_only=True):
         return members
 
 
-class DamagedLineError(ValueError):
-    """A line that is not an event."""
-
-
-class UnknownVersionError(ValueError):
-    """A line in a format that this release does not know."""
-
-
-_DECODER = msgspec.json.Decoder(Event)
-
-
 def new_event(reviewer: str, op: Literal["judge", "resolve", "undo"], **content: Any) -> Event:
-    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    return Event(v=1, id=os.urandom(8).hex(), at=now, reviewer=reviewer, op=op, **content)
+    return Event(v=1, id=os.urandom(8).hex(), at=timestamp(), reviewer=reviewer, op=op, **content)
 
 
 def encode(event: Event) -> bytes:
     return compact_json(event.to_json()) + b"\n"
 
 
-def decode(line: bytes) -> Event:
-    try:
-        return _DECODER.decode(line)
-    except (msgspec.DecodeError, ValueError, RecursionError):
-        return _decode_with_stdlib(line)
-
-
-def _decode_with_stdlib(line: bytes) -> Event:
-    """Tell a newer format from damage, and accept the lone surrogates and BOM that msgspec refuses."""
-    try:
-        value = json.loads(line.decode("utf-8-sig"))
-    except (ValueError, RecursionError) as error:
-        raise DamagedLineError("it is cut off or is not JSON") from error
-    if isinstance(value, dict) and value.get("v", VERSION) != VERSION:
-        raise UnknownVersionError(json.dumps(value["v"])[:20])
-    try:
-        return msgspec.convert(value, Event)
-    except (msgspec.ValidationError, ValueError) as error:
-        raise DamagedLineError(f"it is not a verdict: {error}") from error
+decode = line_decoder(Event, VERSION, "a verdict")

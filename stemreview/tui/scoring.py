@@ -95,7 +95,7 @@ class Scoring:
         yield from self._all_rows(self._before)
         announce()
         yield from scoring_steps(results, explain=True)
-        for number in review.opinion.remarks if review.opinion else ():
+        for number in review.opinions.imported.remarks if review.opinions.imported else ():
             disagrees, count = review.selector("disagrees"), 0
             for block in results.blocks(number):
                 count += sum(map(disagrees, results.positions(number, block)))

@@ -12,7 +12,9 @@ from tests.support import write_records
 
 
 def opinion(source, **about):
-    return open_review(Request((Path("results"),), opinion=OpinionRequest(str(source), **about))).opinion
+    return open_review(
+        Request((Path("results"),), opinion=OpinionRequest(str(source), **about))
+    ).opinions.imported
 
 
 def passes(found, contestant=0, field="text"):

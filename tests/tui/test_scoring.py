@@ -106,7 +106,7 @@ async def test_an_opinion_stands_beside_the_outcome():
         assert app.session.worklist.size == 13
         assert "(disagrees)" in app.screen
         await app.press("F", "a")
-        results, opinion = app.session.results, app.session.review.opinion
+        results, opinion = app.session.results, app.session.review.opinions.imported
         listed = {at.item for at in results.positions(0) if app.session.review.selector("disagrees")(at)}
         odd = {
             at.item for at in results.positions(0) if opinion.passes(at) != results.item_passes(0, at.item)

@@ -61,7 +61,7 @@ def gather(job: Job) -> Listing:
 
 
 def _in_doubt(job: Job, at: Position) -> bool:
-    results, opinion = job.review.results, job.review.opinion
+    results, opinion = job.review.results, job.review.opinions.imported
     return (
         not results.passes(at)
         or results.is_risky(at)
@@ -77,7 +77,7 @@ def _in_turns(queues: Iterable[list[Position]]) -> list[Position]:
 def _entry(job: Job, at: Position) -> Json:
     """What the template shows of a row. A missing `prediction` or `reference` is None."""
     job.tick()
-    results, opinion = job.review.results, job.review.opinion
+    results, opinion = job.review.results, job.review.opinions.imported
     pipeline, row, risk = results.pipeline, results.dataset.row(at), results.risk(at)
     contestant, closest = results.dataset.contestants[at.contestant], pipeline.compare(row).reference
     others = [reference for reference in row.references if reference != closest]

@@ -38,7 +38,7 @@ def filter_menu(session: Session) -> Menu:
     review, worklist = session.review, session.worklist
     unused = {
         "differs": not review.dataset.has_recorded,
-        "disagrees": review.opinion is None,
+        "disagrees": review.opinions.imported is None,
     }
     names = [name for name in FILTER_KEYS if not unused.get(name) or name == worklist.filter]
     results = review.results
@@ -95,7 +95,7 @@ def open_agreement(app: App[Any], session: Session) -> None:
     def show(agreement: Agreement) -> None:
         app.push_screen(Page("Agreement", partial(agreement_page, agreement), "A"))
 
-    measure = partial(measure_agreement, session.results, session.review.opinion)
+    measure = partial(measure_agreement, session.results, session.review.opinions.imported)
     run_task(app, session, Waiting("Comparing"), measure, show)
 
 

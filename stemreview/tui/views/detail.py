@@ -199,11 +199,11 @@ def _findings(session: Session, at: Position, room: int) -> Iterator[Line]:
     ]
     if outcomes:
         yield from _entry(f"{one_line(recorded[0].tool)} recorded:", joined(outcomes, ", "), room)
-    if review.opinion and (remark := review.opinion.on(at)):
+    if review.opinions.imported and (remark := review.opinions.imported.on(at)):
         line = _other_outcome(remark.passed, passed, "disagrees")
         line.append((f" {remark.score:.3g}" if remark.score is not None else "", ""))
         line.append((f" {visible(remark.feedback or '')}", "muted"))
-        yield from _entry(f"opinion ({fit(review.opinion.name, 16).rstrip()}):", line, room)
+        yield from _entry(f"opinion ({fit(review.opinions.imported.name, 16).rstrip()}):", line, room)
 
 
 def _other_outcome(other: bool | None, passed: bool, verb: str) -> Line:
