@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.llm.server import ScriptedServer
+
 _SEEDED = settings(derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
 settings.register_profile("quick", _SEEDED, max_examples=30)
 # `make test-all` passes --hypothesis-profile=thorough.
@@ -10,8 +12,17 @@ settings.load_profile("quick")
 
 @pytest.fixture(autouse=True)
 def _isolated(tmp_path, monkeypatch):
-    """No test finds the developer's own name, config or annotations."""
+    """No test finds the developer's own name, key, config or annotations."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("STEMREVIEW_REVIEWER", "tester")
-    monkeypatch.delenv("NO_COLOR", raising=False)
+    for name in ("NO_COLOR", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+
+@pytest.fixture
+def server():
+    """An OpenAI-compatible server on loopback. Set its `script` to choose the replies."""
+    with ScriptedServer() as running:
+        yield running

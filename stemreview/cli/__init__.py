@@ -26,6 +26,7 @@ _COMMANDS = {
     "compare": "comparing",
     "agreement": "audit",
     "sample": "sampling",
+    "judge": "judging",
 }
 """Each command's module, which has it as `<name>_command` and is imported only when it is wanted."""
 

@@ -16,7 +16,7 @@ def _complete_filter(context: click.Context, parameter: click.Parameter, typed: 
     return options.completing(FILTERS)(context, parameter, typed)
 
 
-@options.command("review", opinion=True)
+@options.command("review", opinion=True, llm=True)
 @click.option(
     "--only", default="fails", metavar="FILTER", shell_complete=_complete_filter, help="First filter."
 )

@@ -2,14 +2,16 @@
 
 import functools
 from collections.abc import Callable, Iterable
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import click
+import orjson
 
 from stemreview.cli.output import loading, say, warn
 from stemreview.data import ReadOptions
-from stemreview.project import READING_FLAGS, OpinionRequest, Request
+from stemreview.project import READING_FLAGS, LlmRequest, OpinionRequest, Request
 from stemreview.scorer import CATALOGUE, MATCH_RULES, PRESETS, parse_stages
 
 if TYPE_CHECKING:
@@ -77,15 +79,56 @@ _READING = (
     click.option("--encoding", metavar="NAME", help="Text encoding of the data, such as big5 or gbk."),
 )
 _OPINION = (
-    click.option("--opinion", type=click.Path(), metavar="FILE|COLUMN", help="Another scorer's results."),
+    click.option("--opinion", type=click.Path(), metavar="SOURCE", help="File, column or stored judge."),
     click.option("--opinion-key", metavar="KEY", help="Column of that file to use."),
     click.option("--opinion-threshold", type=float, metavar="X", help="Lowest score that is a pass."),
     click.option("--opinion-field", metavar="NAME", help="Field that it judged. Default: the whole item."),
 )
 
 
+def _parameters(
+    _context: click.Context, _option: click.Parameter, given: tuple[str, ...]
+) -> dict[str, object]:
+    parameters: dict[str, object] = {}
+    for name, equals, value in (text.partition("=") for text in given):
+        if not name or not equals:
+            raise click.BadParameter("Write NAME=VALUE, such as temperature=0.")
+        if name in ("model", "messages", "stream"):
+            raise click.BadParameter(f"stemreview sets {name} itself. Leave it out.")
+        try:
+            parameters[name] = orjson.loads(value)
+        except orjson.JSONDecodeError:
+            parameters[name] = value
+    return parameters
+
+
+_DEFAULTS = LlmRequest()
+_LLM = (
+    click.option("--model", metavar="NAME", help="Model to ask. Default: the config's."),
+    click.option("--prompt", type=PATH, metavar="FILE", help="Prompt to use in place of ours."),
+    click.option("--base-url", metavar="URL", help="The server. Default: $OPENAI_BASE_URL, else OpenAI."),
+    count("--concurrency", _DEFAULTS.concurrency, "Requests at a time.", least=1),
+    click.option(
+        "--timeout",
+        type=click.FloatRange(0, 86_400, min_open=True),
+        default=_DEFAULTS.timeout,
+        metavar="SECONDS",
+        help=f"Wait for each reply. Default: {_DEFAULTS.timeout:g}.",
+    ),
+    count("--retries", _DEFAULTS.retries, "Further tries of a request that fails."),
+    click.option(
+        "--param",
+        "parameters",
+        metavar="NAME=VALUE",
+        multiple=True,
+        callback=_parameters,
+        help="Request parameter, such as temperature=0. Repeatable.",
+    ),
+)
+
+
 def command(
-    name: str, *, opinion: bool = False, needs_paths: bool = True, json: bool = True
+    name: str, *, opinion: bool = False, llm: bool = False, needs_paths: bool = True, json: bool = True
 ) -> Callable[[Handler], click.Command]:
     """A command with PATH... and the shared options after its own. Its handler gets them as a `Request`."""
     metavar = "PATH..." if needs_paths else "[PATH...]"
@@ -95,17 +138,18 @@ def command(
         @click.command(name)
         @functools.wraps(handler)
         def run(**values: Any) -> None:
-            request = _take_request(values)
+            asking = {key.name: values.pop(key.name) for key in fields(LlmRequest) if llm}
+            request = _take_request(values, LlmRequest(**asking))
             handler(request, **values)
 
-        for add_to in (paths, *(_JSON if json else ()), *_SCORING, *(_OPINION if opinion else ()), *_READING):
+        for add_to in (paths, *_LLM * llm, *_JSON * json, *_SCORING, *_OPINION * opinion, *_READING):
             add_to(run)
         return run
 
     return decorate
 
 
-def _take_request(values: dict[str, Any]) -> Request:
+def _take_request(values: dict[str, Any], llm: LlmRequest) -> Request:
     take = values.pop
     stages = take("stages")
     source, *about = (take(f"opinion{part}", None) for part in ("", "_key", "_threshold", "_field"))
@@ -119,6 +163,7 @@ def _take_request(values: dict[str, Any]) -> Request:
         blind=take("blind", False),
         opinion=None if source is None else OpinionRequest(source, *about),
         reading=ReadOptions(**{name: take(name) for name in READING_FLAGS}),
+        llm=llm,
     )
 
 

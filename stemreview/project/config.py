@@ -1,6 +1,7 @@
 """`stemreview.toml`: read strictly, and saved without disturbing the user's comments."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -15,6 +16,8 @@ from stemreview.data import ReadOptions
 from stemreview.errors import InputError, StemreviewError, WriteError
 from stemreview.files import atomic_write
 from stemreview.scorer import DEFAULT_RULE, CustomStage, MappingStage, Pipeline, RegexStage, as_tuple
+
+_ADDRESS_OR_KEY = re.compile(r"(?i)url$|api.?(key|base)$|^(endpoint|host|address|server)$")
 
 
 class _StageTable(msgspec.Struct):
@@ -37,6 +40,8 @@ class _File(msgspec.Struct):
     recorded_key: str | None = None
     split_references: str | None = None
     encoding: str | None = None
+    model: str | None = None
+    prompt: str | None = None
     stages: tuple[str, ...] | None = None
     prediction_key: str | tuple[str, ...] = ()
     context_key: str | tuple[str, ...] = ()
@@ -58,6 +63,8 @@ class Config:
     annotations: Path | None = None
     reading: ReadOptions = ReadOptions()  # noqa: RUF009 (frozen)
     tolerance: float | None = None
+    model: str | None = None
+    prompt: Path | None = None
 
     def pipeline(self, offered: tuple[CustomStage, ...] = ()) -> Pipeline:
         """The saved stages, as written. `offered` defines more stages, unless the config has their names."""
@@ -95,6 +102,11 @@ def _read_text(path: Path) -> str:
 
 
 def _interpret(table: Mapping[str, Any], folder: Path) -> Config:
+    if address := next(filter(_ADDRESS_OR_KEY.search, table), None):
+        raise StemreviewError(
+            f"`{address}` cannot be set here, since a config never chooses where a request or a key is sent. "
+            "Remove it, and use --base-url, OPENAI_BASE_URL and OPENAI_API_KEY."
+        )
     file = _validated(table, _File, "")
     if file.preset is not None and file.stages is not None:
         raise StemreviewError("`preset` and `stages` are both set. Keep one.")
@@ -117,7 +129,10 @@ def _interpret(table: Mapping[str, Any], folder: Path) -> Config:
         if match is None and preset.match != DEFAULT_RULE:
             match = preset.match
     annotations = _path(folder, file.annotations, "annotations")
-    config = Config(stages, match, custom, file.field, annotations, reading, file.tolerance)
+    prompt = _path(folder, file.prompt, "prompt")
+    config = Config(
+        stages, match, custom, file.field, annotations, reading, file.tolerance, file.model, prompt
+    )
     # This refuses unknown stages and rules, and bad patterns.
     config.pipeline()
     return config

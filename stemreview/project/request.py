@@ -1,7 +1,7 @@
 """What the user asked for, by flags or by the arguments of `load`."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from stemreview.data import ReadOptions
@@ -31,6 +31,19 @@ class OpinionRequest:
 
 
 @dataclass(frozen=True, slots=True)
+class LlmRequest:
+    """The flags for asking a model. `parameters` go into the body of each request as they are."""
+
+    model: str | None = None
+    prompt: Path | None = None
+    base_url: str | None = None
+    concurrency: int = 8
+    timeout: float = 120.0
+    retries: int = 3
+    parameters: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
 class Request:
     """The flags of one run. None leaves a choice to the config, and then to the default."""
 
@@ -46,6 +59,7 @@ class Request:
     blind: bool = False
     opinion: OpinionRequest | None = None
     reading: ReadOptions = ReadOptions()  # noqa: RUF009 (frozen)
+    llm: LlmRequest = LlmRequest()
 
 
 def reading_flags(reading: ReadOptions) -> Iterator[tuple[str, str]]:

@@ -26,7 +26,7 @@ from stemreview.scorer.judgement import Cause
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.reasons import reason_for
 from stemreview.scorer.risks import Risk
-from stemreview.scorer.row import TEXT_FIELD, Meanings, Question, Row, Side, Texts, as_tuple
+from stemreview.scorer.row import TEXT_FIELD, Meanings, Question, Row, Side, Texts, as_tuple, option_letter
 from stemreview.scorer.rules import (
     DEFAULT_RULE,
     MATCH_RULES,

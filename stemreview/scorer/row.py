@@ -19,6 +19,11 @@ Meanings: TypeAlias = tuple[tuple[str, str], ...]
 """Raw references, each with what it stands for: an option's number its letter, a list's member the list."""
 
 
+def option_letter(index: int) -> str:
+    """Options past Z are numbered."""
+    return chr(ord("A") + index) if index < 26 else str(index + 1)
+
+
 class Question(NamedTuple):
     """What an item asks, and the texts of its options A, B, C and so on. None of it is part of a key."""
 
@@ -28,6 +33,10 @@ class Question(NamedTuple):
 
     def meant_by(self, reference: str) -> str:
         return dict(self.meanings).get(reference, reference)
+
+    @property
+    def lettered_choices(self) -> str:
+        return "\n".join(f"{option_letter(index)}. {text}" for index, text in enumerate(self.choices))
 
 
 NO_QUESTION = Question()

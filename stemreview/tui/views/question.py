@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from stemreview.diff import one_line, visible, width
-from stemreview.scorer import Question
+from stemreview.scorer import Question, option_letter
 from stemreview.tui.lines import Line, Piece, cells, clip, hanging, joined, pad
 
 _LEAST_ROWS_FOR_BOTH_ENDS = 3
@@ -51,7 +51,7 @@ def choice_lines(choices: Sequence[str], room: int, rows: int | None) -> list[Li
     """Short choices share a line. If they overrun `rows`, each is cut to keep all letters in sight."""
     if not choices:
         return []
-    leads = [[(f"{_letter(index)} ", "bold accent")] for index in range(len(choices))]
+    leads = [[(f"{option_letter(index)} ", "bold accent")] for index in range(len(choices))]
     entries = [[*lead, (one_line(text[: 8 * room]), "")] for lead, text in zip(leads, choices, strict=True)]
     if cells(joined(entries)) <= room:
         return [joined(entries)]
@@ -67,7 +67,3 @@ def choice_lines(choices: Sequence[str], room: int, rows: int | None) -> list[Li
     share = max(4, (room + 2) // across - 2)
     groups = (entries[start : start + across] for start in range(0, len(entries), across))
     return [clip(joined(pad(entry, share) for entry in group), room) for group in groups]
-
-
-def _letter(index: int) -> str:
-    return chr(ord("A") + index) if index < 26 else str(index + 1)

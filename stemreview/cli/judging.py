@@ -1,0 +1,145 @@
+"""`judge`: an LLM's opinion on the failing rows."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import click
+
+from stemreview.cli import asking, options
+from stemreview.cli.output import say, show, show_json, warn
+from stemreview.cli.pointers import command_line
+from stemreview.data import Position
+from stemreview.export import Json
+from stemreview.figures import counted
+from stemreview.files import short
+from stemreview.llm import Judge, Plan, choose_judge_prompt
+from stemreview.project import Request
+from stemreview.review import FILTERS, Review
+
+
+@options.command("judge", llm=True)
+@click.option(
+    "--only",
+    default="fails",
+    metavar="FILTER",
+    shell_complete=options.completing(FILTERS),
+    help="Rows to ask about. Default: fails.",
+)
+@options.repeatable("--contestant", "names", "NAME", "Repeatable. Default: every one.")
+@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Take only the first N outputs.")
+@click.option("--ask-again", is_flag=True, help="Ask again where a reply held no opinion.")
+@asking.dry_run
+def judge_command(
+    request: Request,
+    *,
+    only: str,
+    names: tuple[str, ...],
+    limit: int | None,
+    ask_again: bool,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Ask an LLM whether the failing rows are right.
+
+    Its opinions are saved under annotations/ as they arrive, and change no score. The key, if the server
+    needs one, comes from OPENAI_API_KEY.
+
+    \b
+    Examples:
+      stemreview judge data/ --model NAME --dry-run
+      stemreview judge data/ --model NAME --base-url http://localhost:8000/v1
+    """
+    review = options.open_review(request)
+    with asking.open_client(review) as client:
+        prompt = choose_judge_prompt(review, client.server.model)
+        if prompt.path and prompt.path != request.llm.prompt:
+            say(f"Note: the prompt is from {short(prompt.path)}.")
+        warn(*prompt.warnings)
+        judge = Judge(client, prompt, review.opinions.log)
+        plan = judge.plan(map(review.dataset.row, _chosen(review, only, names)), limit, retry=ask_again)
+        if dry_run:
+            _show_dry_run(judge, plan, as_json)
+            return
+        if plan.prompts:
+            client.server.check_ready()
+            say(f"Sending {client.describe(plan.prompts)}.{_already(plan)}")
+        judge.run(plan)
+    review.refresh()
+    warn(*filter(None, [review.new_folder_warning]))
+    report = _report(judge, plan)
+    if as_json:
+        show_json({**report, "warnings": review.warnings})
+    else:
+        _show_report(review, judge, report, only)
+    if client.asked and client.asked == report["failed"]:
+        sys.exit(1)
+
+
+def _chosen(review: Review, only: str, names: Sequence[str]) -> Iterator[Position]:
+    results, is_chosen = review.results, review.selector(only)
+    numbers = results.numbers_of(names) if names else results.numbers
+    return (at for number in numbers for at in results.positions(number) if is_chosen(at))
+
+
+def _already(plan: Plan) -> str:
+    return f" Replies already saved: {plan.cached:,}." if plan.cached else ""
+
+
+def _report(judge: Judge, plan: Plan) -> Json:
+    """The opinions are counted over all the chosen outputs, whichever run asked about them."""
+    decisions = Counter(found.passed for found in map(judge.stored, plan.chosen) if found)
+    client = judge.client
+    return {
+        "judge": judge.id.name,
+        "asked": client.asked,
+        "cached": plan.cached,
+        "no_opinion": decisions[None],
+        "failed": client.failures.total(),
+        "correct": decisions[True],
+        "wrong": decisions[False],
+        "tokens": client.usage._asdict(),
+    }
+
+
+def _show_dry_run(judge: Judge, plan: Plan, as_json: bool) -> None:
+    client = judge.client
+    say(f"Would send {client.describe(plan.prompts)}.{_already(plan)}")
+    if as_json:
+        first = client.body(plan.prompts[0]) if plan.prompts else None
+        show_json({**_report(judge, plan), **client.forecast(plan.prompts), "first_request": first})
+    elif plan.prompts:
+        asking.show_request(client, plan.prompts[0])
+
+
+def _show_report(review: Review, judge: Judge, report: Json, only: str) -> None:
+    name, decided = judge.id.name, report["correct"] + report["wrong"]
+    if not report["asked"] + report["cached"]:
+        show(f"There is no row to ask about under the filter {only}.")
+        return
+    show(
+        f"{name}: asked {report['asked']:,}, cached {report['cached']:,}, "
+        f"no opinion {report['no_opinion']:,}, failed {report['failed']:,}."
+    )
+    if decided:
+        log = short(review.opinions.log.path_of(judge.id))
+        show(f"It calls {report['correct']:,} of {counted(decided, 'output')} correct. Saved in {log}.")
+    if report["failed"]:
+        say("The same command asks again for those that failed.")
+    if report["no_opinion"]:
+        say("Add --ask-again to repeat those with no opinion.")
+    if decided:
+        flags = ("--only", "disagrees", *_pipeline_flags(review.request))
+        say(f"Read first where it disagrees: {command_line(review.request, None, *flags)}")
+        say(f"Hold it to the verdicts: {command_line(review.request, 'agreement', *flags[2:])}")
+
+
+def _pipeline_flags(request: Request) -> list[str]:
+    stages = None if request.stages is None else ",".join(request.stages) or "none"
+    given = {
+        "preset": request.preset,
+        "stages": stages,
+        "match": request.match,
+        "tolerance": request.tolerance,
+    }
+    return [word for name, value in given.items() if value is not None for word in (f"--{name}", str(value))]

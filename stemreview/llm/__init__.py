@@ -1,0 +1,8 @@
+"""Asking a model on an OpenAI-compatible server: the client, the judge, and the tuning loop."""
+
+from stemreview.llm.cache import CachedClient
+from stemreview.llm.client import Client, Watcher
+from stemreview.llm.judge import Judge, Plan
+from stemreview.llm.judge_prompt import JudgePrompt, choose_judge_prompt
+from stemreview.llm.messages import Failure, Reply, Usage, estimate_tokens
+from stemreview.llm.server import Server, SetupError

@@ -1,0 +1,82 @@
+"""Replies kept in a file as they arrive, so that a run which is started again pays for none of them twice."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from stemreview.data import digest
+from stemreview.errors import InputError, WriteError
+from stemreview.files import short
+from stemreview.llm.client import Client
+from stemreview.llm.messages import Failure, Reply
+from stemreview.store import append_line
+
+
+class _Line(msgspec.Struct):
+    request: str
+    text: str
+    is_cut_off: bool = False
+
+
+class CachedClient:
+    """`cached` counts the requests that an earlier run had answered."""
+
+    def __init__(self, client: Client, path: Path) -> None:
+        self.client, self.path = client, path
+        self._replies = self._read()
+        self._unused = set(self._replies)
+        self.cached = 0
+
+    def _read(self) -> dict[str, Reply]:
+        replies = {}
+        try:
+            with self.path.open("rb") as stream:
+                for text in stream:
+                    # A line that a crash cut short is asked for again.
+                    with suppress(ValueError, RecursionError, msgspec.DecodeError):
+                        line = msgspec.json.decode(text, type=_Line)
+                        replies[line.request] = Reply(line.text, line.is_cut_off)
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            problem = f"cannot read the saved replies ({error.strerror})"
+            raise InputError(short(self.path), problem, "Check the path and its permissions.") from error
+        return replies
+
+    def _key(self, prompt: str, model: str | None) -> str:
+        server = self.client.server
+        return digest([model or server.model, prompt, sorted(server.options.parameters.items())])
+
+    def missing(self, prompts: Sequence[str], model: str | None = None) -> list[str]:
+        """The prompts that `ask` would send. Equal ones are sent once."""
+        return [prompt for prompt in dict.fromkeys(prompts) if self._key(prompt, model) not in self._replies]
+
+    def ask(self, prompts: Sequence[str], model: str | None = None) -> list[Reply | Failure]:
+        """A reply for each prompt, in order. A failure is not kept, so the next call asks again."""
+        missing, failures = self.missing(prompts, model), dict[str, Failure]()
+
+        def receive(index: int, reply: Reply | Failure) -> None:
+            key = self._key(missing[index], model)
+            if isinstance(reply, Failure):
+                failures[key] = reply
+            else:
+                self._save(key, reply)
+
+        self.client.ask(missing, receive, model)
+        keys = [self._key(prompt, model) for prompt in prompts]
+        self.cached += len(self._unused.intersection(keys))
+        self._unused.difference_update(keys)
+        return [self._replies.get(key) or failures[key] for key in keys]
+
+    def _save(self, key: str, reply: Reply) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            append_line(self.path, msgspec.json.encode(_Line(key, reply.text, reply.is_cut_off)) + b"\n")
+        except OSError as error:
+            raise WriteError(
+                f"{short(self.path)}: cannot save the replies ({error.strerror or error}). "
+                "Make the folder writable, or free some space."
+            ) from error
+        self._replies[key] = reply

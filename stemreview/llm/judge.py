@@ -1,0 +1,77 @@
+"""Asking an LLM judge about rows, and storing each opinion as it arrives."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from stemreview.data import output_key
+from stemreview.errors import WriteError
+from stemreview.llm.client import Client
+from stemreview.llm.judge_prompt import JudgePrompt, row_parts
+from stemreview.llm.judge_reply import Decision, read_decision
+from stemreview.llm.messages import Failure, Reply
+from stemreview.scorer import Row
+from stemreview.store import OpinionLog
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """Distinct outputs: all that were `chosen`, and those `to_ask`, each with its prompt."""
+
+    chosen: Sequence[Row]
+    to_ask: Sequence[Row]
+    prompts: Sequence[str]
+
+    @property
+    def cached(self) -> int:
+        return len(self.chosen) - len(self.to_ask)
+
+
+class Judge:
+    """A model with a prompt. Only `run` may be called outside the thread that owns the log."""
+
+    def __init__(self, client: Client, prompt: JudgePrompt, log: OpinionLog) -> None:
+        self.client, self.prompt, self._log = client, prompt, log
+        is_built_in = prompt.template == JudgePrompt().template
+        self.id = log.identify(client.server.model, prompt.hash, is_built_in=is_built_in)
+
+    def stored(self, row: Row) -> Decision | None:
+        """What the judge has said of this output, as of the log's last `refresh`."""
+        found = self._log.find(self.id, row)
+        return None if found is None else Decision(found.passed, found.reason)
+
+    def plan(self, rows: Iterable[Row], limit: int | None = None, *, retry: bool = False) -> Plan:
+        """`limit` counts outputs, stored ones too, so that the same command always means the same rows.
+
+        With `retry`, outputs whose reply held no opinion are asked about again.
+        """
+        self._log.refresh()
+        seen: set[str] = set()
+
+        def is_new(row: Row) -> bool:
+            count = len(seen)
+            seen.add(output_key(row))
+            return len(seen) > count
+
+        def is_missing(row: Row) -> bool:
+            found = self.stored(row)
+            return found is None or (retry and found.passed is None)
+
+        chosen = list(islice(filter(is_new, rows), limit))
+        to_ask = list(filter(is_missing, chosen))
+        return Plan(chosen, to_ask, list(map(self.prompt.about, to_ask)))
+
+    def run(self, plan: Plan, on_saved: Callable[[], None] = lambda: None) -> None:
+        if plan.to_ask and (reason := self._log.read_only_reason):
+            raise WriteError(f"Nothing was asked: {reason}")
+
+        def receive(index: int, reply: Reply | Failure) -> None:
+            if isinstance(reply, Reply):
+                self._log.append(self.id, plan.to_ask[index], *decide(reply, plan.to_ask[index]))
+                on_saved()
+
+        self.client.ask(plan.prompts, receive)
+
+
+def decide(reply: Reply, row: Row) -> Decision:
+    return read_decision(reply, "\n".join(row_parts(row).values()))

@@ -1,0 +1,77 @@
+"""Reading the judge's decision out of its reply."""
+
+import json
+import re
+from typing import NamedTuple
+
+from stemreview.llm.judge_prompt import EXAMPLE_REASON
+from stemreview.llm.messages import Reply, as_unicode
+
+_CHARACTERS_READ = 30_000
+_LONGEST_REASON = 2_000
+_THINKING = "think(?:ing)?|reasoning|thought"
+_LANDMARK = re.compile(
+    rf"(?im)(?P<opening>^[ \t]*<(?:{_THINKING})>)|(?P<closing></(?:{_THINKING})>)"
+    r'|(?P<object>\{\s*+")|["\']correct["\']\s*+:'
+)
+# Models write LaTeX in a reason without doubling its backslashes: \sqrt is no JSON, and \frac is a form feed.
+_ESCAPE_OR_BACKSLASH = re.compile(r'(\\(?:["\\/n]|u[0-9a-fA-F]{4}|[rt](?![a-z])))|\\')
+_DECODER = json.JSONDecoder(strict=False)
+
+
+class Decision(NamedTuple):
+    """`passed` is None for no opinion, and `reason` then says what was wrong with the reply."""
+
+    passed: bool | None
+    reason: str
+
+
+def read_decision(reply: Reply, judged: str) -> Decision:
+    """The last object with the key `correct`, outside the reasoning, decides.
+
+    An object that also stands in `judged`, the texts that were sent, is a quotation and decides nothing.
+    """
+    if reply.is_cut_off:
+        return Decision(None, "The reply was cut off.")
+    found = _last_decision(_escaped(reply.text[-_CHARACTERS_READ:]), _squeezed(judged))
+    passed, reason = found.get("correct"), found.get("reason", "")
+    if isinstance(passed, bool) and isinstance(reason, str) and reason != EXAMPLE_REASON:
+        return Decision(passed, as_unicode(reason.strip()[:_LONGEST_REASON]))
+    ending = " ".join(reply.text[-200:].split())
+    return Decision(
+        None, f"The reply has no decision. It ends: {ending}" if ending else "The reply is empty."
+    )
+
+
+def _last_decision(text: str, judged: str) -> dict[str, object]:
+    last: dict[str, object] = {}
+    place, is_thinking = 0, False
+    while mark := _LANDMARK.search(text, place):
+        place = mark.end()
+        if mark["opening"]:
+            is_thinking = True
+        elif mark["closing"]:
+            # Many chat templates put the opening tag in the prompt, so all before a lone one is reasoning.
+            last, is_thinking = last if is_thinking else {}, False
+        elif is_thinking:
+            continue
+        elif not mark["object"]:
+            # A decision that is not valid JSON still withdraws any earlier one.
+            last = {}
+        else:
+            try:
+                found, place = _DECODER.raw_decode(text, mark.start())
+            except (ValueError, RecursionError):
+                place -= 1
+                continue
+            if "correct" in found and _squeezed(text[mark.start() : place]) not in judged:
+                last = found
+    return last
+
+
+def _escaped(text: str) -> str:
+    return _ESCAPE_OR_BACKSLASH.sub(lambda found: found[1] or "\\\\", text)
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\s\\]+", "", text)

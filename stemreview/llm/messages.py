@@ -1,0 +1,43 @@
+"""What comes back from a model, and what it costs."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+_ASCII_CHARACTERS_PER_TOKEN = 4
+
+
+class Usage(NamedTuple):
+    """Tokens, as the server counts them."""
+
+    input: int = 0
+    output: int = 0
+
+    def plus(self, other: "Usage") -> "Usage":
+        return Usage(self.input + other.input, self.output + other.output)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """`is_cut_off` says that the server stopped the model, at its limit of tokens or by a content filter."""
+
+    text: str
+    is_cut_off: bool = False
+    usage: Usage = Usage()  # noqa: RUF009 (immutable)
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """One request that got no reply, even after its retries. The others go on."""
+
+    reason: str
+
+
+def estimate_tokens(text: str) -> int:
+    """A rough count for any tokenizer: a token for 4 ASCII characters, and one for each other character."""
+    plain = len(text.encode("ascii", "ignore"))
+    return -(-plain // _ASCII_CHARACTERS_PER_TOKEN) + len(text) - plain
+
+
+def as_unicode(text: str) -> str:
+    """JSON data can hold half a surrogate pair, which cannot be sent or printed as UTF-8."""
+    return text.encode("utf-8", "replace").decode()

@@ -1,0 +1,63 @@
+"""Prompt files, and putting data into a prompt so that it cannot pass for instructions."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from stemreview.data import digest
+from stemreview.errors import InputError
+
+HISTORY_MARK = "<!-- stemreview rounds"
+"""Starts the comment in which tuning records its rounds, at the end of a prompt file."""
+
+_LARGEST_FILE = 1_000_000
+_PLACEHOLDER = re.compile(r"\{\{ ?(\w+) ?\}\}|\{(\w+)\}")
+_CLOSING_TAG = re.compile(r"</(\w+)>")
+_OWN_BLOCK = re.compile(r"(?m)^<(\w+)>\n\{(\w+)\}\n</\1>(?:\n+|\Z)")
+
+
+def read_prompt(path: Path) -> str:
+    """The text of a prompt file, which is the same however its editor ended the lines."""
+    try:
+        with path.open(encoding="utf-8-sig") as stream:
+            text = stream.read(_LARGEST_FILE + 1)
+    except UnicodeDecodeError as error:
+        raise InputError(path, "the prompt is not UTF-8", "Save it as UTF-8.") from error
+    except OSError as error:
+        raise InputError(path, f"cannot read the prompt ({error.strerror})", "Check the path.") from error
+    if len(text) > _LARGEST_FILE:
+        raise InputError(path, f"the prompt is over {_LARGEST_FILE:,} characters", "Check the path.")
+    if "\0" in text:
+        raise InputError(path, "the prompt is not UTF-8", "Save it as UTF-8.")
+    if not (prompt := text.partition(HISTORY_MARK)[0].strip()):
+        raise InputError(path, "the prompt is empty", "Write one, or leave out --prompt.")
+    return prompt
+
+
+def placeholders(template: str) -> set[str]:
+    """The names written as `{name}` or `{{name}}`, except for LaTeX arguments such as `\\boxed{x}`."""
+    return {
+        found[1] or found[2] for found in _PLACEHOLDER.finditer(re.sub(r"\\[A-Za-z]+\{(?!\{)", "", template))
+    }
+
+
+def block(name: str) -> str:
+    return f"<{name}>\n{{{name}}}\n</{name}>"
+
+
+def fill(template: str, values: Mapping[str, str]) -> str:
+    """Replace the placeholders that `values` names, and leave all other braces alone.
+
+    The values go in unchanged. If one holds a tag that the template uses, the template's tag gets a suffix
+    that no value can foresee.
+    """
+    data = "\n".join(values.values()).lower()
+    for tag in set(_CLOSING_TAG.findall(template)):
+        if re.search(rf"<\s*+/?\s*+{re.escape(tag.lower())}\s*+>", data):
+            template = re.sub(rf"<(/?){tag}>", rf"<\1{tag}-{digest(data)[:8]}>", template)
+    return _PLACEHOLDER.sub(lambda found: values.get(found[1] or found[2], found[0]), template)
+
+
+def without_blocks(template: str, names: set[str]) -> str:
+    """Leave out each named `block`, as for an item with no choices."""
+    return _OWN_BLOCK.sub(lambda found: "" if found[2] in names else found[0], template)
