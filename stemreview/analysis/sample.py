@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from stemreview.analysis.statistics import Estimate, Stratum, estimate
 from stemreview.data import Position
 from stemreview.figures import counted, percent, percent_range
-from stemreview.review import Mark, Results, sample_order
+from stemreview.review import Mark, Opinions, Results, sample_order
 
 _UNJUDGED = frozenset({Mark.NONE, Mark.STALE})
 
@@ -30,7 +30,9 @@ class SampleScore:
         )
 
 
-def sample_score(results: Results, contestant: int, seed: int) -> SampleScore:
+def sample_score(
+    results: Results, contestant: int, seed: int, opinions: Opinions | None = None
+) -> SampleScore:
     """Use the unbroken run of judged items from the order's start: skipped ones would bias the rest.
 
     An undecided item (unsure, or in conflict) counts as wrong for the low end and right for the high end.

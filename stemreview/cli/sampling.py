@@ -30,7 +30,7 @@ def sample_command(request: Request, names: tuple[str, ...], seed: int, limit: i
     review = options.open_review(request)
     results = review.results
     numbers = results.numbers_of(names) if names else results.numbers
-    scores = {number: sample_score(results, number, seed) for number in numbers}
+    scores = {number: sample_score(results, number, seed, review.opinions) for number in numbers}
     samples = [_sample(results, number, score, seed, limit) for number, score in scores.items()]
     if as_json:
         show_json({**provenance(results), "seed": seed, "contestants": samples, "warnings": review.warnings})
