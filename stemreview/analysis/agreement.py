@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
@@ -39,12 +39,16 @@ class ReviewerPair:
 
 @dataclass(frozen=True, slots=True)
 class ScorerCheck:
-    """A scorer against the verdicts on the rows it scored. `ours` is the scoring algorithm on those rows."""
+    """A scorer against the verdicts on the rows it scored. `ours` is the scoring algorithm on those rows.
+
+    `model` is set for a stored judge.
+    """
 
     name: str
     kind: Literal["ours", "opinion", "recorded"]
     confusion: Confusion
     ours: Confusion
+    model: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,31 +88,37 @@ class OpinionCheck:
 
 @dataclass(frozen=True, slots=True)
 class Agreement:
-    """`reviewers` are those with a verdict in view. `scorers` starts with the scoring algorithm."""
+    """`reviewers` are those with a verdict in view. `scorers` starts with the scoring algorithm.
+
+    `opinions` has every opinion, and `opinion` repeats the imported one.
+    """
 
     reviewers: tuple[str, ...]
     pairs: tuple[ReviewerPair, ...]
     scorers: tuple[ScorerCheck, ...]
     opinion: OpinionCheck | None
+    opinions: tuple[OpinionCheck, ...]
 
 
-def measure_agreement(results: Results, opinion: Opinion | None = None) -> Agreement:
+def measure_agreement(results: Results, opinions: Iterable[Opinion] = ()) -> Agreement:
     """Counts only the rows in view, under the current pipeline."""
     reviewers, pairs = _reviewer_pairs(results)
     judged = results.judged()
     confusion = Confusion.of(Counter((results.passes(at), acceptable) for at, acceptable in judged))
     scorers = [ScorerCheck(_ALGORITHM_NAME, "ours", confusion, confusion)]
-    opinion_check = None
-    if opinion:
+    checks, imported = [], None
+    for opinion in opinions:
         several_fields = any(len(results.fields_of(number)) > 1 for number in opinion.contestants)
         other = _OtherScorer(results, opinion.passes, by_item=opinion.is_on_whole_items and several_fields)
         truths = other.truths(judged)
-        scorers.append(other.check(opinion.name, "opinion", truths))
-        opinion_check = _check_opinion(opinion, other, truths)
+        scorers.append(other.check(opinion.name, "opinion", truths, opinion.model))
+        checks.append(_check_opinion(opinion, other, truths))
+        if opinion.model is None:
+            imported = checks[-1]
     for name, columns in _recorded_metrics(results).items():
         other = _OtherScorer(results, partial(_recorded_outcome, columns))
         scorers.append(other.check(name, "recorded", other.truths(judged)))
-    return Agreement(reviewers, pairs, tuple(scorers), opinion_check)
+    return Agreement(reviewers, pairs, tuple(scorers), imported, tuple(checks))
 
 
 def _reviewer_pairs(results: Results) -> tuple[tuple[str, ...], tuple[ReviewerPair, ...]]:
@@ -195,11 +205,15 @@ class _OtherScorer:
         return {rows[0]: all(right)} if None not in right and (all(right) or is_rejected) else {}
 
     def check(
-        self, name: str, kind: Literal["opinion", "recorded"], truths: dict[Position, bool]
+        self,
+        name: str,
+        kind: Literal["opinion", "recorded"],
+        truths: dict[Position, bool],
+        model: str | None = None,
     ) -> ScorerCheck:
         other = Counter((bool(self.passes(at)), truth) for at, truth in truths.items())
         algorithm = Counter((self.algorithm_passes(at), truth) for at, truth in truths.items())
-        return ScorerCheck(name, kind, Confusion.of(other), Confusion.of(algorithm))
+        return ScorerCheck(name, kind, Confusion.of(other), Confusion.of(algorithm), model)
 
 
 def _check_opinion(opinion: Opinion, other: _OtherScorer, truths: dict[Position, bool]) -> OpinionCheck:

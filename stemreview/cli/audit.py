@@ -81,7 +81,7 @@ def agreement_command(request: Request, as_json: bool) -> None:
       stemreview agreement results.jsonl --opinion judge_score --opinion-threshold 4
     """
     review = options.open_review(request)
-    found = measure_agreement(review.results, review.opinions.imported)
+    found = measure_agreement(review.results, review.opinions)
     if as_json:
         messages = {"notes": review.notes, "warnings": review.warnings}
         show_json({**provenance(review.results), **asdict(found), **messages})

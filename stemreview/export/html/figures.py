@@ -76,7 +76,7 @@ def gather(job: Job) -> Json:
         "compares_answers": results.pipeline.compares_answers,
         "causes": [cause for cause in Cause if any(cause in line.causes for line in lines)],
         "labels": results.label_counts(),
-        "agreement": measure_agreement(results, review.opinions.imported),
+        "agreement": measure_agreement(results, review.opinions),
     }
 
 

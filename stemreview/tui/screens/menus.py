@@ -95,7 +95,7 @@ def open_agreement(app: App[Any], session: Session) -> None:
     def show(agreement: Agreement) -> None:
         app.push_screen(Page("Agreement", partial(agreement_page, agreement), "A"))
 
-    measure = partial(measure_agreement, session.results, session.review.opinions.imported)
+    measure = partial(measure_agreement, session.results, session.review.opinions)
     run_task(app, session, Waiting("Comparing"), measure, show)
 
 
