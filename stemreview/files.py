@@ -11,6 +11,7 @@ from stemreview.errors import WriteError
 
 LOG_SUFFIX = ".verdicts.jsonl"
 OPINIONS_SUFFIX = ".opinions.jsonl"
+PROMPT_SUFFIX = ".prompt.md"
 CONFIG_NAME = "stemreview.toml"
 _MOST_LINKS = 40
 

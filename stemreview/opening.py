@@ -31,6 +31,9 @@ def open_review(
         # A config covers every file beneath it, and some may lack the column.
         dataset = with_recorded_column(dataset, recorded_key, is_required=bool(request.reading.recorded_key))
     imported = load_opinion(dataset, to_import, reading.encoding) if to_import else None
+    if imported and any(record.judge.name == imported.name for record in log.records):
+        # Exports and `agreement` tell opinions apart by name.
+        imported = replace(imported, name=f"{imported.name} (--opinion)")
     opinions = Opinions(dataset, log, imported, judge)
     if judge and not opinions:
         raise StemreviewError(f"The judge {judge} has no opinion on this data. Run `stemreview judge` on it.")

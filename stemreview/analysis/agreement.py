@@ -53,7 +53,10 @@ class ScorerCheck:
 
 @dataclass(frozen=True, slots=True)
 class Overlap:
-    """The opinion against the scoring algorithm, on every row that the opinion covers, judged or not."""
+    """The opinion against the scoring algorithm, on every row that the opinion covers, judged or not.
+
+    A blind review leaves out the rows whose opinions it hides.
+    """
 
     both_pass: int
     both_fail: int
@@ -220,7 +223,7 @@ def _check_opinion(opinion: Opinion, other: _OtherScorer, truths: dict[Position,
     counts: Counter[tuple[bool, bool | None]] = Counter()
     against_outcomes: list[tuple[float, bool]] = []
     for at in (at for number in opinion.contestants for at in other.rows(number)):
-        if remark := opinion.on(at):
+        if (remark := opinion.on(at)) and not other.results.marks.hides(at):
             passed = other.algorithm_passes(at)
             counts[passed, remark.passed] += 1
             if remark.score is not None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from stemreview.data import digest
 from stemreview.errors import InputError
 from stemreview.figures import listed
-from stemreview.files import short
+from stemreview.files import PROMPT_SUFFIX, short
 from stemreview.llm.templates import block, fill, placeholders, read_prompt, without_blocks
 from stemreview.review import Review
 from stemreview.scorer import TEXT_FIELD, Row
@@ -91,7 +91,7 @@ def row_parts(row: Row) -> dict[str, str]:
 
 
 def tuned_prompt_path(review: Review, model: str) -> Path:
-    return review.workspace.annotations / f"{model_name(model)}.prompt.md"
+    return review.workspace.annotations / f"{model_name(model)}{PROMPT_SUFFIX}"
 
 
 def choose_judge_prompt(review: Review, model: str) -> JudgePrompt:

@@ -95,6 +95,10 @@ class Marks:
             return standing._replace(mark=Mark.STALE if stale else Mark.NONE, stale=stale)
         return standing
 
+    def hides(self, at: Position) -> bool:
+        """Whether a blind reviewer has yet to judge the row."""
+        return self._blind is not None and self._blind not in self.standing(at).reviewers
+
     def _fold(self, keys: tuple[str, ...]) -> Standing:
         folds = list(map(self.attached.fold, keys))
         statements = self._visible([statement for counting, _ in folds for statement in counting])

@@ -183,7 +183,7 @@ class Review:
 
     def opinions_on(self, at: Position) -> list[tuple[Opinion, ItemOpinion]]:
         """What the other scorers say of a row. A blind review hides it until the reviewer's own verdict."""
-        if self.request.blind and self.reviewer not in self.marks.standing(at).reviewers:
+        if self.marks.hides(at):
             return []
         return [(opinion, remark) for opinion in self.opinions if (remark := opinion.on(at))]
 
