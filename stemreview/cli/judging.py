@@ -2,43 +2,48 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from stemreview.cli import asking, options
+from stemreview.cli.judge_tuning import TuneOptions, run_tuning
 from stemreview.cli.output import say, show, show_json, warn
 from stemreview.cli.pointers import command_line
-from stemreview.data import Position
 from stemreview.export import Json
 from stemreview.figures import counted
 from stemreview.files import short
-from stemreview.llm import Judge, Plan, choose_judge_prompt
+from stemreview.llm import Client, Judge, Plan, choose_judge_prompt
 from stemreview.project import Request
 from stemreview.review import FILTERS, Review
 
 
 @options.command("judge", llm=True)
 @click.option(
-    "--only",
-    default="fails",
-    metavar="FILTER",
-    shell_complete=options.completing(FILTERS),
-    help="Rows to ask about. Default: fails.",
+    "--only", metavar="FILTER", shell_complete=options.completing(FILTERS), help="Rows. Default: fails."
 )
 @options.repeatable("--contestant", "names", "NAME", "Repeatable. Default: every one.")
 @click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Take only the first N outputs.")
 @click.option("--ask-again", is_flag=True, help="Ask again where a reply held no opinion.")
 @asking.dry_run
+@click.option("--tune", is_flag=True, help="Rewrite the judge's prompt to agree with the verdicts.")
+@options.count("--examples", 32, "With --tune: verdicts to learn from.", least=1)
+@asking.rounds
+@asking.writer_model
+@options.seed
+@click.option("-o", "--output", type=options.PATH, metavar="FILE", help="With --tune: where the prompt goes.")
 def judge_command(
     request: Request,
     *,
-    only: str,
+    only: str | None,
     names: tuple[str, ...],
     limit: int | None,
     ask_again: bool,
     dry_run: bool,
+    tune: bool,
     as_json: bool,
+    **tuning: Any,
 ) -> None:
     """Ask an LLM whether the failing rows are right.
 
@@ -49,15 +54,30 @@ def judge_command(
     Examples:
       stemreview judge data/ --model NAME --dry-run
       stemreview judge data/ --model NAME --base-url http://localhost:8000/v1
+      stemreview judge data/ --model NAME --tune
     """
+    source = click.get_current_context().get_parameter_source
+    if not tune and (given := [name for name in tuning if source(name) is ParameterSource.COMMANDLINE]):
+        raise click.UsageError(f"--{given[0].replace('_', '-')} has no effect without --tune.")
     review = options.open_review(request)
+    results, only = review.results, only or ("all" if tune else "fails")
+    numbers, is_chosen = results.numbers_of(names) if names else results.numbers, review.selector(only)
     with asking.open_client(review) as client:
-        prompt = choose_judge_prompt(review, client.server.model)
-        if prompt.path and prompt.path != request.llm.prompt:
-            say(f"Note: the prompt is from {short(prompt.path)}.")
-        warn(*prompt.warnings)
-        judge = Judge(client, prompt, review.opinions.log)
-        plan = judge.plan(map(review.dataset.row, _chosen(review, only, names)), limit, retry=ask_again)
+        judge = _open_judge(review, client)
+        if tune:
+            judged = (
+                (at, acceptable)
+                for at, acceptable in results.judged()
+                if any(
+                    row.contestant in numbers and is_chosen(row) for row in review.marks.locator.covered(at)
+                )
+            )
+            run_tuning(
+                review, judge, judged, TuneOptions(**tuning), limit=limit, dry_run=dry_run, as_json=as_json
+            )
+            return
+        chosen = (at for number in numbers for at in results.positions(number) if is_chosen(at))
+        plan = judge.plan(map(review.dataset.row, chosen), limit, retry=ask_again)
         if dry_run:
             _show_dry_run(judge, plan, as_json)
             return
@@ -76,10 +96,12 @@ def judge_command(
         sys.exit(1)
 
 
-def _chosen(review: Review, only: str, names: Sequence[str]) -> Iterator[Position]:
-    results, is_chosen = review.results, review.selector(only)
-    numbers = results.numbers_of(names) if names else results.numbers
-    return (at for number in numbers for at in results.positions(number) if is_chosen(at))
+def _open_judge(review: Review, client: Client) -> Judge:
+    prompt = choose_judge_prompt(review, client.server.model)
+    if prompt.path and prompt.path != review.request.llm.prompt:
+        say(f"Note: the prompt is from {short(prompt.path)}.")
+    warn(*prompt.warnings)
+    return Judge(client, prompt, review.opinions.log)
 
 
 def _already(plan: Plan) -> str:

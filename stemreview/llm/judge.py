@@ -7,7 +7,7 @@ from itertools import islice
 from stemreview.data import output_key
 from stemreview.errors import WriteError
 from stemreview.llm.client import Client
-from stemreview.llm.judge_prompt import JudgePrompt, row_parts
+from stemreview.llm.judge_prompt import JudgePrompt
 from stemreview.llm.judge_reply import Decision, read_decision
 from stemreview.llm.messages import Failure, Reply
 from stemreview.scorer import Row
@@ -67,11 +67,8 @@ class Judge:
 
         def receive(index: int, reply: Reply | Failure) -> None:
             if isinstance(reply, Reply):
-                self._log.append(self.id, plan.to_ask[index], *decide(reply, plan.to_ask[index]))
+                row = plan.to_ask[index]
+                self._log.append(self.id, row, *read_decision(reply, row, self.prompt))
                 on_saved()
 
         self.client.ask(plan.prompts, receive)
-
-
-def decide(reply: Reply, row: Row) -> Decision:
-    return read_decision(reply, "\n".join(row_parts(row).values()))

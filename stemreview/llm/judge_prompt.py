@@ -1,6 +1,7 @@
 """The judge's prompt: which one is in use, and what it says of a row."""
 
 import os
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,7 @@ from stemreview.review import Review
 from stemreview.scorer import TEXT_FIELD, Row
 from stemreview.store import model_name
 
-EXAMPLE_REASON = "why, in one sentence"
+_EXAMPLE_REASON = "why, in one sentence"
 INSTRUCTIONS = """\
 Decide whether a response answers a question correctly, by comparing it with the reference answers.
 
@@ -32,7 +33,8 @@ _DATA = "\n\n".join([
 ])  # fmt: skip
 _REPLY_FORMAT = f"""\
 End your reply with one JSON object of this form, where "correct" is true or false:
-{{"reason": "{EXAMPLE_REASON}", "correct": true}}"""
+{{"reason": "{_EXAMPLE_REASON}", "correct": true}}"""
+_STAND_IN_REASON = re.compile(rf'"reason":\s*"({_EXAMPLE_REASON}|\.\.\.|…|<[^"<>]*>)"')
 _ALIASES = {"context": "question", "reference": "references", "prediction": "response"}
 
 
@@ -55,6 +57,11 @@ class JudgePrompt:
     def template(self) -> str:
         template = self.text if self.places else f"{self.text}\n\n{_DATA}"
         return template if self.places and '"correct"' in self.text else f"{template}\n\n{_REPLY_FORMAT}"
+
+    @cached_property
+    def example_reasons(self) -> list[str]:
+        """What stands in for the reason where the prompt shows the form of the reply."""
+        return _STAND_IN_REASON.findall(self.template)
 
     @property
     def hash(self) -> str:

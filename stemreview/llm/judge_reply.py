@@ -4,8 +4,9 @@ import json
 import re
 from typing import NamedTuple
 
-from stemreview.llm.judge_prompt import EXAMPLE_REASON
+from stemreview.llm.judge_prompt import JudgePrompt, row_parts
 from stemreview.llm.messages import Reply, as_unicode
+from stemreview.scorer import Row
 
 _CHARACTERS_READ = 30_000
 _LONGEST_REASON = 2_000
@@ -26,16 +27,18 @@ class Decision(NamedTuple):
     reason: str
 
 
-def read_decision(reply: Reply, judged: str) -> Decision:
+def read_decision(reply: Reply, row: Row, prompt: JudgePrompt) -> Decision:
     """The last object with the key `correct`, outside the reasoning, decides.
 
-    An object that also stands in `judged`, the texts that were sent, is a quotation and decides nothing.
+    An object quoted from the row decides nothing, and nor does an echo of the prompt's own example.
     """
     if reply.is_cut_off:
         return Decision(None, "The reply was cut off.")
-    found = _last_decision(_escaped(reply.text[-_CHARACTERS_READ:]), _squeezed(judged))
+    found = _last_decision(
+        _escaped(reply.text[-_CHARACTERS_READ:]), _squeezed("".join(row_parts(row).values()))
+    )
     passed, reason = found.get("correct"), found.get("reason", "")
-    if isinstance(passed, bool) and isinstance(reason, str) and reason != EXAMPLE_REASON:
+    if isinstance(passed, bool) and isinstance(reason, str) and reason not in prompt.example_reasons:
         return Decision(passed, as_unicode(reason.strip()[:_LONGEST_REASON]))
     ending = " ".join(reply.text[-200:].split())
     return Decision(

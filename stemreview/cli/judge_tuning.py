@@ -1,0 +1,146 @@
+"""`judge --tune`: a better prompt for the judge, learned from the verdicts."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from stemreview.analysis import mcnemar
+from stemreview.cli import asking
+from stemreview.cli.output import say, show, show_json
+from stemreview.data import Position
+from stemreview.errors import StemreviewError
+from stemreview.export import Json, refuse_protected
+from stemreview.figures import counted, percent
+from stemreview.files import short
+from stemreview.llm import (
+    CachedClient,
+    Client,
+    Judge,
+    JudgedRow,
+    JudgePrompt,
+    JudgeTuning,
+    Split,
+    prompts_for,
+    split_verdicts,
+    tune_judge,
+    tuned_prompt_path,
+)
+from stemreview.review import Review
+
+
+@dataclass(frozen=True, slots=True)
+class TuneOptions:
+    examples: int
+    rounds: int
+    seed: int
+    writer_model: str | None
+    output: Path | None
+
+
+def run_tuning(
+    review: Review,
+    judge: Judge,
+    rows: Iterable[tuple[Position, bool]],
+    options: TuneOptions,
+    *,
+    limit: int | None,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    client, start, folder = judge.client, judge.prompt, review.workspace.annotations / ".replies"
+    judged = [JudgedRow(review.dataset.row(at), right, review.marks.standing(at).note) for at, right in rows]
+    split = split_verdicts(judged, start, options.examples, limit, options.seed)
+    if options.output:
+        _check_output(review, options.output)
+    cached = CachedClient(client, folder / f"{judge.id.name}.jsonl")
+    _announce(cached, start, split, options.rounds, dry_run, as_json)
+    if dry_run:
+        return
+    # The replies to trial prompts are of no use to others. If this fails, saving the first reply says why.
+    with suppress(OSError):
+        folder.mkdir(exist_ok=True)
+        (folder / ".gitignore").write_text("*\n")
+    writer = options.writer_model or client.server.model
+    found = tune_judge(cached, writer, start, split, options.rounds, lambda round_: say(str(round_)))
+    kept, path = judge, None
+    if found.is_better:
+        kept = Judge(client, JudgePrompt(found.tuning.prompt), review.opinions.log)
+        path = options.output or _default_output(review, kept)
+        found.save(path)
+    if as_json:
+        show_json({**_report(cached, kept, found, path), "warnings": review.warnings})
+    else:
+        _show_result(review, client, found, path)
+
+
+def _given_prompt(review: Review) -> Path | None:
+    return review.request.llm.prompt or review.workspace.config.prompt
+
+
+def _check_output(review: Review, path: Path) -> None:
+    given = _given_prompt(review)
+    if os.path.isdir(path) or (given and os.path.realpath(given) == os.path.realpath(path)):  # noqa: PTH112
+        raise StemreviewError(f"{path} is a folder or the starting prompt. Give -o the name of a new file.")
+    refuse_protected(review, [path])
+
+
+def _default_output(review: Review, judge: Judge) -> Path:
+    """The model's own file, which `judge` then uses, unless the user has chosen a prompt in its place."""
+    return tuned_prompt_path(review, judge.id.name if _given_prompt(review) else judge.id.model)
+
+
+def _announce(
+    cached: CachedClient, start: JudgePrompt, split: Split, rounds: int, dry_run: bool, as_json: bool
+) -> None:
+    """The bound takes every prompt to be as long as the first, and the writer to be shown every example."""
+    client = cached.client
+    examples, held_out = prompts_for(start, split.examples), prompts_for(start, split.held_out)
+    most = [*examples * rounds, *["".join(examples)] * (rounds - 1), *held_out * min(2, rounds)]
+    if not dry_run:
+        client.server.check_ready()
+    say(f"Learning from {counted(len(examples), 'verdict')}, and testing on {len(held_out):,} others.")
+    say(f"{'Would send' if dry_run else 'Sending'} at most {client.describe(most)}.")
+    if dry_run and as_json:
+        show_json({**client.forecast(most), "first_request": client.body(examples[0])})
+    elif dry_run:
+        asking.show_request(client, examples[0])
+
+
+def _report(cached: CachedClient, kept: Judge, found: JudgeTuning, path: Path | None) -> Json:
+    client, total = cached.client, found.outcomes.total()
+    return {
+        "judge": kept.id.name,
+        "asked": client.asked,
+        "cached": cached.cached,
+        "no_opinion": found.no_opinion,
+        "failed": client.failures.total(),
+        "rounds": len(found.tuning.rounds),
+        "examples": found.tuning.trial.total,
+        "examples_passed": found.tuning.trial.passed,
+        "held_out": total,
+        "before": round(found.before / total, 4) if total else None,
+        "after": round(found.after / total, 4) if total else None,
+        "improved": found.is_better,
+        "prompt": kept.prompt.text,
+        "output": path and str(short(path)),
+        "tokens": client.usage._asdict(),
+    }
+
+
+def _show_result(review: Review, client: Client, found: JudgeTuning, path: Path | None) -> None:
+    total, gained, lost = found.outcomes.total(), found.outcomes[False, True], found.outcomes[True, False]
+    show(f"Agreement on {counted(total, 'verdict')} that the writer did not see:")
+    for label, agreed in (("before", found.before), ("after", found.after)) if total else ():
+        show(f"  {label:6}  {agreed:,}/{total:,}  {percent(agreed / total)}")
+    if found.tuning.best_round == 1:
+        show("No round did better on the examples than the old prompt, which stays.")
+        return
+    show(f"The new prompt gains {gained:,} and loses {lost:,} (p = {mcnemar(gained, lost):.2g}).")
+    if path is None:
+        show("It is no better there, so the old prompt stays.")
+    elif not _given_prompt(review) and path == tuned_prompt_path(review, client.server.model):
+        show(f"Saved in {short(path)}, which `judge` now uses for this model.")
+    else:
+        show(f"Saved in {short(path)}. Pass it with --prompt, or name it as `prompt` in stemreview.toml.")
