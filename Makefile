@@ -1,9 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
+MODEL_ENV = .venv-model
+MODEL = HuggingFaceTB/SmolLM2-135M-Instruct
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-all lint test-lowest faults bench screenshot
+.PHONY: run test test-all lint test-lowest test-model faults bench screenshot
 
 # Open the app on the sample, or on DATA=path.
 run: $(VENV)/.app
@@ -29,6 +31,11 @@ test-lowest:
 		print(*p["dependencies"], *extras["llm"], *extras["opencc"], *extras["parquet"], sep="\n")' \
 		| sed 's/>=/==/' > .venv-lowest/lowest.txt
 	$(MAKE) test VENV=.venv-lowest PINS='-c .venv-lowest/lowest.txt'
+
+# `judge` and `tune` against a real server with a small model.
+test-model: $(VENV)/.test $(MODEL_ENV)/.ready
+	STEMREVIEW_TEST_SERVER=$(abspath $(MODEL_ENV))/bin/transformers STEMREVIEW_TEST_MODEL=$(MODEL) \
+		$(BIN)/pytest tests/llm/test_real_server.py
 
 faults: $(VENV)/.test
 	STEMREVIEW_FAULTS=long $(BIN)/pytest tests/faults --timeout 0
@@ -60,6 +67,13 @@ $(VENV)/.test-all: $(VENV)/.test
 $(VENV)/.trainers: Makefile | $(BIN)/pip
 	rm -rf $(VENV)/trainers
 	$(INSTALL) --no-deps --no-compile --ignore-requires-python --target $(VENV)/trainers trl==1.20.0 verl==0.9.1
+	@touch $@
+
+$(MODEL_ENV)/.ready:
+	rm -rf $(MODEL_ENV)
+	micromamba create -q -y -p $(abspath $(MODEL_ENV)) -c conda-forge python=3.12 pytorch-cpu pip
+	$(MODEL_ENV)/bin/python -m pip install --quiet 'transformers[serving]' requests pillow
+	$(MODEL_ENV)/bin/python -c 'from transformers import pipeline; pipeline("text-generation", "$(MODEL)")'
 	@touch $@
 
 $(VENV)/.lint: $(VENV)/.test

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.running import exported, mark, run, run_json, verdicts
+from tests.llm.server import decision
 from tests.support import write_records
 
 pytestmark = pytest.mark.skipif(shutil.which("git") is None, reason="git is not installed")
@@ -72,6 +73,21 @@ def test_both_branches_create_the_folder_and_keep_their_verdicts(combine, other)
         "conflict",
         "unsure",
     ]
+
+
+def test_a_judge_s_opinions_from_both_branches_merge_to_the_same_in_either_order(combine, server):
+    for branch, limit, correct in (("left", 2, True), ("right", 3, False)):
+        git("switch", branch)
+        server.script = lambda request, correct=correct: decision(correct)
+        run("judge", DATA, *server.flags, "--limit", limit)
+        commit()
+    combine("left", "right")
+    merged = [row["opinions"] for row in exported(DATA)]
+    assert [bool(opinions) for opinions in merged] == [True, True, True, False]
+    log = Path("annotations/scripted.opinions.jsonl")
+    log.write_text("\n".join(reversed(log.read_text().splitlines())))
+    assert [row["opinions"] for row in exported(DATA)] == merged
+    assert run_json("judge", DATA, *server.flags)["asked"] == 1
 
 
 def test_a_change_and_an_undo_on_different_branches_both_hold(combine):

@@ -12,7 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from stemreview.cli import options
 from stemreview.cli.output import say, show, warn
 from stemreview.figures import counted
-from stemreview.llm import Client, Server, Watcher
+from stemreview.llm import Client, Server, SetupError, Watcher
 from stemreview.review import Review
 
 _REASONS_SHOWN = 3
@@ -50,7 +50,7 @@ def open_client(review: Review) -> Iterator[Client]:
     client = Client(Server.find(review.request.llm, review.workspace.config), _Bar())
     try:
         yield client
-    except BaseException:
+    except (KeyboardInterrupt, SetupError):
         if client.asked > client.failures.total():
             say("The replies so far are saved. The same command asks only for the rest.")
         raise

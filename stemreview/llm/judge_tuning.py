@@ -35,7 +35,7 @@ class JudgedRow(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Split:
-    """No item is on both sides. `seen` has the hash of each item that this prompt or its parent learned on."""
+    """No item is on both sides. `seen` has the hash of each item that this prompt or its parent saw."""
 
     examples: Sequence[JudgedRow]
     held_out: Sequence[JudgedRow]
@@ -92,8 +92,8 @@ def split_verdicts(
     held_out = [entry for item in items if item not in seen for entry in by_item[item]][:most_held_out]
     if len(judged) < _FEWEST_VERDICTS or not examples or not held_out:
         raise StemreviewError(
-            f"Tuning needs {_FEWEST_VERDICTS} verdicts or more, on several items, so that some are left to test "
-            f"on. These rows have {counted(len(judged), 'verdict')}. Judge more in the app, or import them."
+            f"Tuning needs {_FEWEST_VERDICTS} verdicts or more, on several items, so that some are left to "
+            f"test on. These rows have {counted(len(judged), 'verdict')}. Judge more, or import some."
         )
     return Split(examples, held_out, frozenset(seen))
 

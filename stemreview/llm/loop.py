@@ -13,7 +13,7 @@ from stemreview.llm.templates import HISTORY_MARK, block, fill
 
 _MOST_FAILURES_SHOWN = 8
 _LONGEST_TEXT_SHOWN = 4_000
-_FENCE = re.compile(r"(?m)^ {0,3}(`{3,}+|~{3,}+)([^`\n]*+)$")
+_FENCE = re.compile(r"(?m)((?<!`)`{3,}+|^~{3,}+) ?([\w-]*+)[ \t]*+$")
 _REQUEST = f"""\
 You are improving a prompt for a language model. {{task}}
 
@@ -94,7 +94,7 @@ def improve(
     best = task.attempt(start)
     rounds, best_round = [Round(1, start, best)], 1
     report(rounds[0])
-    while best.passed < best.total and len(rounds) < most_rounds:
+    while best.failures and len(rounds) < most_rounds:
         number = len(rounds) + 1
         [reply] = client.ask([_request(task, rounds, rounds[best_round - 1].prompt, best)], writer)
         prompt = fenced_prompt(reply.text) if isinstance(reply, Reply) and not reply.is_cut_off else ""
@@ -161,7 +161,7 @@ def fenced_prompt(text: str) -> str:
     text, prompt = text.replace("\r\n", "\n"), ""
     opened: list[re.Match[str]] = []
     for fence in _FENCE.finditer(text):
-        if opened and not fence[2].strip() and fence[1].startswith(opened[-1][1]):
+        if opened and not fence[2] and fence[1].startswith(opened[-1][1]):
             opening = opened.pop()
             prompt = prompt if opened else text[opening.end() : fence.start()]
         elif not opened or fence[1] == opened[0][1]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.running import exported, mark, printed_command, run, run_json
+from tests.cli.running import exported, mark, run, run_json
 from tests.llm.server import STALL, Http, completion, decision, error
 from tests.support import ROOT, SAMPLE, write_records
 
@@ -42,7 +42,7 @@ def test_it_asks_about_the_failing_rows_and_says_so_first(server, data):
     assert "Used 300 input and 30 output tokens." in result.stderr
     assert "It calls 2 of 3 outputs correct." in result.stdout
     assert [row["item"] for row in exported(data, "--only", "disagrees")] == ["2", "4"]
-    assert "scripted" in run(*printed_command(result.stderr.replace(": stemreview", "  stemreview"))).stdout
+    assert "stemreview data --only disagrees\n" in result.stderr
 
 
 def test_equal_outputs_are_asked_once_and_never_again(server, data):

@@ -191,7 +191,7 @@ def test_content_in_parts_or_absent(server):
     ],
 )
 def test_a_bad_address_is_refused_without_being_repeated(url):
-    with pytest.raises(SetupError, match="^--base-url ") as raised:
+    with pytest.raises(SetupError, match=r"^--base-url ") as raised:
         client_of(url)
     assert "secret" not in str(raised.value)
 
@@ -202,10 +202,10 @@ def test_the_address_may_come_from_the_environment_and_name_the_endpoint(server,
 
 
 def test_what_is_known_to_fail_is_refused_before_sending(server, monkeypatch):
-    with pytest.raises(SetupError, match="needs a key. Set OPENAI_API_KEY"):
+    with pytest.raises(SetupError, match=r"needs a key\. Set OPENAI_API_KEY"):
         client_of(None).server.check_ready()
     monkeypatch.setenv("OPENAI_API_KEY", "sk-one\nsk-two")
-    with pytest.raises(SetupError, match="^OPENAI_API_KEY holds a line break"):
+    with pytest.raises(SetupError, match=r"^OPENAI_API_KEY holds a line break"):
         ask(server, "a")
     monkeypatch.setitem(sys.modules, "openai", None)
     with pytest.raises(SetupError, match="needs the extra `llm`"):

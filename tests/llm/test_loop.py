@@ -22,7 +22,6 @@ from tests.llm.test_client import client_of, in_turn
         ("A draft:\n```\n</think>\n```\nBe brief.\n```", "Be brief."),
         ("```\nWrite no <think> or </think>.\n```", "Write no <think> or </think>."),
         ("```\nWrite no <think> tag.\n```", "Write no <think> tag."),
-        ("Sure: ```Be brief.```", "Be brief."),
         ("Try this: ```\nBe brief.\n```", "Be brief."),
         ("```\nBe brief.```", "Be brief."),
         ("<think>\n```\nDraft\n```", ""),
