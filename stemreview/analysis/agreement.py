@@ -63,6 +63,10 @@ class Overlap:
     only_ours: int
     only_opinion: int
 
+    @property
+    def total(self) -> int:
+        return self.both_pass + self.both_fail + self.only_ours + self.only_opinion
+
 
 @dataclass(frozen=True, slots=True)
 class BestThreshold:

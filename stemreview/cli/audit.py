@@ -72,8 +72,8 @@ def _show_contradictions(review: Review, entries: list[Json]) -> None:
 def agreement_command(request: Request, as_json: bool) -> None:
     """Compare reviewers, and test scorers against the verdicts.
 
-    Each pair of reviewers gets its raw agreement and Cohen's kappa. With --opinion, another scorer such as
-    an LLM judge is tested beside the scoring algorithm.
+    Each pair of reviewers gets its raw agreement and Cohen's kappa. Each judge that `judge` has stored, and
+    any other scorer from --opinion, is tested beside the scoring algorithm on the same rows.
 
     \b
     Examples:
@@ -90,6 +90,6 @@ def agreement_command(request: Request, as_json: bool) -> None:
     for part in agreement_parts(found):
         show()
         if isinstance(part, str):
-            show(textwrap.fill(part, 79))
+            show(textwrap.fill(part, 79, break_on_hyphens=False))
         else:
             show_table(*part)

@@ -1,6 +1,6 @@
 """Results in the forms that leave the program."""
 
-from stemreview.export.agreement import agreement_parts
+from stemreview.export.agreement import agreement_parts, opinions_note
 from stemreview.export.breakdown import REPEATS_NOTE, fields_note, headline_notes, repeats_table
 from stemreview.export.destination import loss_on_replacing, refuse_protected, refuse_wrong_kind
 from stemreview.export.formats import FORMATS, export, format_for

@@ -1,19 +1,66 @@
 """Agreement as tables and sentences, for the command and the app alike."""
 
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple
 
 from stemreview.analysis import SHARED_ROWS_NOTE, Agreement, OpinionCheck, ScorerCheck
 from stemreview.export.scoreboard import Table
-from stemreview.figures import counted, percent
+from stemreview.figures import counted, joined_with_and, percent
+from stemreview.review import Confusion, Opinion
+
+_NAME_WIDTH = 25
+"""What the figures of a table leave of 80 columns."""
 
 
 def agreement_parts(found: Agreement) -> Iterator[Table | str]:
     yield from _reviewers(found)
     if found.scorers[0].confusion.total:
         yield _scorers(found.scorers)
-    if found.opinion:
-        yield from _opinion(found.opinion)
+    yield from opinion_sentences(found)
+    yield from _overlaps(found.opinions)
+    if found.opinion and (best := found.opinion.best):
+        target = "the verdicts" if best.against == "verdicts" else "our outcome, for want of verdicts,"
+        yield (
+            f"The threshold that agrees best with {target} is {best.value:.15g}: "
+            f"it differs on {best.errors:,} of {counted(best.total, found.opinion.unit)}."
+        )
+
+
+def opinion_sentences(found: Agreement, quote: Callable[[str], str] = str) -> Iterator[str]:
+    """A sentence for each opinion. Most judges see only the failures, so ours is counted on the same rows."""
+    for scorer in (scorer for scorer in found.scorers if scorer.kind == "opinion"):
+        name = f"The {'opinion' if scorer.model is None else 'LLM judge'} {quote(scorer.name)}"
+        if total := scorer.confusion.total:
+            yield (
+                f"{name} agrees with {total - scorer.confusion.errors:,} of {counted(total, 'verdict')} "
+                f"({_right(scorer.confusion)}), and on the same rows the scoring algorithm agrees with "
+                f"{total - scorer.ours.errors:,} ({_right(scorer.ours)})."
+            )
+        else:
+            yield f"{name} is untested: give verdicts on some of the rows that it decided, to measure it."
+
+
+def opinions_note(opinions: Iterable[Opinion], quote: Callable[[str], str] = str) -> str:
+    """Who gave the opinions, for any export that has a place to say so."""
+    sources = dict.fromkeys(
+        f"the model {quote(opinion.model)}" if opinion.model else f"the model or scorer {quote(opinion.name)}"
+        for opinion in opinions
+    )
+    return (
+        f"The opinions were given by {joined_with_and(list(sources))}, not by people. "
+        "They are not verdicts, and change no score or label."
+    )
+
+
+def _right(counts: Confusion) -> str:
+    return percent(1 - counts.errors / counts.total) if counts.total else "-"
+
+
+def _wrapped(name: str, cells: Sequence[str]) -> list[list[str]]:
+    """A long name takes several lines, since judges' names may differ in any part."""
+    *first, last = textwrap.wrap(name, _NAME_WIDTH) or [name]
+    return [*([line, *[""] * len(cells)] for line in first), [last, *cells]]
 
 
 def _reviewers(found: Agreement) -> Iterator[Table | str]:
@@ -35,35 +82,26 @@ def _reviewers(found: Agreement) -> Iterator[Table | str]:
 
 
 def _scorers(scorers: tuple[ScorerCheck, ...]) -> Table:
-    lines = []
+    def cells(counts: Confusion) -> list[str]:
+        return [*(f"{count:,}" for count in astuple(counts)), _right(counts)]
+
+    rows = []
     for scorer in scorers:
-        lines.append((scorer.name, scorer.confusion))
+        name, figures = scorer.name, cells(scorer.confusion)
+        rows += _wrapped(name, figures) if scorer.kind == "opinion" else [[name, *figures]]
         if scorer.confusion.total and scorer.ours != scorers[0].confusion:
-            lines.append(("  ours on the same", scorer.ours))
-    rows = [
-        [
-            *(name, *(f"{count:,}" for count in astuple(counts))),
-            percent(1 - counts.errors / counts.total) if counts.total else "-",
-        ]
-        for name, counts in lines
-    ]
+            rows.append(["  ours on the same", *cells(scorer.ours)])
     return Table(["against verdicts", "true pass", "false pass", "false fail", "true fail", "right"], rows)
 
 
-def _opinion(opinion: OpinionCheck) -> Iterator[Table | str]:
-    counts, best = astuple(opinion.overlap), opinion.best
-    if not sum(counts):
-        remedy = f" Pass --field {opinion.field}." if opinion.field else ""
-        yield f"{opinion.name} has no opinion on the rows in view.{remedy}"
-        return
-    name = opinion.name if opinion.threshold is None else f"{opinion.name} ≥ {opinion.threshold:.12g}"
-    yield Table(
-        ["against our outcome", "both pass", "both fail", "only ours", "only the opinion"],
-        [[name, *(f"{count:,}" for count in counts)]],
-    )
-    if best:
-        target = "the verdicts" if best.against == "verdicts" else "our outcome, for want of verdicts,"
-        yield (
-            f"The threshold that agrees best with {target} is {best.value:.15g}: "
-            f"it differs on {best.errors:,} of {counted(best.total, opinion.unit)}."
-        )
+def _overlaps(opinions: Sequence[OpinionCheck]) -> Iterator[Table | str]:
+    rows = []
+    for opinion in opinions:
+        if opinion.overlap.total:
+            threshold = "" if opinion.threshold is None else f" ≥ {opinion.threshold:.12g}"
+            rows += _wrapped(opinion.name + threshold, [f"{count:,}" for count in astuple(opinion.overlap)])
+        else:
+            remedy = f" Pass --field {opinion.field}." if opinion.field else ""
+            yield f"{opinion.name} has no opinion on the rows in view.{remedy}"
+    if rows:
+        yield Table(["against our outcome", "both pass", "both fail", "only ours", "only the opinion"], rows)

@@ -4,7 +4,9 @@ import io
 from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO, get_args
 
+from stemreview.data import compact_json
 from stemreview.errors import StemreviewError
+from stemreview.export.agreement import opinions_note
 from stemreview.export.job import Job
 from stemreview.export.rows import ExportedRow, batches
 from stemreview.readers import INSTALL_PYARROW
@@ -38,7 +40,8 @@ def _schema(job: Job) -> Any:
     fields = {name: _type(hint) for name, hint in ExportedRow.__annotations__.items() if name != "extra"}
     if job.kept:
         fields["extra"] = pa.struct([(name, pa.string()) for name in _escaped(job.kept)])
-    return pa.schema(fields.items())
+    opinions = job.review.opinions
+    return pa.schema(fields.items(), {"opinions": _escaped(opinions_note(opinions))} if opinions else None)
 
 
 def _type(hint: object) -> Any:
@@ -49,7 +52,9 @@ def _type(hint: object) -> Any:
 
 def _groups(job: Job, schema: Any) -> Iterator[Any]:
     group, size = [], 0
-    for rows in batches(job):
+    for batch in batches(job):
+        # As JSON text: Parquet has no empty struct, and a map's Python values do not convert back to a table.
+        rows = [{**row, "opinions": compact_json(row["opinions"])} for row in batch]
         try:
             group.append(pa.Table.from_pylist(rows, schema))
         except UnicodeEncodeError:

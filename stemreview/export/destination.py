@@ -11,11 +11,19 @@ from typing import BinaryIO, cast
 from stemreview.diff import visible
 from stemreview.errors import InputError, StemreviewError, WriteError
 from stemreview.figures import counted, listed
-from stemreview.files import CONFIG_NAME, LOG_SUFFIX, atomic_write, descriptor_of
+from stemreview.files import (
+    CONFIG_NAME,
+    LOG_SUFFIX,
+    OPINIONS_SUFFIX,
+    PROMPT_SUFFIX,
+    atomic_write,
+    descriptor_of,
+)
 from stemreview.importers import unimported_places
 from stemreview.review import Review
 
-_INPUT, _LOG, _CONFIG = "an input", "a verdict log", "the config"
+_INPUT, _PROMPT, _CONFIG = "an input", "a judge's prompt", "the config"
+_LOGS = {LOG_SUFFIX: "a verdict log", OPINIONS_SUFFIX: "a log of opinions"}
 _REMEDY = "Choose a folder that you can write to, with room on its disk."
 
 
@@ -34,11 +42,13 @@ def refuse_wrong_kind(path: Path, suffix: str) -> None:
 
 
 def refuse_protected(review: Review, targets: Sequence[Path | None]) -> None:
-    """Refuse inputs, logs and the config, under whatever name or link they are reached. None is stdout."""
+    """Refuse inputs, logs, prompts and the config, under any name or link. None is stdout."""
     workspace = review.workspace
+    prompts = (workspace.config.prompt, *workspace.annotations.glob(f"*{PROMPT_SUFFIX}"))
     kinds = {
         **dict.fromkeys((*review.request.paths, *review.inputs, *review.dataset.refused), _INPUT),
-        **dict.fromkeys(workspace.annotations.glob(f"*{LOG_SUFFIX}"), _LOG),
+        **{path: kind for end, kind in _LOGS.items() for path in workspace.annotations.glob(f"*{end}")},
+        **dict.fromkeys(filter(None, prompts), _PROMPT),
         workspace.config_path: _CONFIG,
     }
     by_identity = {_identity(path): kind for path, kind in kinds.items()}
@@ -77,7 +87,9 @@ def refuse_unimported(review: Review, path: Path | None) -> None:
 
 def _kind_by_name(path: Path) -> str | None:
     name = path.name.lower()
-    return _LOG if name.endswith(LOG_SUFFIX) else _CONFIG if name == CONFIG_NAME else None
+    if name == CONFIG_NAME:
+        return _CONFIG
+    return next((kind for suffix, kind in _LOGS.items() if name.endswith(suffix)), None)
 
 
 def _identity(path: Path | None) -> tuple[int, int] | None:

@@ -1,10 +1,12 @@
 """The scoreboard as a Markdown table, to paste into a pull request."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
+from stemreview.analysis import measure_agreement
 from stemreview.diff import one_line
+from stemreview.export.agreement import opinion_sentences, opinions_note
 from stemreview.export.breakdown import REPEATS_NOTE, headline_notes, repeats_table
 from stemreview.export.job import Job
 from stemreview.export.scoreboard import FIELD_INDENT, Table, assumption, build_scoreboard, score_table
@@ -25,11 +27,18 @@ def write(job: Job, stream: BinaryIO) -> int:
         f"Field {_code(board['field'])}, stages {stages}, match {_code(board['match'])}{tolerance}. "
         f"stemreview {board['version']}, Unicode {board['unicode_version']}.",
         assumption(job.review),
+        *(f"\n{sentence}" for sentence in _opinions(job)),
         *(f"\n{_code(note)}" for note in headline_notes(board)),
         *(f"\nWarning: {_code(warning)}" for warning in board["warnings"]),
     ]
     stream.write("\n".join([*lines, ""]).encode())
     return len(board["contestants"])
+
+
+def _opinions(job: Job) -> Iterator[str]:
+    if opinions := job.review.opinions:
+        yield from opinion_sentences(measure_agreement(job.review.results, opinions), _code)
+        yield opinions_note(opinions, _code)
 
 
 def _table(table: Table) -> list[str]:

@@ -10,6 +10,11 @@ from stemreview.export.job import Job
 from stemreview.review import DECIDING, Mark, Results, is_correct, label_of
 
 
+class ExportedOpinion(TypedDict):
+    passed: bool | None
+    reason: str | None
+
+
 class ExportedRow(TypedDict):
     contestant: str
     item: str
@@ -32,13 +37,17 @@ class ExportedRow(TypedDict):
     key: str
     answer: str | None
     response: str | None
+    opinions: dict[str, ExportedOpinion]
     extra: NotRequired[dict[str, str | None]]
 
 
 def batches(job: Job) -> Iterator[list[ExportedRow]]:
-    results = job.review.results
+    review, results = job.review, job.review.results
     for positions in job.blocks():
         rows = [_exported(results, at) for at in positions]
+        for row, at in zip(rows, positions, strict=True) if review.opinions else ():
+            for opinion, remark in review.opinions_on(at):
+                row["opinions"][opinion.name] = {"passed": remark.passed, "reason": remark.feedback}
         for row, at in zip(rows, positions, strict=True) if job.kept else ():
             columns = results.dataset.contestants[at.contestant].extras
             row["extra"] = {name: columns[name][at.item] if name in columns else None for name in job.kept}
@@ -74,6 +83,7 @@ def _exported(results: Results, at: Position) -> ExportedRow:
         "key": output_key(row),
         "answer": results.pipeline.answer(row),
         "response": row.response,
+        "opinions": {},
     }
 
 
@@ -90,7 +100,7 @@ def columns(job: Job) -> list[str]:
 
 
 def cells(row: ExportedRow) -> list[str]:
-    """In the order of `columns`. Null is an empty cell, and a list is JSON, except the list of stages."""
+    """In the order of `columns`. Null is an empty cell, and a list or dict is JSON, except the stages."""
     values = {**row, "stages": ",".join(row["stages"])}
     values.pop("extra", None)
     return [

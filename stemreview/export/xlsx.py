@@ -9,12 +9,14 @@ from typing import Any, BinaryIO
 from openpyxl import Workbook
 from openpyxl.cell import Cell, WriteOnlyCell
 from openpyxl.cell.rich_text import CellRichText
+from openpyxl.comments import Comment
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from stemreview.diff import ELLIPSIS
+from stemreview.diff import ELLIPSIS, one_line
 from stemreview.errors import StemreviewError
+from stemreview.export.agreement import opinions_note
 from stemreview.export.job import Job
 from stemreview.export.rows import batches, cells, columns
 from stemreview.store import Verdict
@@ -31,7 +33,7 @@ _REMEDY = "Narrow the export with --only or --field, or use --format csv."
 _WIDTHS = {
     "contestant": 18, "references": 48, "prediction": 48, "answer": 48, "cause": 13, "risk": 16,
     "verdict": 15, "label": 16, "label_source": 15, "note": 28, "reviewers": 14, "stages": 24, "context": 48,
-    "key": 34, "response": 48,
+    "key": 34, "response": 48, "opinions": 48,
 }  # fmt: skip
 _DEFAULT_WIDTH = 10
 _WRAPPED = ("references", "prediction", "answer", "note")
@@ -46,9 +48,11 @@ def write(job: Job, stream: BinaryIO) -> int:
     _refuse_too_many_rows(job)
     book = Workbook(write_only=True)
     book.properties.creator = "stemreview"
+    note = opinions_note(job.review.opinions, one_line) if job.review.opinions else None
+    book.properties.description = note
     sheet = book.create_sheet("rows")
     try:
-        count, cut = _append_rows(job, sheet, _append_header(sheet, columns(job)))
+        count, cut = _append_rows(job, sheet, _append_header(sheet, columns(job), note))
     except BaseException:
         # A sheet that is left open prints errors when it is garbage-collected.
         with suppress(Exception):
@@ -77,7 +81,7 @@ def _refuse_too_many_rows(job: Job) -> None:
         raise StemreviewError(f"A sheet holds {MOST_ROWS:,} rows, and this export has {count:,}. {_REMEDY}")
 
 
-def _append_header(sheet: Any, names: Sequence[str]) -> list[Cell]:
+def _append_header(sheet: Any, names: Sequence[str], about_opinions: str | None) -> list[Cell]:
     """Lay out the sheet. Returns a styled cell for each column, to reuse, because styling a cell is slow."""
     header, body = [], []
     for number, name in enumerate(names, 1):
@@ -88,6 +92,8 @@ def _append_header(sheet: Any, names: Sequence[str]) -> list[Cell]:
         column.alignment = cell.alignment = Alignment(vertical="top", wrap_text=name in _WRAPPED)
         heading.font = Font(name="Calibri", size=11, bold=True)
         heading.fill = PatternFill("solid", fgColor="FFE699" if name in _EDITABLE else "E7E6E6")
+        if name == "opinions" and about_opinions:
+            heading.comment = Comment(about_opinions, "stemreview", height=160, width=320)
         _set_text(heading, name)
         header.append(heading)
         body.append(cell)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from stemreview.data import Dataset, ReadOptions
@@ -16,8 +16,9 @@ ROW_NUMBERS = re.compile(r"(unnamed: \d+|column \d+|__index_level_\d+__)?", re.I
 EXPORT_COLUMNS = (
     *("contestant", "item", "field", "references", "prediction", "passed", "cause", "risk", "verdict"),
     *("label", "correct", "label_source", "stale", "note", "reviewers", "stages", "match", "context", "key"),
-    *("answer", "response"),
+    *("answer", "response", "opinions"),
 )
+_OPINION_PART = re.compile(r"(opinions\..+)\.(passed|reason)", re.DOTALL)
 _TELLING_COLUMNS = frozenset({"key", "label_source", "reviewers", "stages", "stale", "passed"})
 _ANSWER_NAMES = ("answer", "答案")
 
@@ -59,6 +60,19 @@ def is_export(table: Table) -> bool:
         return True
     has_keys = any(OUTPUT_KEY.fullmatch(cell or "") for cell in table.columns.get("key", ())[:10])
     return has_keys and table.roles.get("id") in (None, "item")
+
+
+def without_opinions(table: Table, wanted: str | None = None) -> Table:
+    """The table without the opinions that an export put in it, except the judge's whose column is `wanted`.
+
+    In JSONL they are nested, and so are read as columns such as `opinions.gpt-4o.passed`.
+    """
+    judges = {name: found[1] for name in table.columns if (found := _OPINION_PART.fullmatch(name))}
+    dropped = {name for name, judge in judges.items() if judge != judges.get(wanted or "")}
+    dropped |= {"opinions"} if is_export(table) else set()
+    return replace(
+        table, columns={name: cells for name, cells in table.columns.items() if name not in dropped}
+    )
 
 
 def guess_join_columns(

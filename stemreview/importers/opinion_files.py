@@ -18,6 +18,7 @@ from stemreview.importers.join_columns import (
     column_named,
     guess_join_columns,
     is_export,
+    without_opinions,
 )
 from stemreview.importers.join_guess import checked_join
 from stemreview.importers.table_join import JoinFailure, JoinScope, TableJoin
@@ -100,6 +101,7 @@ class _OpinionFile:
     """One table of opinions. `_keys` names its columns of outcomes, scores and feedback, in that order."""
 
     def __init__(self, dataset: Dataset, request: OpinionRequest, path: Path, table: Table) -> None:
+        table = without_opinions(table, request.key)
         self._dataset, self._request, self._path, self._table = dataset, request, path, table
         feedback = next(iter(_columns_ending_in(table.columns, FEEDBACK_NAMES)), None)
         self._keys = (*self._outcome_and_score_keys(), feedback)

@@ -7,7 +7,7 @@ from pathlib import Path
 from stemreview.errors import InputError
 from stemreview.importers.cell_values import VERDICTS, mostly_verdicts
 from stemreview.importers.earlier_imports import CLEAR
-from stemreview.importers.join_columns import EXPORT_COLUMNS, ROW_NUMBERS, is_export
+from stemreview.importers.join_columns import EXPORT_COLUMNS, ROW_NUMBERS, is_export, without_opinions
 from stemreview.importers.output_cells import is_logged
 from stemreview.importers.verdict_columns import VerdictColumns, human_verdict_columns
 from stemreview.importers.verdict_import import ImportRequest, TableReading, join_for
@@ -25,7 +25,7 @@ _OWN_COLUMNS = frozenset(EXPORT_COLUMNS)
 def unimported_places(review: Review, path: Path) -> list[str]:
     """The places of such rows, if the file is a sheet. Raises InputError for a sheet that cannot be read."""
     places = []
-    for table in _read_sheets(path, review.workspace.reading.encoding):
+    for table in map(without_opinions, _read_sheets(path, review.workspace.reading.encoding)):
         columns = _verdict_columns(table)
         rows = {row for column in columns for row in _unimported_rows(review, path, table, column)}
         places += [table.places[row] for row in sorted(rows)]

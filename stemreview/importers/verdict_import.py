@@ -12,7 +12,7 @@ from stemreview.errors import InputError
 from stemreview.figures import listed
 from stemreview.importers.cell_values import VERDICTS
 from stemreview.importers.earlier_imports import CLEAR, EarlierImports
-from stemreview.importers.join_columns import guess_join_columns
+from stemreview.importers.join_columns import guess_join_columns, without_opinions
 from stemreview.importers.join_guess import checked_join
 from stemreview.importers.output_cells import OutputCells, is_logged
 from stemreview.importers.table_join import JoinFailure, JoinScope, TableJoin
@@ -65,7 +65,11 @@ class ImportPlan:
 def plan_import(review: Review, request: ImportRequest) -> ImportPlan:
     """Read and join the table, writing nothing. Raises InputError if the table cannot be used at all."""
     path = request.path
-    table = read_table(path, review.workspace.reading.encoding)
+    whole = read_table(path, review.workspace.reading.encoding)
+    table = without_opinions(whole)
+    if request.verdict_key in whole.columns.keys() - table.columns.keys():
+        problem = f"{request.verdict_key!r} holds a model's opinions, which are never verdicts"
+        raise InputError(path, problem, "Pass a column that a person filled in with --verdict-key.")
     verdicts = VerdictColumns(path, table, request.verdict_key, request.note_key)
     verdicts.refuse_if_no_verdicts(path)
     join = join_for(review, request, table, verdicts)

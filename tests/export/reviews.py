@@ -34,6 +34,15 @@ def judge(review, contestant, item, verdict, note=None):
     review.judge([Ruling(Position(contestant, item - 1, "text"), Verdict(verdict), note)])
 
 
+def opine(review, model, *opinions):
+    """Store a judge's (contestant, item, passed, reason) opinions."""
+    log = review.opinions.log
+    identity = log.identify(model, "0" * 12, is_built_in=True)
+    for contestant, item, passed, reason in opinions:
+        log.append(identity, review.dataset.row(Position(contestant, item - 1, "text")), passed, reason)
+    review.refresh()
+
+
 def judged():
     """Two contestants, with every kind of error, a bad reference and a conflict."""
     for number, name in enumerate(("large", "small")):

@@ -25,7 +25,9 @@ def table_in(path):
 
 
 def jsonl_rows(review):
-    return list(map(json.loads, exported(review, "jsonl").read_bytes().splitlines()))
+    """With the opinions as JSON text."""
+    rows = map(json.loads, exported(review, "jsonl").read_bytes().splitlines())
+    return [{**row, "opinions": json.dumps(row["opinions"])} for row in rows]
 
 
 def test_the_rows_are_those_of_jsonl(format):

@@ -16,7 +16,7 @@ from stemreview.export.formats import export
 from stemreview.export.html import listing
 from stemreview.project.request import OpinionRequest
 from tests.export.browser import Browser
-from tests.export.reviews import exported, judge, judged, of_pairs, opened
+from tests.export.reviews import exported, judge, judged, of_pairs, opened, opine
 from tests.support import SAMPLE, acceptance, case, write_records
 
 pytestmark = pytest.mark.slow
@@ -97,6 +97,25 @@ def test_an_opinion_is_tested_against_the_verdicts(show):
     page = show(review)
     assert words(page, ".opinion td b") == ["1", "1", "0", "0"]
     assert words(page, ".row h3") == ["pairs #1", "pairs #2", "pairs #3"]
+
+
+def test_a_judge_gets_a_sentence_and_its_reasons_stay_text(show):
+    review = of_pairs(("a", "b"), ("a", "c"), ("a", "a"), ("a", "A"))
+    judge(review, 0, 1, "acceptable")
+    opine(review, "m" * 60, (0, 2, None, "cut off"))
+    opine(review, "org/<i>", (0, 1, True, "<img src=x> 同義\x1b"), (0, 3, False, ""))
+    page = show(review, width=360)
+    assert words(page, ".judge")[1] == (
+        "The LLM judge org-i agrees with 1 of 1 verdict (100.0%), and on the same rows the scoring algorithm "
+        "agrees with 0 (0.0%)."
+    )
+    assert "the model org/<i>, not by people" in words(page, "#opinions-note")[0]
+    assert words(page, ".remark") == [
+        "passes, by the model org-i <img src=x> 同義‹ESC›",
+        f"undecided, by the model {'m' * 60} cut off",
+        "fails, by the model org-i",
+    ]
+    assert page.run("document.documentElement.scrollWidth") <= 360
 
 
 def test_a_loose_match_rule_is_a_step_of_its_own(show):

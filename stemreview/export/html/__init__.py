@@ -23,6 +23,7 @@ def write(job: Job, stream: BinaryIO) -> int:
     text = page.render(
         source=provenance(review.results),
         warnings=review.warnings,
+        blind=review.request.blind,
         figures=figures.gather(job),
         listing=listed,
         method=method.gather(job),

@@ -4,6 +4,7 @@ from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
 from stemreview.analysis import climb, measure_agreement, score_interval
+from stemreview.export.agreement import opinion_sentences, opinions_note
 from stemreview.export.breakdown import REPEATS_NOTE, headline_notes, repeats_table
 from stemreview.export.job import Job
 from stemreview.export.scoreboard import ContestantScore, Json, build_scoreboard, headline_cell
@@ -66,6 +67,7 @@ def gather(job: Job) -> Json:
         _line(results, strict, number, board["contestants"][number], steps) for number in results.numbers
     ]
     item_sets = [[lines[number] for number in numbers] for numbers in results.item_sets]
+    agreement = measure_agreement(results, review.opinions)
     return {
         "item_sets": item_sets,
         "lines": [line for item_set in item_sets for line in item_set],
@@ -76,7 +78,9 @@ def gather(job: Job) -> Json:
         "compares_answers": results.pipeline.compares_answers,
         "causes": [cause for cause in Cause if any(cause in line.causes for line in lines)],
         "labels": results.label_counts(),
-        "agreement": measure_agreement(results, review.opinions),
+        "agreement": agreement,
+        "opinion_sentences": list(opinion_sentences(agreement)),
+        "opinions_note": opinions_note(review.opinions) if review.opinions else None,
     }
 
 

@@ -61,11 +61,11 @@ def gather(job: Job) -> Listing:
 
 
 def _in_doubt(job: Job, at: Position) -> bool:
-    results, opinion = job.review.results, job.review.opinions.imported
+    results = job.review.results
     return (
         not results.passes(at)
         or results.is_risky(at)
-        or (opinion is not None and opinion.passes(at) is False)
+        or any(remark.passed is False for _, remark in job.review.opinions_on(at))
     )
 
 
@@ -77,7 +77,7 @@ def _in_turns(queues: Iterable[list[Position]]) -> list[Position]:
 def _entry(job: Job, at: Position) -> Json:
     """What the template shows of a row. A missing `prediction` or `reference` is None."""
     job.tick()
-    results, opinion = job.review.results, job.review.opinions.imported
+    results = job.review.results
     pipeline, row, risk = results.pipeline, results.dataset.row(at), results.risk(at)
     contestant, closest = results.dataset.contestants[at.contestant], pipeline.compare(row).reference
     others = [reference for reference in row.references if reference != closest]
@@ -104,7 +104,7 @@ def _entry(job: Job, at: Position) -> Json:
         ],
         "would_pass_with_preset": would_pass_with_preset(pipeline, row),
         "would_pass_with": [(name, name in pipeline.stages) for name in would_pass_with(pipeline, row)],
-        "opinion": opinion.on(at) if opinion else None,
+        "opinions": job.review.opinions_on(at),
     }
 
 
