@@ -16,6 +16,7 @@ from stemreview.llm.judge_prompt import JudgePrompt, row_parts
 from stemreview.llm.judge_reply import Decision, read_decision
 from stemreview.llm.loop import Round, Task, Trial, Tuning, improve, require_some_reply
 from stemreview.llm.messages import Reply
+from stemreview.llm.templates import read_prompt_file
 from stemreview.scorer import Row
 
 _FEWEST_VERDICTS = 4
@@ -100,7 +101,7 @@ def split_verdicts(
 
 def _seen_by(prompt: JudgePrompt) -> set[str]:
     """A tuned prompt's file lists the items that it learned on, which can never test it."""
-    text = prompt.path.read_text(encoding="utf-8") if prompt.path and prompt.path.is_file() else ""
+    text = read_prompt_file(prompt.path) if prompt.path else ""
     found = re.search(rf"(?m)^{_SEEN}(.*)$", text)
     return set(found[1].split()) if found else set()
 

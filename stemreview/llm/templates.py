@@ -6,6 +6,7 @@ from pathlib import Path
 
 from stemreview.data import digest
 from stemreview.errors import InputError
+from stemreview.readers import TextFile, is_folder
 
 HISTORY_MARK = "<!-- stemreview rounds"
 """Starts the comment in which tuning records its rounds, at the end of a prompt file."""
@@ -16,19 +17,18 @@ _CLOSING_TAG = re.compile(r"</(\w+)>")
 _OWN_BLOCK = re.compile(r"(?m)^<(\w+)>\n\{(\w+)\}\n</\1>(?:\n+|\Z)")
 
 
-def read_prompt(path: Path) -> str:
-    """The text of a prompt file, which is the same however its editor ended the lines."""
-    try:
-        with path.open(encoding="utf-8-sig") as stream:
-            text = stream.read(_LARGEST_FILE + 1)
-    except UnicodeDecodeError as error:
-        raise InputError(path, "the prompt is not UTF-8", "Save it as UTF-8.") from error
-    except OSError as error:
-        raise InputError(path, f"cannot read the prompt ({error.strerror})", "Check the path.") from error
-    if len(text) > _LARGEST_FILE:
-        raise InputError(path, f"the prompt is over {_LARGEST_FILE:,} characters", "Check the path.")
+def read_prompt_file(path: Path) -> str:
+    """The whole text, which is the same whatever encoding and line endings its editor chose."""
+    if is_folder(path) or path.stat().st_size > _LARGEST_FILE:
+        raise InputError(path, "a prompt must be a text file of at most 1 MB", "Check the path.")
+    text = TextFile(path).text()
     if "\0" in text:
-        raise InputError(path, "the prompt is not UTF-8", "Save it as UTF-8.")
+        raise InputError(path, "the prompt is not plain text", "Save it as UTF-8 text.")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def read_prompt(path: Path) -> str:
+    text = read_prompt_file(path)
     if not (prompt := text.partition(HISTORY_MARK)[0].strip()):
         raise InputError(path, "the prompt is empty", "Write one, or leave out --prompt.")
     return prompt

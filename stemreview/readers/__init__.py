@@ -2,7 +2,7 @@
 
 from stemreview.readers import names
 from stemreview.readers.columns import find_object
-from stemreview.readers.discovery import discover
+from stemreview.readers.discovery import discover, is_folder
 from stemreview.readers.loader import load, load_tables
 from stemreview.readers.outcome_words import (
     FAIL_WORDS,
@@ -12,6 +12,6 @@ from stemreview.readers.outcome_words import (
     parse_score,
 )
 from stemreview.readers.recorded_column import with_recorded_column
-from stemreview.readers.syntax import INSTALL_PYARROW
+from stemreview.readers.syntax import INSTALL_PYARROW, TextFile
 from stemreview.readers.text_table import Table, read_every_table, read_table
 from stemreview.readers.values import as_prediction, as_text, list_in_text, lookup, parse_json

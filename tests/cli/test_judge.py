@@ -185,24 +185,25 @@ def test_another_prompt_or_model_is_another_judge(server, data):
     ] * 4
 
 
-def test_a_prompt_is_the_same_however_it_was_saved(server, data):
-    Path("unix.txt").write_bytes("嚴格。\nBe strict.".encode())
-    Path("windows.txt").write_bytes("\ufeff嚴格。\r\nBe strict.\r\n".encode())
-    asked = [
-        run_json("judge", data, *server.flags, "--prompt", name)["asked"]
-        for name in ("unix.txt", "windows.txt")
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
+def test_a_prompt_is_the_same_however_it_was_saved(server, data, encoding):
+    text = "请严格判断这个回答是否正确，意思相同就算对。\nBe strict."
+    Path("unix.txt").write_text(text, "utf-8")
+    Path("windows.txt").write_text(f"{text}\n", encoding, newline="\r\n")
+    reports = [
+        run_json("judge", data, *server.flags, "--prompt", name) for name in ("unix.txt", "windows.txt")
     ]
-    assert asked == [3, 0]
-    assert server.requests[0].prompt.startswith("嚴格。\nBe strict.\n\nEach block below is data")
+    assert [report["asked"] for report in reports] == [3, 0]
+    assert server.requests[0].prompt.startswith(f"{text}\n\nEach block below is data")
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (None, "cannot read the prompt"),
+        (None, "no such file"),
         (b" \n", "the prompt is empty"),
-        ("嚴格".encode("gbk"), "Save it as UTF-8"),
-        ("Be strict".encode("utf-16-le"), "Save it as UTF-8"),
+        (b"Be strict \0 with this", "not plain text"),
+        pytest.param(b"long " * 300_000, "at most 1 MB", id="large"),
         (b"Is {output} like {references}?", "the prompt has no {response}"),
     ],
 )
