@@ -133,7 +133,9 @@ def test_every_name_is_on_its_page(page, names):
 def test_every_tool_format_has_a_line_with_an_example():
     linked = set(
         re.findall(
-            r"^\| \[.+?\]\((?:more-)?tool-logs.md#(.+?)\) \| .+ \|$", PAGES["formats.md"], re.MULTILINE
+            r"^\| \[.+?\]\((?:(?:more-)?tool-logs|tuning).md#(.+?)\) \| .+ \|$",
+            PAGES["formats.md"],
+            re.MULTILINE,
         )
     )
     assert len(linked) >= len({reader.read.__module__ for reader in TOOL_FORMATS})

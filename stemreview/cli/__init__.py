@@ -27,6 +27,7 @@ _COMMANDS = {
     "agreement": "audit",
     "sample": "sampling",
     "judge": "judging",
+    "tune": "tuning",
 }
 """Each command's module, which has it as `<name>_command` and is imported only when it is wanted."""
 

@@ -10,7 +10,7 @@ from click.core import ParameterSource
 from stemreview.cli import asking, options
 from stemreview.cli.judge_tuning import TuneOptions, run_tuning
 from stemreview.cli.output import say, show, show_json, warn
-from stemreview.cli.pointers import command_line
+from stemreview.cli.pointers import command_line, pipeline_flags
 from stemreview.export import Json
 from stemreview.figures import counted
 from stemreview.files import short
@@ -151,17 +151,6 @@ def _show_report(review: Review, judge: Judge, report: Json, only: str) -> None:
     if report["no_opinion"]:
         say("Add --ask-again to repeat those with no opinion.")
     if decided:
-        flags = ("--only", "disagrees", *_pipeline_flags(review.request))
+        flags = ("--only", "disagrees", *pipeline_flags(review.request))
         say(f"Read first where it disagrees: {command_line(review.request, None, *flags)}")
         say(f"Hold it to the verdicts: {command_line(review.request, 'agreement', *flags[2:])}")
-
-
-def _pipeline_flags(request: Request) -> list[str]:
-    stages = None if request.stages is None else ",".join(request.stages) or "none"
-    given = {
-        "preset": request.preset,
-        "stages": stages,
-        "match": request.match,
-        "tolerance": request.tolerance,
-    }
-    return [word for name, value in given.items() if value is not None for word in (f"--{name}", str(value))]

@@ -58,3 +58,14 @@ def command_line(request: Request, command: str | None, *flags: str) -> str:
     shared = [(f"--{name}", str(value)) for name in names if (value := getattr(request, name))]
     words = chain(map(str, request.paths), *shared, *reading_flags(request.reading), flags)
     return shlex.join(["stemreview", *filter(None, [command]), *words])
+
+
+def pipeline_flags(request: Request) -> list[str]:
+    stages = None if request.stages is None else ",".join(request.stages) or "none"
+    given = {
+        "preset": request.preset,
+        "stages": stages,
+        "match": request.match,
+        "tolerance": request.tolerance,
+    }
+    return [word for name, value in given.items() if value is not None for word in (f"--{name}", str(value))]

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import combinations, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,9 +69,29 @@ class Items:
         )
 
     def _with_same_id(self, index: int, other: "Items") -> int | None:
+        """Where one side lacks some of an id's rows, the order counts among those with an equal context."""
         item = self.ids[index]
-        occurrence, candidates = bisect_left(self.find(item), index), other.find(item)
+        own, candidates = self.find(item), other.find(item)
+        if 0 < len(candidates) != len(own) and (
+            (item, other.contexts[candidates[0]]) in self._by_context
+            or (item, self.contexts[own[0]]) in other._by_context
+        ):
+            key = item, self.contexts[index]
+            own, candidates = self._by_context[key], other._by_context.get(key, ())
+        occurrence = bisect_left(own, index)
         return candidates[occurrence] if occurrence < len(candidates) else None
+
+    @cached_property
+    def _by_context(self) -> Mapping[tuple[str, Texts], Sequence[int]]:
+        found: dict[tuple[str, Texts], list[int]] = {}
+        for index, key in enumerate(zip(self.ids, self.contexts, strict=True)):
+            found.setdefault(key, []).append(index)
+        return found
+
+    def is_mostly_in(self, other: "Items") -> bool:
+        """Whether `other` has most of these items, going by an even sample of them."""
+        indexes = range(0, len(self), len(self) // _PAIRS_COMPARED or 1)
+        return sum(self.partner(index, other) is not None for index in indexes) > len(indexes) / 2
 
     def _shares_reference(self, index: int, other: "Items", other_index: int) -> bool:
         fields = self.references.keys() & other.references.keys()
@@ -140,7 +160,8 @@ class Contestant:
     those named in `inputs`, which are shown with the context but are no part of any key.
 
     `left_out` holds the indexes that the tool left out of its total, which have no rows. Where a question
-    was sampled several times, `sample_of` is equal for all its samples.
+    was sampled several times, `sample_of` is equal for all its samples. `model_inputs` holds what may be
+    sent to a model in place of an item's context, where a log's context can give the answer away.
     """
 
     name: str
@@ -156,6 +177,7 @@ class Contestant:
     run: Run = Run()  # noqa: RUF009 (frozen)
     left_out: frozenset[int] = frozenset()
     sample_of: Sequence[str] | None = None
+    model_inputs: Sequence[Texts | None] | None = None
     former: Former | None = None
     companion_former: Former | None = None
     """As `former`, where that release also made a contestant of a companion file that repeats the rows."""
@@ -233,6 +255,15 @@ class Dataset:
     @cached_property
     def _item_sets(self) -> dict[str, list[list[int]]]:
         return {}
+
+    def tuned_pairs(self) -> list[tuple[int, int]]:
+        """Each tuned contestant, which lacks its examples, with each other one that has its items."""
+        return [
+            (first, second)
+            for (first, one), (second, two) in combinations(enumerate(self.contestants), 2)
+            if (one.run.is_tuned and one.items.is_mostly_in(two.items))
+            or (two.run.is_tuned and two.items.is_mostly_in(one.items))
+        ]
 
     def has_row(self, at: Position) -> bool:
         contestant = self.contestants[at.contestant]

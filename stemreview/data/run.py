@@ -42,10 +42,14 @@ class Headline:
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """`tool` is None for a plain table. `recipe` is the tool's scorer, for a log that has no outcomes."""
+    """`tool` is None for a plain table. `recipe` is the tool's scorer, for a log that has no outcomes.
+
+    `is_tuned` marks the output of `tune`, which answers another contestant's items without the examples.
+    """
 
     tool: str | None = None
     model: str | None = None
     task: str | None = None
     headline: Headline | None = None
     recipe: Recipe | None = None
+    is_tuned: bool = False

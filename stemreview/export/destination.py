@@ -41,7 +41,7 @@ def refuse_wrong_kind(path: Path, suffix: str) -> None:
         raise StemreviewError(f"{path} is a file, and the result format needs a folder. Name another.")
 
 
-def refuse_protected(review: Review, targets: Sequence[Path | None]) -> None:
+def refuse_protected(review: Review, targets: Sequence[Path | None], writer: str = "an export") -> None:
     """Refuse inputs, logs, prompts and the config, under any name or link. None is stdout."""
     workspace = review.workspace
     prompts = (workspace.config.prompt, *workspace.annotations.glob(f"*{PROMPT_SUFFIX}"))
@@ -59,7 +59,7 @@ def refuse_protected(review: Review, targets: Sequence[Path | None]) -> None:
             kind = kind or _kind_by_name(target) or _kind_by_name(Path(os.path.realpath(target)))
         if kind:
             raise StemreviewError(
-                f"{target or 'The output'} is {kind}, which an export never writes to. Choose another path."
+                f"{target or 'The output'} is {kind}, which {writer} never writes to. Choose another path."
             )
 
 

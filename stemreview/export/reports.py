@@ -92,13 +92,14 @@ def compare_report(review: Review, names: Sequence[str], *, adjudicated: bool, g
 
 def _pairs(results: Results, chosen: Sequence[int]) -> list[tuple[int, int]]:
     """Contestants with different items are paired only by name. A lone name is paired with its item set."""
-    if chosen is results.numbers:
-        return [pair for item_set in results.item_sets for pair in combinations(item_set, 2)]
-    if len(chosen) > 1:
+    if chosen is not results.numbers and len(chosen) > 1:
         return list(combinations(chosen, 2))
+    pairs = [pair for item_set in results.item_sets for pair in combinations(item_set, 2)]
+    pairs = list(dict.fromkeys([*pairs, *results.dataset.tuned_pairs()]))
+    if chosen is results.numbers:
+        return pairs
     [named] = chosen
-    [item_set] = (item_set for item_set in results.item_sets if named in item_set)
-    return [(named, other) for other in item_set if other != named]
+    return [(named, other) for pair in pairs if named in pair for other in pair if other != named]
 
 
 def _pair(results: Results, first: int, second: int, adjudicated: bool) -> Json:

@@ -14,4 +14,5 @@ from stemreview.readers.outcome_words import (
 from stemreview.readers.recorded_column import with_recorded_column
 from stemreview.readers.syntax import INSTALL_PYARROW, TextFile
 from stemreview.readers.text_table import Table, read_every_table, read_table
+from stemreview.readers.tools.tuned import tuned_record
 from stemreview.readers.values import as_prediction, as_text, list_in_text, lookup, parse_json

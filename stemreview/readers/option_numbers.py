@@ -19,6 +19,9 @@ _NUMBERS = {f"{number}{end}": number for number in range(len(ascii_uppercase) + 
 def with_option_numbers(contestant: Contestant, source: Source) -> Contestant:
     """The contestant, with each such reference meaning its option's letter. The references do not change."""
     choices, references = contestant.questions.choices, contestant.items.references.get(TEXT_FIELD)
+    if contestant.run.is_tuned:
+        # It has the meanings that the whole column gave. A part of the column may suggest others.
+        return contestant
     if not choices or not references or (first := _first_number(references, choices)) is None:
         return contestant
     answers = [

@@ -42,6 +42,7 @@ def with_recorded_column(dataset: Dataset, key: str, *, is_required: bool) -> Da
     """In a tool's log, the key may also name one of the scorers that it recorded."""
     _refuse_shared_column(dataset, key)
     contestants = tuple(_with_column(contestant, key) for contestant in dataset.contestants)
+    is_required &= not all(contestant.run.is_tuned for contestant in contestants)
     if is_required and not any(run.recorded and run.recorded[0].metric == key for run in contestants):
         raise StemreviewError(
             f"No row has a value in a column {key!r}. Check the name given to --recorded-key. "

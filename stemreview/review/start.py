@@ -21,9 +21,9 @@ class StartingPoint(NamedTuple):
 
 
 def starting_point(dataset: Dataset, cache: OutcomeCache) -> StartingPoint | None:
-    """None where the default pipeline will do."""
-    contestants = dataset.contestants
-    scored = {number: run.recorded[0] for number, run in enumerate(contestants) if run.recorded}
+    """None where the default pipeline will do. A tuned file leaves the pipeline that it was tuned under."""
+    contestants = [contestant for contestant in dataset.contestants if not contestant.run.is_tuned]
+    scored = {number: run.recorded[0] for number, run in enumerate(dataset.contestants) if run.recorded}
     unscored = [contestant for contestant in contestants if contestant.run.tool and not contestant.recorded]
     tables = len(contestants) - len(scored) - len(unscored)
     if not scored:

@@ -154,6 +154,15 @@ def _with_whole_members(gathered: Gathered) -> Gathered:
     return gathered.amended(references, changes) if references else gathered
 
 
+def whole_pair(reference: str, prediction: str | None) -> tuple[str, str | None]:
+    """The texts to compare, for a member that an earlier reading took whole."""
+    prediction = _whole_answer(reference, prediction)
+    has_bars = " | " in _STRING_OR_COMMA.sub("", reference)
+    if has_bars or _only_commas_differ(reference, prediction):
+        return _with_bars(reference), prediction and _with_bars(prediction)
+    return reference, prediction
+
+
 def _only_commas_differ(reference: str, prediction: str | None) -> bool:
     """Whether two different lists, such as `[1, 23]` and `[12, 3]`, are equal without their punctuation."""
     if prediction is None or prediction == reference or "," not in reference + prediction:

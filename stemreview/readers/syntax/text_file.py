@@ -22,6 +22,8 @@ from stemreview.readers.syntax.compression import (
 )
 from stemreview.readers.syntax.shards import table_name
 
+TUNE_WRITER = "stemreview tune"
+"""Starts each record of a file that `tune` wrote, which is always UTF-8."""
 HEAD_BYTES = 2**18
 
 _ARROW_MAGIC = (b"PAR1", b"ARROW1", b"\xff\xff\xff\xff")
@@ -165,6 +167,8 @@ class TextFile:
         sample, names = self._sample(), ("ascii", *_UNICODE, *_LEGACY)
         guess = chardet.detect(sample, max_bytes=2 * HEAD_BYTES, include_encodings=names, compat_names=False)
         found = guess["encoding"] or ""
+        if f'{{"written_by":"{TUNE_WRITER}"'.encode() in sample[:40]:
+            return "utf-8"
         if self._given_encoding and not _is_surely_unicode(found, sample):
             return self._given_encoding
         if found in _LEGACY:

@@ -13,9 +13,11 @@ from stemreview.readers.tools import (
     promptfoo,
     ragas,
     squad,
+    tuned,
 )
 
 READERS = (
+    tuned.READER,
     lm_eval.SAMPLES,
     *lighteval.READERS,
     lm_eval.SUMMARY,

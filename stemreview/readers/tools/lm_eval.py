@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from stemreview.data import Contestant, Run
 from stemreview.errors import InputError
+from stemreview.readers.columns import question_in
 from stemreview.readers.reader import LoadState, NotResultsError, Reader
 from stemreview.readers.syntax import Source
 from stemreview.readers.tools.lm_choices import (
@@ -135,6 +136,7 @@ def _chosen(load: LoadState, task: Task, record: Json, choice: Choice, reading: 
         extras_of(record, load.options),
         None,
         *question_of(record, task.config, load.options, choice.options if choice.is_ranked else ()),
+        model_input=_model_input(record),
     )
 
 
@@ -157,6 +159,7 @@ def _generated(source: Source, load: LoadState, task: Task, record: Json, *, has
         extras_of(record, load.options),
         None if output == prediction else output,
         *question_of(record, config, load.options),
+        model_input=_model_input(record),
     )
     corrected = corrected_references(source, record, config, has_lists=has_lists)
     if corrected is None or corrected == sample.references:
@@ -197,6 +200,18 @@ def _context(document: Json, target: Json) -> Texts:
     if not values:
         values = [value for _, value in sorted(fields.items()) if isinstance(value, str) and value != target]
     return as_texts([part for value in values for part in (value if isinstance(value, list) else [value])])
+
+
+def _model_input(record: Json) -> Texts | None:
+    """The prompt, where the context is all the document's strings, which may include a solution."""
+    document = as_object(record.get("doc"))
+    if any(name.lower() in _INPUT_KEYS for name in document):
+        return None
+    arguments = record.get("arguments")
+    prompts = {as_text(dig(request, 0)) for request in as_list(arguments)}
+    prompts |= {as_text(dig(request, "arg_0")) for request in as_object(arguments).values()}
+    # Prompts differ where each holds one of the options.
+    return (len(prompts) == 1 and prompts.pop()) or question_in(document)
 
 
 def _is_summary(source: Source, load: LoadState) -> bool:

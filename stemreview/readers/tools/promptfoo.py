@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from stemreview.data import Contestant, Headline, Recipe, Run, digest
-from stemreview.readers import limits
+from stemreview.data import Contestant, Headline, Recipe, Run, compact_json, digest
+from stemreview.readers import limits, names
 from stemreview.readers.columns import choices_in, question_in
 from stemreview.readers.reader import LoadState, Reader
 from stemreview.readers.syntax import Source
@@ -29,6 +29,7 @@ from stemreview.readers.tools.promptfoo_assertions import (
 from stemreview.readers.tools.samples import Sample, choices_of, contestant, extras_of, natural_order
 from stemreview.readers.tools.scores import headline, is_number
 from stemreview.readers.values import Json, as_list, as_object, as_text, as_texts, dig, numbered, parse_json
+from stemreview.scorer import Texts
 
 _PROVIDER_ERROR = 2
 _PROMPT_COUNTS = ("testPassCount", "testFailCount", "testErrorCount")
@@ -192,6 +193,7 @@ def _sample(
         _untransformed(result),
         question_in(given),
         choices_of(result, load.options, choices_in(given)),
+        model_input=_model_input(result, given, context),
     )
     if former is None or former == sample.references:
         return sample
@@ -226,6 +228,16 @@ def _context(
     names = {found[1] for value in values if isinstance(value, str) for found in VARIABLE.finditer(value)}
     texts = [as_text(value) for name, value in given.items() if name not in names]
     return [text for text in texts if text not in answers]
+
+
+def _model_input(result: Json, given: dict[str, Json], context: Sequence[str | None]) -> Texts:
+    """The variables that the prompt used. A script or a rubric may read the answer from any other."""
+    answers = names.among(given, names.REFERENCE + names.REFERENCE_BESIDE_PREDICTION)
+    texts = [as_text(value) or "" for name, value in given.items() if name not in answers]
+    prompt = as_text(dig(result, "prompt", "raw")) or ""
+    # A chat prompt is logged as JSON, with its texts escaped.
+    used = [text for text in texts if text in prompt or compact_json(text).decode()[1:-1] in prompt]
+    return as_texts([text for text in used or texts if text in context] or question_in(given))
 
 
 def _column(result: Json) -> Column:

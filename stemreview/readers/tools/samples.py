@@ -28,6 +28,7 @@ class Sample(NamedTuple):
     `scores` holds each scorer's value, the main one first. `extras` is what `extras_of` returns.
     An empty `question` says that the context is the question. `sample_of` names the question, where it was
     sampled several times. `former` is the sample as an earlier release read it, where its key has changed.
+    `model_input` is the part that a model may see, where the context can give the answer away.
     """
 
     item: str | None
@@ -42,6 +43,7 @@ class Sample(NamedTuple):
     sample_of: str | None = None
     is_left_out: bool = False
     former: "Sample | None" = None
+    model_input: Texts | None = None
 
 
 def contestant(
@@ -78,6 +80,7 @@ def contestant(
     others = {metric: figure for metric, figure in (figures or {}).items() if metric not in shown}
     if note := graded_note({metric: columns[metric] for metric in columns if metric not in shown}, others):
         source.note(f"{part}: {note}" if part else note)
+    model_inputs = tuple(sample.model_input for sample in samples)
     return Contestant(
         source.name(part),
         source.path,
@@ -90,6 +93,7 @@ def contestant(
         run=run,
         left_out=frozenset(index for index, sample in enumerate(samples) if sample.is_left_out),
         sample_of=tuple(sample_of) if None not in sample_of and len(set(sample_of)) < len(samples) else None,
+        model_inputs=model_inputs if model_inputs.count(None) < len(samples) else None,
         former=former_of(source, options, samples),
     )
 
