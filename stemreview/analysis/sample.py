@@ -1,24 +1,32 @@
 """Estimating a true score from verdicts on a random sample, for more failures than anyone can read."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from stemreview.analysis.statistics import Estimate, Stratum, estimate
+from stemreview.analysis.statistics import Estimate, Stratum, estimate, without_left_out
+from stemreview.analysis.strata import Unparted, choose_parting, outcome_sizes
 from stemreview.data import Position
 from stemreview.figures import counted, percent, percent_range
 from stemreview.review import Mark, Opinions, Results, sample_order
 
 _UNJUDGED = frozenset({Mark.NONE, Mark.STALE})
+_SETTLING = (Mark.BAD_REFERENCE, Mark.UNACCEPTABLE)
 
 
 @dataclass(frozen=True, slots=True)
 class SampleScore:
-    """From the first `judged` items of the order. `unsure` of them could go either way."""
+    """From the first `judged` items of the order. `unsure` of them could go either way.
+
+    If there is an `opinion`, `obstacles` says for each outcome why it is not parted, or None if it is.
+    """
 
     judged: int
     unsure: int
     estimate: Estimate
+    opinion: str | None
+    obstacles: Mapping[bool, Unparted | None]
 
     def __str__(self) -> str:
         if not self.judged:
@@ -30,42 +38,78 @@ class SampleScore:
         )
 
 
+class _Group(NamedTuple):
+    """The items of one outcome, or of one of its `parts`, and the mark of each that is judged."""
+
+    passed: bool
+    size: int
+    marks: Counter[Mark]
+    parts: int = 1
+
+
 def sample_score(
     results: Results, contestant: int, seed: int, opinions: Opinions | None = None
 ) -> SampleScore:
     """Use the unbroken run of judged items from the order's start: skipped ones would bias the rest.
 
-    An undecided item (unsure, or in conflict) counts as wrong for the low end and right for the high end.
+    An opinion only says which items a verdict stands for, so a wrong one costs precision and adds no bias.
     """
-    seen: Counter[tuple[bool, bool | None]] = Counter()
-    left_out = Counter[bool]()
+    judged = _judged_items(results, contestant, seed)
+    parting = choose_parting(results, contestant, opinions) if opinions else None
+    groups: list[_Group] = []
+    obstacles: dict[bool, Unparted | None] = {}
+    for passed, size in outcome_sizes(results, contestant).items():
+        marks = judged[passed]
+        whole = Counter(marks.values())
+        split = parting.splits.get(passed) if parting else None
+        if parting:
+            counting = [item for item, mark in marks.items() if mark is not Mark.BAD_REFERENCE]
+            obstacles[passed] = split.obstacle(counting) if split else Unparted.UNCOVERED
+        if split and not obstacles[passed]:
+            disputed = Counter(mark for item, mark in marks.items() if item in split.disputed)
+            groups.append(_Group(passed, len(split.disputed), disputed, parts=2))
+            groups.append(_Group(passed, size - len(split.disputed), whole - disputed, parts=2))
+        else:
+            groups.append(_Group(passed, size, whole))
+    seen = sum((group.marks for group in groups), Counter[Mark]())
+    counted_items = seen.total() - seen[Mark.BAD_REFERENCE]
+    return SampleScore(
+        counted_items, seen[Mark.UNSURE], _estimate(groups), parting.opinion if parting else None, obstacles
+    )
+
+
+def _judged_items(results: Results, contestant: int, seed: int) -> dict[bool, dict[int, Mark]]:
+    """By outcome, one mark for each item of the run. UNSURE stands for a conflict too."""
+    judged: dict[bool, dict[int, Mark]] = {True: {}, False: {}}
     for item, by_row in _in_order(results, contestant, seed):
         marks = set(by_row.values())
         if _is_waiting(marks):
             break
-        passed = bool(results.item_passes(contestant, item))
-        if Mark.BAD_REFERENCE in marks:
-            left_out[passed] += 1
-        elif Mark.UNACCEPTABLE in marks:
-            seen[passed, False] += 1
-        elif marks:
-            seen[passed, marks == {Mark.ACCEPTABLE} or None] += 1
-    tally = results.tally(contestant)
-    sizes = {True: tally.passed, False: tally.total - tally.passed}
+        if marks:
+            otherwise = Mark.ACCEPTABLE if marks == {Mark.ACCEPTABLE} else Mark.UNSURE
+            mark = next(filter(marks.__contains__, _SETTLING), otherwise)
+            judged[bool(results.item_passes(contestant, item))][item] = mark
+    return judged
 
-    def estimate_with(undecided_right: dict[bool, bool]) -> Estimate:
-        return estimate([
-            Stratum(
-                size - left_out[passed],
-                seen[passed, True] + seen[passed, False] + seen[passed, None],
-                seen[passed, True] + seen[passed, None] * undecided_right[passed],
-            )
-            for passed, size in sizes.items()
-        ])  # fmt: skip
 
-    middle = estimate_with({True: True, False: False}).rate
-    low, high = estimate_with(dict.fromkeys(sizes, False)).low, estimate_with(dict.fromkeys(sizes, True)).high
-    return SampleScore(seen.total(), seen[True, None] + seen[False, None], Estimate(middle, low, high))
+def _estimate(groups: Sequence[_Group]) -> Estimate:
+    """An unsure item keeps its outcome, but counts as wrong for the low end and right for the high end."""
+    is_parted = any(group.parts > 1 for group in groups)
+
+    def stratum(group: _Group, unsure_is_right: bool) -> Stratum:
+        left_out = group.marks[Mark.BAD_REFERENCE]
+        sampled = group.marks.total() - left_out
+        correct = group.marks[Mark.ACCEPTABLE] + group.marks[Mark.UNSURE] * unsure_is_right
+        if is_parted:
+            # Bad references gather among the disputed fails, and would give that part too much weight.
+            return without_left_out(Stratum(group.size, sampled, correct, group.parts), left_out)
+        return Stratum(group.size - left_out, sampled, correct)
+
+    return Estimate(
+        estimate([stratum(group, group.passed) for group in groups]).rate,
+        estimate([stratum(group, False) for group in groups]).low,
+        estimate([stratum(group, True) for group in groups]).high,
+    )
 
 
 def waiting_rows(results: Results, contestant: int, seed: int) -> Iterator[Position]:
@@ -83,4 +127,4 @@ def _in_order(results: Results, contestant: int, seed: int) -> Iterator[tuple[in
 
 def _is_waiting(marks: set[Mark]) -> bool:
     """One unacceptable field or bad reference settles an item. Otherwise it takes all its fields."""
-    return bool(marks & _UNJUDGED) and not marks & {Mark.UNACCEPTABLE, Mark.BAD_REFERENCE}
+    return bool(marks & _UNJUDGED) and marks.isdisjoint(_SETTLING)

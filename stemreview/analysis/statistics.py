@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -16,11 +16,16 @@ _ROUNDING_SLACK = 1e-6  # Keeps floating-point error from rounding a whole numbe
 
 @dataclass(frozen=True, slots=True)
 class Stratum:
-    """A group of `size` rows, of which `sampled` were drawn at random and `correct` of those were right."""
+    """A group of `size` rows, of which `sampled` were drawn at random and `correct` of those were right.
+
+    It may be one of several `parts` of a group. `size_margin` is for a size that is itself estimated.
+    """
 
     size: int
     sampled: int
     correct: int
+    parts: int = 1
+    size_margin: float = 0.0
 
     def __post_init__(self) -> None:
         if not 0 <= self.correct <= self.sampled <= self.size:
@@ -175,14 +180,26 @@ def estimate(strata: Sequence[Stratum]) -> Estimate:
     unsampled = sum(stratum.size for stratum in strata if not stratum.sampled)
     counts = [_correct_rows(stratum) for stratum in strata if stratum.sampled]
     expected = sum(middle for _, middle, _ in counts)
-    below = math.hypot(*(middle - low for low, middle, _ in counts))
-    above = math.hypot(*(high - middle for _, middle, high in counts))
+    rate = (expected + unsampled / 2) / total
+    # A wrong size moves the rate only as far as the stratum differs from the whole.
+    shifts = [(part.correct / part.sampled - rate) * part.size_margin for part in strata if part.sampled]
+    below = math.hypot(*(middle - low for low, middle, _ in counts), *shifts)
+    above = math.hypot(*(high - middle for _, middle, high in counts), *shifts)
     # The true count is a whole number. Rounding outward keeps a margin while any row is unjudged.
     return Estimate(
-        rate=(expected + unsampled / 2) / total,
+        rate=rate,
         low=max(0, math.floor(expected - below + _ROUNDING_SLACK)) / total,
         high=min(total, math.ceil(expected + above - _ROUNDING_SLACK) + unsampled) / total,
     )
+
+
+def without_left_out(stratum: Stratum, left_out: int) -> Stratum:
+    """`left_out` more rows were drawn and do not count. The same share of the undrawn rows goes too."""
+    drawn = stratum.sampled + left_out
+    if not left_out or not stratum.sampled:
+        return replace(stratum, size=stratum.size - left_out)
+    low, kept, high = _correct_rows(Stratum(stratum.size, drawn, stratum.sampled))
+    return replace(stratum, size=round(kept), size_margin=(high - low) / 2)
 
 
 def _correct_rows(stratum: Stratum) -> tuple[float, float, float]:
@@ -190,9 +207,11 @@ def _correct_rows(stratum: Stratum) -> tuple[float, float, float]:
     size, sampled, correct = stratum.size, stratum.sampled, stratum.correct
     # The finite-population correction: only the rows not yet judged are uncertain.
     z = _Z * math.sqrt((size - sampled) / max(size - 1, 1))
+    # Without half a row of continuity correction, small and one-sided samples are trusted too much. The parts
+    # of a group share one half row, in quadrature like their margins.
+    correction = 0.5 / math.sqrt(stratum.parts)
 
     def lower_bound(seen: int) -> float:
-        # Without the half row of continuity correction, small and one-sided samples are trusted too much.
-        return max(seen, size * _wilson_low(seen - 0.5, sampled, z))
+        return max(seen, size * _wilson_low(seen - correction, sampled, z))
 
     return lower_bound(correct), size * correct / sampled, size - lower_bound(sampled - correct)

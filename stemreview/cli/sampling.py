@@ -12,8 +12,10 @@ from stemreview.figures import counted, percent
 from stemreview.project import Request
 from stemreview.review import Results
 
+_OUTCOMES = {False: "fails", True: "passes"}
 
-@options.command("sample")
+
+@options.command("sample", opinion=True)
 @options.repeatable("--contestant", "names", "NAME", "Repeatable. Default: every one.")
 @options.seed
 @options.count("--limit", 5, "Next rows to list.")
@@ -22,6 +24,7 @@ def sample_command(request: Request, names: tuple[str, ...], seed: int, limit: i
 
     It lists the next rows to judge, passes too. Only the unbroken run of judged items from the start of
     the order counts, so skip none and keep to one seed. `review --sample` serves the same rows in the app.
+    A stored judge, or --opinion, narrows the interval. The estimate still rests on the verdicts alone.
 
     \b
     Example:
@@ -54,6 +57,9 @@ def _sample(results: Results, number: int, score: SampleScore, seed: int, limit:
         "unsure": score.unsure,
         "estimate": round(found.rate, 4) if score.judged else None,
         "interval": [round(found.low, 4), round(found.high, 4)] if score.judged else None,
+        "opinion": score.opinion,
+        "parted": [_OUTCOMES[passed] for passed, obstacle in score.obstacles.items() if not obstacle],
+        "not_parted": {_OUTCOMES[passed]: why.value for passed, why in score.obstacles.items() if why},
         "next": [row_entry(results, at) for at in islice(waiting_rows(results, number, seed), limit)],
     }
 
@@ -65,6 +71,10 @@ def _show_sample(sample: Json, score: SampleScore) -> None:
     show(f"{sample['label']}: scores {percent(sample['passed'] / sample['total'])}; {score}")
     if score.unsure:
         show(f"Left undecided, which widens the interval: {counted(score.unsure, 'item')}.")
+    if sample["parted"]:
+        show(f"The opinion {score.opinion} parts the {' and '.join(sample['parted'])} into strata.")
+    for outcome, reason in sample["not_parted"].items():
+        show(f"The opinion {score.opinion} does not part the {outcome}: {reason}.")
     if sample["next"]:
         rows = (
             [row["item"], row["field"], "pass" if row["passed"] else "fail", *excerpts(row)]

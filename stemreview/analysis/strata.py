@@ -1,0 +1,101 @@
+"""Parting a sample's passes and fails by whether an opinion disputes them. No verdict is read here."""
+
+from collections.abc import Collection
+from enum import Enum
+from functools import lru_cache
+from typing import NamedTuple
+
+from stemreview.review import Opinion, Opinions, Results
+
+_MOST_GAPS = 0.02
+_MOST_STRAY_GAPS = 2
+_FEWEST_JUDGED = 3
+
+
+class Unparted(Enum):
+    """Why an opinion does not part an outcome's items."""
+
+    UNCOVERED = f"it covers under {1 - _MOST_GAPS:.0%} of them"
+    UNEVEN = "the ones that it lacks are not spread evenly over the sample and the rest"
+    ONE_SIDED = (
+        f"that takes {_FEWEST_JUDGED} judged items where it agrees and {_FEWEST_JUDGED} where it does not"
+    )
+
+
+class Split(NamedTuple):
+    """An opinion on the `size` items of one outcome. It was not asked about those in `gaps`."""
+
+    size: int
+    decided: int
+    disputed: frozenset[int]
+    gaps: frozenset[int]
+
+    def obstacle(self, judged: Collection[int]) -> Unparted | None:
+        """What speaks against parting this sample of the items.
+
+        A judge that is asked only about open rows has its gaps on the sample, which then stands for neither
+        part. A part with hardly any sample would widen the interval by most of its size.
+        """
+        expected_gaps = len(self.gaps) * len(judged) / self.size
+        if abs(len(self.gaps.intersection(judged)) - expected_gaps) > _MOST_STRAY_GAPS:
+            return Unparted.UNEVEN
+        disputed = len(self.disputed.intersection(judged))
+        return Unparted.ONE_SIDED if min(disputed, len(judged) - disputed) < _FEWEST_JUDGED else None
+
+
+class Parting(NamedTuple):
+    """`splits` has the outcomes of which the opinion covers all items, or nearly all."""
+
+    opinion: str
+    splits: dict[bool, Split]
+
+    @property
+    def coverage(self) -> int:
+        return sum(split.decided for split in self.splits.values())
+
+
+def outcome_sizes(results: Results, contestant: int) -> dict[bool, int]:
+    """The number of items of each outcome that occurs."""
+    tally = results.tally(contestant)
+    sizes = {False: tally.total - tally.passed, True: tally.passed}
+    return {passed: size for passed, size in sizes.items() if size}
+
+
+def choose_parting(results: Results, contestant: int, opinions: Opinions) -> Parting:
+    """The imported opinion, or else the judge with the widest coverage, and of equals the first by name."""
+    return _choose_parting(results, contestant, opinions, opinions.log.version)
+
+
+@lru_cache(maxsize=16)
+def _choose_parting(results: Results, contestant: int, opinions: Opinions, _version: int) -> Parting:
+    """Cached, since the app asks after every verdict and a judge hashes each row."""
+    sizes = outcome_sizes(results, contestant)
+    partings = []
+    for opinion in [opinions.imported] if opinions.imported else opinions:
+        splits = {
+            passed: _split(results, contestant, opinion, passed, size) for passed, size in sizes.items()
+        }
+        partings.append(Parting(opinion.name, {passed: split for passed, split in splits.items() if split}))
+    return max(partings, key=lambda parting: parting.coverage)
+
+
+def _split(results: Results, contestant: int, opinion: Opinion, passed: bool, size: int) -> Split | None:
+    """None as soon as the gaps are too many. The opinion disputes an item if it would turn its outcome."""
+    if opinion.field not in (None, *results.fields_of(contestant)):
+        return None
+    disputed, gaps, decided = set(), set(), 0
+    for item in range(len(results.dataset.contestants[contestant].items)):
+        if results.item_passes(contestant, item) is not passed:
+            continue
+        # A failing item's passing rows are left aside, since a judge is seldom asked about them all.
+        rows = [at for at in results.item_rows(contestant, item) if results.passes(at) == passed]
+        remarks = [opinion.on(at) for at in rows if opinion.field in (None, at.field)]
+        said = [remark.passed for remark in remarks if remark]
+        if len(said) < len(remarks):
+            gaps.add(item)
+            if len(gaps) > _MOST_GAPS * size:
+                return None
+        elif False in said if passed else said.count(True) == len(rows):
+            disputed.add(item)
+        decided += bool(said) and None not in said
+    return Split(size, decided, frozenset(disputed), frozenset(gaps))
