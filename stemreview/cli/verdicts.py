@@ -24,7 +24,7 @@ from stemreview.scorer import Cause
 from stemreview.store import Verdict
 
 
-@options.command("mark")
+@options.command("mark", opinion=True)
 @options.repeatable("--contestant", "names", "NAME", "Repeatable. `all` means every one.")
 @click.option("--item", metavar="ID", help="One item.")
 @click.option("--cause", type=click.Choice([*map(str, Cause)]), help="Every open row with this cause.")
