@@ -13,4 +13,5 @@ from stemreview.analysis.fields import every_field, field_tallies
 from stemreview.analysis.repeats import RepeatScore, repeat_score, score_interval
 from stemreview.analysis.sample import SampleScore, sample_score, waiting_rows
 from stemreview.analysis.statistics import mcnemar, wilson
+from stemreview.analysis.strata import Unparted
 from stemreview.analysis.suggestions import NO_CHANGE, Advice, NewStage, Suggestion, suggest

@@ -17,9 +17,7 @@ class Unparted(Enum):
 
     UNCOVERED = f"it covers under {1 - _MOST_GAPS:.0%} of them"
     UNEVEN = "the ones that it lacks are not spread evenly over the sample and the rest"
-    ONE_SIDED = (
-        f"that takes {_FEWEST_JUDGED} judged items where it agrees and {_FEWEST_JUDGED} where it does not"
-    )
+    ONE_SIDED = f"one part has under {_FEWEST_JUDGED} judged items so far"
 
 
 class Split(NamedTuple):

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from itertools import islice
 
-from stemreview.analysis import SampleScore, sample_score, waiting_rows
+from stemreview.analysis import SampleScore, Unparted, sample_score, waiting_rows
 from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
 from stemreview.cli.pointers import command_line, excerpts
 from stemreview.export import Json, heading, identity, provenance, row_entry
 from stemreview.figures import counted, percent
 from stemreview.project import Request
-from stemreview.review import Results
+from stemreview.review import Results, Review
 
 _OUTCOMES = {False: "fails", True: "passes"}
 
@@ -42,9 +42,13 @@ def sample_command(request: Request, names: tuple[str, ...], seed: int, limit: i
     for sample, score in zip(samples, scores.values(), strict=True):
         show()
         _show_sample(sample, score)
+    obstacles = {score.obstacles.get(False) for score in scores.values()}
+    if obstacles & {Unparted.UNCOVERED, Unparted.UNEVEN} and not review.opinions.imported:
+        show()
+        show("To cover the fails, run `judge` on this field and pipeline, without --only or --limit.")
     if first := next((row for sample in samples for row in sample["next"]), None):
         show()
-        _show_mark(request, first, results.field)
+        _show_mark(review, first)
 
 
 def _sample(results: Results, number: int, score: SampleScore, seed: int, limit: int) -> Json:
@@ -83,9 +87,13 @@ def _show_sample(sample: Json, score: SampleScore) -> None:
         show_table(["next item", "field", "outcome", "reference", "prediction"], rows, left=range(5))
 
 
-def _show_mark(request: Request, row: Json, field: str) -> None:
+def _show_mark(review: Review, row: Json) -> None:
+    request, field = review.request, review.results.field
     # Under `all`, `mark` would touch only the failing fields, and a sample needs the passing ones too.
     request = request if row["field"] == field else replace(request, field=row["field"])
     flags = ("--contestant", row["contestant"], "--item", row["item"], "--verdict", "VERDICT")
+    # A column that is not named as the opinion may be taken for the reference or the prediction.
+    is_column = review.opinions.imported and not review.opinions.files
+    column = ("--opinion", request.opinion.source) if request.opinion and is_column else ()
     show("Judge them in order, with acceptable or unacceptable as the VERDICT:")
-    show(f"  {command_line(request, 'mark', *flags)}")
+    show(f"  {command_line(request, 'mark', *column, *flags)}")

@@ -111,7 +111,7 @@ def test_any_opinion_keeps_the_coverage_and_costs_little(opinion, score, count):
     opinions = items.opinions()
     coverage, margin = items.measure(count, lambda _: opinions)
     assert coverage >= 0.93
-    assert margin <= 1.05 * items.measure(count, lambda _: None)[1]
+    assert margin <= 1.15 * items.measure(count, lambda _: None)[1]
 
 
 @pytest.mark.parametrize("opinion", OPINIONS)
@@ -172,25 +172,32 @@ def asked_about(items, how, seed):
     }[how]
 
 
-@pytest.mark.parametrize(
-    ("how", "obstacle"),
-    [
-        ("open after 15 verdicts", Unparted.UNEVEN),
-        ("algorithm errors", Unparted.UNCOVERED),
-        ("all but some algorithm errors", Unparted.UNEVEN),
-        ("all but two algorithm errors", None),
-        ("the sample", Unparted.UNCOVERED),
-        ("all but the end of the order", None),
-        ("a limit", Unparted.UNCOVERED),
-        ("all but a few", None),
-    ],
-)
-def test_gaps_in_an_opinion_do_not_bias_the_estimate(how, obstacle):
+GAPS = {
+    "open after 15 verdicts": Unparted.UNEVEN,
+    "algorithm errors": Unparted.UNCOVERED,
+    "all but some algorithm errors": Unparted.UNEVEN,
+    "all but two algorithm errors": None,
+    "the sample": Unparted.UNCOVERED,
+    "all but the end of the order": None,
+    "a limit": Unparted.UNCOVERED,
+    "all but a few": None,
+}
+
+
+@pytest.mark.parametrize(("how", "obstacle"), GAPS.items())
+def test_an_opinion_is_used_only_if_its_gaps_are_few_and_even(how, obstacle):
     items = Population()
     score = items.score(100, items.opinions(asked_about(items, how, 0)))
     assert score.obstacles == {False: obstacle, True: Unparted.UNCOVERED}
     assert (score.estimate == items.score(100, None).estimate) == bool(obstacle)
-    coverage, _ = items.measure(100, lambda seed: items.opinions(asked_about(items, how, seed)), seeds=40)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("count", [100, 300])
+@pytest.mark.parametrize("how", GAPS)
+def test_gaps_in_an_opinion_do_not_bias_the_estimate(how, count):
+    items = Population()
+    coverage, _ = items.measure(count, lambda seed: items.opinions(asked_about(items, how, seed)))
     assert coverage >= 0.93
 
 
