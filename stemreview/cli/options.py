@@ -43,7 +43,9 @@ def count(flag: str, default: int, help: str, least: int = 0) -> Decorator:
 
 
 seed: Decorator = click.option("--seed", default=0, metavar="N", help="Seed of the sample's random order.")
-blind: Decorator = click.option("--blind", is_flag=True, help="Hide others' verdicts until you give yours.")
+blind: Decorator = click.option(
+    "--blind", is_flag=True, help="Hide others' verdicts and opinions until you judge."
+)
 
 _JSON = (click.option("--json", "as_json", is_flag=True, help="Print JSON."),)
 _SCORING = (

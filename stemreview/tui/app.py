@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from stemreview.tui.screens.main import MainScreen
     from stemreview.tui.session import Session
 
+_STOPPING_SECONDS = 0.2
 _KEYS_THAT_CRASH_THE_PALETTE = ("pageup", "pagedown")
 """Textual raises KeyError on these until the palette's list is laid out."""
 
@@ -64,6 +65,10 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
     def on_mount(self) -> None:
         self.load()
         self.scheduler.start()
+
+    def on_unmount(self) -> None:
+        if self.main:
+            self.main.session.asking.stop()
 
     # Loading
 
@@ -160,4 +165,7 @@ def run(launch: Launch) -> int:
     # The next key may have replaced this warning before it was read.
     if app.main and (warning := app.main.session.review.new_folder_warning):
         sys.stderr.write(f"Warning: {visible(warning)}\n")
+    if app.main and not app.main.session.asking.stop(_STOPPING_SECONDS):
+        # Python would wait for the look-up of a host's name, which nothing can cancel.
+        os._exit(app.return_code or 0)
     return app.return_code or 0

@@ -36,6 +36,7 @@ _REST_SECONDS = 0.002
 _QUIET_AFTER_KEY_SECONDS = 0.04
 _REPAINT_SECONDS = 0.5
 _POLL_SECONDS = 1.0
+_AWAITING_POLL_SECONDS = 0.1
 
 
 class Scheduler:
@@ -46,6 +47,7 @@ class Scheduler:
         self._app = app
         self._woken = asyncio.Event()
         self._quiet_until = self._painted_at = 0.0
+        self._is_poll_due = False
 
     def start(self) -> None:
         self._app.run_worker(self._work_between_keys())
@@ -58,10 +60,21 @@ class Scheduler:
         self.is_busy = True
         self._woken.set()
         self._repaint()
+        self._poll_soon()
 
     def poll(self) -> None:
         if any(screen.attempt(screen.poll) for screen in active_screens(self._app)):
             self.wake()
+        self._poll_soon()
+
+    def _poll_soon(self) -> None:
+        def poll() -> None:
+            self._is_poll_due = False
+            self.poll()
+
+        if not self._is_poll_due and any(screen.is_awaiting for screen in active_screens(self._app)):
+            self._is_poll_due = True
+            self._app.set_timer(_AWAITING_POLL_SECONDS, poll)
 
     def _repaint(self) -> None:
         self._painted_at = time.monotonic()
@@ -108,14 +121,14 @@ def in_thread(task: Callable[[], T]) -> Generator[None, None, T]:
 
     Each step rests for a moment, which leaves the interpreter to the thread.
     """
-    outcome = _start_thread(task)
+    outcome = start_thread(task)
     yield
     while not wait([outcome], _REST_SECONDS).done:
         yield
     return outcome.result()
 
 
-def _start_thread(task: Callable[[], T]) -> Future[T]:
+def start_thread(task: Callable[[], T]) -> Future[T]:
     """Python waits for an executor's threads when it exits, but not for this one."""
     outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()
@@ -134,6 +147,13 @@ def scoring_steps(results: "Results", *, explain: bool = False) -> Steps:
     for contestant, block in results.unscored_blocks(explain=explain):
         results.score_block(contestant, block, explain=explain)
         yield
+
+
+def take(due: dict[T, None], preferred: T) -> T:
+    """Remove and return the preferred piece of work, or else the oldest."""
+    key = preferred if preferred in due else next(iter(due))
+    del due[key]
+    return key
 
 
 def advance(steps: Steps) -> bool:
@@ -179,7 +199,7 @@ def run_long_task(
             app.post_message(Changed())
 
     async def run_detached() -> None:
-        app.call_later(report, await asyncio.wrap_future(_start_thread(run)))
+        app.call_later(report, await asyncio.wrap_future(start_thread(run)))
 
     if at_once:
         with suppress(WouldWaitError), without_waiting():

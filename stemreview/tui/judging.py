@@ -20,6 +20,7 @@ from stemreview.review import (
     label_of,
 )
 from stemreview.store import Event, Statement, Verdict, Via, combine_verdicts
+from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.session import SavedAction, Session
 
 _RESOLVING_FILTERS = (Label.CONFLICT, Label.BAD_REFERENCE)
@@ -167,6 +168,24 @@ def next_open(session: Session) -> None:
     at = worklist.current
     is_last = at is not None and worklist.is_open(at)
     session.say("This is the last open row." if is_last else "No open row is left. e exports.", "pass")
+
+
+def show_disagreements(session: Session) -> None:
+    """Go to the first open row on which the judge disagrees, in this contestant or else in another."""
+    worklist, counts = session.worklist, session.scoring.disagreements.open
+    if not session.review.opinions:
+        raise StemreviewError(
+            "No judge has given an opinion yet. i asks about this row, and I about its group."
+        )
+    worklist.query = ""
+    worklist.contestant = next(filter(counts.get, [worklist.contestant, *session.order]), worklist.contestant)
+    worklist.filter = DISAGREES
+    worklist.rebuild(None)
+    worklist.move_to_line(0)
+    if (at := worklist.current) and not worklist.is_waiting(at):
+        worklist.advance(worklist.is_waiting)
+    if session.review.request.blind:
+        session.say("Under --blind, only rows that you have judged are listed here.")
 
 
 def _save(session: Session, rulings: Sequence[Ruling], via: Via, *, may_resolve: bool = True) -> Event | None:

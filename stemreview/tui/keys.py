@@ -31,6 +31,12 @@ SECTIONS: dict[str, tuple[Key, ...]] = {
         _key("clear", "x", "Clear your verdict and note"),
         _key("undo", "u", "Undo, and return to that row"),
     ),
+    "LLM judge": (
+        _key("ask", "i", "Ask an LLM judge about this row"),
+        _key("ask_group", "I", "Ask an LLM judge about this group"),
+        _key("stop_asking", "X", "Stop asking; the replies so far are kept"),
+        _key("disagreements", "D", "List the rows where the judge disagrees"),
+    ),
     "Move": (
         Key("move", {"j": 1, "down": 1, "k": -1, "up": -1}, "j k ↓ ↑", "Next or previous row"),
         Key("page", {"pagedown": 1, "pageup": -1}, "PgDn PgUp", "A page of rows"),

@@ -53,5 +53,5 @@ def _carry_over(review: Review, before: Session) -> Session:
     session = Session(review, worklist)
     session.actions = [action._replace(at=None) for action in before.actions]
     session.normalized, session.expanded = before.normalized, before.expanded
-    session.by_score = before.by_score
+    session.by_score, session.asking = before.by_score, before.asking
     return session

@@ -19,7 +19,17 @@ from stemreview.review import (
     block_of,
 )
 from stemreview.scorer import StageError, WouldWaitError, without_waiting
-from stemreview.tui.background import Steps, advance, finish, in_thread, is_small, row_count, scoring_steps
+from stemreview.tui.background import (
+    Steps,
+    advance,
+    finish,
+    in_thread,
+    is_small,
+    row_count,
+    scoring_steps,
+    take,
+)
+from stemreview.tui.disagreements import Disagreements
 
 if TYPE_CHECKING:
     from stemreview.tui.session import Session
@@ -39,7 +49,7 @@ class Scoring:
         self.results, self._review, self._worklist = session.results, session.review, session.worklist
         self.recorded: list[list[RecordedScore]] = []
         self.reported: list[ReportedScore | None] = []
-        self.disagreements: dict[int, int] = {}
+        self.disagreements = Disagreements(session.review, session.worklist)
         self.toggle_effects: dict[str, list[int]] = {}
         self.intervals: dict[int, tuple[float, float] | None] = {
             number: None for number, owner in enumerate(session.dataset.contestants) if first_samples(owner)
@@ -72,10 +82,13 @@ class Scoring:
     def step(self) -> bool:
         """The queue and the scores take turns, so that a step is never two blocks long."""
         self._is_queues_turn ^= True
-        if self._is_queues_turn and not self._worklist.complete:
-            self._worklist.build_block()
-            return True
-        return advance(self._steps) or not self._worklist.complete
+        return (self._is_queues_turn and self._step_queue()) or advance(self._steps) or self._step_queue()
+
+    def _step_queue(self) -> bool:
+        if self._worklist.complete:
+            return self.disagreements.step()
+        self._worklist.build_block()
+        return True
 
     def _all_rows(self, results: Results) -> Steps:
         if results.is_deferred:
@@ -95,12 +108,6 @@ class Scoring:
         yield from self._all_rows(self._before)
         announce()
         yield from scoring_steps(results, explain=True)
-        for number in review.opinions.imported.remarks if review.opinions.imported else ():
-            disagrees, count = review.selector("disagrees"), 0
-            for block in results.blocks(number):
-                count += sum(map(disagrees, results.positions(number, block)))
-                yield
-            self.disagreements[number] = count
         yield from self._break_down()
 
     def _break_down(self) -> Steps:
@@ -162,7 +169,7 @@ class DeferredScoring:
         blocks = dict.fromkeys(results.unscored_blocks())
         for _ in range(len(blocks))[:most_blocks]:
             contestant, item = self._cursor()
-            contestant, block = _take(blocks, (contestant, block_of(item)))
+            contestant, block = take(blocks, (contestant, block_of(item)))
             rows = results.pending_rows(contestant, block)
             while rows:
                 scored, rows = yield from in_thread(partial(_score_for_a_while, results, rows))
@@ -174,7 +181,7 @@ class DeferredScoring:
 
     def slow_rows(self) -> Steps:
         while self._slow:
-            contestant, item = _take(self._slow, self._cursor())
+            contestant, item = take(self._slow, self._cursor())
             rows = yield from self._score_item(contestant, item)
             self._show(contestant, block_of(item), rows)
 
@@ -193,12 +200,6 @@ class DeferredScoring:
         self._results.count_so_far(contestant, block)
         if self._is_listed:
             self._worklist.admit(rows)
-
-
-def _take(keys: dict[tuple[int, int], None], preferred: tuple[int, int]) -> tuple[int, int]:
-    key = preferred if preferred in keys else next(iter(keys))
-    del keys[key]
-    return key
 
 
 def _score_for_a_while(results: Results, rows: list[Position]) -> tuple[list[ScoredRow], list[Position]]:

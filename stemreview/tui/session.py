@@ -13,7 +13,9 @@ from stemreview.files import short
 from stemreview.project import save_columns
 from stemreview.review import Offer, Results, Review, Worklist, better_preset
 from stemreview.scorer import ANSWER_PRESET, COMMON_STAGES, PRESETS, Pipeline, StageError
+from stemreview.tui.asking import Asking
 from stemreview.tui.background import Steps, advance, in_thread
+from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.hints import Hints
 from stemreview.tui.keys import DIGITS
 from stemreview.tui.scoring import DeferredScoring, Scoring
@@ -55,6 +57,7 @@ class Session:
         self.stage_keys = _stage_keys(review.saved, review.pipeline)
         self.change: Change | None = None
         self.hints = Hints(self)
+        self.asking = Asking()
         self._offer: Offer | None = None
         self._offering = self._look_for_offer()
         self.warnings = review.warnings
@@ -77,6 +80,10 @@ class Session:
     def offer(self) -> Offer | None:
         """A preset that suits the data far better, for as long as the user has chosen no pipeline."""
         return self._offer if self.pipeline == self.review.saved and self.review.origin != "saved" else None
+
+    @property
+    def named_model(self) -> str | None:
+        return self.review.request.llm.model or self.review.workspace.config.model
 
     def _look_for_offer(self) -> Steps:
         with self.previewing():
@@ -199,8 +206,16 @@ class Session:
     def poll(self) -> bool:
         """Look for what other processes did to the logs and the data. Returns whether anything changed."""
         review, marks, known = self.review, self.review.marks, self.warnings
+        # Looked at first, so that the refresh finds all that the batch has saved.
+        is_between_batches = self.asking.is_between_batches
         has_events = review.refresh()
+        if self.worklist.filter == DISAGREES and not review.opinions:
+            self.worklist.show("fails")
+            self.say("The judge's opinions are gone from the disk, so the fails are listed.", "warn")
+            has_events = True
         self.follow_results()
+        if is_between_batches and (ending := self.asking.go_on(review)):
+            self._report_asking(ending)
         gone = [
             f"{path} has changed or gone since it was read. R reloads." for path in review.changed_files()
         ]
@@ -212,7 +227,15 @@ class Session:
             self.say("A verdict log was replaced or removed. The marks now follow the disk.", "warn")
         elif new and not (self.status and self.status.tone == "fail"):
             self.say(new[0], "warn")
-        return has_events or self.warnings != known
+        self.warnings += filter(None, [self.asking.problem])
+        return has_events or is_between_batches or self.warnings != known
+
+    def _report_asking(self, ending: str) -> None:
+        """The next key clears the status, so `!` keeps it too. A verdict that was not saved matters more."""
+        if ending != self.asking.problem:
+            self.review.notes.append(ending)
+        if not (self.status and self.status.tone == "fail"):
+            self.say(ending, "warn" if self.asking.problem else "")
 
     def _describe_flips(self, before: Results) -> str:
         flips = {self.name(number): self.results.flips_since(before, number) for number in self.order}

@@ -16,7 +16,7 @@ from stemreview.store import Verdict
 from stemreview.tui import judging
 from stemreview.tui.keys import BY_NAME
 from stemreview.tui.lines import Line
-from stemreview.tui.screens import menus, suggestions
+from stemreview.tui.screens import ask, menus, suggestions
 from stemreview.tui.screens.compare import CompareScreen
 from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
 from stemreview.tui.screens.group import GroupPreview
@@ -81,7 +81,11 @@ class MainScreen(Surface):
         return worked
 
     def poll(self) -> bool:
-        return self.session.poll()
+        return self.session.poll() or self.is_awaiting
+
+    @property
+    def is_awaiting(self) -> bool:
+        return self.session.asking.progress is not None
 
     # Painting
 
@@ -96,8 +100,8 @@ class MainScreen(Surface):
             top.append(bands.stages(session, room - 1))
         self.top.show(top)
         status = list(bands.status(session.status or bands.prompt(session), room))
-        if session.offer and height >= _HEIGHT_FOR_BOARD:
-            status.insert(0, bands.offer(session.offer, room))
+        if height >= _HEIGHT_FOR_BOARD:
+            status[:0] = bands.next_steps(session, room)[: None if height >= _HEIGHT_FOR_GAPS else 1]
         self.foot.show([*status, bands.keys(session, room)] if height >= _HEIGHT_FOR_HINTS else status[:1])
         self.queue.display = room >= _WIDTH_FOR_QUEUE
         self.queue.set_class(session.results.pipeline.compares_answers, "answers")
@@ -174,6 +178,22 @@ class MainScreen(Surface):
             self.app.push_screen(Menu(f"Your last action is from {event.at}", choices))
         else:
             raise StemreviewError("There is nothing of yours to undo.")
+
+    # LLM judge
+
+    def do_ask(self) -> None:
+        ask.ask_about_row(self.app, self.session)
+
+    def do_ask_group(self) -> None:
+        ask.ask_about_group(self.app, self.session)
+
+    def do_stop_asking(self) -> None:
+        if not self.is_awaiting:
+            raise StemreviewError("No judge is being asked.")
+        self.session.asking.stop()
+
+    def do_disagreements(self) -> None:
+        judging.show_disagreements(self.session)
 
     # Move
 

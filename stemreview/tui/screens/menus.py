@@ -38,7 +38,7 @@ def filter_menu(session: Session) -> Menu:
     review, worklist = session.review, session.worklist
     unused = {
         "differs": not review.dataset.has_recorded,
-        "disagrees": review.opinions.imported is None,
+        "disagrees": not review.opinions,
     }
     names = [name for name in FILTER_KEYS if not unused.get(name) or name == worklist.filter]
     results = review.results

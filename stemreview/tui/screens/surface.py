@@ -61,6 +61,11 @@ class Surface(Screen[None], inherit_bindings=False):
         """Look for changes on disk. Returns whether there were any."""
         return False
 
+    @property
+    def is_awaiting(self) -> bool:
+        """Whether changes on disk are expected, so that `poll` is called more often."""
+        return False
+
     def attempt(self, action: Callable[[], object]) -> bool:
         """Call an action and show any error. Returns whether it succeeded and returned a true value."""
         try:

@@ -11,9 +11,10 @@ from stemreview.files import short
 from stemreview.review import SAMPLE, Mark, Offer
 from stemreview.scorer import DEFAULT_RULE
 from stemreview.store import Verdict
-from stemreview.tui.lines import Line, cells, clip, hanging, hints, joined, spread
+from stemreview.tui.disagreements import DISAGREES
+from stemreview.tui.lines import Line, bar, cells, clip, hanging, hints, joined, spread
 from stemreview.tui.session import Session, Status, answer_stages
-from stemreview.tui.views.words import rule_name, score_change, switch, verdict_hints
+from stemreview.tui.views.words import judge_name, rule_name, score_change, switch, verdict_hints
 
 _STATUS_LINES = 4
 _SIGNS = {"": "›", "pass": "✓", "warn": "!", "fail": "✗"}
@@ -21,7 +22,7 @@ _WIDTH_FOR_EFFECTS = 110
 _WIDTH_FOR_PATH_AND_LABEL = 150
 _HINTS = {
     "r": "bad ref", "s": "unsure", "b": "group", "u": "undo", "n": "note", "f": "filter", "p": "pipeline",
-    "S": "suggest", "v": "compare", "e": "export", "q": "quit", "?": "help",
+    "S": "suggest", "v": "compare", "e": "export", "i": "ask LLM", "q": "quit", "?": "help",
 }  # fmt: skip
 
 
@@ -127,7 +128,38 @@ def status(message: Status, room: int) -> Iterator[Line]:
     return islice(hanging(lead, [(visible(message.text), message.tone or "muted")], room), _STATUS_LINES)
 
 
-def offer(found: Offer, room: int) -> Line:
+def next_steps(session: Session, room: int) -> list[Line]:
+    """The lines above the status, the most pressing first."""
+    lines = [
+        _asking(session, room),
+        _disagreements(session, room),
+        session.offer and _offer(session.offer, room),
+    ]
+    return list(filter(None, lines))
+
+
+def _asking(session: Session, room: int) -> Line:
+    if (found := session.asking.progress) is None:
+        return []
+    line = [(" Asking ", "muted"), (judge_name(found.judge, room // 3), "bold"), (" ", "")]
+    line += [*bar(found.done / found.total, room // 6, "accent"), (f" {found.done:,}/{found.total:,}  ", "")]
+    return clip([*line, ("X", "key @X"), (" stops", "muted @X")], room)
+
+
+def _disagreements(session: Session, room: int) -> Line:
+    """A sample has its own order, and a blind review shows no opinion on an open row."""
+    counts, worklist = session.scoring.disagreements.open, session.worklist
+    if not counts.total() or worklist.filter in (DISAGREES, SAMPLE) or session.review.request.blind:
+        return []
+    total, here = counts.total(), counts[worklist.contestant]
+    line = [(" D ", "key"), ("Read first: ", "muted"), ("the judge disagrees", "bold")]
+    line.append(
+        (f" on {counted(total, 'open row')}" + f", {here:,} of them here" * (here < total) + ".", "muted")
+    )
+    return [(text, f"{roles} @D") for text, roles in clip(line, room)]
+
+
+def _offer(found: Offer, room: int) -> Line:
     about = f" would pass about {found.share:.0%} of these rows, not {found.current_share:.0%}"
     line = [(" P ", "key"), ("The preset ", "muted"), (found.preset, "bold"), (f"{about}.", "muted")]
     line += _first_fitting(
@@ -164,4 +196,5 @@ def prompt(session: Session) -> Status:
 
 def keys(session: Session, room: int) -> Line:
     at = session.worklist.current
-    return hints(verdict_hints(at is not None and session.results.passes(at)) | _HINTS, room)
+    early = {"i": _HINTS["i"]} if session.named_model else {}
+    return hints(verdict_hints(at is not None and session.results.passes(at)) | early | _HINTS, room)

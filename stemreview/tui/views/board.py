@@ -130,7 +130,7 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
         "reported": (6 if recorded else 4, _reported(session, number)),
         "judged": (7, [(f"{tally.judged_fails:,}/{tally.fails:,}", "pass" if settled else "muted")]),
         "after review": (5, after),
-        "disagrees": (6, notable(scoring.disagreements.get(number, 0))),
+        "disagrees": (6, notable(scoring.disagreements.rows[number])),
         "risky": (9, notable(results.risky_count(number) if results.is_explained else 0) or [("·", "faint")]),
         "unparsed": (6, notable(len(results.dataset.contestants[number].unparsed))),
         "stale": (9, notable(tally.stale)),

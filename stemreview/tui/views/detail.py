@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from stemreview.data import Position, row_versions
-from stemreview.diff import fit, one_line, visible
+from stemreview.diff import one_line, visible
 from stemreview.review import MARKS, Mark, label_of
 from stemreview.scorer import Row
 from stemreview.store import Statement, Verdict, what_changed
@@ -14,9 +14,12 @@ from stemreview.tui.views.answers import pair_lines, reading_of
 from stemreview.tui.views.diffs import compared_lines, diff_of, side_lines
 from stemreview.tui.views.question import choice_lines, question_lines
 from stemreview.tui.views.response import response_window, whole_response
-from stemreview.tui.views.words import cause_name, labelled, outcome
+from stemreview.tui.views.words import cause_name, judge_name, labelled, outcome
 
+_LEAST_OPINION_ROWS = 3
 _LEAST_RESPONSE_ROWS = 2
+_OPINION_CELLS = 38
+"""What the first line of a folded opinion needs beside the name."""
 _REFERENCES = "references:"
 _ROOMY_ROWS = 16
 _INDENT: Line = [("  ", "")]
@@ -54,12 +57,14 @@ def detail(session: Session, at: Position, room: int, rows: int, back: int = 0) 
     row = session.dataset.row(at)
     gap: list[Line] = [[]] if rows >= _ROOMY_ROWS else []
     verdicts = list(_verdicts(session, at, row, room))
+    opinions = list(_opinions(session, at, room, rows))
     if session.results.pipeline.compares_answers:
         yield from (above := verdicts and verdicts + gap)
-        yield from _answer_detail(session, at, room, rows - len(above), back, gap)
+        yield from _answer_detail(session, at, room, rows - len(above), back, gap, opinions)
         return
-    texts = _texts(session, row, room, None if session.expanded else max(3, (rows - 4) // 2), gap)
-    findings = list(_findings(session, at, room))
+    text_rows = max(2 if opinions else 3, (rows - 4 - len(opinions)) // 2)
+    texts = _texts(session, row, room, None if session.expanded else text_rows, gap)
+    findings = [*opinions, *_findings(session, at, room)]
     used = 0
     for line in chain(verdicts and verdicts + gap, texts, gap, findings and findings + gap):
         used += 1
@@ -68,7 +73,7 @@ def detail(session: Session, at: Position, room: int, rows: int, back: int = 0) 
 
 
 def _answer_detail(
-    session: Session, at: Position, room: int, rows: int, back: int, gap: list[Line]
+    session: Session, at: Position, room: int, rows: int, back: int, gap: list[Line], opinions: list[Line]
 ) -> Iterator[Line]:
     """The question and the response share the rows that the reference and the answer leave between them."""
     results, row, is_folded = session.results, session.dataset.row(at), not session.expanded
@@ -78,7 +83,7 @@ def _answer_detail(
     pair = pair_lines(results, at, room, pair_rows, normalized=session.normalized)
     parts = _context_parts(session, at, row)
     references = _entries({_REFERENCES: parts.pop(_REFERENCES)}, room, pair_rows)
-    rest = chain(_findings(session, at, room), references)
+    rest = chain(opinions, _findings(session, at, room), references)
     if is_folded:
         middle = [*pair, *rest]
         left = rows - len(middle) - 2 * len(gap)
@@ -199,11 +204,22 @@ def _findings(session: Session, at: Position, room: int) -> Iterator[Line]:
     ]
     if outcomes:
         yield from _entry(f"{one_line(recorded[0].tool)} recorded:", joined(outcomes, ", "), room)
-    if review.opinions.imported and (remark := review.opinions.imported.on(at)):
-        line = _other_outcome(remark.passed, passed, "disagrees")
-        line.append((f" {remark.score:.3g}" if remark.score is not None else "", ""))
-        line.append((f" {visible(remark.feedback or '')}", "muted"))
-        yield from _entry(f"opinion ({fit(review.opinions.imported.name, 16).rstrip()}):", line, room)
+
+
+def _opinions(session: Session, at: Position, room: int, rows: int) -> Iterator[Line]:
+    """Those that disagree come first. Folded, they share a quarter of the rows."""
+    passed, opinions = session.results.passes(at), session.review.opinions_on(at)
+    for opinion, remark in sorted(opinions, key=lambda pair: pair[1].passed in (None, passed)):
+        name = judge_name(opinion.name, room if session.expanded else max(12, room - _OPINION_CELLS))
+        said = _other_outcome(remark.passed, passed, "disagrees")
+        if opinion.model is None:
+            score = f" {remark.score:.3g}" if remark.score is not None else ""
+            lead = [(f"opinion ({name}): ", "faint"), *said, (f"{score} ", "")]
+        else:
+            said = [(" says ", "faint"), *said] if said else [(" has no opinion", "warn")]
+            lead = [("LLM judge ", "faint"), (name, "muted"), *said, (": " * bool(remark.feedback), "faint")]
+        share = None if session.expanded else max(1, max(_LEAST_OPINION_ROWS, rows // 4) // len(opinions))
+        yield from _folded(lead, remark.feedback or "", room, share)
 
 
 def _other_outcome(other: bool | None, passed: bool, verb: str) -> Line:
@@ -241,16 +257,17 @@ def _context_parts(session: Session, at: Position, row: Row) -> dict[str, str]:
 def _entries(parts: dict[str, str], room: int, rows: int | None) -> Iterator[Line]:
     present = {name: text for name, text in parts.items() if text}
     for name, text in present.items():
-        if rows is None:
-            yield from _entry(name, [(visible(text), "muted")], room)
-        else:
-            yield from _folded_entry(name, text, room, max(1, rows // len(present)))
+        share = None if rows is None else max(1, rows // len(present))
+        yield from _folded([(f"{name} ", "faint")], text, room, share)
 
 
-def _folded_entry(name: str, text: str, room: int, rows: int) -> list[Line]:
+def _folded(lead: Line, text: str, room: int, rows: int | None) -> Iterable[Line]:
     """If the text overruns its rows, its line breaks become marks. If it still does, it is cut."""
+    if rows is None:
+        return hanging([], [*lead, (visible(text), "muted")], room, _INDENT)
     for shown in (visible, one_line):
-        lines = list(islice(_entry(name, [(shown(text[: room * (rows + 1)]), "muted")], room), rows + 1))
+        body = [*lead, (shown(text[: room * (rows + 1)]), "muted")]
+        lines = list(islice(hanging([], body, room, _INDENT), rows + 1))
         if len(lines) <= rows:
             return lines
     *whole, last, overflow = lines

@@ -22,6 +22,7 @@ _COLUMNS = {
     "judged": "Fails with a deciding verdict",
     "after review": "The true count lies in this range, if the unchecked passes are right",
     "risky": "Passes where normalization may have changed the meaning",
+    "disagrees": "Rows on which a judge or --opinion differs from the scorer; D lists them",
     "recorded": "The score of the tool that wrote the file; f d lists where we differ",
     "reported": "That tool's headline figure; ! says why, if the score differs from it",
     "all fields": "Items that pass in every field, where the scores are for one. F chooses",

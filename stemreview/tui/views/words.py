@@ -1,7 +1,7 @@
 """How outcomes, labels and causes are worded and marked, the same in every view."""
 
 from stemreview.data import Position
-from stemreview.diff import one_line
+from stemreview.diff import fit, one_line, width
 from stemreview.review import Label, Mark, Results, caption
 from stemreview.scorer import Cause, Pipeline
 from stemreview.tui.lines import Line, Piece
@@ -47,6 +47,15 @@ def group_name(pipeline: Pipeline, group: str) -> str:
     """A group of texts goes by its cause's own name, which would mislead about a group of answers."""
     is_renamed = pipeline.compares_answers and isinstance(group, Cause)
     return cause_name(pipeline, Cause(group)) if is_renamed else one_line(group)
+
+
+def judge_name(name: str, room: int) -> str:
+    """A long name loses its middle, since its end tells sizes and prompts apart."""
+    name = one_line(name)
+    if width(name) <= room:
+        return name
+    end = name[-max(1, room // 3) :]
+    return fit(name, room - width(end)).rstrip() + end
 
 
 def outcome(passed: bool) -> Piece:

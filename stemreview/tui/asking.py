@@ -1,0 +1,126 @@
+"""The requests to a judge that are under way. One batch at a time runs, in a thread that no key waits for."""
+
+from collections import Counter
+from collections.abc import Iterable
+from concurrent.futures import Future, wait
+from dataclasses import replace
+from functools import partial, reduce
+from typing import NamedTuple
+
+from stemreview.data import Position, output_key
+from stemreview.errors import StemreviewError
+from stemreview.figures import counted
+from stemreview.llm import Client, Judge, Plan, Server, Usage, choose_judge_prompt
+from stemreview.review import Review
+from stemreview.tui.background import start_thread
+
+
+class Batch(NamedTuple):
+    """`under_way` counts the rows that were left out because an earlier batch has them."""
+
+    judge: Judge
+    plan: Plan
+    under_way: int
+
+
+class Progress(NamedTuple):
+    judge: str
+    done: int
+    total: int
+
+
+class Asking:
+    """It outlives a reload, and so holds no review.
+
+    `model` is the one last sent to. `is_confirmed` says that a single row may go to it without a question.
+    `problem` is what went wrong in the last run of batches.
+    """
+
+    def __init__(self) -> None:
+        self.model: str | None = None
+        self.is_confirmed = False
+        self.problem: str | None = None
+        self._batches: list[Batch] = []
+        self._runs: list[Future[None]] = []
+        self._outputs: set[tuple[str, str]] = set()
+
+    def plan(self, review: Review, model: str, rows: Iterable[Position]) -> Batch:
+        """Sends nothing. Leaves out the outputs that have this judge's opinion, or are waiting for it."""
+        server = Server.find(replace(review.request.llm, model=model), review.workspace.config)
+        server.check_ready()
+        judge = Judge(Client(server), choose_judge_prompt(review, server.model), review.opinions.log)
+        chosen = list(map(review.dataset.row, rows))
+        free = [row for row in chosen if (server.model, output_key(row)) not in self._outputs]
+        return Batch(judge, judge.plan(free, retry=True), len(chosen) - len(free))
+
+    def send(self, batch: Batch) -> None:
+        self.model, self.is_confirmed, self.problem = batch.judge.id.model, True, None
+        self._batches.append(batch)
+        self._outputs.update((self.model, output_key(row)) for row in batch.plan.to_ask)
+        if not self._runs:
+            self._start_next()
+
+    def _start_next(self) -> None:
+        judge, plan, _ = self._batches[len(self._runs)]
+        self._runs.append(start_thread(partial(judge.run, plan)))
+
+    def stop(self, patience: float = 0) -> bool:
+        """Drop the requests that have no reply yet. Returns whether the thread has ended within the time."""
+        del self._batches[len(self._runs) :]
+        for batch in self._batches:
+            batch.judge.client.stop()
+        self._outputs.clear()
+        return not wait(self._runs, patience).not_done
+
+    @property
+    def progress(self) -> Progress | None:
+        if not self._batches:
+            return None
+        done = sum(batch.judge.client.asked for batch in self._batches)
+        total = sum(len(batch.plan.prompts) for batch in self._batches)
+        return Progress(self._batches[len(self._runs) - 1].judge.id.name, done, total)
+
+    @property
+    def is_between_batches(self) -> bool:
+        return bool(self._runs) and self._runs[-1].done()
+
+    def go_on(self, review: Review) -> str | None:
+        """Start the next batch or, after the last, say how they went. The review must be up to date."""
+        error = self._runs[-1].exception()
+        if error is None and len(self._runs) < len(self._batches):
+            self._start_next()
+            return None
+        clients = [batch.judge.client for batch in self._batches]
+        failures = sum((client.failures for client in clients), Counter[str]())
+        if error:
+            self.is_confirmed = False
+            why = str(error) if isinstance(error, StemreviewError) else f"Cannot ask the judge: {error!r}"
+            self.problem = clients[-1].server.without_key(why)
+        elif failures:
+            [(commonest, _)] = failures.most_common(1)
+            self.problem = f"{counted(failures.total(), 'request')} failed: {commonest}. Ask again to retry."
+        replies = sum(client.asked for client in clients) - failures.total()
+        summary = (
+            self._summary(review, replies) if replies else "" if self.problem else "Stopped, with no reply."
+        )
+        self._batches, self._runs, self._outputs = [], [], set()
+        return " ".join(filter(None, [self.problem, summary]))
+
+    def _summary(self, review: Review, replies: int) -> str:
+        batches, log = self._batches, review.opinions.log
+        name, total = batches[-1].judge.id.name, sum(len(batch.plan.prompts) for batch in batches)
+        stored = (log.find(judge.id, row) for judge, plan, _ in batches for row in plan.to_ask)
+        said = Counter(opinion.passed for opinion in stored if opinion)
+        if review.request.blind:
+            outcomes = "--blind shows each opinion after your own verdict"
+        elif all(judge.name != name for judge in review.opinions.judges):
+            outcomes = "--opinion names another judge, so this one's opinions are not shown"
+        else:
+            words = {True: "pass", False: "fail", None: "no opinion"}
+            outcomes = ", ".join(f"{said[passed]:,} {word}" for passed, word in words.items() if said[passed])
+        usage = reduce(Usage.plus, (batch.judge.client.usage for batch in batches))
+        used = f"Used {usage.input:,} input and {usage.output:,} output tokens."
+        share = f"{replies:,} of " * (replies < total) + counted(total, "request")
+        return (
+            f"{name} answered {share}: {outcomes}. {used if any(usage) else 'The server counted no tokens.'}"
+        )
