@@ -1,6 +1,7 @@
 """All the opinions on the loaded data: the one from `--opinion`, and the stored judges'."""
 
 from collections.abc import Iterator
+from copy import copy
 from pathlib import Path
 
 from stemreview.data import Dataset
@@ -36,6 +37,13 @@ class Opinions:
             }
             self._version = self.log.version
         return list(self._judges.values())
+
+    def snapshot(self) -> "Opinions":
+        """A copy whose judges and version stay as they are now, so that a thread can read it."""
+        _ = self.judges
+        frozen = copy(self)
+        frozen.log = copy(self.log)
+        return frozen
 
     def __iter__(self) -> Iterator[Opinion]:
         return iter([self.imported, *self.judges] if self.imported else self.judges)
