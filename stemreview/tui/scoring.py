@@ -30,6 +30,7 @@ from stemreview.tui.background import (
     take,
 )
 from stemreview.tui.disagreements import Disagreements
+from stemreview.tui.estimate import SampleEstimate
 
 if TYPE_CHECKING:
     from stemreview.tui.session import Session
@@ -50,6 +51,7 @@ class Scoring:
         self.recorded: list[list[RecordedScore]] = []
         self.reported: list[ReportedScore | None] = []
         self.disagreements = Disagreements(session.review, session.worklist)
+        self.estimate = SampleEstimate(session.review, session.worklist)
         self.toggle_effects: dict[str, list[int]] = {}
         self.intervals: dict[int, tuple[float, float] | None] = {
             number: None for number, owner in enumerate(session.dataset.contestants) if first_samples(owner)
@@ -86,7 +88,7 @@ class Scoring:
 
     def _step_queue(self) -> bool:
         if self._worklist.complete:
-            return self.disagreements.step()
+            return self.estimate.step() or self.disagreements.step()
         self._worklist.build_block()
         return True
 

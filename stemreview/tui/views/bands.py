@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from stemreview.analysis import sample_score
 from stemreview.diff import fit, one_line, visible, width
 from stemreview.figures import counted
 from stemreview.files import short
@@ -108,7 +107,7 @@ def audit(session: Session, room: int, *, with_counts: bool = True) -> Line:
     """The sample's estimate, or the scorer against the verdicts, and what the adjudicated score assumes."""
     results, worklist = session.results, session.worklist
     if worklist.filter == SAMPLE and results.progress == 1:
-        found = sample_score(results, worklist.contestant, worklist.seed, session.review.opinions)
+        found = session.scoring.estimate.now()
         return [(" sample: ", "faint"), (str(found), "bold" if found.judged else "muted")]
     tallies = [results.tally_so_far(number) for number in results.numbers]
     checked = f"{sum(tally.checked_passes for tally in tallies):,}/{sum(tally.passes for tally in tallies):,}"
