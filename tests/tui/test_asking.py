@@ -22,7 +22,7 @@ def data(tmp_path):
 @pytest.fixture
 def asking(data, server):
     def start(model="scripted", **flags):
-        return running(data, llm=LlmRequest(model, base_url=server.url, retries=0), **flags)
+        return running(data, size=(90, 24), llm=LlmRequest(model, base_url=server.url, retries=0), **flags)
 
     return start
 
@@ -144,7 +144,9 @@ async def test_a_missing_extra_is_a_message(asking, server, monkeypatch):
 
 async def test_a_model_is_named_in_a_box_and_can_be_corrected(asking, server, data):
     store(data, {"4": (False, "")}, "org/tiny")
-    server.script = lambda request: decision(True) if request.model == "org/tiny2" else error(404, "No such model")
+    server.script = lambda request: (
+        decision(True) if request.model == "org/tiny2" else error(404, "No such model")
+    )
     async with asking(model=None) as app:
         await app.press("i")
         assert app.app.screen.box.value == "org/tiny"

@@ -32,7 +32,7 @@ def store(data, opinions, model="tiny", contestant=0):
 
 async def test_the_detail_shows_the_reason_as_a_models(data):
     store(data, {"1": (True, "Same city."), "2": (None, "The reply is empty."), "3": (False, "")})
-    async with running(data) as app:
+    async with running(data, size=(100, 24)) as app:
         assert "LLM judge tiny says PASS (disagrees): Same city." in app.screen
         await app.press("j")
         assert "LLM judge tiny has no opinion: The reply is empty." in app.screen
@@ -51,11 +51,19 @@ async def test_long_reasons_and_names_stay_text_and_leave_the_diff_in_sight(pres
         store(SAMPLE, {item: (False, reason)}, "org/" + "a-very-long-name-" * 3 + "70b", contestant)
         store(SAMPLE, {item: (True, reason)}, contestant=contestant)
         await app.until_shown("the judge disagrees")
-        for text in ("reference", "answer" if preset else "prediction", "unsure by", "says PASS", "70b says FAIL"):
+        for text in (
+            "reference",
+            "answer" if preset else "prediction",
+            "unsure by",
+            "says PASS",
+            "70b says FAIL",
+        ):
             assert text in app.screen
         assert app.screen.index("says PASS") < app.screen.index("says FAIL")
         await app.press("c")
-        whole = "".join(text for line in app.app.main._detail_lines(app.session.worklist.current, 0) for text, _ in line)
+        whole = "".join(
+            text for line in app.app.main._detail_lines(app.session.worklist.current, 0) for text, _ in line
+        )
         assert "[b]x[/b]‹ESC›[2J" in whole
         assert "END" in whole
 

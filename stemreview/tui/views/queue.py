@@ -3,6 +3,7 @@
 from stemreview.data import Position
 from stemreview.diff import fit, one_line, width
 from stemreview.review import PASSES, RISKY_PASSES, Heading, Results
+from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.lines import Line, Piece, cells, clip, spread
 from stemreview.tui.session import Session
 from stemreview.tui.views.answers import answer_line
@@ -16,7 +17,8 @@ _OF_PASSES = (PASSES, RISKY_PASSES)
 def queue_title(session: Session) -> Line:
     worklist = session.worklist
     size = f"{worklist.size:,}{'' if worklist.complete else '+'}"
-    return [(worklist.filter.replace("_", " "), "bold"), (f" {worklist.place:,}/{size}", "muted")]
+    name = "judge disagrees" if worklist.filter == DISAGREES else worklist.filter.replace("_", " ")
+    return [(name, "bold"), (f" {worklist.place:,}/{size}", "muted")]
 
 
 def queue_footer(session: Session) -> Line:
