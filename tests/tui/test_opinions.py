@@ -91,7 +91,7 @@ async def test_the_offer_leads_to_the_contestant_that_has_the_rows(tmp_path):
     write_records(tmp_path / "runs" / "b.jsonl", [("Paris", "It is Paris")])
     store(tmp_path / "runs", {"1": (True, "")}, contestant=1)
     async with running(tmp_path / "runs") as app:
-        assert "on 1 open row, 0 of them here." in app.screen
+        assert "on 1 open row of other contestants." in app.screen
         await app.press("D")
         assert (app.contestant, app.current) == ("b", "1")
 

@@ -152,9 +152,8 @@ def _disagreements(session: Session, room: int) -> Line:
         return []
     total, here = counts.total(), counts[worklist.contestant]
     line = [(" D ", "key"), ("Read first: ", "muted"), ("the judge disagrees", "bold")]
-    line.append(
-        (f" on {counted(total, 'open row')}" + f", {here:,} of them here" * (here < total) + ".", "muted")
-    )
+    where = "" if here == total else f", {here:,} of them here" if here else " of other contestants"
+    line.append((f" on {counted(total, 'open row')}{where}.", "muted"))
     return [(text, f"{roles} @D") for text, roles in clip(line, room)]
 
 
