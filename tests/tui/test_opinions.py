@@ -68,6 +68,16 @@ async def test_long_reasons_and_names_stay_text_and_leave_the_diff_in_sight(pres
         assert "END" in whole
 
 
+@pytest.mark.parametrize("preset", [None, "answer"])
+async def test_an_opinion_is_in_sight_beside_long_texts(tmp_path, preset):
+    data = write_records(tmp_path / "run.jsonl", [("一二三四，" * 60, "五六七八，" * 60)])
+    store(data, {"1": (True, "Because. " * 200)})
+    async with running(data, preset=preset) as app:
+        assert [
+            text for text in ("一二三四", "五六七八", "says PASS", "Because.") if text not in app.screen
+        ] == []
+
+
 async def test_the_queue_is_offered_with_a_count_that_follows_verdicts(data):
     store(data, {"1": (False, ""), "2": (True, ""), "3": (True, ""), "4": (None, "")})
     async with running(data) as app:

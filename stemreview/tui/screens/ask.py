@@ -36,10 +36,12 @@ def ask_about_group(app: App[Any], session: Session) -> None:
         for lines in (range(line, worklist.line_count), range(line - 1, 0, -1))
     )
     rows = [at for at in islice(chain(below, above), _MOST_ROWS + 1) if isinstance(at, Position)]
-    remark = f"These are {counted(len(rows), 'row')}."
+    remark = f"The group lists {counted(len(rows), 'row')}."
     if len(rows) > _MOST_ROWS or not worklist.complete:
         del rows[_MOST_ROWS:]
-        remark = f"These are only the next {counted(len(rows), 'row')}. `stemreview judge` takes any number."
+        remark = (
+            f"That is for only the next {counted(len(rows), 'row')}. `stemreview judge` takes any number."
+        )
     group = group_name(session.results.pipeline, worklist.group or "")
     _Question(app, session, rows, f"the group “{group}”", remark).start()
 

@@ -17,6 +17,8 @@ from stemreview.tui.views.response import response_window, whole_response
 from stemreview.tui.views.words import cause_name, judge_name, labelled, outcome
 
 _LEAST_OPINION_ROWS = 3
+_LEAST_PAIR_ROWS = 7
+"""A reference, what it is read as and an answer take two rows each, and the reason one."""
 _LEAST_RESPONSE_ROWS = 2
 _OPINION_CELLS = 38
 """What the first line of a folded opinion needs beside the name."""
@@ -79,8 +81,11 @@ def _answer_detail(
     results, row, is_folded = session.results, session.dataset.row(at), not session.expanded
     response, reading = row.prediction or "", reading_of(results, at)
     has_response = response.strip().removesuffix(".") != (reading.answer or "").strip().removesuffix(".")
-    pair_rows = max(2, rows // 6 if has_response else rows * 3 // 5) if is_folded else None
-    pair = pair_lines(results, at, room, pair_rows, normalized=session.normalized)
+    most_pair_rows = (rows - len(opinions)) // 3 if opinions else rows * 3 // 5
+    pair_rows = max(2, rows // 6 if has_response else most_pair_rows) if is_folded else None
+    pair: Iterable[Line] = pair_lines(results, at, room, pair_rows, normalized=session.normalized)
+    if opinions and is_folded:
+        pair = _cut(pair, room, max(_LEAST_PAIR_ROWS, rows - 1 - len(gap) - len(opinions)))
     parts = _context_parts(session, at, row)
     references = _entries({_REFERENCES: parts.pop(_REFERENCES)}, room, pair_rows)
     rest = chain(opinions, _findings(session, at, room), references)
@@ -269,6 +274,12 @@ def _folded(lead: Line, text: str, room: int, rows: int | None) -> Iterable[Line
         body = [*lead, (shown(text[: room * (rows + 1)]), "muted")]
         lines = list(islice(hanging([], body, room, _INDENT), rows + 1))
         if len(lines) <= rows:
-            return lines
-    *whole, last, overflow = lines
+            break
+    return _cut(lines, room, rows)
+
+
+def _cut(lines: Iterable[Line], room: int, rows: int) -> list[Line]:
+    if len(first := list(islice(lines, rows + 1))) <= rows:
+        return first
+    *whole, last, overflow = first
     return [*whole, [*clip(last + overflow[1:], room - 6), (" c", "key"), (" all", "faint")]]
