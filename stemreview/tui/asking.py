@@ -4,22 +4,25 @@ from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import Future, wait
 from dataclasses import replace
-from functools import partial, reduce
-from typing import NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from stemreview.data import Position, output_key
 from stemreview.errors import StemreviewError
 from stemreview.figures import counted
-from stemreview.llm import Client, Judge, Plan, Server, Usage, choose_judge_prompt
 from stemreview.review import Review
 from stemreview.tui.background import start_thread
+
+# The app starts without the package `llm`.
+if TYPE_CHECKING:
+    from stemreview.llm import Judge, Plan
 
 
 class Batch(NamedTuple):
     """`under_way` counts the rows that were left out because an earlier batch has them."""
 
-    judge: Judge
-    plan: Plan
+    judge: "Judge"
+    plan: "Plan"
     under_way: int
 
 
@@ -46,6 +49,8 @@ class Asking:
 
     def plan(self, review: Review, model: str, rows: Iterable[Position]) -> Batch:
         """Sends nothing. Leaves out the outputs that have this judge's opinion, or are waiting for it."""
+        from stemreview.llm import Client, Judge, Server, choose_judge_prompt
+
         server = Server.find(replace(review.request.llm, model=model), review.workspace.config)
         server.check_ready()
         judge = Judge(Client(server), choose_judge_prompt(review, server.model), review.opinions.log)
@@ -118,9 +123,9 @@ class Asking:
         else:
             words = {True: "pass", False: "fail", None: "no opinion"}
             outcomes = ", ".join(f"{said[passed]:,} {word}" for passed, word in words.items() if said[passed])
-        usage = reduce(Usage.plus, (batch.judge.client.usage for batch in batches))
-        used = f"Used {usage.input:,} input and {usage.output:,} output tokens."
+        sent, received = map(sum, zip(*(batch.judge.client.usage for batch in batches), strict=True))
+        used = f"Used {sent:,} input and {received:,} output tokens."
+        if not sent + received:
+            used = "The server did not say how many tokens were used."
         share = f"{replies:,} of " * (replies < total) + counted(total, "request")
-        return (
-            f"{name} answered {share}: {outcomes}. {used if any(usage) else 'The server counted no tokens.'}"
-        )
+        return f"{name} answered {share}: {outcomes}. {used}"

@@ -191,5 +191,8 @@ async def test_blind_keeps_the_reply_hidden_until_the_verdict(asking):
 
 
 def test_opening_the_app_does_not_import_openai():
-    code = "import sys, stemreview.tui.opening, stemreview.tui.screens.main; print('openai' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+    code = "import sys, stemreview.tui.opening, stemreview.tui.screens.main; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"openai", "stemreview.llm", "stemreview.tui.asking"}.intersection(modules) == {
+        "stemreview.tui.asking"
+    }
