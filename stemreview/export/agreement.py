@@ -21,8 +21,9 @@ def agreement_parts(found: Agreement) -> Iterator[Table | str]:
     yield from _overlaps(found.opinions)
     if found.opinion and (best := found.opinion.best):
         target = "the verdicts" if best.against == "verdicts" else "our outcome, for want of verdicts,"
+        whose = f" for {found.opinion.name}" if len(found.opinions) > 1 else ""
         yield (
-            f"The threshold that agrees best with {target} is {best.value:.15g}: "
+            f"The threshold{whose} that agrees best with {target} is {best.value:.15g}: "
             f"it differs on {best.errors:,} of {counted(best.total, found.opinion.unit)}."
         )
 

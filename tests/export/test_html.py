@@ -106,10 +106,10 @@ def test_a_judge_gets_a_sentence_and_its_reasons_stay_text(show):
     opine(review, "org/<i>", (0, 1, True, "<img src=x> 同義\x1b"), (0, 3, False, ""))
     page = show(review, width=360)
     assert words(page, ".judge")[1] == (
-        "The LLM judge org-i agrees with 1 of 1 verdict (100.0%), and on the same rows the scoring algorithm "
-        "agrees with 0 (0.0%)."
+        "The LLM judge “org-i” agrees with 1 of 1 verdict (100.0%), and on the same rows the scoring "
+        "algorithm agrees with 0 (0.0%)."
     )
-    assert "the model org/<i>, not by people" in words(page, "#opinions-note")[0]
+    assert "the model “org/<i>”, not by people" in words(page, "#opinions-note")[0]
     assert words(page, ".remark") == [
         "passes, by the model org-i <img src=x> 同義‹ESC›",
         f"undecided, by the model {'m' * 60} cut off",

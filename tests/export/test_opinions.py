@@ -91,7 +91,7 @@ def test_each_format_says_that_a_model_gave_them():
         book.active["V1"].comment.text,
         pq.read_schema(written("parquet")).metadata[b"opinions"].decode(),
         pa.ipc.open_file(str(written("arrow"))).schema.metadata[b"opinions"].decode(),
-        written("html").read_text("utf-8"),
+        written("html").read_text("utf-8").replace("“", "").replace("”", ""),
         written("md").read_text("utf-8").replace("`", ""),
         *(run("export", "data", "-o", name).stderr for name in ("out.csv", "out.jsonl")),
     ]

@@ -11,6 +11,8 @@ from stemreview.export.scoreboard import ContestantScore, Json, build_scoreboard
 from stemreview.review import Results, Tally
 from stemreview.scorer import DEFAULT_RULE, Cause
 
+_QUOTED = "“{}”".format
+
 
 @dataclass(frozen=True, slots=True)
 class Bar:
@@ -79,8 +81,8 @@ def gather(job: Job) -> Json:
         "causes": [cause for cause in Cause if any(cause in line.causes for line in lines)],
         "labels": results.label_counts(),
         "agreement": agreement,
-        "opinion_sentences": list(opinion_sentences(agreement)),
-        "opinions_note": opinions_note(review.opinions) if review.opinions else None,
+        "opinion_sentences": list(opinion_sentences(agreement, _QUOTED)),
+        "opinions_note": opinions_note(review.opinions, _QUOTED) if review.opinions else None,
     }
 
 
