@@ -22,19 +22,26 @@ class Opinions:
         self.log, self.imported = log, imported
         self._dataset, self._judge = dataset, judge
         self._judges: dict[JudgeRecord, JudgeOpinion] = {}
+        self._unrelated: dict[JudgeRecord, int] = {}
+        """The judges of other data, which are looked through again only once they have grown."""
         self._version: int | None = None
 
     @property
     def judges(self) -> list[JudgeOpinion]:
         """Those with an opinion on some loaded row."""
         if self._version != self.log.version:
-            records = (record for record in self.log.records if self._judge in (None, record.judge.name))
+            records = (
+                record
+                for record in self.log.records
+                if self._judge in (None, record.judge.name) and self._unrelated.get(record) != len(record)
+            )
             found = {record: JudgeOpinion(self._dataset, record) for record in records}
             self._judges = {
                 record: opinion
                 for record, opinion in found.items()
                 if record in self._judges or opinion.has_loaded_row
             }
+            self._unrelated |= {record: len(record) for record in found.keys() - self._judges.keys()}
             self._version = self.log.version
         return list(self._judges.values())
 

@@ -62,6 +62,9 @@ class JudgeRecord:
         self.items: set[str] = set()
         self._by_key: dict[str, StoredOpinion] = {}
 
+    def __len__(self) -> int:
+        return len(self._by_key)
+
     def add(self, opinion: StoredOpinion) -> None:
         known = self._by_key.get(opinion.key)
         if known is None or opinion.precedence > known.precedence:
@@ -104,14 +107,14 @@ class OpinionLog(LogFolder[StoredOpinion]):
 
     def identify(self, model: str, prompt: str, *, is_built_in: bool) -> JudgeId:
         """A new judge is named for its model, and for its prompt unless that is ours."""
-        if record := self._records.get((model, prompt)):
+        if (record := self._records.get((model, prompt))) is not None:
             return record.judge
         name = model_name(model) if is_built_in else f"{model_name(model)}.{prompt[:6]}"
         return self._unique(JudgeId(name, model, prompt))
 
     def find(self, judge: JudgeId, row: Row) -> StoredOpinion | None:
         record = self._records.get((judge.model, judge.prompt))
-        return record.on(row) if record else None
+        return None if record is None else record.on(row)
 
     def _unique(self, judge: JudgeId) -> JudgeId:
         name = safe_name(judge.name, 2 * _LONGEST_NAME)
