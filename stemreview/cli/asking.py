@@ -1,8 +1,8 @@
-"""What the commands that ask a model share: the progress bar, the dry run and the closing counts."""
+"""What the commands that ask a model share: the announcement, dry run, progress bar and counts."""
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import click
@@ -10,9 +10,10 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from stemreview.cli import options
-from stemreview.cli.output import say, show, warn
+from stemreview.cli.output import say, show, show_json, warn
+from stemreview.export import Json
 from stemreview.figures import counted
-from stemreview.llm import Client, Server, SetupError, Watcher
+from stemreview.llm import Client, Forecast, Server, SetupError, Watcher
 from stemreview.review import Review
 
 _REASONS_SHOWN = 3
@@ -51,7 +52,7 @@ def open_client(review: Review) -> Iterator[Client]:
     try:
         yield client
     except (KeyboardInterrupt, SetupError):
-        if client.asked > client.failures.total():
+        if client.answered:
             say("The replies so far are saved. The same command asks only for the rest.")
         raise
     finally:
@@ -59,20 +60,41 @@ def open_client(review: Review) -> Iterator[Client]:
 
 
 def _report(client: Client) -> None:
-    if any(client.usage):
-        say(f"Used {client.usage.input:,} input and {client.usage.output:,} output tokens.")
-    elif client.asked > client.failures.total():
-        say("The server did not say how many tokens were used.")
+    if client.answered:
+        say(str(client.usage))
     commonest = client.failures.most_common(_REASONS_SHOWN)
     warn(*(f"{counted(count, 'request')} failed: {reason}." for reason, count in commonest))
     if others := client.failures.total() - sum(count for _, count in commonest):
         warn(f"{others:,} more failed for other reasons.")
 
 
-def show_request(client: Client, prompt: str) -> None:
-    """The message is printed as text, since JSON would put it all on one line."""
-    settings = {name: value for name, value in client.body(prompt).items() if name != "messages"}
-    show(f"POST {client.server.url}/chat/completions")
-    show(json.dumps(settings, ensure_ascii=False))
-    show()
-    show(prompt)
+def announce(client: Client, what: str, dry_run: bool) -> None:
+    """A real run first checks what can be checked without a request."""
+    if not dry_run:
+        client.server.check_ready()
+    say(f"{'Would send' if dry_run else 'Sending'} {what}")
+
+
+def show_dry_run(
+    client: Client, forecast: Forecast, prompts: Sequence[str], report: Json, as_json: bool
+) -> None:
+    """Prints the first request. Its message is printed as text, since JSON would put it all on one line."""
+    first = client.body(prompts[0]) if prompts else None
+    if as_json:
+        show_json({**report, **forecast._asdict(), "first_request": first})
+    elif first:
+        del first["messages"]
+        show(f"POST {client.server.url}/chat/completions")
+        show(json.dumps(first, ensure_ascii=False))
+        show()
+        show(prompts[0])
+
+
+def counts(client: Client, cached: int) -> Json:
+    """The keys that every command's JSON has."""
+    return {
+        "asked": client.asked,
+        "cached": cached,
+        "failed": client.failures.total(),
+        "tokens": client.usage._asdict(),
+    }

@@ -21,7 +21,6 @@ from stemreview.llm import (
     JudgedRow,
     JudgePrompt,
     JudgeTuning,
-    Split,
     prompts_for,
     split_verdicts,
     tune_judge,
@@ -55,8 +54,13 @@ def run_tuning(
     if options.output:
         _check_output(review, options.output)
     cached = CachedClient(client, folder / f"{judge.id.name}.jsonl")
-    _announce(cached, start, split, options.rounds, dry_run, as_json)
+    examples, held_out = prompts_for(start, split.examples), prompts_for(start, split.held_out)
+    forecast = client.forecast(_most_sent(examples, held_out, options.rounds))
+    say(f"Learning from {counted(len(examples), 'verdict')}, and testing on {len(held_out):,} others.")
+    asking.announce(client, f"at most {forecast}.", dry_run)
     if dry_run:
+        report = {"judge": judge.id.name, **asking.counts(client, 0), "warnings": review.warnings}
+        asking.show_dry_run(client, forecast, examples, report, as_json)
         return
     # The replies to trial prompts are of no use to others. If this fails, saving the first reply says why.
     with suppress(OSError):
@@ -91,33 +95,20 @@ def _default_output(review: Review, judge: Judge) -> Path:
     return tuned_prompt_path(review, judge.id.name if _given_prompt(review) else judge.id.model)
 
 
-def _announce(
-    cached: CachedClient, start: JudgePrompt, split: Split, rounds: int, dry_run: bool, as_json: bool
-) -> None:
-    """The bound takes every prompt to be as long as the first, and the writer to be shown every example."""
-    client = cached.client
-    examples, held_out = prompts_for(start, split.examples), prompts_for(start, split.held_out)
-    most = [*examples * rounds, *["".join(examples)] * (rounds - 1), *held_out * min(2, rounds)]
-    if not dry_run:
-        client.server.check_ready()
-    say(f"Learning from {counted(len(examples), 'verdict')}, and testing on {len(held_out):,} others.")
-    say(f"{'Would send' if dry_run else 'Sending'} at most {client.describe(most)}.")
-    if dry_run and as_json:
-        show_json({**client.forecast(most), "first_request": client.body(examples[0])})
-    elif dry_run:
-        asking.show_request(client, examples[0])
+def _most_sent(examples: list[str], held_out: list[str], rounds: int) -> list[str]:
+    """This takes every prompt to be as long as the first, and the writer to be shown every example."""
+    to_writer = "".join(examples)
+    return examples * rounds + [to_writer] * (rounds - 1) + held_out * min(2, rounds)
 
 
 def _report(cached: CachedClient, kept: Judge, found: JudgeTuning, path: Path | None) -> Json:
-    client, total = cached.client, found.outcomes.total()
+    total = found.outcomes.total()
     return {
         "judge": kept.id.name,
-        "asked": client.asked,
-        "cached": cached.cached,
+        **asking.counts(cached.client, cached.cached),
         "no_opinion": found.no_opinion,
-        "failed": client.failures.total(),
         "rounds": len(found.tuning.rounds),
-        "examples": found.tuning.trial.total,
+        "examples": len(found.tuning.trial.outcomes),
         "examples_passed": found.tuning.trial.passed,
         "held_out": total,
         "before": round(found.before / total, 4) if total else None,
@@ -125,7 +116,6 @@ def _report(cached: CachedClient, kept: Judge, found: JudgeTuning, path: Path | 
         "improved": found.is_better,
         "prompt": kept.prompt.text,
         "output": path and str(short(path)),
-        "tokens": client.usage._asdict(),
     }
 
 

@@ -78,21 +78,22 @@ def judge_command(
             return
         chosen = (at for number in numbers for at in results.positions(number) if is_chosen(at))
         plan = judge.plan(map(review.dataset.row, chosen), limit, retry=ask_again)
+        forecast = client.forecast(plan.prompts)
+        if plan.prompts or dry_run:
+            saved = f" Replies already saved: {plan.cached:,}." if plan.cached else ""
+            asking.announce(client, f"{forecast}.{saved}", dry_run)
         if dry_run:
-            _show_dry_run(judge, plan, as_json)
+            asking.show_dry_run(client, forecast, plan.prompts, _report(review, judge, plan), as_json)
             return
-        if plan.prompts:
-            client.server.check_ready()
-            say(f"Sending {client.describe(plan.prompts)}.{_already(plan)}")
         judge.run(plan)
     review.refresh()
     warn(*filter(None, [review.new_folder_warning]))
-    report = _report(judge, plan)
+    report = _report(review, judge, plan)
     if as_json:
-        show_json({**report, "warnings": review.warnings})
+        show_json(report)
     else:
         _show_report(review, judge, report, only)
-    if client.asked and client.asked == report["failed"]:
+    if client.asked and not client.answered:
         sys.exit(1)
 
 
@@ -104,34 +105,17 @@ def _open_judge(review: Review, client: Client) -> Judge:
     return Judge(client, prompt, review.opinions.log)
 
 
-def _already(plan: Plan) -> str:
-    return f" Replies already saved: {plan.cached:,}." if plan.cached else ""
-
-
-def _report(judge: Judge, plan: Plan) -> Json:
+def _report(review: Review, judge: Judge, plan: Plan) -> Json:
     """The opinions are counted over all the chosen outputs, whichever run asked about them."""
     decisions = Counter(found.passed for found in map(judge.stored, plan.chosen) if found)
-    client = judge.client
     return {
         "judge": judge.id.name,
-        "asked": client.asked,
-        "cached": plan.cached,
+        **asking.counts(judge.client, plan.cached),
         "no_opinion": decisions[None],
-        "failed": client.failures.total(),
         "correct": decisions[True],
         "wrong": decisions[False],
-        "tokens": client.usage._asdict(),
+        "warnings": review.warnings,
     }
-
-
-def _show_dry_run(judge: Judge, plan: Plan, as_json: bool) -> None:
-    client = judge.client
-    say(f"Would send {client.describe(plan.prompts)}.{_already(plan)}")
-    if as_json:
-        first = client.body(plan.prompts[0]) if plan.prompts else None
-        show_json({**_report(judge, plan), **client.forecast(plan.prompts), "first_request": first})
-    elif plan.prompts:
-        asking.show_request(client, plan.prompts[0])
 
 
 def _show_report(review: Review, judge: Judge, report: Json, only: str) -> None:
@@ -151,6 +135,7 @@ def _show_report(review: Review, judge: Judge, report: Json, only: str) -> None:
     if report["no_opinion"]:
         say("Add --ask-again to repeat those with no opinion.")
     if decided:
-        flags = ("--only", "disagrees", *pipeline_flags(review.request))
-        say(f"Read first where it disagrees: {command_line(review.request, None, *flags)}")
-        say(f"Hold it to the verdicts: {command_line(review.request, 'agreement', *flags[2:])}")
+        flags = pipeline_flags(review.request)
+        queue = command_line(review.request, None, "--only", "disagrees", *flags)
+        say(f"Read first where it disagrees: {queue}")
+        say(f"Hold it to the verdicts: {command_line(review.request, 'agreement', *flags)}")

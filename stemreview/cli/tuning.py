@@ -88,22 +88,15 @@ def tune_command(
         start = read_prompt(request.llm.prompt) if request.llm.prompt else tuner.plain_prompt
         warnings = [*split.warnings, *_recorded_warning(results)]
         warn(*warnings)
-        if not dry_run:
-            client.server.check_ready()
-        requests, tokens = tuner.forecast(start, rounds)
-        say(
-            f"{'Would send' if dry_run else 'Sending'} at most {counted(requests, 'request')} to "
-            f"{client.server.host}, about {tokens:,} input tokens: up to {counted(rounds, 'round')} on "
-            f"{counted(len(split.examples), 'example')}, then {counted(len(split.others), 'other item')}."
+        forecast = tuner.forecast(start, rounds)
+        steps = (
+            f"up to {counted(rounds, 'round')} on {counted(len(split.examples), 'example')}, "
+            f"then {counted(len(split.others), 'other item')}"
         )
+        asking.announce(client, f"at most {forecast}: {steps}.", dry_run)
         if dry_run:
-            [first] = tuner.messages(start, split.examples[:1])
-            if as_json:
-                forecast = {"requests": requests, "host": client.server.host, "estimated_tokens": tokens}
-                report = _report(tuner, files, start, None)
-                show_json({**report, **forecast, "first_request": client.body(first), "warnings": warnings})
-            else:
-                asking.show_request(client, first)
+            report = {**_report(tuner, files, start, None), "warnings": warnings}
+            asking.show_dry_run(client, forecast, tuner.messages(start, split.examples), report, as_json)
             return
         tuning = improve(cache, writer_model or model, tuner.task, start, rounds, lambda done: say(str(done)))
         ids = ", ".join(map(split.source.items.shown_id, split.examples))
@@ -125,42 +118,44 @@ def _checked_files(review: Review, output: Path, model: str) -> TuneFiles:
 
 
 def _recorded_warning(results: Results) -> list[str]:
+    if not results.pipeline.rule.is_recorded:
+        return []
     scorer = heading(results.under(results.pipeline.without_recorded))
     return [
         f"The match rule {results.pipeline.match} cannot mark new answers, so all contestants are marked by "
         f"{scorer}. Pass --preset or --stages to choose another scorer."
-    ] * results.pipeline.rule.is_recorded
+    ]
 
 
 def _answer_others(tuner: Tuner, files: TuneFiles, tuning: Tuning) -> list[str]:
     """Write the output, and return the warnings about it."""
-    cache, others = tuner.client, tuner.split.others
+    cache, others = tuner.cache, tuner.split.others
     missing = cache.missing(tuner.messages(tuning.prompt, others))
     say(
         f"Running the prompt of round {tuning.best_round} on {counted(len(others), 'other item')}: "
-        f"{cache.client.describe(missing) if missing else 'every reply is saved already'}."
+        f"{cache.client.forecast(missing) if missing else 'every reply is saved already'}."
     )
     records, replies = tuner.answer(tuning.prompt, others)
     files.write(records)
     answered = [reply for reply in replies if isinstance(reply, Reply)]
-    again = "The same command asks again."
-    counts = {
-        f"Examples with no reply, which the round's score leaves out: {{:,}}. {again}": (
-            len(tuner.split.examples) - tuning.trial.total
-        ),
-        f"Items with no reply, which no score counts: {{:,}}. {again}": len(replies) - len(answered),
-        "Answers that the server cut off: {:,}. Its limit on tokens can be raised with --param.": sum(
-            reply.is_cut_off for reply in answered
-        ),
-    }
-    warnings = [text.format(count) for text, count in counts.items() if count]
+    warnings = []
+    if count := tuning.trial.unanswered:
+        warnings.append(f"Examples with no reply: {count:,}. The same command asks again.")
+    if count := len(replies) - len(answered):
+        warnings.append(
+            f"Items with no reply, which no score counts: {count:,}. The same command asks again."
+        )
+    if count := sum(reply.is_cut_off for reply in answered):
+        warnings.append(
+            f"Answers that the server cut off: {count:,}. Its limit on tokens can be raised with --param."
+        )
     warn(*warnings)
     return warnings
 
 
 def _report(tuner: Tuner, files: TuneFiles, prompt: str, tuning: Tuning | None) -> Json:
     """A dry run has no tuning."""
-    split, client, rounds = tuner.split, tuner.client.client, tuning.rounds if tuning else ()
+    split, rounds = tuner.split, tuning.rounds if tuning else ()
     return {
         "rounds": len(rounds),
         "examples": len(split.examples),
@@ -173,10 +168,7 @@ def _report(tuner: Tuner, files: TuneFiles, prompt: str, tuning: Tuning | None) 
         "best_round": tuning and tuning.best_round,
         "items": len(split.others),
         "comparison": None,
-        "asked": client.asked,
-        "cached": tuner.client.cached,
-        "failed": client.failures.total(),
-        "tokens": client.usage._asdict(),
+        **asking.counts(tuner.cache.client, tuner.cache.cached),
     }
 
 

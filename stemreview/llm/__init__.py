@@ -6,7 +6,7 @@ from stemreview.llm.judge import Judge, Plan
 from stemreview.llm.judge_prompt import JudgePrompt, choose_judge_prompt, tuned_prompt_path
 from stemreview.llm.judge_tuning import JudgedRow, JudgeTuning, Split, prompts_for, split_verdicts, tune_judge
 from stemreview.llm.loop import Tuning, improve
-from stemreview.llm.messages import Failure, Reply, Usage, estimate_tokens
+from stemreview.llm.messages import Failure, Forecast, Reply, Usage, estimate_tokens
 from stemreview.llm.server import Server, SetupError
 from stemreview.llm.templates import read_prompt
 from stemreview.llm.tune_files import TuneFiles

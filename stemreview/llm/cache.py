@@ -1,6 +1,6 @@
 """Replies kept in a file as they arrive, so that a run which is started again pays for none of them twice."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -45,30 +45,41 @@ class CachedClient:
             raise InputError(short(self.path), problem, "Check the path and its permissions.") from error
         return replies
 
-    def _key(self, prompt: str, model: str | None) -> str:
-        server = self.client.server
-        return digest([model or server.model, prompt, sorted(server.options.parameters.items())])
+    def _key(self, request: object, model: str) -> str:
+        return digest([model, request, sorted(self.client.server.options.parameters.items())])
 
-    def missing(self, prompts: Sequence[str], model: str | None = None) -> list[str]:
+    def missing(self, prompts: Sequence[str]) -> list[str]:
         """The prompts that `ask` would send. Equal ones are sent once."""
+        model = self.client.server.model
         return [prompt for prompt in dict.fromkeys(prompts) if self._key(prompt, model) not in self._replies]
 
-    def ask(self, prompts: Sequence[str], model: str | None = None) -> list[Reply | Failure]:
+    def ask(self, prompts: Sequence[str]) -> list[Reply | Failure]:
         """A reply for each prompt, in order. A failure is not kept, so the next call asks again."""
-        missing, failures = self.missing(prompts, model), dict[str, Failure]()
+        model = self.client.server.model
+        keys = [self._key(prompt, model) for prompt in prompts]
+        replies = self._ask(dict(zip(keys, prompts, strict=True)), model)
+        return [replies[key] for key in keys]
+
+    def ask_as(self, name: object, prompt: str, model: str) -> Reply | Failure:
+        """The reply is saved under `name`, and so serves later runs even if their prompt differs."""
+        key = self._key(name, model)
+        return self._ask({key: prompt}, model)[key]
+
+    def _ask(self, prompts: Mapping[str, str], model: str) -> dict[str, Reply | Failure]:
+        replies: dict[str, Reply | Failure] = {
+            key: self._replies[key] for key in prompts if key in self._replies
+        }
+        missing = [key for key in prompts if key not in replies]
 
         def receive(index: int, reply: Reply | Failure) -> None:
-            key = self._key(missing[index], model)
-            if isinstance(reply, Failure):
-                failures[key] = reply
-            else:
-                self._save(key, reply)
+            replies[missing[index]] = reply
+            if isinstance(reply, Reply):
+                self._save(missing[index], reply)
 
-        self.client.ask(missing, receive, model)
-        keys = [self._key(prompt, model) for prompt in prompts]
-        self.cached += len(self._unused.intersection(keys))
-        self._unused.difference_update(keys)
-        return [self._replies.get(key) or failures[key] for key in keys]
+        self.client.ask([prompts[key] for key in missing], receive, model)
+        self.cached += len(self._unused.intersection(prompts))
+        self._unused.difference_update(prompts)
+        return replies
 
     def _save(self, key: str, reply: Reply) -> None:
         try:

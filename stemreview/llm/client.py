@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from stemreview.figures import counted
-from stemreview.llm.messages import Failure, Reply, Usage, as_unicode, estimate_tokens
+from stemreview.llm.messages import Failure, Forecast, Reply, Usage, as_unicode, estimate_tokens
 from stemreview.llm.server import Server
 
 if TYPE_CHECKING:
@@ -37,19 +36,17 @@ class Client:
         self._is_stopped = False
         self._running: asyncio.Task[None] | None = None
 
+    @property
+    def answered(self) -> int:
+        return self.asked - self.failures.total()
+
     def body(self, prompt: str) -> dict[str, object]:
         """The request for a prompt, as the server gets it."""
         message = {"role": "user", "content": as_unicode(prompt)}
         return {"model": self.server.model, "messages": [message], **self.server.options.parameters}
 
-    def forecast(self, prompts: Sequence[str]) -> dict[str, object]:
-        """What asking these would send, and where."""
-        tokens = sum(map(estimate_tokens, prompts))
-        return {"requests": len(prompts), "host": self.server.host, "estimated_tokens": tokens}
-
-    def describe(self, prompts: Sequence[str]) -> str:
-        tokens = sum(map(estimate_tokens, prompts))
-        return f"{counted(len(prompts), 'request')} to {self.server.host}, about {tokens:,} input tokens"
+    def forecast(self, prompts: Sequence[str]) -> Forecast:
+        return Forecast(len(prompts), self.server.host, sum(map(estimate_tokens, prompts)))
 
     def ask(
         self,

@@ -86,7 +86,9 @@ def split_verdicts(
     items = sorted(by_item, key=lambda item: (item not in seen, digest([seed, item])))
     sides = ([item for item in items if by_item[item][0].acceptable is side] for side in (True, False))
     wanted, examples = min(most_examples, len(judged) // 2), list[JudgedRow]()
-    for item in [*filter(None, chain.from_iterable(zip_longest(*sides)))][:-1]:
+    in_turn = list(filter(None, chain.from_iterable(zip_longest(*sides))))
+    # The last item is always left to test on.
+    for item in in_turn[:-1]:
         if len(examples) < wanted:
             examples += by_item[item][: wanted - len(examples)]
             seen.add(item)
@@ -130,16 +132,19 @@ def tune_judge(
         ]
 
     def attempt(text: str) -> Trial:
-        answered = _answered(split.examples, decisions(JudgePrompt(text), split.examples))
-        failures = [_failure(entry, found) for entry, found in answered if found.passed != entry.acceptable]
-        return Trial(len(answered) - len(failures), len(split.examples), failures)
+        found = list(zip(split.examples, decisions(JudgePrompt(text), split.examples), strict=True))
+        return Trial(
+            [said.passed == entry.acceptable if said else None for entry, said in found],
+            [_failure(entry, said) for entry, said in found if said and said.passed != entry.acceptable],
+        )
 
     def problem(text: str) -> str | None:
         places = JudgePrompt(text).places
         missing = sorted((start.places or {"references", "response"}) - places) if places else []
         return f"the new prompt lacks {{{missing[0]}}}" if missing else None
 
-    task = Task(_DESCRIPTION, _rules(start), attempt, problem)
+    examples = [[row_parts(row), acceptable, note] for row, acceptable, note in split.examples]
+    task = Task(digest([client.client.server.model, examples]), _DESCRIPTION, _rules(start), attempt, problem)
     tuning = improve(client, writer, task, start.text, most_rounds, report)
     old = decisions(start, split.held_out)
     new = old if tuning.prompt == start.text else decisions(JudgePrompt(tuning.prompt), split.held_out)
@@ -150,12 +155,6 @@ def tune_judge(
     )
     kept = new if outcomes[False, True] > outcomes[True, False] else old
     return JudgeTuning(tuning, outcomes, sum(found.passed is None for found in kept if found), split.seen)
-
-
-def _answered(
-    judged: Sequence[JudgedRow], found: Sequence[Decision | None]
-) -> list[tuple[JudgedRow, Decision]]:
-    return [(entry, decision) for entry, decision in zip(judged, found, strict=True) if decision]
 
 
 def _rules(start: JudgePrompt) -> str:

@@ -34,11 +34,30 @@ that opens and closes with four backticks (````)."""
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """A prompt on the examples. Each failure is a set of labelled texts, to be shown to the writer."""
+    """A prompt on the examples. An outcome is None where the request got no reply.
 
-    passed: int
-    total: int
+    Each failure is a set of labelled texts, to be shown to the writer.
+    """
+
+    outcomes: Sequence[bool | None]
     failures: Sequence[Mapping[str, str]]
+
+    @property
+    def passed(self) -> int:
+        return self.outcomes.count(True)
+
+    @property
+    def unanswered(self) -> int:
+        return self.outcomes.count(None)
+
+    def beats(self, other: "Trial") -> bool:
+        """Only the examples on which `other` got a reply count, so that a failed request makes no winner."""
+        pairs = zip(self.outcomes, other.outcomes, strict=True)
+        return sum(bool(new) for new, old in pairs if old is not None) > other.passed
+
+    def __str__(self) -> str:
+        score = f"{self.passed:,} of {len(self.outcomes):,} pass"
+        return f"{score}, {self.unanswered:,} with no reply" if self.unanswered else score
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,14 +70,17 @@ class Round:
     problem: str = ""
 
     def __str__(self) -> str:
-        outcome = f"{self.trial.passed:,} of {self.trial.total:,} pass" if self.trial else self.problem
-        return f"Round {self.number}: {outcome}"
+        return f"Round {self.number}: {self.trial or self.problem}"
 
 
 @dataclass(frozen=True, slots=True)
 class Task:
-    """What the writer is told, and how its prompt is tried. `problem` says why one cannot be used, if so."""
+    """What the writer is told, and how its prompt is tried. `problem` says why one cannot be used, if so.
 
+    `identity` stands for all that decides a trial, beside the prompt: the model, the examples and the scorer.
+    """
+
+    identity: str
     description: str
     rules: str
     attempt: Callable[[str], Trial]
@@ -90,29 +112,33 @@ def improve(
     most_rounds: int,
     report: Callable[[Round], None],
 ) -> Tuning:
-    """The same replies lead to the same requests, so a run that is started again replays from the cache."""
+    """A run that is started again gets the writer's saved replies in their order.
+
+    They are not looked up by the request's text, which changes once a failed request is answered. A new
+    prompt would then have every item paid for again.
+    """
     best = task.attempt(start)
-    rounds, best_round = [Round(1, start, best)], 1
+    rounds, best_round, replies = [Round(1, start, best)], 1, 0
     report(rounds[0])
     while best.failures and len(rounds) < most_rounds:
-        number = len(rounds) + 1
-        [reply] = client.ask([_request(task, rounds, rounds[best_round - 1].prompt, best)], writer)
+        number, request = len(rounds) + 1, _request(task, rounds, rounds[best_round - 1].prompt, best)
+        reply = client.ask_as([task.identity, start, replies], request, writer)
+        replies += isinstance(reply, Reply)
         prompt = fenced_prompt(reply.text) if isinstance(reply, Reply) and not reply.is_cut_off else ""
-        if problem := task.problem(prompt) if prompt else _why_no_prompt(reply):
-            rounds.append(Round(number, prompt, None, problem))
-        else:
-            rounds.append(Round(number, prompt, trial := task.attempt(prompt)))
-            if trial.passed > best.passed:
-                best, best_round = trial, number
+        problem = task.problem(prompt) if prompt else _why_no_prompt(reply)
+        trial = None if problem else task.attempt(prompt)
+        rounds.append(Round(number, prompt, trial, problem or ""))
         report(rounds[-1])
+        if trial and trial.beats(best):
+            best, best_round = trial, number
     return Tuning(rounds, best_round, rounds[best_round - 1].prompt, best)
 
 
 def require_some_reply(replies: Sequence[Reply | Failure]) -> None:
     """A round in which every request failed says nothing about its prompt."""
-    if replies and all(isinstance(reply, Failure) for reply in replies):
-        reason = next(reply.reason for reply in replies if isinstance(reply, Failure))
-        raise StemreviewError(f"Every request failed ({reason}). Run the same command again to go on.")
+    reasons = [reply.reason for reply in replies if isinstance(reply, Failure)]
+    if reasons and len(reasons) == len(replies):
+        raise StemreviewError(f"Every request failed ({reasons[0]}). Run the same command again to go on.")
 
 
 def _why_no_prompt(reply: Reply | Failure) -> str:
@@ -122,14 +148,15 @@ def _why_no_prompt(reply: Reply | Failure) -> str:
 
 
 def _request(task: Task, rounds: Sequence[Round], prompt: str, trial: Trial) -> str:
-    # Successive attempts see different failures, where there are too many to show.
-    start = (len(rounds) - 1) * _MOST_FAILURES_SHOWN % max(1, len(trial.failures))
-    start = start if len(trial.failures) > _MOST_FAILURES_SHOWN else 0
-    shown = [*trial.failures[start:], *trial.failures[:start]][:_MOST_FAILURES_SHOWN]
+    shown = list(trial.failures)
+    if len(shown) > _MOST_FAILURES_SHOWN:
+        # Successive attempts see different failures.
+        start = (len(rounds) - 1) * _MOST_FAILURES_SHOWN % len(shown)
+        shown = (shown[start:] + shown[:start])[:_MOST_FAILURES_SHOWN]
     values = {
         "task": task.description,
         "rules": task.rules,
-        "score": f"{trial.passed} of {trial.total}",
+        "score": f"{trial.passed} of {len(trial.outcomes)}",
         "prompt": prompt,
         "failures": "\n\n".join(_failure(number, texts) for number, texts in enumerate(shown, 1)),
         "attempt": str(len(rounds)),

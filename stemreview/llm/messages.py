@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from stemreview.figures import counted
+
 _ASCII_CHARACTERS_PER_TOKEN = 4
 
 
@@ -14,6 +16,23 @@ class Usage(NamedTuple):
 
     def plus(self, other: "Usage") -> "Usage":
         return Usage(self.input + other.input, self.output + other.output)
+
+    def __str__(self) -> str:
+        if not any(self):
+            return "The server did not say how many tokens were used."
+        return f"Used {self.input:,} input and {self.output:,} output tokens."
+
+
+class Forecast(NamedTuple):
+    """What would be sent, and where."""
+
+    requests: int
+    host: str
+    estimated_tokens: int
+
+    def __str__(self) -> str:
+        requests = counted(self.requests, "request")
+        return f"{requests} to {self.host}, about {self.estimated_tokens:,} input tokens"
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from stemreview.data import Position, compact_json
+from stemreview.data import Position, compact_json, digest
 from stemreview.diff import Span, Tone, diff_row
 from stemreview.llm.cache import CachedClient
 from stemreview.llm.loop import Task, Trial, require_some_reply
-from stemreview.llm.messages import Failure, Reply, estimate_tokens
+from stemreview.llm.messages import Failure, Forecast, Reply, estimate_tokens
 from stemreview.llm.tune_items import TuneItems
 from stemreview.readers import load_tables, tuned_record
 from stemreview.scorer import TEXT_FIELD, Pipeline, Row, reason_for
@@ -23,7 +23,7 @@ _WRITER_TOKENS = 300
 class Tuner:
     """`fields` are the ones that are marked, and `kept` the source's columns to carry into the records."""
 
-    client: CachedClient
+    cache: CachedClient
     split: TuneItems
     pipeline: Pipeline
     fields: Sequence[str]
@@ -49,45 +49,59 @@ class Tuner:
             "prompt has that. A program compares its answer with the item's references."
         )
         rules = f"The prompt must ask for {self._shape}." if self._shape else ""
-        return Task(description, rules, self._attempt)
+        records = [self._record(index, None) for index in self.split.examples]
+        scorer = [
+            self.pipeline.stages,
+            self.pipeline.match,
+            self.pipeline.tolerance,
+            repr(self.pipeline.custom),
+        ]
+        return Task(digest([records, self.fields, scorer]), description, rules, self._attempt)
 
     def messages(self, prompt: str, indexes: Sequence[int]) -> list[str]:
         return [self.split.inputs[index].after(prompt) for index in indexes]
 
-    def forecast(self, prompt: str, rounds: int) -> tuple[int, int]:
-        """The most requests that a run can send, and about how many input tokens they would have."""
+    def forecast(self, prompt: str, rounds: int) -> Forecast:
+        """The most that a run can send."""
         examples = self.messages(prompt, self.split.examples)
         others = set(self.messages(prompt, self.split.others))
         one_round = sum(map(estimate_tokens, examples))
         writing = (rounds - 1) * (_WRITER_TOKENS + 2 * one_round)
         tokens = rounds * one_round + writing + sum(map(estimate_tokens, others))
-        return rounds * len(examples) + rounds - 1 + len(others), tokens
+        requests = rounds * len(examples) + rounds - 1 + len(others)
+        return Forecast(requests, self.cache.client.server.host, tokens)
 
     def answer(self, prompt: str, indexes: Sequence[int]) -> tuple[list[Record], list[Reply | Failure]]:
-        replies = self.client.ask(self.messages(prompt, indexes))
+        replies = self.cache.ask(self.messages(prompt, indexes))
         require_some_reply(replies)
-        source, model, records = self.split.source, self.client.client.server.model, []
-        for index, reply in zip(indexes, replies, strict=True):
-            outcome = {"prediction": reply.text} if isinstance(reply, Reply) else {"error": reply.reason}
-            shown = str(self.split.inputs[index])
-            records.append(tuned_record(source, index, self.kept, shown, model=model, **outcome))
-        return records, replies
+        return list(map(self._record, indexes, replies)), replies
+
+    def _record(self, index: int, reply: Reply | Failure | None) -> Record:
+        return tuned_record(
+            self.split.source,
+            index,
+            self.kept,
+            str(self.split.inputs[index]),
+            model=self.cache.client.server.model,
+            prediction=reply.text if isinstance(reply, Reply) else None,
+            error=reply.reason if isinstance(reply, Failure) else "",
+        )
 
     def _attempt(self, prompt: str) -> Trial:
-        """The answers are read as the output file will be. An example that got no reply does not count."""
+        """The answers are read as the output file will be."""
         records, replies = self.answer(prompt, self.split.examples)
-        dataset, failures = load_tables({"examples": records}), []
+        dataset, outcomes, failures = load_tables({"examples": records}), list[bool | None](), []
         for place, (index, reply) in enumerate(zip(self.split.examples, replies, strict=True)):
-            rows = map(
-                dataset.row, filter(dataset.has_row, (Position(0, place, name) for name in self.fields))
-            )
-            if isinstance(reply, Reply) and (
-                faults := dict(pair for row in rows for pair in self._faults(row))
-            ):
-                answer = reply.text + " [cut off by the server]" * reply.is_cut_off
+            if isinstance(reply, Failure):
+                outcomes.append(None)
+                continue
+            positions = filter(dataset.has_row, (Position(0, place, name) for name in self.fields))
+            faults = dict(fault for at in positions for fault in self._faults(dataset.row(at)))
+            outcomes.append(not faults)
+            if faults:
+                answer = f"{reply.text} [cut off by the server]" if reply.is_cut_off else reply.text
                 failures.append({"input": str(self.split.inputs[index]), "answer": answer, **faults})
-        total = sum(isinstance(reply, Reply) for reply in replies)
-        return Trial(total - len(failures), total, failures)
+        return Trial(outcomes, failures)
 
     def _faults(self, row: Row) -> Iterator[tuple[str, str]]:
         """What the writer is told of a row that fails."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import Future, wait
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 from stemreview.data import Position, output_key
@@ -104,7 +104,7 @@ class Asking:
         elif failures:
             [(commonest, _)] = failures.most_common(1)
             self.problem = f"{counted(failures.total(), 'request')} failed: {commonest}. Ask again to retry."
-        replies = sum(client.asked for client in clients) - failures.total()
+        replies = sum(client.answered for client in clients)
         summary = (
             self._summary(review, replies) if replies else "" if self.problem else "Stopped, with no reply."
         )
@@ -112,6 +112,8 @@ class Asking:
         return " ".join(filter(None, [self.problem, summary]))
 
     def _summary(self, review: Review, replies: int) -> str:
+        from stemreview.llm import Usage
+
         batches, log = self._batches, review.opinions.log
         name, total = batches[-1].judge.id.name, sum(len(batch.plan.prompts) for batch in batches)
         stored = (log.find(judge.id, row) for judge, plan, _ in batches for row in plan.to_ask)
@@ -123,9 +125,8 @@ class Asking:
         else:
             words = {True: "pass", False: "fail", None: "no opinion"}
             outcomes = ", ".join(f"{said[passed]:,} {word}" for passed, word in words.items() if said[passed])
-        sent, received = map(sum, zip(*(batch.judge.client.usage for batch in batches), strict=True))
-        used = f"Used {sent:,} input and {received:,} output tokens."
-        if not sent + received:
-            used = "The server did not say how many tokens were used."
-        share = f"{replies:,} of " * (replies < total) + counted(total, "request")
+        used = reduce(Usage.plus, (batch.judge.client.usage for batch in batches))
+        share = (
+            counted(total, "request") if replies == total else f"{replies:,} of {counted(total, 'request')}"
+        )
         return f"{name} answered {share}: {outcomes}. {used}"

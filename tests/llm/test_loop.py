@@ -41,9 +41,10 @@ def tuned(server, rounds=10):
     """A prompt passes as many of 3 examples as it has stars."""
 
     def attempt(prompt):
-        return Trial(prompt.count("*"), 3, [{"input": "an example"}] * (3 - prompt.count("*")))
+        outcomes = [number < prompt.count("*") for number in range(3)]
+        return Trial(outcomes, [{"input": "an example"}] * outcomes.count(False))
 
-    return improve(cached(server), "writer", Task("Earn stars.", "", attempt), "*", rounds, print)
+    return improve(cached(server), "writer", Task("stars", "Earn stars.", "", attempt), "*", rounds, print)
 
 
 def test_it_stops_once_all_pass(server):

@@ -28,6 +28,8 @@ from tests.llm.tuning import (
 )
 from tests.support import ROOT, SAMPLE, acceptance, write_records
 
+_PLAIN = "Answer the following. Reply with the answer alone."
+
 
 @pytest.fixture(autouse=True)
 def _riddles(server, _isolated):
@@ -289,3 +291,34 @@ def test_every_field_of_an_exam_is_marked_unless_one_is_named(server, folder):
     assert best["sentence"] == report["comparison"]["sentence"]
     assert best["both"] == max(pair["both"] for pair in pairs)
     assert tune_json(server, "--field", "stem", data="exam", output="stem.jsonl")["rounds"] == 1
+
+
+def test_asking_again_for_a_failed_request_leads_to_no_new_prompt(server):
+    """A real writer never says the same twice, and a new prompt would have every item paid for again."""
+    failing = [f"{_PLAIN}\n\nWhat solves riddle 0?", "riddle 5?"]
+
+    def script(request):
+        if is_to_writer(request):
+            return rewriting(f"{BETTER} ({len(server.requests)})")
+        return error(500) if any(text in request.prompt for text in failing) else model(request)
+
+    server.script, flags = script, ("--item", "r0", "--item", "r1", "--retries", 0)
+    first = tune_json(server, *flags)
+    failing.clear()
+    again = tune_json(server, *flags)
+    assert (first["failed"], again["asked"], again["prompt"]) == (2, 2, first["prompt"])
+    for change in (("--item", "r2"), ("--stages", "lower"), ("--model", "other")):
+        assert tune_json(server, *flags, *change, "--limit", 1)["prompt"] != first["prompt"]
+
+
+def test_a_prompt_does_not_win_by_the_other_s_failed_request(server):
+    def script(request):
+        if is_to_writer(request):
+            return rewriting("No better.")
+        is_first = "riddle 0?" in request.prompt
+        return error(500) if is_first and request.prompt.startswith(_PLAIN) else "secret0x"
+
+    server.script = script
+    result = tune(server, "--item", "r0", "--item", "r1", "--retries", 0, "--rounds", 2)
+    assert "The prompt of round 1 passes" in result.stdout
+    assert "Round 1: 0 of 2 pass, 1 with no reply\n" in result.stderr

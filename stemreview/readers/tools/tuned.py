@@ -37,9 +37,16 @@ class _Record(msgspec.Struct, omit_defaults=True):
 
 
 def tuned_record(
-    source: Contestant, index: int, kept: Sequence[str], model_input: str, **outcome: str | None
+    source: Contestant,
+    index: int,
+    kept: Sequence[str],
+    model_input: str,
+    *,
+    model: str,
+    prediction: str | None,
+    error: str,
 ) -> dict[str, object]:
-    """The record for one of the source's items. `outcome` has the prediction, the model and any error."""
+    """The record for one of the source's items."""
     items, question = source.items, source.question(index)
     context = items.contexts[index]
     fields = {
@@ -51,7 +58,9 @@ def tuned_record(
         items.ids[index],
         fields.get(TEXT_FIELD, ()) if items.fields == (TEXT_FIELD,) else fields,
         context,
-        None,
+        prediction,
+        model,
+        error,
         id_is_derived=index in items.derived,
         input=None if model_input == context else model_input,
         question="" if question.text == "\n\n".join(as_tuple(context)) else question.text,
@@ -59,7 +68,7 @@ def tuned_record(
         meanings=tuple(pair for pair in question.meanings if pair[0] in references),
         kept={name: source.extras[name][index] for name in kept if name in source.extras},
     )
-    return {**msgspec.to_builtins(record), **outcome}
+    return dict(msgspec.to_builtins(record))
 
 
 def _read(source: Source, load: LoadState) -> Sequence[Contestant]:

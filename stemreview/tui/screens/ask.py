@@ -85,7 +85,7 @@ class _Question:
         judge, plan, under_way = batch
         model, prompt, known = judge.id.model, judge.prompt, plan.cached + under_way
         remarks = [
-            f"This sends {judge.client.describe(plan.prompts)}.",
+            f"This sends {judge.client.forecast(plan.prompts)}.",
             self.remark,
             f"Asked already: {known:,}." if known else "",
             f"The prompt is from {short(prompt.path)}." if prompt.path else "",
@@ -102,4 +102,4 @@ class _Question:
 
     def _send(self, batch: Batch) -> None:
         self.session.asking.send(batch)
-        self.session.say(f"Sending {batch.judge.client.describe(batch.plan.prompts)}.")
+        self.session.say(f"Sending {batch.judge.client.forecast(batch.plan.prompts)}.")
