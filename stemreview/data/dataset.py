@@ -69,23 +69,35 @@ class Items:
         )
 
     def _with_same_id(self, index: int, other: "Items") -> int | None:
-        """Where one side lacks some of an id's rows, the order counts among those with an equal context."""
-        item = self.ids[index]
+        """If one side has only some of an id's rows, the order counts among those with an equal context."""
+        item, context = self.ids[index], self.contexts[index]
         own, candidates = self.find(item), other.find(item)
-        if 0 < len(candidates) != len(own) and (
-            (item, other.contexts[candidates[0]]) in self._by_context
-            or (item, self.contexts[own[0]]) in other._by_context
-        ):
-            key = item, self.contexts[index]
-            own, candidates = self._by_context[key], other._by_context.get(key, ())
+        if 0 < len(candidates) != len(own) and item in self._ids_with_nested_contexts(other):
+            own, candidates = self._by_context[item][context], other._by_context[item].get(context, ())
         occurrence = bisect_left(own, index)
         return candidates[occurrence] if occurrence < len(candidates) else None
 
+    def _ids_with_nested_contexts(self, other: "Items") -> set[str]:
+        """The ids for which one side has all the contexts of the other."""
+        if other not in self._nested:
+            self._nested[other] = {
+                item
+                for item, own in self._by_context.items()
+                if (found := other._by_context.get(item))
+                and (own.keys() <= found.keys() or found.keys() <= own.keys())
+            }
+        return self._nested[other]
+
     @cached_property
-    def _by_context(self) -> Mapping[tuple[str, Texts], Sequence[int]]:
-        found: dict[tuple[str, Texts], list[int]] = {}
-        for index, key in enumerate(zip(self.ids, self.contexts, strict=True)):
-            found.setdefault(key, []).append(index)
+    def _nested(self) -> dict["Items", set[str]]:
+        return {}
+
+    @cached_property
+    def _by_context(self) -> Mapping[str, Mapping[Texts, Sequence[int]]]:
+        """The indexes, by id and then by context."""
+        found: dict[str, dict[Texts, list[int]]] = {}
+        for index, (item, context) in enumerate(zip(self.ids, self.contexts, strict=True)):
+            found.setdefault(item, {}).setdefault(context, []).append(index)
         return found
 
     def is_mostly_in(self, other: "Items") -> bool:

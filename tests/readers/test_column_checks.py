@@ -2,6 +2,7 @@
 
 import pytest
 
+from stemreview.data import Items
 from tests.readers.support import names, read, refusal, rows, write
 
 ANSWERS = ["Oslo", "Lima", "Cairo"]
@@ -220,3 +221,12 @@ def test_a_folder_passes_over_questions_in_silence():
     said = [f"It is {text}" for text in ANSWERS]
     table("data/test.jsonl", answer=ANSWERS, solution=said, long_answer=said, topic="maps", level=1)
     assert read("data").warnings == ()
+
+
+def test_repeated_ids_pair_by_context_only_where_one_side_is_a_part_of_the_other():
+    def items(*contexts):
+        return Items(["x"] * len(contexts), {"text": [text[0] for text in contexts]}, contexts)
+
+    whole = items("a", "b", "c")
+    assert [whole.partner(index, items("b", "c")) for index in range(3)] == [None, 0, 1]
+    assert [whole.partner(index, items("a", "b, reworded")) for index in range(3)] == [0, 1, None]
