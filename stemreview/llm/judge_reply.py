@@ -34,9 +34,9 @@ def read_decision(reply: Reply, row: Row, prompt: JudgePrompt) -> Decision:
     """
     if reply.is_cut_off:
         return Decision(None, "The reply was cut off.")
-    found = _last_decision(
-        _escaped(reply.text[-_CHARACTERS_READ:]), _squeezed("".join(row_parts(row).values()))
-    )
+    skipped, read = reply.text[:-_CHARACTERS_READ], reply.text[-_CHARACTERS_READ:]
+    judged = _squeezed("".join(row_parts(row).values()))
+    found = _last_decision(_escaped(read), judged, is_thinking=_ends_in_reasoning(skipped))
     passed, reason = found.get("correct"), found.get("reason", "")
     if isinstance(passed, bool) and isinstance(reason, str) and reason not in prompt.example_reasons:
         return Decision(passed, as_unicode(reason.strip()[:_LONGEST_REASON]))
@@ -46,9 +46,14 @@ def read_decision(reply: Reply, row: Row, prompt: JudgePrompt) -> Decision:
     )
 
 
-def _last_decision(text: str, judged: str) -> dict[str, object]:
+def _ends_in_reasoning(text: str) -> bool:
+    tags = [mark for mark in _LANDMARK.finditer(text) if mark["opening"] or mark["closing"]]
+    return bool(tags and tags[-1]["opening"])
+
+
+def _last_decision(text: str, judged: str, *, is_thinking: bool) -> dict[str, object]:
     last: dict[str, object] = {}
-    place, is_thinking = 0, False
+    place = 0
     while mark := _LANDMARK.search(text, place):
         place = mark.end()
         if mark["opening"]:

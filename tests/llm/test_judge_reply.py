@@ -61,6 +61,7 @@ def test_the_last_object_outside_the_reasoning_decides(text, passed, reason):
         f"{YES} or rather {{'reason': 'No.', 'correct': False}}",
         '{"reason": "why, in one sentence", "correct": true}',
         pytest.param('{"a":' * 50_000, id="deep"),
+        pytest.param(f"<think>{'Hmm. ' * 10_000}{YES}", id="long reasoning"),
     ],
 )
 def test_anything_else_is_no_opinion(text):
