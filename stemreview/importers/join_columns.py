@@ -65,7 +65,7 @@ def is_export(table: Table) -> bool:
 def without_opinions(table: Table, wanted: str | None = None) -> Table:
     """The table without the opinions that an export put in it, except the judge's whose column is `wanted`.
 
-    In JSONL they are nested, and so are read as columns such as `opinions.gpt-4o.passed`.
+    In JSONL they are nested, and so are read as columns such as `opinions.my-judge.passed`.
     """
     judges = {name: found[1] for name in table.columns if (found := _OPINION_PART.fullmatch(name))}
     dropped = {name for name, judge in judges.items() if judge != judges.get(wanted or "")}

@@ -19,7 +19,7 @@ from tests.export.reviews import judge, of_pairs, opened, opine
 REASON = "=同義 <b>\x1b"
 SAID = [{"org-m": {"passed": passed, "reason": reason}} for passed, reason in
         ((True, REASON), (False, None), (None, "cut off"), (False, "too loose"))]  # fmt: skip
-LONG = "meta-llama-Llama-3.1-70B-Instruct-Turbo-AWQ-INT4-2025-01-01"
+LONG = "example-lab-Heron-3.1-70B-Instruct-Quick-Q4-INT4-2025-01-01"
 sheet_formats = pytest.mark.parametrize("suffix", sheets.FORMATS)
 
 
