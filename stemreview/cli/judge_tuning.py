@@ -1,7 +1,7 @@
 """`judge --tune`: a better prompt for the judge, learned from the verdicts."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +9,6 @@ from pathlib import Path
 from stemreview.analysis import mcnemar
 from stemreview.cli import asking
 from stemreview.cli.output import say, show, show_json
-from stemreview.data import Position
 from stemreview.errors import StemreviewError
 from stemreview.export import Json, refuse_protected
 from stemreview.figures import counted, percent
@@ -41,7 +40,7 @@ class TuneOptions:
 def run_tuning(
     review: Review,
     judge: Judge,
-    rows: Iterable[tuple[Position, bool]],
+    judged: Sequence[JudgedRow],
     options: TuneOptions,
     *,
     limit: int | None,
@@ -49,7 +48,6 @@ def run_tuning(
     as_json: bool,
 ) -> None:
     client, start, folder = judge.client, judge.prompt, review.workspace.annotations / ".replies"
-    judged = [JudgedRow(review.dataset.row(at), right, review.marks.standing(at).note) for at, right in rows]
     split = split_verdicts(judged, start, options.examples, limit, options.seed)
     if options.output:
         _check_output(review, options.output)

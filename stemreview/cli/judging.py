@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -11,10 +12,11 @@ from stemreview.cli import asking, options
 from stemreview.cli.judge_tuning import TuneOptions, run_tuning
 from stemreview.cli.output import say, show, show_json, warn
 from stemreview.cli.pointers import command_line, pipeline_flags
+from stemreview.data import Position
 from stemreview.export import Json
 from stemreview.figures import counted
 from stemreview.files import short
-from stemreview.llm import Client, Judge, Plan, choose_judge_prompt
+from stemreview.llm import Client, Judge, JudgedRow, Plan, choose_judge_prompt, row_to_judge
 from stemreview.project import Request
 from stemreview.review import FILTERS, Review
 
@@ -65,19 +67,13 @@ def judge_command(
     with asking.open_client(review) as client:
         judge = _open_judge(review, client)
         if tune:
-            judged = (
-                (at, acceptable)
-                for at, acceptable in results.judged()
-                if any(
-                    row.contestant in numbers and is_chosen(row) for row in review.marks.locator.covered(at)
-                )
-            )
+            judged = _judged_rows(review, lambda at: at.contestant in numbers and is_chosen(at))
             run_tuning(
                 review, judge, judged, TuneOptions(**tuning), limit=limit, dry_run=dry_run, as_json=as_json
             )
             return
         chosen = (at for number in numbers for at in results.positions(number) if is_chosen(at))
-        plan = judge.plan(map(review.dataset.row, chosen), limit, retry=ask_again)
+        plan = judge.plan((row_to_judge(review.dataset, at) for at in chosen), limit, retry=ask_again)
         forecast = client.forecast(plan.prompts)
         if plan.prompts or dry_run:
             saved = f" Replies already saved: {plan.cached:,}." if plan.cached else ""
@@ -95,6 +91,15 @@ def judge_command(
         _show_report(review, judge, report, only)
     if client.asked and not client.answered:
         sys.exit(1)
+
+
+def _judged_rows(review: Review, is_wanted: Callable[[Position], bool]) -> list[JudgedRow]:
+    """One for each verdict that covers a wanted row."""
+    return [
+        JudgedRow(row_to_judge(review.dataset, at), acceptable, review.marks.standing(at).note)
+        for at, acceptable in review.results.judged()
+        if any(map(is_wanted, review.marks.locator.covered(at)))
+    ]
 
 
 def _open_judge(review: Review, client: Client) -> Judge:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from stemreview.data import digest
+from stemreview.data import Dataset, Position, digest
 from stemreview.errors import InputError
 from stemreview.figures import listed
 from stemreview.files import PROMPT_SUFFIX, short
 from stemreview.llm.templates import block, fill, placeholders, read_prompt, without_blocks
 from stemreview.review import Review
-from stemreview.scorer import TEXT_FIELD, Row
+from stemreview.scorer import TEXT_FIELD, Row, as_tuple
 from stemreview.store import model_name
 
 _EXAMPLE_REASON = "why, in one sentence"
@@ -82,6 +82,15 @@ class JudgePrompt:
         empty = {name for name in ("question", "choices", "field") if not parts[name]}
         aliases = {alias: parts[name] for alias, name in _ALIASES.items()}
         return fill(without_blocks(self.template, empty), parts | aliases)
+
+
+def row_to_judge(dataset: Dataset, at: Position) -> Row:
+    """A log's context may hold a label or a solution, so the question keeps to what the model was given."""
+    row, inputs = dataset.row(at), dataset.contestants[at.contestant].model_inputs
+    given = inputs[at.item] if inputs else None
+    if given is None or row.question.text in (text := "\n\n".join(as_tuple(given))):
+        return row
+    return row._replace(question=row.question._replace(text=text))
 
 
 def row_parts(row: Row) -> dict[str, str]:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -62,6 +61,7 @@ class TuneFiles:
 
 def _is_spare(path: Path) -> bool:
     """Whether there is no such file, or it is the prompt of an earlier run."""
-    with suppress(OSError):
-        return path.is_file() and HISTORY_MARK.encode() in path.read_bytes() if path.exists() else True
-    return not os.path.lexists(path)
+    try:
+        return not path.exists() or (path.is_file() and HISTORY_MARK.encode() in path.read_bytes())
+    except OSError:
+        return not os.path.lexists(path)

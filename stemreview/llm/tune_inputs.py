@@ -65,7 +65,7 @@ def inputs_of(source: Contestant) -> tuple[list[Input], list[str]]:
     ]
     endings = sum(text.rstrip().endswith(tuple(own)) for text, own in zip(texts, answers, strict=True))
     is_suspect = source.items.fields == (TEXT_FIELD,) and endings >= len(texts) * _NEARLY_ALL
-    return inputs, [_ENDS_IN_REFERENCE] * is_suspect
+    return inputs, [_ENDS_IN_REFERENCE] if is_suspect else []
 
 
 def _joined(*texts: str) -> str:
@@ -109,7 +109,8 @@ def _without_answer_columns(parts: list[_Parts], answers: Sequence[set[str]]) ->
         if is_copy or endings >= size * _NEARLY_ALL:
             rest = [{other: text for other, text in found.items() if other != name} for found in parts]
             is_spare = len(set(map(_text, rest))) > len(set(map(_text, parts))) / 2
-            parts = rest if is_spare or (is_copy and is_guessed) else parts
+            if is_spare or (is_copy and is_guessed):
+                parts = rest
     return parts
 
 
@@ -137,9 +138,10 @@ def _without_solved_items(texts: list[str], answers: Sequence[set[str]]) -> list
         for at, paragraph in enumerate(paragraphs[:-1]):
             asked = endings[bisect_right(endings, paragraph) - 1]
             if asked and paragraph.startswith(asked):
-                end = at + (paragraph == asked and at + 2 < len(paragraphs))
-                following = paragraphs[end] if end > at else paragraph.removeprefix(asked)
-                solved.update((at, end) if any(answer in following for answer in answered[asked]) else ())
+                is_answer_next = paragraph == asked and at + 2 < len(paragraphs)
+                following = paragraphs[at + 1] if is_answer_next else paragraph.removeprefix(asked)
+                if any(answer in following for answer in answered[asked]):
+                    solved.update((at, at + 1) if is_answer_next else (at,))
         kept = (paragraph for at, paragraph in enumerate(paragraphs) if at not in solved)
         cleaned.append(_joined(*kept) if solved else text)
     return cleaned

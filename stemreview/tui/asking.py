@@ -49,12 +49,12 @@ class Asking:
 
     def plan(self, review: Review, model: str, rows: Iterable[Position]) -> Batch:
         """Sends nothing. Leaves out the outputs that have this judge's opinion, or are waiting for it."""
-        from stemreview.llm import Client, Judge, Server, choose_judge_prompt
+        from stemreview.llm import Client, Judge, Server, choose_judge_prompt, row_to_judge
 
         server = Server.find(replace(review.request.llm, model=model), review.workspace.config)
         server.check_ready()
         judge = Judge(Client(server), choose_judge_prompt(review, server.model), review.opinions.log)
-        chosen = list(map(review.dataset.row, rows))
+        chosen = [row_to_judge(review.dataset, at) for at in rows]
         free = [row for row in chosen if (server.model, output_key(row)) not in self._outputs]
         return Batch(judge, judge.plan(free, retry=True), len(chosen) - len(free))
 

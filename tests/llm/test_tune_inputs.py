@@ -1,10 +1,12 @@
-"""What `tune` sends of an item."""
+"""What `tune` and `judge` send of an item."""
 
 import json
 from pathlib import Path
 
 import pytest
 
+from stemreview.data import Position
+from stemreview.llm import JudgePrompt, row_to_judge
 from stemreview.llm.tune_inputs import Input, inputs_of
 from stemreview.readers import load, load_tables
 from tests.llm.tuning import riddle
@@ -17,6 +19,11 @@ def sent(rows):
 
 def sent_from(path):
     return list(map(str, inputs_of(load([path]).contestants[0])[0]))
+
+
+def judge_is_asked(path):
+    prompt = JudgePrompt("{question}|{response}")
+    return prompt.about(row_to_judge(load([path]), Position(0, 0, "text"))).partition("|")[0]
 
 
 @pytest.mark.parametrize(
@@ -80,11 +87,13 @@ def test_promptfoo_gives_only_the_variables_of_its_prompt():
         "testCase": {"vars": given, "assert": checks},
         "response": {"output": "Paris"},
     }
-    assert sent_from(write_records(Path("results.jsonl"), [result])) == ['La "France"']
+    path = write_records(Path("results.jsonl"), [result])
+    assert sent_from(path) == [judge_is_asked(path)] == ['La "France"']
 
 
 def test_lm_eval_gives_its_prompt_where_the_document_has_no_usual_input():
     lines = next((FILES / "logs").rglob("samples_triviaqa*")).read_text().splitlines()
     sample = json.loads(lines[0])
     sample |= {"doc": {"clue": "Capital?", "worked": "It is Paris."}, "arguments": [["Clue: Capital?", {}]]}
-    assert sent_from(write_records(Path("samples_mine.jsonl"), [sample])) == ["Clue: Capital?"]
+    path = write_records(Path("samples_mine.jsonl"), [sample])
+    assert sent_from(path) == [judge_is_asked(path)] == ["Clue: Capital?"]
