@@ -36,7 +36,7 @@ class JudgedRow(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Split:
-    """No item is on both sides. `seen` has the hash of each item that this prompt or its parent saw."""
+    """No item or text is on both sides. `seen` has a hash of each that this prompt or its parent saw."""
 
     examples: Sequence[JudgedRow]
     held_out: Sequence[JudgedRow]
@@ -92,13 +92,20 @@ def split_verdicts(
         if len(examples) < wanted:
             examples += by_item[item][: wanted - len(examples)]
             seen.add(item)
-    held_out = [entry for item in items if item not in seen for entry in by_item[item]][:most_held_out]
+    seen.update(map(_text_hash, examples))
+    unseen = (entry for item in items if item not in seen for entry in by_item[item])
+    held_out = [entry for entry in unseen if _text_hash(entry) not in seen][:most_held_out]
     if len(judged) < _FEWEST_VERDICTS or not examples or not held_out:
         raise StemreviewError(
             f"Tuning needs {_FEWEST_VERDICTS} verdicts or more, on several items, so that some are left to "
             f"test on. These rows have {counted(len(judged), 'verdict')}. Judge more, or import some."
         )
     return Split(examples, held_out, frozenset(seen))
+
+
+def _text_hash(entry: JudgedRow) -> str:
+    """Rows with different ids may read the same to the judge."""
+    return digest(row_parts(entry.row))[:8]
 
 
 def _seen_by(prompt: JudgePrompt) -> set[str]:

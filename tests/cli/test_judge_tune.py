@@ -105,3 +105,11 @@ def test_too_few_verdicts(server):
     judge_rows(3)
     assert "These rows have 3 verdicts" in run("judge", "run.jsonl", *server.flags, "--tune", code=2).stderr
     assert not server.requests
+
+
+def test_a_copy_of_an_example_under_another_id_is_not_held_out(server):
+    write_records(Path("run.jsonl"), [(f"ref-{n % 6}", f"it is ref-{n % 6}") for n in range(12)])
+    verdicts = ([n + 1, "acceptable"] for n in range(12))
+    run("import", write_csv("verdicts.csv", ["id", "verdict"], *verdicts), "run.jsonl")
+    report = run_json("judge", "run.jsonl", *server.flags, "--tune", "--examples", 1)
+    assert (report["examples"], report["held_out"]) == (1, 10)
