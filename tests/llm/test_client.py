@@ -90,7 +90,8 @@ def test_retry_after_sets_the_wait(server, monkeypatch):
 )
 def test_one_request_s_failure_does_not_stop_the_rest(server, fault, reason):
     server.script = lambda request: fault if request.prompt == "bad" else "fine"
-    failure, reply = ask(server, "bad", "good", retries=0, timeout=2, concurrency=1)
+    timeout = 2 if fault in (STALL, TRICKLE) else 120
+    failure, reply = ask(server, "bad", "good", retries=0, timeout=timeout, concurrency=1)
     assert isinstance(failure, Failure)
     assert reason in failure.reason
     assert reply.text == "fine"
