@@ -13,7 +13,8 @@ from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, warn
 from stemreview.export import Json
 from stemreview.figures import counted
-from stemreview.llm import Client, Forecast, Server, SetupError, Watcher
+from stemreview.files import short
+from stemreview.llm import CachedClient, Client, Forecast, Server, SetupError, Watcher
 from stemreview.review import Review
 
 _REASONS_SHOWN = 3
@@ -73,6 +74,12 @@ def announce(client: Client, what: str, dry_run: bool) -> None:
     if not dry_run:
         client.server.check_ready()
     say(f"{'Would send' if dry_run else 'Sending'} {what}")
+
+
+def say_reused(cache: CachedClient) -> None:
+    """Otherwise a second try at tuning would seem to have come out the same by itself."""
+    if cache.cached:
+        say(f"Replies reused from {short(cache.path)}: {cache.cached:,}. Delete it to ask afresh.")
 
 
 def show_dry_run(

@@ -66,6 +66,7 @@ def run_tuning(
         (folder / ".gitignore").write_text("*\n")
     writer = options.writer_model or client.server.model
     found = tune_judge(cached, writer, start, split, options.rounds, lambda round_: say(str(round_)))
+    asking.say_reused(cached)
     kept, path = judge, None
     if found.is_better:
         kept = Judge(client, JudgePrompt(found.tuning.prompt), review.opinions.log)

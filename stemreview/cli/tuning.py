@@ -102,6 +102,7 @@ def tune_command(
         ids = ", ".join(map(split.source.items.shown_id, split.examples))
         tuning.save(files.prompt, f"Model: {model}", f"Examples: {ids}", heading(results.under(pipeline)))
         warnings += _answer_others(tuner, files, tuning)
+        asking.say_reused(cache)
     report = {**_report(tuner, files, tuning.prompt, tuning), "warnings": warnings}
     _show_outcome(review, tuner, files, report, as_json)
 

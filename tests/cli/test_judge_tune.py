@@ -113,3 +113,9 @@ def test_a_copy_of_an_example_under_another_id_is_not_held_out(server):
     run("import", write_csv("verdicts.csv", ["id", "verdict"], *verdicts), "run.jsonl")
     report = run_json("judge", "run.jsonl", *server.flags, "--tune", "--examples", 1)
     assert (report["examples"], report["held_out"]) == (1, 10)
+
+
+def test_a_run_from_saved_replies_says_how_to_ask_afresh(server, tune):
+    assert "reused" not in run(*tune, "--rounds", 1).stderr
+    said = f"Replies reused from annotations/.replies/scripted.jsonl: {len(server.requests)}. Delete it"
+    assert said in run(*tune, "--rounds", 1).stderr

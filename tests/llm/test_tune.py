@@ -322,3 +322,9 @@ def test_a_prompt_does_not_win_by_the_other_s_failed_request(server):
     result = tune(server, "--item", "r0", "--item", "r1", "--retries", 0, "--rounds", 2)
     assert "The prompt of round 1 passes" in result.stdout
     assert "Round 1: 0 of 2 pass, 1 with no reply\n" in result.stderr
+
+
+def test_a_run_from_saved_replies_says_how_to_ask_afresh(server):
+    assert "reused" not in tune(server).stderr
+    said = f"Replies reused from data/.tuned.jsonl.replies: {len(server.requests)}. Delete it"
+    assert said in tune(server).stderr
