@@ -18,6 +18,7 @@ from stemreview.llm import (
     DEFAULT_EXAMPLES,
     CachedClient,
     Reply,
+    Round,
     TuneFiles,
     Tuner,
     Tuning,
@@ -31,6 +32,10 @@ from stemreview.project import Request
 from stemreview.review import Results, Review
 
 _SIDES = ("first", "second")
+_REASONING_WARNING = (
+    "The model's <think> blocks are marked as part of its answers, which a prompt is unlikely to mend. "
+    "Run again with --preset answer, or with the stage `reasoning` first in --stages."
+)
 
 
 @options.command("tune", llm=True)
@@ -98,7 +103,14 @@ def tune_command(
             report = {**_report(tuner, files, start, None), "warnings": warnings}
             asking.show_dry_run(client, forecast, tuner.messages(start, split.examples), report, as_json)
             return
-        tuning = improve(cache, writer_model or model, tuner.task, start, rounds, lambda done: say(str(done)))
+
+        def say_round(done: Round) -> None:
+            say(str(done))
+            if done.number == 1 and _fails_on_reasoning(review, done):
+                warn(_REASONING_WARNING)
+                warnings.append(_REASONING_WARNING)
+
+        tuning = improve(cache, writer_model or model, tuner.task, start, rounds, say_round)
         ids = ", ".join(map(split.source.items.shown_id, split.examples))
         tuning.save(files.prompt, f"Model: {model}", f"Examples: {ids}", heading(results.under(pipeline)))
         warnings += _answer_others(tuner, files, tuning)
@@ -126,6 +138,13 @@ def _recorded_warning(results: Results) -> list[str]:
         f"The match rule {results.pipeline.match} cannot mark new answers, so all contestants are marked by "
         f"{scorer}. Pass --preset or --stages to choose another scorer."
     ]
+
+
+def _fails_on_reasoning(review: Review, done: Round) -> bool:
+    """The fields of a structured answer are found amid reasoning, whatever the stages."""
+    if "reasoning" in review.pipeline.stages or len(review.results.dataset.fields) > 1 or not done.trial:
+        return False
+    return any("</think>" in text for failure in done.trial.failures for text in failure.values())
 
 
 def _answer_others(tuner: Tuner, files: TuneFiles, tuning: Tuning) -> list[str]:

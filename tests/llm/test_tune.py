@@ -328,3 +328,13 @@ def test_a_run_from_saved_replies_says_how_to_ask_afresh(server):
     assert "reused" not in tune(server).stderr
     said = f"Replies reused from data/.tuned.jsonl.replies: {len(server.requests)}. Delete it"
     assert said in tune(server).stderr
+
+
+def test_reasoning_that_is_marked_as_the_answer_gets_a_warning(server):
+    server.script = lambda request: "<think>Let me see.</think> No idea."
+    [warning] = tune_json(server, "--rounds", 2)["warnings"]
+    assert "<think> blocks" in warning
+    said = tune(server, "--rounds", 2).stderr
+    assert said.index("Round 1") < said.index(warning) < said.index("Round 2")
+    for remedy in (("--preset", "answer"), ("--stages", "reasoning,lower")):
+        assert tune_json(server, "--rounds", 1, *remedy)["warnings"] == []
