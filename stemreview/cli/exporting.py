@@ -55,6 +55,6 @@ def export_command(
     if path is not None and descriptor_of(path) is None:
         by_default = not chosen and name == "jsonl" and path.suffix.lower() != FORMATS[name].suffix
         say(f"Wrote {counted(count, 'row')} to {path}" + " as jsonl. --format chooses another." * by_default)
-        if review.opinions and name in ("jsonl", "csv"):
-            # These two formats have no place to say so themselves.
-            say(opinions_note(review.opinions))
+    if review.opinions and name in ("jsonl", "csv"):
+        # These two formats have no place to say so themselves.
+        say(opinions_note(review.opinions))

@@ -94,6 +94,7 @@ def test_each_format_says_that_a_model_gave_them():
         written("html").read_text("utf-8").replace("“", "").replace("”", ""),
         written("md").read_text("utf-8").replace("`", ""),
         *(run("export", "data", "-o", name).stderr for name in ("out.csv", "out.jsonl")),
+        *(run("export", "data", "--format", name).stderr for name in ("csv", "jsonl")),
     ]
     for note in notes:
         assert "given by the model org/m, not by people. They are not verdicts" in note
