@@ -88,7 +88,7 @@ def judge_command(
     if as_json:
         show_json(report)
     else:
-        _show_report(review, judge, report, only)
+        _show_report(review, judge, report, "--limit 0" if limit == 0 else f"the filter {only}")
     if client.asked and not client.answered:
         sys.exit(1)
 
@@ -123,10 +123,10 @@ def _report(review: Review, judge: Judge, plan: Plan) -> Json:
     }
 
 
-def _show_report(review: Review, judge: Judge, report: Json, only: str) -> None:
+def _show_report(review: Review, judge: Judge, report: Json, choice: str) -> None:
     name, decided = judge.id.name, report["correct"] + report["wrong"]
     if not report["asked"] + report["cached"]:
-        show(f"There is no row to ask about under the filter {only}.")
+        show(f"There is no row to ask about under {choice}.")
         return
     show(
         f"{name}: asked {report['asked']:,}, cached {report['cached']:,}, "

@@ -21,8 +21,14 @@ def read_prompt_file(path: Path) -> str:
     """The whole text, which is the same whatever encoding and line endings its editor chose."""
     if is_folder(path) or path.stat().st_size > _LARGEST_FILE:
         raise InputError(path, "a prompt must be a text file of at most 1 MB", "Check the path.")
-    text = TextFile(path).text()
-    if "\0" in text:
+    try:
+        text = TextFile(path).text()
+    except InputError as error:
+        # The reader's remedy for bad bytes is --encoding, which is for the data alone.
+        if not isinstance(error.__context__, UnicodeError):
+            raise
+        text = None
+    if text is None or "\0" in text:
         raise InputError(path, "the prompt is not plain text", "Save it as UTF-8 text.")
     return re.sub(r"\r\n?", "\n", text)
 

@@ -203,6 +203,7 @@ def test_a_prompt_is_the_same_however_it_was_saved(server, data, encoding):
         (None, "no such file"),
         (b" \n", "the prompt is empty"),
         (b"Be strict \0 with this", "not plain text"),
+        (b"\xff\x00\x81", "Save it as UTF-8 text"),
         pytest.param(b"long " * 300_000, "at most 1 MB", id="large"),
         (b"Is {output} like {references}?", "the prompt has no {response}"),
     ],
@@ -290,3 +291,7 @@ def test_no_other_command_imports_the_sdk(data):
         subprocess.run([sys.executable, "-c", code], env={**os.environ, "PYTHONPATH": str(ROOT)}).returncode
         == 0
     )
+
+
+def test_a_limit_of_none_is_not_blamed_on_the_filter(server, data):
+    assert "no row to ask about under --limit 0." in run("judge", data, *server.flags, "--limit", 0).stdout
