@@ -12,7 +12,7 @@ from stemreview.cli.output import say, show, show_json
 from stemreview.errors import StemreviewError
 from stemreview.export import Json, refuse_protected
 from stemreview.figures import counted, percent
-from stemreview.files import short
+from stemreview.files import atomic_write, short
 from stemreview.llm import (
     CachedClient,
     Client,
@@ -26,6 +26,7 @@ from stemreview.llm import (
     tuned_prompt_path,
 )
 from stemreview.review import Review
+from stemreview.store import model_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +72,10 @@ def run_tuning(
     if found.is_better:
         kept = Judge(client, JudgePrompt(found.tuning.prompt), review.opinions.log)
         path = options.output or _default_output(review, kept)
+        if start.path == path:
+            _keep_old_prompt(
+                path, tuned_prompt_path(review, f"{model_name(judge.id.model)}.{start.hash[:6]}")
+            )
         found.save(path)
     if as_json:
         show_json({**_report(cached, kept, found, path), "warnings": review.warnings})
@@ -92,6 +97,13 @@ def _check_output(review: Review, path: Path) -> None:
 def _default_output(review: Review, judge: Judge) -> Path:
     """The model's own file, which `judge` then uses, unless the user has chosen a prompt in its place."""
     return tuned_prompt_path(review, judge.id.name if _given_prompt(review) else judge.id.model)
+
+
+def _keep_old_prompt(path: Path, copy: Path) -> None:
+    """It may have been edited by hand, and its judge can be asked again only with it."""
+    with atomic_write(copy, "Make the folder writable, or pass -o.") as stream:
+        stream.write(path.read_bytes())
+    say(f"The old prompt is kept in {short(copy)}.")
 
 
 def _most_sent(examples: list[str], held_out: list[str], rounds: int) -> list[str]:

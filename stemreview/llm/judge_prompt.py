@@ -35,6 +35,7 @@ _REPLY_FORMAT = f"""\
 End your reply with one JSON object of this form, where "correct" is true or false:
 {{"reason": "{_EXAMPLE_REASON}", "correct": true}}"""
 _STAND_IN_REASON = re.compile(rf'"reason":\s*"({_EXAMPLE_REASON}|\.\.\.|…|<[^"<>]*>)"')
+_PROMPT_SUFFIXES = (".txt", ".md", ".prompt", ".j2", ".jinja", ".tmpl")
 _ALIASES = {"context": "question", "reference": "references", "prediction": "response"}
 
 
@@ -110,10 +111,22 @@ def tuned_prompt_path(review: Review, model: str) -> Path:
     return review.workspace.annotations / f"{model_name(model)}{PROMPT_SUFFIX}"
 
 
+def _configured_prompt(review: Review) -> Path | None:
+    """A config may come from someone else, and must not have a file such as `.env` sent to the server."""
+    path = review.workspace.config.prompt
+    if path and not os.path.realpath(path).lower().endswith(_PROMPT_SUFFIXES):
+        raise InputError(
+            short(review.workspace.config_path),
+            f"`prompt` names {short(path)}, which does not end in one of {', '.join(_PROMPT_SUFFIXES)}",
+            "Rename the file, or pass it with --prompt.",
+        )
+    return path
+
+
 def choose_judge_prompt(review: Review, model: str) -> JudgePrompt:
     """That of `--prompt`, else the config's, else the one tuned for this model, else ours."""
     tuned = tuned_prompt_path(review, model)
-    path = review.request.llm.prompt or review.workspace.config.prompt
+    path = review.request.llm.prompt or _configured_prompt(review)
     if path is None and not os.path.lexists(tuned):
         return JudgePrompt()
     prompt = JudgePrompt(read_prompt(path or tuned), path or tuned)

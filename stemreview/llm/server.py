@@ -10,7 +10,7 @@ from stemreview.project import Config, LlmRequest
 
 _OPENAI = "https://api.openai.com/v1"
 _SHORTEST_SECRET = 7
-"""Shorter keys are the words that local servers take in place of one, such as EMPTY and ollama."""
+_LONGEST_WORD = 12
 
 
 class SetupError(StemreviewError):
@@ -55,8 +55,9 @@ class Server:
             raise SetupError("OPENAI_API_KEY holds a line break or a character outside ASCII. Set it again.")
 
     def without_key(self, text: str) -> str:
-        """A server may repeat the key in what it sends back."""
-        return text.replace(self.key, "[key]") if len(self.key) >= _SHORTEST_SECRET else text
+        """A server may repeat the key. A stand-in such as `anything` stays, as answers may use the word."""
+        is_word = self.key.isalpha() and len(self.key) <= _LONGEST_WORD
+        return text if is_word or len(self.key) < _SHORTEST_SECRET else text.replace(self.key, "[key]")
 
 
 def _checked_url(url: str, source: str) -> str:

@@ -233,6 +233,15 @@ def test_a_config_may_name_a_model_and_a_prompt(server, data):
     }
 
 
+@pytest.mark.parametrize("name", ["../.env", "link.md"])
+def test_a_config_cannot_have_any_file_sent_as_the_prompt(server, data, name):
+    Path(".env").write_text("TOKEN=private")
+    (data / "link.md").symlink_to("../.env")
+    (data / "stemreview.toml").write_text(f'prompt = "{name}"\n')
+    assert "pass it with --prompt" in run("judge", data, *server.flags, code=2).stderr
+    assert not server.requests
+
+
 @pytest.mark.parametrize("key", ["base_url", "base-url", "api_key", "endpoint"])
 def test_a_config_may_not_name_an_address(server, data, key):
     (data / "stemreview.toml").write_text(f'{key} = "{server.url}"\n')

@@ -88,6 +88,14 @@ def test_the_user_s_own_prompt_is_never_replaced(server, tune):
     assert Path("new.md").read_text().startswith(RULE)
 
 
+def test_the_model_s_earlier_prompt_is_kept_under_its_judge_s_name(tune):
+    TUNED.write_text("Be strict.")
+    old = run_json(*tune, "--dry-run")["judge"]
+    run(*tune)
+    assert TUNED.read_text().startswith(RULE)
+    assert TUNED.with_name(f"{old}.prompt.md").read_text() == "Be strict."
+
+
 def test_a_rewrite_that_drops_a_placeholder_is_not_tried(server, tune):
     server.script = lambda request: (
         "```\nJudge {response}\n```" if request.model == "writer" else decision(False)

@@ -52,6 +52,13 @@ def test_a_key_that_the_server_repeats_is_removed(server, monkeypatch):
     assert KEY not in repr(client_of(server.url).server)
 
 
+@pytest.mark.parametrize("key", ["EMPTY", "1234", "anything"])
+def test_a_stand_in_for_a_key_changes_no_answer(server, monkeypatch, key):
+    monkeypatch.setenv("OPENAI_API_KEY", key)
+    server.script = lambda request: f"It is {key}."
+    assert ask(server, "a")[0].text == f"It is {key}."
+
+
 @pytest.mark.parametrize("first", [error(429), error(500), Http(200, completion("x").body, sent=20), STALL])
 def test_a_passing_fault_is_tried_again(server, first):
     server.script = in_turn(first, "fine")
