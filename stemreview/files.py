@@ -13,6 +13,7 @@ LOG_SUFFIX = ".verdicts.jsonl"
 OPINIONS_SUFFIX = ".opinions.jsonl"
 PROMPT_SUFFIX = ".prompt.md"
 CONFIG_NAME = "stemreview.toml"
+WRITE_REMEDY = "Choose a folder that you can write to, with room on its disk."
 _MOST_LINKS = 40
 
 

@@ -8,7 +8,14 @@ from stemreview.analysis.agreement import (
     ScorerCheck,
     measure_agreement,
 )
-from stemreview.analysis.compare import PairScore, compare_pair, failed_by_all, grid_row, wrong_row
+from stemreview.analysis.compare import (
+    PairComparison,
+    PairScore,
+    compare_pair,
+    failed_by_all,
+    grid_row,
+    wrong_row,
+)
 from stemreview.analysis.fields import every_field, field_tallies
 from stemreview.analysis.repeats import RepeatScore, repeat_score, score_interval
 from stemreview.analysis.sample import SampleScore, sample_score, waiting_rows

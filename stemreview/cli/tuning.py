@@ -12,7 +12,7 @@ from stemreview.cli.output import say, show, show_json, show_table, warn
 from stemreview.cli.pointers import command_line, pipeline_flags
 from stemreview.data import ALL_FIELDS
 from stemreview.errors import StemreviewError
-from stemreview.export import Json, heading, refuse_protected, refuse_wrong_kind
+from stemreview.export import Json, heading, pair_counts, refuse_protected, refuse_wrong_kind
 from stemreview.figures import counted, percent
 from stemreview.llm import (
     DEFAULT_EXAMPLES,
@@ -238,10 +238,8 @@ def _against_best(results: Results, tuned: int) -> Json | None:
     pair = pairs[best]
     scores = zip(_SIDES, pair.scores, strict=True)
     return {
-        "first": results.names[tuned],
-        "second": results.names[best],
+        **pair_counts(results, tuned, best, pair),
         **{f"{side}_score": {"right": right, "total": total} for side, (right, total, _) in scores},
-        **{key: getattr(pair, key) for key in ("shared", "both", "neither", "p", "sentence")},
-        "only_first": len(pair.only_first),
-        "only_second": len(pair.only_second),
+        "p": pair.p,
+        "sentence": pair.sentence,
     }

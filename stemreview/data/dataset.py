@@ -70,9 +70,10 @@ class Items:
 
     def _with_same_id(self, index: int, other: "Items") -> int | None:
         """If one side has only some of an id's rows, the order counts among those with an equal context."""
-        item, context = self.ids[index], self.contexts[index]
+        item = self.ids[index]
         own, candidates = self.find(item), other.find(item)
         if 0 < len(candidates) != len(own) and item in self._ids_with_nested_contexts(other):
+            context = self.contexts[index]
             own, candidates = self._by_context[item][context], other._by_context[item].get(context, ())
         occurrence = bisect_left(own, index)
         return candidates[occurrence] if occurrence < len(candidates) else None

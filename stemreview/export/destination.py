@@ -16,6 +16,7 @@ from stemreview.files import (
     LOG_SUFFIX,
     OPINIONS_SUFFIX,
     PROMPT_SUFFIX,
+    WRITE_REMEDY,
     atomic_write,
     descriptor_of,
 )
@@ -24,7 +25,6 @@ from stemreview.review import Review
 
 _INPUT, _PROMPT, _CONFIG = "an input", "a judge's prompt", "the config"
 _LOGS = {LOG_SUFFIX: "a verdict log", OPINIONS_SUFFIX: "a log of opinions"}
-_REMEDY = "Choose a folder that you can write to, with room on its disk."
 
 
 def refuse_wrong_kind(path: Path, suffix: str) -> None:
@@ -34,7 +34,9 @@ def refuse_wrong_kind(path: Path, suffix: str) -> None:
     except FileNotFoundError:
         return
     except (OSError, ValueError) as error:
-        raise WriteError(f"{path}: cannot write ({getattr(error, 'strerror', error)}). {_REMEDY}") from error
+        raise WriteError(
+            f"{path}: cannot write ({getattr(error, 'strerror', error)}). {WRITE_REMEDY}"
+        ) from error
     if is_folder and suffix:
         raise StemreviewError(f"{path} is a folder. Name a file, such as {path / f'export{suffix}'}.")
     if not is_folder and not suffix:
@@ -115,7 +117,7 @@ def refuse_input_folder(review: Review, folder: Path) -> None:
 @contextmanager
 def opened(path: Path | None, *, binary: bool = False) -> Iterator[BinaryIO]:
     """The file, which is replaced once it is whole, or stdout for None."""
-    with nullcontext(sys.stdout.buffer) if path is None else atomic_write(path, _REMEDY) as stream:
+    with nullcontext(sys.stdout.buffer) if path is None else atomic_write(path, WRITE_REMEDY) as stream:
         if not stream.isatty():
             yield stream
         elif binary:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import combinations
 
-from stemreview.analysis import compare_pair, failed_by_all, grid_row
+from stemreview.analysis import PairComparison, compare_pair, failed_by_all, grid_row
 from stemreview.data import Items, Position
 from stemreview.errors import StemreviewError
 from stemreview.export.scoreboard import Json, identity, provenance
@@ -102,9 +102,7 @@ def _pairs(results: Results, chosen: Sequence[int]) -> list[tuple[int, int]]:
     return [(named, other) for pair in pairs if named in pair for other in pair if other != named]
 
 
-def _pair(results: Results, first: int, second: int, adjudicated: bool) -> Json:
-    found = compare_pair(results, first, second, adjudicated=adjudicated)
-    items = results.dataset.contestants[first].items
+def pair_counts(results: Results, first: int, second: int, found: PairComparison) -> Json:
     return {
         "first": results.names[first],
         "second": results.names[second],
@@ -113,6 +111,14 @@ def _pair(results: Results, first: int, second: int, adjudicated: bool) -> Json:
         "neither": found.neither,
         "only_first": len(found.only_first),
         "only_second": len(found.only_second),
+    }
+
+
+def _pair(results: Results, first: int, second: int, adjudicated: bool) -> Json:
+    found = compare_pair(results, first, second, adjudicated=adjudicated)
+    items = results.dataset.contestants[first].items
+    return {
+        **pair_counts(results, first, second, found),
         "has_repeats": found.has_repeats,
         "p": found.p,
         "sentence": found.sentence,

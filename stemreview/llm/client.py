@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from stemreview.llm.messages import Failure, Forecast, Reply, Usage, as_unicode, estimate_tokens
+from stemreview.llm.messages import Failure, Forecast, Reply, Usage, chat_messages, estimate_tokens
 from stemreview.llm.server import Server
 
 if TYPE_CHECKING:
@@ -42,8 +42,8 @@ class Client:
 
     def body(self, prompt: str) -> dict[str, object]:
         """The request for a prompt, as the server gets it."""
-        message = {"role": "user", "content": as_unicode(prompt)}
-        return {"model": self.server.model, "messages": [message], **self.server.options.parameters}
+        server = self.server
+        return {"model": server.model, "messages": chat_messages(prompt), **server.options.parameters}
 
     def forecast(self, prompts: Sequence[str]) -> Forecast:
         return Forecast(len(prompts), self.server.host, sum(map(estimate_tokens, prompts)))

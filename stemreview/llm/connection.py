@@ -9,7 +9,7 @@ import msgspec
 import openai
 
 from stemreview.llm import refusals
-from stemreview.llm.messages import Failure, Reply, Usage, as_unicode
+from stemreview.llm.messages import Failure, Reply, Usage, as_unicode, chat_messages
 from stemreview.llm.server import Server, SetupError
 
 _CONNECT_SECONDS = 5.0
@@ -86,15 +86,12 @@ class Connection:
         await self._sdk.close()
 
     async def ask(self, prompt: str) -> Reply | Failure:
-        """Sends one user message and no parameter of ours.
-
-        Reasoning models refuse `temperature` and `max_tokens`, and some models refuse a system message.
-        """
+        """Sends no parameter of ours, since reasoning models refuse `temperature` and `max_tokens`."""
         server = self._server
         try:
             response = await self._sdk.chat.completions.with_raw_response.create(
                 model=self._model,
-                messages=[{"role": "user", "content": as_unicode(prompt)}],
+                messages=chat_messages(prompt),
                 extra_body=dict(server.options.parameters),
                 extra_headers={"Authorization": f"Bearer {server.key}" if server.key else openai.omit},
             )

@@ -1,6 +1,6 @@
 """Asking an LLM judge about rows, and storing each opinion as it arrives."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -61,7 +61,7 @@ class Judge:
         to_ask = list(filter(is_missing, chosen))
         return Plan(chosen, to_ask, list(map(self.prompt.about, to_ask)))
 
-    def run(self, plan: Plan, on_saved: Callable[[], None] = lambda: None) -> None:
+    def run(self, plan: Plan) -> None:
         if plan.to_ask and (reason := self._log.read_only_reason):
             raise WriteError(f"Nothing was asked: {reason}")
 
@@ -69,6 +69,5 @@ class Judge:
             if isinstance(reply, Reply):
                 row = plan.to_ask[index]
                 self._log.append(self.id, row, *read_decision(reply, row, self.prompt))
-                on_saved()
 
         self.client.ask(plan.prompts, receive)

@@ -1,7 +1,7 @@
-"""What comes back from a model, and what it costs."""
+"""What goes to a model, what comes back, and what it costs."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stemreview.figures import counted
 
@@ -55,6 +55,11 @@ def estimate_tokens(text: str) -> int:
     """A rough count for any tokenizer: a token for 4 ASCII characters, and one for each other character."""
     plain = len(text.encode("ascii", "ignore"))
     return -(-plain // _ASCII_CHARACTERS_PER_TOKEN) + len(text) - plain
+
+
+def chat_messages(prompt: str) -> list[Any]:
+    """One user message, since some models refuse a system message."""
+    return [{"role": "user", "content": as_unicode(prompt)}]
 
 
 def as_unicode(text: str) -> str:

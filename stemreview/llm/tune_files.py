@@ -9,11 +9,10 @@ from tempfile import TemporaryFile
 
 from stemreview.data import Dataset, compact_json
 from stemreview.errors import StemreviewError, WriteError
-from stemreview.files import PROMPT_SUFFIX, atomic_write, short
+from stemreview.files import PROMPT_SUFFIX, WRITE_REMEDY, atomic_write, short
 from stemreview.llm.templates import HISTORY_MARK
 
 _SUFFIXES = (".jsonl", ".json")
-_REMEDY = "Choose a folder that you can write to, with room on its disk."
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +43,7 @@ class TuneFiles:
             try:
                 TemporaryFile(dir=folder).close()
             except OSError as error:
-                raise WriteError(f"{short(path)}: cannot write ({error.strerror}). {_REMEDY}") from error
+                raise WriteError(f"{short(path)}: cannot write ({error.strerror}). {WRITE_REMEDY}") from error
 
     def contestant_in(self, dataset: Dataset) -> int | None:
         """The contestant that `tune` wrote to the output, if it is loaded."""
@@ -55,7 +54,7 @@ class TuneFiles:
     def write(self, records: Sequence[Mapping[str, object]]) -> None:
         lines = list(map(compact_json, records))
         is_array = self.output.suffix.lower() == ".json"
-        with atomic_write(self.output, _REMEDY) as stream:
+        with atomic_write(self.output, WRITE_REMEDY) as stream:
             stream.write(b"[\n%b\n]\n" % b",\n".join(lines) if is_array else b"\n".join(lines) + b"\n")
 
 

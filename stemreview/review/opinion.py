@@ -76,7 +76,8 @@ class JudgeOpinion(Opinion):
     """An LLM judge's stored opinions. Like a verdict, each is on one field's text, whoever wrote it."""
 
     def __init__(self, dataset: Dataset, record: JudgeRecord) -> None:
-        self.name, self.model = record.judge.name, record.judge.model
+        self.id = record.judge
+        self.name, self.model = self.id.name, self.id.model
         self._dataset, self._record = dataset, record
 
     @property

@@ -12,7 +12,7 @@ import tomlkit
 
 from stemreview.diff import one_line
 from stemreview.export.job import EVERY_ROW, Job
-from stemreview.files import OPINIONS_SUFFIX, short
+from stemreview.files import short
 from stemreview.project import reading_flags, stage_tables
 from stemreview.review import Review
 from stemreview.scorer import Pipeline
@@ -25,7 +25,7 @@ def gather(job: Job) -> dict[str, object]:
     """`config` is the text of a file that the command needs, where flags cannot state the pipeline."""
     review, pipeline = job.review, job.review.pipeline
     changed, config = review.changed_files(), _config(pipeline)
-    opinion_logs = (review.log.folder / f"{judge.name}{OPINIONS_SUFFIX}" for judge in review.opinions.judges)
+    opinion_logs = (review.opinions.log.path_of(judge.id) for judge in review.opinions.judges)
     return {
         "stages": [(name, pipeline.summary(name)) for name in pipeline.stages],
         "match_summary": pipeline.rule.summary,

@@ -165,10 +165,10 @@ class TextFile:
         import chardet
 
         sample, names = self._sample(), ("ascii", *_UNICODE, *_LEGACY)
-        guess = chardet.detect(sample, max_bytes=2 * HEAD_BYTES, include_encodings=names, compat_names=False)
-        found = guess["encoding"] or ""
         if f'{{"written_by":"{TUNE_WRITER}"'.encode() in sample[:40]:
             return "utf-8"
+        guess = chardet.detect(sample, max_bytes=2 * HEAD_BYTES, include_encodings=names, compat_names=False)
+        found = guess["encoding"] or ""
         if self._given_encoding and not _is_surely_unicode(found, sample):
             return self._given_encoding
         if found in _LEGACY:
