@@ -1,21 +1,24 @@
 """Contestants against each other, item by item."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import chain
-from typing import NamedTuple
+from itertools import chain, product
+from typing import NamedTuple, TypeAlias
 
+from stemreview.analysis.difference import SIGNIFICANT, difference_interval
 from stemreview.analysis.repeats import Answers, answers_of, samples_by_item
-from stemreview.analysis.statistics import Samples, interval_by_item, mcnemar, paired_test, wilson
+from stemreview.analysis.statistics import Samples, interval_by_item, paired_test
 from stemreview.data import Contestant, Items, Position, first_samples
-from stemreview.figures import counted
+from stemreview.figures import counted, percent
 from stemreview.review import Mark, Results, RowSet
 from stemreview.scorer import as_tuple
 
-_SIGNIFICANT = 0.05
 _SMALLEST_P_SHOWN = 0.0001
+
+_Kind: TypeAlias = tuple[Samples, Samples]
+"""How each of two contestants did on one item."""
 
 
 class PairScore(NamedTuple):
@@ -32,56 +35,123 @@ class PairComparison:
 
     `only_first` and `only_second` hold the rest, as item indexes in the first contestant. With `has_repeats`,
     those are the items where one has the larger share of right samples, and `both` counts the equal shares.
+    `difference` is the second's share less the first's, and 0 with no shared item. `unshared` counts the
+    items that only the first answered, and only the second.
     """
 
+    names: tuple[str, str]
     shared: int
     both: int
     neither: int
     only_first: Sequence[int]
     only_second: Sequence[int]
     p: float
-    sentence: str
+    difference: float
+    difference_interval: tuple[float, float]
     scores: tuple[PairScore, PairScore]
-    has_repeats: bool = False
+    has_repeats: bool
+    unshared: tuple[int, int]
+    bad_references: int
+
+    @property
+    def is_significant(self) -> bool:
+        return self.p < SIGNIFICANT
+
+    @property
+    def is_worse(self) -> bool:
+        """Whether the second is worse than the first, by more than chance explains."""
+        return self.is_significant and self.difference < 0
+
+    @property
+    def p_text(self) -> str:
+        """Such as `= 0.0312` or `< 0.0001`."""
+        p = self.p
+        return f"< {_SMALLEST_P_SHOWN}" if p < _SMALLEST_P_SHOWN else f"= {p:.{3 if p >= 0.01 else 2}g}"
+
+    @property
+    def difference_text(self) -> str:
+        low, high = map(points, self.difference_interval)
+        return f"{points(self.difference)} points (95% interval {low} to {high})"
+
+    @property
+    def left_out(self) -> str:
+        reasons = {"that only one answered": sum(self.unshared), "with a bad reference": self.bad_references}
+        return " and ".join(f"{counted(count, 'item')} {why}" for why, count in reasons.items() if count)
+
+    @property
+    def sentence(self) -> str:
+        if not self.shared:
+            finding = "no item to compare"
+        elif not self.only_first and not self.only_second:
+            finding = "0 to 0, no item tells them apart"
+        else:
+            better = self.names[self.difference > 0]
+            verdict = f"{better} is better" if self.is_significant else "not enough to tell"
+            finding = f"{len(self.only_first):,} to {len(self.only_second):,}, {verdict} (p {self.p_text})"
+        return f"{finding}; left out: {self.left_out}" if self.left_out else finding
+
+
+def points(difference: float) -> str:
+    """A difference of shares in percentage points, with its sign. Only 0 shows as 0.0."""
+    return ("+" if difference > 0 else "-" if difference else "") + percent(abs(difference))[:-1]
+
+
+@dataclass(frozen=True, slots=True)
+class _Pairing:
+    """The shared items by kind, as indexes in the first contestant.
+
+    With repeats, an index is a sample that shows the difference, and `firsts` gives its item's first sample.
+    """
+
+    names: tuple[str, str]
+    items: Mapping[_Kind, Collection[int] | RowSet]
+    unshared: tuple[int, int] = (0, 0)
+    bad_references: int = 0
+    firsts: Sequence[int] | None = None
 
 
 def compare_pair(results: Results, first: int, second: int, *, adjudicated: bool = False) -> PairComparison:
     """Items pair by id, and repeated ids by order. With `adjudicated`, verdicts overrule the outcomes."""
+    return _comparison(_pair(results, first, second, adjudicated))
+
+
+def compare_groups(
+    results: Results, first: int, second: int, values: Sequence[str | None], *, adjudicated: bool = False
+) -> dict[str | None, PairComparison]:
+    """The shared items, parted by the first contestant's `values`. An item goes with its first sample."""
+    whole = _pair(results, first, second, adjudicated)
+    groups: defaultdict[str | None, defaultdict[_Kind, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for kind, indexes in whole.items.items():
+        for index in indexes:
+            groups[values[whole.firsts[index] if whole.firsts else index]][kind].append(index)
+    whole = replace(whole, unshared=(0, 0), bad_references=0)
+    return {value: _comparison(replace(whole, items=items)) for value, items in groups.items()}
+
+
+def _pair(results: Results, first: int, second: int, adjudicated: bool) -> _Pairing:
     contestants = results.finish().dataset.contestants
+    names = results.shown_names[first], results.shown_names[second]
     one, two = (answers_of(results, number, adjudicated=adjudicated) for number in (first, second))
     if first_samples(contestants[first]) or first_samples(contestants[second]):
-        return _compare_samples(results, first, second, one, two)
-    answer_count = len(one.answered) + len(two.answered)
+        return _pair_samples(names, (contestants[first], contestants[second]), one, two)
+    second_count = len(two.answered)
     if (items := contestants[first].items) is not contestants[second].items:
         partners = [items.partner(index, contestants[second].items) for index in range(len(items))]
         two = Answers(*(RowSet.of(map(set(rows).__contains__, partners)) for rows in two))
     paired = one.answered & two.answered
     shared = paired - one.bad_reference - two.bad_reference
-    only_first = list((shared & two.wrong) - one.wrong)
-    only_second = list((shared & one.wrong) - two.wrong)
-    p = mcnemar(len(only_first), len(only_second))
-    better = results.shown_names[first if len(only_first) > len(only_second) else second]
-    finding = _finding(len(only_first), len(only_second), p, better) if shared else "no item to compare"
-
-    def score(answers: Answers) -> PairScore:
-        right = len(shared - answers.wrong)
-        return PairScore(right, len(shared), wilson(right, len(shared)))
-
-    return PairComparison(
-        shared=len(shared),
-        both=len(shared - one.wrong - two.wrong),
-        neither=len(shared & one.wrong & two.wrong),
-        only_first=only_first,
-        only_second=only_second,
-        p=p,
-        sentence=finding + _left_out(answer_count - 2 * len(paired), len(paired - shared)),
-        scores=(score(one), score(two)),
-    )
+    sides = ({Samples(0, 1): shared & side.wrong, Samples(1, 1): shared - side.wrong} for side in (one, two))
+    kinds = {
+        (left, right): left_rows & right_rows
+        for (left, left_rows), (right, right_rows) in product(*(side.items() for side in sides))
+    }
+    unshared = len(one.answered) - len(paired), second_count - len(paired)
+    return _Pairing(names, kinds, unshared, len(paired - shared))
 
 
-def _compare_samples(results: Results, first: int, second: int, one: Answers, two: Answers) -> PairComparison:
-    """Each item counts once, by the difference between the two shares of right samples."""
-    owners = results.dataset.contestants[first], results.dataset.contestants[second]
+def _pair_samples(
+    names: tuple[str, str], owners: tuple[Contestant, Contestant], one: Answers, two: Answers
+) -> _Pairing:
     first_items, second_items = map(_item_indexes, owners)
     first_counts, second_counts = samples_by_item(first_items, one), samples_by_item(second_items, two)
     first_wrong, second_wrong = set(one.wrong), set(two.wrong)
@@ -97,60 +167,58 @@ def _compare_samples(results: Results, first: int, second: int, one: Answers, tw
                 examples.setdefault((item, index in first_wrong, partner in second_wrong), index)
     first_bad = {first_items[index] for index in one.bad_reference}
     second_bad = {second_items[index] for index in two.bad_reference}
-    shared = {
-        item: (first_counts[item], second_counts[other])
-        for other, item in paired.items()
-        if item not in first_bad and other not in second_bad
-    }
-    kinds = Counter(shared.values())
-    leads = {kind: Fraction(*kind[0]) - Fraction(*kind[1]) for kind in kinds}
-    differences = Counter(map(leads.__getitem__, shared.values()))
-
-    def won(by_first: bool) -> list[int]:
-        """Each item is listed by a sample that shows the difference, where there is one."""
-        items = (item for item, kind in shared.items() if leads[kind] and (leads[kind] > 0) == by_first)
-        return [examples.get((item, not by_first, by_first), any_sample[item]) for item in items]
-
-    only_first, only_second = won(True), won(False)
-    p = paired_test(differences)
-    better = results.shown_names[first if sum(differences.elements()) > 0 else second]
-    finding = _finding(len(only_first), len(only_second), p, better) if shared else "no item to compare"
-    neither = sum(times for kind, times in kinds.items() if not kind[0].passed + kind[1].passed)
-    unpaired = len(first_counts) + len(second_counts) - 2 * len(paired)
-    return PairComparison(
-        shared=len(shared),
-        both=differences[Fraction(0)] - neither,
-        neither=neither,
-        only_first=only_first,
-        only_second=only_second,
-        p=p,
-        sentence=finding + _left_out(unpaired, len(paired) - len(shared)),
-        scores=(_score([kind[0] for kind in shared.values()]), _score([kind[1] for kind in shared.values()])),
-        has_repeats=True,
-    )
+    kinds: defaultdict[_Kind, list[int]] = defaultdict(list)
+    for other, item in paired.items():
+        if item not in first_bad and other not in second_bad:
+            left, right = first_counts[item], second_counts[other]
+            is_ahead = left.passed * right.total > right.passed * left.total
+            kinds[left, right].append(examples.get((item, not is_ahead, is_ahead), any_sample[item]))
+    unshared = len(first_counts) - len(paired), len(second_counts) - len(paired)
+    return _Pairing(names, kinds, unshared, len(paired) - sum(map(len, kinds.values())), first_items)
 
 
 def _item_indexes(contestant: Contestant) -> Sequence[int]:
     return first_samples(contestant) or range(len(contestant.items))
 
 
-def _score(items: list[Samples]) -> PairScore:
-    right, total = sum(item.passed for item in items), sum(item.total for item in items)
-    return PairScore(right, total, interval_by_item(Counter(items)))
+def _comparison(pairing: _Pairing) -> PairComparison:
+    """Each item counts once, by the difference between the two shares of right samples."""
+    counts = +Counter({kind: len(indexes) for kind, indexes in pairing.items.items()})
+    gains = {kind: Fraction(*kind[1]) - Fraction(*kind[0]) for kind in counts}
+    differences: Counter[Fraction] = Counter()
+    sides = Counter[Samples](), Counter[Samples]()
+    for kind, times in counts.items():
+        differences[gains[kind]] += times
+        sides[0][kind[0]] += times
+        sides[1][kind[1]] += times
+
+    def won(sign: int) -> list[int]:
+        indexes = chain.from_iterable(pairing.items[kind] for kind in counts if gains[kind] * sign > 0)
+        return sorted(indexes, key=pairing.firsts.__getitem__) if pairing.firsts else list(indexes)
+
+    neither = sum(times for (left, right), times in counts.items() if not left.passed + right.passed)
+    p = paired_test(differences)
+    return PairComparison(
+        names=pairing.names,
+        shared=counts.total(),
+        both=differences[Fraction(0)] - neither,
+        neither=neither,
+        only_first=won(-1),
+        only_second=won(1),
+        p=p,
+        difference=float(sum(gain * times for gain, times in differences.items()) / (counts.total() or 1)),
+        difference_interval=difference_interval(differences, p),
+        scores=(_score(sides[0]), _score(sides[1])),
+        has_repeats=pairing.firsts is not None,
+        unshared=pairing.unshared,
+        bad_references=pairing.bad_references,
+    )
 
 
-def _finding(only_first: int, only_second: int, p: float, better: str) -> str:
-    if not only_first + only_second:
-        return "0 to 0, no item tells them apart"
-    finding = f"{better} is better" if p < _SIGNIFICANT else "not enough to tell"
-    figure = f"< {_SMALLEST_P_SHOWN}" if p < _SMALLEST_P_SHOWN else f"= {p:.{3 if p >= 0.01 else 2}g}"
-    return f"{only_first:,} to {only_second:,}, {finding} (p {figure})"
-
-
-def _left_out(unpaired: int, bad_references: int) -> str:
-    reasons = {"that only one answered": unpaired, "with a bad reference": bad_references}
-    parts = [f"{counted(count, 'item')} {reason}" for reason, count in reasons.items() if count]
-    return f"; left out: {' and '.join(parts)}" if parts else ""
+def _score(items: Counter[Samples]) -> PairScore:
+    right = sum(item.passed * times for item, times in items.items())
+    total = sum(item.total * times for item, times in items.items())
+    return PairScore(right, total, interval_by_item(items))
 
 
 def failed_by_all(results: Results, contestant: int) -> list[Position]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-_Z = 1.959963984540054
+Z = 1.959963984540054
 _MOST_TRIALS_IN_INTEGERS = 1000
 _MOST_EXACT_STEPS = 300_000
 _CAUTIOUS_ITEMS = 4
@@ -52,7 +52,7 @@ def wilson(passed: float, total: float) -> tuple[float, float]:
     """Wilson's score interval for a rate. With no rows, any rate is possible."""
     if not 0 <= passed <= total:
         raise ValueError(f"expected 0 <= passed <= total, got {passed} of {total}")
-    return _wilson_low(passed, total, _Z), 1 - _wilson_low(total - passed, total, _Z)
+    return _wilson_low(passed, total, Z), 1 - _wilson_low(total - passed, total, Z)
 
 
 def _wilson_low(passed: float, total: float, z: float) -> float:
@@ -99,7 +99,7 @@ def paired_test(differences: Counter[Fraction]) -> float:
     Where they are all of one size, as with one sample each, this is McNemar's test.
     """
     unit = math.lcm(*(difference.denominator for difference in differences))
-    steps = [int(difference * unit) for difference in differences.elements() if difference]
+    steps = list(Counter({int(size * unit): times for size, times in differences.items() if size}).elements())
     if len(set(map(abs, steps))) <= 1:
         return mcnemar(sum(step > 0 for step in steps), sum(step < 0 for step in steps))
     observed, ways, work = abs(sum(steps)), Counter({0: 1}), 0
@@ -206,7 +206,7 @@ def _correct_rows(stratum: Stratum) -> tuple[float, float, float]:
     """The lower bound, the estimate and the upper bound of the correct rows in a sampled stratum."""
     size, sampled, correct = stratum.size, stratum.sampled, stratum.correct
     # The finite-population correction: only the rows not yet judged are uncertain.
-    z = _Z * math.sqrt((size - sampled) / max(size - 1, 1))
+    z = Z * math.sqrt((size - sampled) / max(size - 1, 1))
     # Without half a row of continuity correction, small and one-sided samples are trusted too much. The parts
     # of a group share one half row, in quadrature like their margins.
     correction = 0.5 / math.sqrt(stratum.parts)

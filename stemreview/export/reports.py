@@ -121,6 +121,8 @@ def _pair(results: Results, first: int, second: int, adjudicated: bool) -> Json:
         **pair_counts(results, first, second, found),
         "has_repeats": found.has_repeats,
         "p": found.p,
+        "difference": found.difference,
+        "difference_interval": list(found.difference_interval),
         "sentence": found.sentence,
         "only_first_items": [_item_name(items, index) for index in found.only_first],
         "only_second_items": [_item_name(items, index) for index in found.only_second],
