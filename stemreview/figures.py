@@ -12,6 +12,11 @@ def percent(share: float) -> str:
     return f"{tenths / 10:.1f}%"
 
 
+def percent_after_review(correct: int, total: int, open_items: int) -> str:
+    """The adjudicated score. Open items count as wrong, so it is a lower bound while there are any."""
+    return "≥" * bool(open_items) + percent(correct / total) if total else ""
+
+
 def error_percent(rate: float | None) -> str:
     """Empty from 1,000% up, where a character error rate only says that the responses are long."""
     return "" if rate is None or rate >= 10 else percent(rate)
