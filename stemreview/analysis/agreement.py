@@ -111,7 +111,9 @@ def measure_agreement(results: Results, opinions: Iterable[Opinion] = ()) -> Agr
     """Counts only the rows in view, under the current pipeline."""
     reviewers, pairs = _reviewer_pairs(results)
     judged = results.judged()
-    confusion = Confusion.of(Counter((results.passes(at), acceptable) for at, acceptable in judged))
+    confusion = Confusion.of(Counter((results.passes_corrected(at), acceptable) for at, acceptable in judged))
+    # Other scorers saw the references in the file, so they are not held to verdicts on corrected ones.
+    judged = [(at, acceptable) for at, acceptable in judged if not results.corrected_references(at)]
     scorers = [ScorerCheck(_ALGORITHM_NAME, "ours", confusion, confusion)]
     checks, imported = [], None
     for opinion in opinions:
@@ -160,7 +162,8 @@ def _own_verdicts(results: Results) -> Iterator[dict[str, Verdict | None]]:
         rows = attached.rows[key]
         if any(map(results.in_view, rows)):
             if on_references:
-                statements += on_references.get(reference_key(results.dataset.row(rows[0])), [])
+                objections = on_references.get(reference_key(results.dataset.row(rows[0])), [])
+                statements += [found for found in objections if not found.is_correction]
             yield _settle_by_reviewer(statements)
 
 
@@ -208,8 +211,9 @@ class _OtherScorer:
         """An item is wrong once a row is unacceptable, and right when every row is correct after review."""
         rows = self.results.item_rows(at.contestant, at.item)
         right = [self.results.is_right(row, adjudicated=True) for row in rows]
-        is_rejected = Mark.UNACCEPTABLE in map(self.results.marks.mark, rows)
-        return {rows[0]: all(right)} if None not in right and (all(right) or is_rejected) else {}
+        is_rejected = Mark.UNACCEPTABLE in map(self.results.mark, rows)
+        is_sound = None not in right and not any(map(self.results.corrected_references, rows))
+        return {rows[0]: all(right)} if is_sound and (all(right) or is_rejected) else {}
 
     def check(
         self,

@@ -62,8 +62,19 @@ def answers_of(results: Results, contestant: int, *, adjudicated: bool = False) 
             failing -= results.marks.rows_marked(contestant, field, Mark.ACCEPTABLE)
             failing |= results.marks.rows_marked(contestant, field, Mark.UNACCEPTABLE)
             bad_reference |= results.marks.rows_marked(contestant, field, Mark.BAD_REFERENCE)
+            failing = _with_corrections(results, contestant, field, failing)
         wrong |= failing
     return Answers(answered, wrong, bad_reference)
+
+
+def _with_corrections(results: Results, contestant: int, field: str, failing: RowSet) -> RowSet:
+    rows = [at for at in results.marks.all_rescored() if (at.contestant, at.field) == (contestant, field)]
+    if not rows:
+        return failing
+    right, wrong = (bytearray(len(results.dataset.contestants[contestant].items)) for _ in range(2))
+    for at in rows:
+        (right if results.is_right(at, adjudicated=True) else wrong)[at.item] = True
+    return (failing - RowSet.of(right)) | RowSet.of(wrong)
 
 
 def samples_by_item(firsts: Sequence[int], answers: Answers) -> dict[int, Samples]:

@@ -122,7 +122,15 @@ def waiting_rows(results: Results, contestant: int, seed: int) -> Iterator[Posit
 def _in_order(results: Results, contestant: int, seed: int) -> Iterator[tuple[int, dict[Position, Mark]]]:
     """Each item of the sample, with the marks of its rows."""
     for item in sample_order(len(results.dataset.contestants[contestant].items), seed):
-        yield item, {at: results.marks.mark(at) for at in results.item_rows(contestant, item)}
+        yield item, {at: _mark(results, at) for at in results.item_rows(contestant, item)}
+
+
+def _mark(results: Results, at: Position) -> Mark:
+    """A corrected row counts by its outcome against the correction, until its output is judged."""
+    mark = results.mark(at)
+    if mark is Mark.CORRECTED:
+        return Mark.ACCEPTABLE if results.passes_corrected(at) else Mark.UNACCEPTABLE
+    return mark
 
 
 def _is_waiting(marks: set[Mark]) -> bool:

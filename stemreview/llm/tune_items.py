@@ -8,7 +8,8 @@ from stemreview.data import Contestant, first_samples
 from stemreview.errors import StemreviewError
 from stemreview.figures import counted, listed
 from stemreview.llm.tune_inputs import Input, inputs_of
-from stemreview.review import Mark, Results, chosen_rows
+from stemreview.review import Results, chosen_rows
+from stemreview.store import Verdict
 
 DEFAULT_EXAMPLES = 8
 
@@ -99,5 +100,6 @@ def _has_references(results: Results, number: int, index: int) -> bool:
 
 def _is_sound(results: Results, number: int, index: int) -> bool:
     """A prompt that passes a bad reference has learnt the wrong thing."""
-    marks = map(results.marks.mark, results.item_rows(number, index))
-    return _has_references(results, number, index) and Mark.BAD_REFERENCE not in marks
+    standings = map(results.marks.standing, results.item_rows(number, index))
+    verdicts = (statement.verdict for standing in standings for statement in standing.statements)
+    return _has_references(results, number, index) and Verdict.BAD_REFERENCE not in verdicts

@@ -5,6 +5,7 @@ from functools import lru_cache
 from stemreview.data import Dataset
 from stemreview.review.deferred import DeferredOutcomes, is_slow
 from stemreview.review.outcomes import Outcomes
+from stemreview.review.rescoring import Rescorer
 from stemreview.scorer import BatchScorer, Pipeline
 
 _CACHED_OUTCOMES = 48
@@ -23,9 +24,13 @@ class OutcomeCache:
             return Outcomes(dataset, scorer_for, pipeline, field)
 
         self._outcomes = outcomes
+        self._rescorer = lru_cache(maxsize=_CACHED_OUTCOMES)(Rescorer)
 
     def defers(self, pipeline: Pipeline) -> bool:
         return self.defers_slow and is_slow(pipeline)
+
+    def rescorer(self, pipeline: Pipeline) -> Rescorer:
+        return self._rescorer(pipeline, self.defers(pipeline))
 
     def under(self, pipeline: Pipeline, field: str) -> Outcomes:
         return self._outcomes(pipeline, field, self.defers(pipeline))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from stemreview.data import ALL_FIELDS, Position
 from stemreview.errors import StemreviewError
-from stemreview.review.labels import is_open
 from stemreview.review.results import Results
 from stemreview.scorer import Cause
 from stemreview.store import Verdict
@@ -25,7 +24,7 @@ def chosen_rows(
     if isinstance(target, Cause):
         # A verdict goes to the cause's open rows, so that it overwrites no decision. A clear goes to all.
         found = (at for number in numbers for at in results.positions(number) if results.cause(at) is target)
-        return [at for at in found if verdict is None or is_open(False, results.marks.mark(at))]
+        return [at for at in found if verdict is None or results.is_open(at)]
     rows: list[Position] = []
     refusals: list[_NoRowError] = []
     for number in numbers:

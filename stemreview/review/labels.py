@@ -17,7 +17,10 @@ class Label(StrEnum):
 
 
 class Mark(IntEnum):
-    """What the verdicts say about a row, as a byte. A stale verdict is shown but never counts."""
+    """What the verdicts say about a row, as a byte. A stale verdict is shown but never counts.
+
+    CORRECTED is a row whose references are corrected, and that has no verdict on its output.
+    """
 
     NONE = 0
     ACCEPTABLE = 1
@@ -26,6 +29,7 @@ class Mark(IntEnum):
     BAD_REFERENCE = 4
     CONFLICT = 5
     STALE = 6
+    CORRECTED = 7
 
 
 MARKS = {
@@ -45,6 +49,7 @@ _LABELS_IF_FAILING_AND_PASSING = {
     Mark.BAD_REFERENCE: (Label.BAD_REFERENCE, Label.BAD_REFERENCE),
     Mark.CONFLICT: (Label.CONFLICT, Label.CONFLICT),
     Mark.STALE: (Label.UNREVIEWED, Label.UNREVIEWED),
+    Mark.CORRECTED: (Label.BAD_REFERENCE, Label.BAD_REFERENCE),
 }
 
 
@@ -66,3 +71,8 @@ def is_correct(passed: bool, mark: Mark) -> bool | None:
 
 def is_open(passed: bool, mark: Mark) -> bool:
     return not passed and mark not in DECIDING
+
+
+def is_decided(passed: bool, passes_corrected: bool, mark: Mark) -> bool:
+    """A correction that turns a fail into a pass decides the row, as a verdict does."""
+    return mark in DECIDING or (passes_corrected and not passed)

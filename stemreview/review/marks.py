@@ -1,47 +1,22 @@
 """The verdicts matched to the rows: a byte for each row, and the statements behind it on demand."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
 
 from stemreview.data import Dataset, Position, output_key
 from stemreview.review.attached import Attached
 from stemreview.review.labels import MARKS, Mark
 from stemreview.review.locate import Locator
-from stemreview.review.outcomes import items_of
+from stemreview.review.outcomes import block_of, items_of
 from stemreview.review.rowset import RowSet
+from stemreview.review.standing import Standing, standing_of
 from stemreview.review.unmatched import Unmatched
-from stemreview.store import Ledger, Statement, Verdict, combine_verdicts
+from stemreview.store import Ledger, Statement, Verdict
 
 REPEAT = 8
 """Added to the byte of a row whose output key an earlier row has too, so that keys can be counted once."""
 
 MARK_OF_BYTE = {byte: mark for mark in Mark for byte in (mark, mark + REPEAT)}
-
-
-class Standing(NamedTuple):
-    """The verdicts and notes in force on one row.
-
-    `stale` holds the verdicts on an earlier text or another response, if the row has none of its own.
-    """
-
-    mark: Mark = Mark.NONE
-    verdict: Verdict | None = None
-    statements: tuple[Statement, ...] = ()
-    stale: tuple[Statement, ...] = ()
-
-    @property
-    def reviewers(self) -> list[str]:
-        return sorted({statement.reviewer for statement in self.statements if statement.verdict})
-
-    @property
-    def note(self) -> str:
-        """All the notes, each with its reviewer's name where there are several."""
-        notes = {statement.note: statement.reviewer for statement in self.statements if statement.note}
-        if len(notes) > 1:
-            return "\n".join(f"{reviewer}: {note}" for note, reviewer in notes.items())
-        return next(iter(notes), "")
-
 
 _NOTHING = Standing()
 
@@ -49,7 +24,8 @@ _NOTHING = Standing()
 class Marks:
     """With `blind` set to a reviewer, a row shows nothing of others until that reviewer has judged it.
 
-    `files` are the data's files, as the logs name them.
+    `files` are the data's files, as the logs name them. What a correction makes of a row depends on the
+    pipeline, so read the `rescored` rows through `Results`.
     """
 
     def __init__(
@@ -68,6 +44,8 @@ class Marks:
         self._repeats: set[Position] = set()
         self._shared: dict[tuple[str, ...], Standing] = {}
         self._stale: set[Position] = set()
+        self._rescored: dict[tuple[int, int], frozenset[Position]] = {}
+        self._correction_keys: set[str] = set()
         self.update(ledger.keys)
 
     def mark(self, at: Position) -> Mark:
@@ -78,6 +56,16 @@ class Marks:
 
     def block_bytes(self, contestant: int, field: str, block: int) -> bytearray:
         return self._columns[contestant][field][items_of(block)]
+
+    def rescored(self, contestant: int, block: int) -> Collection[Position]:
+        """The block's rows that have a correction, or a verdict that was given against one."""
+        return self._rescored.get((contestant, block), ())
+
+    def all_rescored(self) -> list[Position]:
+        return list(chain.from_iterable(list(self._rescored.values())))
+
+    def is_rescored(self, at: Position) -> bool:
+        return bool(self._rescored) and at in self.rescored(at.contestant, block_of(at.item))
 
     def rows_marked(self, contestant: int, field: str, *marks: Mark) -> RowSet:
         wanted = [byte for byte, mark in MARK_OF_BYTE.items() if mark in marks]
@@ -91,22 +79,31 @@ class Marks:
             if at in self._repeats:
                 self._shared[keys] = standing
         if older and standing.mark in (Mark.NONE, Mark.STALE):
+            # A correction that the data has taken up since has done its job.
+            references = set(self._dataset.row(at).references)
+            older = [old for old in older if not old.is_correction or set(old.corrected) != references]
             stale = (*standing.stale, *self._visible(older))
             return standing._replace(mark=Mark.STALE if stale else Mark.NONE, stale=stale)
         return standing
 
     def hides(self, at: Position) -> bool:
         """Whether a blind reviewer has yet to judge the row."""
-        return self._blind is not None and self._blind not in self.standing(at).reviewers
+        return self._blind is not None and not self._has_judged(self.standing(at).all_statements)
+
+    def _has_judged(self, statements: Iterable[Statement]) -> bool:
+        """A correction leaves the output to be judged."""
+        return any(
+            statement.reviewer == self._blind and statement.verdict and not statement.is_correction
+            for statement in statements
+        )
 
     def _fold(self, keys: tuple[str, ...]) -> Standing:
         folds = list(map(self.attached.fold, keys))
-        statements = self._visible([statement for counting, _ in folds for statement in counting])
-        verdict, conflict = combine_verdicts([statement.verdict for statement in statements])
-        if verdict or conflict:
-            return Standing(Mark.CONFLICT if conflict else MARKS[verdict], verdict, statements)
+        standing = standing_of(self._visible([statement for counting, _ in folds for statement in counting]))
+        if standing.mark is not Mark.NONE:
+            return standing
         stale = self._visible([statement for _, doubted in folds for statement in doubted])
-        return Standing(Mark.STALE if stale else Mark.NONE, None, statements, stale)
+        return standing._replace(mark=Mark.STALE, stale=stale) if stale else standing
 
     def keys(self, at: Position) -> tuple[str, ...]:
         """Those of the row's present keys about which the logs say anything."""
@@ -142,9 +139,14 @@ class Marks:
             touched += rows
             if key not in self.keys(rows[0]):
                 self._note_key(key, rows)
+            if any(statement.corrected for statement in self.ledger.history(key)):
+                self._correction_keys.add(key)
         touched += self.unmatched.update(changed)
         for at in dict.fromkeys(touched):
-            mark = self._sole_mark(at) or self.standing(at).mark
+            if self._correction_keys and not self._correction_keys.isdisjoint(self.keys(at)):
+                mark = self._note_rescored(at)
+            else:
+                mark = self._sole_mark(at) or self.standing(at).mark
             repeat = at in self._repeats and mark not in (Mark.NONE, Mark.STALE)
             self._columns[at.contestant][at.field][at.item] = mark + REPEAT * repeat
             (self._stale.add if mark is Mark.STALE else self._stale.discard)(at)
@@ -156,6 +158,14 @@ class Marks:
         if len(rows) > 1 and key == output_key(self._dataset.row(rows[0])):
             self._repeats.update(rows[1:])
 
+    def _note_rescored(self, at: Position) -> Mark:
+        """A block's set is replaced and never changed, since threads read it."""
+        standing, place = self.standing(at), (at.contestant, block_of(at.item))
+        rows = self._rescored.get(place, frozenset())
+        is_rescored = any(statement.corrected for statement in standing.all_statements)
+        self._rescored[place] = rows | {at} if is_rescored else rows - {at}
+        return standing.mark
+
     def _sole_mark(self, at: Position) -> Mark | None:
         """The mark of a row that was judged exactly once, as most are. It needs no folding."""
         keys = self._keys.get(at, ())
@@ -166,8 +176,11 @@ class Marks:
         return MARKS[verdict] if stands else None
 
     def _visible(self, statements: list[Statement]) -> tuple[Statement, ...]:
-        if self._blind is None or any(
-            statement.reviewer == self._blind and statement.verdict for statement in statements
-        ):
+        if self._blind is None or self._has_judged(statements):
             return tuple(statements)
-        return tuple(statement for statement in statements if statement.reviewer == self._blind)
+        own = [statement for statement in statements if statement.reviewer == self._blind]
+        if any(statement.is_correction for statement in own):
+            return tuple(
+                found for found in statements if found.verdict is Verdict.BAD_REFERENCE or found in own
+            )
+        return tuple(own)

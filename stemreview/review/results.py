@@ -11,11 +11,22 @@ from stemreview.errors import StemreviewError
 from stemreview.figures import listed
 from stemreview.review.cache import OutcomeCache
 from stemreview.review.deferred import DeferredOutcomes, ScoredRow
-from stemreview.review.labels import Label, Mark, is_correct, label_of
-from stemreview.review.marks import Marks
+from stemreview.review.labels import DECIDING, Label, Mark, is_correct, is_decided, is_open, label_of
+from stemreview.review.marks import REPEAT, Marks
 from stemreview.review.names import contestant_meant, shown_names
-from stemreview.review.outcomes import ABSENT, FAIL, PASS, Outcomes, block_of, blocks_for, items_of
-from stemreview.review.tally import Confusion, Pattern, Tally, confusion_of, labels_of, tally_of
+from stemreview.review.outcomes import ABSENT, PASS, Outcomes, block_of, blocks_for, items_of
+from stemreview.review.rescoring import Rescored, with_references
+from stemreview.review.standing import Standing
+from stemreview.review.tally import (
+    FLIPPED,
+    Confusion,
+    Pattern,
+    Tally,
+    confusion_of,
+    count_patterns,
+    labels_of,
+    tally_of,
+)
 from stemreview.scorer import (
     EXTRA_CAUSES,
     TEXT_FIELD,
@@ -23,6 +34,8 @@ from stemreview.scorer import (
     Comparison,
     Pipeline,
     Risk,
+    Row,
+    WouldWaitError,
     as_tuple,
     describe_extra,
     find_risk,
@@ -52,6 +65,9 @@ class Results:
         self.numbers = range(len(dataset.contestants))
         self.names = [contestant.name for contestant in dataset.contestants]
         self.is_deferred = cache.defers(pipeline)
+        self.rescorer = cache.rescorer(pipeline)
+        self.pending_corrections: set[Position] = set()
+        """Rows that keep their raw outcome until a thread has called `rescore`, and `recount` follows."""
         self._cache = cache
         self._fields = [self._fields_in_view(contestant.items.fields) for contestant in dataset.contestants]
         self._outcomes = {name: cache.under(pipeline, name) for fields in self._fields for name in fields}
@@ -149,13 +165,6 @@ class Results:
     def comparison(self, at: Position) -> Comparison:
         return self.outcomes(at.field).comparison(at.contestant, at.item)
 
-    def label(self, at: Position) -> Label:
-        return label_of(self.passes(at), self.marks.mark(at))
-
-    def is_right(self, at: Position, *, adjudicated: bool) -> bool | None:
-        """The outcome or, if `adjudicated`, what the verdicts make of it. A bad reference is then None."""
-        return is_correct(self.passes(at), self.marks.mark(at)) if adjudicated else self.passes(at)
-
     def extra_text(self, at: Position) -> str | None:
         """What a failing row's extra text is, in the item's own terms."""
         if self.pipeline.rule.judge or self.cause(at) not in EXTRA_CAUSES:
@@ -168,15 +177,76 @@ class Results:
         }
         return describe_extra(self.pipeline, self.dataset.row(at), other_fields)
 
+    # One row, after its verdicts and any correction
+
+    def rescore(self, at: Position) -> Rescored:
+        standing = self.marks.standing(at)
+        if not self.marks.is_rescored(at):
+            return Rescored(standing, None)
+        try:
+            return self.rescorer.rescore(self.dataset.row(at), standing.all_statements)
+        except WouldWaitError:
+            if self.rescorer.may_wait:
+                raise
+            self.pending_corrections.add(at)
+            return Rescored(standing, None)
+
+    def standing(self, at: Position) -> Standing:
+        return self.rescore(at).standing
+
+    def mark(self, at: Position) -> Mark:
+        return self.standing(at).mark if self.marks.is_rescored(at) else self.marks.mark(at)
+
+    def corrected_references(self, at: Position) -> tuple[str, ...] | None:
+        return self.marks.standing(at).correction if self.marks.is_rescored(at) else None
+
+    def corrected_row(self, at: Position) -> Row:
+        """The row with its corrected references, if it has any."""
+        row, correction = self.dataset.row(at), self.corrected_references(at)
+        return with_references(row, correction) if correction else row
+
+    def passes_corrected(self, at: Position) -> bool:
+        """The outcome against the corrected references, if there are any. Labels follow this one."""
+        passed = self.rescore(at).passed if self.marks.is_rescored(at) else None
+        return self.passes(at) if passed is None else passed
+
+    def label(self, at: Position) -> Label:
+        return label_of(self.passes_corrected(at), self.mark(at))
+
+    def is_right(self, at: Position, *, adjudicated: bool) -> bool | None:
+        """The outcome or, if `adjudicated`, what the verdicts make of it: None for a plain bad reference."""
+        return is_correct(self.passes_corrected(at), self.mark(at)) if adjudicated else self.passes(at)
+
+    def is_open(self, at: Position) -> bool:
+        return is_open(self.passes_corrected(at), self.mark(at))
+
+    def is_decided(self, at: Position) -> bool:
+        if not self.marks.is_rescored(at):
+            return self.marks.mark(at) in DECIDING
+        return is_decided(self.passes(at), self.passes_corrected(at), self.mark(at))
+
+    def pattern_bytes(self, at: Position, rescored: Rescored | None = None) -> tuple[int, int]:
+        """The row's outcome and mark in a `Pattern`: as they are, or as they would be with `rescored`."""
+        outcome, byte = self.outcomes(at.field).outcome(at.contestant, at.item), self.marks.byte(at)
+        if rescored is None and not self.marks.is_rescored(at):
+            return outcome, byte
+        standing, passed = rescored or self.rescore(at)
+        repeat = REPEAT * (byte >= REPEAT and standing.mark not in (Mark.NONE, Mark.STALE))
+        return outcome + FLIPPED * (passed not in (None, outcome == PASS)), standing.mark + repeat
+
     def judged(self) -> list[tuple[Position, bool]]:
         """A row for each judged key in view, and whether it is acceptable, by contestant, item and field."""
-        found = [(at, acceptable) for at, acceptable in self.marks.judged() if self.in_view(at)]
+        marks = self.marks
+        found = [pair for pair in marks.judged() if self.in_view(pair[0]) and not marks.is_rescored(pair[0])]
+        for at in filter(self.in_view, marks.all_rescored()):
+            if marks.byte(at) < REPEAT and (mark := self.mark(at)) in (Mark.ACCEPTABLE, Mark.UNACCEPTABLE):
+                found.append((at, mark is Mark.ACCEPTABLE))
         return sorted(found, key=lambda pair: (*pair[0][:2], self.dataset.fields.index(pair[0].field)))
 
     def contradictions(self) -> list[Position]:
         """The judged rows whose outcome goes against their verdict: false passes, then false fails."""
-        wrong = [at for at, acceptable in self.judged() if self.passes(at) != acceptable]
-        return sorted(wrong, key=lambda at: not self.passes(at))
+        wrong = [at for at, acceptable in self.judged() if self.passes_corrected(at) != acceptable]
+        return sorted(wrong, key=lambda at: not self.passes_corrected(at))
 
     # Scoring
 
@@ -205,6 +275,8 @@ class Results:
         for contestant, block in self.unscored_blocks(explain=explain):
             self.score_block(contestant, block, explain=explain)
             tick()
+        if self.pending_corrections and self.rescorer.may_wait:
+            self.recount(list(self.pending_corrections))
         return self
 
     @property
@@ -221,7 +293,12 @@ class Results:
         fields = self._fields[contestant]
         outcomes = [self._outcomes[name].block_so_far(contestant, block) for name in fields]
         marks = [self.marks.block_bytes(contestant, name, block) for name in fields]
-        patterns = _count_patterns(outcomes, marks)
+        for at in filter(self.in_view, self.marks.rescored(contestant, block)):
+            column, offset = fields.index(at.field), at.item - items_of(block).start
+            if outcomes[column][offset] != ABSENT:
+                self.pending_corrections.discard(at)
+                outcomes[column][offset], marks[column][offset] = self.pattern_bytes(at)
+        patterns = count_patterns(outcomes, marks)
         if before := self._block_patterns.get((contestant, block)):
             self._patterns[contestant].subtract(before)
         self._patterns[contestant].update(patterns)
@@ -250,6 +327,9 @@ class Results:
         return sum(outcomes.pending_count for outcomes in self._outcomes.values()) if self.is_deferred else 0
 
     def score_row(self, at: Position) -> ScoredRow:
+        """Any correction is scored too, so that the main thread finds its outcome ready."""
+        if self.marks.is_rescored(at):
+            self.rescore(at)
         return cast("DeferredOutcomes", self._outcomes[at.field]).score_row(at.contestant, at.item)
 
     def keep(self, scored: ScoredRow) -> None:
@@ -303,11 +383,3 @@ class Results:
             now_pass += len(new - old)
             now_fail += len(old - new)
         return Flips(now_pass, now_fail)
-
-
-def _count_patterns(outcomes: Sequence[bytearray], marks: Sequence[bytearray]) -> Counter[Pattern]:
-    if len(marks) == 1 and marks[0].count(Mark.NONE) == len(marks[0]):
-        # One field and no verdict is by far the commonest block, and needs no tuple for each item.
-        present = filter(outcomes[0].__contains__, (FAIL, PASS, ABSENT))
-        return Counter({(outcome, Mark.NONE): outcomes[0].count(outcome) for outcome in present})
-    return Counter(zip(*outcomes, *marks, strict=True))

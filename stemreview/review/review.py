@@ -24,11 +24,18 @@ from stemreview.store import Action, Decision, Event, Ledger, Log, OpinionLog, V
 
 
 class Ruling(NamedTuple):
-    """A verdict of None clears. A note of None keeps the reviewer's note, unless the verdict is cleared."""
+    """A verdict of None clears. A note of None keeps the reviewer's note, unless the verdict is cleared.
+
+    `corrected` holds the references that a `bad_reference` gives, or that another verdict is given against.
+    It is empty for no correction, and None keeps the one that there is. With `withdraws`, a clear is of the
+    reviewer's `bad_reference` or correction alone.
+    """
 
     at: Position
     verdict: Verdict | None
     note: str | None = None
+    corrected: tuple[str, ...] | None = None
+    withdraws: bool = False
 
 
 class Review:
@@ -205,11 +212,25 @@ class Review:
         """The event that would record these rulings as one action, or None if it would say nothing."""
         self.refresh()
         action = Action(self.reviewer, via, self.pipeline.stages, self.pipeline.match, resolve, only_changes)
-        decisions = (
-            Decision(self.dataset.row(at), self.results.passes(at), verdict, note, self._files[at.contestant])
-            for at, verdict, note in rulings
-        )
-        return action.compose(self.marks.attached, decisions)
+        return action.compose(self.marks.attached, (self._decision(ruling, resolve) for ruling in rulings))
+
+    def _decision(self, ruling: Ruling, resolve: bool) -> Decision:
+        at, verdict, note, corrected, withdraws = ruling
+        if self.marks.is_rescored(at):
+            standing = self.results.standing(at)
+            own = [found for found in standing.statements if found.reviewer == self.reviewer]
+            if verdict is None and not note:
+                # A clear takes back the verdict on the output first, and the correction once there is none.
+                replaceable = standing.statements if resolve else own
+                withdraws |= any(found.is_correction for found in replaceable) and all(
+                    found.verdict is Verdict.BAD_REFERENCE for found in replaceable
+                )
+            elif corrected is None and verdict is Verdict.BAD_REFERENCE:
+                corrected = next((found.corrected for found in own if found.is_correction), None)
+            elif corrected is None and verdict:
+                corrected = standing.correction
+        row, file = self.dataset.row(at), self._files[at.contestant]
+        return Decision(row, self.results.passes(at), verdict, note, file, corrected or (), withdraws)
 
     def judge(
         self,

@@ -1,15 +1,18 @@
 """The counts for one contestant, before and after review."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from stemreview.review.labels import DECIDING, Label, Mark, is_correct, label_of
+from stemreview.review.labels import Label, Mark, is_correct, is_decided, label_of
 from stemreview.review.marks import MARK_OF_BYTE
-from stemreview.review.outcomes import ABSENT, PASS
+from stemreview.review.outcomes import ABSENT, FAIL, PASS
 
 Pattern = tuple[int, ...]
 """One item: the outcome byte of each field, then the mark byte of each field."""
+
+FLIPPED = 4
+"""Added to the outcome byte of a row that has the other outcome against its corrected references."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,33 +61,51 @@ class Tally:
     def rate(self) -> float:
         return self.passed / self.total if self.total else 0.0
 
+    @property
+    def adjudicated_rate(self) -> float:
+        return self.correct / self.adjudicated_total if self.adjudicated_total else 0.0
 
-def _rows(pattern: Pattern) -> list[tuple[bool, int]]:
-    """Whether each row of the item passes, with its mark byte."""
+
+def count_patterns(outcomes: Sequence[bytearray], marks: Sequence[bytearray]) -> Counter[Pattern]:
+    if len(marks) == 1 and marks[0].count(Mark.NONE) == len(marks[0]):
+        # One field and no verdict is by far the commonest block, and needs no tuple for each item.
+        present = filter(outcomes[0].__contains__, (FAIL, PASS, ABSENT))
+        return Counter({(outcome, Mark.NONE): outcomes[0].count(outcome) for outcome in present})
+    return Counter(zip(*outcomes, *marks, strict=True))
+
+
+def _rows(pattern: Pattern) -> list[tuple[bool, bool, int]]:
+    """Whether each row of the item passes, raw and against any correction, with its mark byte."""
     half = len(pattern) // 2
     pairs = zip(pattern[:half], pattern[half:], strict=True)
-    return [(outcome == PASS, byte) for outcome, byte in pairs if outcome != ABSENT]
+    return [
+        (outcome in (PASS, PASS + FLIPPED), outcome in (PASS, FAIL + FLIPPED), byte)
+        for outcome, byte in pairs
+        if outcome != ABSENT
+    ]
 
 
 def tally_of(patterns: Mapping[Pattern, int]) -> Tally:
     counts: Counter[str] = Counter()
     for pattern, times in patterns.items():
-        rows = [(passed, MARK_OF_BYTE[byte]) for passed, byte in _rows(pattern)]
+        rows = [(passed, corrected, MARK_OF_BYTE[byte]) for passed, corrected, byte in _rows(pattern)]
         if not rows:
             continue
-        right = [is_correct(passed, mark) for passed, mark in rows]
+        right = [is_correct(corrected, mark) for _, corrected, mark in rows]
         is_counted = None not in right
-        is_rejected = any(mark is Mark.UNACCEPTABLE for _, mark in rows)
+        is_rejected = any(mark is Mark.UNACCEPTABLE for *_, mark in rows)
         counts["total"] += times
-        counts["passed"] += times * all(passed for passed, _ in rows)
+        counts["passed"] += times * all(passed for passed, *_ in rows)
         counts["adjudicated_total"] += times * is_counted
         counts["correct"] += times * all(right)
         counts["open"] += times * (is_counted and not is_rejected and not all(right))
-        for passed, mark in rows:
+        for passed, corrected, mark in rows:
             if passed and mark is Mark.BAD_REFERENCE:
                 continue
             counts["passes" if passed else "fails"] += times
-            counts["checked_passes" if passed else "judged_fails"] += times * (mark in DECIDING)
+            counts["checked_passes" if passed else "judged_fails"] += times * is_decided(
+                passed, corrected, mark
+            )
             counts["stale"] += times * (mark is Mark.STALE)
             counts["conflicts"] += times * (mark is Mark.CONFLICT)
     return Tally(**counts)
@@ -93,7 +114,7 @@ def tally_of(patterns: Mapping[Pattern, int]) -> Tally:
 def confusion_of(patterns: Mapping[Pattern, int]) -> Confusion:
     counts: Counter[tuple[bool, bool]] = Counter()
     for pattern, times in patterns.items():
-        for passed, byte in _rows(pattern):
+        for _, passed, byte in _rows(pattern):
             # A repeated key has another byte, so each key counts once.
             if byte in (Mark.ACCEPTABLE, Mark.UNACCEPTABLE):
                 counts[passed, byte == Mark.ACCEPTABLE] += times
@@ -103,6 +124,6 @@ def confusion_of(patterns: Mapping[Pattern, int]) -> Confusion:
 def labels_of(patterns: Mapping[Pattern, int]) -> Counter[Label]:
     counts: Counter[Label] = Counter()
     for pattern, times in patterns.items():
-        for passed, byte in _rows(pattern):
+        for _, passed, byte in _rows(pattern):
             counts[label_of(passed, MARK_OF_BYTE[byte])] += times
     return counts

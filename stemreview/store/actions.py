@@ -25,13 +25,19 @@ class Statements(Protocol):
 
 
 class Decision(NamedTuple):
-    """A verdict of None clears. A note of None keeps the reviewer's note, unless the verdict is cleared."""
+    """A verdict of None clears. A note of None keeps the reviewer's note, unless the verdict is cleared.
+
+    `corrected` is for the subject's `corrected_references`. With `withdraws`, a clear is of the reviewer's
+    `bad_reference` or correction alone, and leaves their verdict on the output.
+    """
 
     row: Row
     passed: bool
     verdict: Verdict | None
     note: str | None = None
     file: str | UnsetType = UNSET
+    corrected: tuple[str, ...] = ()
+    withdraws: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,14 +58,15 @@ class Action:
         """The event for these decisions, with one subject for each key, or None if nothing would change."""
         decided: dict[str, Decision | None] = {}
         withdrawals: dict[str, Decision] = {}
-        has_bad_reference = cache(lambda key: bool(self._replaceable(ledger.standing(key))))
+        has_bad_reference = cache(lambda key: self._is_uncorrected(ledger.standing(key)))
         for decision in decisions:
             on_reference = reference_key(decision.row)
-            key = on_reference if decision.verdict is Verdict.BAD_REFERENCE else output_key(decision.row)
-            # A `bad_reference` would win over the new verdict, so judging the output withdraws it.
+            is_on_reference = decision.verdict is Verdict.BAD_REFERENCE or decision.withdraws
+            key = on_reference if is_on_reference else output_key(decision.row)
+            # A plain `bad_reference` would win over the new verdict, so judging the output withdraws it.
             withdraws = key != on_reference and has_bad_reference(on_reference)
             if withdraws:
-                withdrawals[on_reference] = decision._replace(verdict=None, note="")
+                withdrawals[on_reference] = decision._replace(verdict=None, note="", corrected=())
             if key not in decided:
                 decided[key] = self._change(ledger, key, decision, self.only_changes and not withdraws)
         changes = {key: change for key, change in decided.items() if change}
@@ -84,6 +91,10 @@ class Action:
     def _replaceable(self, statements: Iterable[Statement]) -> list[Statement]:
         return [statement for statement in statements if self.resolve or statement.reviewer == self.reviewer]
 
+    def _is_uncorrected(self, on_reference: Iterable[Statement]) -> bool:
+        statements = self._replaceable(on_reference)
+        return bool(statements) and not any(statement.is_correction for statement in statements)
+
     def _change(
         self, ledger: Statements, key: str, decision: Decision, only_changes: bool
     ) -> Decision | None:
@@ -95,8 +106,8 @@ class Action:
             note = next(filter(None, own_notes), "") if decision.verdict else ""
         if decision.verdict is None and not note and not standing:
             return None
-        before = [(statement.reviewer, statement.verdict, statement.note) for statement in standing]
-        if only_changes and before == [(self.reviewer, decision.verdict, note)]:
+        before = [(found.reviewer, found.verdict, found.note, found.corrected) for found in standing]
+        if only_changes and before == [(self.reviewer, decision.verdict, note, decision.corrected)]:
             return None
         return decision._replace(note=note)
 
@@ -122,4 +133,5 @@ class Action:
             passed=decision.passed,
             verdict=UNSET if decision.verdict is first.verdict else decision.verdict,
             note=UNSET if decision.note == first.note else decision.note,
+            corrected_references=decision.corrected or UNSET,
         )

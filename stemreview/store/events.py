@@ -28,6 +28,7 @@ class Subject(Struct, frozen=True, gc=False):
     """One key that an event is about, with its texts. A verdict or note set here overrides the event's.
 
     `context`, `response` and `file` are digests. The first release wrote neither of the last two.
+    `corrected_references` are those that a `bad_reference` gives, or that another verdict was given against.
     """
 
     key: str
@@ -43,6 +44,7 @@ class Subject(Struct, frozen=True, gc=False):
     passed: bool | None = None
     verdict: Verdict | UnsetType | None = UNSET
     note: str | UnsetType | None = UNSET
+    corrected_references: tuple[str, ...] | UnsetType | None = UNSET
 
     @property
     def predates_responses(self) -> bool:

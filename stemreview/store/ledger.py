@@ -21,6 +21,15 @@ class Statement(NamedTuple):
     def reviewer(self) -> str:
         return self.event.reviewer
 
+    @property
+    def corrected(self) -> tuple[str, ...]:
+        """The references that a correction gives, or that a verdict was given against. Empty for neither."""
+        return self.subject.corrected_references or ()
+
+    @property
+    def is_correction(self) -> bool:
+        return self.verdict is Verdict.BAD_REFERENCE and bool(self.corrected)
+
 
 def combine_verdicts(values: Collection[Verdict | None]) -> tuple[Verdict | None, bool]:
     """Combine standing verdicts into one, and say whether they conflict. `unsure` yields to the others."""

@@ -1,0 +1,47 @@
+"""The lines that show a row's corrected references, and the verdicts that a correction has set aside."""
+
+from collections.abc import Iterator
+
+from stemreview.data import Position
+from stemreview.diff import one_line, visible
+from stemreview.review import Results
+from stemreview.store import Statement
+from stemreview.tui.lines import Line, clip, hanging
+
+_INDENT: Line = [("  ", "")]
+_MOST_FOLDED = 3
+
+
+def correction_lines(results: Results, at: Position, room: int, *, expanded: bool = False) -> Iterator[Line]:
+    if not results.marks.is_rescored(at):
+        return
+    standing, passed = results.rescore(at)
+    for statement in standing.statements:
+        if statement.is_correction:
+            yield from hanging([], _heading(statement, passed), room, _INDENT)
+            yield from _references(statement, room, expanded)
+    for statement in standing.set_aside:
+        why = f"{statement.verdict} by {one_line(statement.reviewer)} was against other references"
+        note = f"  “{visible(statement.note)}”" if statement.note else ""
+        yield from hanging([], [("↻ set aside: ", "warn"), (why, "muted"), (note, "")], room, _INDENT)
+
+
+def _heading(statement: Statement, passed: bool | None) -> Line:
+    line = [("✎ reference corrected", "bold accent"), (f" by {one_line(statement.reviewer)}", "muted")]
+    if passed is not None:
+        line += [(": ", "muted"), ("passes", "pass") if passed else ("fails", "fail")]
+    return [*line, (f"  “{visible(statement.note)}”", "")] if statement.note else line
+
+
+def _references(statement: Statement, room: int, expanded: bool) -> Iterator[Line]:
+    """The new references come first, so that folding hides only those that the file has too."""
+    original = statement.subject.references
+    texts = sorted(statement.corrected, key=original.__contains__)
+    for text in texts[: None if expanded else _MOST_FOLDED]:
+        lead: Line = [("  = ", "faint")] if text in original else [("  + ", "accent")]
+        if expanded:
+            yield from hanging(lead, [(visible(text), "")], room)
+        else:
+            yield clip([*lead, (one_line(text[: 4 * room]), "")], room)
+    if not expanded and len(texts) > _MOST_FOLDED:
+        yield [(f"  and {len(texts) - _MOST_FOLDED:,} more", "faint")]
