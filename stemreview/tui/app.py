@@ -120,7 +120,9 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
         elif isinstance(event, events.Key) and isinstance(screen, Surface):
             await self.deliver(key_name(event.key, event.character), event)
         elif isinstance(event, events.Paste) and isinstance(screen, Surface):
+            await screen.ready.wait()
             screen.paste(event.text)
+            self.scheduler.wake(after_key=True)
         elif not (isinstance(event, events.Key) and event.key in _KEYS_THAT_CRASH_THE_PALETTE):
             await super().on_event(event)
 

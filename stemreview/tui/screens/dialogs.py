@@ -1,10 +1,13 @@
-"""The small dialogs: a menu, a line of text, and a page to read."""
+"""The small dialogs: a menu, text boxes, and a page to read."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from textual import events
 from textual.binding import Binding
+from textual.widget import Widget
 from textual.widgets import Input
 
 from stemreview.diff import fit, one_line, width
@@ -15,6 +18,7 @@ from stemreview.tui.screens.surface import Dialog, ListDialog
 from stemreview.tui.widgets import Listing, Pane, border_title
 
 _EDITING_ACTIONS = {binding.key: binding.action for binding in Binding.make_bindings(Input.BINDINGS)}
+_FIELD_STEPS = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
 
 
 class Choice(NamedTuple):
@@ -56,34 +60,99 @@ class Menu(ListDialog[Choice]):
         self.show_entries([(one_line(self._heading), "bold")])
 
 
-class Prompt(Dialog):
-    """A text box, edited in step with the keys. `submit` may return what to do once the box has closed."""
+class TextBox(Input):
+    """One line to edit. It shows newlines and hidden characters as marks, and `text` has them as they are."""
 
-    AUTO_FOCUS = "Input"
+    def __init__(self, text: str = "", placeholder: str = "", *, compact: bool = False) -> None:
+        self._given = text
+        self._marked: dict[str, str] = {}
+        super().__init__(self._shown(text), placeholder, select_on_focus=False, compact=compact)
+
+    def _shown(self, text: str) -> str:
+        # After a letter, a combining character gets no placeholder.
+        shown = one_line(f"a{text}")[1:]
+        hidden = (character for character in set(text) if character not in shown)
+        self._marked |= {one_line(character): character for character in hidden}
+        return shown
+
+    @property
+    def text(self) -> str:
+        if self.value == one_line(f"a{self._given}")[1:]:
+            return self._given
+        return reduce(lambda text, marked: text.replace(*marked), self._marked.items(), self.value)
+
+    @text.setter
+    def text(self, text: str) -> None:
+        self._given, self.value = text, self._shown(text)
+        self.cursor_position = len(self.value)
+
+    def write(self, text: str) -> None:
+        self.replace(self._shown(text), *self.selection)
+
+
+class Form(Dialog):
+    """A dialog with text boxes, edited in step with the keys. `press` gets the keys that edit nothing.
+
+    Tab and the arrows move through `fields`, which a subclass may change.
+    """
+
+    def __init__(self, classes: str, *body: Widget, fields: Sequence[Widget]) -> None:
+        super().__init__(classes, *body)
+        self.fields = list(fields)
+        self._field = self.fields[0]
+
+    def on_mount(self) -> None:
+        self.go_to(self._field)
+
+    @property
+    def field(self) -> Widget:
+        """The field that takes the keys. A click may have chosen it."""
+        return self.focused or self._field
+
+    def go_to(self, field: Widget) -> None:
+        self._field = field
+        if field.is_attached:
+            self.set_focus(field)
+
+    async def receive(self, name: str, event: events.Key | None) -> None:
+        box = self.field
+        if not isinstance(box, TextBox) or event is None or name == "enter":
+            await super().receive(name, event)
+        elif action := _EDITING_ACTIONS.get(event.key):
+            await box.run_action(action)
+        elif event.character and unicodedata.category(event.character[0]) != "Cc":
+            box.write(event.character)
+        else:
+            await super().receive(name, event)
+
+    def paste(self, text: str) -> None:
+        if isinstance(box := self.field, TextBox):
+            box.write(" ".join(text.splitlines()))
+
+    def press(self, name: str) -> None:
+        if name in _FIELD_STEPS:
+            place = self.fields.index(self.field) + _FIELD_STEPS[name]
+            self.go_to(self.fields[place % len(self.fields)])
+        elif name == "escape":
+            self.close()
+
+
+class Prompt(Form):
+    """One text box. `submit` may return what to do once the box has closed."""
 
     def __init__(
         self, heading: str, value: str, verb: str, submit: Callable[[str], Callable[[], object] | None]
     ) -> None:
-        self.box = Input(one_line(value), select_on_focus=False)
-        super().__init__("small low", self.box)
-        self._heading, self._original, self._verb, self._submit = heading, value, verb, submit
+        self.box = TextBox(value)
+        super().__init__("small low", self.box, fields=[self.box])
+        self._heading, self._verb, self._submit = heading, verb, submit
         self._error = ""
 
-    async def receive(self, name: str, event: events.Key | None) -> None:
-        if name in ("enter", "escape"):
-            await super().receive(name, event)
-        elif event and (action := _EDITING_ACTIONS.get(event.key)):
-            await self.box.run_action(action)
-        elif event and event.character and (event.character.isprintable() or event.character == "\u3000"):
-            self.paste(event.character)
-
-    def paste(self, text: str) -> None:
-        self.box.replace(one_line(" ".join(text.splitlines())), *self.box.selection)
-
     def press(self, name: str) -> None:
-        # The box shows controls as marks, which must not replace a text that was left as it was.
-        text = self._original if self.box.value == one_line(self._original) else self.box.value
-        next_action = self._submit(text) if name == "enter" else None
+        if name != "enter":
+            super().press(name)
+            return
+        next_action = self._submit(self.box.text)
         self.close()
         if next_action:
             next_action()
