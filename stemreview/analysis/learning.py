@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, count
 from typing import Generic, TypeVar
 
 from stemreview.analysis.edits import Affix, Swap
@@ -77,6 +76,5 @@ class Learner(Generic[Edit]):
 
 
 def _with_stage(base: Pipeline, stage: CustomStage) -> Pipeline:
-    names = chain([stage.name], (f"{stage.name}-{number}" for number in count(2)))
-    name = next(name for name in names if name not in base.available)
+    name = base.unused_name(stage.name)
     return replace(base, custom=(*base.custom, replace(stage, name=name))).with_stages((*base.stages, name))

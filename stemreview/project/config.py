@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Mapping, MutableMapping
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -171,9 +171,11 @@ def _path(folder: Path, text: str | None, key: str) -> Path | None:
     raise StemreviewError(f"`{key}` is {text!r}, which is no path. Write one in single quotes, or remove it.")
 
 
-def save_pipeline(path: Path, pipeline: Pipeline) -> None:
+def save_pipeline(path: Path, pipeline: Pipeline, before: Pipeline | None = None) -> None:
+    """Stages that are new or edited since `before` are saved even if they are off, and replace the file's."""
     values = {"preset": None, "stages": list(pipeline.stages), "match": pipeline.match}
-    _update(path, {**values, "tolerance": pipeline.tolerance}, stage_tables(pipeline))
+    edited = {stage.name: _table(stage) for stage in pipeline.defined_since(before or pipeline)}
+    _update(path, {**values, "tolerance": pipeline.tolerance}, stage_tables(pipeline) | edited, edited)
 
 
 def save_columns(path: Path, reading: ReadOptions) -> None:
@@ -189,17 +191,62 @@ def save_columns(path: Path, reading: ReadOptions) -> None:
 
 def stage_tables(pipeline: Pipeline) -> dict[str, dict[str, object]]:
     """The custom stages that run, as a config defines them."""
+    return {stage.name: _table(stage) for stage in pipeline.custom if stage.name in pipeline.stages}
+
+
+def _table(stage: CustomStage) -> dict[str, object]:
+    if isinstance(stage, RegexStage):
+        return {"pattern": stage.pattern, "replace": stage.replace, "side": stage.side}
+    return {"mapping": dict(stage.pairs), "side": stage.side}
+
+
+def config_text(values: Mapping[str, object], stages: Iterable[CustomStage]) -> str:
+    """Keys and stages to paste into a config. Hidden characters are escaped, so that it is safe to print."""
+    import tomlkit
+
+    tables = {stage.name: _readable(_table(stage)) for stage in stages}
+    text = tomlkit.dumps({**values, "stage": tables} if tables else values)
+    return "".join(c if c.isprintable() or c == "\n" else f"\\U{ord(c):08X}" for c in text)
+
+
+def _readable(table: Mapping[str, object]) -> dict[str, object]:
+    """Texts with a backslash go in single quotes where they can, so that they read as they were typed."""
+    import tomlkit
+
     return {
-        stage.name: {"pattern": stage.pattern, "replace": stage.replace, "side": stage.side}
-        if isinstance(stage, RegexStage)
-        else {"mapping": dict(stage.pairs), "side": stage.side}
-        for stage in pipeline.custom
-        if stage.name in pipeline.stages
+        key: tomlkit.string(value, literal=True)
+        if isinstance(value, str) and "\\" in value and "'" not in value and value.isprintable()
+        else value
+        for key, value in table.items()
     }
 
 
-def _update(path: Path, values: Mapping[str, object], stages: Mapping[str, dict[str, object]]) -> None:
-    """Set the values, removing those that are None, and add the stages that the file does not define."""
+def _rewrite(table: MutableMapping[str, Any], wanted: Mapping[str, object]) -> None:
+    """Change only the keys that differ, which keeps the comments on all of them."""
+    for key in table.keys() - wanted.keys():
+        del table[key]
+    for key, value in wanted.items():
+        if isinstance(value, dict) and key in table:
+            _rewrite(table[key], value)
+        elif table.get(key) != value:
+            table[key] = _inline(value) if isinstance(value, dict) else value
+
+
+def _inline(pairs: Mapping[str, object]) -> object:
+    import tomlkit
+
+    table = tomlkit.inline_table()
+    table.update(pairs)
+    return table
+
+
+def _update(
+    path: Path,
+    values: Mapping[str, object],
+    stages: Mapping[str, dict[str, object]],
+    edited: Container[str] = (),
+) -> None:
+    """Set the values, removing those that are None. A stage that the file defines stays, unless `edited`."""
     import tomlkit
 
     exists = os.path.isfile(path)  # noqa: PTH113 (never raises)
@@ -212,7 +259,10 @@ def _update(path: Path, values: Mapping[str, object], stages: Mapping[str, dict[
         else:
             document[key] = value
     defined = document.get("stage", {})
-    added = {name: definition for name, definition in stages.items() if name not in defined}
+    added = {name: _readable(table) for name, table in stages.items() if name not in defined}
+    for name, table in stages.items():
+        if name in edited and name not in added:
+            _rewrite(defined[name], _readable(table))
     if isinstance(defined, tomlkit.items.InlineTable):
         defined.update(added)
         added = {}

@@ -1,8 +1,8 @@
 """Stages that users, and other tools, define: by a regular expression, a mapping or a Python function."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import Literal, TypeAlias
 
@@ -33,6 +33,10 @@ class MappingStage:
     name: str
     pairs: tuple[tuple[str, str], ...]
     side: Side | Literal["both"] = "both"
+
+    def with_pairs(self, pairs: Iterable[tuple[str, str]]) -> "MappingStage":
+        """With these pairs added. A text that is mapped already gets its new replacement."""
+        return replace(self, pairs=tuple(dict((*self.pairs, *pairs)).items()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,13 +83,13 @@ def build_stage(definition: CustomStage | FunctionStage) -> Stage:
 def _regex(stage: RegexStage) -> tuple[str, _ApplyMany]:
     try:
         pattern = re.compile(stage.pattern)
-    except (re.error, OverflowError, RecursionError) as error:
+    except (re.error, ValueError, OverflowError, RecursionError) as error:
         raise StemreviewError(
             f"Stage {stage.name!r} has a bad pattern {stage.pattern!r}: {error}. "
             "Write it as a Python regular expression."
         ) from None
     try:
-        pattern.sub(stage.replace, "")
+        _with_same_groups(pattern).sub(stage.replace, "")
     except (re.error, IndexError) as error:
         raise StemreviewError(
             f"Stage {stage.name!r} has a bad replacement {stage.replace!r}: {error}. "
@@ -94,6 +98,12 @@ def _regex(stage: RegexStage) -> tuple[str, _ApplyMany]:
     shown = _escaped(stage.pattern)
     summary = f"Replace /{shown}/ with {_escaped(stage.replace)}" if stage.replace else f"Drop /{shown}/"
     return summary, partial(_substitute, stage)
+
+
+def _with_same_groups(pattern: re.Pattern[str]) -> re.Pattern[str]:
+    """A harmless pattern on which to try a replacement. The user's may backtrack even on an empty text."""
+    names = {number: f"?P<{name}>" for name, number in pattern.groupindex.items()}
+    return re.compile("".join(f"({names.get(number + 1, '')})" for number in range(pattern.groups)))
 
 
 def _substitute(stage: RegexStage, texts: list[str]) -> list[str]:

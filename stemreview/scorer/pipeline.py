@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
+from itertools import chain, count
 
 from stemreview.errors import StemreviewError
 from stemreview.scorer.batch import Batch, Comparison
@@ -122,6 +123,33 @@ class Pipeline:
 
     def _running(self, stages: Iterable[str]) -> "Pipeline":
         return replace(self.without_recorded, stages=tuple(stages))
+
+    def definition(self, name: str) -> CustomStage | None:
+        return next((stage for stage in self.custom if stage.name == name), None)
+
+    def defined_since(self, before: "Pipeline") -> list[CustomStage]:
+        """The custom stages that an earlier pipeline lacks, or defines otherwise."""
+        return [stage for stage in self.custom if stage not in before.custom]
+
+    def with_definitions(self, stages: Iterable[CustomStage]) -> "Pipeline":
+        """Each stage is added, off, or takes the place of the one with its name."""
+        return replace(self, custom=tuple({stage.name: stage for stage in (*self.custom, *stages)}.values()))
+
+    def without_definition(self, name: str) -> "Pipeline":
+        custom = tuple(stage for stage in self.custom if stage.name != name)
+        return replace(self, stages=tuple(other for other in self.stages if other != name), custom=custom)
+
+    def with_custom(self, stage: CustomStage, in_place_of: str | None = None) -> "Pipeline":
+        """With a new or edited stage turned on. Under a new name it runs where the old one did."""
+        start, old = self.without_recorded, in_place_of or stage.name
+        custom = {other.name: other for other in self.custom} | {old: stage}
+        stages = tuple(stage.name if name == old else name for name in self.stages)
+        defined = replace(start, stages=stages, custom=tuple(custom.values()), disabled=self.disabled - {old})
+        return defined if stage.name in stages else defined.toggled(stage.name)
+
+    def unused_name(self, wanted: str) -> str:
+        names = chain([wanted], (f"{wanted}-{number}" for number in count(2)))
+        return next(name for name in names if name not in self.available)
 
     def with_disabled(self, name: str) -> "Pipeline":
         stages = tuple(other for other in self.stages if other != name)
