@@ -1,6 +1,6 @@
 """The data under one pipeline and field, joined with the verdicts. Every front end reads this."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import product
@@ -290,6 +290,14 @@ class Results:
 
     def count_so_far(self, contestant: int, block: int) -> None:
         """Bring the totals up to date with the rows of a block that are scored."""
+        patterns = count_patterns(*self._block_bytes(contestant, block))
+        if before := self._block_patterns.get((contestant, block)):
+            self._patterns[contestant].subtract(before)
+        self._patterns[contestant].update(patterns)
+        self._block_patterns[contestant, block] = patterns
+
+    def _block_bytes(self, contestant: int, block: int) -> tuple[list[bytearray], list[bytearray]]:
+        """The outcomes and the marks of each field, as a `Pattern` has them."""
         fields = self._fields[contestant]
         outcomes = [self._outcomes[name].block_so_far(contestant, block) for name in fields]
         marks = [self.marks.block_bytes(contestant, name, block) for name in fields]
@@ -298,11 +306,7 @@ class Results:
             if outcomes[column][offset] != ABSENT:
                 self.pending_corrections.discard(at)
                 outcomes[column][offset], marks[column][offset] = self.pattern_bytes(at)
-        patterns = count_patterns(outcomes, marks)
-        if before := self._block_patterns.get((contestant, block)):
-            self._patterns[contestant].subtract(before)
-        self._patterns[contestant].update(patterns)
-        self._block_patterns[contestant, block] = patterns
+        return outcomes, marks
 
     def recount(self, changed: Iterable[Position]) -> None:
         """Update the totals after the marks of these rows have changed."""
@@ -345,6 +349,17 @@ class Results:
 
     def tally(self, contestant: int) -> Tally:
         return self.finish().tally_so_far(contestant)
+
+    def tallies_by(self, contestant: int, values: Sequence[str | None]) -> dict[str | None, Tally]:
+        """A tally for each value, where `values` runs parallel to the contestant's items."""
+        patterns: defaultdict[str | None, Counter[Pattern]] = defaultdict(Counter)
+        for block in self.finish().blocks(contestant) if self._fields[contestant] else ():
+            outcomes, marks = self._block_bytes(contestant, block)
+            for value, pattern in zip(
+                values[items_of(block)], zip(*outcomes, *marks, strict=True), strict=True
+            ):
+                patterns[value][pattern] += 1
+        return {value: tally_of(counts) for value, counts in patterns.items()}
 
     def confusion(self) -> Confusion:
         return self.finish().confusion_so_far()
