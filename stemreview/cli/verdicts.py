@@ -4,31 +4,47 @@ import click
 
 from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, show_table, warn
-from stemreview.data import Position
+from stemreview.errors import StemreviewError
 from stemreview.figures import counted
 from stemreview.files import short
 from stemreview.project import Request
 from stemreview.review import (
-    CLEAR,
+    VERDICT_NAMES,
     Forecast,
     Mark,
     Review,
     Ruling,
-    chosen_rows,
+    chosen_rulings,
     describe_action,
     describe_rows,
     is_on_other_data,
     log_entries,
+    verdict_named,
 )
 from stemreview.scorer import Cause
 from stemreview.store import Verdict
+
+
+def _verdict(_context: click.Context, _option: click.Parameter, name: str) -> Verdict | None:
+    try:
+        return verdict_named(name)
+    except StemreviewError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 @options.command("mark", opinion=True)
 @options.repeatable("--contestant", "names", "NAME", "Repeatable. `all` means every one.")
 @click.option("--item", metavar="ID", help="One item.")
 @click.option("--cause", type=click.Choice([*map(str, Cause)]), help="Every open row with this cause.")
-@click.option("--verdict", "verdict_name", required=True, type=click.Choice([*map(str, Verdict), CLEAR]))
+@click.option(
+    "--verdict",
+    required=True,
+    metavar="VERDICT",
+    callback=_verdict,
+    shell_complete=options.completing(VERDICT_NAMES),
+    help=f"{', '.join(VERDICT_NAMES)}.",
+)
+@options.repeatable("--reference", "texts", "TEXT", "With bad_reference, a right reference. Repeatable.")
 @click.option("--note", metavar="TEXT", help="A note to keep with the verdict.")
 @click.option("--resolve", is_flag=True, help="Replace other reviewers' verdicts too, to settle a conflict.")
 @click.option(
@@ -40,7 +56,8 @@ def mark_command(
     names: tuple[str, ...],
     item: str | None,
     cause: str | None,
-    verdict_name: str,
+    verdict: Verdict | None,
+    texts: tuple[str, ...],
     note: str | None,
     resolve: bool,
     dry_run: bool,
@@ -48,48 +65,59 @@ def mark_command(
 ) -> None:
     """Record a verdict on one item, or on a whole cause.
 
-    `acceptable` on a failing row is an algorithm error, and `unacceptable` is a model error. The action's
-    id is printed once it is on disk.
+    `algorithm-error` is another name for `acceptable`, and `model-error` for `unacceptable`. With
+    --reference, the texts given replace all the item's references in the adjudicated scores of every
+    contestant. The action's id is printed once it is on disk.
 
     \b
     Examples:
       stemreview mark data/ --contestant 2_numbered --item 3 --verdict acceptable
-      stemreview mark data/ --contestant all --cause missing --verdict unacceptable
+      stemreview mark data/ --contestant all --cause missing --verdict model-error
+      stemreview mark data/ --item 3 --verdict bad_reference --reference "the right text"
     """
     if (item is None) == (cause is None):
         raise click.UsageError("Say which rows are meant: pass either --item or --cause.")
     review = options.open_review(request)
     results = review.results
-    verdict = None if verdict_name == CLEAR else Verdict(verdict_name)
-    rows = chosen_rows(results, names, Cause(cause) if cause else item or "", verdict)
+    rulings = chosen_rulings(results, names, Cause(cause) if cause else item or "", verdict, note, texts)
     effects = []
-    if verdict and (cause or dry_run):
-        forecast = Forecast(results, review.reviewer, verdict)
-        forecast.add(rows)
+    if verdict and (cause or dry_run or texts):
+        corrected = next((ruling.corrected for ruling in rulings if ruling.verdict), None)
+        forecast = Forecast(results, review.reviewer, verdict, corrected, resolve=resolve)
+        forecast.add(ruling.at for ruling in rulings if ruling.verdict)
         effects = forecast.sentences()
-    rulings = [Ruling(at, verdict, note) for at in rows]
+    corrected_rows = [ruling.at for ruling in rulings if results.corrected_references(ruling.at)]
     event = None if dry_run else review.judge(rulings, "bulk" if cause else "single", resolve=resolve)
     if as_json:
         show_json(
-            {"id": event and event.id, "rows": len(rows), "effects": effects, "warnings": review.warnings}
+            {"id": event and event.id, "rows": len(rulings), "effects": effects, "warnings": review.warnings}
         )
     elif event:
         show(f"{event.id}  {describe_action(event)}  {describe_rows(event)}")
     for effect in effects:
         say(effect)
     if event:
-        _say_where(review, rows, verdict)
+        _say_where(review, rulings)
+        if not all(map(review.results.corrected_references, corrected_rows)) and not texts:
+            say(f"The correction is withdrawn. `stemreview undo {event.id[:8]}` brings it back.")
+        elif corrected_rows and verdict is None:
+            say("The correction stays. Clear again to withdraw it, if it is yours.")
+    elif texts and not any(ruling.verdict for ruling in rulings) and not dry_run:
+        say("Nothing was saved: those are the item's references already.")
     else:
-        why = f"{counted(len(rows), 'row')} would be marked" if dry_run else "no such row is left to mark"
+        why = f"{counted(len(rulings), 'row')} would be marked" if dry_run else "no such row is left to mark"
         say(f"Nothing was saved: {why}.")
 
 
-def _say_where(review: Review, rows: list[Position], verdict: Verdict | None) -> None:
+def _say_where(review: Review, rulings: list[Ruling]) -> None:
     say(f"Saved in {short(review.log.path)}")
     if review.new_folder_warning:
         warn(review.new_folder_warning)
-    marks = {review.marks.mark(at) for at in rows}
-    if Mark.CONFLICT in marks or (Mark.BAD_REFERENCE in marks and verdict is not Verdict.BAD_REFERENCE):
+    results, verdict = review.results, rulings[0].verdict
+    marks = {results.mark(ruling.at) for ruling in rulings}
+    if any(results.standing(ruling.at).has_rival_corrections for ruling in rulings):
+        say("Reviewers have corrected this differently. To settle it, give --reference with --resolve.")
+    elif Mark.CONFLICT in marks or (Mark.BAD_REFERENCE in marks and verdict is not Verdict.BAD_REFERENCE):
         say("Another reviewer's verdict stands against yours. To overrule it, mark again with --resolve.")
 
 

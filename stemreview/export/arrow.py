@@ -45,7 +45,7 @@ def _schema(job: Job) -> Any:
 
 
 def _type(hint: object) -> Any:
-    if hint == list[str]:
+    if list[str] in (hint, *get_args(hint)):
         return pa.list_(pa.string())
     return pa.bool_() if bool in (hint, *get_args(hint)) else pa.string()
 

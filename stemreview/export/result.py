@@ -47,8 +47,9 @@ def write(job: Job, stream: BinaryIO, contestant: int) -> int:
 def _records(results: Results, positions: list[Position]) -> Iterator[dict[str, object]]:
     rows = list(map(results.dataset.row, positions))
     compared = BatchScorer(results.pipeline).compare(Batch.of(rows))
-    for row, passed, *texts in zip(rows, compared.passed, *compared.columns(), strict=True):
+    for at, row, passed, *texts in zip(positions, rows, compared.passed, *compared.columns(), strict=True):
         reference, normal_reference, normal_prediction = texts
+        corrected = results.corrected_references(at)
         yield {
             "qid": row.item,
             "ispass": bool(passed),
@@ -57,4 +58,5 @@ def _records(results: Results, positions: list[Position]) -> Iterator[dict[str, 
             "nlabel": normal_reference,
             "npred": normal_prediction,
             **({"field": row.field} if results.field == ALL_FIELDS else {}),
+            **({"corrected_references": corrected} if corrected else {}),
         }

@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict
 from stemreview.data import Position, compact_json, output_key
 from stemreview.diff import one_line
 from stemreview.export.job import Job
-from stemreview.review import DECIDING, Mark, Results, is_correct, label_of
+from stemreview.review import Mark, Results, is_correct, is_decided, label_of
 
 
 class ExportedOpinion(TypedDict):
@@ -38,6 +38,7 @@ class ExportedRow(TypedDict):
     answer: str | None
     response: str | None
     opinions: dict[str, ExportedOpinion]
+    corrected_references: list[str] | None
     extra: NotRequired[dict[str, str | None]]
 
 
@@ -55,12 +56,12 @@ def batches(job: Job) -> Iterator[list[ExportedRow]]:
 
 
 def _exported(results: Results, at: Position) -> ExportedRow:
-    row, standing = results.dataset.row(at), results.marks.standing(at)
+    row, (standing, passes_corrected) = results.dataset.row(at), results.rescore(at)
     cause = results.cause(at)
     passed = cause is None
     risk = passed and results.risk(at)
-    label, correct, source, stale = _meaning(passed, standing.mark)
-    judged = bool(standing.statements)
+    label, correct, source, stale = _meaning(passed, passes_corrected, standing.mark)
+    judged = bool(standing.statements or standing.set_aside)
     return {
         "contestant": row.contestant,
         "item": row.item,
@@ -84,13 +85,15 @@ def _exported(results: Results, at: Position) -> ExportedRow:
         "answer": results.pipeline.answer(row),
         "response": row.response,
         "opinions": {},
+        "corrected_references": list(standing.correction) if standing.correction else None,
     }
 
 
 @cache
-def _meaning(passed: bool, mark: Mark) -> tuple[str, bool | None, str, bool]:
-    source = "human" if mark in DECIDING else "scorer"
-    return str(label_of(passed, mark)), is_correct(passed, mark), source, mark is Mark.STALE
+def _meaning(passed: bool, passes_corrected: bool | None, mark: Mark) -> tuple[str, bool | None, str, bool]:
+    outcome = passed if passes_corrected is None else passes_corrected
+    source = "human" if is_decided(passed, outcome, mark) else "scorer"
+    return str(label_of(outcome, mark)), is_correct(outcome, mark), source, mark is Mark.STALE
 
 
 def columns(job: Job) -> list[str]:

@@ -33,11 +33,11 @@ _REMEDY = "Narrow the export with --only or --field, or use --format csv."
 _WIDTHS = {
     "contestant": 18, "references": 48, "prediction": 48, "answer": 48, "cause": 13, "risk": 16,
     "verdict": 15, "label": 16, "label_source": 15, "note": 28, "reviewers": 14, "stages": 24, "context": 48,
-    "key": 34, "response": 48, "opinions": 48,
+    "key": 34, "response": 48, "opinions": 48, "corrected_references": 48,
 }  # fmt: skip
 _DEFAULT_WIDTH = 10
-_WRAPPED = ("references", "prediction", "answer", "note")
-_EDITABLE = ("verdict", "note")
+_WRAPPED = ("references", "prediction", "answer", "note", "corrected_references")
+_EDITABLE = ("verdict", "note", "corrected_references")
 
 # XLSX writes `_xHHHH_` for a character that XML cannot hold or would change, and for the underscore of any
 # text that already looks like such an escape.

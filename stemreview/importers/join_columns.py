@@ -16,7 +16,7 @@ ROW_NUMBERS = re.compile(r"(unnamed: \d+|column \d+|__index_level_\d+__)?", re.I
 EXPORT_COLUMNS = (
     *("contestant", "item", "field", "references", "prediction", "passed", "cause", "risk", "verdict"),
     *("label", "correct", "label_source", "stale", "note", "reviewers", "stages", "match", "context", "key"),
-    *("answer", "response", "opinions"),
+    *("answer", "response", "opinions", "corrected_references"),
 )
 _OPINION_PART = re.compile(r"(opinions\..+)\.(passed|reason)", re.DOTALL)
 _TELLING_COLUMNS = frozenset({"key", "label_source", "reviewers", "stages", "stale", "passed"})

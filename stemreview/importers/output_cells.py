@@ -9,7 +9,7 @@ from stemreview.importers.cell_comparison import is_unedited, with_lf_endings
 from stemreview.importers.cell_values import VERDICTS
 from stemreview.importers.earlier_imports import CLEAR, Part, Readings
 from stemreview.review import Ruling
-from stemreview.store import SheetRow, Statement, combine_verdicts
+from stemreview.store import SheetRow, Statement, Verdict, combine_verdicts
 
 
 class Cell(NamedTuple):
@@ -24,7 +24,8 @@ class OutputCells:
     """The table's rows for one output. `verdicts` and `notes` were typed, by the number of the table's row.
 
     `shown_verdict` and `shown_notes` are as the export may have written them. `history` is every statement
-    on the output, and `own` the importing reviewer's standing ones.
+    on the output, and `own` the importing reviewer's standing ones. `corrected` is the correction that the
+    table shows, against which its verdict was given.
     """
 
     at: Position
@@ -39,6 +40,7 @@ class OutputCells:
     notes: dict[int, str] = field(default_factory=dict)
     shown_verdict: str = ""
     shown_notes: set[str] = field(default_factory=set)
+    corrected: tuple[str, ...] = ()
     verdict: Cell = Cell()  # noqa: RUF009 (frozen)
     note: Cell = Cell()  # noqa: RUF009 (frozen)
 
@@ -85,7 +87,17 @@ class OutputCells:
             return is_unedited(self.note.text, with_lf_endings(self.own_note).strip())
         if self.verdict.text == CLEAR:
             return not any(statement.verdict for statement in self.own) and self.stands("note")
-        return self.verdict.text == self.own_verdict
+        return self.verdict.text == self.own_verdict and self._given_against in (None, self._own_corrected)
+
+    @property
+    def _own_corrected(self) -> tuple[str, ...]:
+        return next((statement.corrected for statement in self.own), ())
+
+    @property
+    def _given_against(self) -> tuple[str, ...] | None:
+        """For a verdict on the output that is newly typed, the correction that the table shows."""
+        is_new = self.verdict.text not in ("", CLEAR, Verdict.BAD_REFERENCE) and not self.verdict.is_old
+        return self.corrected if is_new else None
 
     def parts(self, *, is_old: bool) -> list[Part]:
         """The filled cells that are old, or else those that are new."""
@@ -112,9 +124,14 @@ class OutputCells:
         note = "" if "note" in left_out else self.note.text
         if note and self.stands("note"):
             note = self.own_note if verdict and (self.notes or self.verdict.is_old) else ""
-        return (
-            Ruling(self.at, VERDICTS[verdict or self.own_verdict], note or None) if verdict or note else None
-        )
+        if not verdict and not note:
+            return None
+        given, corrected = VERDICTS[verdict or self.own_verdict], self._given_against
+        if corrected is None and given not in (None, Verdict.BAD_REFERENCE):
+            corrected = self._own_corrected if given == self.own_verdict else self.corrected
+        # Only a row that showed nothing but a correction can be cleared of it.
+        withdraws = verdict == CLEAR and self.exported == Verdict.BAD_REFERENCE and bool(self.corrected)
+        return Ruling(self.at, given, note or None, corrected, withdraws)
 
     def sheet_row(self) -> SheetRow | None:
         """The cells to log, if they differ from what was last read from this table."""

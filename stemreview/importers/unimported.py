@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from stemreview.errors import InputError
+from stemreview.importers.cell_comparison import shows_all_references
 from stemreview.importers.cell_values import VERDICTS, mostly_verdicts
 from stemreview.importers.earlier_imports import CLEAR
 from stemreview.importers.join_columns import EXPORT_COLUMNS, ROW_NUMBERS, is_export, without_opinions
@@ -64,7 +65,7 @@ def _read_sheets(path: Path, encoding: str | None) -> list[Table]:
 def _may_be_filled(record: Mapping[str, object]) -> bool:
     """Most rows of a large export are unreviewed, and need not be held in memory."""
     if record.get("label") != "unreviewed" or any(
-        record.get(name) not in (None, "") for name in ("verdict", "note")
+        record.get(name) not in (None, "") for name in ("verdict", "note", "corrected_references")
     ):
         return True
     return any(_is_added(name) and record[name] != "" for name in record.keys() - _OWN_COLUMNS)
@@ -84,7 +85,8 @@ def _unimported_rows(review: Review, path: Path, table: Table, column: str) -> s
         for reviewer in (review.reviewer, *sorted(importers - {review.reviewer})):
             reading = TableReading(review, reviewer, path, verdicts, join)
             unjoined = rows & reading.skipped.keys()
-            pending.append({row for output in reading.outputs for row in output.unrecorded_rows()})
+            unrecorded = {row for output in reading.outputs for row in output.unrecorded_rows()}
+            pending.append(unrecorded | reading.corrections.rulings().keys())
             if not set.intersection(*pending):
                 break
     joined = set.intersection(*pending) if pending else set()
@@ -92,7 +94,8 @@ def _unimported_rows(review: Review, path: Path, table: Table, column: str) -> s
 
 
 def _is_untouched(verdicts: VerdictColumns, row: int) -> bool:
-    return verdicts.is_blank(row) or (not verdicts.note(row) and verdicts.is_as_exported(row, None))
+    has_text = verdicts.note(row) or verdicts.correction(row)
+    return verdicts.is_blank(row) or (not has_text and verdicts.is_as_exported(row, None))
 
 
 def _absent_from_logs(
@@ -112,5 +115,8 @@ def _absent_from_logs(
             or verdicts.is_as_exported(row, None)
             or any(statement.verdict is VERDICTS[word] for statement in history)
         )
-        if not has_verdict or not is_logged(verdicts.note(row), history):
+        has_correction = not verdicts.correction(row) or any(
+            shows_all_references(verdicts.correction_cell(row), statement.corrected) for statement in history
+        )
+        if not has_verdict or not has_correction or not is_logged(verdicts.note(row), history):
             yield row

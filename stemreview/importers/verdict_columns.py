@@ -63,8 +63,16 @@ class VerdictColumns:
     def reviewers(self, row: int) -> list[str]:
         return texts_in_cell(self._table.cell("reviewers", row))
 
+    def correction_cell(self, row: int) -> str:
+        cell = self._table.cell("corrected_references", row) if self._is_export else ""
+        return without_formula_guard(cell) if self._has_formula_guards else cell
+
+    def correction(self, row: int) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(str.strip, texts_in_cell(self.correction_cell(row)))))
+
     def is_blank(self, row: int) -> bool:
-        return not (self.verdict_word(row) or self.note(row) or self._only_label_is_filled(row))
+        cells = self.verdict_word(row), self.note(row), self.correction(row)
+        return not (any(cells) or self._only_label_is_filled(row))
 
     def problem(self, row: int) -> str | None:
         """Why the row's verdict cannot be read, or None if it can."""

@@ -11,6 +11,7 @@ from stemreview.data import Position, output_key, reference_key
 from stemreview.errors import InputError
 from stemreview.figures import listed
 from stemreview.importers.cell_values import VERDICTS
+from stemreview.importers.correction_cells import CorrectionCells
 from stemreview.importers.earlier_imports import CLEAR, EarlierImports
 from stemreview.importers.join_columns import guess_join_columns, without_opinions
 from stemreview.importers.join_guess import checked_join
@@ -78,7 +79,8 @@ def plan_import(review: Review, request: ImportRequest) -> ImportPlan:
     skipped = tuple(SkippedRow(table.places[row], reason) for row, reason in sorted(reading.skipped.items()))
     if skipped and len(skipped) == len(reading.filled):
         _refuse_if_nothing_joins(path, join, skipped)
-    rulings, kept, changed = [], dict[int, str](), set[int]()
+    corrections = reading.corrections.rulings()
+    rulings, kept, changed = list(corrections.values()), dict[int, str](), set(corrections)
     for output in reading.outputs:
         outdated = [] if request.force or reading.redoes(output) else output.outdated()
         if outdated:
@@ -150,7 +152,8 @@ class TableReading:
     def __init__(
         self, review: Review, reviewer: str, path: Path, verdicts: VerdictColumns, join: TableJoin
     ) -> None:
-        self._dataset, self._marks = review.dataset, review.marks
+        self._dataset, self._results = review.dataset, review.results
+        self.corrections = CorrectionCells(review, reviewer, verdicts)
         self._reviewer, self._verdicts, self._join = reviewer, verdicts, join
         self.earlier = EarlierImports(review, reviewer, path, verdicts.verdict_key)
         self._by_key: dict[str, OutputCells] = {}
@@ -167,18 +170,21 @@ class TableReading:
                         self._add(row, self._output(row, at))
                 elif is_filled:
                     self.skipped[row] = str(positions)
+        self.skipped |= self.corrections.problems()
         self.outputs = list(filter(self._is_consistent, self._by_key.values()))
         for output in self.outputs:
-            output.compare(reviewer, self._marks.standing(output.at).verdict)
+            output.compare(reviewer, self._results.standing(output.at).verdict)
         self._has_new_cells = any(output.parts(is_old=False) for output in self.outputs)
 
     def _output(self, row: int, at: Position) -> OutputCells:
-        data_row, attached = self._dataset.row(at), self._marks.attached
+        data_row, attached = self._dataset.row(at), self._results.marks.attached
         if (key := output_key(data_row)) not in self._by_key:
             keys, exported = (key, reference_key(data_row)), self._verdicts.exported_verdict(row)
             history = [statement for known in keys for statement in attached.history(known)]
             standing = (statement for known in keys for statement in attached.standing(known))
             own = [statement for statement in standing if statement.reviewer == self._reviewer]
+            # A correction stands beside a verdict on the output, where a plain bad reference wins over it.
+            own = [statement for statement in own if not statement.is_correction] or own
             readings = self.earlier.readings(key, exported, history)
             self._by_key[key] = OutputCells(at, key, exported, history, own, attached.undone, readings)
         return self._by_key[key]
@@ -192,7 +198,12 @@ class TableReading:
         word, note = self._verdicts.verdict_word(row), self._verdicts.note(row)
         verdict = (VERDICTS[word] or CLEAR) if word else ""
         is_export = self._join.columns.is_export
-        if is_export and word and self._verdicts.is_as_exported(row, self._marks.standing(output.at).verdict):
+        output.corrected = self.corrections.read(row, output.at, output.history) or output.corrected
+        if (
+            is_export
+            and word
+            and self._verdicts.is_as_exported(row, self._results.standing(output.at).verdict)
+        ):
             authors = self._verdicts.reviewers(row)
             if any(statement.verdict == verdict for statement in output.history):
                 output.shown_verdict, verdict = verdict, ""

@@ -5,7 +5,7 @@ from typing import Any
 
 from stemreview.figures import counted
 from stemreview.review.marks import Marks
-from stemreview.store import Event
+from stemreview.store import Event, Verdict
 
 _ITEMS_NAMED = 4
 
@@ -27,12 +27,26 @@ def describe_action(event: Event) -> str:
         return f"undo {event.undoes}"
     if event.via == "import":
         return "import"
-    verdict = event.verdict or ("note" if event.note else "clear")
+    verdict: str = event.verdict or ("note" if event.note else "clear")
+    if _corrections_in(event):
+        verdict = "correction"
     return f"resolve: {verdict}" if event.op == "resolve" else verdict
 
 
+def _corrections_in(event: Event) -> list[tuple[str, ...]]:
+    return [
+        subject.corrected_references
+        for subject in event.subjects
+        if subject.corrected_references and (subject.verdict or event.verdict) is Verdict.BAD_REFERENCE
+    ]
+
+
 def describe_rows(event: Event) -> str:
-    """Such as `careful #28 stem`, or `56 rows: #1 #2 #4 #5 …`."""
+    """Such as `careful #28 stem`, `56 rows: #1 #2 #4 #5 …`, or for a correction `#3 text → “Lyon”`."""
+    items = {(subject.item, subject.field) for subject in event.subjects}
+    if len(items) == 1 and len(corrections := set(_corrections_in(event))) == 1:
+        [(item, field)], [references] = items, corrections
+        return f"#{item} {field} → " + ", ".join(f"“{text}”" for text in references)
     rows = list(
         dict.fromkeys((subject.contestant, subject.item, subject.field) for subject in event.subjects)
     )

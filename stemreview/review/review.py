@@ -27,15 +27,15 @@ class Ruling(NamedTuple):
     """A verdict of None clears. A note of None keeps the reviewer's note, unless the verdict is cleared.
 
     `corrected` holds the references that a `bad_reference` gives, or that another verdict is given against.
-    It is empty for no correction, and None keeps the one that there is. With `withdraws`, a clear is of the
-    reviewer's `bad_reference` or correction alone.
+    It is empty for no correction, and None keeps the one that there is. `withdraws` says whether a clear is
+    of a correction. By default it is, unless the reviewer has a verdict on the output, which goes first.
     """
 
     at: Position
     verdict: Verdict | None
     note: str | None = None
     corrected: tuple[str, ...] | None = None
-    withdraws: bool = False
+    withdraws: bool | None = None
 
 
 class Review:
@@ -219,18 +219,18 @@ class Review:
         if self.marks.is_rescored(at):
             standing = self.results.standing(at)
             own = [found for found in standing.statements if found.reviewer == self.reviewer]
-            if verdict is None and not note:
-                # A clear takes back the verdict on the output first, and the correction once there is none.
+            if verdict is None and not note and withdraws is None:
                 replaceable = standing.statements if resolve else own
-                withdraws |= any(found.is_correction for found in replaceable) and all(
+                withdraws = any(found.is_correction for found in replaceable) and all(
                     found.verdict is Verdict.BAD_REFERENCE for found in replaceable
                 )
             elif corrected is None and verdict is Verdict.BAD_REFERENCE:
-                corrected = next((found.corrected for found in own if found.is_correction), None)
+                kept = standing.correction if resolve else None
+                corrected = next((found.corrected for found in own if found.is_correction), kept)
             elif corrected is None and verdict:
                 corrected = standing.correction
         row, file = self.dataset.row(at), self._files[at.contestant]
-        return Decision(row, self.results.passes(at), verdict, note, file, corrected or (), withdraws)
+        return Decision(row, self.results.passes(at), verdict, note, file, corrected or (), bool(withdraws))
 
     def judge(
         self,

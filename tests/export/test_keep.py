@@ -37,7 +37,7 @@ def test_kept_columns_go_under_extra_and_change_nothing_else():
 def test_a_table_has_a_column_for_each_kept_one():
     run("export", "data", "--keep", "topic", "--keep", "topic", "-o", "out.csv")
     header, first, *_ = csv.reader(Path("out.csv").read_text(encoding="utf-8-sig").splitlines())
-    assert (header[-3:], first[-1]) == (["response", "opinions", "extra.topic"], "'=sums")
+    assert (header[-3:], first[-1]) == (["opinions", "corrected_references", "extra.topic"], "'=sums")
 
 
 def test_a_column_that_no_file_has_is_refused():
