@@ -26,12 +26,15 @@ from stemreview.export import (
 )
 from stemreview.opening import open_review
 from stemreview.project import Request
-from stemreview.review import CLEAR, Review, Ruling, chosen_rows, log_entries
+from stemreview.review import Review, chosen_rulings, log_entries, verdict_named
 from stemreview.scorer import Cause, Scorer, parse_stages, scorer_for
-from stemreview.store import Verdict
 
 AnyPath: TypeAlias = str | os.PathLike[str]
-VerdictName: TypeAlias = Literal["acceptable", "unacceptable", "unsure", "bad_reference", "clear"]
+VerdictName: TypeAlias = Literal[
+    "acceptable", "unacceptable", "unsure", "bad_reference", "clear",
+    "algorithm-error", "algorithm error", "algorithm_error", "model-error", "model error", "model_error",
+    "bad-reference", "bad reference",
+]  # fmt: skip
 Choice = TypeVar("Choice", bound=StrEnum)
 
 
@@ -86,22 +89,22 @@ class Evaluation:
         item: str | int | None = None,
         cause: str | None = None,
         note: str | None = None,
+        reference: str | Sequence[str] | None = None,
     ) -> str | None:
         """Record a verdict on one item, or on a cause's open rows. The contestant `all` is every one.
 
+        With `bad_reference`, `reference` is the item's right reference, or all of them.
         Returns the action's id once it is on disk, or None if no row was left to mark.
         """
         if (item is None) == (cause is None):
             raise StemreviewError("Say which rows are meant: pass either `item` or `cause`.")
         if not isinstance(note, str | None):
             raise StemreviewError(f"The note {note!r} is not text. Pass a string, or None.")
-        chosen = None if verdict == CLEAR else _choice(Verdict, verdict, CLEAR)
-        review = self._current()
-        rows = chosen_rows(
-            review.results, [contestant], str(item) if cause is None else _choice(Cause, cause), chosen
-        )
+        chosen, texts, review = verdict_named(verdict), _references(reference), self._current()
+        target = str(item) if cause is None else _choice(Cause, cause)
+        rulings = chosen_rulings(review.results, [contestant], target, chosen, note, texts)
         was_warned = review.new_folder_warning
-        event = review.judge((Ruling(at, chosen, note) for at in rows), "bulk" if cause else "single")
+        event = review.judge(rulings, "bulk" if cause else "single")
         if review.new_folder_warning != was_warned:
             logging.getLogger("stemreview").warning(review.new_folder_warning)
         return event.id if event else None
@@ -205,6 +208,13 @@ def _several(keys: str | Sequence[str]) -> tuple[str, ...]:
     return (keys,) if isinstance(keys, str) else tuple(keys)
 
 
+def _references(given: str | Sequence[str] | None) -> tuple[str, ...]:
+    texts = _several(given) if isinstance(given, str | Sequence) else ()
+    if given is not None and not (texts and all(isinstance(text, str) for text in texts)):
+        raise StemreviewError(f"`reference` is {given!r}. Pass a string, or a list of one or more strings.")
+    return texts
+
+
 def _stages(stages: str | Sequence[str]) -> tuple[str, ...]:
     names = _several(stages)
     if not all(isinstance(name, str) for name in names):
@@ -212,11 +222,11 @@ def _stages(stages: str | Sequence[str]) -> tuple[str, ...]:
     return parse_stages(",".join(names))
 
 
-def _choice(kind: type[Choice], given: str, *more: str) -> Choice:
+def _choice(kind: type[Choice], given: str) -> Choice:
     try:
         return kind(given)
     except ValueError:
-        choices = ", ".join((*kind, *more))
+        choices = ", ".join(kind)
         raise StemreviewError(
             f"There is no {kind.__name__.lower()} {given!r}. Choose one of: {choices}."
         ) from None

@@ -18,7 +18,7 @@ class Evidence:
     def __init__(self, results: Results, false_pass_weight: Fraction, tick: Callable[[], None]) -> None:
         judged = results.judged()
         self.current = results.pipeline
-        self.rows = [results.dataset.row(at) for at, _ in judged]
+        self.rows = [results.corrected_row(at) for at, _ in judged]
         self._items = [_item_of(results, at) for at, _ in judged]
         self.everything = RowSet.of([True] * len(judged))
         self.acceptable = RowSet.of(acceptable for _, acceptable in judged)

@@ -94,11 +94,12 @@ def judge_command(
 
 
 def _judged_rows(review: Review, is_wanted: Callable[[Position], bool]) -> list[JudgedRow]:
-    """One for each verdict that covers a wanted row."""
+    """One for each verdict that covers a wanted row. The judge sees no correction, so those are left out."""
+    results = review.results
     return [
         JudgedRow(row_to_judge(review.dataset, at), acceptable, review.marks.standing(at).note)
-        for at, acceptable in review.results.judged()
-        if any(map(is_wanted, review.marks.locator.covered(at)))
+        for at, acceptable in results.judged()
+        if any(map(is_wanted, review.marks.locator.covered(at))) and not results.corrected_references(at)
     ]
 
 

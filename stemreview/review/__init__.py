@@ -1,13 +1,13 @@
 """The scorer's outcomes joined with the verdicts: labels, tallies, filters and the queue."""
 
-from stemreview.review.choose import CLEAR, chosen_rows
+from stemreview.review.choose import VERDICT_NAMES, chosen_rows, chosen_rulings, correction, verdict_named
 from stemreview.review.deferred import NotScoredError, ScoredRow
 from stemreview.review.filters import FILTERS, filter_name
-from stemreview.review.forecast import Forecast, describe_shifts
+from stemreview.review.forecast import Forecast, describe_shifts, foresee
 from stemreview.review.groups import PASSES, RISKY_PASSES, Grouping, edit_counts, extra_text_counts, group_of
 from stemreview.review.headline import ReportedScore
 from stemreview.review.history import describe_action, describe_rows, is_on_other_data, log_entries
-from stemreview.review.labels import DECIDING, MARKS, Label, Mark, caption, is_correct, label_of
+from stemreview.review.labels import DECIDING, MARKS, Label, Mark, caption, is_correct, is_decided, label_of
 from stemreview.review.listing import Heading
 from stemreview.review.names import LABEL_JOINT
 from stemreview.review.offer import Offer, better_preset
@@ -15,6 +15,7 @@ from stemreview.review.opinion import ImportedOpinion, ItemOpinion, Opinion
 from stemreview.review.opinions import Opinions
 from stemreview.review.outcomes import block_of
 from stemreview.review.recorded import RecordedScore
+from stemreview.review.rescoring import Rescored
 from stemreview.review.results import Flips, Results
 from stemreview.review.review import Review, Ruling
 from stemreview.review.rowset import RowSet
