@@ -183,9 +183,13 @@ def _prefix_that_fits(line: str, cells: int) -> str:
 def _last_break(line: list[tuple[str, T, int]]) -> int:
     """Where to break a line whose last grapheme overflows it."""
     last = len(line) - 1
+    # A mark such as `‹120 more›` moves down whole.
+    texts = [text for text, _, _ in line]
+    mark = next((at for at in range(last, max(0, last - _LONGEST_WORD), -1) if texts[at] == "‹"), last)
+    mark_end = texts.index("›", mark) if "›" in texts[mark:] else len(line)
     for at in range(last, max(0, last - _LONGEST_WORD), -1):
         (before, _, before_size), (after, _, after_size) = line[at - 1], line[at]
-        if not after_size or after in _NO_LINE_START or before in _NO_LINE_END:
+        if not after_size or after in _NO_LINE_START or before in _NO_LINE_END or mark < at < mark_end:
             continue
         if before in _BLANKS or before == "›" or after == "‹" or max(before_size, after_size) > 1:
             return at

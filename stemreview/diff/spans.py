@@ -5,14 +5,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain, groupby, pairwise
+from itertools import accumulate, chain, groupby, pairwise
+
+from rapidfuzz.distance import Prefix
 
 from stemreview.diff import align
 from stemreview.diff.align import Change
 from stemreview.diff.display import split_graphemes, visible
 from stemreview.diff.remarks import Difference, remarks, skeleton
 from stemreview.diff.trace import Trace, trace
-from stemreview.scorer import Cause, Comparison, Pipeline, Row, diagnose
+from stemreview.scorer import Cause, Comparison, Pipeline, Row, Side, diagnose
 
 _MOST_CHANGES = 300
 _SHORT_GRAPHEMES = 3
@@ -48,12 +50,45 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Diff:
-    """Each side's spans join back to its text. `cut_short` says that part of a long diff is coarse."""
+    """Each side's spans join back to its text. `cut_short` says that part of a long diff is coarse.
+
+    `places` are pairs of offsets into the two texts, where each counted difference starts. They say where to
+    look in a text that has no part in a difference, and in texts that are left unmarked.
+    """
 
     reference: tuple[Span, ...]
     prediction: tuple[Span, ...]
     cut_short: bool = False
     remarks: tuple[str, ...] = ()
+    places: tuple[tuple[int, int], ...] = ()
+
+    def side(self, side: Side) -> tuple[Span, ...]:
+        """One side's spans, with an empty counted one at each place where it has no counted text."""
+        spans, index = (self.reference, 0) if side == "reference" else (self.prediction, 1)
+        places = sorted({place[index] for place in self.places}, reverse=True)
+        marked: list[Span] = []
+        end = 0
+        for span in spans:
+            start, end = end, end + len(span.text)
+            cut = 0
+            while places and places[-1] <= end:
+                at = places.pop() - start
+                if span.tone is not Tone.COUNTED:
+                    marked += Span(span.text[cut:at], span.tone), Span("", Tone.COUNTED)
+                    cut = at
+            marked.append(Span(span.text[cut:], span.tone))
+        kept = [span for span in marked if span.text or span.tone is Tone.COUNTED]
+        followed = pairwise((*kept, Span("", Tone.EQUAL)))
+        return tuple(span for span, after in followed if span.text or after.tone is not Tone.COUNTED)
+
+
+def plain_diff(reference: str, prediction: str) -> Diff:
+    """Nothing is marked. The places are where the texts first differ, and their ends."""
+    same = 0 if reference == prediction else Prefix.similarity(reference, prediction)
+    # The last grapheme that both have may go on in one of them.
+    same -= len("".join(split_graphemes(reference[:same])[-1:]))
+    sides = ((Span(text, Tone.EQUAL),) if text else () for text in (reference, prediction))
+    return Diff(next(sides), next(sides), places=((same, same), (len(reference), len(prediction))))
 
 
 def diff_row(pipeline: Pipeline, row: Row, normalized: bool = False) -> Diff:
@@ -63,8 +98,7 @@ def diff_row(pipeline: Pipeline, row: Row, normalized: bool = False) -> Diff:
     if normalized:
         texts = compared.normal_reference, compared.normal_prediction
     if _is_plain(row, compared):
-        reference, prediction = ((Span(text, Tone.EQUAL),) if text else () for text in texts)
-        return Diff(reference, prediction)
+        return plain_diff(*texts)
     traces = [trace(pipeline, row, compared, "reference"), trace(pipeline, row, compared, "prediction")]
     changes, cut_short = _changes(pipeline, compared, traces)
     if normalized:
@@ -135,6 +169,12 @@ def _spans(traced: Trace, tones: bytearray) -> tuple[Span, ...]:
     return tuple(span for span in spans if span.text)
 
 
+def _raw_offsets(traced: Trace, offsets: list[int]) -> Iterator[int]:
+    """Where the units at these rising offsets of the normalized text start in the raw text."""
+    units = [0, *(traced.touching(offset, offset + 1).start for offset in offsets)]
+    return accumulate(len("".join(traced.raw[start:end])) for start, end in pairwise(units))
+
+
 def _keyed(traced: Trace, start: int, end: int) -> dict[object, slice]:
     """The units of a matched stretch, by a key that the other side has too if it wrote them the same."""
     raw, offsets, units = traced.raw, traced.offsets, traced.within(start, end)
@@ -195,7 +235,11 @@ class _Painter:
         coarse = cut_short or self._stretches_left < 0 or reference.coarse or prediction.coarse
         spans = _spans(reference, self._tones[0]), _spans(prediction, self._tones[1])
         notes = () if passed else remarks(differences, "".join(span.text for span in chain(*spans)))
-        return Diff(*spans, coarse, notes)
+        starts = (
+            _raw_offsets(reference, [change.start for change in changes]),
+            _raw_offsets(prediction, [change.other_start for change in changes]),
+        )
+        return Diff(*spans, coarse, notes, () if passed else tuple(zip(*starts, strict=True)))
 
     def _paint_match(self, first: int, last: int, shift: int) -> None:
         """In a span that matches once normalized, find what was written the same, a stretch at a time."""
