@@ -1,29 +1,41 @@
 """How commands list rows, and name the command to run next."""
 
 import shlex
+from dataclasses import replace
 from itertools import chain
 
-from rapidfuzz.distance import Prefix
-
 from stemreview.cli.output import show
-from stemreview.diff import fit, one_line, width
+from stemreview.diff import diff_row, fit, one_line, plain_diff, width
+from stemreview.diff import excerpt as around_difference
 from stemreview.export import Json
 from stemreview.project import Request, reading_flags
-from stemreview.scorer import TEXT_FIELD
+from stemreview.scorer import TEXT_FIELD, Pipeline, Row, Side
 
 _EXCERPT_CELLS = 36
-_LEAD_IN = 6
+_STRICT = Pipeline(())
 _LONGEST_WHOLE = 300
 
 
-def excerpts(entry: Json) -> list[str]:
-    """The references and the prediction as two cells of a table, which show where they first differ."""
-    prediction = "(missing)" if entry["prediction"] is None else entry["prediction"]
-    texts = [" | ".join(entry["references"]), prediction]
-    same = prediction[: Prefix.similarity(*texts)]
-    if texts[0] != prediction and width(same[:_EXCERPT_CELLS]) > _EXCERPT_CELLS - _LEAD_IN:
-        texts = ["…" + text[len(same) - _LEAD_IN :] for text in texts]
-    return list(map(excerpt, texts))
+def excerpts(entry: Json, pipeline: Pipeline = _STRICT) -> list[str]:
+    """The references and the prediction as two cells of a table, around their first counted difference."""
+    references, prediction = entry["references"], entry["prediction"]
+    if pipeline.compares_answers:
+        # The answer stands at the end of a long response, and of a worked solution.
+        texts = " | ".join(references), prediction or ""
+        diff = replace(plain_diff(*texts), places=((len(texts[0]), len(texts[1])),))
+    else:
+        diff = diff_row(pipeline, Row(tuple(references), prediction, entry["item"], entry["field"]))
+
+    def cell(side: Side, after: str = "") -> str:
+        # With no highlight, a mark for a space would read as a part of the text.
+        pieces = around_difference(diff.side(side), _EXCERPT_CELLS - len(after))
+        return "".join(text for text, _ in pieces).replace("␣", " ") + after
+
+    reference = one_line(" | ".join(references)[: _EXCERPT_CELLS + 1])
+    if width(reference) > _EXCERPT_CELLS or len(reference) > _EXCERPT_CELLS:
+        others = 0 if pipeline.compares_answers else len(references) - 1
+        reference = cell("reference", f" (+{others})" * (others > 0))
+    return [reference, "(missing)" if prediction is None else cell("prediction")]
 
 
 def excerpt(text: str) -> str:

@@ -12,14 +12,14 @@ _DARK = {
     "background": "#14171d", "raised": "#1c2029", "selected": "#2a3347", "line": "#3a4252",
     "text": "#d9dfeb", "muted": "#919bb0", "faint": "#76819a", "accent": "#82aaff",
     "pass": "#8fd19e", "fail": "#ff8794", "warn": "#ecc277", "algorithm": "#c7a4ff",
-    "wanted": "#d5ffdf on #1f5a35", "unwanted": "#ffe0e4 on #86283a", "wash": "#272d3a",
+    "missing": "#fff0c8 on #7d5200", "extra": "#ffe0e4 on #86283a", "wash": "#272d3a",
     "found": "#e6eeff on #2f4a80",
 }  # fmt: skip
 _LIGHT = {
     "background": "#fcfcfa", "raised": "#eef0f3", "selected": "#dbe5f7", "line": "#c3c9d4",
     "text": "#222831", "muted": "#596273", "faint": "#737d8e", "accent": "#2159c4",
     "pass": "#1b7a3a", "fail": "#c22941", "warn": "#8f5f00", "algorithm": "#7440c9",
-    "wanted": "#0b4220 on #b9efc7", "unwanted": "#70101f on #ffc9cf", "wash": "#e4e7ec",
+    "missing": "#4d2f00 on #ffdd87", "extra": "#70101f on #ffc9cf", "wash": "#e4e7ec",
     "found": "#12306b on #cfe0ff",
 }  # fmt: skip
 
@@ -34,8 +34,8 @@ def _roles(colours: Mapping[str, str]) -> dict[str, str]:
         "selected": f"on {colours['selected']}",
         "forgiven": f"{colours['muted']} on {colours['wash']}",
         "found": f"bold underline {colours['found']}",
-        "wanted": f"bold underline {colours['wanted']}",
-        "unwanted": f"bold underline {colours['unwanted']}",
+        "missing": f"bold underline {colours['missing']}",
+        "extra": f"bold underline {colours['extra']}",
     }
 
 
@@ -45,7 +45,8 @@ _ROLES: dict[str, Mapping[str, str]] = {
     "plain": {
         **dict.fromkeys(("faint", "line", "forgiven"), "dim"),
         **dict.fromkeys(("bold", "key", "selected"), "bold"),
-        **dict.fromkeys(("badge", "found", "wanted", "unwanted"), "bold reverse"),
+        **dict.fromkeys(("badge", "found", "extra"), "bold reverse"),
+        "missing": "bold underline",
     },
 }
 

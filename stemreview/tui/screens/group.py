@@ -135,7 +135,7 @@ class GroupPreview(ListDialog[Position]):
         self._paint_detail(at)
         verdicts = verdict_hints(at is not None and session.results.passes(at))
         effects = [line for key, caption in verdicts.items() for line in self._effect_lines(key, caption)]
-        hints = {"y": "reconfirm"} if at and session.review.marks.mark(at) is Mark.STALE else {}
+        hints = {"y": "reconfirm"} if at and session.results.mark(at) is Mark.STALE else {}
         hints |= {"space": "leave out", "tab": "this one only" if self._everyone else "all contestants"}
         self.show_hints(
             hints | {"s": "unsure", "r": "bad ref"}, self.remark(self._refusal, "fail") or effects

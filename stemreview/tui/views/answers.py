@@ -3,16 +3,24 @@
 These views take the comparison from the results, since making it again could mean waiting for SymPy.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from stemreview.data import Position
-from stemreview.diff import Span, Tone, fit, one_line, visible
+from stemreview.diff import ELLIPSIS, LONG_TEXT, Diff, Span, Tone, fit, one_line, plain_diff, visible
 from stemreview.review import Results
 from stemreview.scorer import Comparison, Pipeline, Row, reason_for
 from stemreview.tui.lines import Line, Piece, cells, clip, hanging, indented, pad
-from stemreview.tui.views.diffs import diff_of, inline, side_lines
+from stemreview.tui.views.diffs import (
+    diff_of,
+    differing_side,
+    is_marked,
+    reference_excerpt,
+    side_excerpt,
+    side_lines,
+)
+from stemreview.tui.views.layout import Part, share_rows
 from stemreview.tui.views.response import ending, is_long_response
 from stemreview.tui.views.words import outcome_sign
 
@@ -21,7 +29,8 @@ _ANSWER_CELLS = 6
 _LONGEST_PLAIN_REFERENCE = 80
 """A longer reference from which a stage keeps one part is a worked solution."""
 _NARROWEST_REASON = 16
-_REFERENCE: Piece = (" ref ", "faint")
+_LONGEST_COINCIDENCE = 3
+"""A reference of no more characters than this occurs in most long responses by chance."""
 
 
 @dataclass(frozen=True)
@@ -66,30 +75,73 @@ def reading_of(results: Results, at: Position) -> Reading:
 
 
 def summary(results: Results, at: Position, room: int) -> Line:
-    """One line that shows why a row passes or fails, under any pipeline."""
-    row = results.dataset.row(at)
+    """One line that shows why a row passes or fails, under any pipeline: the prediction and the reference."""
     if results.pipeline.compares_answers:
         return answer_line(results, at, room)
+    row = results.corrected_row(at)
+    diff = diff_of(results.pipeline, row)
+
+    def prediction(room: int) -> Line:
+        return _in_brief(results, row, room) or side_excerpt(diff, "prediction", room)
+
+    alone = prediction(room)
+    least = min(cells(alone), room // 2)
+    reference = [(" ", ""), *reference_excerpt(diff, len(row.references), room - least - 1)]
+    spare = room - cells(reference)
+    # A prediction that only adds text shows the reference's text already.
+    if (
+        is_marked(diff.prediction)
+        and not is_marked(diff.reference)
+        and spare < min(cells(alone), room * 2 // 3)
+    ):
+        return alone
+    shown = prediction(spare)
+    return clip([*pad(shown, max(cells(shown), min(spare, room // 2))), *reference], room)
+
+
+def preview(results: Results, at: Position, room: int, *, plain: bool) -> Line:
+    """A line with room for only one side of a diff. One that is drawn `plain` never shows the reference."""
+    if results.pipeline.compares_answers:
+        return answer_line(results, at, room)
+    row = results.corrected_row(at)
+    if not (line := _in_brief(results, row, room)):
+        diff = diff_of(results.pipeline, row)
+        line = side_excerpt(diff, "prediction" if plain else differing_side(diff), room)
+    return [(text, roles or "muted") for text, roles in line]
+
+
+def _in_brief(results: Results, row: Row, room: int) -> Line:
+    """What stands for a prediction whose diff says little: none at all, or the end of a long response."""
+    if not row.prediction:
+        return [("(no output)" if row.prediction is None else "(empty)", "faint")]
     if not is_long_response(row):
-        return inline(results.pipeline, row, room)
-    reference = [(" ", ""), _REFERENCE, (_squeezed(results.comparison(at).reference, room), "muted")]
-    spare = room - min(cells(reference), room * 3 // 5)
-    return clip([(ending(row.prediction or "", spare), ""), *reference], room)
+        return []
+    may_quote = (
+        min(map(len, row.references), default=0) > _LONGEST_COINCIDENCE and len(row.prediction) < LONG_TEXT
+    )
+    if may_quote and is_marked(diff_of(results.pipeline, row).prediction):
+        return []
+    return [(ending(row.prediction, room), "")]
 
 
 def answer_line(results: Results, at: Position, room: int) -> Line:
     """The answer and the reference, which is cut last, and then the reason if there is room."""
-    answer = [short_answer(results, at, room)]
-    reference = [_REFERENCE, (short_reference(results, at, room), "muted")]
-    answer = pad(answer, max(cells(answer), min(max(_ANSWER_CELLS, room // 7), room - cells(reference))))
-    column = room * 2 // 5
-    most = max(column, cells(reference) + min(cells(answer), room // 4))
-    most = most if room - most > _NARROWEST_REASON else room
-    pair = clip([*clip(answer, max(most - cells(reference), room // 4)), *reference], room)
+    reading, references = reading_of(results, at), len(results.dataset.row(at).references)
+    texts = _short_reference(reading), reading.answer or ""
+    diff = _marked(results.pipeline, reading.compared, *(" ".join(text.split()) for text in texts))
+
+    def answer(room: int) -> Line:
+        return side_excerpt(diff, "prediction", room) or [("(none)", "faint")]
+
+    least, column = min(cells(answer(room)), room // 4), room * 2 // 5
+    reference = reference_excerpt(diff, references, room - least)
+    most = max(column, cells(reference) + least)
+    spare = (most if room - most > _NARROWEST_REASON else room) - cells(reference)
+    shown = clip(answer(spare), spare)
+    pair = clip([*pad(shown, max(cells(shown), min(max(_ANSWER_CELLS, room // 7), spare))), *reference], room)
     if room - max(column, cells(pair)) <= _NARROWEST_REASON or room < 2 * _NARROWEST_REASON:
         return pair
-    reason = one_line(reading_of(results, at).reason)
-    return clip([*pad(pair, max(column, cells(pair))), (f"  {reason}", "faint")], room)
+    return clip([*pad(pair, max(column, cells(pair))), (f"  {one_line(reading.reason)}", "faint")], room)
 
 
 def short_answer(results: Results, at: Position, room: int) -> Piece:
@@ -98,14 +150,19 @@ def short_answer(results: Results, at: Position, room: int) -> Piece:
 
 
 def short_reference(results: Results, at: Position, room: int) -> str:
-    """The whole reference, unless it is a worked solution."""
-    whole = results.comparison(at).reference
-    is_solution = len(whole) > _LONGEST_PLAIN_REFERENCE
-    return _squeezed(reading_of(results, at).reference if is_solution else whole, room)
+    return _squeezed(_short_reference(reading_of(results, at)), room)
+
+
+def _short_reference(reading: Reading) -> str:
+    """The whole reference, or a worked solution's answer after an ellipsis."""
+    whole = reading.compared.reference
+    is_solution = len(whole) > _LONGEST_PLAIN_REFERENCE and reading.reference.strip() != whole.strip()
+    return ELLIPSIS + reading.reference.strip() if is_solution else whole
 
 
 def _squeezed(text: str, room: int) -> str:
-    return one_line(" ".join(text.strip()[: 8 * room].split()))
+    text = text.strip()
+    return one_line(" ".join(text[: 8 * room].split())) + ELLIPSIS * (len(text) > 8 * room)
 
 
 # In full
@@ -114,7 +171,7 @@ def _squeezed(text: str, room: int) -> str:
 def pair_lines(
     results: Results, at: Position, room: int, rows: int | None, *, normalized: bool
 ) -> Iterator[Line]:
-    """The reference against the answer, each folded to `rows`, and the reason."""
+    """The reference against the answer, folded to `rows` together, and then the reason."""
     pipeline, row, compared = results.pipeline, results.dataset.row(at), results.comparison(at)
     reading = reading_of(results, at)
 
@@ -124,32 +181,27 @@ def pair_lines(
     texts = folded(reading.reference), folded(reading.answer or "")
     if normalized:
         texts = compared.normal_reference, compared.normal_prediction
-    reference, answer = _marked(pipeline, compared, *texts)
-
-    def entry(label: str, lines: Iterator[Line]) -> Iterator[Line]:
-        return indented([(fit(label, _LABEL_CELLS), "bold muted")], lines)
-
-    inner, empty = room - _LABEL_CELLS, "empty" if row.references else "none given"
+    diff, inner = _marked(pipeline, compared, *texts), room - _LABEL_CELLS
+    no_reference = "empty" if row.references else "none given"
+    no_answer = "no output" if row.prediction is None else "none found" if reading.answer is None else "empty"
+    parts: dict[str, Part] = {
+        "reference": partial(side_lines, diff.side("reference"), "reference", inner, empty=no_reference)
+    }
     if not normalized and reading.reference.strip() != compared.reference.strip():
-        whole = [Span(folded(compared.reference), Tone.EQUAL)]
-        yield from entry("reference", side_lines(whole, "reference", inner, rows and min(rows, 2)))
-        yield from entry("  read as", side_lines(reference, "reference", inner, rows, empty))
-    else:
-        yield from entry("reference", side_lines(reference, "reference", inner, rows, empty))
-    empty = "no output" if row.prediction is None else "none found" if reading.answer is None else "empty"
-    yield from entry("answer", side_lines(answer, "prediction", inner, rows, empty))
+        whole = partial(side_lines, [Span(folded(compared.reference), Tone.EQUAL)], "reference", inner)
+        parts = {"reference": lambda rows: whole(rows and min(rows, 2)), "  read as": parts["reference"]}
+    parts["answer"] = partial(side_lines, diff.side("prediction"), "prediction", inner, empty=no_answer)
+    for label, lines in zip(parts, share_rows(list(parts.values()), rows), strict=True):
+        yield from indented([(fit(label, _LABEL_CELLS), "bold muted")], lines)
     yield from reason_lines(pipeline, row, compared, room)
 
 
-def _marked(
-    pipeline: Pipeline, compared: Comparison, reference: str, answer: str
-) -> tuple[Sequence[Span], Sequence[Span]]:
+def _marked(pipeline: Pipeline, compared: Comparison, reference: str, answer: str) -> Diff:
     """Differences are marked only where the characters decided a failure, and not the values."""
     if compared.passed or not answer or compared.judged_cause:
-        return [Span(reference, Tone.EQUAL)], [Span(answer, Tone.EQUAL)]
+        return plain_diff(reference, answer)
     rewrites = tuple(stage.name for stage in pipeline.running if not (stage.extracts or stage.is_custom))
-    diff = diff_of(Pipeline(rewrites), Row((reference,), answer))
-    return diff.reference, diff.prediction
+    return diff_of(Pipeline(rewrites), Row((reference,), answer))
 
 
 def reason_lines(pipeline: Pipeline, row: Row, compared: Comparison, room: int) -> Iterator[Line]:

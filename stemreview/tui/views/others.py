@@ -41,7 +41,7 @@ def others(session: Session, at: Position, room: int, *, full: bool) -> Iterator
 
 
 def prediction_of(session: Session, at: Position, room: int, *, same: bool = False) -> Iterator[Line]:
-    results, row = session.results, session.dataset.row(at)
+    results, row = session.results, session.results.corrected_row(at)
     name = short_name(session, at.contestant, room - 2).rstrip()
     heading = [outcome_sign(results.passes(at)), (f" {name}", "bold muted")]
     yield clip(joined([heading, [mark] if (mark := state(results, at)) else []]), room)
@@ -51,6 +51,6 @@ def prediction_of(session: Session, at: Position, room: int, *, same: bool = Fal
         yield from side_lines([Span(reading.answer or "", Tone.EQUAL)], "prediction", room, 3, "no answer")
         yield from paragraph(reading.reason, room, "faint")
     else:
-        spans = () if same else diff_of(results.pipeline, row, session.normalized).prediction
+        spans = () if same else diff_of(results.pipeline, row, session.normalized).side("prediction")
         yield from side_lines(spans, "prediction", room, 3, empty)
     yield []

@@ -3,29 +3,77 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from rapidfuzz.fuzz import ratio
+from rapidfuzz.utils import default_process
+
+from stemreview.data import Dataset, Position
 from stemreview.diff import one_line, visible, width
 from stemreview.scorer import Question, option_letter
 from stemreview.tui.lines import Line, Piece, cells, clip, hanging, joined, pad
 
-_LEAST_ROWS_FOR_BOTH_ENDS = 3
+_LEAST_ROWS_FOR_BOTH_ENDS = 2
+_SHORTEST_COPY_CELLS = 14
+"""A shorter reference that opens a question is more likely one of the answers that it offers."""
+_COMPARED_CHARACTERS = 200
+_LEAST_SIMILARITY = 70
 
 
-def question_lines(question: Question, room: int, rows: int | None) -> list[Line]:
+def likeliest_question(dataset: Dataset, at: Position) -> str:
+    """The item's own question, or else the first of its contexts and inputs that asks, or just the first.
+
+    A text that asks nothing and is the same throughout the data is a setting of the run.
+    """
+    contestant, item = dataset.contestants[at.contestant], at.item
+
+    def texts(item: int) -> list[str]:
+        own = [contestant.questions.texts[item]] if contestant.questions.texts else []
+        return [*own, *dataset.row(at._replace(item=item)).context, *contestant.inputs_of(item).values()]
+
+    size = len(contestant.items)
+    elsewhere = [texts(other) for other in {0, size // 2, size - 1} - {item}]
+    found = [
+        text
+        for text in texts(item)
+        if text and (_asks(text) or len(elsewhere) < 2 or not all(text in others for others in elsewhere))
+    ]
+    has_own = contestant.questions.texts and contestant.questions.texts[item] in found
+    return found[0] if has_own else next(filter(_asks, found), found[0] if found else "")
+
+
+def _asks(text: str) -> bool:
+    return text.rstrip().endswith(("?", "？"))
+
+
+def is_compared(question: str, references: Sequence[str]) -> bool:
+    """Whether a reference copies the question or its opening, as in a task of extraction."""
+
+    def opens(reference: str) -> bool:
+        is_long = width(reference) >= _SHORTEST_COPY_CELLS or 2 * len(reference) > len(question)
+        if not is_long or (_asks(question) and not _asks(reference)):
+            return False
+        reference = reference[:_COMPARED_CHARACTERS]
+        copy, opening = default_process(reference), default_process(question[: len(reference) + 4])
+        return ratio(copy, opening) >= _LEAST_SIMILARITY
+
+    return any(map(opens, references))
+
+
+def question_lines(question: Question, room: int, rows: int | None, label: str = "question") -> list[Line]:
     """The text and the choices share the rows. The text gets one at least, and so do the choices."""
-    text_rows = rows and len(_text_lines(question.text, room, max(1, rows // 2)))
+    text_rows = rows and len(_text_lines(label, question.text, room, max(1, rows // 2)))
     choices = choice_lines(question.choices, room, rows and max(1, rows - (text_rows or 0)))
-    return [*_text_lines(question.text, room, rows and max(1, rows - len(choices))), *choices]
+    return [*_text_lines(label, question.text, room, rows and max(1, rows - len(choices))), *choices]
 
 
-def _text_lines(text: str, room: int, rows: int | None) -> list[Line]:
+def _text_lines(label: str, text: str, room: int, rows: int | None) -> list[Line]:
     """A long question shows both its ends, since what is asked often follows a passage."""
     if not text.strip():
         return []
     if rows is None:
-        return list(_wrapped([(visible(text.strip()), "")], room))
+        return list(_wrapped(label, [(visible(text.strip()), "")], room))
     area = room * (rows + 1)
     start, end = (one_line(" ".join(part.split())) for part in (text[: 2 * area], text[-2 * room :]))
-    lines = list(islice(_wrapped([(start, "")], room), rows + 1))
+    lines = list(islice(_wrapped(label, [(start, "")], room), rows + 1))
     if len(lines) <= rows and len(text) <= 2 * area:
         return lines
     if rows < _LEAST_ROWS_FOR_BOTH_ENDS or len(lines) <= rows:
@@ -38,8 +86,8 @@ def _text_lines(text: str, room: int, rows: int | None) -> list[Line]:
     return [*_cut(lines, room, rows - 1), [("…", "faint"), (end, "")]]
 
 
-def _wrapped(pieces: list[Piece], room: int) -> Iterator[Line]:
-    return hanging([], [("question ", "bold muted"), *pieces], room)
+def _wrapped(label: str, pieces: list[Piece], room: int) -> Iterator[Line]:
+    return hanging([], [(f"{label} ", "bold muted"), *pieces], room)
 
 
 def _cut(lines: list[Line], room: int, rows: int) -> list[Line]:

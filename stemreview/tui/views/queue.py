@@ -2,12 +2,11 @@
 
 from stemreview.data import Position
 from stemreview.diff import fit, one_line, width
-from stemreview.review import PASSES, RISKY_PASSES, Heading, Results
+from stemreview.review import PASSES, RISKY_PASSES, Heading
 from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.lines import Line, Piece, cells, clip, spread
 from stemreview.tui.session import Session
-from stemreview.tui.views.answers import answer_line
-from stemreview.tui.views.response import ending, is_long_response
+from stemreview.tui.views.answers import preview
 from stemreview.tui.views.words import group_name, state
 
 _WIDEST_ID = 12
@@ -38,24 +37,16 @@ def queue_line(session: Session, number: int, room: int) -> Line:
     if results.pipeline.compares_answers:
         line = [(row_id(session, entry, room // 5)[0], "faint"), (" ", "")]
     else:
-        line = [row_id(session, entry, room // 2), (" ", "")]
+        line = [row_id(session, entry, room // 3), (" ", "")]
     mark = state(session.results, entry)
     if mark is None and session.worklist.group_at(number) not in _OF_PASSES and session.results.passes(entry):
         mark = ("✓ passes", "pass")
     if mark:
         line += [mark, (" ", "")]
     if (spare := room - cells(line)) > (5 if mark else 0):
-        line += [(text, "faint" if mark else roles) for text, roles in _preview(results, entry, spare)]
+        shown = preview(results, entry, spare, plain=bool(mark))
+        line += [(text, "faint" if mark else roles) for text, roles in shown]
     return clip(line, room)
-
-
-def _preview(results: Results, at: Position, room: int) -> Line:
-    if results.pipeline.compares_answers:
-        return answer_line(results, at, room)
-    row = results.dataset.row(at)
-    if not row.prediction:
-        return [("(no output)" if row.prediction is None else "(empty)", "faint")]
-    return [(ending(row.prediction, room) if is_long_response(row) else fit(row.prediction, room), "muted")]
 
 
 def row_id(session: Session, at: Position, room: int) -> Piece:

@@ -1,0 +1,88 @@
+"""The panes of the main screen that show the current row: its detail, and the other contestants."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+
+from stemreview.data import Position
+from stemreview.diff import one_line
+from stemreview.tui.lines import Line, cells, clip
+from stemreview.tui.session import Session
+from stemreview.tui.views.detail import detail, detail_title, legend
+from stemreview.tui.views.others import others
+from stemreview.tui.views.queue import queue_title
+from stemreview.tui.widgets import Pane
+
+_WIDTH_FOR_OTHERS = 150
+
+
+class RowPanes:
+    def __init__(self, session: Callable[[], Session]) -> None:
+        """The session is asked for each time, since a reload replaces it."""
+        self._current_session = session
+        self.detail, self.others = Pane("detail"), Pane("others")
+        self.zoomed = False
+        self._scrolled_back: tuple[Position | None, int] = (None, 0)
+
+    @property
+    def _session(self) -> Session:
+        return self._current_session()
+
+    def paint(self) -> None:
+        session, pane, at = self._session, self.detail, self._session.worklist.current
+        size, has_others = pane.screen.size, len(session.results.numbers) > 1
+        self.others.display = has_others and size.width >= _WIDTH_FOR_OTHERS and not self.zoomed
+        if at is None:
+            is_final = session.worklist.complete and not session.results.pending_count
+            pane.show(None, [[("No row matches." if is_final else "Looking…", "muted")]])
+            pane.caption(self._place(), legend(session, False, pane.room, zoomed=True) if self.zoomed else [])
+            self.others.show(None, ())
+            return
+        lines = self._lines(at, self._lines_back(at))
+        if self.others.display:
+            self.others.caption([("other contestants", "bold")])
+            self.others.show(at, others(session, at, self.others.room, full=True))
+        else:
+            lines = chain(lines, self._others_below(at))
+        # A folded row opens at its difference again when anything moves that difference.
+        view = None if session.expanded else (session.results.pipeline, session.normalized, self.zoomed, size)
+        pane.show((at, view), lines)
+        place = self._place()
+        title = [*place, *detail_title(session, at, pane.room - cells(place))]
+        pane.caption(title, legend(session, pane.has_more, pane.room - 2, zoomed=self.zoomed))
+
+    def scroll(self, direction: int) -> None:
+        """At the top of the pane, a response scrolls on its own, as far as it can."""
+        at = self._session.worklist.current
+        if at and self._session.results.pipeline.compares_answers and not self.detail.scroll_offset.y:
+            now, rows = self._lines_back(at), self.detail.rows
+            then = max(0, now - direction * max(1, rows // 4))
+            if list(islice(self._lines(at, then), 2 * rows)) != list(islice(self._lines(at, now), 2 * rows)):
+                self._scrolled_back = at, then
+                return
+        for pane in (self.detail, self.others):
+            pane.scroll_lines(direction * max(1, pane.rows // 2))
+
+    def return_to_answer(self) -> None:
+        self._scrolled_back = None, 0
+
+    def _place(self) -> Line:
+        """While zoomed, what the scoreboard and the queue would say of where the reader is."""
+        if not self.zoomed:
+            return []
+        session, dot = self._session, (" · ", "faint")
+        name = clip([(one_line(session.name(session.worklist.contestant)), "")], self.detail.room // 4)
+        return [*name, dot, *queue_title(session), *[dot] * bool(session.worklist.current)]
+
+    def _lines(self, at: Position, back: int) -> Iterator[Line]:
+        return detail(self._session, at, self.detail.room, self.detail.rows, back)
+
+    def _lines_back(self, at: Position) -> int:
+        """How far K has taken this row's response back from its answer."""
+        return self._scrolled_back[1] if self._scrolled_back[0] == at else 0
+
+    def _others_below(self, at: Position) -> Iterator[Line]:
+        """The other contestants, if the pane has room to spare: “more” always means more of this row."""
+        pane = self.detail
+        if 1 < len(self._session.results.numbers) < pane.rows - len(pane.lines):
+            yield from ([], [("other contestants", "bold muted")])
+            yield from others(self._session, at, pane.room, full=False)
