@@ -64,7 +64,10 @@ def _show_contradictions(review: Review, entries: list[Json]) -> None:
             show_answer(f"{_ERRORS[entry['passed']]}, {entry['contestant']} ", entry)
         return
     columns = ("contestant", "item", "field")
-    rows = ([_ERRORS[row["passed"]], *(row[key] for key in columns), *excerpts(row)] for row in entries)
+    rows = (
+        [_ERRORS[row["passed"]], *(row[key] for key in columns), *excerpts(row, review.pipeline)]
+        for row in entries
+    )
     show_table(["error", *columns, "reference", "prediction"], rows, left=range(6))
 
 

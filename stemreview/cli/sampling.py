@@ -11,6 +11,7 @@ from stemreview.export import Json, heading, identity, provenance, row_entry
 from stemreview.figures import counted, percent
 from stemreview.project import Request
 from stemreview.review import Results, Review
+from stemreview.scorer import Pipeline
 
 _OUTCOMES = {False: "fails", True: "passes"}
 
@@ -41,7 +42,7 @@ def sample_command(request: Request, names: tuple[str, ...], seed: int, limit: i
     show(f"{heading(results)} · seed {seed}")
     for sample, score in zip(samples, scores.values(), strict=True):
         show()
-        _show_sample(sample, score)
+        _show_sample(sample, score, results.pipeline)
     obstacles = {score.obstacles.get(False) for score in scores.values()}
     if obstacles & {Unparted.UNCOVERED, Unparted.UNEVEN} and not review.opinions.imported:
         show()
@@ -68,7 +69,7 @@ def _sample(results: Results, number: int, score: SampleScore, seed: int, limit:
     }
 
 
-def _show_sample(sample: Json, score: SampleScore) -> None:
+def _show_sample(sample: Json, score: SampleScore, pipeline: Pipeline) -> None:
     if not sample["total"]:
         show(f"{sample['label']}: no row has this field")
         return
@@ -81,7 +82,7 @@ def _show_sample(sample: Json, score: SampleScore) -> None:
         show(f"The opinion {score.opinion} does not part the {outcome}: {reason}.")
     if sample["next"]:
         rows = (
-            [row["item"], row["field"], "pass" if row["passed"] else "fail", *excerpts(row)]
+            [row["item"], row["field"], "pass" if row["passed"] else "fail", *excerpts(row, pipeline)]
             for row in sample["next"]
         )
         show_table(["next item", "field", "outcome", "reference", "prediction"], rows, left=range(5))

@@ -1,5 +1,6 @@
 """Aligning two texts, and showing any text safely."""
 
+from stemreview.diff.align import LONG_TEXT
 from stemreview.diff.display import (
     ELLIPSIS,
     NEWLINE_MARK,
@@ -11,4 +12,5 @@ from stemreview.diff.display import (
     width,
     wrap,
 )
-from stemreview.diff.spans import Diff, Span, Tone, diff_row
+from stemreview.diff.shorten import Shown, excerpt, fold
+from stemreview.diff.spans import Diff, Span, Tone, diff_row, plain_diff

@@ -59,6 +59,7 @@ SECTIONS: dict[str, tuple[Key, ...]] = {
         _key("grouping", "g", "Group by cause, by edits, or not at all"),
         _key("field", "F", "Choose the field"),
         _key("normalized", "d", "Raw or normalized diff"),
+        _key("zoom", "enter", "Zoom the detail to the whole screen, or back"),
         _key("expand", "c", "Full context and texts, or folded"),
         _key("others", "o", "Other contestants on this item"),
         _key("compare", "v", "Compare two contestants; grid of items"),
@@ -72,7 +73,7 @@ SECTIONS: dict[str, tuple[Key, ...]] = {
         _key("theme", "t", "Dark or light theme"),
         _key("help", "?", "Help"),
         Key("palette", {"ctrl+p": None}, "Ctrl+P", "Command palette"),
-        _key("back", "escape", "Back: close a dialog, end a search, reset the filter"),
+        _key("back", "escape", "Back: close a dialog, end the zoom or a search, reset the filter"),
         _key("quit", "q", "Quit; every verdict is saved already"),
     ),
 }

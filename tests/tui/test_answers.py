@@ -133,7 +133,7 @@ async def test_the_preset_is_chosen_toggled_and_saved_with_its_tolerance():
 async def test_a_worked_solution_is_shown_with_its_answer():
     row = record("1", "First add the parts. " * 10 + "\n#### 18", "I make it 19.\nThe answer is 19.")
     async with running(data(row), preset="answer") as app:
-        assert all(text in app.screen for text in ("First add", "read as ▏18", "ref 18"))
+        assert all(text in app.screen for text in ("First add", "read as ▏18", "ref …18"))
 
 
 @pytest.mark.parametrize("size", [(20, 5), (50, 12), (170, 45)])

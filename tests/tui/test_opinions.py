@@ -8,6 +8,7 @@ from stemreview.analysis import sample_score
 from stemreview.opening import open_review
 from stemreview.project import Request
 from stemreview.tui import background
+from stemreview.tui.views.detail import detail
 from tests.support import SAMPLE, write_records
 from tests.tui.driver import running
 
@@ -62,7 +63,7 @@ async def test_long_reasons_and_names_stay_text_and_leave_the_diff_in_sight(pres
         assert app.screen.index("says PASS") < app.screen.index("says FAIL")
         await app.press("c")
         whole = "".join(
-            text for line in app.app.main._detail_lines(app.session.worklist.current, 0) for text, _ in line
+            text for line in detail(app.session, app.session.worklist.current, 50, 11) for text, _ in line
         )
         assert "[b]x[/b]‹ESC›[2J" in whole
         assert "END" in whole

@@ -53,7 +53,8 @@ async def test_the_diff_is_told_by_more_than_colour(tmp_path, monkeypatch):
     data = write_records(tmp_path / "run.jsonl", [("週三，開會", "週五開會")])
     async with running(data) as app:
         segments = [segment for strip in app.strips for segment in strip if segment.style]
-        assert {"三", "五"} <= {segment.text for segment in segments if segment.style.reverse}
+        assert {segment.text for segment in segments if segment.style.underline} == {"三", "missing"}
+        assert {"三", "五"} & {segment.text for segment in segments if segment.style.reverse} == {"五"}
         assert "，" in {segment.text for segment in segments if segment.style.dim}
 
 

@@ -26,10 +26,10 @@ def detail_text(session):
     return "\n".join(texts(detail(session, session.worklist.current, 70, 30)))
 
 
-def test_a_diff_that_is_cut_short_says_so():
+def test_a_coarse_diff_says_so():
     long = case("diff-long")
     pair = long["reference"] * long["repeat"], long["prediction"] * long["repeat"]
-    assert "this diff is cut short" in detail_text(opened(write_records(Path("run.jsonl"), [pair])))
+    assert "part of this diff is coarse" in detail_text(opened(write_records(Path("run.jsonl"), [pair])))
 
 
 def test_the_normalized_view_shows_what_is_compared():

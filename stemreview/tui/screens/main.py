@@ -1,13 +1,11 @@
 """The main screen, and the controller: each key of the table is a `do_` method here."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from itertools import chain, islice
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from stemreview.data import Position
 from stemreview.errors import StemreviewError
 from stemreview.files import short
 from stemreview.review import SAMPLE, Grouping, NotScoredError, describe_action, describe_rows
@@ -21,16 +19,14 @@ from stemreview.tui.screens.compare import CompareScreen
 from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
 from stemreview.tui.screens.group import GroupPreview
 from stemreview.tui.screens.pipeline import PipelineScreen
+from stemreview.tui.screens.row import RowPanes
 from stemreview.tui.screens.surface import Surface, active_screens
 from stemreview.tui.session import SavedAction, Session
 from stemreview.tui.views import bands, pages
 from stemreview.tui.views.board import board, has_matrix
-from stemreview.tui.views.detail import detail, detail_title, legend
-from stemreview.tui.views.others import others
 from stemreview.tui.views.queue import queue_footer, queue_line, queue_title
-from stemreview.tui.widgets import Band, Listing, Pane
+from stemreview.tui.widgets import Band, Listing
 
-_WIDTH_FOR_OTHERS = 150
 _WIDTH_FOR_QUEUE = 50
 _HEIGHT_FOR_GAPS = 32
 _HEIGHT_FOR_BOARD = 16
@@ -43,12 +39,12 @@ class MainScreen(Surface):
         self.session = session
         self.do_reload = reload
         self.top, self.foot = Band("top"), Band("foot")
-        self.queue, self.detail, self.others = Listing("queue"), Pane("detail"), Pane("others")
-        self._scrolled_back: tuple[Position | None, int] = (None, 0)
+        self.queue, self.row = Listing("queue"), RowPanes(lambda: self.session)
+        self.detail = self.row.detail
 
     def compose(self) -> ComposeResult:
         yield self.top
-        yield Horizontal(self.queue, self.detail, self.others)
+        yield Horizontal(self.queue, self.detail, self.row.others)
         yield self.foot
 
     def press(self, name: str) -> None:
@@ -63,7 +59,7 @@ class MainScreen(Surface):
         elif key := BY_NAME.get(name):
             self.session.status = None
             if key.action != "scroll":
-                self._scrolled_back = None, 0
+                self.row.return_to_answer()
             argument = key.keys[name]
             getattr(self, f"do_{key.action}")(*(() if argument is None else (argument,)))
 
@@ -99,48 +95,16 @@ class MainScreen(Surface):
             top += [bands.audit(session, room - 1, with_counts=not has_matrix(room - 1)), *gap]
             top.append(bands.stages(session, room - 1))
         self.top.show(top)
+        self.top.display = not self.row.zoomed
         status = list(bands.status(session.status or bands.prompt(session), room))
         if height >= _HEIGHT_FOR_BOARD:
             status[:0] = bands.next_steps(session, room)[: None if height >= _HEIGHT_FOR_GAPS else 1]
         self.foot.show([*status, bands.keys(session, room)] if height >= _HEIGHT_FOR_HINTS else status[:1])
-        self.queue.display = room >= _WIDTH_FOR_QUEUE
+        self.queue.display = room >= _WIDTH_FOR_QUEUE and not self.row.zoomed
         self.queue.set_class(session.results.pipeline.compares_answers, "answers")
         self.queue.caption(queue_title(session), queue_footer(session))
         self.queue.show(worklist.line_count, partial(queue_line, session), worklist.cursor_line)
-        self.others.display = room >= _WIDTH_FOR_OTHERS and len(session.results.numbers) > 1
-        self._paint_row(worklist.current)
-
-    def _paint_row(self, at: Position | None) -> None:
-        session, pane = self.session, self.detail
-        if at is None:
-            is_final = session.worklist.complete and not session.results.pending_count
-            waiting = "No row matches." if is_final else "Looking…"
-            pane.show(None, [[(waiting, "muted")]])
-            pane.caption([])
-            self.others.show(None, ())
-            return
-        lines = self._detail_lines(at, self._lines_back(at))
-        if self.others.display:
-            self.others.caption([("other contestants", "bold")])
-            self.others.show(at, others(session, at, self.others.room, full=True))
-        else:
-            lines = chain(lines, self._others_below(at))
-        pane.show(at, lines)
-        pane.caption(detail_title(session, at, pane.room), legend(session, pane.has_more))
-
-    def _detail_lines(self, at: Position, back: int) -> Iterator[Line]:
-        return detail(self.session, at, self.detail.room, self.detail.rows, back)
-
-    def _lines_back(self, at: Position) -> int:
-        """How far K has taken this row's response back from its answer."""
-        return self._scrolled_back[1] if self._scrolled_back[0] == at else 0
-
-    def _others_below(self, at: Position) -> Iterator[Line]:
-        """The other contestants, if the pane has room to spare: “more” always means more of this row."""
-        pane = self.detail
-        if 1 < len(self.session.results.numbers) < pane.rows - len(pane.lines):
-            yield from ([], [("other contestants", "bold muted")])
-            yield from others(self.session, at, pane.room, full=False)
+        self.row.paint()
 
     # Judge
 
@@ -201,7 +165,7 @@ class MainScreen(Surface):
         self.session.worklist.move(lines)
 
     def do_page(self, pages: int) -> None:
-        self.do_move(pages * self.queue.rows)
+        self.do_move(pages * self.detail.rows)
 
     def do_end(self, direction: int) -> None:
         self.do_move(direction * self.session.worklist.line_count)
@@ -214,17 +178,7 @@ class MainScreen(Surface):
         judging.next_open(self.session)
 
     def do_scroll(self, direction: int) -> None:
-        at = self.session.worklist.current
-        if at and self.session.results.pipeline.compares_answers and not self.detail.scroll_offset.y:
-            now, rows = self._lines_back(at), self.detail.rows
-            then = max(0, now - direction * max(1, rows // 4))
-            if list(islice(self._detail_lines(at, then), 2 * rows)) != list(
-                islice(self._detail_lines(at, now), 2 * rows)
-            ):
-                self._scrolled_back = at, then
-                return
-        for pane in (self.detail, self.others):
-            pane.scroll_lines(direction * max(1, pane.rows // 2))
+        self.row.scroll(direction)
 
     # Score
 
@@ -269,6 +223,9 @@ class MainScreen(Surface):
     def do_normalized(self) -> None:
         self.session.normalized ^= True
         self.session.say("Normalized text, as it is compared" if self.session.normalized else "Raw text")
+
+    def do_zoom(self) -> None:
+        self.row.zoomed ^= True
 
     def do_expand(self) -> None:
         self.session.expanded ^= True
@@ -319,7 +276,9 @@ class MainScreen(Surface):
 
     def do_back(self) -> None:
         worklist = self.session.worklist
-        if worklist.query:
+        if self.row.zoomed:
+            self.do_zoom()
+        elif worklist.query:
             worklist.search("")
         elif worklist.filter != "fails":
             worklist.show("fails")
