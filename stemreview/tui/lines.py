@@ -32,6 +32,11 @@ def clip(line: Iterable[Piece], room: int) -> Line:
     return kept
 
 
+def first_fitting(lines: Iterable[Line], room: int) -> Line:
+    """The first of several wordings that fits, or an empty line."""
+    return next((line for line in lines if cells(line) <= room), [])
+
+
 def pad(line: Iterable[Piece], room: int, *, right: bool = False) -> Line:
     clipped = clip(line, room)
     blank = (" " * (room - cells(clipped)), "")

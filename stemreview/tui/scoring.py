@@ -31,6 +31,7 @@ from stemreview.tui.background import (
 )
 from stemreview.tui.disagreements import Disagreements
 from stemreview.tui.estimate import SampleEstimate
+from stemreview.tui.guide import Guide
 
 if TYPE_CHECKING:
     from stemreview.tui.session import Session
@@ -52,6 +53,7 @@ class Scoring:
         self.reported: list[ReportedScore | None] = []
         self.disagreements = Disagreements(session.review, session.worklist)
         self.estimate = SampleEstimate(session.review, session.worklist)
+        self.guide = Guide(session)
         self.toggle_effects: dict[str, list[int]] = {}
         self.intervals: dict[int, tuple[float, float] | None] = {
             number: None for number, owner in enumerate(session.dataset.contestants) if first_samples(owner)
@@ -88,7 +90,7 @@ class Scoring:
 
     def _step_queue(self) -> bool:
         if self._worklist.complete:
-            return self.estimate.step() or self.disagreements.step()
+            return self.estimate.step() or self.disagreements.step() or self.guide.step()
         self._worklist.build_block()
         return True
 

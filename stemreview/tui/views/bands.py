@@ -4,25 +4,21 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from stemreview.diff import fit, one_line, visible, width
+from stemreview.data import Position
+from stemreview.diff import fit, one_line, visible
 from stemreview.figures import counted
 from stemreview.files import short
-from stemreview.review import SAMPLE, Mark, Offer
+from stemreview.review import SAMPLE, Mark
 from stemreview.scorer import DEFAULT_RULE
 from stemreview.store import Verdict
-from stemreview.tui.disagreements import DISAGREES
-from stemreview.tui.lines import Line, bar, cells, clip, hanging, hints, joined, spread
+from stemreview.tui.lines import Line, cells, first_fitting, hanging, joined, spread
 from stemreview.tui.session import Session, Status, answer_stages
-from stemreview.tui.views.words import judge_name, rule_name, score_change, switch, verdict_hints
+from stemreview.tui.views.words import rule_name, scorer_errors, switch, toggle_effect
 
 _STATUS_LINES = 4
 _SIGNS = {"": "›", "pass": "✓", "warn": "!", "fail": "✗"}
 _WIDTH_FOR_EFFECTS = 110
 _WIDTH_FOR_PATH_AND_LABEL = 150
-_HINTS = {
-    "r": "bad ref", "s": "unsure", "b": "group", "u": "undo", "n": "note", "f": "filter", "p": "pipeline",
-    "S": "suggest", "v": "compare", "e": "export", "i": "ask LLM", "q": "quit", "?": "help",
-}  # fmt: skip
 
 
 def title(session: Session, room: int) -> Line:
@@ -33,13 +29,14 @@ def title(session: Session, room: int) -> Line:
     if (label := session.name(contestant)) != review.results.names[contestant]:
         # The board may cut a label short, and it says more than the name of a tool's file.
         data = f"{data}  " * (room >= _WIDTH_FOR_PATH_AND_LABEL) + fit(label, max(1, room // 2 - 2)).rstrip()
-    left = [(" stemreview ", "badge"), (f" {data}", "bold"), ("  field ", "faint @F")]
-    left.append((one_line(review.results.field), "@F"))
+    left = [(" stemreview ", "badge"), (f" {data}", "bold")]
+    if len(session.dataset.fields) > 1:
+        left += [("  field ", "faint @F"), (one_line(review.results.field), "@F")]
     flags: list[Line] = [
         [("read-only", "bold fail @!")] if review.log.read_only_reason else [],
         [("blind", "warn")] if review.request.blind else [],
         [(f"! {counted(len(session.warnings), 'warning')}", "bold warn @!")] if session.warnings else [],
-        [(f"{len(session.actions):,} saved", "pass")] if session.actions else [],
+        [(f"{saved:,} saved", "pass")] if (saved := session.work.saved) else [],
     ]
     spare = room - cells(left) - cells(joined(flags)) - 4
     folder = _tail(short(review.log.folder), max(12, spare * 2 // 3))
@@ -48,7 +45,7 @@ def title(session: Session, room: int) -> Line:
 
 
 def _first_fitting(texts: Iterable[str], room: int, roles: str) -> Line:
-    return next(([(text, roles)] for text in texts if width(text) <= room), [])
+    return first_fitting(([(text, roles)] for text in texts), room)
 
 
 def _tail(path: Path, room: int) -> str:
@@ -99,25 +96,28 @@ def _stage(session: Session, name: str, with_effect: bool) -> Line:
     line = [*switch(key, on, name in session.pipeline.stages), (one_line(name), "" if on else "faint")]
     effects = session.scoring.toggle_effects.get(name)
     if with_effect and effects and (change := effects[session.worklist.contestant]):
-        line = joined([line, [score_change(change)]], " ")
+        line = joined([line, [toggle_effect(change, on)]], " ")
     return [(text, f"{roles} @{key}") for text, roles in line]
 
 
-def audit(session: Session, room: int, *, with_counts: bool = True) -> Line:
+def audit(session: Session, room: int) -> Line:
     """The sample's estimate, or the scorer against the verdicts, and what the adjudicated score assumes."""
     results, worklist = session.results, session.worklist
     if worklist.filter == SAMPLE and results.progress == 1:
         found = session.scoring.estimate.now()
         return [(" sample: ", "faint"), (str(found), "bold" if found.judged else "muted")]
+    if not any(session.work.judged):
+        return []
     tallies = [results.tally_so_far(number) for number in results.numbers]
     checked = f"{sum(tally.checked_passes for tally in tallies):,}/{sum(tally.passes for tally in tallies):,}"
-    assumption = f"“after review” assumes the unchecked passes are right ({checked} checked)"
+    assumption = f"“after review” takes unchecked passes as right ({checked} checked)"
     counts = results.confusion_so_far()
-    if not counts.total or not with_counts:
+    if not counts.total:
         return [(f" {assumption}", "faint")]
-    errors = (f"{counts.errors:,}", "bold algorithm @A" if counts.errors else "muted @A")
-    judged = counted(counts.total, "judged row")
-    left = [(" The scorer is wrong on ", "muted @A"), errors, (f" of {judged}", "muted @A")]
+    left = [(" ", ""), *scorer_errors(counts)]
+    if counts.errors and room >= _WIDTH_FOR_EFFECTS:
+        false_passes = counted(counts.false_pass, "false pass", "false passes")
+        left.append((f": {counted(counts.false_fail, 'false fail')}, {false_passes}", "muted @A"))
     endings = (assumption, f"{checked} passes checked", f"{checked} checked")
     return spread(left, _first_fitting(endings, room - cells(left) - 2, "faint"), room)
 
@@ -127,72 +127,38 @@ def status(message: Status, room: int) -> Iterator[Line]:
     return islice(hanging(lead, [(visible(message.text), message.tone or "muted")], room), _STATUS_LINES)
 
 
-def next_steps(session: Session, room: int) -> list[Line]:
-    """The lines above the status, the most pressing first."""
-    lines = [
-        _asking(session, room),
-        _disagreements(session, room),
-        session.offer and _offer(session.offer, room),
-    ]
-    return list(filter(None, lines))
-
-
-def _asking(session: Session, room: int) -> Line:
-    if (found := session.asking.progress) is None:
-        return []
-    line = [(" Asking ", "muted"), (judge_name(found.judge, room // 3), "bold"), (" ", "")]
-    line += [*bar(found.done / found.total, room // 6, "accent"), (f" {found.done:,}/{found.total:,}  ", "")]
-    return clip([*line, ("X", "key @X"), (" stops", "muted @X")], room)
-
-
-def _disagreements(session: Session, room: int) -> Line:
-    """A sample has its own order, and a blind review shows no opinion on an open row."""
-    counts, worklist = session.scoring.disagreements.open, session.worklist
-    if not counts.total() or worklist.filter in (DISAGREES, SAMPLE) or session.review.request.blind:
-        return []
-    total, here = counts.total(), counts[worklist.contestant]
-    line = [(" D ", "key"), ("Read first: ", "muted"), ("the judge disagrees", "bold")]
-    where = "" if here == total else f", {here:,} of them here" if here else " of other contestants"
-    line.append((f" on {counted(total, 'open row')}{where}.", "muted"))
-    return [(text, f"{roles} @D") for text, roles in clip(line, room)]
-
-
-def _offer(found: Offer, room: int) -> Line:
-    about = f" would pass about {found.share:.0%} of these rows, not {found.current_share:.0%}"
-    line = [(" P ", "key"), ("The preset ", "muted"), (found.preset, "bold"), (f"{about}.", "muted")]
-    line += _first_fitting(
-        [" It finds each response's answer, and compares by value.", " P tries it."],
-        room - cells(line),
-        "faint",
-    )
-    return [(text, f"{roles} @P") for text, roles in clip(line, room)]
-
-
 def prompt(session: Session) -> Status:
     """What to do with the current row, for when there is nothing to report."""
     at = session.worklist.current
     if at is None and session.results.pending_count:
         return Status("Rows join the queue as they are scored.")
     if at is None:
-        return Status("Nothing is listed. Space looks in the other contestants; f changes the filter.")
-    mark = session.review.marks.mark(at)
-    if mark is Mark.STALE:
-        return Status("The verdict was on another text. y reconfirms it; m or a judges anew.")
-    if mark is Mark.CONFLICT:
-        remedy = "m or a settles it." if session.worklist.filter == "conflict" else "f c lists it to settle."
-        return Status(f"Reviewers disagree. {remedy}")
-    statements = session.review.marks.standing(at).statements
-    objectors = {statement.reviewer for statement in statements if statement.verdict is Verdict.BAD_REFERENCE}
-    if objectors - {session.review.reviewer}:
-        return Status("Another reviewer calls the reference bad. To overrule: f r, then m or a.")
-    if mark is not Mark.NONE:
-        return Status("Judged. Another verdict replaces yours, x clears it, and Space moves on.")
+        return Status("Nothing is listed. Space tries the other contestants; f changes the filter.")
+    if session.results.mark(at) is not Mark.NONE:
+        return Status(_prompt_after_verdict(session, at))
     if session.results.passes(at):
-        return Status("The scoring algorithm passed this. Is the prediction really right?")
-    return Status("Whose fault is this fail? m: the model's.  a: the scoring algorithm's.")
+        return Status("The scorer passed this. Is the prediction really right?")
+    return Status("Whose fault? m: the model's. a: the scorer's. r: the reference's. s: unsure")
 
 
-def keys(session: Session, room: int) -> Line:
-    at = session.worklist.current
-    early = {"i": _HINTS["i"]} if session.named_model else {}
-    return hints(verdict_hints(at is not None and session.results.passes(at)) | early | _HINTS, room)
+def _prompt_after_verdict(session: Session, at: Position) -> str:
+    standing = session.results.standing(at)
+    if standing.has_rival_corrections:
+        return "Reviewers corrected this differently. E settles it."
+    if standing.mark is Mark.STALE:
+        return "The verdict was on another text. y reconfirms it; m or a judges anew."
+    if standing.mark is Mark.CONFLICT:
+        remedy = "m or a settles it." if session.worklist.filter == "conflict" else "f c lists it to settle."
+        return f"Reviewers disagree. {remedy}"
+    if standing.mark is Mark.BAD_REFERENCE:
+        objectors = {
+            found.reviewer for found in standing.statements if found.verdict is Verdict.BAD_REFERENCE
+        }
+        if objectors - {session.review.reviewer}:
+            return "Another reviewer calls the reference bad. To overrule: f r, then m or a."
+        return "Left out as a bad reference. E corrects it, and x clears it."
+    if standing.mark is not Mark.CORRECTED:
+        return "Judged. Another verdict replaces yours, x clears it, and Space moves on."
+    if session.results.passes_corrected(at):
+        return "It passes the corrected reference. E edits that, and x withdraws it."
+    return "It fails the corrected reference. m: the model's fault. a: the scorer's."

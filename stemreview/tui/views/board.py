@@ -2,50 +2,31 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import zip_longest
 
 from stemreview.analysis import wilson
 from stemreview.diff import fit, width
-from stemreview.figures import count_range, error_percent, percent, percent_range, reported_figure
-from stemreview.review import Confusion
+from stemreview.figures import (
+    count_range,
+    error_percent,
+    percent,
+    percent_after_review,
+    percent_range,
+    reported_figure,
+)
+from stemreview.review import Tally
 from stemreview.tui.lines import Line, Piece, bar, cells, joined, pad
 from stemreview.tui.session import Session
 from stemreview.tui.views.names import shared_part, short_name, widest_name
+from stemreview.tui.work import open_fails, reopened
 
 _GAP = 2
 _BAR = ""
 _NARROWEST_NAME, _NARROWEST_LABEL = 14, 24
 _WIDEST_FIELD = 12
-_MATRIX_CELLS, _WIDTH_FOR_MATRIX = 33, 135
 _NARROWEST_BAR, _WIDEST_BAR = 6, 48
 
 
 def board(session: Session, room: int, rows: int) -> Iterator[Line]:
-    """The scores and, where there is room beside them, the scorer against the verdicts."""
-    if not has_matrix(room):
-        return _scores(session, room, rows)
-    left = room - _MATRIX_CELLS
-    pairs = zip_longest(_scores(session, left - 4, rows), _matrix(session.results.confusion_so_far()))
-    return ([*pad(scores or [], left), *(matrix or [])] for scores, matrix in pairs)
-
-
-def has_matrix(room: int) -> bool:
-    return room >= _WIDTH_FOR_MATRIX
-
-
-def _matrix(counts: Confusion) -> Iterator[Line]:
-    def line(name: str, true: Piece, false: Piece) -> Line:
-        return [(f"{name:18}", "faint @A"), *pad([true], 7, right=True), *pad([false], 8, right=True)]
-
-    yield line("scorer vs verdicts", ("true", "faint"), ("false", "faint"))
-    for name, true, false in (
-        ("passes", counts.true_pass, counts.false_pass),
-        ("fails", counts.true_fail, counts.false_fail),
-    ):
-        yield line(name, (f"{true:,}", "muted"), (f"{false:,}", "bold algorithm" if false else "muted"))
-
-
-def _scores(session: Session, room: int, rows: int) -> Iterator[Line]:
     """The headings, and a window of `rows` contestants that holds the current one."""
     order, current = session.order, session.worklist.contestant
     first = max(0, min(order.index(current) - rows // 2, len(order) - rows))
@@ -93,8 +74,8 @@ def _scores(session: Session, room: int, rows: int) -> Iterator[Line]:
 
 def _bar(session: Session, number: int, room: int) -> Line:
     tally = session.results.tally_so_far(number)
-    after = tally.correct / tally.adjudicated_total if tally.adjudicated_total else 0
-    return bar(tally.rate, room, "pass", max(0, after - tally.rate))
+    after = tally.adjudicated_rate
+    return bar(min(tally.rate, after), room, "pass", max(0, after - tally.rate))
 
 
 def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
@@ -109,33 +90,47 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
         next(iter(scoring.recorded[number]), None) if scoring.recorded and not rule.is_recorded else None
     )
     item_set = next(place for place, members in enumerate(results.item_sets, 1) if number in members)
-    settled = tally.judged_fails == tally.fails
+    judged = session.work.judged[number] - len(reopened(results, number))
+    waiting = open_fails(results, number)
+    progress = [(f"{judged:,}/{judged + waiting:,}", "muted" if waiting else "pass")]
 
     def notable(count: int) -> Line:
         return [(f"{count:,}", "warn")] if count else []
 
-    after = [(count_range(tally.correct, tally.correct + tally.open), final)]
-    if tally.adjudicated_total != tally.total:
-        after.append((f" of {tally.adjudicated_total:,}", "muted"))
     interval = scoring.intervals.get(number, wilson(tally.passed, tally.total))
     return {
-        "set": (2, [(str(item_set), "warn")] if len(results.item_sets) > 1 else []),
-        "passed": (1, [(f"{tally.passed:,}", final), (f"/{tally.total:,}", "muted")]),
-        _BAR: (8, [("", "")]),
-        "score": (3, [(percent(tally.rate) if tally.total else "–", final)]),
-        "95% CI": (11, [(percent_range(*interval), "muted")] if interval and tally.total else []),
+        "item set": (2, [(str(item_set), "warn")] if len(results.item_sets) > 1 else []),
+        **_scores(tally, final, is_reviewed=any(session.work.judged)),
+        "95% interval": (11, [(percent_range(*interval), "muted")] if interval and tally.total else []),
         "CER": (10, [(error_rate, "muted")] if error_rate else []),
         "recorded": (4, [(f"{recorded.passed:,}/{recorded.total:,}", "")] if recorded else []),
         "differs": (6, notable(recorded.differs if recorded else 0)),
         "reported": (6 if recorded else 4, _reported(session, number)),
-        "judged": (7, [(f"{tally.judged_fails:,}/{tally.fails:,}", "pass" if settled else "muted")]),
-        "after review": (5, after),
+        "judged": (5, progress if judged + waiting else []),
         "disagrees": (6, notable(scoring.disagreements.rows[number])),
-        "risky": (9, notable(results.risky_count(number) if results.is_explained else 0) or [("·", "faint")]),
+        "risky": (9, notable(results.risky_count(number) if results.is_explained else 0)),
         "unparsed": (6, notable(len(results.dataset.contestants[number].unparsed))),
         "stale": (9, notable(tally.stale)),
         "conflicts": (9, notable(tally.conflicts)),
         **_breakdown(session, number),
+    }
+
+
+def _scores(tally: Tally, roles: str, *, is_reviewed: bool) -> dict[str, tuple[int, Line]]:
+    """The headline is the score after review once there are verdicts, and the raw score until then."""
+    raw = percent(tally.rate) if tally.total else "–"
+    if not is_reviewed:
+        passed = [(f"{tally.passed:,}", roles), (f"/{tally.total:,}", "muted")]
+        return {"passed": (1, passed), _BAR: (8, [("", "")]), "score": (3, [(raw, f"bold {roles}")])}
+    correct = [(count_range(tally.correct, tally.correct + tally.open), roles)]
+    if tally.adjudicated_total != tally.total:
+        correct.append((f" of {tally.adjudicated_total:,}", "muted"))
+    after = percent_after_review(tally.correct, tally.adjudicated_total, tally.open) or "–"
+    return {
+        "after review": (1, [(after, f"bold {roles}")]),
+        _BAR: (8, [("", "")]),
+        "correct": (6, correct),
+        "raw score": (3, [(f"{tally.passed:,}/{tally.total:,} {raw:>6}", roles or "muted")]),
     }
 
 

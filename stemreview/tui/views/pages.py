@@ -13,14 +13,18 @@ from stemreview.tui.views.diffs import side_lines
 from stemreview.tui.views.others import others, prediction_of
 
 _INTRODUCTION = (
-    "A score comes from two algorithms: the model and the scorer. “Algorithm” here always means the scoring "
-    "algorithm. For each row, say whether the prediction is right. Each verdict is saved at once."
+    "The scorer compares each prediction with its reference. A fail is either a model error or the scorer's "
+    "own, which is called an algorithm error. For each row, say whether the prediction is right. Each "
+    "verdict is saved at once."
 )
 _COLUMNS = {
-    "passed": "Items that the scoring algorithm passes, with its Wilson 95% interval (CI)",
+    "passed, score": "Items that the scorer passes, and their share. Once there are verdicts: raw score",
+    "after review": "The score with the verdicts applied. Unchecked passes count as right. Open fails count "
+    "as wrong, so it has a ≥ until they are judged",
+    "correct": "Items that are right after review: from none of the open ones to all of them",
+    "95% interval": "Wilson's interval for the raw score",
     "CER": "Character error rate: how near the misses are",
-    "judged": "Fails with a deciding verdict",
-    "after review": "The true count lies in this range, if the unchecked passes are right",
+    "judged": "Rows with a deciding verdict, out of those and the open fails",
     "risky": "Passes where normalization may have changed the meaning",
     "disagrees": "Rows on which a judge or --opinion differs from the scorer; D lists them",
     "recorded": "The score of the tool that wrote the file; f d lists where we differ",
@@ -28,7 +32,9 @@ _COLUMNS = {
     "all fields": "Items that pass in every field, where the scores are for one. F chooses",
     "✓field": "Under the field all: the rows of that field that pass",
     "pass@k, vote": "Of repeated samples: the chance that one of k passes, and the commonest answer's score",
-    "+3, -12": "Beside a stage: what toggling it would do to this contestant",
+    "-2 if off": "Beside a stage: this contestant would have 2 fewer passes with the stage off",
+    "120 saved": "Rows with a verdict or note of yours, from this run of the app or an earlier one",
+    "wrong on": "The verdicts that the scorer goes against. Rows with the same output count once",
 }
 
 
@@ -42,7 +48,7 @@ def help_page(room: int) -> Iterator[Line]:
         yield from ([], [(section, "bold")])
         for key in keys:
             yield from _entry(key.shown, "key", key.does, room)
-    yield from ([], [("Scoreboard", "bold")])
+    yield from ([], [("On the screen", "bold")])
     for column, meaning in _COLUMNS.items():
         yield from _entry(column, "muted", meaning, room)
 

@@ -2,7 +2,8 @@
 
 from stemreview.data import Position
 from stemreview.diff import fit, one_line, width
-from stemreview.review import Label, Mark, Results, caption
+from stemreview.figures import counted
+from stemreview.review import Confusion, Label, Mark, Results, caption
 from stemreview.scorer import Cause, Pipeline
 from stemreview.tui.lines import Line, Piece
 
@@ -15,38 +16,17 @@ _LABELS = {
     Label.BAD_REFERENCE: ("∅", "warn"),
     Label.CONFLICT: ("≠", "warn"),
 }
-_CAUSES = {
-    Cause.RECORDED: "as recorded",
-    Cause.MISSING: "no output",
-    Cause.NO_ANSWER: "no answer",
-    Cause.EXTRA_AFTER: "extra text after",
-    Cause.EXTRA_BEFORE: "extra text before",
-    Cause.EXTRA_BOTH: "extra text on both sides",
-    Cause.TRUNCATED: "cut short",
-    Cause.EDITED: "edited",
-    Cause.UNRELATED: "unrelated text",
-}
-_CAUSES_OF_ANSWERS = {**_CAUSES, Cause.UNRELATED: "another answer"}
-_CAUSES_OF_VALUES = {
-    **_CAUSES_OF_ANSWERS,
-    Cause.EXTRA_AFTER: "says more",
-    Cause.EXTRA_BEFORE: "says more before",
-    Cause.EXTRA_BOTH: "says more around",
-    Cause.TRUNCATED: "incomplete",
-    Cause.EDITED: "near miss",
-}
 
 
 def cause_name(pipeline: Pipeline, cause: Cause) -> str:
-    if pipeline.rule.judge:
-        return _CAUSES_OF_VALUES[cause]
-    return (_CAUSES_OF_ANSWERS if pipeline.compares_answers else _CAUSES)[cause]
+    """The name that `causes` and the exports use, unless it would mislead about two answers."""
+    if cause is Cause.UNRELATED and pipeline.compares_answers:
+        return "another answer"
+    return "near miss" if cause is Cause.EDITED and pipeline.rule.judge else cause.value
 
 
 def group_name(pipeline: Pipeline, group: str) -> str:
-    """A group of texts goes by its cause's own name, which would mislead about a group of answers."""
-    is_renamed = pipeline.compares_answers and isinstance(group, Cause)
-    return cause_name(pipeline, Cause(group)) if is_renamed else one_line(group)
+    return cause_name(pipeline, group) if isinstance(group, Cause) else one_line(group)
 
 
 def judge_name(name: str, room: int) -> str:
@@ -73,8 +53,10 @@ def labelled(label: Label, *, short: bool = False) -> Piece:
 
 def state(results: Results, at: Position) -> Piece | None:
     """A row's label in short, or None if it is unreviewed."""
-    if results.marks.mark(at) is Mark.STALE:
+    if (mark := results.mark(at)) is Mark.STALE:
         return "↻ stale", "warn"
+    if mark is Mark.CORRECTED:
+        return "✎ corrected", "pass" if results.passes_corrected(at) else "warn"
     label = results.label(at)
     return None if label is Label.UNREVIEWED else labelled(label, short=True)
 
@@ -84,6 +66,19 @@ def verdict_hints(passed: bool) -> dict[str, str]:
     return (
         {"m": "false pass", "a": "confirm pass"} if passed else {"m": "model error", "a": "algorithm error"}
     )
+
+
+def keyed(keys: str, before: str, subject: str = "", after: str = "") -> Line:
+    """Keys and what they offer, with its subject in bold. A click presses the first key."""
+    target = first.lower() if (first := keys.split()[0])[1:] else first
+    pieces = (f" {keys} ", "key"), (before, "muted"), (subject, "bold"), (after, "muted")
+    return [(text, f"{roles} @{target}") for text, roles in pieces]
+
+
+def scorer_errors(counts: Confusion) -> Line:
+    errors = (f"{counts.errors:,}", "bold algorithm @A" if counts.errors else "muted @A")
+    judged = counted(counts.total, "judged row")
+    return [("The scorer is wrong on ", "muted @A"), errors, (f" of {judged}", "muted @A")]
 
 
 def switch(key: str, on: bool, will_be_on: bool) -> Line:

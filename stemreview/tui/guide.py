@@ -1,0 +1,195 @@
+"""What the reviewer could do next under one pipeline. It is found between keys, and shown once known."""
+
+import threading
+from collections.abc import Callable, Generator
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from stemreview.analysis import Advice, Suggestion, suggest
+from stemreview.data import Position
+from stemreview.review import SAMPLE, Grouping
+from stemreview.store import Event, Verdict
+from stemreview.tui.background import Steps, advance, in_thread
+from stemreview.tui.screens.waiting import CancelledError
+from stemreview.tui.work import open_fails, unsure_fails
+
+if TYPE_CHECKING:
+    from stemreview.tui.session import Session
+
+T = TypeVar("T")
+
+_RUN = 3
+_FEWEST_NEW_ERRORS = 2
+
+
+class Repair(NamedTuple):
+    """The best suggestion, which takes the scorer's `errors` down by `mended`."""
+
+    suggestion: Suggestion
+    mended: int
+    errors: int
+
+
+class Left(NamedTuple):
+    """One contestant's open fails: those that wait for a verdict, and those put off with `unsure`."""
+
+    waiting: int
+    unsure: int
+
+
+class Guide:
+    def __init__(self, session: "Session") -> None:
+        self._session, self._results = session, session.results
+        self.repair: Repair | None = None
+        self._errors_known = 0
+        """The scorer's errors when the suggestions were last opened, or a search found none."""
+        self._searched: object = None
+        self._search: Steps = iter(())
+        self._counted: object = None
+        self._counting: Steps = iter(())
+        self._group_rows: tuple[object, list[list[Position]]] = None, []
+        self._group_size: tuple[object, int] = None, 0
+        self._left: tuple[int | None, list[Left]] = None, []
+
+    @property
+    def _version(self) -> int:
+        return len(self._results.marks.ledger.events)
+
+    @property
+    def _is_scored(self) -> bool:
+        results = self._results
+        return results.progress == 1 and not results.pending_count and not results.pending_corrections
+
+    @property
+    def found(self) -> object:
+        """It changes when there is something new to show."""
+        return self.repair, self._group_size
+
+    def step(self) -> bool:
+        return self._step_group() or self._step_search()
+
+    # What is left
+
+    @property
+    def left(self) -> list[Left]:
+        """By contestant. It is empty until all rows are scored."""
+        results = self._results
+        if self._left[0] != self._version and self._is_scored:
+            counts = (
+                (open_fails(results, number), unsure_fails(results, number)) for number in results.numbers
+            )
+            self._left = self._version, [Left(fails - unsure, unsure) for fails, unsure in counts]
+        return self._left[1]
+
+    @property
+    def is_done(self) -> bool:
+        """Whether there are verdicts, and no fail waits for one."""
+        if not self.left or any(left.waiting for left in self.left):
+            return False
+        return any(self._session.work.judged) or any(left.unsure for left in self.left)
+
+    # The group
+
+    @property
+    def group_size(self) -> int:
+        """The rows that `b` would judge, after a run of like verdicts. Otherwise 0."""
+        group, size = self._group_size
+        return size if group and group == self._group_after_run() else 0
+
+    def _group_after_run(self) -> object:
+        worklist = self._session.worklist
+        if worklist.filter == SAMPLE or worklist.grouping is Grouping.NONE or worklist.group is None:
+            return None
+        events = self._results.marks.ledger.events
+        last = [_single_verdict(events.get(action.event)) for action in self._session.actions[-_RUN:]]
+        if len(last) < _RUN or len(set(last)) > 1 or last[0] is None:
+            return None
+        return worklist.contestant, worklist.group, worklist.grouping, worklist.filter, worklist.query
+
+    def _step_group(self) -> bool:
+        group = self._group_after_run() if self._is_scored else None
+        if self._counted != (wanted := (group, self._version)):
+            self._counted, self._counting = wanted, self._count_group(group) if group else iter(())
+        return advance(self._counting)
+
+    def _count_group(self, group: object) -> Steps:
+        """Finding a row's group is slow, so the last count's rows serve after one deciding verdict."""
+        worklist, actions, blocks = self._session.worklist, self._session.actions, []
+        may_reopen = self._results.marks.ledger.events[actions[-1].event].verdict is Verdict.UNSURE
+        if self._group_rows[0] == (group, self._version - 1, len(actions) - 1) and not may_reopen:
+            found = iter(self._group_rows[1])
+        else:
+            found = worklist.open_rows(worklist.contestant, worklist.group or "")
+        for rows in found:
+            blocks.append(list(filter(worklist.is_open, rows)))
+            yield
+        self._group_rows = (group, self._version, len(actions)), blocks
+        self._group_size = group, sum(map(len, blocks))
+        yield
+
+    # The scorer
+
+    def stop_offering_repair(self) -> None:
+        """The reviewer has seen the suggestions, so only new errors bring the offer back."""
+        self._errors_known = self._results.confusion_so_far().errors
+
+    def _step_search(self) -> bool:
+        errors = self._results.confusion_so_far().errors
+        self._errors_known = min(self._errors_known, errors)
+        is_due = errors - self._errors_known >= _FEWEST_NEW_ERRORS or (errors and self.is_done)
+        if not (is_due and self._is_scored and self._session.can_preview):
+            had_repair = self.repair is not None
+            self.repair, self._searched, self._search = None, None, iter(())
+            return had_repair
+        if self._searched != self._version:
+            self._searched, self._search = self._version, self._find_repair()
+        return advance(self._search)
+
+    def _find_repair(self) -> Steps:
+        """A verdict drops these steps, and with them whatever the thread made of the changing marks."""
+        with self._session.previewing():
+            advice = yield from _in_turns(lambda tick: suggest(self._results, limit=1, tick=tick))
+        self.repair = _best_repair(advice)
+        if self.repair is None:
+            self.stop_offering_repair()
+        yield
+
+
+def _single_verdict(event: Event | None) -> str | None:
+    return event.verdict if event and event.via == "single" else None
+
+
+def _best_repair(advice: Advice) -> Repair | None:
+    errors = advice.current.errors
+    for found in (*advice.suggestions, *(new.suggestion for new in advice.new_stages)):
+        if (mended := errors - found.false_pass - found.false_fail) > 0 and not found.high_chance:
+            return Repair(found, mended, errors)
+    return None
+
+
+def _in_turns(task: Callable[[Callable[[], None]], T]) -> Generator[None, None, T]:
+    """Like `in_thread`, but the task's ticks hold it still between steps, so it never competes with a key.
+
+    Dropping the steps cancels it.
+    """
+    turn, dropped = threading.Event(), threading.Event()
+
+    def tick() -> None:
+        turn.wait()
+        if dropped.is_set():
+            raise CancelledError
+
+    steps = in_thread(partial(task, tick))
+    try:
+        while True:
+            turn.set()
+            try:
+                next(steps)
+            except StopIteration as end:
+                result: T = end.value
+                return result
+            turn.clear()
+            yield
+    finally:
+        dropped.set()
+        turn.set()

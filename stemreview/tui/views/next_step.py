@@ -1,0 +1,114 @@
+"""The line above the status, which offers the next step. It is always there, so that the panes never move."""
+
+from stemreview.diff import one_line
+from stemreview.figures import counted
+from stemreview.review import SAMPLE
+from stemreview.tui.disagreements import DISAGREES
+from stemreview.tui.lines import Line, bar, cells, clip, first_fitting, joined
+from stemreview.tui.session import Session
+from stemreview.tui.views import bands
+from stemreview.tui.views.ending import contestant_done, review_done
+from stemreview.tui.views.words import group_name, judge_name, keyed
+
+_MANY_FAILS = 1000
+_FEWEST_ITEMS_TO_SAMPLE = 200
+_EARLY_ACTIONS = 10
+"""A reviewer who has done this much has seen the offers that come before any verdict."""
+
+Wordings = list[Line]
+"""One offer, from its longest wording to its shortest. It is empty if there is nothing to offer."""
+
+
+def next_step(session: Session, room: int, *, with_audit: bool) -> list[Line]:
+    """The most pressing offer, and the next if it fits. `with_audit` gives a spare line to `bands.audit`."""
+    asking, is_sampling = _asking(session, room), session.worklist.filter == SAMPLE
+    is_at_fails = session.worklist.filter in ("fails", "open")
+    if is_at_fails and not asking and session.scoring.guide.is_done:
+        return review_done(session, room, _repair(session))
+    offers = [asking]
+    if not is_sampling:
+        offers += [contestant_done(session) if is_at_fails else [], _disagreements(session)]
+        offers += [_repair(session), _group(session)]
+    if not any(offers):
+        is_early = len(session.actions) < _EARLY_ACTIONS
+        may_offer_preset = not with_audit or (is_early and not is_sampling)
+        offers = [
+            _preset(session) if may_offer_preset else [],
+            _sampling(session) if is_early and is_at_fails else [],
+        ]
+    if not (offers := list(filter(None, offers))):
+        return [bands.audit(session, room) if with_audit else []]
+    first, second, *_ = *offers, []
+    pairs = (joined([one, other]) for one in first for other in second)
+    return [first_fitting([*pairs, *first], room) or clip(first[-1], room)]
+
+
+def _asking(session: Session, room: int) -> Wordings:
+    if (found := session.asking.progress) is None:
+        return []
+    line = [(" Asking ", "muted"), (judge_name(found.judge, room // 3), "bold"), (" ", "")]
+    line += [*bar(found.done / found.total, room // 6, "accent"), (f" {found.done:,}/{found.total:,} ", "")]
+    return [[*line, *keyed("X", "stops")]]
+
+
+def _disagreements(session: Session) -> Wordings:
+    """A blind review shows no opinion on an open row."""
+    counts, worklist = session.scoring.disagreements.open, session.worklist
+    if not counts.total() or worklist.filter == DISAGREES or session.review.request.blind:
+        return []
+    total, here = counts.total(), counts[worklist.contestant]
+    where = "" if here == total else f", {here:,} of them here" if here else " of other contestants"
+    return [keyed("D", "Read first: ", "the judge disagrees", f" on {counted(total, 'open row')}{where}.")]
+
+
+def _repair(session: Session) -> Wordings:
+    if (repair := session.scoring.guide.repair) is None:
+        return []
+    found, changes = repair.suggestion, one_line(repair.suggestion.changes)
+    mends = f" mends {repair.mended:,} of {counted(repair.errors, 'scorer error')}"
+    flips = {"passes": found.newly_passing, "fails": found.newly_failing}
+    effects = [f"{verb} {counted(count, 'more row')}" for verb, count in flips.items() if count]
+    effect = "".join(f", {text}" for text in effects)
+    wordings = [
+        keyed("S", "suggests ", changes, f": it{mends}{effect}."),
+        keyed("S", "", changes, mends + effect),
+    ]
+    if effects:
+        wordings.append(keyed("S", "", changes, f" {', '.join(effects)}"))
+    # A learned stage or a change of several stages can have a name that leaves no room for its effect.
+    return [*wordings, keyed("S", f"suggests a change that{mends}")] if cells(wordings[-1]) > 50 else wordings
+
+
+def _group(session: Session) -> Wordings:
+    if (size := session.scoring.guide.group_size) < 2:
+        return []
+    name = group_name(session.results.pipeline, session.worklist.group or "")
+    rows = f"{size:,} open rows"
+    return [
+        keyed("b", "judges all ", rows, f" of the group “{name}” at once, after a preview."),
+        keyed("b", "judges this group's ", rows, " at once"),
+        keyed("b", "judges ", f"{size:,}", " at once"),
+    ]
+
+
+def _preset(session: Session) -> Wordings:
+    if (found := session.offer) is None:
+        return []
+    about = f" would pass about {found.share:.0%} of these rows, not {found.current_share:.0%}."
+    how = " It finds each response's answer, and compares by value."
+    return [
+        keyed("P", "The preset ", found.preset, about + how),
+        keyed("P", "The preset ", found.preset, about),
+        keyed("P", "preset ", found.preset, f" would pass about {found.share:.0%}"),
+    ]
+
+
+def _sampling(session: Session) -> Wordings:
+    fails = sum(left.waiting for left in session.scoring.guide.left)
+    items = session.results.tally_so_far(session.worklist.contestant).total
+    if fails < _MANY_FAILS or items < _FEWEST_ITEMS_TO_SAMPLE:
+        return []
+    return [
+        keyed("f z", "estimates the true score from ", "a random sample", f": {fails:,} fails are open."),
+        keyed("f z", "judges ", "a sample", f", not all {fails:,} fails"),
+    ]
