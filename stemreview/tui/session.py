@@ -19,6 +19,7 @@ from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.hints import Hints
 from stemreview.tui.keys import DIGITS
 from stemreview.tui.scoring import DeferredScoring, Scoring
+from stemreview.tui.work import Work
 
 StatusTone: TypeAlias = Literal["", "pass", "warn", "fail"]
 
@@ -57,6 +58,7 @@ class Session:
         self.stage_keys = _stage_keys(review.saved, review.pipeline)
         self.change: Change | None = None
         self.hints = Hints(self)
+        self.work = Work(review)
         self.asking = Asking()
         self._offer: Offer | None = None
         self._offering = self._look_for_offer()
@@ -95,19 +97,20 @@ class Session:
             if not advance(self.change.steps):
                 self.change = None
             return True
-        return self.hints.step() or self._step_offer() or self.scoring.step()
+        return self.hints.step() or self._step_after_scores() or self.scoring.step()
 
-    def _step_offer(self) -> bool:
-        """The estimate waits for the scores, which matter more."""
-        is_due = self.results.progress == 1 and self.pipeline == self.review.saved
-        return is_due and advance(self._offering)
+    def _step_after_scores(self) -> bool:
+        """The count of saved rows and the preset's estimate wait for the scores, which matter more."""
+        if self.results.progress < 1:
+            return False
+        return self.work.step() or (self.pipeline == self.review.saved and advance(self._offering))
 
     @property
     def order(self) -> list[int]:
         """The contestants as the scoreboard lists them, one item set after another."""
 
         def rank(number: int) -> float:
-            return -self.results.tally_so_far(number).rate if self.by_score else 0
+            return -self.results.tally_so_far(number).adjudicated_rate if self.by_score else 0
 
         return [number for item_set in self.results.item_sets for number in sorted(item_set, key=rank)]
 

@@ -44,8 +44,8 @@ def judged():
 def test_two_copies_keep_both_sets_of_verdicts_and_see_each_other():
     with app() as first, app() as second:
         first.send("mm")
-        press(second, "jjjaa", "2 saved")
-        first.wait_for("2 saved")
+        press(second, "jjjaa", "4 saved")
+        first.wait_for("4 saved")
         for terminal in (first, second):
             terminal.wait_for("4/6")
     assert judged() == "mm-aa-"
@@ -65,16 +65,16 @@ def test_verdicts_after_a_git_checkout_go_to_the_log_that_is_there(monkeypatch):
     git("commit", "--message", "Before")
     git("branch", "earlier")
     with app() as terminal:
-        press(terminal, "mm", "2 saved")
+        press(terminal, "mm", "3 saved")
         git("commit", "--all", "--message", "Two more")
         git("checkout", "earlier")
         terminal.wait_for("replaced or removed")
-        press(terminal, "a", "3 saved")
+        press(terminal, "a", "2 saved")
         assert judged() == "--a--a"
         git("commit", "--all", "--message", "One more")
         git("checkout", "work")
         git("merge", "--no-edit", "earlier")
-        press(terminal, "a", "4 saved")
+        press(terminal, "a", "5 saved")
         terminal.wait_for("5/6")
     assert judged() == "mmaa-a"
 
@@ -108,7 +108,7 @@ def test_data_that_changes_or_goes_is_reported_and_verdicts_stay_on_the_text_sho
         DATA.unlink()
         terminal.wait_for("has changed or gone")
         press(terminal, "R", "Not reloaded")
-        press(terminal, "a", "2 saved")
+        press(terminal, "a", "#2 algorithm error saved")
     write_records(DATA, ROWS)
     assert judged() == "ma----"
 
@@ -119,5 +119,5 @@ def test_a_phrase_from_an_input_method_is_one_note_and_no_commands():
         press(terminal, "ｎ", "Note on #1")
         assert b"\x1b[>" not in terminal.raw, "Kitty's key protocol would turn the phrase into stray keys"
         terminal.send(note)
-        press(terminal, "\rｍ", "2 saved")
+        press(terminal, "\rｍ", "model error saved")
     assert [(event["verdict"], event["note"]) for event in logged(LOG)] == [(None, note), (NO, note)]

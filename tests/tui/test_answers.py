@@ -61,7 +61,7 @@ async def test_a_pass_by_value_has_its_reason_and_no_diff():
 async def test_no_answer_shows_why_and_the_end():
     async with running(data(), preset="answer") as app:
         await app.press("end")
-        assert all(text in app.screen for text in ("FAIL no answer", "inside its reasoning", "and then we"))
+        assert all(text in app.screen for text in ("FAIL no-answer", "inside its reasoning", "and then we"))
 
 
 @pytest.mark.parametrize("flags", [{"stages": ("boxed",)}, {"stages": ("last-number",)}, {}])

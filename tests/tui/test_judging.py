@@ -162,7 +162,7 @@ async def test_a_group_is_one_action_less_the_rows_left_out():
         assert (event["via"], len(event["subjects"])) == ("bulk", 54)
         assert "64..80" in app.line("3_llama_chat")
         await app.press("u")
-        assert "10..80" in app.line("3_llama_chat")
+        assert "0/70" in app.line("3_llama_chat")
 
 
 async def test_stale_verdicts_show_old_against_new_and_are_reconfirmed(tmp_path):
@@ -215,7 +215,7 @@ async def test_blind_mode_hides_others_until_you_have_judged(five, tmp_path):
     async with running(five, blind=True) as app:
         assert app.current == "1"
         assert "second" not in app.screen
-        assert "0..5" in app.line("run ")
+        assert "after review" not in app.screen
         await app.press("m", "k")
         assert "by second" in app.screen
 

@@ -70,9 +70,10 @@ async def test_a_difference_at_the_end_of_a_huge_text_is_in_sight(tmp_path):
 async def test_a_wide_screen_adds_intervals_effects_and_the_other_contestants():
     async with running(SAMPLE, size=(160, 40)) as app:
         assert "70.4–91.3%" in app.line("1_careful ")
-        assert "item-number +2" in app.screen
+        assert "item-number +2 if on" in app.screen
         assert "other contestants" in app.screen
-        assert "scorer vs verdicts" in app.screen
+        await app.press("a")
+        assert "The scorer is wrong on 1 of 1 judged row: 1 false fail, 0 false passes" in app.screen
 
 
 @pytest.mark.slow

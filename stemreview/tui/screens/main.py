@@ -23,7 +23,9 @@ from stemreview.tui.screens.row import RowPanes
 from stemreview.tui.screens.surface import Surface, active_screens
 from stemreview.tui.session import SavedAction, Session
 from stemreview.tui.views import bands, pages
-from stemreview.tui.views.board import board, has_matrix
+from stemreview.tui.views.board import board
+from stemreview.tui.views.footer import footer
+from stemreview.tui.views.next_step import next_step
 from stemreview.tui.views.queue import queue_footer, queue_line, queue_title
 from stemreview.tui.widgets import Band, Listing
 
@@ -67,14 +69,19 @@ class MainScreen(Surface):
         self.session.report(error)
 
     def step(self) -> bool:
-        session = self.session
-        before = session.results, session.worklist.current, session.hints.latest, session.offer
+        session, before = self.session, self._shown()
         # These two screens list rows by their outcomes, which must not change under them.
         worked = session.step(may_change=not isinstance(self.app.screen, GroupPreview | CompareScreen))
-        if before != (session.results, session.worklist.current, session.hints.latest, session.offer):
+        if before != self._shown():
             for screen in active_screens(self.app):
                 screen.repaint()
         return worked
+
+    def _shown(self) -> object:
+        """What background work may change that must be painted at once."""
+        session = self.session
+        found = session.hints.latest, session.offer, session.scoring.guide.found
+        return session.results, session.worklist.current, found
 
     def poll(self) -> bool:
         return self.session.poll() or self.is_awaiting
@@ -87,19 +94,21 @@ class MainScreen(Surface):
 
     def paint(self) -> None:
         session, (room, height) = self.session, self.size
-        worklist = session.worklist
+        worklist, is_tall = session.worklist, height >= _HEIGHT_FOR_GAPS
         top = [bands.title(session, room - 1)]
         if height >= _HEIGHT_FOR_BOARD:
-            gap: list[Line] = [[]] if height >= _HEIGHT_FOR_GAPS else []
+            gap: list[Line] = [[]] if is_tall else []
             top += [*gap, *board(session, room - 1, max(1, (height - 14) // 2))]
-            top += [bands.audit(session, room - 1, with_counts=not has_matrix(room - 1)), *gap]
+            top += [bands.audit(session, room - 1), *gap] if is_tall else []
             top.append(bands.stages(session, room - 1))
         self.top.show(top)
         self.top.display = not self.row.zoomed
         status = list(bands.status(session.status or bands.prompt(session), room))
         if height >= _HEIGHT_FOR_BOARD:
-            status[:0] = bands.next_steps(session, room)[: None if height >= _HEIGHT_FOR_GAPS else 1]
-        self.foot.show([*status, bands.keys(session, room)] if height >= _HEIGHT_FOR_HINTS else status[:1])
+            # A long status takes the place of an empty line, so that the panes keep their height.
+            above = next_step(session, room - 1, with_audit=not is_tall)
+            status[:0] = above if any(above) or len(status) == 1 else []
+        self.foot.show([*status, footer(session, room)] if height >= _HEIGHT_FOR_HINTS else status[:1])
         self.queue.display = room >= _WIDTH_FOR_QUEUE and not self.row.zoomed
         self.queue.set_class(session.results.pipeline.compares_answers, "answers")
         self.queue.caption(queue_title(session), queue_footer(session))
@@ -196,6 +205,7 @@ class MainScreen(Surface):
         self.session.set_preset(ANSWER_PRESET)
 
     def do_suggest(self) -> None:
+        self.session.scoring.guide.stop_offering_repair()
         suggestions.open_suggestions(self.app, self.session)
 
     def do_save(self) -> None:
