@@ -1,30 +1,39 @@
-"""How many unreviewed rows each of several pipelines would change, from one pass over the data."""
+"""How many rows each of several pipelines would change, from one pass over the data."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from itertools import product
-from operator import attrgetter
+from operator import add, attrgetter
+from typing import NamedTuple
 
-from stemreview.review import Flips, Mark, Results, RowSet
+from stemreview.review import Mark, Results, RowSet
 from stemreview.scorer import BatchTrials, Memo, Pipeline
 
 _REVIEWED = frozenset(Mark) - {Mark.NONE, Mark.STALE}
 
 
+class FlipCounts(NamedTuple):
+    """The rows in view whose outcome would change, and the unreviewed ones among them."""
+
+    now_passing: int = 0
+    now_failing: int = 0
+    newly_passing: int = 0
+    newly_failing: int = 0
+
+
 def count_flips(
     results: Results, pipelines: Iterable[Pipeline], tick: Callable[[], None]
-) -> Mapping[Pipeline, Flips]:
+) -> Mapping[Pipeline, FlipCounts]:
     current = results.pipeline
-    flips = dict.fromkeys((current, *pipelines), Flips(0, 0))
+    flips = dict.fromkeys((current, *pipelines), FlipCounts())
     if len(flips) == 1:
         return flips
     for (number, field), passed in _outcomes(results, sorted(flips, key=attrgetter("stages")), tick).items():
         reviewed, old = results.marks.rows_marked(number, field, *_REVIEWED), RowSet.of(passed[current])
-        for pipeline, (now_pass, now_fail) in flips.items():
+        for pipeline, so_far in flips.items():
             new = RowSet.of(passed[pipeline])
-            flips[pipeline] = Flips(
-                now_pass + len(new - old - reviewed), now_fail + len(old - new - reviewed)
-            )
+            found = new - old, old - new, new - old - reviewed, old - new - reviewed
+            flips[pipeline] = FlipCounts(*map(add, so_far, map(len, found)))
     return flips
 
 

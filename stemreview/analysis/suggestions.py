@@ -23,7 +23,8 @@ _LEAST_GAIN = 0.1
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """`newly_passing` and `newly_failing` count the unreviewed rows in view whose outcome would change.
+    """`now_passing` and `now_failing` count the rows in view whose outcome would change, and `newly_passing`
+    and `newly_failing` the unreviewed ones among them.
 
     `chance_pass` is the pass rate against other items' references, and `high_chance` says that it is too
     high for the pipeline to be trusted.
@@ -32,6 +33,8 @@ class Suggestion:
     pipeline: Pipeline
     false_pass: int
     false_fail: int
+    now_passing: int
+    now_failing: int
     newly_passing: int
     newly_failing: int
     changes: str

@@ -1,4 +1,4 @@
-"""`suggest`: the scoring algorithm mended by the verdicts."""
+"""`suggest`: the scorer mended by the verdicts."""
 
 import shlex
 
@@ -52,11 +52,13 @@ def _show_suggestions(review: Review, report: Json) -> None:
     rows = [["in force", f"{now['false_pass']:,}", f"{now['false_fail']:,}", chance, "", ""]]
     rows += [_table_row(f"{place}. ", suggestion) for place, suggestion in enumerate(listed, 1)]
     rows += [_table_row("new: ", entry) for entry in report["new_stages"]]
-    flips = ["newly passing", "newly failing"] if rows[1:] else ["", ""]
+    flips = ["would pass", "would fail"] if rows[1:] else ["", ""]
     show_table(["pipeline", "false passes", "false fails", "by chance", *flips], rows)
     show()
     show(f"From {counted(report['judged'], 'verdict')}, with a false pass weighing {weight:g}.")
     show("By chance: the pass rate against other items' references.")
+    if rows[1:]:
+        show("Would pass, would fail: the rows whose outcome would change, judged or not.")
     if any(suggestion["high_chance"] for suggestion in listed):
         show("(!) It often passes one answer against two different references, so do not trust it.")
     if listed and not listed[0]["high_chance"]:
@@ -77,7 +79,7 @@ def _table_row(lead: str, suggestion: Json) -> list[str]:
         lead + suggestion["changes"] + " (!)" * suggestion["high_chance"],
         *(f"{suggestion[name]:,}" for name in ("false_pass", "false_fail")),
         percent(suggestion["chance_pass"]),
-        *(f"{suggestion[name]:,}" for name in ("newly_passing", "newly_failing")),
+        *(f"{suggestion[name]:,}" for name in ("now_passing", "now_failing")),
     ]
 
 

@@ -31,6 +31,8 @@ def _suggestion(suggestion: Suggestion) -> Json:
         "match": suggestion.pipeline.match,
         "false_pass": suggestion.false_pass,
         "false_fail": suggestion.false_fail,
+        "now_passing": suggestion.now_passing,
+        "now_failing": suggestion.now_failing,
         "newly_passing": suggestion.newly_passing,
         "newly_failing": suggestion.newly_failing,
         "changes": suggestion.changes,
