@@ -3,22 +3,20 @@
 import gc
 import os
 import sys
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import App
 from textual.driver import Driver
+from textual.geometry import Offset
 from textual.screen import Screen
 
 from stemreview.data import ReadOptions
-from stemreview.diff import visible
 from stemreview.errors import ColumnsError, StemreviewError
 from stemreview.project import Request
 from stemreview.tui.background import Scheduler, is_small, run_long_task
-from stemreview.tui.keys import SECTIONS, key_name
+from stemreview.tui.keys import key_name
 from stemreview.tui.screens.columns import ColumnPicker
 from stemreview.tui.screens.surface import Surface
 from stemreview.tui.screens.waiting import Waiting
@@ -31,8 +29,13 @@ if TYPE_CHECKING:
     from stemreview.tui.session import Session
 
 _STOPPING_SECONDS = 0.2
-_KEYS_THAT_CRASH_THE_PALETTE = ("pageup", "pagedown")
-"""Textual raises KeyError on these until the palette's list is laid out."""
+_DOUBLE_SECONDS = 0.4
+
+
+class _Click(NamedTuple):
+    place: Offset
+    time: float
+    screen: Screen[Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,7 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
 
     CSS_PATH = "app.tcss"
     TITLE = "stemreview"
+    ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, launch: Launch, driver_class: type[Driver] | None = None) -> None:
         plain = "NO_COLOR" in os.environ
@@ -58,6 +62,8 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
         self.launch = launch
         self.main: MainScreen | None = None
         self.scheduler = Scheduler(self)
+        self._last_click: _Click | None = None
+        self._stderr = sys.stderr
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = "plain" if plain else launch.theme or terminal_theme()
@@ -123,8 +129,19 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
             await screen.ready.wait()
             screen.paste(event.text)
             self.scheduler.wake(after_key=True)
-        elif not (isinstance(event, events.Key) and event.key in _KEYS_THAT_CRASH_THE_PALETTE):
+        elif not (isinstance(event, events.MouseDown) and screen and self._is_stray(event)):
             await super().on_event(event)
+
+    def _is_stray(self, event: events.MouseDown) -> bool:
+        """Whether this is the rest of a double click whose first half opened or closed a dialog.
+
+        It would hit whatever is there now, which may be a verdict's key.
+        """
+        last = self._last_click
+        is_repeat = last and last.place == event.screen_offset and event.time - last.time <= _DOUBLE_SECONDS
+        screen = last.screen if last and is_repeat else self.screen
+        self._last_click = _Click(event.screen_offset, event.time, screen)
+        return screen is not self.screen
 
     async def deliver(self, name: str, event: events.Key | None = None) -> None:
         screen = self.screen
@@ -140,16 +157,13 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
     def on_changed(self) -> None:
         self.scheduler.wake()
 
-    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        for section, keys in SECTIONS.items():
-            for key in keys:
-                if len(key.keys) == 1 and key.action != "palette":
-                    [name] = key.keys
-                    yield SystemCommand(key.does, f"{section}: {key.shown}", partial(self.deliver, name))
-        for stage in self.main.session.review.pipeline.usable if self.main else ():
-            # The palette reads a title as markup.
-            if stage.replace("-", "").replace("_", "").isalnum():
-                yield SystemCommand(f"Toggle stage {stage}", "Score", partial(self.deliver, f"stage:{stage}"))
+    def say_farewell(self) -> None:
+        """Print what the user must still know once the screen has gone."""
+        if self.main:
+            from stemreview.tui.farewell import farewell
+
+            # Textual still captures sys.stderr if an alarm ends the app.
+            print(farewell(self.main.session), end="", file=self._stderr, flush=True)
 
 
 def run(launch: Launch) -> int:
@@ -164,9 +178,7 @@ def run(launch: Launch) -> int:
         app = StemreviewApp(launch, InterruptibleDriver)
     if error := app.run():
         raise error
-    # The next key may have replaced this warning before it was read.
-    if app.main and (warning := app.main.session.review.new_folder_warning):
-        sys.stderr.write(f"Warning: {visible(warning)}\n")
+    app.say_farewell()
     if app.main and not app.main.session.asking.stop(_STOPPING_SECONDS):
         # Python would wait for the look-up of a host's name, which nothing can cancel.
         os._exit(app.return_code or 0)
