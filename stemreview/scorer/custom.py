@@ -111,8 +111,7 @@ def _substitute(stage: RegexStage, texts: list[str]) -> list[str]:
         return regex_worker.substitute(stage.pattern, stage.replace, texts)
     except regex_worker.TooSlowError as error:
         problem = f"its pattern /{_escaped(stage.pattern)}/ timed out after {regex_worker.SECONDS} seconds"
-        remedy = "Make it backtrack less: avoid a repeat inside a repeat, and put ^ before a leading `.*`."
-        raise StageError(stage.name, problem, remedy, error.index) from None
+        raise StageError(stage.name, problem, regex_worker.REMEDY, error.index) from None
 
 
 def _mapping(stage: MappingStage) -> tuple[str, _ApplyMany]:

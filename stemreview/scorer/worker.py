@@ -72,6 +72,11 @@ class Worker:
             )
         return result
 
+    def kill(self) -> None:
+        """End the child, from any thread and without waiting. A request under way raises OutOfTimeError."""
+        if child := self._children.get(os.getpid()):
+            child.kill()
+
     def _start(self) -> "subprocess.Popen[bytes]":
         if ended := self._children.pop(os.getpid(), None):
             _stop(ended, os.getpid())

@@ -16,11 +16,11 @@ from stemreview.tui.views import bands
 from stemreview.tui.views.answers import reason_lines
 from stemreview.tui.views.diffs import compared_lines
 from stemreview.tui.views.names import short_name
-from stemreview.tui.views.words import outcome, rule_name, score_change, switch
+from stemreview.tui.views.words import outcome, rule_name, switch, toggle_effect
 from stemreview.tui.widgets import Listing, Pane
 
 _WIDTH_FOR_STEPS = 50
-_HINTS = {"space": "toggle", "tab": "presets, rules", "w": "save", "S": "suggest", "0": "reset"}
+_HINTS = {"N": "new stage", "w": "save", "tab": "presets, rules", "S": "suggest", "0": "reset"}
 
 
 class _Entry(NamedTuple):
@@ -41,18 +41,28 @@ class PipelineScreen(ListDialog[_Entry]):
         self.listing, self._pane = Listing("list").add_class("narrow"), Pane("steps")
         super().__init__("full", Horizontal(self.listing, self._pane))
         self._session, self._forward = session, forward
-        pipeline = session.review.pipeline
-        rules = dict.fromkeys(
-            (*(MATCH_RULES if session.dataset.has_recorded else TEXT_RULES), pipeline.match)
-        )
+        self._list_entries()
+
+    def _list_entries(self) -> None:
+        """Stages come and go while this screen is open. The cursor goes to one that is new."""
+        session, pipeline, known = self._session, self._session.pipeline, self.entries
+        rules = MATCH_RULES if session.dataset.has_recorded else TEXT_RULES
+        own_rules = (entry.name for entry in known if entry.kind == "match")
         self.entries = [
             *(_Entry("stage", name, pipeline.summary(name)) for name in pipeline.available),
             *(_Entry("preset", name, _preset_summary(name)) for name in PRESETS),
-            *(_Entry("match", name, MATCH_RULES.get(name, "your own threshold")) for name in rules),
+            *(
+                _Entry("match", name, MATCH_RULES.get(name, "your own threshold"))
+                for name in dict.fromkeys((*rules, *own_rules, pipeline.match))
+            ),
         ]
+        if known and known != self.entries:
+            wanted = [entry for entry in self.entries if entry not in known] or [known[self.cursor]]
+            self.cursor = self.entries.index(wanted[0]) if wanted[0] in self.entries else 0
 
     def press(self, name: str) -> None:
         self._session.status = None
+        self._list_entries()
         if name in ("space", "enter"):
             self.pick()
         elif name == "tab":
@@ -60,13 +70,29 @@ class PipelineScreen(ListDialog[_Entry]):
             self.cursor = next((number for number in later if self.entries[number].kind != kind), 0)
         elif name in ("J", "K"):
             self._pane.scroll_lines(self._pane.rows // 2 * (1 if name == "J" else -1))
-        elif name in (*DIGITS, "0", "w", "P"):
+        elif name in (*DIGITS, "0", "w", "P", "N"):
             self._forward(name)
+        elif name == "e":
+            self._forward(f"edit:{self._own_stage()}")
+        elif name == "x":
+            self._delete(self._own_stage())
         elif name == "S":
             self.close()
             self._forward(name)
         else:
             super().press("escape" if name == "p" else name)
+
+    def _own_stage(self) -> str:
+        kind, name, _ = self.entries[self.cursor]
+        if kind != "stage" or not self._session.pipeline.definition(name):
+            raise StemreviewError(f"{name} is built in. N writes a stage of your own.")
+        return name
+
+    def _delete(self, name: str) -> None:
+        session = self._session
+        if session.review.saved.definition(name):
+            raise StemreviewError(f"Only a stage that is not saved can be deleted. Space turns {name} off.")
+        session.set_pipeline(session.pipeline.without_definition(name), f"{name} deleted")
 
     def pick(self) -> None:
         kind, name, _ = self.entries[self.cursor]
@@ -90,9 +116,10 @@ class PipelineScreen(ListDialog[_Entry]):
         else:
             change, lead = 0, [*switch(" ", on, will_be_on), (f"{kind} ", "faint")]
         line = [*lead, (one_line(name), "bold" if on else "muted")]
-        return spread(line, [score_change(change)], room) if change else clip(line, room)
+        return spread(line, [toggle_effect(change, on)], room) if change else clip(line, room)
 
     def paint(self) -> None:
+        self._list_entries()
         session, pane, room = self._session, self._pane, self.foot.size.width
         review, results, at = session.review, session.results, session.worklist.current
         origin = one_line(review.origin) if review.pipeline == review.saved else "not saved"
@@ -110,9 +137,14 @@ class PipelineScreen(ListDialog[_Entry]):
             for number in session.order
         )
         audit = [bands.audit(session, room)] if results.confusion_so_far().total else []
-        _, name, summary = self.entries[self.cursor]
+        kind, name, summary = self.entries[self.cursor]
+        own = {"e": "edit"} if kind == "stage" and session.pipeline.definition(name) else {}
+        if own and not review.saved.definition(name):
+            own["x"] = "delete"
         status = bands.status(session.status or Status(f"{name}: {summary}"), room)
-        self.show_hints(_HINTS, [[(" " + fit(scores, room - 1), "")], *audit, *status])
+        self.show_hints(
+            {"space": "toggle", **own, **_HINTS}, [[(" " + fit(scores, room - 1), "")], *audit, *status]
+        )
 
 
 def _preset_summary(name: str) -> str:
