@@ -17,6 +17,7 @@ from stemreview.analysis.compare import (
     wrong_row,
 )
 from stemreview.analysis.fields import every_field, field_tallies
+from stemreview.analysis.preview import Example, Flip, StagePreview
 from stemreview.analysis.repeats import RepeatScore, repeat_score, score_interval
 from stemreview.analysis.sample import SampleScore, sample_score, waiting_rows
 from stemreview.analysis.statistics import mcnemar, wilson

@@ -171,7 +171,7 @@ class Review:
     def save_pipeline(self, pipeline: Pipeline | None = None) -> Path:
         """Save a pipeline, by default the one in force."""
         pipeline = pipeline or self.pipeline
-        save_pipeline(self.workspace.config_path, pipeline)
+        save_pipeline(self.workspace.config_path, pipeline, self.saved)
         self.saved = self._without_flags = pipeline
         self.origin = "saved"
         return self.workspace.config_path

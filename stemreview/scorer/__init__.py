@@ -25,6 +25,7 @@ from stemreview.scorer.findings import BatchScorer, Findings, find_risk
 from stemreview.scorer.judgement import Cause
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.reasons import reason_for
+from stemreview.scorer.regex_worker import PatternTrial
 from stemreview.scorer.risks import Risk
 from stemreview.scorer.row import TEXT_FIELD, Meanings, Question, Row, Side, Texts, as_tuple, option_letter
 from stemreview.scorer.rules import (

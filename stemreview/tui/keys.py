@@ -49,6 +49,7 @@ SECTIONS: dict[str, tuple[Key, ...]] = {
         Key("toggle", {digit: int(digit) - 1 for digit in DIGITS}, "1 to 9", "Toggle a stage"),
         _key("reset", "0", "Back to the saved pipeline"),
         _key("pipeline", "p", "Pipeline: all stages, presets, match rules, the text after each"),
+        _key("new_stage", "N", "Write a new stage: a regex or a mapping, with a preview"),
         _key("answer_preset", "P", "Switch to the preset answer, which finds and compares answers"),
         _key("suggest", "S", "Suggest the pipeline that best agrees with the verdicts"),
         _key("save", "w", "Save the pipeline in stemreview.toml"),

@@ -1,11 +1,13 @@
 """From the command's flags to a session: at the start, after choosing columns, and on reloading."""
 
 import re
+from functools import reduce
 
 from stemreview.data import ALL_FIELDS, Position, Progress
 from stemreview.diff import ELLIPSIS, fit
 from stemreview.opening import open_review
 from stemreview.review import SAMPLE, Review, Worklist, filter_name
+from stemreview.scorer import Pipeline
 from stemreview.tui.app import Launch
 from stemreview.tui.session import Session
 
@@ -34,12 +36,21 @@ def open_session(launch: Launch, progress: Progress, before: Session | None) -> 
     return session
 
 
+def _reloaded_pipeline(saved: Pipeline, before: Session) -> Pipeline:
+    """The user's pipeline, with the config's stages as they are now, unless they were edited in the app."""
+    old, pipeline = before.review, before.pipeline
+    unsaved = pipeline.defined_since(old.saved)
+    if pipeline != old.saved and not old.stage_failures:
+        return pipeline.with_definitions((*saved.custom, *unsaved))
+    # After a stage has failed, the config's pipeline is wanted, since its pattern may have been mended.
+    running = (stage for stage in unsaved if stage.name in pipeline.stages)
+    return reduce(Pipeline.with_custom, running, saved.with_definitions(unsaved))
+
+
 def _carry_over(review: Review, before: Session) -> Session:
     """Keep the pipeline, field, filter, row and undo history, where the new data allows."""
     old, at = before.review, before.worklist.current or before.worklist.anchor
-    # After a stage has failed, the config's pipeline is wanted, since its pattern may have been mended.
-    if before.pipeline != old.saved and not old.stage_failures:
-        review.set_pipeline(before.pipeline)
+    review.set_pipeline(_reloaded_pipeline(review.saved, before))
     if old.results.field in (*review.dataset.fields, ALL_FIELDS):
         review.set_field(old.results.field)
     worklist, anchor = Worklist(review, before.worklist.filter, before.worklist.seed), None
@@ -54,4 +65,5 @@ def _carry_over(review: Review, before: Session) -> Session:
     session.actions = [action._replace(at=None) for action in before.actions]
     session.normalized, session.expanded = before.normalized, before.expanded
     session.by_score, session.asking = before.by_score, before.asking
+    session.written = before.written
     return session

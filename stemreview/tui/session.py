@@ -12,7 +12,7 @@ from stemreview.figures import counted
 from stemreview.files import short
 from stemreview.project import save_columns
 from stemreview.review import Offer, Results, Review, Worklist, better_preset
-from stemreview.scorer import ANSWER_PRESET, COMMON_STAGES, PRESETS, Pipeline, StageError
+from stemreview.scorer import ANSWER_PRESET, COMMON_STAGES, PRESETS, CustomStage, Pipeline, StageError
 from stemreview.tui.asking import Asking
 from stemreview.tui.background import Steps, advance, in_thread
 from stemreview.tui.disagreements import DISAGREES
@@ -57,6 +57,7 @@ class Session:
         self.can_preview = True
         self.stage_keys = _stage_keys(review.saved, review.pipeline)
         self.change: Change | None = None
+        self.written: set[str] = set()
         self.hints = Hints(self)
         self.work = Work(review)
         self.asking = Asking()
@@ -186,6 +187,19 @@ class Session:
     def set_preset(self, name: str) -> None:
         self.set_pipeline(self.pipeline.with_preset(name), f"preset {name}")
 
+    def put_stage(self, stage: CustomStage, in_place_of: str | None = None) -> None:
+        """Turn on a stage that the user has written or edited."""
+        self.written.add(stage.name)
+        self.review.stage_failures.pop(in_place_of or stage.name, None)
+        self.set_pipeline(self.pipeline.with_custom(stage, in_place_of), f"{stage.name} on (w saves it)")
+
+    def reset_pipeline(self) -> None:
+        """The stages that the user has written since the last save are turned off, but not lost."""
+        saved = self.review.saved
+        own = (stage for stage in self.pipeline.custom if stage.name in self.written)
+        kept = saved.with_definitions(stage for stage in own if not saved.definition(stage.name))
+        self.set_pipeline(kept, f"Pipeline reset ({self.review.origin})")
+
     def set_field(self, field: str) -> None:
         self.review.set_field(field)
         self.follow_results(pin=False)
@@ -261,6 +275,7 @@ def answer_stages(pipeline: Pipeline) -> tuple[str, ...]:
 def _stage_keys(saved: Pipeline, current: Pipeline) -> dict[str, str]:
     """Map stages to the keys 1 to 9. Enabled stages that have no key replace unused ones, from 9 down."""
     enabled = (*answer, *current.stages) if (answer := answer_stages(current)) else saved.stages
+    enabled += tuple(stage.name for stage in current.defined_since(saved))
     keyless = [name for name in dict.fromkeys(enabled) if name not in COMMON_STAGES]
     unused = [name for name in COMMON_STAGES[len(PRESETS["default"]) :] if name not in enabled]
     swaps = dict(zip(unused[max(0, len(unused) - len(keyless)) :], keyless, strict=False))

@@ -1,16 +1,15 @@
 """Random keys in bursts: the app never crashes, and its log says what a simple model of the keys says."""
 
-import asyncio
 import random
 import shutil
 from pathlib import Path
 
 import pytest
-from textual.command import CommandList
 
 from stemreview.tui.keys import BY_NAME
 from stemreview.tui.screens.group import GroupPreview
 from stemreview.tui.screens.main import MainScreen
+from stemreview.tui.screens.palette import Palette
 from tests.faults.processes import LONG
 from tests.support import SAMPLE
 from tests.tui.driver import running
@@ -20,7 +19,7 @@ SIZES = [(80, 24), (20, 5), (170, 45), (49, 15), (120, 8)]
 VERDICTS = {"m": "unacceptable", "a": "acceptable", "s": "unsure", "r": "bad_reference"}
 # Keys that open a screen take far longer than the rest, so they come less often.
 KEYS = [
-    *(name for name in BY_NAME if name != "ctrl+p"),
+    *BY_NAME,
     *"nnbbf*z題號，[\\",
     *[*"mmmaaasrxuuujjjklｍａ", "space", "left", "enter", "escape", "escape", "tab", "backspace"] * 20,
 ]
@@ -103,14 +102,18 @@ def watch(driver, model):
     async def watched(name, event=None):
         screen = app.screen
         on_main = isinstance(screen, MainScreen)
+        meant = name
+        if isinstance(screen, Palette) and name == "enter":
+            await deliver("")
+            on_main, meant = True, screen.entries[screen.cursor].name if screen.entries else ""
         # The app must stay open, and an export's path must stay in this folder.
-        if name == ("q" if on_main else "/"):
+        if meant == ("q" if on_main else "/"):
             return
         at = driver.session.worklist.current if on_main else None
         group = list(map(text, screen.chosen)) if isinstance(screen, GroupPreview) else None
-        if on_main and name == "u":
+        if on_main and meant == "u":
             model.undo()
-        model.press(name, event and event.character, at and text(at), group)
+        model.press(meant, event and event.character, at and text(at), group)
         await deliver(name, event)
 
     app.deliver = watched
@@ -135,17 +138,35 @@ async def test_random_keys(seed):
         assert model.events
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(SITTINGS))
+async def test_random_keys_and_clicks_in_dialogs(seed):
+    """Each burst opens a dialog. Afterwards Escape must lead back to a main screen that takes keys."""
+    rng = random.Random(seed)
+    keys = [*"helpx(+*\\題，1", "tab", "shift+tab", "up", "down", "right", "pagedown", "escape"]
+    keys += ["enter"] * 4
+    async with running(Path(shutil.copytree(SAMPLE, "data"))) as driver:
+        app = driver.app
+        app.main.do_quit = lambda: None
+        await driver.press("a", "j", "m")
+        for opener in [*"NNNpSfFb?nov", *["ctrl+p"] * 4]:
+            driver.post(opener)
+            for _ in range(3):
+                for _ in range(rng.randint(1, 12)):
+                    if rng.random() < 0.4:
+                        row = rng.choice([app.size.height - 1, rng.randrange(app.size.height)])
+                        driver.post_click(rng.randrange(app.size.width), row, times=rng.randint(1, 3))
+                    else:
+                        driver.post(*[rng.choice(keys)] * rng.randint(1, 3))
+                await driver.rest()
+            if rng.random() < 0.3:
+                await driver.pilot.resize_terminal(*rng.choice(SIZES))
+            await driver.press(*["escape"] * 4, "?")
+            assert [type(screen).__name__ for screen in app.screen_stack[1:]] == ["MainScreen", "Page"]
+            await driver.press("escape")
+
+
 async def test_the_pipeline_screen_opens_on_a_narrow_terminal():
     async with running(SAMPLE, size=(30, 15)) as driver:
         await driver.press("p")
         assert "nfkc" in driver.screen
-
-
-async def test_a_page_key_just_as_the_palette_opens():
-    async with running(SAMPLE) as driver:
-        driver.post("ctrl+p")
-        while not any(commands.highlighted == 0 for commands in driver.app.screen.query(CommandList)):
-            await asyncio.sleep(0)
-        driver.post("pageup", "pagedown")
-        await driver.pilot.pause()
-        assert driver.app.screen.query_one(CommandList).highlighted == 0

@@ -27,6 +27,11 @@ class Driver:
             character = " " if key == "space" else key if len(key) == 1 else None
             self.app.post_message(events.Key(key, character))
 
+    def post_click(self, x, y, times=1):
+        """As a terminal sends it, with no pause between the clicks."""
+        for kind in (events.MouseDown, events.MouseUp) * times:
+            self.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False))
+
     async def rest(self):
         """Wait until the keys are handled, the background work is done and the screen is painted."""
         async with asyncio.timeout(120):

@@ -63,7 +63,8 @@ async def test_one_key_tries_a_suggestion_and_a_filter_lists_what_newly_passes(t
         assert "Judge some rows" in app.status
         await app.press("a", "a", "m", "S")
         assert "item-number" not in app.session.review.pipeline.stages
-        assert "20 newly pass" in app.line("+item-number")
+        assert "23 newly pass" in app.line("+item-number")
+        assert "23 rows (20 unreviewed)" in " ".join(app.screen.split())
         await app.press("1", "l", "f", "n")
         assert "item-number" in app.session.review.pipeline.stages
         assert app.session.worklist.size == 19

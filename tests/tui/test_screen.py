@@ -1,4 +1,3 @@
-import asyncio
 import json
 import shutil
 import tomllib
@@ -89,7 +88,7 @@ async def test_every_screen_survives_a_tiny_terminal():
 
 
 async def press_every_key(app, contestant):
-    for key in (name for name in BY_NAME if name not in ("q", "ctrl+p")):
+    for key in (name for name in BY_NAME if name not in ("q",)):
         while app.contestant != contestant:
             await app.press("h")
         await app.press(key)
@@ -194,19 +193,6 @@ async def test_ambiguous_columns_are_picked_and_saved(tmp_path):
     assert saved == {"reference_key": "left", "prediction_key": ["middle", "right"]}
     async with running(data) as app:
         assert " 1/3 " in app.line("right")
-
-
-@pytest.mark.slow
-async def test_the_palette_runs_a_key_by_its_words():
-    async with running(SAMPLE) as app:
-        await app.press("ctrl+p")
-        await app.pilot.press(*"Unsure")
-        async with asyncio.timeout(60):
-            while "Judge: s" not in app.screen or "Judge: m" in app.screen:
-                await app.pilot.pause()
-        await app.pilot.press("enter")
-        await app.rest()
-        assert app.judged == [("12", "unsure")]
 
 
 async def test_the_theme_key_changes_the_background():

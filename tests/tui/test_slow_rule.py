@@ -136,7 +136,7 @@ async def test_no_key_calls_sympy(sympy, is_scored):
         symbolic._reply.cache_clear()
         sympy.opened.clear()
         bursts = [("f", key) for key in FILTER_KEYS.values()] + [("f", "*")]
-        bursts += [(key, "j") for key in BY_NAME if key not in ("q", "ctrl+p", "escape", "t")]
+        bursts += [(key, "j") for key in BY_NAME if key not in ("q", "escape", "t")]
         for keys in bursts:
             app.post(*keys)
             await app.pilot.pause(0)

@@ -11,7 +11,7 @@ async def test_a_new_stage_is_tried_with_a_key_and_saved(tmp_path):
     async with running(data, size=(80, 24)) as app:
         await app.press("a", "a", "a", "S")
         line = app.line("new: +drop-prefix")
-        assert "0 errors, 1 newly pass, 0.0% by chance" in line
+        assert "0 errors, 4 newly pass, 0.0% by chance" in line
         assert "Every verdict says acceptable" in app.screen
         await app.press("end")
         assert "roger:" in app.screen

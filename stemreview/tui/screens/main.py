@@ -18,8 +18,10 @@ from stemreview.tui.screens import ask, menus, suggestions
 from stemreview.tui.screens.compare import CompareScreen
 from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
 from stemreview.tui.screens.group import GroupPreview
+from stemreview.tui.screens.palette import Palette
 from stemreview.tui.screens.pipeline import PipelineScreen
 from stemreview.tui.screens.row import RowPanes
+from stemreview.tui.screens.stage import StageEditor
 from stemreview.tui.screens.surface import Surface, active_screens
 from stemreview.tui.session import SavedAction, Session
 from stemreview.tui.views import bands, pages
@@ -55,6 +57,8 @@ class MainScreen(Surface):
             self.session.worklist.switch(int(target))
         elif kind == "stage":
             self.session.toggle(target)
+        elif kind == "edit":
+            self.app.push_screen(StageEditor(self.session, target))
         elif kind == "line":
             self.session.status = None
             self.session.worklist.move_to_line(int(target))
@@ -195,8 +199,10 @@ class MainScreen(Surface):
         self.session.toggle(list(self.session.stage_keys)[slot])
 
     def do_reset(self) -> None:
-        review = self.session.review
-        self.session.set_pipeline(review.saved, f"Pipeline reset ({review.origin})")
+        self.session.reset_pipeline()
+
+    def do_new_stage(self) -> None:
+        self.app.push_screen(StageEditor(self.session))
 
     def do_pipeline(self) -> None:
         self.app.push_screen(PipelineScreen(self.session, self.press))
@@ -282,7 +288,7 @@ class MainScreen(Surface):
         self.app.push_screen(Page("Help", pages.help_page, "?"))
 
     def do_palette(self) -> None:
-        self.app.action_command_palette()
+        self.app.push_screen(Palette(self.session.pipeline, self.press))
 
     def do_back(self) -> None:
         worklist = self.session.worklist
