@@ -224,8 +224,8 @@ def _score(items: Counter[Samples]) -> PairScore:
 def failed_by_all(results: Results, contestant: int) -> list[Position]:
     """Possible bad references: this contestant's rows that every contestant with that reference fails.
 
-    It takes two contestants at least. Rows already marked as bad references are left out. Of an item's
-    repeated samples, all must fail, and the first is listed.
+    It takes two contestants at least. Rows already marked as bad references, or corrected, are left out. Of
+    an item's repeated samples, all must fail, and the first is listed.
     """
     found = []
     for field in results.finish().fields_of(contestant):
@@ -237,7 +237,8 @@ def failed_by_all(results: Results, contestant: int) -> list[Position]:
                 passing, failing = _outcomes_of_other(results, contestant, other, field, suspects)
                 suspects -= passing
                 failed_by_another |= failing
-        rows = list(suspects & failed_by_another)
+        candidates = (Position(contestant, item, field) for item in suspects & failed_by_another)
+        rows = [at.item for at in candidates if results.corrected_references(at) is None]
         if firsts := first_samples(results.dataset.contestants[contestant]):
             outcomes = results.outcomes(field)
             others = (outcomes.passing(contestant) | outcomes.failing(contestant)) - suspects

@@ -1,30 +1,53 @@
-"""`compare`: contestants side by side, and the grid of items."""
+"""`compare`: contestants side by side, the regression gate, and the grid of items."""
 
+import os
+import sys
 from collections.abc import Iterable
 from itertools import groupby
 
 import click
 
-from stemreview.analysis import compare_pair, wrong_row
+from stemreview.analysis import PairComparison, gate_obstacle, gate_warnings, points
 from stemreview.cli import options
-from stemreview.cli.output import show, show_json, show_table
+from stemreview.cli.output import say, show, show_json, show_table, warn
 from stemreview.cli.pointers import excerpt, excerpts, show_answer, show_rest, whole_references
-from stemreview.data import Position
-from stemreview.export import Json, compare_report, heading, row_entry
+from stemreview.errors import StemreviewError
+from stemreview.export import (
+    ADJUDICATED_RULE,
+    REPEATS_RULE,
+    Comparison,
+    Json,
+    Pair,
+    chance_note,
+    comparison_markdown,
+    heading,
+)
 from stemreview.figures import counted, percent
 from stemreview.project import Request
 from stemreview.review import Results
 
 _SIGNS = {True: "✓", False: "✗", None: "·"}
+_NEEDS_TWO = "--fail-if-worse needs two different contestants: --contestant OLD --contestant NEW."
 
 
 @options.command("compare")
-@options.repeatable("--contestant", "names", "NAME", "Twice for a pair. Default: every pair.")
+@options.repeatable("--contestant", "names", "NAME", "Twice for a pair, the old first. Default: every pair.")
+@click.option("--fail-if-worse", is_flag=True, help="Exit 1 if the second is worse, at p < 0.05.")
+@options.by
 @click.option("--grid", is_flag=True, help="Print every item, by contestant and field.")
 @click.option("--adjudicated", is_flag=True, help="Let verdicts overrule the outcomes.")
 @options.count("--limit", 20, "Items to list.")
+@options.printed_format
 def compare_command(
-    request: Request, *, names: tuple[str, ...], grid: bool, adjudicated: bool, limit: int, as_json: bool
+    request: Request,
+    *,
+    names: tuple[str, ...],
+    fail_if_worse: bool,
+    grid: bool,
+    adjudicated: bool,
+    limit: int,
+    printed: str,
+    as_json: bool,
 ) -> None:
     """Tell whether one contestant is really better than another.
 
@@ -36,65 +59,131 @@ def compare_command(
     Examples:
       stemreview compare data/
       stemreview compare data/ --contestant 1_careful --contestant 4_sloppy
+      stemreview compare runs/ --contestant old --contestant new --fail-if-worse --format markdown
+      stemreview compare runs/ --by subject
       stemreview compare data/ --grid
     """
+    printed = options.one_format(printed, as_json)
+    if fail_if_worse and len(names) != 2:
+        raise click.UsageError(_NEEDS_TWO)
+    if grid and printed == "markdown":
+        raise click.UsageError("--grid is for text and JSON. Leave it out, or --format.")
     review = options.open_review(request)
-    report = compare_report(review, names, adjudicated=adjudicated, grid=grid)
-    if as_json:
-        show_json(report)
-        return
-    results, pairs = review.results, report["pairs"]
+    comparison = Comparison(review, names, adjudicated, review.dataset.breakdown)
+    if fail_if_worse and not comparison.is_old_and_new:
+        raise StemreviewError(_NEEDS_TWO)
+    gated = comparison.pairs[0].found if fail_if_worse else None
+    obstacle = gate_obstacle(gated) if gated else None
+    try:
+        if printed == "json":
+            outcome = {"ok": not gated.is_worse and not obstacle} if gated else {}
+            show_json(comparison.report(grid=grid) | outcome)
+        elif printed == "markdown":
+            click.echo(comparison_markdown(comparison, limit, obstacle).encode(), nl=False)
+        else:
+            _show_text(comparison, limit, grid=grid)
+    except BrokenPipeError:
+        # A reader that stops early, as `head` does, must not turn a failing gate into a success.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if obstacle:
+        raise StemreviewError(obstacle)
+    if gated:
+        _close_gate(gated)
+
+
+def _close_gate(found: PairComparison) -> None:
+    old, new = found.names
+    figures = f"{found.difference_text}, p {found.p_text}"
+    if found.is_worse:
+        say(f"Failed: {new} is worse than {old}: {figures}.")
+        sys.exit(1)
+    warn(*gate_warnings(found))
+    verdict = "better than" if found.is_significant else "not shown to be worse than"
+    say(f"Passed: {new} is {verdict} {old}: {figures}.")
+
+
+def _show_text(comparison: Comparison, limit: int, *, grid: bool) -> None:
+    results, pairs, adjudicated = comparison.results, comparison.pairs, comparison.adjudicated
+    if not grid:
+        comparison.require_pairs()
     show(heading(results) + " · after review" * adjudicated)
     if grid:
-        _show_grid(results, report["grid"], adjudicated)
+        _show_grid(results, comparison.grid(), adjudicated)
+        _show_groups(comparison)
     elif len(pairs) == 1:
-        _show_pair(results, pairs[0], adjudicated, limit)
+        _show_pair(comparison, pairs[0])
+        _show_groups(comparison)
+        _show_differing(comparison, pairs[0], limit)
     else:
-        _show_pairs(results, pairs)
-    if not grid and any(pair["has_repeats"] for pair in pairs):
-        show("Each item counts once, for the contestant that has the larger share of its samples right.")
+        _show_pairs(pairs)
+        _show_groups(comparison)
+    if not grid and any(pair.found.has_repeats for pair in pairs):
+        show(REPEATS_RULE)
     if adjudicated:
-        show("A row with no deciding verdict counts as its outcome says.")
-    _show_failed_by_all(report["failed_by_all"], limit, whole=results.pipeline.compares_answers)
+        show(ADJUDICATED_RULE)
+    _show_failed_by_all(comparison.failed_by_all(), limit, whole=results.pipeline.compares_answers)
 
 
-def _show_pairs(results: Results, pairs: list[Json]) -> None:
-    labels = dict(zip(results.names, results.shown_names, strict=True))
+def _show_pairs(pairs: list[Pair]) -> None:
+    def cells(found: PairComparison) -> list[str]:
+        figures = [points(found.difference), " to ".join(map(points, found.difference_interval))]
+        counts = [f"{found.both:,}", f"{found.neither:,}"]
+        return [*found.names, *counts, *(figures if found.shared else ["", ""]), found.sentence]
+
+    headings = ["first", "second", "both", "neither", "difference", "95% interval"]
+    rows = (cells(pair.found) for pair in pairs)
+    show_table([*headings, "only the first, to only the second"], rows, (0, 1, 6))
+    show("The difference is the second's score less the first's, in points.")
+    show(chance_note(len(pairs), "pair"))
+
+
+def _show_pair(comparison: Comparison, pair: Pair) -> None:
+    found = pair.found
+    first, second = found.names
+    if not found.shared:
+        show(found.sentence)
+        return
+    sides = zip(found.names, found.scores, (found.only_first, found.only_second), strict=True)
     rows = (
-        [
-            labels[pair["first"]],
-            labels[pair["second"]],
-            f"{pair['both']:,}",
-            f"{pair['neither']:,}",
-            pair["sentence"],
-        ]
-        for pair in pairs
+        [name, f"{right:,}/{total:,}", percent(right / total), f"{len(alone):,}"]
+        for name, (right, total, _), alone in sides
     )
-    show_table(["first", "second", "both", "neither", "only the first, to only the second"], rows, (0, 1, 4))
-    show(f"Each p is for one pair alone. Among {len(pairs):,} pairs, a small one is likelier by chance.")
-
-
-def _show_pair(results: Results, pair: Json, adjudicated: bool, limit: int) -> None:
-    first, second = (results.names.index(pair[side]) for side in ("first", "second"))
-    found = compare_pair(results, first, second, adjudicated=adjudicated)
-    sides = ((first, second, found.only_first), (second, first, found.only_second))
-    labels = results.shown_names
-    if found.shared:
-        rows = (
-            [labels[number], f"{right:,}/{total:,}", percent(right / total), f"{len(alone):,}"]
-            for (number, _, alone), (right, total, _) in zip(sides, found.scores, strict=True)
-        )
-        show_table(["contestant", "right", "score", "ahead on" if found.has_repeats else "alone"], rows)
-        both = "Both are equally often right" if found.has_repeats else "Both are right"
-        show(f"{both} on {counted(found.both, 'item')}, and neither on {found.neither:,}.")
+    show_table(["contestant", "right", "score", "ahead on" if found.has_repeats else "alone"], rows)
+    both = "Both are equally often right" if found.has_repeats else "Both are right"
+    show(f"{both} on {counted(found.both, 'item')}, and neither on {found.neither:,}.")
     show(found.sentence)
-    for winner, loser, items in sides:
+    changes = f"{len(found.only_first):,} regressed, {len(found.only_second):,} fixed, "
+    show(f"From {first} to {second}: {changes * comparison.is_old_and_new}{found.difference_text}.")
+
+
+def _show_groups(comparison: Comparison) -> None:
+    for pair in comparison.pairs:
+        if pair.groups:
+            show()
+            show_table(*comparison.groups_table(pair))
+    if (count := sum(len(pair.groups) for pair in comparison.pairs)) > 1:
+        show(chance_note(count, "group"))
+
+
+def _show_differing(comparison: Comparison, pair: Pair, limit: int) -> None:
+    found, labels = pair.found, comparison.results.shown_names
+    sides = (
+        ("Regressed", pair.first, pair.second, found.only_first),
+        ("Fixed", pair.second, pair.first, found.only_second),
+    )
+    for change, winner, loser, items in sides:
         if items and limit:
             show()
-            show(f"{labels[winner]} is ahead:" if found.has_repeats else f"Only {labels[winner]} is right:")
-            listed = (Position(first, item, "") for item in items[:limit])
-            wrong = (wrong_row(results, at, loser, adjudicated=adjudicated) for at in listed)
-            _show_wrong_rows(results, labels[loser], (row_entry(results, at) for at in wrong))
+            if comparison.is_old_and_new:
+                how = "more often right" if found.has_repeats else "right only"
+                show(f"{change}, {how} in {labels[winner]}:")
+            else:
+                show(
+                    f"{labels[winner]} is ahead:" if found.has_repeats else f"Only {labels[winner]} is right:"
+                )
+            _show_wrong_rows(
+                comparison.results, labels[loser], comparison.wrong_rows(pair, loser, items[:limit])
+            )
             show_rest(len(items), limit)
 
 
@@ -107,7 +196,7 @@ def _show_wrong_rows(results: Results, loser: str, entries: Iterable[Json]) -> N
         show_table(["item", "field", "reference", loser], rows, left=range(4))
 
 
-def _show_grid(results: Results, grid: list[Json], adjudicated: bool) -> None:
+def _show_grid(results: Results, grid: Iterable[Json], adjudicated: bool) -> None:
     def signs(by_field: dict[str, bool | None]) -> str:
         return "".join(_SIGNS[is_right] for is_right in by_field.values())
 

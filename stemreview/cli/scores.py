@@ -1,4 +1,4 @@
-"""`score`, `stages` and `causes`: what the scoring algorithm makes of the data."""
+"""`score`, `stages` and `causes`: what the scorer makes of the data."""
 
 import operator
 from collections import Counter
@@ -14,12 +14,15 @@ from stemreview.export import (
     assumption,
     build_scoreboard,
     fields_note,
+    groups_table,
     heading,
     headline_notes,
     identity,
     provenance,
     repeats_table,
+    rounded,
     score_table,
+    scoreboard_markdown,
 )
 from stemreview.project import Request, Workspace
 from stemreview.review import Review, better_preset, edit_counts, extra_text_counts
@@ -32,29 +35,36 @@ _EDIT_GROUPS_SHOWN = 12
 @click.option(
     "--sort", type=click.Choice(["name", "score"]), default="name", help="Order of the contestants."
 )
-def score_command(request: Request, sort: str, as_json: bool) -> None:
+@options.by
+@options.printed_format
+def score_command(request: Request, sort: str, printed: str, as_json: bool) -> None:
     """Print the scoreboard.
 
-    CER is the character error rate. `export --format markdown` gives the table for a pull request.
+    CER is the character error rate.
 
     \b
-    Example:
+    Examples:
       stemreview score data/ --field all --sort score
+      stemreview score runs/ --by subject --format markdown
     """
-    print_scores(request, by_score=sort == "score", as_json=as_json)
+    print_scores(request, options.one_format(printed, as_json), by_score=sort == "score")
 
 
-def print_scores(request: Request, *, by_score: bool = False, as_json: bool = False) -> None:
+def print_scores(request: Request, printed: str, *, by_score: bool = False) -> None:
     review = options.open_review(request)
-    board = build_scoreboard(review, by_score=by_score)
-    if as_json:
-        show_json(board)
+    board = build_scoreboard(review, by_score=by_score, breakdown=review.dataset.breakdown)
+    if printed == "json":
+        show_json(rounded(board))
+    elif printed == "markdown":
+        click.echo(scoreboard_markdown(review, board).encode(), nl=False)
     else:
         show(heading(review.results))
         show_table(*score_table(board))
-        show(assumption(review))
-        for note in filter(None, (fields_note(board), *headline_notes(board))):
+        for note in filter(None, (assumption(review), fields_note(board), *headline_notes(board))):
             show(note)
+        if groups := groups_table(board):
+            show()
+            show_table(*groups, left=(0, 1))
         if repeats := repeats_table(board):
             show()
             show_table(*repeats)

@@ -1,14 +1,16 @@
 """The loaded data. It is held as columns, never as an object per row."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from stemreview.data.breakdown import Breakdown
 from stemreview.data.run import Recorded, Run
+from stemreview.errors import StemreviewError
 from stemreview.scorer import Meanings, Question, Row, Texts, as_tuple
 
 DEFAULT_FIELD = "stem"
@@ -225,6 +227,7 @@ class Dataset:
 
     `files` lists each file read, references and side files too, and `refused` each that could not be.
     `warnings` are faults that the user should know of; `notes` say what was chosen, such as columns.
+    `breakdown` is by the column that was asked for, and `read_by` reads the same data again by another.
     """
 
     contestants: tuple[Contestant, ...]
@@ -232,6 +235,16 @@ class Dataset:
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     refused: tuple[Path, ...] = ()
+    breakdown: Breakdown | None = None
+    read_by: "Callable[[str], Dataset] | None" = None
+
+    def breakdown_by(self, column: str) -> Breakdown:
+        """Reads the data once more, since loading keeps only the columns that are in use."""
+        again = self.read_by(column) if self.read_by else self
+        before, after = ([(one.name, one.items.ids) for one in data.contestants] for data in (self, again))
+        if again.breakdown is None or before != after:
+            raise StemreviewError("The data has changed since it was loaded. Load it again.")
+        return again.breakdown
 
     @cached_property
     def fields(self) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from stemreview.data.dataset import Contestant
 
 _known: WeakKeyDictionary[Contestant, Sequence[int] | None] = WeakKeyDictionary()
+_samples: WeakKeyDictionary[Contestant, dict[int, list[int]]] = WeakKeyDictionary()
 
 
 def first_samples(contestant: Contestant) -> Sequence[int] | None:
@@ -17,6 +18,18 @@ def first_samples(contestant: Contestant) -> Sequence[int] | None:
         found = tuple(map(first.setdefault, contestant.sample_of or _identities(contestant), count()))
         _known[contestant] = found if len(first) < len(found) else None
     return _known[contestant]
+
+
+def samples_of(contestant: Contestant, index: int) -> Sequence[int]:
+    """The indexes of all samples of the item to which this one belongs."""
+    if not (firsts := first_samples(contestant)):
+        return (index,)
+    if contestant not in _samples:
+        found: dict[int, list[int]] = {}
+        for sample, first in enumerate(firsts):
+            found.setdefault(first, []).append(sample)
+        _samples[contestant] = found
+    return _samples[contestant][firsts[index]]
 
 
 def _identities(contestant: Contestant) -> Iterable[Hashable]:

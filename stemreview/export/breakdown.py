@@ -1,6 +1,14 @@
-"""What follows the scoreboard where items have several fields or samples, or a tool's figure differs."""
+"""What follows the scoreboard for groups, several fields, repeated samples and a tool's own figure."""
 
-from stemreview.export.scoreboard import ContestantScore, Scoreboard, Table, table_of
+from stemreview.data import Value, in_order
+from stemreview.export.scoreboard import (
+    ContestantScore,
+    Scoreboard,
+    Table,
+    headline_cells,
+    is_reviewed,
+    table_of,
+)
 from stemreview.figures import listed, percent
 
 REPEATS_NOTE = "Samples of one item are not independent, so the interval counts by item."
@@ -24,6 +32,20 @@ def headline_notes(board: Scoreboard) -> list[str]:
         if difference := score.get("headline", {}).get("difference"):
             labels.setdefault(difference, []).append(score["label"])
     return [f"{listed(names, most=2)}: {difference}" for difference, names in labels.items()]
+
+
+def groups_table(board: Scoreboard) -> Table | None:
+    """Group by group, with the contestants together. The first heading and two columns are users' text."""
+    reviewed = is_reviewed(board)
+    by_value: dict[Value, list[dict[str, str]]] = {}
+    for score in board["contestants"]:
+        for group in score.get("groups", ()):
+            cells = {"group": group["name"], "contestant": score["label"]}
+            by_value.setdefault(group["value"], []).append(cells | headline_cells(group, reviewed=reviewed))
+    if not by_value:
+        return None
+    headings, rows = table_of([row for value in in_order(by_value) for row in by_value[value]])
+    return Table([board["by"], *headings[1:]], rows)
 
 
 def repeats_table(board: Scoreboard) -> Table | None:

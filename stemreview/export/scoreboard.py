@@ -3,18 +3,35 @@
 import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import asdict
 from typing import Any, NamedTuple, NotRequired, TypeAlias, TypedDict
 
-from stemreview.analysis import every_field, field_tallies, repeat_score, score_interval
-from stemreview.figures import count_range, error_percent, percent, percent_range, reported_figure
-from stemreview.review import Results, Review
+from stemreview.analysis import (
+    GroupScore,
+    every_field,
+    field_tallies,
+    group_scores,
+    repeat_score,
+    score_interval,
+)
+from stemreview.data import Breakdown, value_name
+from stemreview.figures import (
+    count_range,
+    error_percent,
+    percent,
+    percent_after_review,
+    percent_range,
+    reported_figure,
+)
+from stemreview.review import Results, Review, Tally
 from stemreview.scorer import RECORDED_RULE, StageError
 from stemreview.version import __version__
 
 Json: TypeAlias = dict[str, Any]
 
 FIELD_INDENT = "  "
+AFTER_REVIEW = "after review"
 
 
 class Adjudicated(TypedDict):
@@ -45,6 +62,7 @@ class ContestantScore(TypedDict):
     repeats: NotRequired[Json]
     fields: NotRequired[list[Json]]
     all_fields: NotRequired[Json]
+    groups: NotRequired[list[Json]]
 
 
 class Provenance(TypedDict):
@@ -57,6 +75,7 @@ class Provenance(TypedDict):
 
 
 class Scoreboard(Provenance):
+    by: NotRequired[str]
     contestants: list[ContestantScore]
     notes: list[str]
     warnings: list[str]
@@ -90,7 +109,10 @@ def identity(results: Results, number: int) -> Json:
     return {"name": results.names[number], "label": label, "model": run.model, "task": run.task}
 
 
-def build_scoreboard(review: Review, *, by_score: bool = False) -> Scoreboard:
+def build_scoreboard(
+    review: Review, *, by_score: bool = False, breakdown: Breakdown | None = None
+) -> Scoreboard:
+    """The figures are exact, so that a table rounds them only once. JSON takes them `rounded`."""
     results = review.results.finish(explain=True)
     sets = {number: place for place, numbers in enumerate(results.item_sets, 1) for number in numbers}
     scores = [_score(review, number, sets[number]) for number in results.numbers]
@@ -98,9 +120,54 @@ def build_scoreboard(review: Review, *, by_score: bool = False) -> Scoreboard:
     with suppress(StageError):
         if whole := every_field(review):
             _add_all_fields(scores, whole)
+    board: Scoreboard = {
+        **provenance(results),  # type: ignore[typeddict-item]
+        "contestants": scores,
+        "notes": review.notes,
+        "warnings": review.warnings,
+    }
+    if breakdown:
+        board["by"] = breakdown.column
+        for number, score in enumerate(scores):
+            score["groups"] = list(map(_group, group_scores(results, number, breakdown)))
     if by_score:
-        scores.sort(key=lambda score: (score["item_set"], -score["rate"]))
-    return {**provenance(results), "contestants": scores, "notes": review.notes, "warnings": review.warnings}
+        scores.sort(key=lambda score: (score["item_set"], -_rate_after_review(score["adjudicated"])))
+    return board
+
+
+def rounded(board: Scoreboard) -> Scoreboard:
+    board = deepcopy(board)
+    for score in board["contestants"]:
+        score["cer"] = score["cer"] and round(score["cer"], 6)
+        for part in (score, *score.get("groups", ())):
+            part["interval"] = [round(end, 4) for end in part["interval"]]
+    return board
+
+
+def _rate_after_review(after: Adjudicated) -> float:
+    return after["passed"] / after["total"] if after["total"] else 0.0
+
+
+def _adjudicated(tally: Tally) -> Adjudicated:
+    return {"total": tally.adjudicated_total, "passed": tally.correct, "open": tally.open}
+
+
+def _unreviewed(passed: int, total: int) -> Adjudicated:
+    return {"total": total, "passed": passed, "open": total - passed}
+
+
+def _group(group: GroupScore) -> Json:
+    value, tally, interval = group
+    return {
+        "name": value_name(value),
+        "value": value,
+        **_counts(tally.passed, tally.total),
+        "interval": list(interval),
+        "adjudicated": _adjudicated(tally),
+        "checked_passes": tally.checked_passes,
+        "stale": tally.stale,
+        "conflicts": tally.conflicts,
+    }
 
 
 def _score(review: Review, number: int, item_set: int) -> ContestantScore:
@@ -114,11 +181,11 @@ def _score(review: Review, number: int, item_set: int) -> ContestantScore:
         "total": tally.total,
         "passed": tally.passed,
         "rate": tally.rate,
-        "interval": [round(end, 4) for end in score_interval(results, number)],
-        "adjudicated": {"total": tally.adjudicated_total, "passed": tally.correct, "open": tally.open},
+        "interval": list(score_interval(results, number)),
+        "adjudicated": _adjudicated(tally),
         "checked_passes": tally.checked_passes,
         "risky": results.risky_count(number),
-        "cer": None if error_rate is None else round(error_rate, 6),
+        "cer": error_rate,
         "unparsed": len(contestant.unparsed),
         "stale": tally.stale,
         "conflicts": tally.conflicts,
@@ -149,13 +216,13 @@ def _counts(passed: int, total: int) -> Json:
 def score_table(board: Scoreboard) -> Table:
     """Contestants are grouped by item set. A column that is empty for everyone is left out."""
     scores = sorted(board["contestants"], key=lambda score: score["item_set"])
-    rows = []
+    rows, reviewed = [], is_reviewed(board)
     for score in scores:
-        cells = _cells(score, several_sets=scores[-1]["item_set"] > 1)
+        cells = _cells(score, several_sets=scores[-1]["item_set"] > 1, reviewed=reviewed)
         # Character edits do not explain another tool's outcomes.
         rows.append(cells | {"CER": ""} if board["match"] == RECORDED_RULE else cells)
         rows += [
-            {"contestant": FIELD_INDENT + field["field"], **_score_cells(field)}
+            {"contestant": FIELD_INDENT + field["field"], **_score_cells(field, reviewed=reviewed)}
             for field in score.get("fields", ())
         ]
     return table_of(rows)
@@ -167,22 +234,41 @@ def table_of(rows: list[dict[str, str]]) -> Table:
     return Table(headings, [[row.get(heading, "") for heading in headings] for row in rows])
 
 
-def _score_cells(counts: Mapping[str, Any]) -> dict[str, str]:
+def is_reviewed(board: Scoreboard) -> bool:
+    """Whether a verdict bears on any score. Until then, every fail is open and no pass is checked."""
+    return any(
+        score["checked_passes"] or score["adjudicated"] != _unreviewed(score["passed"], score["total"])
+        for score in board["contestants"]
+    )
+
+
+def headline_cells(score: Mapping[str, Any], *, reviewed: bool) -> dict[str, str]:
+    """The figures that a contestant and its groups share. Once there are verdicts, their score leads."""
+    correct, total, open_items = (score["adjudicated"][key] for key in ("passed", "total", "open"))
+    after = {
+        AFTER_REVIEW: percent_after_review(correct, total, open_items),
+        "correct": f"{count_range(correct, correct + open_items)}/{total:,}",
+    }
+    return {
+        **(after if reviewed else {}),
+        **_score_cells(score, reviewed=reviewed),
+        "95% interval": percent_range(*score["interval"]) if score["total"] else "",
+    }
+
+
+def _score_cells(counts: Mapping[str, Any], *, reviewed: bool = False) -> dict[str, str]:
     score = percent(counts["rate"]) if counts["total"] else ""
-    return {"passed": "{passed:,}/{total:,}".format_map(counts), "score": score}
+    return {"passed": "{passed:,}/{total:,}".format_map(counts), "raw score" if reviewed else "score": score}
 
 
-def _cells(score: ContestantScore, *, several_sets: bool) -> dict[str, str]:
-    after = score["adjudicated"]
+def _cells(score: ContestantScore, *, several_sets: bool, reviewed: bool) -> dict[str, str]:
     recorded = score.get("recorded", [])
     return {
         "contestant": score["label"],
         "item set": str(score["item_set"]) if several_sets else "",
-        **_score_cells(score),
-        "95% interval": percent_range(*score["interval"]) if score["total"] else "",
+        **headline_cells(score, reviewed=reviewed),
         "all fields": _score_cells(score["all_fields"])["passed"] if "all_fields" in score else "",
         "CER": error_percent(score["cer"]),
-        "after review": f"{count_range(after['passed'], after['passed'] + after['open'])}/{after['total']:,}",
         "risky": f"{score['risky']:,}" if score["risky"] else "",
         "unparsed": f"{score['unparsed']:,}" if score["unparsed"] else "",
         "stale": f"{score['stale']:,}" if score["stale"] else "",
@@ -208,10 +294,15 @@ def heading(results: Results) -> str:
 
 
 def assumption(review: Review) -> str:
-    """What the adjudicated range rests on."""
+    """What the adjudicated range rests on. It is empty until a verdict bears on a score."""
     tallies = [review.results.tally(number) for number in review.results.numbers]
+    if all(
+        not tally.checked_passes and _adjudicated(tally) == _unreviewed(tally.passed, tally.total)
+        for tally in tallies
+    ):
+        return ""
     checked, passes = sum(tally.checked_passes for tally in tallies), sum(tally.passes for tally in tallies)
     return (
-        "After review, the true count lies in that range if the unreviewed passes are right "
-        f"({checked:,} of {passes:,} checked)."
+        "After review, open fails count as wrong and unchecked passes as right "
+        f"({checked:,} of {passes:,} passes checked)."
     )

@@ -1,8 +1,9 @@
 """Loading paths into a dataset: each file goes to the first reader that recognises it."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from stemreview.data import Contestant, Dataset, Progress, ReadOptions
@@ -13,6 +14,7 @@ from stemreview.readers.assembly import assemble
 from stemreview.readers.columns import UnclearColumnsError
 from stemreview.readers.discovery import discover, is_folder
 from stemreview.readers.generic import TABLES
+from stemreview.readers.group_column import with_breakdown
 from stemreview.readers.option_numbers import with_option_numbers
 from stemreview.readers.reader import CompanionError, LoadState, NotResultsError, Reader
 from stemreview.readers.sources import open_source
@@ -61,19 +63,31 @@ def load(
             state.references.error("no file takes its references from here", "Leave out --references.")
         )
     _check_choices(read, state)
-    return assemble(read, list(state.claimed), faults, options.recorded_key)
+    dataset = assemble(read, list(state.claimed), faults, options.recorded_key)
+    return _with_groups(dataset, state, partial(load, paths))
 
 
 def load_tables(tables: Mapping[str, object], options: ReadOptions = _DEFAULTS) -> Dataset:
     """Read tables in memory, each under its contestant's name. Any bad table is an error."""
     if not tables or not all(isinstance(name, str) and name.strip() for name in tables):
         raise StemreviewError('Give each table a name that is text, as in {"run-a": records}.')
-    sources: list[Source] = [MemorySource(name, table) for name, table in tables.items()]
+    return _load_sources([MemorySource(name, table) for name, table in tables.items()], options)
+
+
+def _load_sources(sources: Sequence[Source], options: ReadOptions) -> Dataset:
     state = LoadState(options, sources, _Files({}, options, None).open)
     read = {source: _read_configured(source, state) for source in sources}
     _check_choices(read, state)
     dataset = assemble(read, list(state.claimed), [], options.recorded_key)
-    return replace(dataset, files=tuple(source.path for source in state.claimed))
+    dataset = replace(dataset, files=tuple(source.path for source in state.claimed))
+    return _with_groups(dataset, state, partial(_load_sources, sources))
+
+
+def _with_groups(dataset: Dataset, state: LoadState, read: Callable[[ReadOptions], Dataset]) -> Dataset:
+    options = state.options
+    if options.group_key is not None:
+        dataset = with_breakdown(dataset, options.group_key, state.columns)
+    return replace(dataset, read_by=lambda column: read(replace(options, group_key=column)))
 
 
 def _check_choices(read: Mapping[Source, Sequence[Contestant]], state: LoadState) -> None:

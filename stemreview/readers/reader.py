@@ -40,6 +40,8 @@ class LoadState:
     """The companion files that could not be read."""
     included: dict[Source, None] = field(default_factory=dict)
     """The files to read after `sources`, since one of those stands for them."""
+    columns: dict[str, None] = field(default_factory=dict)
+    """The names of the files' columns, to offer if `--by` names none of them."""
     _cache: dict[Hashable, object] = field(default_factory=dict)
 
     def cached(self, key: Hashable, make: Callable[[], _T]) -> _T:

@@ -6,18 +6,19 @@ from typing import TypeAlias
 
 from stemreview.data import Position
 from stemreview.errors import StemreviewError
-from stemreview.review.labels import Label, Mark, is_open
+from stemreview.review.labels import Label, Mark
 from stemreview.review.opinion import ItemOpinion, Opinion
 from stemreview.review.results import Results
+from stemreview.review.tally import labels_of
 from stemreview.scorer import Pipeline
 
 Selector: TypeAlias = Callable[[Position], bool]
 OpinionsOn: TypeAlias = Callable[[Position], Sequence[tuple[Opinion, ItemOpinion]]]
 
 FILTERS: Mapping[str, str] = {
-    "fails": "the scoring algorithm fails them",
+    "fails": "the scorer fails them",
     "open": "fails with no deciding verdict",
-    "passes": "the scoring algorithm passes them",
+    "passes": "the scorer passes them",
     "risky": "passes whose meaning may have changed",
     "newly-passing": "unreviewed, and failed by the saved pipeline",
     "differs": "the file's own tool recorded otherwise",
@@ -29,7 +30,7 @@ FILTERS: Mapping[str, str] = {
     Label.CONFIRMED_PASS.value: "passes judged right",
     Label.FALSE_PASS.value: "passes judged wrong",
     Label.UNSURE.value: "put off for later",
-    Label.BAD_REFERENCE.value: "left out of the adjudicated scores",
+    Label.BAD_REFERENCE.value: "left out of the adjudicated scores, or corrected",
     Label.CONFLICT.value: "reviewers disagree",
     "all": "every row",
 }
@@ -48,7 +49,7 @@ def build_selector(name: str, results: Results, saved: Pipeline, opinions_on: Op
         raise StemreviewError(
             "The filter `disagrees` needs another scorer. Run `stemreview judge`, or name one with --opinion."
         )
-    passes, mark, under_saved = results.passes, results.marks.mark, results.under(saved)
+    passes, mark, under_saved = results.passes, results.mark, results.under(saved)
 
     def differs(at: Position) -> bool:
         scores = results.dataset.contestants[at.contestant].recorded
@@ -67,7 +68,7 @@ def build_selector(name: str, results: Results, saved: Pipeline, opinions_on: Op
 
     selectors: dict[str, Selector] = {
         "fails": lambda at: not passes(at),
-        "open": lambda at: is_open(passes(at), mark(at)),
+        "open": results.is_open,
         "passes": passes,
         "risky": results.is_risky,
         "newly-passing": newly_passing,
@@ -79,6 +80,18 @@ def build_selector(name: str, results: Results, saved: Pipeline, opinions_on: Op
     return selectors.get(name) or (lambda at: results.label(at) == name)
 
 
+def known_counts(results: Results, contestant: int, saved: Pipeline) -> dict[str, int]:
+    """The size of each filter that the totals give, with no look at the rows."""
+    counts = {"newly-passing": 0} if results.pipeline == saved else {}
+    if results.progress == 1 and not results.pending_count:
+        labels, tally = labels_of(results.patterns(contestant)), results.tally(contestant)
+        counts |= {label.value: labels[label] for label in Label}
+        counts |= {"all": labels.total(), "stale": tally.stale}
+        if results.is_explained:
+            counts["risky"] = results.risky_count(contestant)
+    return counts
+
+
 def searcher(query: str, results: Results) -> Selector:
     """Finds text in the id, references, prediction, context or notes."""
     wanted = _folded(query)
@@ -87,6 +100,7 @@ def searcher(query: str, results: Results) -> Selector:
         contestant, row = results.dataset.contestants[at.contestant], results.dataset.row(at)
         texts = [contestant.items.shown_id(at.item), *row.references, row.prediction or "", *row.context]
         texts += [*contestant.inputs_of(at.item).values(), results.marks.standing(at).note]
+        texts += results.corrected_references(at) or ()
         return wanted in _folded("\0".join(texts))
 
     return found

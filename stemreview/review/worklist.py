@@ -8,11 +8,12 @@ import random
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, reduce
 
-from stemreview.data import Position
+from stemreview.data import Position, Value, samples_of, value_name
+from stemreview.review.changes import CHANGE_FILTERS, Changes, change_selector
 from stemreview.review.deferred import NotScoredError
 from stemreview.review.filters import Selector, named_row, searcher
 from stemreview.review.groups import Grouping, group_of
-from stemreview.review.labels import DECIDING, Mark
+from stemreview.review.labels import Mark
 from stemreview.review.listing import Entry, Heading, Listing
 from stemreview.review.review import Review
 
@@ -40,6 +41,9 @@ class Worklist:
         self.filter = name
         self.grouping = Grouping.CAUSE
         self.query = ""
+        self.changes: Changes | None = None
+        self.subset: tuple[Value] | None = None
+        """The one value of the breakdown's column to which the queue is narrowed."""
         self.seed = seed
         self._cursor: Entry | None = None
         self.rebuild(None)
@@ -65,10 +69,27 @@ class Worklist:
         review, results = self.review, self.review.results
         read = [results, results.under(review.baseline)] if self.filter == "newly-passing" else [results]
         tests: list[Selector] = [outcomes.can_read for outcomes in read if outcomes.is_deferred]
-        tests.append(review.selector("all" if self.filter == SAMPLE else self.filter))
+        if self.subset:
+            tests.append(self.in_subset)
+        tests.append(self.selector(self.filter))
         if self.query:
             tests.append(searcher(self.query, results))
         return reduce(_both, tests)
+
+    def selector(self, name: str) -> Selector:
+        """One filter alone, without the subset and the search."""
+        if self.changes and name in CHANGE_FILTERS:
+            return change_selector(name, self.changes, self.review.results)
+        return self.review.selector("all" if name == SAMPLE else name)
+
+    def in_subset(self, at: Position) -> bool:
+        breakdown = self.review.dataset.breakdown
+        return not (breakdown and self.subset) or breakdown.values[at.contestant][at.item] == self.subset[0]
+
+    @property
+    def subset_name(self) -> str:
+        breakdown = self.review.dataset.breakdown
+        return f"{breakdown.column}: {value_name(self.subset[0])}" if breakdown and self.subset else ""
 
     @property
     def _is_anchor_scored(self) -> bool:
@@ -97,6 +118,14 @@ class Worklist:
 
     def admit(self, rows: Sequence[Position]) -> None:
         """Take in rows that a thread has scored. A cursor that has a row stays on it."""
+        if self.changes and self.filter in CHANGE_FILTERS:
+            # Whether a row has changed is known only once its rival's, and all their samples, are scored.
+            dataset = self.review.dataset
+            own = filter(None, (dataset.counterpart(at, self.contestant) for at in rows))
+            samples = {
+                index for at in own for index in samples_of(dataset.contestants[at.contestant], at.item)
+            }
+            rows = [at for index in samples for at in self.review.results.item_rows(self.contestant, index)]
         self._listing.admit(rows)
         if self._cursor is None and self.anchor is None and self.size:
             self._go_to_first(self.is_waiting)
@@ -109,9 +138,43 @@ class Worklist:
         """Change the filter. A sample starts at its first unjudged row, as only a whole prefix counts."""
         anchor = None if name == SAMPLE else self.current
         self.filter = name
+        self.subset = None if name == SAMPLE else self.subset
         self.rebuild(anchor)
         if name == SAMPLE:
             self._go_to_first(self.is_waiting)
+
+    def show_changes(self, name: str, changes: Changes) -> None:
+        """List the new contestant's regressed or fixed rows, from the first that is open."""
+        self.filter, self.changes, self.contestant = name, changes, changes.new
+        self.rebuild(None)
+        self._go_to_first(self.is_waiting)
+
+    def narrow(self, subset: tuple[Value] | None) -> None:
+        """Keep to one value of the breakdown's column. A sample is of all items, so this ends it."""
+        self.subset = subset
+        self.filter = "fails" if self.filter == SAMPLE and subset else self.filter
+        self.rebuild(None if subset else self.current)
+        if subset:
+            self._go_to_first(self.is_waiting)
+
+    def back(self) -> None:
+        """Undo the search, or else the subset, or else the filter."""
+        if self.query:
+            self.search("")
+        elif self.subset:
+            self.narrow(None)
+        elif self.filter != "fails":
+            self.show("fails")
+
+    def take_over(self, before: "Worklist") -> None:
+        """Take the settings of a queue from before the data was read again. `rebuild` then lists the rows."""
+        self.grouping, self.query, self.subset = before.grouping, before.query, before.subset
+        names, earlier = self.review.results.names, before.review.results.names
+        if before.changes and {earlier[number] for number in before.changes[:2]} <= set(names):
+            old, new = (names.index(earlier[number]) for number in before.changes[:2])
+            self.changes = before.changes._replace(old=old, new=new)
+        if self.changes or before.filter not in CHANGE_FILTERS:
+            self.filter = before.filter
 
     def search(self, query: str) -> None:
         """Narrow the queue to a text or, for `#28`, go to that item whether it is listed or not."""
@@ -187,13 +250,16 @@ class Worklist:
 
     def is_open(self, at: Position) -> bool:
         """Whether a listed row has no deciding verdict. Among all rows, only the failing ones are open."""
-        if self.review.marks.mark(at) in DECIDING:
+        results = self.review.results
+        if results.is_decided(at):
             return False
-        return self.filter not in ("all", "fails", "open") or not self.review.results.passes(at)
+        if self.changes and self.filter in CHANGE_FILTERS:
+            return at.contestant == self.changes.new
+        return self.filter not in ("all", "fails", "open") or not results.passes_corrected(at)
 
     def is_waiting(self, at: Position) -> bool:
         """Open, and not put off with `unsure`."""
-        return self.review.marks.mark(at) is not Mark.UNSURE and self.is_open(at)
+        return self.review.results.mark(at) is not Mark.UNSURE and self.is_open(at)
 
     def open_rows(self, contestant: int, group: str) -> Iterator[list[Position]]:
         """Any contestant's open rows that this queue would list in a group, a block at a time."""

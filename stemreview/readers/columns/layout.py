@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from stemreview.data import DEFAULT_FIELD, ReadOptions
+from stemreview.data import DEFAULT_FIELD, GROUP_COLUMN, ReadOptions
 from stemreview.errors import ColumnsError
 from stemreview.readers import names
 from stemreview.readers.columns import checks, guess
 from stemreview.readers.columns.fields import reference_fields
 from stemreview.readers.columns.questions import QuestionKeys, guess_questions
+from stemreview.readers.group_column import nested_column
 from stemreview.readers.syntax import KEY_COLUMN, SAMPLE_ROWS, RawTable
 from stemreview.readers.values import Json, list_in_text
 from stemreview.scorer import TEXT_FIELD
@@ -108,7 +109,10 @@ def named_keys(table: RawTable, options: ReadOptions) -> list[str]:
 
 def extra_keys(table: RawTable, options: ReadOptions) -> dict[str, str]:
     """The columns to carry along, each with its spelling here. One that the sample lacks may come later."""
-    return {key: find_key(table, key) or key for key in options.kept_keys}
+    keys = {key: find_key(table, key) or key for key in options.kept_keys if key != GROUP_COLUMN}
+    if (group := options.group_key) is not None:
+        keys[GROUP_COLUMN] = find_key(table, group) or nested_column(table.leaves, group) or group
+    return keys
 
 
 def reference_key(table: RawTable, options: ReadOptions, predictions: Sequence[str]) -> str | None:

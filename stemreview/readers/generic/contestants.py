@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from stemreview.data import Contestant, Former, ReadOptions, Recipe, Recorded
+from stemreview.data import GROUP_COLUMN, Contestant, Former, ReadOptions, Recipe, Recorded
 from stemreview.readers import names
 from stemreview.readers.columns import Layout, Outputs, answer_is_response, checks, guess, plan_outputs
 from stemreview.readers.columns import layout as plan
@@ -25,6 +25,7 @@ def read_whole(
 ) -> dict[str, Contestant]:
     """A table that holds its own references."""
     options, reference = load.options, layout.reference
+    load.columns.update(dict.fromkeys(table.leaves))
     is_published = plan.is_published(table)
     outputs = _plan_outputs(table, options, keys, layout, None if is_published else reference)
     texts = outputs.keys
@@ -65,6 +66,7 @@ def read_joined(
 ) -> dict[str, Contestant]:
     """A table of outputs whose references are in another file."""
     options = load.options
+    load.columns.update(dict.fromkeys([*file.table.leaves, *table.leaves]))
     outputs = _plan_outputs(table, options, keys, file.layout, None)
     texts = outputs.keys
     if not options.prediction_keys and texts not in (("prediction",), ("response",), (VALUE_COLUMN,)):
@@ -138,6 +140,9 @@ def _contestants(
         extras = {**inherited, **_kept(table, options, part)} | {
             key: part.extras[key] for key in layout.inputs
         }
+        if any(inherited.get(GROUP_COLUMN, ())):
+            # The reference file knows the group of an item that has no output, too.
+            extras[GROUP_COLUMN] = inherited[GROUP_COLUMN]
         former = part.former
         run = by_model.run_of(table, {key: part.extras[key] for key in about_run})
         for number, (key, answers) in enumerate(zip(outputs.keys, part.answers, strict=True)):

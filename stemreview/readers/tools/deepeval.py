@@ -100,7 +100,7 @@ def _sample(case: dict[str, Json], load: LoadState) -> Sample:
         response,
         as_texts([asked, *as_list(case.get("context"))]),
         {"success": case.get("success")},
-        extras_of(case, load.options),
+        extras_of(case, load),
         question=asked or "",
         choices=choices_of(case, load.options, ()),
     )

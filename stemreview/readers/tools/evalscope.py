@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from stemreview.data import Contestant, Headline, Run
+from stemreview.data import Contestant, Headline, Run, natural_order
 from stemreview.figures import counted
 from stemreview.readers.columns import choices_in, question_in, question_text
 from stemreview.readers.reader import LoadState, Reader
 from stemreview.readers.syntax import Source
 from stemreview.readers.tools import runs
-from stemreview.readers.tools.samples import Sample, choices_of, extras_of, natural_order
+from stemreview.readers.tools.samples import Sample, choices_of, extras_of
 from stemreview.readers.tools.scores import is_number
 from stemreview.readers.values import Json, as_id, as_list, as_object, as_text, as_texts, content_text, dig
 
@@ -47,7 +47,7 @@ def _read_reviews(source: Source, load: LoadState) -> Sequence[Contestant]:
     dataset = _datasets(source, load).get(source) or _Dataset(source.stem, {source.stem: source})
     model = runs.model_of(source, "reviews") or dig(dataset.report, "model_name")
     model = as_text(model or source.first_record.get("model"))
-    read = partial(_samples, load=load, is_subset=len(dataset.subsets) > 1)
+    read = partial(_samples, load=load, dataset=dataset)
     own = read(source)
     subsets = {
         name: own if file is source else runs.read_companion(load, file, read) or []
@@ -91,19 +91,20 @@ def _datasets(source: Source, load: LoadState) -> Mapping[Source, _Dataset]:
     return load.cached((_Dataset, source.folder), group) if "reviews" in runs.folders_of(source)[-2:] else {}
 
 
-def _samples(source: Source, load: LoadState, *, is_subset: bool) -> list[Sample]:
+def _samples(source: Source, load: LoadState, dataset: _Dataset) -> list[Sample]:
     """In the dataset's order. Of two reviews of one sample the last counts, as it does in a resumed run.
 
     Each subset numbers its samples from 0, so where there are several the file's name goes into the id.
     """
-    prefix = f"{source.stem}/" if is_subset else ""
+    prefix = f"{source.stem}/" if len(dataset.subsets) > 1 else ""
+    subset = {"subset": source.stem.removeprefix(f"{dataset.name}_")}
     reviews: dict[str, list[Sample]] = {}
     for place, record in source.records():
         index = as_id(dig(record, "index"))
         if isinstance(dig(record, "sample_score", "score"), dict):
-            found = [_sample(record, prefix, load)]
+            found = [_sample(subset | record, prefix, load)]
         elif isinstance(dig(record, "raw_input"), dict):
-            found = list(_samples_before_1_0(record, index and prefix + index, prefix + place, load))
+            found = list(_samples_before_1_0(subset | record, index and prefix + index, prefix + place, load))
         else:
             raise source.error("this is not an EvalScope review", "Mend or remove it.", place)
         reviews[index or place] = found
@@ -128,7 +129,7 @@ def _sample(record: dict[str, Json], prefix: str, load: LoadState) -> Sample:
         response if extracted is None else extracted,
         given or asked or (),
         scores,
-        extras_of(record, load.options),
+        extras_of(record, load),
         full_output=None if extracted is None else response,
         question=asked.rpartition("**User**: \n")[2],
         choices=choices_of(record, load.options, choices_in(as_object(scored.get("sample_metadata")))),
@@ -154,7 +155,7 @@ def _samples_before_1_0(
             extracted,
             context,
             scores,
-            extras_of(record | {"review": review}, load.options),
+            extras_of(record | {"review": review}, load),
             full_output=content_text(dig(reply, "message", "content")),
             question=question_in(given),
             choices=choices_of(record, load.options, choices_in(given)),

@@ -198,7 +198,7 @@ def _sample(state: dict[str, Json], stats: Mapping[str, Json], load: LoadState) 
         prediction,
         question_text(asked) or question_text(dig(asked, "messages")) or (),
         scores,
-        extras_of(state | {"stats": stats}, load.options),
+        extras_of(state | {"stats": stats}, load),
         choices=choices_of(state, load.options, choices),
     )
 

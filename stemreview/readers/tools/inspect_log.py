@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from stemreview.data import Contestant, Run
+from stemreview.data import Contestant, Run, natural_order
 from stemreview.figures import counted, listed
 from stemreview.readers import limits
 from stemreview.readers.choices import as_choices
@@ -15,7 +15,7 @@ from stemreview.readers.reader import LoadState, NotResultsError, Reader
 from stemreview.readers.syntax import Source
 from stemreview.readers.tools.inspect_scorers import recipes
 from stemreview.readers.tools.inspect_scores import figures, headline_of, main_scorer, scores_of, settled
-from stemreview.readers.tools.samples import Sample, choices_of, contestant, extras_of, natural_order
+from stemreview.readers.tools.samples import Sample, choices_of, contestant, extras_of
 from stemreview.readers.values import (
     Json,
     as_id,
@@ -168,7 +168,7 @@ def _sample(record: dict[str, Json], item: str, epoch: int, header: Json, load: 
         content_text(resolved(output)),
         as_texts(list(filter(None, context))),
         scores_of(record, header),
-        extras_of(record, load.options),
+        extras_of(record, load),
         question=asked or "",
         choices=choices_of(record, load.options, choices),
         sample_of=item,

@@ -149,7 +149,7 @@ def _sample(
         None,
         as_text(query) or (),
         {name: number for name, value in as_object(scores).items() if is_number(number := _number(value))},
-        extras_of(row, load.options),
+        extras_of(row, load),
         choices=choices_of(row, load.options, texts if are_options else ()),
     )
 

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from stemreview.data import Contestant, Recipe, Run
+from stemreview.data import Contestant, Recipe, Run, natural_order
 from stemreview.figures import counted
 from stemreview.readers.choices import Choices, as_choices
 from stemreview.readers.reader import LoadState, Reader
@@ -19,7 +19,6 @@ from stemreview.readers.tools.samples import (
     contestant,
     extras_of,
     merged_extras,
-    natural_order,
     recipe,
 )
 from stemreview.readers.tools.scores import headline, is_number
@@ -124,7 +123,7 @@ def _event(line: dict[str, Json], item: str, load: LoadState) -> Event:
         as_prediction(data.get("sampled")),
         _context(data.get("prompt")),
         _numbers(data) if kind == "metrics" else {"correct": data.get("correct")},
-        extras_of(record, load.options),
+        extras_of(record, load),
         choices=choices_of(record, load.options, _options(data)),
     )
     if kind == "metrics" and {"choice", "score"} <= data.keys():

@@ -143,7 +143,7 @@ def _sample(
         as_text(record.get("pred_label")) or response,
         _prompt(record) or (),
         {"correct": correct} if isinstance(correct, int | float) else {},
-        extras_of(record | {"details": detail}, load.options),
+        extras_of(record | {"details": detail}, load),
         choices=choices_of(record, load.options, ()),
         former=_as_table(record, key, load),
     )

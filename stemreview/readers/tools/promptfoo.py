@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from stemreview.data import Contestant, Headline, Recipe, Run, compact_json, digest
+from stemreview.data import Contestant, Headline, Recipe, Run, compact_json, digest, natural_order
 from stemreview.readers import limits, names
 from stemreview.readers.columns import choices_in, question_in
 from stemreview.readers.reader import LoadState, Reader
@@ -26,7 +26,7 @@ from stemreview.readers.tools.promptfoo_assertions import (
     sorted_keys,
     variables,
 )
-from stemreview.readers.tools.samples import Sample, choices_of, contestant, extras_of, natural_order
+from stemreview.readers.tools.samples import Sample, choices_of, contestant, extras_of
 from stemreview.readers.tools.scores import headline, is_number
 from stemreview.readers.values import Json, as_list, as_object, as_text, as_texts, dig, numbered, parse_json
 from stemreview.scorer import Texts
@@ -189,7 +189,7 @@ def _sample(
         as_text(sorted_keys(_parsed(output)) if structured else output),
         as_texts(context),
         _scores(result, lacks_output=bool(equals) and output is None, is_graded=is_graded),
-        extras_of(result, load.options),
+        extras_of(result, load),
         _untransformed(result),
         question_in(given),
         choices_of(result, load.options, choices_in(given)),

@@ -113,7 +113,7 @@ def _unreferenced(table: RawTable, answer: str, load: LoadState) -> Contestant:
             as_text(row.get(answer)),
             as_text(row.get(asked)) or (),
             {},
-            extras_of(row, load.options),
+            extras_of(row, load),
         )
         for row in rows
     ]

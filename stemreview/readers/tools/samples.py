@@ -5,21 +5,30 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias, TypeGuard
 
-from stemreview.data import Contestant, Former, Items, Questions, ReadOptions, Recipe, Recorded, Run
+from stemreview.data import (
+    GROUP_COLUMN,
+    Contestant,
+    Former,
+    Items,
+    Questions,
+    ReadOptions,
+    Recipe,
+    Recorded,
+    Run,
+)
 from stemreview.figures import counted
 from stemreview.readers.choices import Choices
 from stemreview.readers.columns import QuestionKeys
+from stemreview.readers.group_column import nested_value
 from stemreview.readers.reader import LoadState, make_items
 from stemreview.readers.syntax import Batch, Source
 from stemreview.readers.tools.scores import graded_note, headline, outcomes_of
-from stemreview.readers.values import Json, as_references, as_text, lookup
+from stemreview.readers.values import Json, as_object, as_references, as_text, flatten, lookup
 from stemreview.scorer import TEXT_FIELD, RegexStage, Texts, as_tuple
 
 SQUAD_STAGES = ("lower", "ascii-punct", "articles", "collapse")
 
 Extras: TypeAlias = tuple[str | None, ...]
-
-_DIGITS = re.compile(r"([0-9]+)")
 
 
 class Sample(NamedTuple):
@@ -140,9 +149,19 @@ def choices_of(record: Json, options: ReadOptions, own: Choices) -> Choices:
     return (keys.read_choices(Batch([record], ())) or [()])[0]
 
 
-def extras_of(record: Json, options: ReadOptions) -> Extras:
+def extras_of(record: Json, load: LoadState) -> Extras:
     """The record's text in each column that the user wants carried along."""
-    return tuple([as_text(lookup(record, key)) for key in options.kept_keys])
+    keys = load.options.kept_keys
+    return tuple(
+        [as_text(_group(record, load) if key == GROUP_COLUMN else lookup(record, key)) for key in keys]
+    )
+
+
+def _group(record: Json, load: LoadState) -> Json:
+    value = nested_value(as_object(record), load.options.group_key or "")
+    if value is None:
+        load.columns.update(dict.fromkeys(flatten(as_object(record))))
+    return value
 
 
 def merged_extras(*rows: Extras) -> Extras:
@@ -170,8 +189,3 @@ def is_pattern(pattern: Json) -> TypeGuard[str]:
     except (TypeError, re.error, OverflowError, RecursionError):
         return False
     return True
-
-
-def natural_order(text: str) -> list[tuple[int, str]]:
-    """A sort key that puts `9` before `10`."""
-    return [(len(part) if index % 2 else 0, part) for index, part in enumerate(_DIGITS.split(text))]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import cast
 
-from stemreview.data import Contestant, Former, Items, Questions, ReadOptions
+from stemreview.data import Contestant, Former, Items, Questions
 from stemreview.errors import InputError
 from stemreview.figures import counted
 from stemreview.readers.columns import file_roles, question_text
@@ -60,10 +60,10 @@ def _read_data(source: Source, load: LoadState) -> Sequence[Contestant]:
 
 
 def _data(source: Source, load: LoadState) -> Data:
-    return load.cached((_parse, source), lambda: _parse(source, load.options))
+    return load.cached((_parse, source), lambda: _parse(source, load))
 
 
-def _parse(source: Source, options: ReadOptions) -> Data:
+def _parse(source: Source, load: LoadState) -> Data:
     rows, passages, preset = [], {}, "squad"
     answered = False
     is_second_version = (as_text(source.first_record.get("version")) or "").lstrip("vV").startswith("2")
@@ -79,7 +79,7 @@ def _parse(source: Source, options: ReadOptions) -> Data:
         answered = answered or bool(answers) or "is_impossible" in question
         is_second_version = is_second_version or not answers or "is_impossible" in question
         asked = question.get("question", question.get("query_text"))
-        extras = extras_of(parents | question, options)
+        extras = extras_of(parents | question, load)
         rows.append((item, answers, as_texts([asked, passage]), extras, question_text(asked)))
         passages[item] = passage or ""
     if not answered:
@@ -195,7 +195,7 @@ def _read_predictions(source: Source, load: LoadState) -> Sequence[Contestant]:
         source.warn(
             f"no prediction for {missing:,} of the {len(items):,} questions in {name}; they count as missing."
         )
-    own = (extras_of(records.get(item), load.options) for item in items.ids)
+    own = (extras_of(records.get(item), load) for item in items.ids)
     extras = extra_columns(load.options, list(map(merged_extras, own, data.extras)))
     columns = {TEXT_FIELD: predictions}
     former = None if data.former is None else Former(data.former, columns)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import msgspec
 
-from stemreview.data import Contestant, Questions, Run
+from stemreview.data import GROUP_COLUMN, Contestant, Questions, Run
 from stemreview.figures import counted
 from stemreview.readers.columns import NULL, Answers, split_responses, whole_answers
 from stemreview.readers.generic import whole_pair
@@ -92,7 +92,10 @@ def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
             "Run the same `stemreview tune` command to ask again."
         )
     options = load.options
-    kept = (name for name in options.extra_keys if name not in options.opinion_keys)
+    kept = {name: name for name in options.extra_keys if name not in options.opinion_keys}
+    if options.group_key is not None:
+        kept[GROUP_COLUMN] = options.group_key
+        load.columns.update({name: None for record in records for name in record.kept})
     questions = zip(*((record.question, record.choices, record.meanings) for record in records), strict=True)
     contestant = Contestant(
         source.name(),
@@ -100,7 +103,7 @@ def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
         replace(items, derived=frozenset(at for at, record in enumerate(records) if record.id_is_derived)),
         answers.predictions,
         frozenset(answers.unparsed),
-        extras={name: [record.kept.get(name) for record in records] for name in kept},
+        extras={name: [record.kept.get(key) for record in records] for name, key in kept.items()},
         questions=Questions(*(column if any(column) else None for column in questions)),
         run=Run(is_tuned=True),
         left_out=frozenset(failed),

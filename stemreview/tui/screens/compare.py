@@ -3,8 +3,11 @@
 from stemreview.analysis import PairScore, compare_pair, failed_by_all, grid_row
 from stemreview.data import Position
 from stemreview.diff import fit, one_line
+from stemreview.errors import StemreviewError
 from stemreview.figures import percent, percent_range
+from stemreview.review import CHANGE_FILTERS, FIXED, Changes
 from stemreview.tui.lines import Line, bar, cells, clip, joined, pad
+from stemreview.tui.screens.filter_menu import FILTER_KEYS, rivals_of
 from stemreview.tui.screens.surface import ListDialog
 from stemreview.tui.session import Session
 from stemreview.tui.views.answers import answer_line, reading_of, short_answer, short_reference
@@ -13,7 +16,11 @@ from stemreview.tui.views.words import outcome_sign
 from stemreview.tui.widgets import Band, Listing
 
 _SCOPES = ("items where they differ", "failed by all: possible bad references", "every item")
-_HINTS = {"l": "next rival", "tab": "other items", "enter": "go to", "d": "after review", "s": "swap"}
+_HINTS = {
+    "g": "regressed", "x": "fixed", "s": "swap", "l": "next rival", "tab": "items", "d": "after review",
+    "enter": "go to",
+}  # fmt: skip
+_CHANGE_KEYS = {FILTER_KEYS[name]: name for name in CHANGE_FILTERS}
 _NAME_CELLS = 14
 _ROOM_FOR_REASON = 60
 
@@ -28,9 +35,10 @@ class CompareScreen(ListDialog[int]):
         self._first = session.worklist.contestant
         self._scope = 0
         self._adjudicated = False
-        [rivals] = (item_set for item_set in session.results.item_sets if self._first in item_set)
-        order = [number for number in session.order if number in rivals or len(rivals) == 1]
-        self._second = order[(order.index(self._first) + 1) % len(order)]
+        self._second = rivals_of(session, self._first)[0]
+        worklist = session.worklist
+        if worklist.changes and worklist.filter in CHANGE_FILTERS:
+            self._first, self._second, self._adjudicated = worklist.changes
         self._compare()
 
     def _change_second(self, step: int) -> None:
@@ -60,10 +68,22 @@ class CompareScreen(ListDialog[int]):
             if name == "s":
                 self._first, self._second = self._second, self._first
             self._compare()
+        elif name in _CHANGE_KEYS:
+            self._queue(_CHANGE_KEYS[name])
         elif name == "enter" and self.entries:
             self.pick()
         else:
             super().press("escape" if name == "v" else name)
+
+    def _queue(self, name: str) -> None:
+        """List the second contestant's rows of all the items that this screen counts as such."""
+        if not (self._pair.only_second if name == FIXED else self._pair.only_first):
+            old, new = self._pair.names
+            raise StemreviewError(f"No item {'was fixed' if name == FIXED else name} from {old} to {new}.")
+        worklist = self._session.worklist
+        worklist.query, worklist.subset = "", None
+        worklist.show_changes(name, Changes(self._first, self._second, self._adjudicated))
+        self.close()
 
     def pick(self) -> None:
         """Go to the item's failing row, in whichever of the two contestants fails it."""
@@ -88,9 +108,12 @@ class CompareScreen(ListDialog[int]):
         line = [(fit(self._items.shown_id(entry), 6, "right"), ""), ("  ", "")]
         for contestant in self._columns:
             for at in grid[contestant]:
-                sign, roles = (
-                    outcome_sign(results.passes(at)) if at and results.can_read(at) else ("·", "faint")
+                is_right = (
+                    results.is_right(at, adjudicated=self._adjudicated)
+                    if at and results.can_read(at)
+                    else None
                 )
+                sign, roles = ("·", "faint") if is_right is None else outcome_sign(is_right)
                 line.append((sign, roles if at and results.in_view(at) else "faint"))
             line.append((" " * (size - len(grid[contestant]) + 2), ""))
         if results.pipeline.compares_answers and (rows := self._pair_rows(entry)):
@@ -138,7 +161,12 @@ class CompareScreen(ListDialog[int]):
         ]
         both = "equally often right" if found.has_repeats else "both right"
         shared = [(f" {both} {found.both:,} · both wrong {found.neither:,}{after}", "muted")]
-        self._head.show([*scores, shared, *self.remark(found.sentence, "bold")])
+        changes = f"{len(found.only_first):,} regressed, {len(found.only_second):,} fixed"
+        tone = "fail" if found.is_worse else "pass" if found.is_significant else ""
+        difference = f"First to second: {changes}, {found.difference_text}" if found.shared else ""
+        self._head.show(
+            [*scores, shared, *self.remark(found.sentence, "bold"), *self.remark(difference, tone)]
+        )
         names = joined(
             [(short_name(self._session, number, self._column_width()), "bold" if place < 2 else "muted")]
             for place, number in enumerate(self._columns)

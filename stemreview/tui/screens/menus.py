@@ -1,4 +1,4 @@
-"""The menus and short flows that the main screen opens: filter, field, agreement, export."""
+"""The menus and short flows that the main screen opens: field, agreement, export."""
 
 import os
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from stemreview.data import ALL_FIELDS
 from stemreview.errors import StemreviewError
 from stemreview.export import FORMATS, export, loss_on_replacing, refuse_protected, refuse_wrong_kind
 from stemreview.figures import counted
-from stemreview.review import FILTERS, SAMPLE, NotScoredError, Results
+from stemreview.review import NotScoredError, Results
 from stemreview.tui.background import is_small, run_long_task
 from stemreview.tui.keys import DIGITS
 from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
@@ -24,34 +24,8 @@ from stemreview.tui.views.pages import agreement_page
 
 T = TypeVar("T")
 
-FILTER_KEYS = {
-    "fails": "f", "open": "o", "passes": "p", "risky": "!", "all": "*", SAMPLE: "z", "stale": "t",
-    "conflict": "c", "differs": "d", "disagrees": "i", "newly-passing": "n", "unreviewed": "u",
-    "model_error": "m", "algorithm_error": "a", "false_pass": "M", "confirmed_pass": "A", "unsure": "s",
-    "bad_reference": "r",
-}  # fmt: skip
 _MOST_CHARACTERS_AT_ONCE = 500_000
 _EXPORT_STEMS = {"html": "report", "markdown": "scoreboard", "result": "results"}
-
-
-def filter_menu(session: Session) -> Menu:
-    review, worklist = session.review, session.worklist
-    unused = {
-        "differs": not review.dataset.has_recorded,
-        "disagrees": not review.opinions,
-    }
-    names = [name for name in FILTER_KEYS if not unused.get(name) or name == worklist.filter]
-    results = review.results
-    can_count = is_small(results) and not results.pending_count + results.under(review.baseline).pending_count
-    rows = list(results.positions(worklist.contestant)) if can_count else []
-
-    def choice(name: str) -> Choice:
-        about = FILTERS.get(name, "random order, to estimate the true score")
-        size = f"{sum(map(review.selector('all' if name == SAMPLE else name), rows)):4}  " if rows else ""
-        return Choice(FILTER_KEYS[name], name.replace("_", " "), size + about, partial(worklist.show, name))
-
-    heading = f"Filter {session.name(worklist.contestant)}"
-    return Menu(heading, [choice(name) for name in names], names.index(worklist.filter))
 
 
 def field_menu(session: Session) -> Menu:

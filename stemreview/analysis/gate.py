@@ -1,0 +1,36 @@
+"""The regression gate: whether a new run may pass, against an old one."""
+
+from stemreview.analysis.compare import PairComparison
+from stemreview.figures import counted
+
+_FEW_ITEMS = 10
+_FEW_SHARE = 0.2
+_SMALLEST_SIGNIFICANT_SPLIT = 6
+
+
+def gate_obstacle(found: PairComparison) -> str | None:
+    """Why the second cannot be cleared though it is not shown to be worse: too little of it is there."""
+    if found.is_worse:
+        return None
+    lost = found.unshared[0]
+    before = found.shared + found.bad_references + lost
+    if not found.shared:
+        return "The two runs have no item to compare. Check the files, --id-key and --field."
+    if 2 * lost >= before or lost > max(_FEW_ITEMS, _FEW_SHARE * before):
+        return (
+            f"The new run lacks {lost:,} of the old run's {before:,} items, too many to pass. "
+            "Finish the run or, if the benchmark has changed, run the old contestant again."
+        )
+    return None
+
+
+def gate_warnings(found: PairComparison) -> list[str]:
+    """What a passing gate has not seen."""
+    warnings = []
+    if lost := found.unshared[0]:
+        warnings.append(
+            f"The new run lacks {counted(lost, 'item')} of the old run. The gate leaves them out."
+        )
+    if found.shared < _SMALLEST_SIGNIFICANT_SPLIT:
+        warnings.append(f"The gate cannot fail on fewer than {_SMALLEST_SIGNIFICANT_SPLIT} shared items.")
+    return warnings

@@ -1,0 +1,44 @@
+"""Which contestants can be compared without being named."""
+
+from collections import Counter
+from collections.abc import Hashable
+from itertools import combinations, product
+
+from stemreview.analysis.statistics import kappa
+from stemreview.data import Contestant
+from stemreview.review import Results
+
+_ITEMS_SAMPLED = 200
+_LEAST_AGREEMENT = 0.8
+
+
+def comparable_pairs(results: Results) -> list[tuple[int, int]]:
+    """The pairs that answered the same items, or nearly the same."""
+    contestants = results.dataset.contestants
+    pairs = [pair for item_set in results.item_sets for pair in combinations(item_set, 2)]
+    for one, two in combinations(results.item_sets, 2):
+        if _are_one_benchmark(contestants[one[0]], contestants[two[0]]):
+            pairs += sorted((min(pair), max(pair)) for pair in product(one, two))
+    return list(dict.fromkeys([*pairs, *results.dataset.tuned_pairs()]))
+
+
+def _are_one_benchmark(one: Contestant, two: Contestant) -> bool:
+    """Each has most of the other's items, with references that agree far more often than by chance.
+
+    Unrelated benchmarks number their items alike, and two with few kinds of answer share many of those.
+    """
+    own, other = one.items, two.items
+    if one.run.task and two.run.task and one.run.task != two.run.task:
+        return False
+    fields = [name for name in own.fields if name in other.references]
+    references: Counter[tuple[Hashable, Hashable]] = Counter()
+    contexts_differ = False
+    for index in range(0, len(own), len(own) // _ITEMS_SAMPLED or 1):
+        if fields and (found := other.find(own.ids[index])):
+            partner = own.partner(index, other)
+            at = found[0] if partner is None else partner
+            references[own.references[fields[0]][index], other.references[fields[0]][at]] += 1
+            contexts_differ |= own.contexts[index] != other.contexts[at]
+    agreement = kappa(references)
+    is_alike = not contexts_differ if agreement is None else agreement >= _LEAST_AGREEMENT
+    return bool(references) and is_alike and own.is_mostly_in(other) and other.is_mostly_in(own)
