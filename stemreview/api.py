@@ -9,9 +9,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal, TypeAlias, TypeVar
 
-from stemreview.data import ReadOptions, compact_json
+from stemreview.data import Breakdown, ReadOptions, compact_json
 from stemreview.errors import StemreviewError
 from stemreview.export import (
+    Comparison,
     ExportedRow,
     Job,
     Json,
@@ -19,9 +20,9 @@ from stemreview.export import (
     batches,
     build_scoreboard,
     check_report,
-    compare_report,
     export,
     format_for,
+    rounded,
     suggest_report,
 )
 from stemreview.opening import open_review
@@ -43,6 +44,7 @@ class Evaluation:
 
     def __init__(self, review: Review) -> None:
         self._review = review
+        self._breakdowns: dict[str, Breakdown] = {}
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self._review.results.names}, field {self._review.results.field!r}>"
@@ -56,9 +58,16 @@ class Evaluation:
         """The scorer that gives these results, to use on other data."""
         return scorer_for(self._review.pipeline)
 
-    def score(self) -> Scoreboard:
-        """The scoreboard, as `stemreview score --json` prints it."""
-        return build_scoreboard(self._current())
+    def _breakdown(self, by: str | None) -> Breakdown | None:
+        if not isinstance(by, str | None):
+            raise StemreviewError(f"`by` is {by!r}. Pass the name of one column.")
+        if by is not None and by not in self._breakdowns:
+            self._breakdowns[by] = self._review.dataset.breakdown_by(by)
+        return None if by is None else self._breakdowns[by]
+
+    def score(self, *, by: str | None = None) -> Scoreboard:
+        """The scoreboard, as `stemreview score --json` prints it. `by` names a column to break it down by."""
+        return rounded(build_scoreboard(self._current(), breakdown=self._breakdown(by)))
 
     def rows(self, only: str = "all") -> Iterator[ExportedRow]:
         """The rows that a filter chooses, as `stemreview export` prints them, made as you iterate."""
@@ -75,11 +84,15 @@ class Evaluation:
         return suggest_report(self._current(), float(false_pass_weight), _count("limit", limit, least=1))
 
     def compare(
-        self, *contestants: str | Sequence[str], adjudicated: bool = False, grid: bool = False
+        self,
+        *contestants: str | Sequence[str],
+        adjudicated: bool = False,
+        grid: bool = False,
+        by: str | None = None,
     ) -> Json:
         """The named contestants, or every pair, as `stemreview compare --json` prints them."""
         names = list(chain.from_iterable(map(_several, contestants)))
-        return compare_report(self._current(), names, adjudicated=adjudicated, grid=grid)
+        return Comparison(self._current(), names, adjudicated, self._breakdown(by)).report(grid=grid)
 
     def mark(
         self,

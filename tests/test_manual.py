@@ -21,7 +21,7 @@ from stemreview.scorer import Cause
 from stemreview.scorer.catalogue import CATALOGUE, PRESETS
 from stemreview.scorer.rules import MATCH_RULES
 from stemreview.tui.keys import SECTIONS
-from stemreview.tui.screens.menus import FILTER_KEYS
+from stemreview.tui.screens.filter_menu import FILTER_KEYS
 from tests import screenshot
 from tests.support import ROOT, SAMPLE
 from tests.tui.driver import running

@@ -11,12 +11,17 @@ from stemreview.analysis.agreement import (
 from stemreview.analysis.compare import (
     PairComparison,
     PairScore,
+    compare_groups,
     compare_pair,
     failed_by_all,
     grid_row,
+    points,
     wrong_row,
 )
 from stemreview.analysis.fields import every_field, field_tallies
+from stemreview.analysis.gate import gate_obstacle, gate_warnings
+from stemreview.analysis.groups import GroupScore, group_scores
+from stemreview.analysis.pairs import comparable_pairs
 from stemreview.analysis.preview import Example, Flip, StagePreview
 from stemreview.analysis.repeats import RepeatScore, repeat_score, score_interval
 from stemreview.analysis.sample import SampleScore, sample_score, waiting_rows

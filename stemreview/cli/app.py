@@ -21,6 +21,7 @@ def _complete_filter(context: click.Context, parameter: click.Parameter, typed: 
     "--only", default="fails", metavar="FILTER", shell_complete=_complete_filter, help="First filter."
 )
 @click.option("--sample", is_flag=True, help="Start in sample mode: rows in random order, and an estimate.")
+@options.by
 @options.seed
 @options.blind
 @click.option("--theme", type=click.Choice(["dark", "light"]), envvar="STEMREVIEW_THEME", help="Colours.")
@@ -41,7 +42,7 @@ def review_command(
         from stemreview.review import filter_name
 
         filter_name(only)
-        print_scores(request, as_json=as_json)
+        print_scores(request, "json" if as_json else "text")
         return
     # Under Kitty's key protocol, Textual reads a phrase from an input method as stray keystrokes.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")

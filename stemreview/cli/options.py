@@ -46,6 +46,23 @@ seed: Decorator = click.option("--seed", default=0, metavar="N", help="Seed of t
 blind: Decorator = click.option(
     "--blind", is_flag=True, help="Hide others' verdicts and opinions until you judge."
 )
+by: Decorator = click.option(
+    "--by", "group_key", metavar="COLUMN", help="Column to break the scores down by."
+)
+printed_format: Decorator = click.option(
+    "--format",
+    "printed",
+    type=click.Choice(["text", "markdown", "json"]),
+    default="text",
+    help="Markdown suits a pull request.",
+)
+
+
+def one_format(printed: str, as_json: bool) -> str:
+    if as_json and printed == "markdown":
+        raise click.UsageError("--json and --format markdown both choose the output. Pass only one.")
+    return "json" if as_json else printed
+
 
 _JSON = (click.option("--json", "as_json", is_flag=True, help="Print JSON."),)
 _SCORING = (
@@ -164,7 +181,9 @@ def _take_request(values: dict[str, Any], llm: LlmRequest) -> Request:
         reviewer=take("reviewer"),
         blind=take("blind", False),
         opinion=None if source is None else OpinionRequest(source, *about),
-        reading=ReadOptions(**{name: take(name) for name in READING_FLAGS}),
+        reading=ReadOptions(
+            **{name: take(name) for name in READING_FLAGS}, group_key=take("group_key", None)
+        ),
         llm=llm,
     )
 

@@ -1,8 +1,9 @@
 """The scorer's outcomes joined with the verdicts: labels, tallies, filters and the queue."""
 
+from stemreview.review.changes import CHANGE_FILTERS, FIXED, REGRESSED, Changes, change_selector
 from stemreview.review.choose import VERDICT_NAMES, chosen_rows, chosen_rulings, correction, verdict_named
 from stemreview.review.deferred import NotScoredError, ScoredRow
-from stemreview.review.filters import FILTERS, filter_name
+from stemreview.review.filters import FILTERS, filter_name, known_counts
 from stemreview.review.forecast import Forecast, describe_shifts, foresee
 from stemreview.review.groups import PASSES, RISKY_PASSES, Grouping, edit_counts, extra_text_counts, group_of
 from stemreview.review.headline import ReportedScore

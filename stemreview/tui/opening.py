@@ -53,8 +53,8 @@ def _carry_over(review: Review, before: Session) -> Session:
     review.set_pipeline(_reloaded_pipeline(review.saved, before))
     if old.results.field in (*review.dataset.fields, ALL_FIELDS):
         review.set_field(old.results.field)
-    worklist, anchor = Worklist(review, before.worklist.filter, before.worklist.seed), None
-    worklist.grouping, worklist.query = before.worklist.grouping, before.worklist.query
+    worklist, anchor = Worklist(review, seed=before.worklist.seed), None
+    worklist.take_over(before.worklist)
     for number, contestant in enumerate(review.dataset.contestants):
         if contestant.name == old.results.names[before.worklist.contestant]:
             worklist.contestant = number

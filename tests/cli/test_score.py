@@ -47,13 +47,13 @@ def test_contestants_are_in_name_order_or_by_score():
 
 def test_the_table_shows_the_range_after_review_and_what_it_assumes():
     data = write_records(Path("run.jsonl"), [("a", "a"), ("b", "b"), ("c", "x"), ("d", "y")])
+    assert "fter review" not in run("score", data).stdout
     mark(data, 1, "acceptable")
     mark(data, 3, "acceptable")
     result = run("score", data)
     *_, row, assumption = result.stdout.splitlines()
-    assert row.split()[:3] == ["run", "2/4", "50.0%"]
-    assert "3..4/4" in row
-    assert "1 of 2 checked" in assumption
+    assert row.split()[:5] == ["run", "≥75.0%", "3..4/4", "2/4", "50.0%"]
+    assert "1 of 2 passes checked" in assumption
     assert result.stderr == ""
 
 

@@ -7,7 +7,7 @@ import pytest
 from stemreview.diff import visible
 from stemreview.errors import StemreviewError
 from stemreview.tui.keys import BY_NAME
-from stemreview.tui.screens.menus import FILTER_KEYS
+from stemreview.tui.screens.filter_menu import FILTER_KEYS
 from tests.support import CASES, SAMPLE, acceptance, write_records
 from tests.tui.driver import running
 

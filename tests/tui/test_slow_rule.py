@@ -8,7 +8,7 @@ import pytest
 
 from stemreview.scorer.answers.maths import symbolic
 from stemreview.tui.keys import BY_NAME
-from stemreview.tui.screens.menus import FILTER_KEYS
+from stemreview.tui.screens.filter_menu import FILTER_KEYS
 from tests.support import write_records
 from tests.tui.driver import running
 

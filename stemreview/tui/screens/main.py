@@ -17,6 +17,7 @@ from stemreview.tui.lines import Line
 from stemreview.tui.screens import ask, menus, suggestions
 from stemreview.tui.screens.compare import CompareScreen
 from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
+from stemreview.tui.screens.filter_menu import FilterMenu
 from stemreview.tui.screens.group import GroupPreview
 from stemreview.tui.screens.palette import Palette
 from stemreview.tui.screens.pipeline import PipelineScreen
@@ -221,7 +222,7 @@ class MainScreen(Surface):
     # Look
 
     def do_filter(self) -> None:
-        self.app.push_screen(menus.filter_menu(self.session))
+        self.app.push_screen(FilterMenu(self.session))
 
     def do_search(self) -> None:
         worklist = self.session.worklist
@@ -291,13 +292,10 @@ class MainScreen(Surface):
         self.app.push_screen(Palette(self.session.pipeline, self.press))
 
     def do_back(self) -> None:
-        worklist = self.session.worklist
         if self.row.zoomed:
             self.do_zoom()
-        elif worklist.query:
-            worklist.search("")
-        elif worklist.filter != "fails":
-            worklist.show("fails")
+        else:
+            self.session.worklist.back()
 
     def do_quit(self) -> None:
         self.app.exit()
