@@ -14,6 +14,7 @@ from stemreview.review import (
     NotScoredError,
     Ruling,
     caption,
+    correction,
     describe_action,
     describe_rows,
     describe_shifts,
@@ -25,6 +26,7 @@ from stemreview.tui.session import SavedAction, Session
 
 _RESOLVING_FILTERS = (Label.CONFLICT, Label.BAD_REFERENCE)
 _UNDO = "u undoes"
+_RIVALS = "reviewers have corrected it differently (E settles it)"
 
 
 def current_row(session: Session) -> Position:
@@ -37,25 +39,67 @@ def current_row(session: Session) -> Position:
 
 def judge(session: Session, verdict: Verdict) -> None:
     at = current_row(session)
-    before = own_statement(session, at)
-    event = _save(session, [Ruling(at, verdict)], "sample" if session.worklist.filter == SAMPLE else "single")
-    passed = session.results.passes(at)
+    is_bad, before = verdict is Verdict.BAD_REFERENCE, _replaced_by(session, at, verdict)
+    ruling = Ruling(at, verdict, corrected=() if is_bad else None)
+    event = _save(session, [ruling], "sample" if session.worklist.filter == SAMPLE else "single")
+    passed = session.results.passes_corrected(at)
     message = f"{session.item(at)} {caption(label_of(passed, MARKS[verdict]))}"
     if event is None:
         message += " was saved already"
-    elif before and before.verdict and event.op != "resolve":
-        message += f" saved in place of your {caption(label_of(passed, MARKS[before.verdict]))}"
+    elif before and event.op != "resolve":
+        old = "correction" if before.is_correction else caption(label_of(passed, MARKS[before.verdict]))
+        message += f" saved in place of your {old}"
     else:
         message += (" resolved" if event.op == "resolve" else " saved") + _also_covers(session, at, verdict)
-    mark = session.review.marks.mark(at)
-    if mark is Mark.CONFLICT:
+    standing = session.results.standing(at)
+    mark = standing.mark
+    if standing.has_rival_corrections:
+        session.say(f"{message}, but {_RIVALS}", "warn")
+    elif is_bad and standing.correction:
+        session.say(f"{message}, but another reviewer's correction stands (E edits it)", "warn")
+    elif mark is Mark.CONFLICT:
         session.say(f"{message}, in conflict with another reviewer (f c lists conflicts)", "warn")
     elif mark is not MARKS[verdict]:
         remedy = " (under f r, m or a overrules it)" if mark is Mark.BAD_REFERENCE else ""
         session.say(f"{message}, but another reviewer's verdict stands{remedy}", "warn")
     else:
-        session.say(f"{message} ({_UNDO})" if event else message, "pass")
+        keys = f"{_UNDO}, then E corrects it" if is_bad and not before else _UNDO
+        session.say(f"{message} ({keys})" if event else message, "pass")
     _move_on(session)
+
+
+def _replaced_by(session: Session, at: Position, verdict: Verdict) -> Statement | None:
+    """A bad reference leaves a verdict on the output in the log, and such a verdict leaves a correction."""
+    own = _own_statement(session, at, on_reference=True)
+    if verdict is Verdict.BAD_REFERENCE or (own and not own.is_correction):
+        return own
+    own = _own_statement(session, at, on_reference=False)
+    return own if own and own.verdict and own in session.results.standing(at).statements else None
+
+
+def correct(session: Session, at: Position, references: Sequence[str], *, resolve: bool) -> None:
+    """The cursor stays on a row that still needs a verdict."""
+    ruling, item = correction(session.results, at, references), session.item(at)
+    before = [session.results.tally_so_far(number).correct for number in session.results.numbers]
+    if _save(session, [ruling], "single", resolve=resolve) is None:
+        session.say(f"The references of {item} are unchanged.")
+        return
+    results = session.results
+    changes = [results.tally_so_far(number).correct - was for number, was in enumerate(before)]
+    gains = [f"{session.name(number)} {change:+,}" for number, change in enumerate(changes) if change]
+    effect = ", ".join(gains) if len(gains) < 3 else f"{len(gains):,} scores change"
+    if ruling.verdict is None:
+        session.say(f"{item} is back to the references in the file ({_UNDO})", "pass")
+    elif results.standing(at).has_rival_corrections:
+        session.say(f"{item} corrected, but {_RIVALS}", "warn")
+    elif results.pending_corrections:
+        session.say(f"{item} corrected; the scores follow in a moment ({_UNDO})", "pass")
+    elif results.is_open(at):
+        session.say(f"{item} corrected{effect and ': '}{effect}. This row fails it: m or a ({_UNDO})", "pass")
+    else:
+        session.say(f"{item} corrected{effect and ': '}{effect} ({_UNDO})", "pass")
+        if session.worklist.current == at and results.is_decided(at):
+            _move_on(session)
 
 
 def judge_many(session: Session, rulings: Sequence[Ruling]) -> None:
@@ -77,7 +121,12 @@ def stale_ruling(session: Session, at: Position) -> Ruling | None:
     own = [statement for statement in stale if statement.reviewer == session.review.reviewer]
     verdict, _ = combine_verdicts([statement.verdict for statement in own or stale])
     note = next((statement.note for statement in own if statement.note), None)
-    return Ruling(at, verdict, note) if verdict else None
+    corrections = {statement.corrected for statement in own or stale if statement.is_correction}
+    return (
+        Ruling(at, verdict, note, min(corrections, default=None))
+        if verdict and len(corrections) < 2
+        else None
+    )
 
 
 def reconfirm(session: Session) -> None:
@@ -85,28 +134,47 @@ def reconfirm(session: Session) -> None:
     if (ruling := stale_ruling(session, at)) is None:
         raise StemreviewError(f"{session.item(at)} has no one stale verdict to reconfirm. Press m or a.")
     _save(session, [ruling], "single")
-    session.say(f"{session.item(at)} reconfirmed as {ruling.verdict} ({_UNDO})", "pass")
+    session.say(
+        f"{session.item(at)} reconfirmed as {'corrected' if ruling.corrected else ruling.verdict} ({_UNDO})",
+        "pass",
+    )
     _move_on(session)
 
 
 def clear(session: Session) -> None:
     at = current_row(session)
+    was_corrected = session.results.corrected_references(at)
     if _save(session, [Ruling(at, None)], "single") is None:
         raise StemreviewError(f"{session.item(at)} has no verdict or note of yours to clear.")
-    session.say(f"{session.item(at)} cleared ({_UNDO})", "pass")
+    done = "cleared"
+    if was_corrected:
+        is_kept = session.results.corrected_references(at)
+        done = "cleared, and its correction stays" if is_kept else "correction withdrawn for every contestant"
+    session.say(f"{session.item(at)} {done} ({_UNDO})", "pass")
 
 
 def own_statement(session: Session, at: Position) -> Statement | None:
-    """The reviewer's statement on a row: that its reference is bad, or else their verdict on the output."""
-    statements = session.review.marks.standing(at).statements
-    own = [statement for statement in statements if statement.reviewer == session.review.reviewer]
-    return max(own, key=lambda found: (found.verdict is Verdict.BAD_REFERENCE, found.event.at), default=None)
+    """The reviewer's statement that decides a row, which is the one to which a note belongs."""
+    objection, on_output = (_own_statement(session, at, on_reference=side) for side in (True, False))
+    counts = on_output in session.results.standing(at).statements
+    return on_output if not objection or (objection.is_correction and counts) else objection
+
+
+def _own_statement(session: Session, at: Position, *, on_reference: bool) -> Statement | None:
+    own = [
+        found
+        for found in session.review.marks.standing(at).all_statements
+        if found.reviewer == session.review.reviewer
+        and (found.verdict is Verdict.BAD_REFERENCE) == on_reference
+    ]
+    return max(own, key=lambda found: found.event.at, default=None)
 
 
 def note(session: Session, at: Position, text: str) -> None:
     session.review.refresh()
     own = own_statement(session, at)
-    if _save(session, [Ruling(at, own and own.verdict, text.strip())], "single", may_resolve=False):
+    ruling = Ruling(at, own and own.verdict, text.strip(), own and own.corrected, withdraws=False)
+    if _save(session, [ruling], "single", resolve=False):
         session.say(f"{session.item(at)} note saved ({_UNDO})", "pass")
 
 
@@ -162,12 +230,26 @@ def next_open(session: Session) -> None:
             if worklist.enter(number, wanted):
                 session.say(f"Now in {session.name(number)}")
                 return
+    if _list_failed_corrections(session):
+        return
     if session.results.pending_count:
         session.say("No other open row is scored yet.")
         return
     at = worklist.current
     is_last = at is not None and worklist.is_open(at)
     session.say("This is the last open row." if is_last else "No open row is left. e exports.", "pass")
+
+
+def _list_failed_corrections(session: Session) -> bool:
+    """A pass that fails its corrected references is open, but is not among the fails. Returns if one is."""
+    results, worklist = session.results, session.worklist
+    rows = (at for at in results.marks.all_rescored() if results.in_view(at) and results.can_read(at))
+    at = min((at for at in rows if results.passes(at) and results.is_open(at)), default=None)
+    if at is None or at == worklist.current or worklist.filter != "fails" or worklist.query:
+        return False
+    worklist.reveal(at)
+    session.say(f"{session.item(at)} of {session.name(at.contestant)} passed, but fails its correction.")
+    return True
 
 
 def show_disagreements(session: Session) -> None:
@@ -188,9 +270,12 @@ def show_disagreements(session: Session) -> None:
         session.say("Under --blind, only rows that you have judged are listed here.")
 
 
-def _save(session: Session, rulings: Sequence[Ruling], via: Via, *, may_resolve: bool = True) -> Event | None:
+def _save(
+    session: Session, rulings: Sequence[Ruling], via: Via, *, resolve: bool | None = None
+) -> Event | None:
     deciding = all(ruling.verdict in (Verdict.ACCEPTABLE, Verdict.UNACCEPTABLE) for ruling in rulings)
-    resolve = may_resolve and deciding and session.worklist.filter in _RESOLVING_FILTERS
+    if resolve is None:
+        resolve = deciding and session.worklist.filter in _RESOLVING_FILTERS
     try:
         event = session.review.judge(rulings, via, resolve=resolve, only_changes=True)
     finally:
@@ -220,5 +305,9 @@ def _move_on(session: Session) -> None:
         worklist.move(1)
         return
     text, tone = session.status
-    where = "so far" if session.results.pending_count else "here"
-    session.say(f"{text}. That was the last {where}: Space looks for more.", tone)
+    if session.results.pending_count:
+        ending = "so far: Space looks for more"
+    else:
+        is_guided = worklist.filter in ("fails", "open") and not worklist.query
+        ending = "here" if is_guided else "here: Space looks for more"
+    session.say(f"{text}. That was the last {ending}.", tone)
