@@ -61,6 +61,7 @@ def test_a_correction_changes_only_the_adjudicated_scores():
         assert [row[name] for row in exported("data")] == [row[name] for row in before]
     assert [path.read_bytes() for path in Path("data").iterdir()] == files
     assert [len(event["subjects"]) for event in events()] == [1]
+    assert [row["contestant"] for row in exported("data", "--only", "open")] == ["b", "c"]
 
 
 def test_it_holds_under_any_pipeline_and_for_a_later_run():

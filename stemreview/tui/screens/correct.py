@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from stemreview.data import Position
-from stemreview.diff import fit, one_line, visible, width
+from stemreview.diff import fit, one_line, width
 from stemreview.errors import StemreviewError
 from stemreview.figures import counted
 from stemreview.scorer import StageError
@@ -148,9 +148,9 @@ class CorrectionDialog(Form):
     def _texts_in_full(self, room: int) -> Iterator[Line]:
         """The reference is repeated only where the box cannot show all of it."""
         text, most = self._texts[self._cursor], 2 * room * _MOST_TEXT_ROWS
-        is_cut = "\n" in text or width(one_line(text[:most])) > self.box.content_size.width
+        is_cut = text != self._answer and width(one_line(text[:most])) > self.box.content_size.width
         for name, shown in (*[("reference", text)] * is_cut, (self._noun, self._answer)):
-            body = [(visible(shown[:most]), "")] if shown.strip() else [("none", "faint")]
+            body = [(one_line(shown[:most]), "")] if shown.strip() else [("none", "faint")]
             lines = list(islice(hanging([(f" {name:11}", "muted")], body, room), _MOST_TEXT_ROWS + 1))
             if lines[_MOST_TEXT_ROWS:]:
                 lines[_MOST_TEXT_ROWS - 1 :] = [[*clip(lines[_MOST_TEXT_ROWS - 1], room - 1), ("…", "faint")]]

@@ -34,14 +34,15 @@ def _heading(statement: Statement, passed: bool | None) -> Line:
 
 
 def _references(statement: Statement, room: int, expanded: bool) -> Iterator[Line]:
-    """The new references come first, so that folding hides only those that the file has too."""
-    original = statement.subject.references
-    texts = sorted(statement.corrected, key=original.__contains__)
-    for text in texts[: None if expanded else _MOST_FOLDED]:
-        lead: Line = [("  = ", "faint")] if text in original else [("  + ", "accent")]
+    """What the correction adds to the file's references, and what it removes."""
+    original, corrected = statement.subject.references, statement.corrected
+    changes = [("+", text, "") for text in corrected if text not in original]
+    changes += [("-", text, "muted") for text in original if text not in corrected]
+    for sign, text, roles in changes[: None if expanded else _MOST_FOLDED]:
+        lead: Line = [(f"  {sign} ", "accent")]
         if expanded:
-            yield from hanging(lead, [(visible(text), "")], room)
+            yield from hanging(lead, [(visible(text), roles)], room)
         else:
-            yield clip([*lead, (one_line(text[: 4 * room]), "")], room)
-    if not expanded and len(texts) > _MOST_FOLDED:
-        yield [(f"  and {len(texts) - _MOST_FOLDED:,} more", "faint")]
+            yield clip([*lead, (one_line(text[: 4 * room]), roles)], room)
+    if not expanded and len(changes) > _MOST_FOLDED:
+        yield [(f"  and {len(changes) - _MOST_FOLDED:,} more", "faint")]
