@@ -24,6 +24,7 @@ SECTIONS: dict[str, tuple[Key, ...]] = {
         _key("judge", "m", "Unacceptable: a model error, or a false pass", "unacceptable"),
         _key("judge", "a", "Acceptable: an algorithm error, or a confirmed pass", "acceptable"),
         _key("judge", "r", "Bad reference, for every contestant", "bad_reference"),
+        _key("correct", "E", "Correct the references, or accept this prediction as one"),
         _key("judge", "s", "Unsure", "unsure"),
         _key("group", "b", "Judge this group's open rows, after a preview"),
         _key("reconfirm", "y", "Reconfirm a stale verdict"),

@@ -15,6 +15,7 @@ from stemreview.review import Offer, Results, Review, Worklist, better_preset
 from stemreview.scorer import ANSWER_PRESET, COMMON_STAGES, PRESETS, CustomStage, Pipeline, StageError
 from stemreview.tui.asking import Asking
 from stemreview.tui.background import Steps, advance, in_thread
+from stemreview.tui.correcting import rescoring_steps
 from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.hints import Hints
 from stemreview.tui.keys import DIGITS
@@ -61,6 +62,7 @@ class Session:
         self.hints = Hints(self)
         self.work = Work(review)
         self.asking = Asking()
+        self._rescoring: Steps = iter(())
         self._offer: Offer | None = None
         self._offering = self._look_for_offer()
         self.warnings = review.warnings
@@ -98,7 +100,15 @@ class Session:
             if not advance(self.change.steps):
                 self.change = None
             return True
-        return self.hints.step() or self._step_after_scores() or self.scoring.step()
+        return (
+            self._step_corrections() or self.hints.step() or self._step_after_scores() or self.scoring.step()
+        )
+
+    def _step_corrections(self) -> bool:
+        if advance(self._rescoring):
+            return True
+        self._rescoring = rescoring_steps(self.results)
+        return advance(self._rescoring)
 
     def _step_after_scores(self) -> bool:
         """The count of saved rows and the preset's estimate wait for the scores, which matter more."""

@@ -16,6 +16,7 @@ from stemreview.tui.keys import BY_NAME
 from stemreview.tui.lines import Line
 from stemreview.tui.screens import ask, menus, suggestions
 from stemreview.tui.screens.compare import CompareScreen
+from stemreview.tui.screens.correct import CorrectionDialog
 from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
 from stemreview.tui.screens.filter_menu import FilterMenu
 from stemreview.tui.screens.group import GroupPreview
@@ -124,6 +125,9 @@ class MainScreen(Surface):
 
     def do_judge(self, verdict: str) -> None:
         judging.judge(self.session, Verdict(verdict))
+
+    def do_correct(self) -> None:
+        self.app.push_screen(CorrectionDialog(self.session, judging.current_row(self.session)))
 
     def do_reconfirm(self) -> None:
         judging.reconfirm(self.session)
