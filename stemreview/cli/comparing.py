@@ -192,7 +192,7 @@ def _show_wrong_rows(results: Results, loser: str, entries: Iterable[Json]) -> N
         for entry in entries:
             show_answer(f"{loser} ", entry)
     else:
-        rows = ([row["item"], row["field"], *excerpts(row)] for row in entries)
+        rows = ([row["item"], row["field"], *excerpts(row, results.pipeline)] for row in entries)
         show_table(["item", "field", "reference", loser], rows, left=range(4))
 
 

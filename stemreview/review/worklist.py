@@ -144,18 +144,24 @@ class Worklist:
             self._go_to_first(self.is_waiting)
 
     def show_changes(self, name: str, changes: Changes) -> None:
-        """List the new contestant's regressed or fixed rows, from the first that is open."""
+        """List the new contestant's regressed or fixed rows."""
         self.filter, self.changes, self.contestant = name, changes, changes.new
+        self._start_over()
+
+    def _start_over(self) -> None:
+        """A long queue is not searched for its first open row, which could take all its blocks."""
         self.rebuild(None)
-        self._go_to_first(self.is_waiting)
+        if self.complete:
+            self._go_to_first(self.is_waiting)
 
     def narrow(self, subset: tuple[Value] | None) -> None:
         """Keep to one value of the breakdown's column. A sample is of all items, so this ends it."""
         self.subset = subset
         self.filter = "fails" if self.filter == SAMPLE and subset else self.filter
-        self.rebuild(None if subset else self.current)
         if subset:
-            self._go_to_first(self.is_waiting)
+            self._start_over()
+        else:
+            self.rebuild(self.current)
 
     def back(self) -> None:
         """Undo the search, or else the subset, or else the filter."""

@@ -68,6 +68,16 @@ def test_groups_add_up_to_the_whole_before_and_after_review(runs, column):
             assert sum(part[key] for part in pair["groups"]) == pair[key]
 
 
+def test_a_corrected_item_stays_in_its_group_and_is_no_longer_a_suspect(runs):
+    assert [row["item"] for row in invoke_json("compare", runs)["failed_by_all"]] == ["1"]
+    invoke(
+        "mark", runs, "--contestant", "new", "--item", 1, "--verdict", "bad_reference", "--reference", "wrong"
+    )
+    report = invoke_json("compare", runs, "--by", "level", "--adjudicated")
+    part = report["pairs"][0]["groups"][1]
+    assert (report["failed_by_all"], part["value"], part["shared"], part["both"]) == ([], "2", 2, 1)
+
+
 def test_a_pairs_groups_have_its_figures(runs):
     command = ("compare", runs, "--contestant", "old", "--contestant", "new", "--by", "subject")
     [pair] = invoke_json(*command)["pairs"]

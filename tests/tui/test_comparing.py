@@ -11,6 +11,7 @@ from stemreview.review import Changes, change_selector
 from tests.analysis.judging import opened
 from tests.support import SAMPLE, write_records
 from tests.tui.driver import running
+from tests.tui.test_slow_rule import RIGHT_BY_ALGEBRA, sympy  # noqa: F401 (a fixture)
 
 BY_SUBJECT = ReadOptions(group_key="subject")
 
@@ -90,11 +91,24 @@ async def test_regressed_rows_are_judged_as_usual(runs):
 async def test_the_compare_screen_shows_the_difference_and_queues_its_items(runs):
     async with running(runs) as app:
         await app.press("v", "s")
-        assert "3 regressed, 1 fixed, -25.0 points (95% interval" in app.screen
+        assert "regressed 3 · fixed 1" in app.screen
+        assert "second less first: -25.0 points (95% interval" in app.screen
         await app.press("g", "a")
         assert (app.contestant, listed(app)) == ("after", [3, 4, 7])
         await app.press("v", "d", "g")
         assert listed(app) == [4, 7]
+
+
+async def test_a_regressed_row_joins_the_queue_once_its_rival_is_scored(sympy):  # noqa: F811
+    write_records(Path("runs/new.jsonl"), [(RIGHT_BY_ALGEBRA[0], ""), ("7", "8")])
+    write_records(Path("runs/old.jsonl"), [RIGHT_BY_ALGEBRA, ("7", "7")])
+    async with running(Path("runs"), preset="answer", rest=False) as app:
+        await app.until(lambda: sympy.threads)
+        app.post("f", "g")
+        await app.until(lambda: app.session.worklist.filter == "regressed" and listed(app) == [2])
+        sympy.opened.set()
+        await app.rest()
+        assert listed(app) == [1, 2]
 
 
 async def test_among_several_contestants_the_old_one_is_asked_for():

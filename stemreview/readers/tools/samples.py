@@ -159,7 +159,7 @@ def extras_of(record: Json, load: LoadState) -> Extras:
 
 def _group(record: Json, load: LoadState) -> Json:
     value = nested_value(as_object(record), load.options.group_key or "")
-    if value is None:
+    if value in (None, ""):
         load.columns.update(dict.fromkeys(flatten(as_object(record))))
     return value
 

@@ -17,8 +17,8 @@ from stemreview.tui.widgets import Band, Listing
 
 _SCOPES = ("items where they differ", "failed by all: possible bad references", "every item")
 _HINTS = {
-    "g": "regressed", "x": "fixed", "s": "swap", "l": "next rival", "tab": "items", "d": "after review",
-    "enter": "go to",
+    "g": "regressed", "x": "fixed", "s": "swap", "l": "rival", "d": "after review", "enter": "go to",
+    "tab": "other items",
 }  # fmt: skip
 _CHANGE_KEYS = {FILTER_KEYS[name]: name for name in CHANGE_FILTERS}
 _NAME_CELLS = 14
@@ -160,10 +160,10 @@ class CompareScreen(ListDialog[int]):
             self._score(self._second, found.scores[1], len(found.only_second)),
         ]
         both = "equally often right" if found.has_repeats else "both right"
-        shared = [(f" {both} {found.both:,} · both wrong {found.neither:,}{after}", "muted")]
-        changes = f"{len(found.only_first):,} regressed, {len(found.only_second):,} fixed"
+        changes = f"regressed {len(found.only_first):,} · fixed {len(found.only_second):,}"
+        shared = [(f" {both} {found.both:,} · both wrong {found.neither:,}{after} · {changes}", "muted")]
         tone = "fail" if found.is_worse else "pass" if found.is_significant else ""
-        difference = f"First to second: {changes}, {found.difference_text}" if found.shared else ""
+        difference = f"second less first: {found.difference_text}" if found.shared else ""
         self._head.show(
             [*scores, shared, *self.remark(found.sentence, "bold"), *self.remark(difference, tone)]
         )
