@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from stemreview.analysis.repeats import answers_of
 from stemreview.review import Results
 from stemreview.scorer import Pipeline
 
@@ -34,6 +35,17 @@ def if_toggled(results: Results) -> tuple[StageScore, ...]:
     """The scores with each usable stage toggled alone."""
     pipeline = results.pipeline
     return tuple(StageScore(name, _passed(results, pipeline.toggled(name))) for name in pipeline.usable)
+
+
+def passes_needing(
+    results: Results, without: Pipeline, tick: Callable[[], None] = lambda: None
+) -> tuple[int, ...]:
+    """Each contestant's passing items that fail under `without`. Items that it gains offset nothing."""
+    changed = results.under(without).finish(tick=tick)
+    return tuple(
+        len(answers_of(changed, number).wrong - answers_of(results, number).wrong)
+        for number in results.numbers
+    )
 
 
 def _passed(results: Results, pipeline: Pipeline, tick: Callable[[], None] = lambda: None) -> tuple[int, ...]:

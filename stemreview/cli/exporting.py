@@ -6,7 +6,7 @@ import click
 
 from stemreview.cli import options
 from stemreview.cli.output import say, warn
-from stemreview.export import FORMATS, export, format_for, opinions_note
+from stemreview.export import FORMATS, REPORT_ROWS, export, format_for, opinions_note
 from stemreview.figures import counted
 from stemreview.files import descriptor_of
 from stemreview.project import Request
@@ -31,10 +31,16 @@ from stemreview.review import FILTERS, filter_name
 @click.option(
     "-o", "--output", type=options.PATH, help="File to write, or the folder for `result`. Default: stdout."
 )
+@click.option(
+    "--limit",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help=f"Most failures and judged rows in the HTML report. Default: {REPORT_ROWS}.",
+)
 @click.option("--force", is_flag=True, help="Replace a sheet even if it holds verdicts not yet imported.")
 @options.blind
 def export_command(
-    request: Request, chosen: str | None, only: str, output: Path | None, *, force: bool
+    request: Request, chosen: str | None, only: str, output: Path | None, *, limit: int | None, force: bool
 ) -> None:
     """Write every row with its label, or a report.
 
@@ -51,7 +57,7 @@ def export_command(
     path = None if output == Path("-") else output
     name, only = chosen or format_for(path), filter_name(only)
     review = options.open_review(request)
-    count = export(review, name, path, only, warn=warn, force=force)
+    count = export(review, name, path, only, warn=warn, force=force, limit=limit)
     if path is not None and descriptor_of(path) is None:
         by_default = not chosen and name == "jsonl" and path.suffix.lower() != FORMATS[name].suffix
         say(f"Wrote {counted(count, 'row')} to {path}" + " as jsonl. --format chooses another." * by_default)

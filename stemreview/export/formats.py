@@ -62,16 +62,21 @@ def export(
     *,
     warn: Callable[[str], None] = warnings.warn,
     force: bool = False,
+    limit: int | None = None,
 ) -> int:
     """Write the rows that the filter `only` chooses, to stdout if `path` is None. Returns how many.
 
     `tick` is called often and may raise to cancel, which leaves an older file whole. `warn` is told what the
     user should know of a finished export. Markdown has a row for each contestant. `force` replaces a sheet
-    even if it holds verdicts that are not imported.
+    even if it holds verdicts that are not imported. `limit` is the most rows that the report lists.
     """
     if format not in FORMATS:
         raise StemreviewError(f"There is no format {format!r}. Choose one of: {', '.join(FORMATS)}.")
-    job = Job(review, only, tick or (lambda: None), warn)
+    if limit is not None and format != "html":
+        raise StemreviewError(
+            f"--limit is for the HTML report, not for {format}. Leave it out, or choose rows with --only."
+        )
+    job = Job(review, only, tick or (lambda: None), warn, limit)
     if path is not None:
         refuse_wrong_kind(path, FORMATS[format].suffix)
     if not FORMATS[format].suffix:

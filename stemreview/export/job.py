@@ -8,6 +8,7 @@ from stemreview.data import Position
 from stemreview.review import Review, filter_name
 
 EVERY_ROW = "all"
+REPORT_ROWS = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,9 +19,15 @@ class Job:
     only: str
     tick: Callable[[], None] = lambda: None
     warn: Callable[[str], None] = warnings.warn
+    limit: int | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "only", filter_name(self.only))
+
+    @property
+    def row_limit(self) -> int:
+        """The most rows that the report lists."""
+        return REPORT_ROWS if self.limit is None else self.limit
 
     @property
     def kept(self) -> list[str]:

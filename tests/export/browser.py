@@ -1,43 +1,96 @@
-"""A real headless Chromium, driven through its DevTools pipe, which needs no library and opens no port."""
+"""Headless Chromium and Firefox behind one small interface. Each speaks its own protocol, with no library."""
 
+import base64
 import json
 import os
 import select
 import shutil
+import socket
 import subprocess
+import time
 from itertools import count
 
 import pytest
 
-_FLAGS = """
-    --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --remote-debugging-pipe
-""".split()  # noqa: SIM905
+in_both_browsers = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+
+_PATIENCE_SECONDS = 120
+_HEIGHT = 900
+
+_CHROMIUM_FLAGS = [
+    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--remote-debugging-pipe"),
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+]
 # Chromium reads commands from descriptor 3, and answers on 4.
 _WITH_PIPES = 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null'
-_PATIENCE_SECONDS = 120
+
+# Marionette itself switches off updates and telemetry. Port 0 makes it choose a free one on loopback.
+_FIREFOX_PREFERENCES = {
+    "marionette.port": 0,
+    "network.dns.disabled": True,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "toolkit.legacyUserProfileCustomizations.stylesheets": True,
+}
+# A window is otherwise never as narrow as a phone.
+_FIREFOX_WINDOW_STYLE = ":root { min-width: 0 !important } #navigator-toolbox { display: none !important }"
 
 
-def chromium():
+def _program(*names):
     """Without the program the test is skipped, or fails where it is required."""
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if found is None:
-        reason = "no chromium on PATH"
-        if os.environ.get("STEMREVIEW_REQUIRE_BROWSER"):
-            pytest.fail(reason)
-        pytest.skip(reason)
-    return found
+    if found := next(filter(None, map(shutil.which, names)), None):
+        return found
+    stop = pytest.fail if os.environ.get("STEMREVIEW_REQUIRE_BROWSER") else pytest.skip
+    return stop(f"no {names[0]} on PATH")
 
 
 class Browser:
-    """One tab. `events` holds what the browser has reported since the page began to load."""
+    """One tab. A subclass gives `open`, `reload`, `run`, `tab`, `pdf`, `faults` and `close`.
+
+    `run` takes one expression, and awaits it.
+    """
+
+    def texts(self, selector):
+        """The text of each matching element that is drawn, as a reader sees it."""
+        nodes = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        return self.run(f"{nodes}.filter(node => node.checkVisibility()).map(node => node.innerText)")
+
+    def words(self, selector):
+        return [" ".join(text.split()) for text in self.texts(selector)]
+
+    def settle(self):
+        """Waits until the page has handled its events and been drawn."""
+        self.run("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done())))")
+
+    def click(self, selector):
+        self.run(f"document.querySelector({json.dumps(selector)}).click()")
+        self.settle()
+
+    def printed(self):
+        """The text of the page as it is printed, line by line."""
+        command = [_program("pdftotext"), "-layout", "-", "-"]
+        return subprocess.run(command, input=self.pdf(), capture_output=True, check=True).stdout.decode()
+
+
+class Chromium(Browser):
+    """Driven through its DevTools pipe, which opens no port."""
 
     def __init__(self, profile):
+        program = _program("chromium", "chromium-browser", "google-chrome")
         as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
-        command = ["sh", "-c", _WITH_PIPES, "sh", chromium(), *_FLAGS, *as_root, f"--user-data-dir={profile}"]
+        command = [
+            "sh",
+            "-c",
+            _WITH_PIPES,
+            "sh",
+            program,
+            *_CHROMIUM_FLAGS,
+            *as_root,
+            f"--user-data-dir={profile}",
+        ]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
-        self._ids, self._unread, self._session = count(1), b"", {}
-        self.events = []
+        self._ids, self._unread, self._session, self._events = count(1), b"", {}, []
         tab = self.send("Target.createTarget", url="about:blank")
         self._session = self.send("Target.attachToTarget", **tab, flatten=True)
         for domain in ("Page", "Runtime", "Network", "Log"):
@@ -46,11 +99,8 @@ class Browser:
     def close(self):
         """Chromium quits when its pipe closes."""
         self._process.stdin.close()
-        try:
-            self._process.wait(_PATIENCE_SECONDS)
-        finally:
-            self._process.kill()
-            self._process.stdout.close()
+        _wait_for(self._process)
+        self._process.stdout.close()
 
     def send(self, method, **params):
         message = {"id": next(self._ids), "method": method, "params": params, **self._session}
@@ -69,30 +119,135 @@ class Browser:
         text, _, self._unread = self._unread.partition(b"\0")
         message = json.loads(text)
         if "method" in message:
-            self.events.append(message)
+            self._events.append(message)
         return message
 
-    def open(self, path, *, width=1200, scheme="light", media="screen", scripts=True):
-        self.send(
-            "Emulation.setDeviceMetricsOverride", width=width, height=900, deviceScaleFactor=1, mobile=False
-        )
+    def open(self, url, *, width=1200, scheme="light", media="", scripts=True):
+        size = {"width": width, "height": _HEIGHT, "deviceScaleFactor": 1, "mobile": False}
+        self.send("Emulation.setDeviceMetricsOverride", **size)
         features = [{"name": "prefers-color-scheme", "value": scheme}]
         self.send("Emulation.setEmulatedMedia", media=media, features=features)
         self.send("Emulation.setScriptExecutionDisabled", value=not scripts)
-        self.events.clear()
-        self.send("Page.navigate", url=path.as_uri())
-        while not self.reported("Page.loadEventFired"):
+        # Coming from a blank page, an address that differs only in its fragment is loaded anew.
+        self._load("Page.navigate", url="about:blank")
+        self._load("Page.navigate", url=url)
+
+    def reload(self):
+        self._load("Page.reload")
+
+    def _load(self, method, **params):
+        self._events.clear()
+        self.send(method, **params)
+        while not self._reported("Page.loadEventFired"):
             self._receive()
 
-    def reported(self, method):
-        return [event["params"] for event in self.events if event["method"] == method]
+    def _reported(self, method):
+        return [event["params"] for event in self._events if event["method"] == method]
 
     def run(self, script):
-        answer = self.send("Runtime.evaluate", expression=script, returnByValue=True)
+        answer = self.send("Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True)
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
-    def texts(self, selector):
-        """The text of each matching element that is drawn, as a reader sees it."""
-        nodes = f"[...document.querySelectorAll({json.dumps(selector)})]"
-        return self.run(f"{nodes}.filter(node => node.checkVisibility()).map(node => node.innerText)")
+    def tab(self, *, back=False):
+        key = {"key": "Tab", "windowsVirtualKeyCode": 9, "modifiers": 8 * back}
+        for kind in ("rawKeyDown", "keyUp"):
+            self.send("Input.dispatchKeyEvent", type=kind, **key)
+        self.settle()
+
+    def pdf(self):
+        return base64.b64decode(self.send("Page.printToPDF")["data"])
+
+    def faults(self):
+        """The page's errors, and its requests for anything but itself."""
+        own = self.run("location.href").partition("#")[0]
+        asked = (event["request"]["url"] for event in self._reported("Network.requestWillBeSent"))
+        errors = self._reported("Runtime.exceptionThrown") + self._reported("Log.entryAdded")
+        return errors + [url for url in asked if url not in (own, "data:,")]
+
+
+class Firefox(Browser):
+    """Driven through Marionette, whose messages are JSON after their length."""
+
+    def __init__(self, profile):
+        program = _program("firefox", "firefox-esr")
+        lines = (
+            f'user_pref("{name}", {json.dumps(value)});\n' for name, value in _FIREFOX_PREFERENCES.items()
+        )
+        (profile / "user.js").write_text("".join(lines))
+        (profile / "chrome").mkdir()
+        (profile / "chrome/userChrome.css").write_text(_FIREFOX_WINDOW_STYLE)
+        command = [program, "--headless", "--marionette", "--no-remote", "--profile", profile]
+        self._process = subprocess.Popen(command, env={**os.environ, "HOME": str(profile)})
+        try:
+            address = "127.0.0.1", self._port(profile / "MarionetteActivePort")
+            with socket.create_connection(address, _PATIENCE_SECONDS) as connection:
+                self._stream, self._ids = connection.makefile("rwb"), count(1)
+            self._receive()
+            self.send("WebDriver:NewSession")
+        except BaseException:
+            self._process.kill()
+            raise
+
+    def _port(self, file):
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not (file.exists() and (port := file.read_text())):
+            assert self._process.poll() is None, "Firefox has quit"
+            assert time.monotonic() < deadline, "Firefox is silent"
+            time.sleep(0.05)
+        return int(port)
+
+    def close(self):
+        self.send("Marionette:Quit")
+        self._stream.close()
+        _wait_for(self._process)
+
+    def send(self, method, **params):
+        message = json.dumps([0, next(self._ids), method, params]).encode()
+        self._stream.write(b"%d:%s" % (len(message), message))
+        self._stream.flush()
+        _, _, error, result = self._receive()
+        assert error is None, error
+        return result
+
+    def _receive(self):
+        length = b""
+        while (byte := self._stream.read(1)) != b":":
+            assert byte, "Firefox has quit"
+            length += byte
+        return json.loads(self._stream.read(int(length)))
+
+    def open(self, url, *, width=1200):
+        self.send("WebDriver:Navigate", url="about:blank")
+        self.send("WebDriver:SetWindowRect", width=width, height=_HEIGHT)
+        self.send("WebDriver:Navigate", url=url)
+        self.run(
+            "window.errors = [], addEventListener('error', (event) => window.errors.push(event.message))"
+        )
+        assert self.run("innerWidth") == width
+
+    def reload(self):
+        self.send("WebDriver:Refresh")
+
+    def run(self, script):
+        return self.send("WebDriver:ExecuteScript", script=f"return ({script})", args=[])["value"]
+
+    def tab(self, *, back=False):
+        keys = "\ue008\ue004" if back else "\ue004"  # WebDriver's Shift and Tab
+        actions = [{"type": kind, "value": key} for kind in ("keyDown", "keyUp") for key in keys]
+        self.send("WebDriver:PerformActions", actions=[{"type": "key", "id": "keys", "actions": actions}])
+        self.settle()
+
+    def pdf(self):
+        return base64.b64decode(self.send("WebDriver:Print")["value"])
+
+    def faults(self):
+        """The errors since the page was loaded."""
+        return self.run("window.errors ?? []")
+
+
+def _wait_for(process):
+    try:
+        process.wait(_PATIENCE_SECONDS)
+    finally:
+        process.kill()

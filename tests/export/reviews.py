@@ -30,6 +30,20 @@ def of_pairs(*pairs, **options):
     return opened(write_records(Path("data/pairs.jsonl"), pairs), **options)
 
 
+def of_scores(items, **right):
+    """A contestant for each keyword, which is right on the items with these indexes."""
+    for name, indexes in right.items():
+        pairs = [(f"answer {n}", f"answer {n}" if n in indexes else f"wrong {name}") for n in range(items)]
+        write_records(Path(f"data/{name}.jsonl"), pairs)
+    return opened("data")
+
+
+def correct(review, contestant, item, *references):
+    review.judge(
+        [Ruling(Position(contestant, item - 1, "text"), Verdict.BAD_REFERENCE, corrected=references)]
+    )
+
+
 def judge(review, contestant, item, verdict, note=None):
     review.judge([Ruling(Position(contestant, item - 1, "text"), Verdict(verdict), note)])
 

@@ -1,5 +1,7 @@
 """The report: one page that works offline, for people who will not open a terminal."""
 
+import json
+import re
 from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
@@ -8,39 +10,62 @@ from typing import BinaryIO
 import jinja2
 
 from stemreview.diff import visible
-from stemreview.export.html import figures, listing, method
+from stemreview.export.html import figures, lead, listing, method
+from stemreview.export.html.cards import CAUSE_MEANINGS
+from stemreview.export.html.labels import CAPTIONS
+from stemreview.export.html.paths import PathShortener
 from stemreview.export.job import Job
 from stemreview.export.scoreboard import provenance
-from stemreview.figures import counted, percent, percent_range
-from stemreview.review import caption
+from stemreview.figures import counted, percent, percent_after_review, percent_range
+
+# `<` could end the script element, a lone surrogate has no UTF-8, and the rest steer a terminal or an editor.
+_UNSAFE_IN_SCRIPT = re.compile("[<\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def write(job: Job, stream: BinaryIO) -> int:
     """Returns the number of rows that the page lists."""
     job.score()
-    review, listed, script = job.review, listing.gather(job), _asset("report.js")
-    page = _environment().from_string(_asset("report.html"))
+    review, listed, shorten = job.review, listing.gather(job), PathShortener(job.review)
+    rankings = lead.rankings(job)
+    script = _joined("scripts", "search.js", "card.js", "list.js")
+    page = _environment().get_template("page.html")
     text = page.render(
+        title=lead.data_name(review),
+        dates=lead.dates(review),
         source=provenance(review.results),
-        warnings=review.warnings,
+        warnings=list(map(shorten, review.warnings)),
         blind=review.request.blind,
-        figures=figures.gather(job),
+        rankings=rankings,
+        figures=figures.gather(job, rankings),
+        cause_meanings=CAUSE_MEANINGS,
         listing=listed,
-        method=method.gather(job),
-        style=_asset("report.css"),
+        method=method.gather(job, shorten),
+        data=_as_script(listed.data),
+        style=_joined("styles", "page.css", "figures.css", "rows.css"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
     stream.write(text.lstrip().encode())
-    return len(listed.entries)
+    if listed.held < listed.total:
+        job.warn(
+            f"The report lists {listed.held:,} of {counted(listed.total, 'row')}, and says so. "
+            f"For all of them, pass --limit {listed.total} (in Python, limit={listed.total})."
+        )
+    return listed.held
 
 
-def _asset(name: str) -> str:
-    return files(__name__).joinpath(name).read_text(encoding="utf-8")
+def _joined(folder: str, *names: str) -> str:
+    return "\n".join((files(__name__) / folder / name).read_text(encoding="utf-8") for name in names)
+
+
+def _as_script(data: object) -> str:
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return _UNSAFE_IN_SCRIPT.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__name__),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         finalize=_shown,
@@ -48,10 +73,13 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(
-        caption=caption, counted=counted, figure="{:,}".format, percent=percent, along="{:.2%}".format
+    environment.filters.update(counted=counted, figure="{:,}".format, percent=percent, along="{:.2%}".format)
+    environment.globals.update(
+        percent_range=percent_range,
+        percent_after_review=percent_after_review,
+        captions=CAPTIONS,
+        most_hinted=listing.MOST_HINTED,
     )
-    environment.globals.update(percent_range=percent_range)
     return environment
 
 

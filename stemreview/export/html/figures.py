@@ -1,14 +1,17 @@
-"""The report's numbers: the scores, the climb, the causes, and the scorers against the verdicts."""
+"""The report's numbers: the totals, the scores, the stages, the causes, and the scorers against verdicts."""
 
-from dataclasses import astuple, dataclass
+from collections import Counter
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from stemreview.analysis import climb, measure_agreement, score_interval
+from stemreview.analysis import climb, measure_agreement, passes_needing, score_interval
 from stemreview.export.agreement import opinion_sentences, opinions_note
 from stemreview.export.breakdown import REPEATS_NOTE, headline_notes, repeats_table
+from stemreview.export.html.labels import count_labels
+from stemreview.export.html.lead import Ranking
 from stemreview.export.job import Job
 from stemreview.export.scoreboard import ContestantScore, Json, build_scoreboard, headline_cell
-from stemreview.review import Results, Tally
+from stemreview.review import Label, Results, Tally
 from stemreview.scorer import DEFAULT_RULE, Cause
 
 _QUOTED = "“{}”".format
@@ -34,78 +37,80 @@ class Bar:
 
 
 class Step(NamedTuple):
-    """One step of the climb, with the items that each contestant passes after it."""
+    """A stage or a match rule, with each contestant's passes so far and those that fail without it."""
 
     name: str
     summary: str
-    passed: list[int]
+    passed: tuple[int, ...]
+    needed: tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
-    """One contestant's figures. `climb` runs parallel to the steps."""
+class Scores:
+    """One contestant's figures. The commonest cause comes first."""
 
     number: int
     score: ContestantScore
     tally: Tally
-    bars: tuple[Bar, ...]
-    climb: list[int]
-    causes: dict[Cause, int]
+    bars: tuple[Bar, Bar, Bar]
+    causes: list[tuple[Cause, int]]
 
     @property
     def headline(self) -> str:
         return headline_cell(self.score)
 
 
-def gather(job: Job) -> Json:
-    """`item_sets` holds the contestants that can be ranked together. `labels` counts the rows in view."""
+def gather(job: Job, rankings: list[Ranking]) -> Json:
+    """`item_sets` runs parallel to the rankings. `labels` and `fails` count the rows in view."""
     review, results = job.review, job.review.results
-    steps = _climb(job)
-    board, strict = (
-        build_scoreboard(review),
-        results.under(results.pipeline.with_match(DEFAULT_RULE).with_stages(())),
-    )
-    lines = [
-        _line(results, strict, number, board["contestants"][number], steps) for number in results.numbers
+    board, labels = build_scoreboard(review), count_labels(results)
+    item_sets = [
+        [_scores(results, place.number, board["contestants"][place.number]) for place in ranking.places]
+        for ranking in rankings
     ]
-    item_sets = [[lines[number] for number in numbers] for numbers in results.item_sets]
+    contestants = [scores for item_set in item_sets for scores in item_set]
     agreement = measure_agreement(results, review.opinions)
     return {
         "item_sets": item_sets,
-        "lines": [line for item_set in item_sets for line in item_set],
-        "steps": steps,
+        "contestants": contestants,
+        "fails": sum(scores.tally.fails for scores in contestants),
+        "labels": labels,
+        "has_verdicts": any(count.total for name, count in labels.items() if name != Label.UNREVIEWED),
+        "steps": _steps(job),
+        "is_recorded": results.pipeline.rule.is_recorded,
         "headline_notes": headline_notes(board),
         "repeats": repeats_table(board),
         "repeats_note": REPEATS_NOTE,
         "compares_answers": results.pipeline.compares_answers,
-        "causes": [cause for cause in Cause if any(cause in line.causes for line in lines)],
-        "labels": results.label_counts(),
         "agreement": agreement,
         "opinion_sentences": list(opinion_sentences(agreement, _QUOTED)),
         "opinions_note": opinions_note(review.opinions, _QUOTED) if review.opinions else None,
     }
 
 
-def _line(results: Results, strict: Results, number: int, score: ContestantScore, steps: list[Step]) -> Line:
-    tally, passed = results.tally(number), [step.passed[number] for step in steps]
-    after = score_interval(results, number, adjudicated=True)
+def _scores(results: Results, number: int, score: ContestantScore) -> Scores:
+    strict = results.under(results.pipeline.with_match(DEFAULT_RULE).with_stages(()))
+    tally, after = results.tally(number), score_interval(results, number, adjudicated=True)
     bars = (
-        Bar("strict", passed[0], tally.total, score_interval(strict, number)),
+        Bar("strict", strict.tally(number).passed, tally.total, score_interval(strict, number)),
         Bar("normalized", tally.passed, tally.total, score_interval(results, number)),
         Bar("adjudicated", tally.correct, tally.adjudicated_total, after, tally.open),
     )
-    return Line(number, score, tally, bars, passed, results.cause_counts(number))
+    return Scores(number, score, tally, bars, Counter(results.cause_counts(number)).most_common())
 
 
-def _climb(job: Job) -> list[Step]:
+def _steps(job: Job) -> list[Step]:
     """From the strict score to the normalized one: each stage in turn, then a match rule that is looser."""
     results, pipeline = job.review.results, job.review.pipeline
-    steps = [
-        Step(name or "strict", pipeline.summary(name) if name else "The texts as they are", list(passed))
-        for name, passed in map(astuple, climb(results.under(pipeline.with_match(DEFAULT_RULE)), job.tick))
-    ]
-    if pipeline.match != DEFAULT_RULE:
-        passed = [results.tally(number).passed for number in results.numbers]
-        summary = pipeline.rule.summary if pipeline.rule.is_recorded else "A looser match rule than equality"
-        steps.append(Step(pipeline.match, summary, passed))
+    exact = pipeline.with_match(DEFAULT_RULE)
+    steps = []
+    for step in climb(results.under(exact), job.tick):
+        if step.stage:
+            without = pipeline.toggled(step.stage).with_match(pipeline.match)
+            needed = passes_needing(results, without, job.tick)
+            steps.append(Step(step.stage, pipeline.summary(step.stage), step.passed, needed))
+    if pipeline != exact:
+        passed = tuple(results.tally(number).passed for number in results.numbers)
+        needed = passes_needing(results, exact, job.tick)
+        steps.append(Step(f"match {pipeline.match}", pipeline.rule.summary, passed, needed))
     return steps

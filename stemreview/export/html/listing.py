@@ -1,169 +1,137 @@
-"""The rows that the report shows one by one, with their diffs."""
+"""The rows as the page holds them: data for its script, and a few written out for a reader without one."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
-from string import ascii_uppercase
+from itertools import islice
 from typing import NamedTuple
 
-from stemreview.data import Position
-from stemreview.diff import Span, Tone, diff_row, one_line
+from stemreview.data import ALL_FIELDS, Position
+from stemreview.diff import one_line
+from stemreview.export.html.cards import Cards, Line, context_of
+from stemreview.export.html.choice import Choice, Kind, choose, item_id
+from stemreview.export.html.labels import CAPTIONS
 from stemreview.export.job import EVERY_ROW, Job
 from stemreview.export.scoreboard import Json
-from stemreview.figures import counted
-from stemreview.review import Grouping, Mark, group_of
-from stemreview.scorer import Cause, Pipeline, Row, reason_for, would_pass_with, would_pass_with_preset
+from stemreview.review import Results
 
-MOST_LISTED = 1000
-_LONGEST_RUN = 1200
-_LONGEST_TEXT = 4000
-_MOST_REFERENCES = 20
-_QUIET_MARKS = (Mark.NONE, Mark.ACCEPTABLE)
+MOST_HINTED = 1000
+"""A hint tries every stage and the preset `answer`, which takes many times as long as the rest of a row."""
+_MOST_WRITTEN_OUT = 200
+_CHARACTERS_IN_PAGE = 30_000_000
+_NEVER_SHORTENED = 600
 
 
-class Piece(NamedTuple):
-    """Visible text, and the name of its tone. A gap says how much of a long text is left out."""
+class Card(NamedTuple):
+    """`outcome` says why the row fails, and is empty for a pass."""
 
-    text: str
-    tone: str
+    kind: Kind
+    item: str
+    field: str
+    outcome: str
+    lines: list[Line]
 
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    """`total` counts the rows that would be listed without a cap. `only` is the user's filter, if any."""
+    """`held` of the `total` listed rows are in the page. `longest` is None where every text is whole."""
 
-    entries: list[Json]
+    data: Json
+    written_out: list[Card]
+    names: list[str]
+    kinds: list[Kind]
+    held: int
     total: int
+    passes_left_out: int
+    has_every_hint: bool
+    longest: int | None
     only: str | None
 
-    def has(self, contestant: int, cause: Cause) -> bool:
-        return any(entry["contestant"] == contestant and entry["cause"] is cause for entry in self.entries)
+    def has(self, **wanted: object) -> bool:
+        return any(all(getattr(kind, name) == wanted[name] for name in wanted) for kind in self.kinds)
 
 
 def gather(job: Job) -> Listing:
-    kinds: list[dict[tuple[str, Mark], list[Position]]] = [{} for _ in job.review.results.numbers]
-    totals: Counter[tuple[int, tuple[str, Mark]]] = Counter()
-    results = job.review.results
-    for at in chain.from_iterable(job.blocks()):
-        mark = results.marks.mark(at)
-        if job.only != EVERY_ROW or mark not in _QUIET_MARKS or _in_doubt(job, at):
-            kind = group_of(results, Grouping.CAUSE, at), mark
-            totals[at.contestant, kind] += 1
-            if totals[at.contestant, kind] <= MOST_LISTED:
-                kinds[at.contestant].setdefault(kind, []).append(at)
-    # Take rows from each contestant and each kind in turn, so that no rare kind is crowded out.
-    chosen = _in_turns(_in_turns(rows.values()) for rows in kinds)
-    chosen.sort(key=lambda at: (at.contestant, at.item, results.fields_of(at.contestant).index(at.field)))
+    results, choice = job.review.results, choose(job)
+    longest = _longest_text(results, choice.rows)
+    failing = [at for at in choice.rows if not results.passes(at)]
+    hinted = set(failing[:MOST_HINTED])
+
+    def cards_of(rows: Iterable[Position], longest: int, hinted: set[Position]) -> Iterable[Card]:
+        cards = Cards(job.review, longest)
+        for at in sorted(rows, key=lambda at: (*at[:2], results.fields_of(at.contestant).index(at.field))):
+            job.tick()
+            field = one_line(at.field) if results.field == ALL_FIELDS else ""
+            lines = list(cards.lines(at, with_hints=at in hinted))
+            yield Card(choice.rows[at], item_id(results, at), field, cards.outcome(at), lines)
+
+    listed = [at for at, kind in choice.rows.items() if kind.is_listed]
+    total = sum(count for kind, count in choice.kind_totals.items() if kind.is_listed)
+    names = list(map(one_line, results.shown_names))
     return Listing(
-        [_entry(job, at) for at in chosen], totals.total(), None if job.only == EVERY_ROW else job.only
+        data=_data(choice, names, cards_of(choice.rows, longest or _CHARACTERS_IN_PAGE, hinted)),
+        written_out=list(cards_of(islice(listed, _MOST_WRITTEN_OUT), _NEVER_SHORTENED, set())),
+        names=names,
+        kinds=list(choice.kind_totals),
+        held=len(listed),
+        total=total,
+        passes_left_out=choice.kind_totals.total() - total - (len(choice.rows) - len(listed)),
+        has_every_hint=len(failing) <= MOST_HINTED,
+        longest=longest,
+        only=None if job.only == EVERY_ROW else job.only,
     )
 
 
-def _in_doubt(job: Job, at: Position) -> bool:
-    results = job.review.results
-    return (
-        not results.passes(at)
-        or results.is_risky(at)
-        or any(remark.passed is False for _, remark in job.review.opinions_on(at))
-    )
-
-
-def _in_turns(queues: Iterable[list[Position]]) -> list[Position]:
-    taken = (row for turn in zip_longest(*queues) for row in turn if row is not None)
-    return list(islice(taken, MOST_LISTED))
-
-
-def _entry(job: Job, at: Position) -> Json:
-    """What the template shows of a row. A missing `prediction` or `reference` is None."""
-    job.tick()
-    results = job.review.results
-    pipeline, row, risk = results.pipeline, results.dataset.row(at), results.risk(at)
-    contestant, closest = results.dataset.contestants[at.contestant], pipeline.compare(row).reference
-    others = [reference for reference in row.references if reference != closest]
+def _data(choice: Choice, names: list[str], cards: Iterable[Card]) -> Json:
+    """Rows point into tables, since contestants share their items' texts and many remarks repeat."""
+    kinds = {kind: number for number, kind in enumerate(choice.kind_totals)}
+    items: dict[str, int] = {}
+    outcomes: dict[str, int] = {}
+    lines: dict[Line, int] = {}
+    rows = [
+        (
+            kinds[card.kind],
+            items.setdefault(card.item, len(items)),
+            card.field,
+            outcomes.setdefault(card.outcome, len(outcomes)),
+            [lines.setdefault(line, len(lines)) for line in card.lines],
+        )
+        for card in cards
+    ]
+    held = Counter(choice.rows.values())
     return {
-        "contestant": at.contestant,
-        "name": results.shown_names[at.contestant],
-        "item": contestant.items.shown_id(at.item),
-        "field": row.field,
-        "cause": results.cause(at),
-        "group": str(group_of(results, Grouping.CAUSE, at)),
-        "label": results.label(at),
-        "standing": results.marks.standing(at),
-        **(_answer if pipeline.compares_answers else _differences)(pipeline, row),
-        "other_references": list(map(_plain, others[:_MOST_REFERENCES])),
-        "references_left_out": len(others[_MOST_REFERENCES:]),
-        "context": _plain("\n\n".join([*contestant.inputs_of(at.item).values(), *row.context])),
-        "full_output": _plain(row.response or ""),
-        "extra_text": results.extra_text(at),
-        "risk": one_line(str(risk)) if risk else None,
-        "unparsed": row.unparsed,
-        "choices": [
-            _plain(f"{letter}. {text}")
-            for letter, text in zip(ascii_uppercase, row.question.choices, strict=False)
+        "kinds": [
+            {
+                "contestant": names[kind.contestant],
+                "cause": kind.group,
+                "label": kind.label,
+                "caption": CAPTIONS[kind.label],
+                "listed": kind.is_listed,
+                "leftOut": total - held[kind],
+            }
+            for kind, total in choice.kind_totals.items()
         ],
-        "would_pass_with_preset": would_pass_with_preset(pipeline, row),
-        "would_pass_with": [(name, name in pipeline.stages) for name in would_pass_with(pipeline, row)],
-        "opinions": job.review.opinions_on(at),
+        "items": [(item, one_line(item), choice.item_totals[item]) for item in items],
+        "outcomes": list(outcomes),
+        "lines": list(lines),
+        "rows": rows,
     }
 
 
-def _differences(pipeline: Pipeline, row: Row) -> Json:
-    diff = diff_row(pipeline, row)
-    return {
-        "reference": _pieces(diff.reference) if row.references else None,
-        "prediction": None if row.prediction is None else _pieces(diff.prediction),
-        "reason": None,
-        "remarks": diff.remarks,
-        "cut_short": diff.cut_short,
-    }
-
-
-def _answer(pipeline: Pipeline, row: Row) -> Json:
-    """The whole reference, the answer, and the response with the answer marked, if it holds more."""
-    answer, response = pipeline.answer(row), row.prediction or ""
-    if span := pipeline.answer_span(row):
-        marked = [
-            piece._replace(tone="found") if piece.tone == "equal" else piece
-            for piece in _plain(response[span])
-        ]
-        pieces = [*_plain(response[: span.start]), *marked, *_plain(response[span.stop :])]
-    else:
-        pieces = _plain(response)
-    return {
-        "reference": _plain(pipeline.compare(row).reference) if row.references else None,
-        "answer": None if answer is None else _plain(answer),
-        "response": pieces if answer != response else [],
-        "reason": reason_for(pipeline, row),
-        "remarks": (),
-        "cut_short": False,
-    }
-
-
-def _plain(text: str) -> list[Piece]:
-    return _pieces([Span(text, Tone.EQUAL)] if text else [])
-
-
-def _pieces(spans: Sequence[Span]) -> list[Piece]:
-    """A long run keeps its two ends, which meet the differences. A text of very many runs keeps its start."""
-    pieces: list[Piece] = []
-    room = _LONGEST_TEXT
-    for number, span in enumerate(spans):
-        if room <= 0:
-            return [*pieces, _gap(sum(len(rest.text) for rest in spans[number:]))]
-        if len(span.text) <= _LONGEST_RUN:
-            pieces.append(_painted(span))
-        else:
-            end = _LONGEST_RUN // 4
-            head, tail = Span(span.text[:end], span.tone), Span(span.text[-end:], span.tone)
-            pieces += _painted(head), _gap(len(span.text) - 2 * end), _painted(tail)
-        room -= min(len(span.text), _LONGEST_RUN)
-    return pieces
-
-
-def _painted(span: Span) -> Piece:
-    return Piece(span.shown, span.tone.name.lower())
-
-
-def _gap(length: int) -> Piece:
-    return Piece(f"{counted(length, 'character')} left out", "gap")
+def _longest_text(results: Results, rows: Iterable[Position]) -> int | None:
+    """The length to cut texts to, so that all of them fit in the page. None if they fit whole."""
+    lengths: list[int] = []
+    contexts: dict[int, int] = {}
+    for at in rows:
+        row = results.dataset.row(at)
+        lengths += map(len, (*row.references, row.prediction or "", row.response or ""))
+        context = context_of(results, at, row)
+        contexts[hash(context)] = len(context)
+    lengths = sorted([*lengths, *contexts.values()])
+    room = _CHARACTERS_IN_PAGE
+    for number, length in enumerate(lengths):
+        share = max(room // (len(lengths) - number), _NEVER_SHORTENED)
+        if length > share:
+            return share
+        room -= length
+    return None

@@ -11,38 +11,40 @@ from pathlib import Path
 import tomlkit
 
 from stemreview.diff import one_line
+from stemreview.export.html.paths import PathShortener
 from stemreview.export.job import EVERY_ROW, Job
-from stemreview.files import short
 from stemreview.project import reading_flags, stage_tables
-from stemreview.review import Review
 from stemreview.scorer import Pipeline
 
 _CONFIG = "report.toml"
 _CHUNK_BYTES = 1 << 22
 
 
-def gather(job: Job) -> dict[str, object]:
+def gather(job: Job, shorten: PathShortener) -> dict[str, object]:
     """`config` is the text of a file that the command needs, where flags cannot state the pipeline."""
     review, pipeline = job.review, job.review.pipeline
     changed, config = review.changed_files(), _config(pipeline)
     opinion_logs = (review.opinions.log.path_of(judge.id) for judge in review.opinions.judges)
+
+    def fingerprint(path: Path, changed: bool = False) -> tuple[str, str | None]:
+        return shorten(path), None if changed else _digest(job, path)
+
     return {
         "stages": [(name, pipeline.summary(name)) for name in pipeline.stages],
         "match_summary": pipeline.rule.summary,
         "python": platform.python_version(),
         "reviewers": sorted(review.marks.reviewers()),
-        "notes": review.notes,
-        "inputs": [_fingerprint(job, path, path in changed) for path in dict.fromkeys(review.inputs)],
-        "logs": [_fingerprint(job, path) for path in review.log.paths_of(review.marks.reviewers(past=True))],
-        "opinion_logs": [_fingerprint(job, path) for path in opinion_logs if os.path.lexists(path)],
+        "notes": list(map(shorten, review.notes)),
+        "inputs": [fingerprint(path, path in changed) for path in dict.fromkeys(review.inputs)],
+        "logs": [fingerprint(path) for path in review.log.paths_of(review.marks.reviewers(past=True))],
+        "opinion_logs": [fingerprint(path) for path in opinion_logs if os.path.lexists(path)],
         "config_name": _CONFIG,
         "config": config,
-        "command": " \\\n  ".join(_command(review, job.only, with_config=config is not None)),
+        "command": " \\\n  ".join(_command(job, shorten, with_config=config is not None)),
     }
 
 
-def _fingerprint(job: Job, path: Path, changed: bool = False) -> tuple[str, str | None]:
-    """The path and its digest, which is None for a file that has changed or gone since it was read."""
+def _digest(job: Job, path: Path) -> str | None:
     hashed = sha256()
     try:
         with path.open("rb") as stream:
@@ -50,12 +52,13 @@ def _fingerprint(job: Job, path: Path, changed: bool = False) -> tuple[str, str 
                 hashed.update(chunk)
                 job.tick()
     except OSError:
-        changed = True
-    return str(short(path)), None if changed else hashed.hexdigest()
+        return None
+    return hashed.hexdigest()
 
 
-def _command(review: Review, only: str, *, with_config: bool) -> Iterator[str]:
+def _command(job: Job, shorten: PathShortener, *, with_config: bool) -> Iterator[str]:
     """Every choice is spelled out, since the pipeline in force may be a toggled one that no file holds."""
+    review = job.review
     reading, opinion, pipeline = review.workspace.reading, review.request.opinion, review.pipeline
     stages = ",".join(pipeline.stages) or "none"
     flags: list[tuple[str, object]] = [
@@ -63,15 +66,16 @@ def _command(review: Review, only: str, *, with_config: bool) -> Iterator[str]:
         ("--config", _CONFIG) if with_config else ("--stages", stages),
         ("--match", pipeline.match),
         ("--tolerance", pipeline.tolerance),
-        ("--annotations", short(review.log.folder)),
-        *reading_flags(replace(reading, references=reading.references and short(reading.references))),
-        ("--opinion", opinion and opinion.source),
+        ("--annotations", shorten(review.log.folder)),
+        *reading_flags(replace(reading, references=reading.references and Path(shorten(reading.references)))),
+        ("--opinion", opinion and shorten(opinion.source)),
         ("--opinion-key", opinion and opinion.key),
         ("--opinion-threshold", opinion and opinion.threshold),
         ("--opinion-field", opinion and opinion.field),
-        ("--only", None if only == EVERY_ROW else only),
+        ("--only", None if job.only == EVERY_ROW else job.only),
+        ("--limit", job.limit),
     ]
-    paths = map(str, map(short, review.request.paths))
+    paths = map(shorten, review.request.paths)
     yield "stemreview export " + " ".join(_shell_word("./" * path.startswith("-") + path) for path in paths)
     yield from (f"{flag} {_shell_word(str(value))}" for flag, value in flags if value is not None)
     if review.request.blind:

@@ -1,0 +1,170 @@
+"""What the report says of one row, as lines that the page's script and its template draw alike."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+from stemreview.data import Position
+from stemreview.diff import Span, Tone, diff_row, one_line, visible
+from stemreview.figures import counted
+from stemreview.review import Results, Review
+from stemreview.scorer import Cause, Pipeline, Row, reason_for, would_pass_with, would_pass_with_preset
+
+CAUSE_MEANINGS = {
+    Cause.RECORDED: "failed by the tool, though the texts do not show why",
+    Cause.MISSING: "no prediction, or an empty one",
+    Cause.NO_ANSWER: "the response commits to no answer",
+    Cause.EXTRA_AFTER: "the right text, then more",
+    Cause.EXTRA_BEFORE: "more text, then the right text",
+    Cause.EXTRA_BOTH: "the right text inside more",
+    Cause.TRUNCATED: "only part of the right text",
+    Cause.EDITED: "close, with some changes",
+    Cause.UNRELATED: "something else altogether",
+}
+_BRIEF_CONTEXT = 160
+_OPINIONS = {True: "passes", False: "fails", None: "undecided"}
+
+Piece: TypeAlias = tuple[str, str] | tuple[str, str, str]
+"""A tone, which is empty for plain text; the visible text; and the raw text where that differs."""
+Text: TypeAlias = tuple[Piece, ...]
+
+
+class Line(NamedTuple):
+    """`style` holds CSS classes. `lead` is the report's own words. `texts` are users', and are searched."""
+
+    term: str
+    style: str
+    lead: str = ""
+    texts: tuple[Text, ...] = ()
+
+
+class Cards:
+    """A text of over `longest` characters is shortened."""
+
+    def __init__(self, review: Review, longest: int) -> None:
+        self._review, self._results, self._longest = review, review.results, longest
+
+    def outcome(self, at: Position) -> str:
+        if cause := self._results.cause(at):
+            return one_line(f"{cause}: {self._results.extra_text(at) or CAUSE_MEANINGS[cause]}")
+        return ""
+
+    def lines(self, at: Position, *, with_hints: bool) -> Iterator[Line]:
+        results = self._results
+        pipeline, row = results.pipeline, results.dataset.row(at)
+        context = context_of(results, at, row)
+        is_brief = len(context) <= _BRIEF_CONTEXT and "\n" not in context
+        if context and is_brief:
+            yield self._plain("context", "context", context)
+        if row.question.choices:
+            yield self._plain("choices", "chips", *row.question.lettered_choices.split("\n"))
+        yield from (self._answer if pipeline.compares_answers else self._differences)(pipeline, row)
+        if len(row.references) > 1:
+            closest = pipeline.compare(row).reference
+            yield self._plain("other references", "chips", *(r for r in row.references if r != closest))
+        if corrected := results.corrected_references(at):
+            outcome = "passes" if results.passes_corrected(at) else "fails"
+            line = self._plain("corrected to", "chips corrected", *corrected)
+            yield line._replace(lead=f"the prediction {outcome} against this")
+        if row.unparsed:
+            yield Line("details", "", "the response could not be split into fields, so it is shown whole")
+        if risk := results.risk(at):
+            yield Line("risk", "", one_line(str(risk)))
+        if with_hints:
+            yield from (Line("hint", "", one_line(hint)) for hint in _hints(pipeline, row))
+        yield from self._judgements(at)
+        if not is_brief:
+            yield self._plain("context", "folded", context)
+        if row.response:
+            yield self._plain("full output", "folded", row.response)
+
+    def _differences(self, pipeline: Pipeline, row: Row) -> Iterator[Line]:
+        diff = diff_row(pipeline, row)
+        yield self._side("reference", _toned(diff.reference, "missing") if row.references else None)
+        yield self._side("prediction", None if row.prediction is None else _toned(diff.prediction, "extra"))
+        yield from (Line("details", "", one_line(remark)) for remark in diff.remarks)
+        if diff.cut_short:
+            yield Line("details", "", "the texts are very long, so the highlighting is approximate")
+
+    def _answer(self, pipeline: Pipeline, row: Row) -> Iterator[Line]:
+        """The whole reference, the answer, and the response with the answer marked, if it holds more."""
+        answer, response = pipeline.answer(row), row.prediction or ""
+        yield self._side("reference", [("", pipeline.compare(row).reference)] if row.references else None)
+        yield self._side("prediction", None if answer is None else [("", answer)])._replace(term="answer")
+        if reason := reason_for(pipeline, row):
+            yield Line("reason", "reason", one_line(reason))
+        if response and answer != response:
+            span = pipeline.answer_span(row) or slice(0, 0)
+            runs = [("", response[: span.start]), ("found", response[span]), ("", response[span.stop :])]
+            yield Line("response", "folded", "", (self._text(runs),))
+
+    def _judgements(self, at: Position) -> Iterator[Line]:
+        for opinion, remark in self._review.opinions_on(at):
+            score = "" if remark.score is None else f" ({remark.score:g})"
+            author = f"the model {'' if opinion.model else 'or scorer '}{opinion.name}"
+            lead = f"{_OPINIONS[remark.passed]}{score}, by {author}"
+            yield self._said("opinion", "remark", lead, remark.feedback)
+        standing = self._results.standing(at)
+        for said in (*standing.statements, *standing.stale):
+            lead = f"{said.verdict.replace('_', ' ')}, " if said.verdict else ""
+            lead += f"by {said.reviewer}"
+            lead += ", on an earlier text, so it does not count" * (said in standing.stale)
+            yield self._said("verdict" if said.verdict else "note", "said", lead, said.note)
+
+    def _said(self, term: str, style: str, lead: str, words: str | None) -> Line:
+        return self._plain(term, style, *filter(None, [words]))._replace(lead=one_line(lead))
+
+    def _side(self, name: str, runs: Sequence[tuple[str, str]] | None) -> Line:
+        if text := self._text(runs or ()):
+            return Line(name, name, "", (text,))
+        return Line(name, name, "missing" if runs is None else "empty")
+
+    def _plain(self, term: str, style: str, *texts: str) -> Line:
+        return Line(term, style, "", tuple(self._text([("", text)]) for text in texts))
+
+    def _text(self, runs: Sequence[tuple[str, str]]) -> Text:
+        return tuple(_pieces([(tone, raw) for tone, raw in runs if raw], self._longest))
+
+
+def context_of(results: Results, at: Position, row: Row) -> str:
+    inputs = results.dataset.contestants[at.contestant].inputs_of(at.item)
+    return "\n\n".join([*inputs.values(), *row.context])
+
+
+def _hints(pipeline: Pipeline, row: Row) -> Iterator[str]:
+    if names := would_pass_with(pipeline, row):
+        changes = (f"{'without' if name in pipeline.stages else 'with'} the stage {name}" for name in names)
+        yield f"would pass {' or '.join(changes)}"
+    if preset := would_pass_with_preset(pipeline, row):
+        yield f"would pass with the preset {preset}"
+
+
+def _toned(spans: Sequence[Span], counted_tone: str) -> list[tuple[str, str]]:
+    tones = {Tone.EQUAL: "", Tone.FORGIVEN: "forgiven", Tone.COUNTED: counted_tone}
+    return [(tones[span.tone], span.text) for span in spans]
+
+
+def _pieces(runs: Sequence[tuple[str, str]], longest: int) -> Iterator[Piece]:
+    """If the text is too long, each long run keeps its two ends, which meet the differences."""
+    left = sum(len(raw) for _, raw in runs)
+    if left <= longest:
+        yield from (_piece(tone, raw) for tone, raw in runs)
+        return
+    room, end = longest, longest // (2 * min(len(runs), 4))
+    for tone, raw in runs:
+        if room <= 0:
+            yield _gap(left)
+            return
+        if len(raw) <= 2 * end:
+            yield _piece(tone, raw)
+        else:
+            yield from (_piece(tone, raw[:end]), _gap(len(raw) - 2 * end), _piece(tone, raw[-end:]))
+        room, left = room - min(len(raw), 2 * end), left - len(raw)
+
+
+def _piece(tone: str, raw: str) -> Piece:
+    shown = visible(raw) if tone in ("", "found") else Span(raw, Tone.COUNTED).shown
+    return (tone, shown) if shown == raw else (tone, shown, raw)
+
+
+def _gap(length: int) -> Piece:
+    return "gap", f"{counted(length, 'character')} left out", "\0"
