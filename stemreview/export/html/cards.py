@@ -42,6 +42,7 @@ class Cards:
 
     def __init__(self, review: Review, longest: int) -> None:
         self._review, self._results, self._longest = review, review.results, longest
+        self._compared: dict[Row, list[Line]] = {}
 
     def outcome(self, at: Position) -> str:
         if cause := self._results.cause(at):
@@ -57,10 +58,7 @@ class Cards:
             yield self._plain("context", "context", context)
         if row.question.choices:
             yield self._plain("choices", "chips", *row.question.lettered_choices.split("\n"))
-        yield from (self._answer if pipeline.compares_answers else self._differences)(pipeline, row)
-        if len(row.references) > 1:
-            closest = pipeline.compare(row).reference
-            yield self._plain("other references", "chips", *(r for r in row.references if r != closest))
+        yield from self._comparison(pipeline, row._replace(contestant=""))
         if corrected := results.corrected_references(at):
             outcome = "passes" if results.passes_corrected(at) else "fails"
             line = self._plain("corrected to", "chips corrected", *corrected)
@@ -76,6 +74,17 @@ class Cards:
             yield self._plain("context", "folded", context)
         if row.response:
             yield self._plain("full output", "folded", row.response)
+
+    def _comparison(self, pipeline: Pipeline, row: Row) -> list[Line]:
+        """Contestants often write the same prediction, which is then compared once."""
+        if row not in self._compared:
+            lines = list((self._answer if pipeline.compares_answers else self._differences)(pipeline, row))
+            if len(row.references) > 1:
+                closest = pipeline.compare(row).reference
+                others = (reference for reference in row.references if reference != closest)
+                lines.append(self._plain("other references", "chips", *others))
+            self._compared[row] = lines
+        return self._compared[row]
 
     def _differences(self, pipeline: Pipeline, row: Row) -> Iterator[Line]:
         diff = diff_row(pipeline, row)
