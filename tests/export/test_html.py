@@ -91,6 +91,15 @@ def test_different_item_sets_get_a_ranking_each(show):
     assert "not one ranking" in page.words("#warnings")[0]
 
 
+def test_a_few_unshared_items_do_not_stop_the_lead(show):
+    of_scores(97, old=range(70))
+    page = show(of_scores(100, new=range(80)))
+    assert page.words("#lead h2") == ["new leads with 80.0%"]
+    assert "Left out: 3 items that only one answered" in page.words(".verdict")[0]
+    assert "up to 100 items" in page.words("#top")[0]
+    assert page.words("#warnings") == []
+
+
 def test_the_figures(show):
     page = show(judged())
     assert page.words(".tiles b") == ["7", "4", "1", "2"]

@@ -33,7 +33,7 @@ def write(job: Job, stream: BinaryIO) -> int:
         title=lead.data_name(review),
         dates=lead.dates(review),
         source=provenance(review.results),
-        warnings=list(map(shorten, review.warnings)),
+        warnings=list(map(shorten, lead.warnings(review, rankings))),
         blind=review.request.blind,
         rankings=rankings,
         figures=figures.gather(job, rankings),

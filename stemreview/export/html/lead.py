@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
-from stemreview.analysis import PairComparison, compare_pair
+from stemreview.analysis import PairComparison, comparable_pairs, compare_pair
 from stemreview.export.job import Job
 from stemreview.figures import listed
 from stemreview.review import Results, Review, Tally
@@ -51,15 +51,25 @@ class Ranking:
 
 
 def rankings(job: Job) -> list[Ranking]:
+    """A contestant joins the first ranking in which `compare` would pair it with everyone."""
     results = job.review.results
-    return [_ranking(job, results, list(numbers)) for numbers in results.item_sets]
+    pairs = set(comparable_pairs(results))
+    groups: list[list[int]] = []
+    for number in results.numbers:
+        for group in groups:
+            if all((other, number) in pairs for other in group):
+                group.append(number)
+                break
+        else:
+            groups.append([number])
+    return [_ranking(job, results, group) for group in groups]
 
 
 def _ranking(job: Job, results: Results, numbers: list[int]) -> Ranking:
     tallies = {number: results.tally(number) for number in numbers}
     numbers.sort(key=lambda number: (not tallies[number].adjudicated_total, -_rate(tallies[number])))
     rates = [_rate(tallies[number]) for number in numbers]
-    places = []
+    places: list[Place] = []
     for number, rate in zip(numbers, rates, strict=True):
         job.tick()
         rank = rates.index(rate) + 1 if tallies[number].adjudicated_total else None
@@ -70,6 +80,11 @@ def _ranking(job: Job, results: Results, numbers: list[int]) -> Ranking:
 
 def _rate(tally: Tally, more: int = 0) -> Fraction:
     return Fraction(tally.correct + more, tally.adjudicated_total or 1)
+
+
+def warnings(review: Review, rankings: list[Ranking]) -> list[str]:
+    """Runs that differ by a few items are one ranking here, and its tests say what they leave out."""
+    return [text for text in review.warnings if len(rankings) > 1 or not text.endswith("not one ranking.")]
 
 
 def data_name(review: Review) -> str:

@@ -20,7 +20,7 @@ class PathShortener:
         others += filter(None, [workspace.reading.references])
         others += [Path(request.opinion.source)] if request.opinion else []
         # Files of one name in several folders keep the folders that tell them apart.
-        common = Path(os.path.commonpath([path.parent for path in data] or ["/"]))
+        common = Path(os.path.commonpath([path.parent for path in data]) if data else "")
         self._names = {str(Path.home()): "~"} if Path.home().name else {}
         for path in data:
             self._add(path, common if common.name else path.parent)
