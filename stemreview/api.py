@@ -133,14 +133,22 @@ class Evaluation:
         return {"events": events, "warnings": review.warnings}
 
     def export(
-        self, path: AnyPath, format: str | None = None, only: str = "all", *, force: bool = False
+        self,
+        path: AnyPath,
+        format: str | None = None,
+        only: str = "all",
+        *,
+        force: bool = False,
+        limit: int | None = None,
     ) -> int:
         """Write a file, by default in the format of its suffix. Returns the number of rows written.
 
-        A sheet that holds verdicts or notes not yet imported is replaced only with `force`.
+        A sheet that holds verdicts or notes not yet imported is replaced only with `force`. `limit` is the
+        most failures and judged rows that the HTML report lists, by default 20,000.
         """
         target = Path(path)
-        return export(self._current(), format or format_for(target), target, only, force=force)
+        limit = None if limit is None else _count("limit", limit)
+        return export(self._current(), format or format_for(target), target, only, force=force, limit=limit)
 
 
 def load(

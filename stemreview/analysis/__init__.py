@@ -1,6 +1,6 @@
 """Questions about a whole review: comparing, sampling, agreement, ablation and suggestions."""
 
-from stemreview.analysis.ablation import climb, if_toggled
+from stemreview.analysis.ablation import climb, if_toggled, passes_needing
 from stemreview.analysis.agreement import (
     SHARED_ROWS_NOTE,
     Agreement,

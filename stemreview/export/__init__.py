@@ -12,7 +12,7 @@ from stemreview.export.comparison import (
 )
 from stemreview.export.destination import loss_on_replacing, refuse_protected, refuse_wrong_kind
 from stemreview.export.formats import FORMATS, export, format_for
-from stemreview.export.job import Job
+from stemreview.export.job import REPORT_ROWS, Job
 from stemreview.export.markdown import scoreboard_markdown
 from stemreview.export.pull_request import comparison_markdown
 from stemreview.export.reports import check_report, row_entry
