@@ -1,7 +1,6 @@
 """How commands list rows, and name the command to run next."""
 
 import shlex
-from dataclasses import replace
 from itertools import chain
 
 from stemreview.cli.output import show
@@ -22,7 +21,7 @@ def excerpts(entry: Json, pipeline: Pipeline = _STRICT) -> list[str]:
     if pipeline.compares_answers:
         # The answer stands at the end of a long response, and of a worked solution.
         texts = " | ".join(references), prediction or ""
-        diff = replace(plain_diff(*texts), places=((len(texts[0]), len(texts[1])),))
+        diff = plain_diff(*texts, (len(texts[0]), len(texts[1])))
     else:
         diff = diff_row(pipeline, Row(tuple(references), prediction, entry["item"], entry["field"]))
 

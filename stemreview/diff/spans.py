@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import accumulate, chain, groupby, pairwise
+from itertools import accumulate, chain, groupby, islice, pairwise
 
 from rapidfuzz.distance import Prefix
 
@@ -18,6 +18,7 @@ from stemreview.scorer import Cause, Comparison, Pipeline, Row, Side, diagnose
 
 _MOST_CHANGES = 300
 _SHORT_GRAPHEMES = 3
+_SHORT_OPENING = 8
 _STRETCH = 32
 _MOST_STRETCHES = 100
 _LONGEST_GAP = 24
@@ -82,13 +83,26 @@ class Diff:
         return tuple(span for span, after in followed if span.text or after.tone is not Tone.COUNTED)
 
 
-def plain_diff(reference: str, prediction: str) -> Diff:
-    """Nothing is marked. The places are where the texts first differ, and their ends."""
-    same = 0 if reference == prediction else Prefix.similarity(reference, prediction)
-    # The last grapheme that both have may go on in one of them.
-    same -= len("".join(split_graphemes(reference[:same])[-1:]))
-    sides = ((Span(text, Tone.EQUAL),) if text else () for text in (reference, prediction))
-    return Diff(next(sides), next(sides), places=((same, same), (len(reference), len(prediction))))
+def plain_diff(reference: str, prediction: str, first: tuple[int, int] | None = None) -> Diff:
+    """Nothing is marked. The places are `first` and the texts' ends.
+
+    Without `first`, that place is where the texts first differ in more than whitespace.
+    """
+    texts = reference, prediction
+    if first is None:
+        bare = ["".join(text.split()) for text in texts]
+        same = 0 if bare[0] == bare[1] else Prefix.similarity(*bare)
+        first = _last_shared(reference, same), _last_shared(prediction, same)
+    sides = ((Span(text, Tone.EQUAL),) if text else () for text in texts)
+    return Diff(next(sides), next(sides), places=(first, (len(reference), len(prediction))))
+
+
+def _last_shared(text: str, shared: int) -> int:
+    """Where the grapheme starts that holds the last of the first `shared` characters that are not spaces."""
+    if not shared:
+        return 0
+    end = next(islice(re.finditer(r"\S", text), shared - 1, None)).end()
+    return end - len(split_graphemes(text[:end])[-1])
 
 
 def diff_row(pipeline: Pipeline, row: Row, normalized: bool = False) -> Diff:
@@ -97,9 +111,14 @@ def diff_row(pipeline: Pipeline, row: Row, normalized: bool = False) -> Diff:
     texts = compared.reference, row.prediction or ""
     if normalized:
         texts = compared.normal_reference, compared.normal_prediction
-    if _is_plain(row, compared):
+    is_plain = _is_plain(row, compared)
+    same = Prefix.similarity(compared.normal_reference, compared.normal_prediction)
+    if is_plain and (normalized or same < _SHORT_OPENING):
         return plain_diff(*texts)
     traces = [trace(pipeline, row, compared, "reference"), trace(pipeline, row, compared, "prediction")]
+    if is_plain:
+        start, other_start = (next(_raw_offsets(traced, [same])) for traced in traces)
+        return plain_diff(*texts, (start, other_start))
     changes, cut_short = _changes(pipeline, compared, traces)
     if normalized:
         traces = [Trace(graphemes, graphemes) for graphemes in map(split_graphemes, texts)]
@@ -121,7 +140,7 @@ def _is_plain(row: Row, compared: Comparison) -> bool:
 
 
 def _changes(pipeline: Pipeline, compared: Comparison, traces: list[Trace]) -> tuple[list[Change], bool]:
-    """Where the normalized texts differ, and whether the search was cut short."""
+    """Where the normalized texts differ, and whether the search stopped early."""
     reference, prediction = compared.normal_reference, compared.normal_prediction
     if reference == prediction:
         return [], False

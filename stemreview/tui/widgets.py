@@ -82,8 +82,12 @@ class Panel(ScrollView, can_focus=False, inherit_bindings=False):
     def rows(self) -> int:
         return max(1, self.scrollable_content_region.height)
 
+    @property
+    def caption_room(self) -> int:
+        return max(1, self.outer_size.width - 6)
+
     def caption(self, top: Line, bottom: Line | None = None) -> None:
-        room = max(1, self.outer_size.width - 6)
+        room = self.caption_room
         captions = (top, bottom, room, self.app.theme)
         if captions != self._captions:
             self._captions = captions

@@ -70,9 +70,16 @@ def test_the_side_that_has_no_part_in_a_difference_is_shown_at_that_place():
 
 
 def test_unmarked_texts_are_shown_where_they_first_differ():
-    diff = plain_diff(f"{WORDS} = 12 {WORDS}", f"{WORDS} = 70 {WORDS}")
+    diff = plain_diff(f"{WORDS} = 12 {WORDS}", f"  {WORDS} = 70 {WORDS}")
     assert "= 12" in text_of(*fold(diff.side("reference"), 50, 2))
     assert "= 70" in text_of(excerpt(diff.side("prediction"), 20))
+
+
+def test_unrelated_texts_are_shown_where_their_shared_opening_ends():
+    row = Row((f"{WORDS[:400]} cat {'a' * 4000}",), f"{WORDS[:400].upper()} dog {'z' * 4000}")
+    diff = diff_row(Pipeline(("lower",)), row)
+    assert {span.tone for span in diff.prediction} == {Tone.EQUAL}
+    assert " dog " in text_of(*fold(diff.side("prediction"), 50, 2))
 
 
 @given(TEXTS, TEXTS, st.integers(8, 60), st.integers(1, 5))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from stemreview.data import ReadOptions
 from stemreview.tui.themes import style
 from tests.support import SAMPLE, acceptance, write_records
 from tests.tui.driver import running
@@ -126,6 +127,36 @@ async def test_the_question_is_first_unless_it_is_the_compared_text(more, first)
     async with running(data(("The French national team", "Brazil"), **more)) as app:
         assert detail_text(app).startswith(first)
         assert detail_text(app).count(first.removeprefix("question ")) == 1 + ("French" in first)
+
+
+async def test_a_corrected_row_is_shown_against_its_correction():
+    async with running(data(("the French national team", "the French national team won"))) as app:
+        assert "would pass with" in app.screen
+        await app.press("E", *" lost", "enter", "home")
+        assert "corrected reference" in detail_text(app)
+        assert marked(app, "missing", app.app.main.detail) == ["lost"]
+        assert "would pass with" not in app.screen
+
+
+async def test_the_queue_passes_over_forgiven_differences_in_long_texts():
+    cut = (f"{WORDS} {'cat ' * 200}{WORDS}", f"{WORDS} {WORDS}")
+    async with running(data(HARD["forgiven"], cut)) as app:
+        assert marked(app, "extra", app.app.main.queue) == ["dog"]
+        assert "cat cat" in marked(app, "missing", app.app.main.queue)[0]
+
+
+async def test_the_queue_names_the_column_value_and_the_older_run():
+    for name, answer in (("old", "yes"), ("new", "no")):
+        row = {"id": 1, "reference": "yes", "prediction": answer, "the_long_subject": "Algebra"}
+        write_records(Path("runs") / f"{name}.jsonl", [row])
+    async with running(
+        Path("runs"), size=(120, 24), reading=ReadOptions(group_key="the_long_subject")
+    ) as app:
+        await app.press("f", "g", "f", "b", "1")
+        assert "regressed since old 1/1" in app.screen
+        await app.pilot.resize_terminal(80, 24)
+        await app.rest()
+        assert all(text in app.screen for text in ("regressed 1/1", "subject: Algebra ─"))
 
 
 async def test_queue_rows_mark_the_difference_in_its_surroundings():

@@ -5,14 +5,15 @@ from itertools import chain, islice
 
 from stemreview.data import Position
 from stemreview.diff import one_line
-from stemreview.tui.lines import Line, cells, clip
+from stemreview.tui.lines import Line, cells, clip, joined
 from stemreview.tui.session import Session
 from stemreview.tui.views.detail import detail, detail_title, legend
 from stemreview.tui.views.others import others
-from stemreview.tui.views.queue import queue_title
+from stemreview.tui.views.queue import queue_footer, queue_title
 from stemreview.tui.widgets import Pane
 
 _WIDTH_FOR_OTHERS = 150
+_DOT = " · "
 
 
 class RowPanes:
@@ -34,7 +35,9 @@ class RowPanes:
         if at is None:
             is_final = session.worklist.complete and not session.results.pending_count
             pane.show(None, [[("No row matches." if is_final else "Looking…", "muted")]])
-            pane.caption(self._place(), legend(session, False, pane.room, zoomed=True) if self.zoomed else [])
+            pane.caption(
+                self._place(), legend(session, False, pane.caption_room, zoomed=True) if self.zoomed else []
+            )
             self.others.show(None, ())
             return
         lines = self._lines(at, self._lines_back(at))
@@ -48,7 +51,7 @@ class RowPanes:
         pane.show((at, view), lines)
         place = self._place()
         title = [*place, *detail_title(session, at, pane.room - cells(place))]
-        pane.caption(title, legend(session, pane.has_more, pane.room - 2, zoomed=self.zoomed))
+        pane.caption(title, legend(session, pane.has_more, pane.caption_room, zoomed=self.zoomed))
 
     def scroll(self, direction: int) -> None:
         """At the top of the pane, a response scrolls on its own, as far as it can."""
@@ -69,9 +72,11 @@ class RowPanes:
         """While zoomed, what the scoreboard and the queue would say of where the reader is."""
         if not self.zoomed:
             return []
-        session, dot = self._session, (" · ", "faint")
+        session = self._session
         name = clip([(one_line(session.name(session.worklist.contestant)), "")], self.detail.room // 4)
-        return [*name, dot, *queue_title(session), *[dot] * bool(session.worklist.current)]
+        narrowed = queue_footer(session, self.detail.room // 4)
+        place = joined([name, queue_title(session, 0), narrowed], _DOT)
+        return [*place, (_DOT * bool(session.worklist.current), "faint")]
 
     def _lines(self, at: Position, back: int) -> Iterator[Line]:
         return detail(self._session, at, self.detail.room, self.detail.rows, back)

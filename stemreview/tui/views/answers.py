@@ -15,6 +15,7 @@ from stemreview.tui.lines import Line, Piece, cells, clip, hanging, indented, pa
 from stemreview.tui.views.diffs import (
     diff_of,
     differing_side,
+    first_diff,
     is_marked,
     reference_excerpt,
     side_excerpt,
@@ -105,7 +106,7 @@ def preview(results: Results, at: Position, room: int, *, plain: bool) -> Line:
         return answer_line(results, at, room)
     row = results.corrected_row(at)
     if not (line := _in_brief(results, row, room)):
-        diff = diff_of(results.pipeline, row)
+        diff = first_diff(results.pipeline, row)
         line = side_excerpt(diff, "prediction" if plain else differing_side(diff), room)
     return [(text, roles or "muted") for text, roles in line]
 
@@ -150,7 +151,8 @@ def short_answer(results: Results, at: Position, room: int) -> Piece:
 
 
 def short_reference(results: Results, at: Position, room: int) -> str:
-    return _squeezed(_short_reference(reading_of(results, at)), room)
+    others = len(results.dataset.row(at).references) - 1
+    return _squeezed(_short_reference(reading_of(results, at)), room) + f" (+{others})" * (others > 0)
 
 
 def _short_reference(reading: Reading) -> str:

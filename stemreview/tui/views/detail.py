@@ -117,7 +117,8 @@ def _answer_detail(
     results, row, is_folded = session.results, session.dataset.row(at), not session.expanded
     response, reading = row.prediction or "", reading_of(results, at)
     has_response = response.strip().removesuffix(".") != (reading.answer or "").strip().removesuffix(".")
-    most_pair_rows = min(rows - 3 - len(gap) - len(opinions), rows // 3 if has_response else rows * 2 // 3)
+    asked = len(question_lines(row.question, room, max(1, rows // 4)))
+    most_pair_rows = min(rows - 1 - asked - len(gap) - len(opinions), rows // 3 if has_response else rows)
     pair_rows = max(min(_LEAST_PAIR_ROWS, rows - 3), most_pair_rows, 2) if is_folded else None
     pair: Iterable[Line] = pair_lines(results, at, room, pair_rows, normalized=session.normalized)
     if opinions and pair_rows:
@@ -146,7 +147,7 @@ def _question_and_context(session: Session, at: Position, row: Row, room: int) -
     """What to show before the texts, and the rest of the context by its labels."""
     contestant, parts = session.dataset.contestants[at.contestant], _context_parts(session, at, row)
     text = likeliest_question(session.dataset, at)
-    if is_compared(text, row.references):
+    if is_compared(text, session.dataset.row(at).references):
         text = ""
     own = row.question.text if contestant.questions.texts else ""
     if own != text and not any(own in part for part in parts.values()):

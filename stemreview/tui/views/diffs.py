@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from stemreview.diff import Diff, Shown, Span, Tone, diff_row, excerpt, fold, plain_diff
+from rapidfuzz.distance import Prefix
+
+from stemreview.diff import LONG_TEXT, Diff, Shown, Span, Tone, diff_row, excerpt, fold, plain_diff
 from stemreview.scorer import Pipeline, Row, Side
 from stemreview.tui.lines import Line, Piece, cells, hanging
 
 _GUTTER: Line = [("▏", "line")]
 _ROLES = {None: "faint", Tone.EQUAL: "", Tone.FORGIVEN: "forgiven"}
+_WINDOW = 120
 _REFERENCE: Piece = (" ref ", "faint")
 
 diff_of = lru_cache(maxsize=256)(diff_row)
@@ -42,6 +45,27 @@ def compared_lines(
         side_lines(diff.side("reference"), "reference", room, 3),
         side_lines(diff.side("prediction"), "prediction", room, 3),
     )
+
+
+def first_diff(pipeline: Pipeline, row: Row) -> Diff:
+    """A diff that is right near its first difference, for which a window of long texts is often enough."""
+    if len(row.references) != 1 or len(row.prediction or "") < LONG_TEXT:
+        return diff_of(pipeline, row)
+    texts = row.references[0], row.prediction or ""
+    same = Prefix.similarity(*texts)
+    start = max(0, same - 2 * _WINDOW)
+    reference, prediction = (text[start : same + 2 * _WINDOW] for text in texts)
+    diff = diff_of(pipeline, row._replace(references=(reference,), prediction=prediction))
+
+    def ends_early(spans: Sequence[Span]) -> bool:
+        """The window's own end makes differences too."""
+        first = next((index for index, span in enumerate(spans) if span.tone is Tone.COUNTED), 0)
+        return sum(len(span.text) for span in spans[: first + 1]) < same - start + _WINDOW
+
+    is_found = is_marked(diff.reference + diff.prediction)
+    if is_found and ends_early(diff.side("reference")) and ends_early(diff.side("prediction")):
+        return diff
+    return diff_of(pipeline, row)
 
 
 def is_marked(spans: Sequence[Span]) -> bool:

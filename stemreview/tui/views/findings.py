@@ -32,9 +32,11 @@ def _hint(session: Session, at: Position, room: int) -> Iterator[Line]:
 def findings(session: Session, at: Position, room: int) -> Iterator[Line]:
     review, results = session.review, session.results
     passed = results.passes(at)
-    if risk := results.risk(at):
-        yield from caution(f"risky: {one_line(str(risk))}", room)
-    yield from _hint(session, at, room)
+    # A risk and a hint are about the file's references.
+    if not results.corrected_references(at):
+        if risk := results.risk(at):
+            yield from caution(f"risky: {one_line(str(risk))}", room)
+        yield from _hint(session, at, room)
     recorded = review.dataset.contestants[at.contestant].recorded
     outcomes = [
         [(f"{one_line(score.metric)} ", "muted"), *_other_outcome(score.outcomes[at.item], passed, "differs")]

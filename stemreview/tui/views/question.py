@@ -15,7 +15,7 @@ _LEAST_ROWS_FOR_BOTH_ENDS = 2
 _SHORTEST_COPY_CELLS = 14
 """A shorter reference that opens a question is more likely one of the answers that it offers."""
 _COMPARED_CHARACTERS = 200
-_LEAST_SIMILARITY = 70
+_LEAST_SIMILARITY = 80
 
 
 def likeliest_question(dataset: Dataset, at: Position) -> str:
@@ -45,7 +45,7 @@ def _asks(text: str) -> bool:
 
 
 def is_compared(question: str, references: Sequence[str]) -> bool:
-    """Whether a reference copies the question or its opening, as in a task of extraction."""
+    """Whether the references copy the question or its opening, as in a task of extraction."""
 
     def opens(reference: str) -> bool:
         is_long = width(reference) >= _SHORTEST_COPY_CELLS or 2 * len(reference) > len(question)
@@ -55,7 +55,7 @@ def is_compared(question: str, references: Sequence[str]) -> bool:
         copy, opening = default_process(reference), default_process(question[: len(reference) + 4])
         return ratio(copy, opening) >= _LEAST_SIMILARITY
 
-    return any(map(opens, references))
+    return bool(references) and all(map(opens, references))
 
 
 def question_lines(question: Question, room: int, rows: int | None, label: str = "question") -> list[Line]:

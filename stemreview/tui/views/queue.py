@@ -1,10 +1,10 @@
 """The lines of the queue."""
 
 from stemreview.data import Position
-from stemreview.diff import fit, one_line, width
-from stemreview.review import PASSES, RISKY_PASSES, Heading
+from stemreview.diff import Span, Tone, excerpt, fit, one_line, width
+from stemreview.review import CHANGE_FILTERS, PASSES, RISKY_PASSES, Heading
 from stemreview.tui.disagreements import DISAGREES
-from stemreview.tui.lines import Line, Piece, cells, clip, spread
+from stemreview.tui.lines import Line, Piece, cells, clip, joined, spread
 from stemreview.tui.session import Session
 from stemreview.tui.views.answers import preview
 from stemreview.tui.views.words import group_name, state
@@ -13,16 +13,24 @@ _WIDEST_ID = 12
 _OF_PASSES = (PASSES, RISKY_PASSES)
 
 
-def queue_title(session: Session) -> Line:
+def queue_title(session: Session, room: int) -> Line:
     worklist = session.worklist
     size = f"{worklist.size:,}{'' if worklist.complete else '+'}"
     name = "judge disagrees" if worklist.filter == DISAGREES else worklist.filter.replace("_", " ")
-    return [(name, "bold"), (f" {worklist.place:,}/{size}", "muted")]
+    line = [(name, "bold"), (f" {worklist.place:,}/{size}", "muted")]
+    if worklist.changes and worklist.filter in CHANGE_FILTERS:
+        since = (f" since {one_line(session.name(worklist.changes.old))}", "")
+        line[1:1] = [since] if cells([*line, since]) <= room else []
+    return line
 
 
-def queue_footer(session: Session) -> Line:
+def queue_footer(session: Session, room: int) -> Line:
+    """What narrows the queue beside its filter. A column's name is cut before its value."""
     worklist = session.worklist
-    return [(f"/{one_line(worklist.query)}", "warn")] if worklist.query else []
+    query = [(f"/{one_line(worklist.query)}", "warn")] if worklist.query else []
+    subset = [Span(worklist.subset_name, Tone.EQUAL), Span("", Tone.COUNTED)]
+    shown = excerpt(subset, max(room // 2, room - cells(query) - bool(query)))
+    return joined([[(text, "warn") for text, _ in shown], query], " ")
 
 
 def queue_line(session: Session, number: int, room: int) -> Line:
