@@ -117,7 +117,8 @@ class MainScreen(Surface):
         self.foot.show([*status, footer(session, room)] if height >= _HEIGHT_FOR_HINTS else status[:1])
         self.queue.display = room >= _WIDTH_FOR_QUEUE and not self.row.zoomed
         self.queue.set_class(session.results.pipeline.compares_answers, "answers")
-        self.queue.caption(queue_title(session), queue_footer(session))
+        captions = (caption(session, self.queue.caption_room) for caption in (queue_title, queue_footer))
+        self.queue.caption(*captions)
         self.queue.show(worklist.line_count, partial(queue_line, session), worklist.cursor_line)
         self.row.paint()
 
