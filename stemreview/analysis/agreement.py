@@ -17,6 +17,7 @@ _Outcomes: TypeAlias = Callable[[Position], bool | None]
 """Whether another scorer passes a row, or None if it has not scored the row."""
 
 _ALGORITHM_NAME = "scoring algorithm"
+"""A released value in JSON."""
 SHARED_ROWS_NOTE = (
     "Shared rows are distinct outputs that both called acceptable or unacceptable themselves, whatever was "
     "resolved later. Rows that either called unsure or a bad reference are set aside."
@@ -39,7 +40,7 @@ class ReviewerPair:
 
 @dataclass(frozen=True, slots=True)
 class ScorerCheck:
-    """A scorer against the verdicts on the rows it scored. `ours` is the scoring algorithm on those rows.
+    """A scorer against the verdicts on the rows it scored. `ours` is the pipeline's on those rows.
 
     `model` is set for a stored judge.
     """
@@ -53,7 +54,7 @@ class ScorerCheck:
 
 @dataclass(frozen=True, slots=True)
 class Overlap:
-    """The opinion against the scoring algorithm, on every row that the opinion covers, judged or not.
+    """The opinion against our scorer, on every row that the opinion covers, judged or not.
 
     A blind review leaves out the rows whose opinions it hides.
     """
@@ -72,7 +73,7 @@ class Overlap:
 class BestThreshold:
     """The threshold `value` is wrong on `errors` of `total` rows, which is the fewest possible.
 
-    If no scored row has a verdict, the scoring algorithm's outcomes are used instead.
+    If no scored row has a verdict, our scorer's outcomes are used instead.
     """
 
     value: float
@@ -95,7 +96,7 @@ class OpinionCheck:
 
 @dataclass(frozen=True, slots=True)
 class Agreement:
-    """`reviewers` are those with a verdict in view. `scorers` starts with the scoring algorithm.
+    """`reviewers` are those with a verdict in view. `scorers` starts with our scorer.
 
     `opinions` has every opinion, and `opinion` repeats the imported one.
     """
@@ -176,7 +177,7 @@ def _settle_by_reviewer(statements: Sequence[Statement]) -> dict[str, Verdict | 
 
 @dataclass(frozen=True, slots=True)
 class _OtherScorer:
-    """A scorer to compare with the scoring algorithm. With `by_item`, an item's first row stands for it."""
+    """A scorer to compare with our scorer. With `by_item`, an item's first row stands for it."""
 
     results: Results
     passes: _Outcomes

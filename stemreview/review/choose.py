@@ -8,7 +8,7 @@ from stemreview.data import ALL_FIELDS, Position, reference_key
 from stemreview.errors import StemreviewError
 from stemreview.figures import listed
 from stemreview.review.results import Results
-from stemreview.review.review import Ruling
+from stemreview.review.rulings import Ruling
 from stemreview.scorer import Cause, Row
 from stemreview.store import Verdict
 

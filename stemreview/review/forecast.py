@@ -9,6 +9,7 @@ from stemreview.review.labels import MARKS, Mark
 from stemreview.review.marks import Marks
 from stemreview.review.rescoring import Rescored
 from stemreview.review.results import Results
+from stemreview.review.rulings import Ruling, with_defaults
 from stemreview.review.standing import Standing
 from stemreview.review.tally import Tally, tally_of
 from stemreview.scorer import WouldWaitError
@@ -44,7 +45,10 @@ class Forecast:
         for position in positions:
             if position in self._judged:
                 continue
-            judged = marks.locator.covered(position, self._verdict)
+            if self._corrected:
+                judged = marks.locator.corrected_with(position)
+            else:
+                judged = marks.locator.covered(position, self._verdict)
             self._judged.update(judged)
             if self._corrected or any(map(marks.is_rescored, judged)):
                 for at in judged:
@@ -58,13 +62,8 @@ class Forecast:
                 self._withdraw_bad_reference(position)
 
     def _rescore(self, at: Position) -> None:
-        results, corrected = self._results, self._corrected
-        standing = results.marks.standing(at)
-        if corrected is None and self._verdict is Verdict.BAD_REFERENCE:
-            own = (found for found in standing.statements if found.reviewer == self._reviewer)
-            corrected = next((found.corrected for found in own if found.is_correction), None)
-        elif corrected is None:
-            corrected = standing.correction
+        results, ruling = self._results, Ruling(at, self._verdict, corrected=self._corrected)
+        corrected = with_defaults(ruling, results, self._reviewer, resolve=self._resolve).corrected
         try:
             rescored = foresee(results, at, self._reviewer, self._verdict, corrected, resolve=self._resolve)
         except WouldWaitError:

@@ -14,7 +14,7 @@ GROUP_ORDER = (
     *(Cause.RECORDED, Cause.EXTRA_BEFORE, Cause.EXTRA_AFTER, Cause.EXTRA_BOTH, Cause.TRUNCATED, Cause.EDITED),
     *(Cause.UNRELATED, Cause.NO_ANSWER, Cause.MISSING, RISKY_PASSES, PASSES),
 )
-"""The near misses come first, since the scoring algorithm's errors are among them."""
+"""The near misses come first, since the scorer's errors are among them."""
 
 
 class Grouping(StrEnum):

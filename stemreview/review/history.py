@@ -43,10 +43,11 @@ def _corrections_in(event: Event) -> list[tuple[str, ...]]:
 
 def describe_rows(event: Event) -> str:
     """Such as `careful #28 stem`, `56 rows: #1 #2 #4 #5 …`, or for a correction `#3 text → “Lyon”`."""
-    items = {(subject.item, subject.field) for subject in event.subjects}
-    if len(items) == 1 and len(corrections := set(_corrections_in(event))) == 1:
-        [(item, field)], [references] = items, corrections
-        return f"#{item} {field} → " + ", ".join(f"“{text}”" for text in references)
+    items = list(dict.fromkeys((subject.item, subject.field) for subject in event.subjects))
+    if event.via == "single" and len(corrections := set(_corrections_in(event))) == 1:
+        item, field = items[0]
+        more = f" and {counted(len(items) - 1, 'more id')}" * (len(items) > 1)
+        return f"#{item} {field}{more} → " + ", ".join(f"“{text}”" for text in corrections.pop())
     rows = list(
         dict.fromkeys((subject.contestant, subject.item, subject.field) for subject in event.subjects)
     )

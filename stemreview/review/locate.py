@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import cached_property
+from itertools import compress, count
 from typing import TypeAlias
 
 from stemreview.data import (
@@ -42,6 +43,23 @@ class Locator:
         on_reference = verdict is Verdict.BAD_REFERENCE
         key = reference_key(row) if on_reference else output_key(row)
         return self.matches(key, row, on_reference).get(key, [])
+
+    def corrected_with(self, at: Position) -> list[Position]:
+        """The rows that a correction of this row applies to. Some tools give each sample its own id."""
+        dataset, rows = self._dataset, dict.fromkeys(self.covered(at, Verdict.BAD_REFERENCE))
+        for number, index in {row.contestant: row.item for row in rows}.items():
+            run = dataset.contestants[number]
+            if run.sample_of:
+                references = run.items.references[at.field]
+                for other in compress(count(), map(run.sample_of[index].__eq__, run.sample_of)):
+                    sample = Position(number, other, at.field)
+                    if (
+                        sample not in rows
+                        and references[other] == references[index]
+                        and dataset.has_row(sample)
+                    ):
+                        rows |= dict.fromkeys(self.covered(sample, Verdict.BAD_REFERENCE))
+        return list(rows)
 
     def matches(self, key: str, like: Subject | Row, on_reference: bool) -> Matches:
         """`like` has the texts behind the key."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from stemreview.data import ALL_FIELDS, DEFAULT_FIELD, Dataset, Position
 from stemreview.errors import StemreviewError
@@ -18,24 +17,10 @@ from stemreview.review.opinion import ItemOpinion, Opinion
 from stemreview.review.opinions import Opinions
 from stemreview.review.recorded import RecordedScore, recorded_score
 from stemreview.review.results import Results
+from stemreview.review.rulings import Ruling, spelled_out
 from stemreview.review.start import starting_point
 from stemreview.scorer import TEXT_FIELD, Pipeline, StageError
-from stemreview.store import Action, Decision, Event, Ledger, Log, OpinionLog, Verdict, Via, new_event
-
-
-class Ruling(NamedTuple):
-    """A verdict of None clears. A note of None keeps the reviewer's note, unless the verdict is cleared.
-
-    `corrected` holds the references that a `bad_reference` gives, or that another verdict is given against.
-    It is empty for no correction, and None keeps the one that there is. `withdraws` says whether a clear is
-    of a correction. By default it is, unless the reviewer has a verdict on the output, which goes first.
-    """
-
-    at: Position
-    verdict: Verdict | None
-    note: str | None = None
-    corrected: tuple[str, ...] | None = None
-    withdraws: bool | None = None
+from stemreview.store import Action, Decision, Event, Ledger, Log, OpinionLog, Via, new_event
 
 
 class Review:
@@ -212,25 +197,18 @@ class Review:
         """The event that would record these rulings as one action, or None if it would say nothing."""
         self.refresh()
         action = Action(self.reviewer, via, self.pipeline.stages, self.pipeline.match, resolve, only_changes)
-        return action.compose(self.marks.attached, (self._decision(ruling, resolve) for ruling in rulings))
+        decisions = (
+            self._decision(full)
+            for ruling in rulings
+            for full in spelled_out(ruling, self.results, self.reviewer, resolve=resolve)
+        )
+        return action.compose(self.marks.attached, decisions)
 
-    def _decision(self, ruling: Ruling, resolve: bool) -> Decision:
+    def _decision(self, ruling: Ruling) -> Decision:
         at, verdict, note, corrected, withdraws = ruling
-        if self.marks.is_rescored(at):
-            standing = self.results.standing(at)
-            own = [found for found in standing.statements if found.reviewer == self.reviewer]
-            if verdict is None and not note and withdraws is None:
-                replaceable = standing.statements if resolve else own
-                withdraws = any(found.is_correction for found in replaceable) and all(
-                    found.verdict is Verdict.BAD_REFERENCE for found in replaceable
-                )
-            elif corrected is None and verdict is Verdict.BAD_REFERENCE:
-                kept = standing.correction if resolve else None
-                corrected = next((found.corrected for found in own if found.is_correction), kept)
-            elif corrected is None and verdict:
-                corrected = standing.correction
+        passed = self.results.passes(at) if self.results.can_read(at) else None
         row, file = self.dataset.row(at), self._files[at.contestant]
-        return Decision(row, self.results.passes(at), verdict, note, file, corrected or (), bool(withdraws))
+        return Decision(row, passed, verdict, note, file, corrected or (), bool(withdraws))
 
     def judge(
         self,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 
-from stemreview.data import Dataset, Position, row_versions
+from stemreview.data import Dataset, Position, derived_id, row_versions
 from stemreview.review.attached import Attached
 from stemreview.review.locate import Locator
 from stemreview.review.origins import Origin, Origins
@@ -134,8 +134,14 @@ class Unmatched:
 
     def _is_lost(self, key: str, verdicts: list[Statement]) -> bool:
         return self._on_rows.isdisjoint(self._signatures.get(key, ())) and any(
-            self._origins.of(statement.subject).should_have_row(key) for statement in verdicts
+            self._origins.of(statement.subject).should_have_row(key) and not self._is_taken_up(statement)
+            for statement in verdicts
         )
+
+    def _is_taken_up(self, statement: Statement) -> bool:
+        """Whether the data now has a correction's references, on an item that has no id or context."""
+        item = derived_id(statement.corrected, ())
+        return statement.is_correction and bool(self._locator.with_id(item, statement.subject.field))
 
 
 def _a_few(by_key: dict[str, list[Statement]]) -> list[Statement]:

@@ -32,7 +32,7 @@ class Decision(NamedTuple):
     """
 
     row: Row
-    passed: bool
+    passed: bool | None
     verdict: Verdict | None
     note: str | None = None
     file: str | UnsetType = UNSET

@@ -25,7 +25,7 @@ def effects_of(
 ) -> Generator[None, None, list[Effect]]:
     results = review.results
     rows, before, after, uncounted = Counter[int](), Counter[int](), Counter[int](), set[int]()
-    for row in results.marks.locator.covered(at, Verdict.BAD_REFERENCE):
+    for row in results.marks.locator.corrected_with(at):
         task = partial(
             foresee, results, row, review.reviewer, Verdict.BAD_REFERENCE, references, resolve=resolve
         )

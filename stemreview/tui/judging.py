@@ -21,7 +21,6 @@ from stemreview.review import (
     label_of,
 )
 from stemreview.store import Event, Statement, Verdict, Via, combine_verdicts
-from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.session import SavedAction, Session
 
 _RESOLVING_FILTERS = (Label.CONFLICT, Label.BAD_REFERENCE)
@@ -40,7 +39,9 @@ def current_row(session: Session) -> Position:
 def judge(session: Session, verdict: Verdict) -> None:
     at = current_row(session)
     is_bad, before = verdict is Verdict.BAD_REFERENCE, _replaced_by(session, at, verdict)
-    ruling = Ruling(at, verdict, corrected=() if is_bad else None)
+    # The verdict is against the references on screen, even if a correction has reached the disk since.
+    shown = session.results.corrected_references(at) or ()
+    ruling = Ruling(at, verdict, corrected=() if is_bad else shown)
     event = _save(session, [ruling], "sample" if session.worklist.filter == SAMPLE else "single")
     passed = session.results.passes_corrected(at)
     message = f"{session.item(at)} {caption(label_of(passed, MARKS[verdict]))}"
@@ -57,6 +58,9 @@ def judge(session: Session, verdict: Verdict) -> None:
         session.say(f"{message}, but {_RIVALS}", "warn")
     elif is_bad and standing.correction:
         session.say(f"{message}, but another reviewer's correction stands (E edits it)", "warn")
+    elif any(found.event == event for found in standing.set_aside):
+        session.say(f"{message}, but another reviewer has changed the references: look again", "warn")
+        return
     elif mark is Mark.CONFLICT:
         session.say(f"{message}, in conflict with another reviewer (f c lists conflicts)", "warn")
     elif mark is not MARKS[verdict]:
@@ -216,58 +220,9 @@ def undo(session: Session, action: SavedAction) -> None:
             session.set_field(at.field)
         if session.results.can_read(at):
             session.worklist.reveal(at)
-    session.say(f"Undid {describe_action(event)} on {describe_rows(event)}")
-
-
-def next_open(session: Session) -> None:
-    """Go to the next open row, in this contestant and then in the others. Unsure rows come last."""
-    worklist, order = session.worklist, session.order
-    place = order.index(worklist.contestant)
-    for wanted in (worklist.is_waiting, worklist.is_open):
-        if worklist.advance(wanted):
-            return
-        for number in order[place + 1 :] + order[:place]:
-            if worklist.enter(number, wanted):
-                session.say(f"Now in {session.name(number)}")
-                return
-    if _list_failed_corrections(session):
-        return
-    if session.results.pending_count:
-        session.say("No other open row is scored yet.")
-        return
-    at = worklist.current
-    is_last = at is not None and worklist.is_open(at)
-    session.say("This is the last open row." if is_last else "No open row is left. e exports.", "pass")
-
-
-def _list_failed_corrections(session: Session) -> bool:
-    """A pass that fails its corrected references is open, but is not among the fails. Returns if one is."""
-    results, worklist = session.results, session.worklist
-    rows = (at for at in results.marks.all_rescored() if results.in_view(at) and results.can_read(at))
-    at = min((at for at in rows if results.passes(at) and results.is_open(at)), default=None)
-    if at is None or at == worklist.current or worklist.filter != "fails" or worklist.query:
-        return False
-    worklist.reveal(at)
-    session.say(f"{session.item(at)} of {session.name(at.contestant)} passed, but fails its correction.")
-    return True
-
-
-def show_disagreements(session: Session) -> None:
-    """Go to the first open row on which the judge disagrees, in this contestant or else in another."""
-    worklist, counts = session.worklist, session.scoring.disagreements.open
-    if not session.review.opinions:
-        raise StemreviewError(
-            "No judge has given an opinion yet. i asks about this row, and I about its group."
-        )
-    worklist.query = ""
-    worklist.contestant = next(filter(counts.get, [worklist.contestant, *session.order]), worklist.contestant)
-    worklist.filter = DISAGREES
-    worklist.rebuild(None)
-    worklist.move_to_line(0)
-    if (at := worklist.current) and not worklist.is_waiting(at):
-        worklist.advance(worklist.is_waiting)
-    if session.review.request.blind:
-        session.say("Under --blind, only rows that you have judged are listed here.")
+    is_correction = event.verdict is Verdict.BAD_REFERENCE and event.subjects[0].corrected_references
+    rows = session.item(at) if at and is_correction and event.via == "single" else describe_rows(event)
+    session.say(f"Undid {describe_action(event)} on {rows}")
 
 
 def _save(

@@ -356,3 +356,10 @@ def test_a_correction_can_be_typed_into_a_sheet():
     run("export", "data", "-o", sheet, code=2)
     run("import", sheet, "data")
     assert column("corrected_references") == [["Lyon"]] * 3
+
+
+def test_fixing_a_file_without_ids_or_questions_causes_no_warning():
+    rows = [{"reference": f"the answer {text}", "prediction": "Lyon"} for text in "abcdefgh"]
+    mark(write_records(Path("run.jsonl"), rows), "1", "bad_reference", "--reference", "Lyon")
+    write_records(Path("run.jsonl"), [{**rows[0], "reference": "Lyon"}, *rows[1:]])
+    assert run_json("score", "run.jsonl")["warnings"] == []

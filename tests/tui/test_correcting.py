@@ -35,7 +35,7 @@ async def test_a_burst_accepts_the_prediction_and_judges_the_next_row():
         assert (first, app.judged) == ("1", [("1", "bad_reference"), ("2", "unacceptable")])
         assert corrections(app) == [["台北", "臺北"], None]
         await app.press("u", "u")
-        assert app.session.results.tally(0).correct == 0
+        assert (app.status, app.session.results.tally(0).correct) == ("Undid correction on #1", 0)
 
 
 async def test_several_references_are_typed_and_pasted_as_they_are():
@@ -153,3 +153,15 @@ async def test_no_key_waits_for_sympy_to_score_a_correction(sympy):  # noqa: F81
         sympy.opened.set()
         await app.press("escape")
         assert app.session.results.tally(0).correct == 1
+
+
+async def test_a_blind_verdict_that_reveals_a_correction_is_asked_for_again():
+    write_data()
+    correct("Nice", flags=["--reviewer", "other"])
+    async with running(DATA, blind=True) as app:
+        assert "Nice" not in app.screen
+        await app.press("a")
+        assert "look again" in app.status
+        assert "Nice" in app.screen
+        await app.press("m")
+        assert column("label")[0] == "model_error"

@@ -19,6 +19,8 @@ from stemreview.tui.widgets import Changed, Listing, border_title
 _MOST_LISTED = 5
 _MOST_TEXT_ROWS = 3
 _BOX_ROWS = 3
+_OTHER_ROWS = 13
+"""On a short screen, the list leaves this many rows to the rest of the dialog."""
 
 
 class CorrectionDialog(Form):
@@ -123,7 +125,7 @@ class CorrectionDialog(Form):
 
     def paint(self) -> None:
         entries, room = self.entries, self.foot.size.width - 1
-        listed = min(len(entries), _MOST_LISTED) + 2
+        listed = min(len(entries), _MOST_LISTED, max(1, self.size.height - _OTHER_ROWS)) + 2
         above = [*self._texts_in_full(room), *self._remarks()]
         spare_rows = self.size.height - listed - _BOX_ROWS - len(above) - 1
         is_added = self._answer in entries[:-1]
