@@ -173,7 +173,7 @@ def _judge(folder: Path, data: Path, count: int) -> None:
     """One log line for each verdict, on failing rows drawn at random. A glued item number is forgiven."""
     from stemreview.opening import open_review
     from stemreview.project.request import Request
-    from stemreview.review.review import Ruling
+    from stemreview.review import Ruling
     from stemreview.store.events import encode
 
     review = open_review(Request((data,), annotations=folder, reviewer="first"))

@@ -16,9 +16,9 @@ from stemreview.review.opinion import ImportedOpinion, ItemOpinion, Opinion
 from stemreview.review.opinions import Opinions
 from stemreview.review.outcomes import block_of
 from stemreview.review.recorded import RecordedScore
-from stemreview.review.rescoring import Rescored
 from stemreview.review.results import Flips, Results
-from stemreview.review.review import Review, Ruling
+from stemreview.review.review import Review
 from stemreview.review.rowset import RowSet
+from stemreview.review.rulings import Ruling
 from stemreview.review.tally import Confusion, Tally
 from stemreview.review.worklist import SAMPLE, Worklist, sample_order

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from stemreview.review import DECIDING, Review, Worklist, block_of
+from stemreview.review import Review, Worklist, block_of
 from stemreview.tui.background import take
 
 DISAGREES = "disagrees"
@@ -52,7 +52,7 @@ class Disagreements:
             return
         positions = results.positions(contestant, block)
         rows = list(filter(review.selector(DISAGREES), positions)) if review.opinions else []
-        new = _Count(as_of, len(rows), sum(marks.mark(at) not in DECIDING for at in rows))
+        new = _Count(as_of, len(rows), len(rows) - sum(map(results.is_decided, rows)))
         self._counts[contestant, block] = new
         self.rows[contestant] += new.rows - old.rows
         self.open[contestant] += new.open - old.open

@@ -11,7 +11,7 @@ from stemreview.files import short
 from stemreview.review import SAMPLE, Grouping, NotScoredError, describe_action, describe_rows
 from stemreview.scorer import ANSWER_PRESET
 from stemreview.store import Verdict
-from stemreview.tui import judging
+from stemreview.tui import judging, jumping
 from stemreview.tui.keys import BY_NAME
 from stemreview.tui.lines import Line
 from stemreview.tui.screens import ask, menus, suggestions
@@ -176,7 +176,7 @@ class MainScreen(Surface):
         self.session.asking.stop()
 
     def do_disagreements(self) -> None:
-        judging.show_disagreements(self.session)
+        jumping.show_disagreements(self.session)
 
     # Move
 
@@ -194,7 +194,7 @@ class MainScreen(Surface):
         worklist.switch(order[(order.index(worklist.contestant) + step) % len(order)])
 
     def do_next_open(self) -> None:
-        judging.next_open(self.session)
+        jumping.next_open(self.session)
 
     def do_scroll(self, direction: int) -> None:
         self.row.scroll(direction)
