@@ -20,12 +20,14 @@ T = TypeVar("T")
 
 _RUN = 3
 _FEWEST_NEW_ERRORS = 2
+_MOST_VERDICTS_SEARCHED = 2000
+"""A search of more would keep a core busy for minutes, and start again after each verdict."""
 
 
 class Repair(NamedTuple):
-    """The best suggestion, which takes the scorer's `errors` down by `mended`."""
+    """The best suggestion, or None if there was no search. It mends `mended` of the scorer's `errors`."""
 
-    suggestion: Suggestion
+    suggestion: Suggestion | None
     mended: int
     errors: int
 
@@ -104,7 +106,8 @@ class Guide:
         last = [_single_verdict(events.get(action.event)) for action in self._session.actions[-_RUN:]]
         if len(last) < _RUN or len(set(last)) > 1 or last[0] is None:
             return None
-        return worklist.contestant, worklist.group, worklist.grouping, worklist.filter, worklist.query
+        listed = worklist.filter, worklist.subset, worklist.query
+        return worklist.contestant, worklist.grouping, worklist.group, listed
 
     def _step_group(self) -> bool:
         group = self._group_after_run() if self._is_scored else None
@@ -147,9 +150,12 @@ class Guide:
 
     def _find_repair(self) -> Steps:
         """A verdict drops these steps, and with them whatever the thread made of the changing marks."""
-        with self._session.previewing():
-            advice = yield from _in_turns(lambda tick: suggest(self._results, limit=1, tick=tick))
-        self.repair = _best_repair(advice)
+        if (counts := self._results.confusion_so_far()).total > _MOST_VERDICTS_SEARCHED:
+            self.repair = Repair(None, 0, counts.errors)
+        else:
+            with self._session.previewing():
+                advice = yield from _in_turns(lambda tick: suggest(self._results, limit=1, tick=tick))
+            self.repair = _best_repair(advice)
         if self.repair is None:
             self.stop_offering_repair()
         yield

@@ -4,7 +4,9 @@ import threading
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from stemreview.cli import commands
 from stemreview.tui import guide
 from tests.support import SAMPLE, write_records
 from tests.tui.driver import running
@@ -87,6 +89,14 @@ async def test_no_key_waits_for_the_search_and_a_verdict_cancels_it(monkeypatch)
         assert "1 saved" in app.line("stemreview")
 
 
+async def test_thousands_of_verdicts_start_no_search_unasked():
+    rows = [(f"r{number}", f"1. r{number}") for number in range(2001)]
+    async with running(run_of(rows)) as app:
+        await app.press("b", "a")
+        assert "S looks for a pipeline that mends 2,001 scorer errors" in app.line("e exports")
+        assert app.line("stemreview").endswith(" 2,001 saved")
+
+
 async def test_the_end_says_what_changed_and_offers_the_export_and_the_repair():
     run_of(
         [(reference, reference if place < 5 else "?!") for place, (reference, _) in enumerate(NUMBERED)], "a"
@@ -141,6 +151,35 @@ async def test_the_score_after_review_is_the_headline_and_orders_the_board():
         first = app.screen.split("\n")[2].split()
         assert first[1:3] == ["2_numbered", "≥93.8%"]
         assert first[4:7] == ["45..48", "24/48", "50.0%"]
+
+
+async def test_the_app_and_every_report_round_an_interval_once():
+    """Wilson's upper bound for 2,103 of 2,620 is 0.817468, which gives 81.8% by way of 0.8175."""
+    path = run_of(RIGHT * 2103 + [("same", "other")] * 517)
+    async with running(path) as app:
+        assert "78.7–81.7%" in app.line("▸")
+    for command in ("score", "export --format markdown", "export --format html"):
+        assert "78.7–81.7%" in CliRunner().invoke(commands, [*command.split(), str(path)]).stdout
+
+
+async def test_a_correction_counts_as_work_and_a_pass_that_fails_it_is_open():
+    path = run_of([("Sydney", "Sydney"), ("Pari", "Paris")])
+    for item, reference in (("1", "Canberra"), ("2", "Paris")):
+        flags = ["--item", item, "--verdict", "bad_reference", "--reference", reference]
+        assert (
+            CliRunner()
+            .invoke(commands, ["mark", str(path), "--annotations", "annotations", *flags])
+            .exit_code
+            == 0
+        )
+    async with running(path) as app:
+        assert app.line("stemreview").endswith(" 2 saved")
+        assert app.line("▸").split()[2] == "≥50.0%"
+        assert app.line("▸").endswith(" 1/2")
+        assert "✎ corrected" in app.screen
+        assert "Review done" not in app.screen
+        await app.press("space", "m")
+        assert "Review done" in app.screen
 
 
 async def test_work_is_counted_in_rows_and_survives_a_toggle_and_a_restart():

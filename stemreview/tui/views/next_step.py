@@ -12,6 +12,7 @@ from stemreview.tui.views.words import group_name, judge_name, keyed
 
 _MANY_FAILS = 1000
 _FEWEST_ITEMS_TO_SAMPLE = 200
+_WIDEST_SHORT_WORDING = 66
 _EARLY_ACTIONS = 10
 """A reviewer who has done this much has seen the offers that come before any verdict."""
 
@@ -22,7 +23,7 @@ Wordings = list[Line]
 def next_step(session: Session, room: int, *, with_audit: bool) -> list[Line]:
     """The most pressing offer, and the next if it fits. `with_audit` gives a spare line to `bands.audit`."""
     asking, is_sampling = _asking(session, room), session.worklist.filter == SAMPLE
-    is_at_fails = session.worklist.filter in ("fails", "open")
+    is_at_fails = session.worklist.filter in ("fails", "open") and not session.worklist.subset
     if is_at_fails and not asking and session.scoring.guide.is_done:
         return review_done(session, room, _repair(session))
     offers = [asking]
@@ -64,8 +65,10 @@ def _disagreements(session: Session) -> Wordings:
 def _repair(session: Session) -> Wordings:
     if (repair := session.scoring.guide.repair) is None:
         return []
-    found, changes = repair.suggestion, one_line(repair.suggestion.changes)
-    mends = f" mends {repair.mended:,} of {counted(repair.errors, 'scorer error')}"
+    errors = counted(repair.errors, "scorer error")
+    if (found := repair.suggestion) is None:
+        return [keyed("S", "looks for a pipeline that mends ", errors)]
+    changes, mends = one_line(found.changes), f" mends {repair.mended:,} of {errors}"
     flips = {"passes": found.newly_passing, "fails": found.newly_failing}
     effects = [f"{verb} {counted(count, 'more row')}" for verb, count in flips.items() if count]
     effect = "".join(f", {text}" for text in effects)
@@ -73,10 +76,14 @@ def _repair(session: Session) -> Wordings:
         keyed("S", "suggests ", changes, f": it{mends}{effect}."),
         keyed("S", "", changes, mends + effect),
     ]
-    if effects:
-        wordings.append(keyed("S", "", changes, f" {', '.join(effects)}"))
+    if found.newly_passing and not found.newly_failing:
+        wordings.append(keyed("S", "", changes, f" {effects[0]}"))
+    else:
+        wordings.append(keyed("S", "", changes, f" mends {counted(repair.mended, 'error')}{effect}"))
     # A learned stage or a change of several stages can have a name that leaves no room for its effect.
-    return [*wordings, keyed("S", f"suggests a change that{mends}")] if cells(wordings[-1]) > 50 else wordings
+    if cells(wordings[-1]) > _WIDEST_SHORT_WORDING:
+        wordings.append(keyed("S", f"suggests a change that{mends}"))
+    return wordings
 
 
 def _group(session: Session) -> Wordings:

@@ -37,6 +37,15 @@ _COLUMNS = {
     "wrong on": "The verdicts that the scorer goes against. Rows with the same output count once",
 }
 
+_CAUSES = {
+    "extra-before": "The prediction adds text before the reference. Likewise extra-after and extra-both",
+    "truncated": "It is only a part of the reference",
+    "edited": "It differs a little. Under the rule answer: near miss",
+    "unrelated": "It is another text. Where answers are compared: another answer",
+    "no-answer": "The response commits to no answer",
+    "missing": "There is no output",
+}
+
 
 def _entry(term: str, roles: str, text: str, room: int) -> Iterator[Line]:
     return hanging([(fit(term, 14), roles)], [(visible(text), "")], room)
@@ -48,9 +57,10 @@ def help_page(room: int) -> Iterator[Line]:
         yield from ([], [(section, "bold")])
         for key in keys:
             yield from _entry(key.shown, "key", key.does, room)
-    yield from ([], [("On the screen", "bold")])
-    for column, meaning in _COLUMNS.items():
-        yield from _entry(column, "muted", meaning, room)
+    for section, terms in (("On the screen", _COLUMNS), ("Causes of a fail, which group the queue", _CAUSES)):
+        yield from ([], [(section, "bold")])
+        for term, meaning in terms.items():
+            yield from _entry(term, "muted", meaning, room)
 
 
 def messages_page(session: Session, room: int) -> Iterator[Line]:

@@ -93,10 +93,6 @@ def rule_name(pipeline: Pipeline) -> str:
     )
 
 
-def score_change(change: int) -> Piece:
-    return f"{change:+,}", "pass" if change > 0 else "muted"
-
-
 def toggle_effect(change: int, is_on: bool) -> Piece:
     """How the passes would change, such as `-2 if off`. A bare `-2` would read as the stage's cost."""
     return f"{change:+,} if {'off' if is_on else 'on'}", "pass" if change > 0 else "muted"
