@@ -1,4 +1,4 @@
-"""Settle whether each exact-match failure is the model's or the scoring algorithm's.
+"""Settle whether each exact-match failure is the model's or the scorer's.
 
 The names in `__all__` are public. Every module beneath this one is private.
 """

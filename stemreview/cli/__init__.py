@@ -98,7 +98,7 @@ def _refuse_typo(args: list[str]) -> None:
 )
 @click.version_option(__version__, prog_name="stemreview")
 def commands() -> None:
-    """Settle whose fault each exact-match failure is: the model's, or the scoring algorithm's.
+    """Settle whose fault each exact-match failure is: the model's, or the scorer's.
 
     \b
     Examples:

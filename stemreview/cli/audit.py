@@ -1,4 +1,4 @@
-"""`check` and `agreement`: the scoring algorithm tested by the verdicts."""
+"""`check` and `agreement`: the scorer tested by the verdicts."""
 
 import sys
 import textwrap
@@ -21,7 +21,7 @@ _NO_VERDICT = "there is no verdict to check against."
 @options.count("--max-errors", 0, "Errors to allow.")
 @options.count("--limit", 10, "Rows to list.")
 def check_command(request: Request, max_errors: int, limit: int, as_json: bool) -> None:
-    """Test the scoring algorithm against the verdicts.
+    """Test the scorer against the verdicts.
 
     Exits 1 when the pipeline contradicts more verdicts than --max-errors, or when no verdict matches the
     data. An output that several contestants gave counts once.
@@ -76,7 +76,7 @@ def agreement_command(request: Request, as_json: bool) -> None:
     """Compare reviewers, and test scorers against the verdicts.
 
     Each pair of reviewers gets its raw agreement and Cohen's kappa. Each judge that `judge` has stored, and
-    any other scorer from --opinion, is tested beside the scoring algorithm on the same rows.
+    any --opinion, is tested beside the scorer on the same rows.
 
     \b
     Examples:

@@ -35,7 +35,7 @@ def opinion_sentences(found: Agreement, quote: Callable[[str], str] = str) -> It
         if total := scorer.confusion.total:
             yield (
                 f"{name} agrees with {total - scorer.confusion.errors:,} of {counted(total, 'verdict')} "
-                f"({_right(scorer.confusion)}), and on the same rows the scoring algorithm agrees with "
+                f"({_right(scorer.confusion)}), and on the same rows the scorer agrees with "
                 f"{total - scorer.ours.errors:,} ({_right(scorer.ours)})."
             )
         else:
@@ -88,7 +88,7 @@ def _scorers(scorers: tuple[ScorerCheck, ...]) -> Table:
 
     rows = []
     for scorer in scorers:
-        name, figures = scorer.name, cells(scorer.confusion)
+        name, figures = "the scorer" if scorer.kind == "ours" else scorer.name, cells(scorer.confusion)
         rows += _wrapped(name, figures) if scorer.kind == "opinion" else [[name, *figures]]
         if scorer.confusion.total and scorer.ours != scorers[0].confusion:
             rows.append(["  ours on the same", *cells(scorer.ours)])

@@ -129,8 +129,8 @@ def test_agreement_sets_the_judge_beside_the_scorer_on_the_same_rows(review):
     for item, verdict in ((1, "acceptable"), (2, "unacceptable"), (3, "acceptable"), (5, "acceptable")):
         judge(review, 0, item, verdict)
     sentence = (
-        "The LLM judge org-m agrees with 2 of 2 verdicts (100.0%), and on the same rows the scoring "
-        "algorithm agrees with 1 (50.0%)."
+        "The LLM judge org-m agrees with 2 of 2 verdicts (100.0%), and on the same rows the scorer "
+        "agrees with 1 (50.0%)."
     )
     assert sentence in words("agreement", "data")
     assert sentence.replace("org-m", "`org-m`") in words("export", "data", "--format", "markdown")
