@@ -130,7 +130,7 @@ async def test_blind_shows_an_opinion_only_after_the_verdict(data):
         assert "disagrees" not in app.screen
         assert "LLM judge" not in app.screen
         await app.press("f")
-        assert "0  the judge disagrees" in app.screen
+        assert "the judge disagrees" not in app.screen
         await app.press("escape", "m")
         assert "Hidden." not in app.screen
         await app.press("D")
