@@ -58,7 +58,14 @@ def _show_check(review: Review, report: Json, limit: int) -> None:
 
 
 def _show_contradictions(review: Review, entries: list[Json]) -> None:
-    entries = [{**entry, "contestant": review.results.shown_name(entry["contestant"])} for entry in entries]
+    entries = [
+        {
+            **entry,
+            "contestant": review.results.shown_name(entry["contestant"]),
+            "references": entry["corrected_references"] or entry["references"],
+        }
+        for entry in entries
+    ]
     if review.pipeline.compares_answers:
         for entry in entries:
             show_answer(f"{_ERRORS[entry['passed']]}, {entry['contestant']} ", entry)

@@ -143,6 +143,7 @@ def test_a_row_that_still_fails_is_judged_against_the_correction():
     assert adjudicated() == [(2, 2, 0), (1, 2, 0), (2, 2, 0)]
     checked = json.loads(run("check", "data", "--json", code=1).stdout)
     assert (checked["false_pass"], checked["false_fail"], checked["true_fail"]) == (0, 1, 1)
+    assert "Paris" not in run("check", "data", code=1).stdout
     assert run_json("check", "data", "--match", "contains")["ok"]
 
 
