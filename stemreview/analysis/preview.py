@@ -1,16 +1,17 @@
 """What a stage that is being written would do to the rows, worked out in a thread that can be dropped."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import compress, count, product
 from operator import ne
 from typing import NamedTuple, TypeAlias
 
 from stemreview.data import Position
-from stemreview.review import Confusion, Mark, Results
+from stemreview.review import Confusion, Mark, Results, is_slow
 from stemreview.scorer import (
     BATCH_ROWS,
     Batch,
+    Comparison,
     CustomStage,
     PatternTrial,
     Pipeline,
@@ -22,11 +23,13 @@ from stemreview.scorer import (
 
 _Stages: TypeAlias = tuple[Stage, ...]
 _MOST_LISTED = 1000
+_MANY_BLOCKS = 40
 
 
 class Flip(NamedTuple):
     at: Position
-    passes: bool
+    compared: Comparison
+    """With the stage on."""
 
 
 class Example(NamedTuple):
@@ -54,7 +57,7 @@ class StagePreview:
         self.changed = 0
         """The rows in view with a text that will change."""
         self.flips: list[Flip] = []
-        """The first of the rows that flip. The row `at` is scored first, and then the judged ones."""
+        """The first of the rows that flip. The row `at` and the judged ones are scored early."""
         self.now_passing = self.now_failing = self.unreviewed = 0
         self._gains: Counter[int] = Counter()
         """The passes gained, less those lost, among the rows with each mark byte."""
@@ -81,12 +84,10 @@ class StagePreview:
             earlier, new = pipeline.running[:place], pipeline.running[place : place + 1]
             if self._at:
                 self.example = self._example(self._at, earlier, new)
-            rows = self._changed_rows(earlier, new)
+            rows = self._changed_rows(pipeline, earlier, new)
             self.pipeline = pipeline
             rows.sort(key=lambda at: (at != self._at, not self.results.marks.byte(at)))
-            for done, scored in enumerate(self._score(pipeline, rows)):
-                self._count(*scored)
-                self.progress = 0.5 + done / len(rows) / 2
+            self._score_all(pipeline, rows)
             self._count_corrected(pipeline)
         self.progress = 1.0
 
@@ -99,8 +100,8 @@ class StagePreview:
         shown = next(compress(count(), map(ne, before[0], after[0])), 0)
         return Example((before[0][shown], before[1][0]), (after[0][shown], after[1][0]))
 
-    def _changed_rows(self, earlier: _Stages, new: _Stages) -> list[Position]:
-        """The stage runs on the fields out of view too, since the app will score those."""
+    def _changed_rows(self, pipeline: Pipeline, earlier: _Stages, new: _Stages) -> list[Position]:
+        """The rows left to score. The stage runs on the fields out of view too, as the app scores those."""
         results, found = self.results, list[Position]()
         old = tuple(stage for stage in results.pipeline.running if stage.name == self._old_name)
         blocks = [
@@ -119,44 +120,48 @@ class StagePreview:
                     if results.dataset.has_row(at := Position(number, block * BATCH_ROWS + offset, field)):
                         self.changed += offset in offsets
                         found.append(at)
+            if found and len(blocks) > _MANY_BLOCKS and not self.flips and not is_slow(pipeline):
+                # Large data shows its first flips without waiting for the last block.
+                self._score(pipeline, found)
+                found.clear()
         return found
 
-    def _score(self, pipeline: Pipeline, rows: list[Position]) -> Iterator[tuple[Position, bool, bool]]:
-        """Each row with its outcome now and then. The rows that need a slow library come last."""
-        size = 1 if pipeline.rule.is_slow or pipeline.finds_answers else BATCH_ROWS
-        slow: list[list[Position]] = []
+    def _score_all(self, pipeline: Pipeline, rows: list[Position]) -> None:
+        """The rows that need a slow library come last."""
+        size, slow = 1 if is_slow(pipeline) else BATCH_ROWS, []
         for start in range(0, len(rows), size):
             try:
                 with without_waiting():
-                    scored = self._outcomes(pipeline, rows[start : start + size])
+                    self._score(pipeline, rows[start : start + size])
+                self.progress += size / (len(rows) + size) / 2
             except WouldWaitError:
                 slow.append(rows[start : start + size])
-            else:
-                yield from scored
         for part in slow:
-            yield from self._outcomes(pipeline, part)
+            self._score(pipeline, part)
+            self.progress += size / (len(rows) + size) / 2
 
-    def _outcomes(self, pipeline: Pipeline, rows: Sequence[Position]) -> list[tuple[Position, bool, bool]]:
+    def _score(self, pipeline: Pipeline, rows: Sequence[Position]) -> None:
         self._trial.check()
         results, current = self.results, self.results.pipeline
         batch = Batch.of(list(map(results.dataset.row, rows)))
         if any(results.outcomes(at.field).is_pending(at.contestant, at.item) for at in rows):
-            before = map(bool, batch.compare(current.running, current.rule).passed)
+            before = batch.compare(current.running, current.rule).passed
         else:
-            before = map(results.passes, rows)
-        after = map(bool, batch.compare(pipeline.running, pipeline.rule).passed)
-        return list(zip(rows, before, after, strict=True))
+            before = bytearray(map(results.passes, rows))
+        after = batch.compare(pipeline.running, pipeline.rule)
+        flipped = list(compress(count(), map(ne, before, after.passed)))
+        listed = [Flip(rows[index], after[index]) for index in flipped[: _MOST_LISTED - len(self.flips)]]
+        self.flips += listed
+        for index in flipped:
+            self._count(rows[index], passes=bool(after.passed[index]))
 
-    def _count(self, at: Position, before: bool, after: bool) -> None:
-        if before != after:
-            marks = self.results.marks
-            self.now_passing += after
-            self.now_failing += before
-            self.unreviewed += marks.mark(at) in (Mark.NONE, Mark.STALE)
-            if not marks.is_rescored(at):
-                self._gains[marks.byte(at)] += after - before
-            if len(self.flips) < _MOST_LISTED:
-                self.flips.append(Flip(at, after))
+    def _count(self, at: Position, *, passes: bool) -> None:
+        marks = self.results.marks
+        self.now_passing += passes
+        self.now_failing += not passes
+        self.unreviewed += marks.mark(at) in (Mark.NONE, Mark.STALE)
+        if not marks.is_rescored(at):
+            self._gains[marks.byte(at)] += 1 if passes else -1
 
     def _count_corrected(self, pipeline: Pipeline) -> None:
         """A verdict on a corrected row is held against the corrected references."""

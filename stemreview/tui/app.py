@@ -63,7 +63,7 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
         self.main: MainScreen | None = None
         self.scheduler = Scheduler(self)
         self._last_click: _Click | None = None
-        self._stderr = sys.stderr
+        self._stderr, self._has_said_farewell = sys.stderr, False
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = "plain" if plain else launch.theme or terminal_theme()
@@ -159,9 +159,10 @@ class StemreviewApp(App[StemreviewError], inherit_bindings=False):
 
     def say_farewell(self) -> None:
         """Print what the user must still know once the screen has gone."""
-        if self.main:
+        if self.main and not self._has_said_farewell:
             from stemreview.tui.farewell import farewell
 
+            self._has_said_farewell = True
             # Textual still captures sys.stderr if an alarm ends the app.
             print(farewell(self.main.session), end="", file=self._stderr, flush=True)
 

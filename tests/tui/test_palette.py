@@ -30,6 +30,12 @@ async def test_a_burst_of_enters_goes_from_screen_to_screen(enters, above):
         assert screens(app) == ["MainScreen", *above]
 
 
+async def test_enter_with_nothing_typed_opens_the_help():
+    async with running(SAMPLE) as app:
+        await app.press("ctrl+p", "enter")
+        assert (screens(app), app.log) == (["MainScreen", "Page"], [])
+
+
 async def test_a_double_click_outside_only_closes_it():
     async with running(SAMPLE) as app:
         verdict = app.screen.split("\n")[-1].index("model error")

@@ -5,6 +5,7 @@ import pytest
 from textual import events
 
 from stemreview import Scorer
+from stemreview.data import ReadOptions
 from stemreview.tui.screens import stage
 from tests.cli.running import invoke_json
 from tests.support import write_records
@@ -31,7 +32,7 @@ async def test_the_preview_shows_the_row_the_flips_and_the_verdicts(data):
         assert "FAIL → PASS" in app.screen
         assert "So:␣Oslo" in app.line("pred before")
         assert "So:" not in app.line("pred after")
-        assert "2 would pass, 1 would fail (1 unreviewed). It changes the text of 3 rows." in app.screen
+        assert "2 would pass, 1 would fail (1 of these unreviewed). It rewrites 3 rows." in app.screen
         assert "wrong on 1 of 2 judged rows (now 1). False passes: +1." in app.screen
         assert "So: Oslo" in app.line("PASS ✓ acceptable")
         assert "So: Lima" in app.line("PASS ✗ unacceptable")
@@ -142,6 +143,35 @@ async def test_a_stage_goes_on_when_a_long_check_ends(data, monkeypatch):
     async with running(data) as app:
         await app.press("N", *"So: ", "enter")
         assert passed(app) == 3
+
+
+async def test_large_data_is_counted_whole_and_listed_in_part():
+    rows = [(f"w{number}", "So: " * (number % 2) + f"w{number}") for number in range(12_000)]
+    async with running(write_records(Path("run.jsonl"), rows)) as app:
+        await app.press("N", *"So: ")
+        assert "6,000 would pass, 0 would fail (6,000 of these unreviewed)" in app.screen
+        await app.press(*["pagedown"] * 150)
+        assert "and 5,000 more" in app.screen
+
+
+async def test_a_verdict_on_a_corrected_row_is_held_against_the_correction():
+    data = write_records(Path("run.jsonl"), [("Rome", "So: Oslo")])
+    mark = ("mark", data, "--annotations", "annotations", "--item", "1", "--verdict")
+    invoke_json(*mark, "bad_reference", "--reference", "Oslo")
+    invoke_json(*mark, "acceptable")
+    async with running(data) as app:
+        await app.press("N", *"So: ")
+        assert "0 would pass, 0 would fail" in app.screen
+        assert "wrong on 0 of 1 judged row (now 1)" in app.screen
+
+
+async def test_a_stage_ends_the_recorded_outcomes_and_the_preview_counts_that():
+    Path("run.csv").write_text("reference,prediction,ok\na,b,true\nc,xc,false\n", encoding="utf-8")
+    flags = {"match": "recorded", "reading": ReadOptions(recorded_key="ok")}
+    async with running(Path("run.csv"), **flags) as app:
+        await app.press("N", "x")
+        assert "1 would pass, 1 would fail" in app.screen
+        assert "match exact replaces the recorded outcomes" in app.screen
 
 
 @pytest.mark.slow

@@ -58,7 +58,9 @@ class Palette(Form, ListDialog[_Command]):
     def __init__(self, pipeline: Pipeline, forward: Callable[[str], None]) -> None:
         self.box, self.listing = TextBox(placeholder="Search for commands"), Listing("list")
         super().__init__("small", self.box, self.listing, fields=[self.box])
-        self._commands, self._forward = list(_commands(pipeline)), forward
+        # Help comes first, so that a stray Enter gives no verdict.
+        self._commands = sorted(_commands(pipeline), key=lambda command: command.name != "?")
+        self._forward = forward
         self.entries, self._query = self._commands, ""
 
     def _follow_query(self) -> None:

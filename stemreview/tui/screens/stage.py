@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from textual import events
 
-from stemreview.analysis import Example, Flip, StagePreview
+from stemreview.analysis import Example, StagePreview
 from stemreview.diff import one_line
 from stemreview.errors import StemreviewError
 from stemreview.review import Results
@@ -174,7 +174,7 @@ class StageEditor(StageForm):
         pane.styles.height = 4 * rows + 2
         passes = session.results.passes(at)
         title = [(f"{one_line(session.item(at))} ", "bold"), outcome(passes)]
-        if preview and Flip(at, not passes) in preview.flips:
+        if preview and any(flip.at == at for flip in preview.flips):
             title += [(" → ", "muted"), outcome(not passes)]
         pane.caption(title)
 

@@ -47,7 +47,10 @@ class _SuggestionMenu(Menu):
 
     def press(self, name: str) -> None:
         kind, _, line = name.partition(":")
-        super().press(f"line:{self._lines[int(line)][0]}" if kind == "line" else name)
+        if kind != "line":
+            super().press(name)
+        elif int(line) < len(self._lines):
+            super().press(f"line:{self._lines[int(line)][0]}")
 
     def _wrapped(self, choice: Choice, room: int) -> list[Line]:
         """The figures stand beside the name, or under it where the terminal is narrow."""

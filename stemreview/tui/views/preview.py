@@ -7,11 +7,11 @@ from stemreview.diff import Span, Tone, fit, one_line, width
 from stemreview.figures import counted
 from stemreview.review import Mark
 from stemreview.scorer import Pipeline, Row
-from stemreview.tui.lines import Line, clip, hanging, indented
+from stemreview.tui.lines import Line, cells, clip, hanging, indented
 from stemreview.tui.session import Session
 from stemreview.tui.views.diffs import diff_of, side_lines
 from stemreview.tui.views.names import short_name, widest_name
-from stemreview.tui.views.words import outcome
+from stemreview.tui.views.words import judge_name, outcome
 
 _LEAD_CELLS = 12
 _NAME_CELLS = 16
@@ -37,16 +37,13 @@ def example_lines(example: Example, room: int, rows: int) -> Iterator[Line]:
 
 def effect_lines(session: Session, preview: StagePreview, room: int) -> Iterator[Line]:
     """The counts, how they agree with the verdicts, and then the rows."""
-    if preview.pipeline is None:
-        yield [("Running the stage on every row…", "muted")]
-        return
     flips = preview.flips[:]
     for sentence in (_counts(preview), _agreement(preview)):
         yield from hanging([], sentence, room)
-    if preview.results.pipeline.rule.is_recorded:
-        rule = f"match {preview.pipeline.match}"
+    if (pipeline := preview.results.pipeline).rule.is_recorded:
+        rule = f"match {pipeline.without_recorded.match}"
         yield from hanging([], [(f"With any stage, {rule} replaces the recorded outcomes.", "warn")], room)
-    item_cells = min(_ITEM_CELLS, max((width(session.item(at)) for at, _ in flips[:50]), default=0) + 1)
+    item_cells = min(_ITEM_CELLS, max((width(session.item(at)) for at, _ in flips[:50]), default=0))
     yield from (_flip_line(session, flip, item_cells, room) for flip in flips)
     if (rest := preview.now_passing + preview.now_failing - len(flips)) and preview.progress == 1:
         yield [(f"and {rest:,} more", "faint")]
@@ -55,18 +52,19 @@ def effect_lines(session: Session, preview: StagePreview, room: int) -> Iterator
 def _counts(preview: StagePreview) -> Line:
     passing, failing = preview.now_passing, preview.now_failing
     return [
+        ("So far " * (preview.progress < 1), "warn"),
         (f"{passing:,} would pass", "bold pass" if passing else "muted"),
         (", ", "muted"),
         (f"{failing:,} would fail", "bold fail" if failing else "muted"),
-        (f" ({preview.unreviewed:,} unreviewed)" * bool(passing or failing), "muted"),
-        (f". It changes the text of {counted(preview.changed, 'row')}.", "muted"),
+        (f" ({preview.unreviewed:,} of these unreviewed)" * bool(passing or failing), "muted"),
+        (f". It rewrites {counted(preview.changed, 'row')}.", "muted"),
     ]
 
 
 def _agreement(preview: StagePreview) -> Line:
     results = preview.results
-    if results.progress < 1:
-        return [("The agreement with the verdicts shows once the scoring is done.", "faint")]
+    if min(results.progress, preview.progress) < 1:
+        return [("The agreement with the verdicts shows once every row is scored.", "faint")]
     now = results.confusion_so_far()
     if not now.total:
         return [("There are no verdicts to check it against yet.", "faint")]
@@ -83,7 +81,7 @@ def _agreement(preview: StagePreview) -> Line:
 
 
 def _flip_line(session: Session, flip: Flip, item_cells: int, room: int) -> Line:
-    at, passes = flip
+    at, compared, passes = *flip, flip.compared.passed
     mark = session.results.mark(at)
     agrees = {Mark.ACCEPTABLE: passes, Mark.UNACCEPTABLE: not passes}.get(mark)
     verdict = "unreviewed" if mark is Mark.NONE else mark.name.lower().replace("_", " ")
@@ -91,5 +89,10 @@ def _flip_line(session: Session, flip: Flip, item_cells: int, room: int) -> Line
     line = [outcome(passes), (" " + fit(sign + verdict, _VERDICT_CELLS + 1), role)]
     if len(session.order) > 1:
         line.append((short_name(session, at.contestant, widest_name(session, _NAME_CELLS)) + " ", "muted"))
-    prediction = one_line((session.dataset.row(at).prediction or "")[:room])
-    return clip([*line, (fit(session.item(at), item_cells) + " ", "bold"), (prediction, "")], room)
+    line.append((fit(judge_name(session.item(at), item_cells), item_cells) + "  ", "bold"))
+    texts = session.dataset.row(at).prediction or "", compared.reference
+    if session.pipeline.compares_answers:
+        texts = compared.normal_prediction, compared.normal_reference
+    spare = room - cells(line)
+    prediction = fit(texts[0], spare - min(spare // 3, width(one_line(texts[1][:room]))) - 6).rstrip()
+    return clip([*line, (prediction, ""), ("  ref ", "faint"), (one_line(texts[1][:room]), "muted")], room)
