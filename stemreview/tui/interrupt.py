@@ -53,5 +53,5 @@ class InterruptibleDriver(LinuxDriver):
         if not self._is_closed:
             self.stop_application_mode()
             self.close()
-            self._app.say_farewell()  # type: ignore[attr-defined]
+        self._app.say_farewell()  # type: ignore[attr-defined]
         os._exit(_INTERRUPTED)

@@ -96,7 +96,8 @@ class Scoring:
 
     def _all_rows(self, results: Results) -> Steps:
         if results.is_deferred:
-            is_listed = results is self.results or results.pipeline == self._review.baseline
+            is_baseline = (results.pipeline, results.field) == (self._review.baseline, self.results.field)
+            is_listed = results is self.results or is_baseline
             deferred = DeferredScoring(results, self._worklist, is_listed=is_listed)
             yield from deferred.quick_rows()
             yield from deferred.slow_rows()

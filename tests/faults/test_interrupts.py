@@ -101,4 +101,5 @@ def test_ctrl_c_while_a_pattern_holds_up_the_keys():
         terminal.wait_for("1 saved")
         terminal.send("p " + CTRL_C * 3)
         assert terminal.wait_for_exit() == 130
+        assert terminal.raw.count(b"The pipeline was not saved") == 1
     assert len(logged()) == 1

@@ -106,8 +106,8 @@ def watch(driver, model):
         if isinstance(screen, Palette) and name == "enter":
             await deliver("")
             on_main, meant = True, screen.entries[screen.cursor].name if screen.entries else ""
-        # The app must stay open, and an export's path must stay in this folder.
-        if meant == ("q" if on_main else "/"):
+        # The app must stay open, and an export's path must stay in this folder. The model has no corrections.
+        if meant in (("q", "E") if on_main else ("/",)):
             return
         at = driver.session.worklist.current if on_main else None
         group = list(map(text, screen.chosen)) if isinstance(screen, GroupPreview) else None
@@ -149,7 +149,7 @@ async def test_random_keys_and_clicks_in_dialogs(seed):
         app = driver.app
         app.main.do_quit = lambda: None
         await driver.press("a", "j", "m")
-        for opener in [*"NNNpSfFb?nov", *["ctrl+p"] * 4]:
+        for opener in [*"NNNEpSfFb?nov", *["ctrl+p"] * 4]:
             driver.post(opener)
             for _ in range(3):
                 for _ in range(rng.randint(1, 12)):

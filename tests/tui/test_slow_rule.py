@@ -1,5 +1,6 @@
 """No key waits for SymPy. Here SymPy answers only once a test lets it, so nothing depends on timing."""
 
+import json
 import threading
 import tomllib
 from pathlib import Path
@@ -144,3 +145,12 @@ async def test_no_key_calls_sympy(sympy, is_scored):
                 app.post("escape")
                 await app.pilot.pause(0)
         assert app.app.is_running
+
+
+async def test_the_other_fields_stay_out_of_the_queue_under_a_saved_slow_preset():
+    records = [{"reference_answer": {"stem": "a", "A": "b"}, "response": {"stem": "x", "A": "y"}}]
+    Path("run.json").write_text(json.dumps(records), encoding="utf-8")
+    Path("stemreview.toml").write_text('preset = "answer"\n', encoding="utf-8")
+    async with running(Path("run.json")) as app:
+        assert app.session.scoring.every_field.progress == 1
+        assert app.session.worklist.size == 1
