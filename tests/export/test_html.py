@@ -12,7 +12,9 @@ import pytest
 
 import stemreview
 from stemreview.export.formats import export
+from stemreview.export.html import figures
 from stemreview.project.request import OpinionRequest
+from tests.cli.running import run
 from tests.export.reviews import correct, exported, judge, judged, of_pairs, of_scores, opened, opine
 from tests.support import acceptance, write_records
 
@@ -181,6 +183,21 @@ def test_a_pass_that_needs_two_stages_counts_for_both(show):
     assert panel(page, "#climb", "pairs")[1:] == ["none 1", "lower 1 1", "space 1 2 +1"]
 
 
+def test_a_stage_that_breaks_without_an_earlier_one_does_not_stop_the_report(show):
+    Path("stemreview.toml").write_text(
+        'stages = ["short", "slow"]\nstage.short.pattern = "a+!"\nstage.slow.pattern = "(a+)+$"\n'
+    )
+    page = show(of_pairs(("x", "x" + "a" * 60 + "!")))
+    assert panel(page, "#climb", "pairs")[2] == "short not counted 1 +1"
+
+
+def test_a_slow_rule_is_not_run_again_for_each_stage_on_much_text(show, monkeypatch):
+    review = of_pairs(("7", "So the answer is 7"), preset="answer")
+    assert "final-answer not counted 1 +1" not in panel(show(review), "#climb", "pairs")
+    monkeypatch.setattr(figures, "_MOST_CHARACTERS_RESCORED", 10)
+    assert "final-answer not counted 1 +1" in panel(show(review), "#climb", "pairs")
+
+
 def test_a_loose_match_rule_is_a_step_of_its_own(show):
     page = show(of_pairs(("a", "a"), ("b", "B"), ("c", "a c"), stages=("lower",), match="contains"))
     assert panel(page, "#climb", "pairs")[1:] == ["none 1", "lower 1 2 +1", "match contains 1 3 +1"]
@@ -271,6 +288,17 @@ def test_no_absolute_path_is_in_the_page(tmp_path, monkeypatch, working_folder):
     text = (tmp_path / "out.html").read_text(encoding="utf-8")
     assert all(name in text for name in ("a.jsonl", "broken.jsonl", "logs/tester.verdicts.jsonl"))
     assert [word for word in (tmp_path.name, "secret/quiz", "secret/logs") if word in text] == []
+
+
+def test_the_command_keeps_a_relative_path_and_what_lies_beside_it(monkeypatch):
+    write_records(Path("project/data/a.jsonl"), [("a", "b")])
+    for folder in ("project/annotations", "elsewhere"):
+        Path(folder).mkdir()
+    monkeypatch.chdir("elsewhere")
+    run("export", "../project/data", "-o", "out.html")
+    text = Path("out.html").read_text(encoding="utf-8")
+    assert "export ../project/data" in text
+    assert "--annotations ../project/annotations" in text
 
 
 def test_a_blind_report_holds_nothing_of_rows_that_its_reviewer_has_not_judged():

@@ -18,7 +18,7 @@ CAUSE_MEANINGS = {
     Cause.EXTRA_BOTH: "the right text inside more",
     Cause.TRUNCATED: "only part of the right text",
     Cause.EDITED: "close, with some changes",
-    Cause.UNRELATED: "something else altogether",
+    Cause.UNRELATED: "a different text or answer",
 }
 _BRIEF_CONTEXT = 160
 _OPINIONS = {True: "passes", False: "fails", None: "undecided"}

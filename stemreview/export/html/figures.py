@@ -12,9 +12,11 @@ from stemreview.export.html.lead import Ranking
 from stemreview.export.job import Job
 from stemreview.export.scoreboard import ContestantScore, Json, build_scoreboard, headline_cell
 from stemreview.review import Label, Results, Tally
-from stemreview.scorer import DEFAULT_RULE, Cause
+from stemreview.scorer import DEFAULT_RULE, Cause, Pipeline, StageError
 
 _QUOTED = "“{}”".format
+_MOST_CHARACTERS_RESCORED = 10_000_000
+"""Without its extracting stages a slow rule reads whole responses, which takes many times as long."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,7 @@ class Step(NamedTuple):
     name: str
     summary: str
     passed: tuple[int, ...]
-    needed: tuple[int, ...]
+    needed: tuple[int, ...] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,11 +108,30 @@ def _steps(job: Job) -> list[Step]:
     steps = []
     for step in climb(results.under(exact), job.tick):
         if step.stage:
-            without = pipeline.toggled(step.stage).with_match(pipeline.match)
-            needed = passes_needing(results, without, job.tick)
+            needed = _needing(job, pipeline.toggled(step.stage).with_match(pipeline.match))
             steps.append(Step(step.stage, pipeline.summary(step.stage), step.passed, needed))
     if pipeline != exact:
         passed = tuple(results.tally(number).passed for number in results.numbers)
-        needed = passes_needing(results, exact, job.tick)
+        needed = _needing(job, exact)
         steps.append(Step(f"match {pipeline.match}", pipeline.rule.summary, passed, needed))
     return steps
+
+
+def _needing(job: Job, without: Pipeline) -> tuple[int, ...] | None:
+    """None if it would take too long, or a user's stage fails on what it gets without an earlier one."""
+    if without.rule.is_slow and _characters(job.review.results) > _MOST_CHARACTERS_RESCORED:
+        return None
+    try:
+        return passes_needing(job.review.results, without, job.tick)
+    except StageError:
+        return None
+
+
+def _characters(results: Results) -> int:
+    contestants = results.dataset.contestants
+    columns = (
+        contestants[number].predictions[field]
+        for number in results.numbers
+        for field in results.fields_of(number)
+    )
+    return sum(len(text or "") for column in columns for text in column)

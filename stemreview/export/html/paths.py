@@ -10,7 +10,8 @@ from stemreview.review import Review
 class PathShortener:
     """Rewrites the review's paths wherever a text holds them.
 
-    A path in or beside the working folder becomes relative to it. Any other loses the folders above it.
+    A path becomes relative to the working folder if that names no new folder above it. Any other path
+    loses the folders above it.
     """
 
     def __init__(self, review: Review) -> None:
@@ -22,6 +23,7 @@ class PathShortener:
         # Files of one name in several folders keep the folders that tell them apart.
         common = Path(os.path.commonpath([path.parent for path in data]) if data else "")
         self._names = {str(Path.home()): "~"} if Path.home().name else {}
+        self._known = [Path.cwd(), *(path.resolve() for path in request.paths if not path.is_absolute())]
         for path in data:
             self._add(path, common if common.name else path.parent)
         roots = set(data)
@@ -34,7 +36,10 @@ class PathShortener:
 
     def _add(self, path: Path, base: Path) -> None:
         here = Path.cwd()
-        is_near = (here.name and path.is_relative_to(here)) or here.is_relative_to(path.parent)
+        is_near = any(
+            (known.name and path.is_relative_to(known)) or known.is_relative_to(path.parent)
+            for known in self._known
+        )
         for spelling in (path.resolve(), path):
             self._names[str(spelling)] = os.path.relpath(path, here if is_near else base)
 
