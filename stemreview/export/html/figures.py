@@ -15,7 +15,7 @@ from stemreview.review import Label, Results, Tally
 from stemreview.scorer import DEFAULT_RULE, Cause, Pipeline, StageError
 
 _QUOTED = "“{}”".format
-_MOST_CHARACTERS_RESCORED = 10_000_000
+_MOST_CHARACTERS_RESCORED = 5_000_000
 """Without its extracting stages a slow rule reads whole responses, which takes many times as long."""
 
 
