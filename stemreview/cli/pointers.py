@@ -11,11 +11,10 @@ from stemreview.project import Request, reading_flags
 from stemreview.scorer import TEXT_FIELD, Pipeline, Row, Side
 
 _EXCERPT_CELLS = 36
-_STRICT = Pipeline(())
 _LONGEST_WHOLE = 300
 
 
-def excerpts(entry: Json, pipeline: Pipeline = _STRICT) -> list[str]:
+def excerpts(entry: Json, pipeline: Pipeline) -> list[str]:
     """The references and the prediction as two cells of a table, around their first counted difference."""
     references, prediction = entry["references"], entry["prediction"]
     if pipeline.compares_answers:

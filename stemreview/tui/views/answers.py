@@ -203,6 +203,8 @@ def _marked(pipeline: Pipeline, compared: Comparison, reference: str, answer: st
     if compared.passed or not answer or compared.judged_cause:
         return plain_diff(reference, answer)
     rewrites = tuple(stage.name for stage in pipeline.running if not (stage.extracts or stage.is_custom))
+    if pipeline.rule.judge and "space" not in rewrites:
+        rewrites += ("space",)  # A rule that reads values gives spacing no weight.
     return diff_of(Pipeline(rewrites), Row((reference,), answer))
 
 

@@ -1,5 +1,6 @@
 """What an item asks: its question and its lettered choices, whole or folded to a few rows."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -52,7 +53,8 @@ def is_compared(question: str, references: Sequence[str]) -> bool:
         if not is_long or (_asks(question) and not _asks(reference)):
             return False
         reference = reference[:_COMPARED_CHARACTERS]
-        copy, opening = default_process(reference), default_process(question[: len(reference) + 4])
+        texts = reference, question[: len(reference) + 4]
+        copy, opening = (default_process(unicodedata.normalize("NFKC", text)) for text in texts)
         return ratio(copy, opening) >= _LEAST_SIMILARITY
 
     return bool(references) and all(map(opens, references))
