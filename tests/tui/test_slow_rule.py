@@ -10,6 +10,7 @@ import pytest
 from stemreview.scorer.answers.maths import symbolic
 from stemreview.tui.keys import BY_NAME
 from stemreview.tui.screens.filter_menu import FILTER_KEYS
+from stemreview.tui.screens.waiting import Waiting
 from tests.support import write_records
 from tests.tui.driver import running
 
@@ -118,11 +119,12 @@ async def test_reloading_returns_to_a_row_that_needs_sympy(sympy):
 
 async def test_escape_leaves_a_search_that_waits(sympy):
     async with running(data()) as app:
-        await app.press("/", "#", "1", "enter", "a", "/", "#", "4", "enter", "a")
-        app.post("S")
-        await app.until(lambda: sympy.threads)
-        await app.press("escape")
-        assert app.status == "Cancelled."
+        # The search behind the next step's offer waits for SymPy too, so the app never comes to rest.
+        app.post("/", "#", "1", "enter", "a", "/", "#", "4", "enter", "a", "S")
+        await app.until(lambda: sympy.threads and isinstance(app.app.screen, Waiting))
+        app.post("escape")
+        await app.until(lambda: app.status == "Cancelled.")
+        assert app.app.screen is app.app.main
 
 
 @pytest.mark.slow
