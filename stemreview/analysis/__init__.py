@@ -21,7 +21,7 @@ from stemreview.analysis.compare import (
 from stemreview.analysis.fields import every_field, field_tallies
 from stemreview.analysis.gate import gate_obstacle, gate_warnings
 from stemreview.analysis.groups import GroupScore, group_scores
-from stemreview.analysis.pairs import comparable_pairs
+from stemreview.analysis.pairs import comparable_pairs, paired_warnings
 from stemreview.analysis.preview import Example, Flip, StagePreview
 from stemreview.analysis.repeats import RepeatScore, repeat_score, score_interval
 from stemreview.analysis.sample import SampleScore, sample_score, waiting_rows

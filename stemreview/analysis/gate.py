@@ -16,7 +16,7 @@ def gate_obstacle(found: PairComparison) -> str | None:
     before = found.shared + found.bad_references + lost
     if not found.shared:
         return "The two runs have no item to compare. Check the files, --id-key and --field."
-    if 2 * lost >= before or lost > max(_FEW_ITEMS, _FEW_SHARE * before):
+    if 2 * lost > before or lost > max(_FEW_ITEMS, _FEW_SHARE * before):
         return (
             f"The new run lacks {lost:,} of the old run's {before:,} items, too many to pass. "
             "Finish the run or, if the benchmark has changed, run the old contestant again."

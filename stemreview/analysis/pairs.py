@@ -1,12 +1,12 @@
 """Which contestants can be compared without being named."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from itertools import combinations, product
 
 from stemreview.analysis.statistics import kappa
 from stemreview.data import Contestant
-from stemreview.review import Results
+from stemreview.review import NOT_ONE_RANKING, Results, Review
 
 _ITEMS_SAMPLED = 200
 _LEAST_AGREEMENT = 0.8
@@ -20,6 +20,15 @@ def comparable_pairs(results: Results) -> list[tuple[int, int]]:
         if _are_one_benchmark(contestants[one[0]], contestants[two[0]]):
             pairs += sorted((min(pair), max(pair)) for pair in product(one, two))
     return list(dict.fromkeys([*pairs, *results.dataset.tuned_pairs()]))
+
+
+def paired_warnings(review: Review, contestants: Iterable[int]) -> list[str]:
+    """The review's warnings, for contestants that are compared on the items that they share."""
+    warnings = review.warnings
+    pairs = set(combinations(sorted(contestants), 2))
+    if NOT_ONE_RANKING in warnings and pairs <= set(comparable_pairs(review.results)):
+        warnings.remove(NOT_ONE_RANKING)
+    return warnings
 
 
 def _are_one_benchmark(one: Contestant, two: Contestant) -> bool:

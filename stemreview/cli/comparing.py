@@ -68,8 +68,14 @@ def compare_command(
         raise click.UsageError(_NEEDS_TWO)
     if grid and printed == "markdown":
         raise click.UsageError("--grid is for text and JSON. Leave it out, or --format.")
-    review = options.open_review(request)
+    review = options.open_review(request, warns=False)
     comparison = Comparison(review, names, adjudicated, review.dataset.breakdown)
+    try:
+        warn(*comparison.warnings)
+    except StemreviewError:
+        # A name may be unknown because its file could not be read, which a warning says.
+        warn(*review.warnings)
+        raise
     if fail_if_worse and not comparison.is_old_and_new:
         raise StemreviewError(_NEEDS_TWO)
     gated = comparison.pairs[0].found if fail_if_worse else None

@@ -188,13 +188,14 @@ def _take_request(values: dict[str, Any], llm: LlmRequest) -> Request:
     )
 
 
-def open_review(request: Request) -> "Review":
-    """Load the data, and say on stderr what was chosen and what is wrong."""
+def open_review(request: Request, *, warns: bool = True) -> "Review":
+    """Load the data, and say on stderr what was chosen and, if it `warns`, what is wrong."""
     from stemreview import opening
 
     with loading() as progress:
         review = opening.open_review(request, progress)
     for note in review.notes:
         say(f"Note: {note}")
-    warn(*review.warnings)
+    if warns:
+        warn(*review.warnings)
     return review

@@ -13,6 +13,7 @@ from stemreview.analysis import (
     compare_pair,
     failed_by_all,
     grid_row,
+    paired_warnings,
     points,
     wrong_row,
 )
@@ -79,6 +80,10 @@ class Comparison:
             groups = {value: parts[value] for value in in_order(parts)}
         return Pair(first, second, compare_pair(results, first, second, adjudicated=adjudicated), groups)
 
+    @property
+    def warnings(self) -> list[str]:
+        return paired_warnings(self.review, self.chosen)
+
     def require_pairs(self) -> None:
         if not self.pairs:
             raise StemreviewError(
@@ -103,7 +108,7 @@ class Comparison:
             "pairs": [self._pair_entry(pair) for pair in self.pairs],
             "failed_by_all": self.failed_by_all(),
             **({"grid": list(self.grid())} if grid else {}),
-            "warnings": self.review.warnings,
+            "warnings": self.warnings,
         }
 
     def _pair_entry(self, pair: Pair) -> Json:

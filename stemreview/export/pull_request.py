@@ -26,7 +26,7 @@ def comparison_markdown(comparison: Comparison, limit: int, obstacle: str | None
     lines += [REPEATS_RULE] * any(pair.found.has_repeats for pair in pairs)
     lines += [f"After review. {ADJUDICATED_RULE}"] * comparison.adjudicated
     lines.append(provenance_line(provenance(comparison.results)))
-    warnings = comparison.review.warnings
+    warnings = comparison.warnings
     lines += [f"\nWarning: {code(warning)}" for warning in warnings[:_MOST_WARNINGS]]
     if more := warnings[_MOST_WARNINGS:]:
         lines.append(f"\n{counted(len(more), 'more warning')} in the log.")

@@ -17,7 +17,7 @@ from stemreview.review.opinions import Opinions
 from stemreview.review.outcomes import block_of
 from stemreview.review.recorded import RecordedScore
 from stemreview.review.results import Flips, Results
-from stemreview.review.review import Review
+from stemreview.review.review import NOT_ONE_RANKING, Review
 from stemreview.review.rowset import RowSet
 from stemreview.review.rulings import Ruling
 from stemreview.review.tally import Confusion, Tally

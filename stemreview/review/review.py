@@ -22,6 +22,8 @@ from stemreview.review.start import starting_point
 from stemreview.scorer import TEXT_FIELD, Pipeline, StageError
 from stemreview.store import Action, Decision, Event, Ledger, Log, OpinionLog, Via, new_event
 
+NOT_ONE_RANKING = "The contestants answered different sets of items, so this is not one ranking."
+
 
 class Review:
     """Loaded data, the pipeline in force, and the verdicts. An action is on disk before any mark changes.
@@ -119,7 +121,7 @@ class Review:
                 "Pass --field all, or choose another field."
             )
         if len(self.results.item_sets) > 1:
-            found.append("The contestants answered different sets of items, so this is not one ranking.")
+            found.append(NOT_ONE_RANKING)
         if stale := self.marks.stale_rows():
             found.append(
                 f"Rows with a stale verdict: {stale:,}. Those are on other texts, and do not count. "

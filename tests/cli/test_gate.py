@@ -112,6 +112,24 @@ def test_a_few_unshared_items_are_left_out_and_counted(names):
     assert pair["shared"] == 97
     assert pair["left_out"][("first", "second")[pair["second"] == "old"]] == 3
     assert "left out: 5 items that only one answered" in invoke("compare", "runs", *names).stdout
+    for printed in ("text", "markdown", "json"):
+        assert "ranking" not in invoke("compare", "runs", *names, "--format", printed).output
+    assert "not one ranking" in invoke("score", "runs").stderr
+
+
+@pytest.mark.parametrize(("count", "lacking", "code"), [(2, 1, 0), (6, 3, 0), (12, 5, 0), (5, 3, 2)])
+def test_a_tiny_run_may_lack_half_of_its_items(count, lacking, code):
+    write_run("old", range(70), range(count))
+    write_run("new", range(70), range(lacking, count))
+    assert invoke(*GATE).exit_code == code
+
+
+def test_a_run_that_cannot_be_read_is_an_error_that_says_why():
+    write_run("old", range(70))
+    Path("runs/new.jsonl").write_text('{"id": 1, "reference": oops}\n' * 2, encoding="utf-8")
+    result = invoke(*GATE)
+    assert result.exit_code == 2
+    assert "new.jsonl, line 1" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -126,6 +144,7 @@ def test_unrelated_benchmarks_with_the_same_ids_are_not_paired(one, two):
     write_run("old", range(70), reference=one, context="Answer briefly.")
     write_run("new", range(70), range(98), reference=two, context="Answer briefly.")
     assert "There is no pair" in invoke("compare", "runs").stderr
+    assert "not one ranking" in invoke("compare", "runs", *NAMED).stderr
 
 
 def test_markdown_leads_with_the_verdict_and_folds_the_items():
