@@ -1,8 +1,8 @@
 """Stages that users, and other tools, define: by a regular expression, a mapping or a Python function."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Literal, TypeAlias
 
@@ -33,10 +33,6 @@ class MappingStage:
     name: str
     pairs: tuple[tuple[str, str], ...]
     side: Side | Literal["both"] = "both"
-
-    def with_pairs(self, pairs: Iterable[tuple[str, str]]) -> "MappingStage":
-        """With these pairs added. A text that is mapped already gets its new replacement."""
-        return replace(self, pairs=tuple(dict((*self.pairs, *pairs)).items()))
 
 
 @dataclass(frozen=True, slots=True)

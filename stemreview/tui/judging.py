@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from stemreview.data import Position
 from stemreview.errors import StemreviewError
@@ -25,6 +26,8 @@ from stemreview.tui.session import SavedAction, Session
 
 _RESOLVING_FILTERS = (Label.CONFLICT, Label.BAD_REFERENCE)
 _UNDO = "u undoes"
+_MOST_ROWS_NAMED = 500
+"""The outcomes of more rows may not be known yet, and scoring them would keep the key waiting."""
 _RIVALS = "reviewers have corrected it differently (E settles it)"
 
 
@@ -43,12 +46,11 @@ def judge(session: Session, verdict: Verdict) -> None:
     shown = session.results.corrected_references(at) or ()
     ruling = Ruling(at, verdict, corrected=() if is_bad else shown)
     event = _save(session, [ruling], "sample" if session.worklist.filter == SAMPLE else "single")
-    passed = session.results.passes_corrected(at)
-    message = f"{session.item(at)} {caption(label_of(passed, MARKS[verdict]))}"
+    message = f"{session.item(at)} {_label(session, at, verdict)}"
     if event is None:
         message += " was saved already"
     elif before and event.op != "resolve":
-        old = "correction" if before.is_correction else caption(label_of(passed, MARKS[before.verdict]))
+        old = "correction" if before.is_correction else _label(session, at, before.verdict)
         message += f" saved in place of your {old}"
     else:
         message += (" resolved" if event.op == "resolve" else " saved") + _also_covers(session, at, verdict)
@@ -70,6 +72,11 @@ def judge(session: Session, verdict: Verdict) -> None:
         keys = f"{_UNDO}, then E corrects it" if is_bad and not before else _UNDO
         session.say(f"{message} ({keys})" if event else message, "pass")
     _move_on(session)
+
+
+def _label(session: Session, at: Position, verdict: Verdict | None) -> str:
+    """What the screen calls this verdict on this row, such as `model error`."""
+    return caption(label_of(session.results.passes_corrected(at), MARKS[verdict]))
 
 
 def _replaced_by(session: Session, at: Position, verdict: Verdict) -> Statement | None:
@@ -138,10 +145,8 @@ def reconfirm(session: Session) -> None:
     if (ruling := stale_ruling(session, at)) is None:
         raise StemreviewError(f"{session.item(at)} has no one stale verdict to reconfirm. Press m or a.")
     _save(session, [ruling], "single")
-    session.say(
-        f"{session.item(at)} reconfirmed as {'corrected' if ruling.corrected else ruling.verdict} ({_UNDO})",
-        "pass",
-    )
+    name = "corrected" if ruling.corrected else _label(session, at, ruling.verdict)
+    session.say(f"{session.item(at)} reconfirmed as {name} ({_UNDO})", "pass")
     _move_on(session)
 
 
@@ -220,9 +225,20 @@ def undo(session: Session, action: SavedAction) -> None:
             session.set_field(at.field)
         if session.results.can_read(at):
             session.worklist.reveal(at)
-    is_correction = event.verdict is Verdict.BAD_REFERENCE and event.subjects[0].corrected_references
-    rows = session.item(at) if at and is_correction and event.via == "single" else describe_rows(event)
-    session.say(f"Undid {describe_action(event)} on {rows}")
+    session.say(f"Undid {described(session, event)}")
+
+
+def described(session: Session, event: Event) -> str:
+    """Such as `model error on 3 rows: #1 #2 #4`. A verdict keeps its own name where its labels differ."""
+    action, rows = describe_action(event), describe_rows(event)
+    sample = list(islice(_rows_of(session, event), _MOST_ROWS_NAMED + 1))
+    if action == "correction" and event.via == "single" and sample:
+        rows = session.item(sample[0])
+    elif action == event.verdict and len(sample) <= _MOST_ROWS_NAMED:
+        results = session.results
+        labels = {_label(session, at, event.verdict) for at in sample if results.can_read(at)}
+        action = labels.pop() if len(labels) == 1 else action
+    return f"{action} on {rows}"
 
 
 def _save(

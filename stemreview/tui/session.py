@@ -11,7 +11,7 @@ from stemreview.errors import StemreviewError, WriteError
 from stemreview.figures import counted
 from stemreview.files import short
 from stemreview.project import save_columns
-from stemreview.review import Offer, Results, Review, Worklist, better_preset
+from stemreview.review import Changes, Offer, Results, Review, Worklist, better_preset
 from stemreview.scorer import ANSWER_PRESET, COMMON_STAGES, PRESETS, CustomStage, Pipeline, StageError
 from stemreview.tui.asking import Asking
 from stemreview.tui.background import Steps, advance, in_thread
@@ -215,6 +215,11 @@ class Session:
         self.follow_results(pin=False)
         if self.change:
             self.set_pipeline(self.pipeline, self.change.description, keep_keys=True)
+
+    def show_changes(self, name: str, changes: Changes) -> None:
+        """A narrow queue's title has no room to say which contestant counts as the old one."""
+        self.worklist.show_changes(name, changes)
+        self.say(f"{name.capitalize()} in {self.name(changes.new)} since {self.name(changes.old)}")
 
     def follow_results(
         self, before: Results | None = None, announce: Callable[[], None] = lambda: None, *, pin: bool = True

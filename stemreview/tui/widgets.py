@@ -1,6 +1,6 @@
 """Widgets that draw styled lines, and know nothing of the review."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import islice
 
 from rich.segment import Segment
@@ -18,6 +18,7 @@ from stemreview.tui.themes import style
 
 _CURSOR_MARGIN = 2
 _PAGES_AHEAD = 3
+_MOST_LINES_SEARCHED = 300
 
 
 class Changed(Message):
@@ -159,6 +160,16 @@ class Pane(Panel):
     @property
     def has_more(self) -> bool:
         return len(self.lines) > self._top + self.rows
+
+    def scroll_to_first(self, roles: Container[str]) -> None:
+        """Bring the first line with one of these roles into view, if it is near enough to find at once."""
+        for number in range(_MOST_LINES_SEARCHED):
+            self.lines += islice(self._source, max(0, number + 1 - len(self.lines)))
+            if number == len(self.lines):
+                return
+            if any(role in roles for _, role in self.lines[number]):
+                self.scroll_lines(0 if number < self.rows else number - self.rows // 2 - self.scroll_offset.y)
+                return
 
     def scroll_lines(self, lines: int) -> None:
         top = self.scroll_offset.y + lines

@@ -36,8 +36,7 @@ async def test_the_detail_shows_question_answer_reason_and_the_marked_span_at_on
         assert places == sorted(places)
         assert underlined(app) == {"70", "answer"}
         assert app.line("▌").split()[1:4] == ["70", "ref", "12"]
-        assert "#1 FAIL another answer" in app.screen
-        assert "unrelated" not in app.screen
+        assert "#1 FAIL unrelated" in app.screen
         assert "CER" not in app.screen
 
 

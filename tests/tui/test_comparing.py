@@ -91,9 +91,11 @@ async def test_regressed_rows_are_judged_as_usual(runs):
 async def test_the_compare_screen_shows_the_difference_and_queues_its_items(runs):
     async with running(runs) as app:
         await app.press("v", "s")
-        assert "regressed 3 · fixed 1" in app.screen
+        assert "in after: regressed 3 · fixed 1" in app.screen
         assert "second less first: -25.0 points (95% interval" in app.screen
-        await app.press("g", "a")
+        await app.press("g")
+        assert app.status == "Regressed in after since before"
+        await app.press("a")
         assert (app.contestant, listed(app)) == ("after", [3, 4, 7])
         await app.press("v", "d", "g")
         assert listed(app) == [4, 7]

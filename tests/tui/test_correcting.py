@@ -165,3 +165,20 @@ async def test_a_blind_verdict_that_reveals_a_correction_is_asked_for_again():
         assert "Nice" in app.screen
         await app.press("m")
         assert column("label")[0] == "model_error"
+
+
+async def test_a_corrected_answer_is_shown_against_its_correction(sympy):  # noqa: F811
+    sympy.opened.set()
+    write_records(DATA / "run.jsonl", [("7", r"Expanding gives \boxed{x^2+2x+1}")])
+    async with running(DATA, preset="answer") as app:
+        await app.press("E", "ctrl+u", *"(x+1)^2", "enter")
+        assert "#1 FAIL → PASS as corrected" in app.screen
+        assert "reference ▏(x+1)^2" in app.screen
+        assert "✗" not in app.screen
+
+
+async def test_the_other_contestants_signs_follow_the_correction():
+    write_data()
+    async with running(DATA, size=(100, 40)) as app:
+        await app.press("E", "ctrl+u", *"Lyon", "enter", "/", "#", "1", "enter")
+        assert "✗ b " in app.screen

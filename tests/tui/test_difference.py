@@ -189,3 +189,13 @@ def test_missing_and_extra_text_have_two_warm_colours(theme):
     missing, extra = (360 * colorsys.rgb_to_hsv(*colour)[0] for colour in backgrounds)
     assert 25 < missing < 50
     assert extra > 340
+
+
+async def test_with_whole_texts_the_next_row_opens_at_its_difference():
+    async with running(data(HARD["long"], (f"{WORDS} cow", f"{WORDS} hen"))) as app:
+        await app.press("c")
+        assert "word0 " in detail_text(app)
+        await app.press("j")
+        assert marked(app, "missing", app.app.main.detail) == ["cow"]
+        await app.press(*"K" * 20)
+        assert "word0 " in detail_text(app)

@@ -56,17 +56,18 @@ async def test_the_best_suggestion_is_offered_with_its_effect_until_it_is_seen()
         await app.press("a")
         assert "item-number" not in next_step(app)
         await app.press("a")
-        assert next_step(app) == "S suggests +item-number: it mends 2 of 2 scorer errors, passes 6 more rows."
+        assert next_step(app) == "S suggests +item-number: it mends 2 of 2 scorer errors, passes 8 more rows."
         await app.press("a")
         assert (
-            next_step(app) == "S +item-number passes 5 more rows   b judges this group's 5 open rows at once"
+            next_step(app) == "S +item-number passes 8 more rows   b judges this group's 5 open rows at once"
         )
         await app.press("S", "escape", "a")
         assert "item-number" not in next_step(app)
         await app.press("a")
-        assert "+item-number passes 3 more rows" in next_step(app)
+        assert "+item-number passes 8 more rows" in next_step(app)
         await app.press("S", "1")
         assert "8/14" in app.line("▸")
+        assert app.status.endswith("8 rows now pass")
         assert "item-number" not in next_step(app)
 
 
@@ -107,7 +108,7 @@ async def test_the_end_says_what_changed_and_offers_the_export_and_the_repair():
         assert next_step(app) == "✓ a is done: still 62.5%. Space goes on to 8 open fails."
         await app.press("space", "b", "a")
         assert next_step(app) == "✓ Review done. b 0.0% → 100.0%. b now leads."
-        assert "S suggests +item-number: it mends 8 of 8 scorer errors" in app.line("e exports")
+        assert "S +item-number mends 8 of 8 scorer errors, passes 8 more rows" in app.line("e exports")
         await app.press("S", "1")
         assert next_step(app) == "✓ Review done. No score has changed."
         assert "wrong on 0 of 11 judged rows" in app.line("e exports")

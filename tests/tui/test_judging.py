@@ -287,3 +287,11 @@ async def test_an_input_column_is_shown_and_a_verdict_on_equal_rows_says_so(tmp_
         assert "text: loved it" in app.screen
         await app.press("m")
         assert "saved on 2 equal rows" in app.status
+
+
+async def test_undo_names_a_verdict_as_the_screen_does(tmp_path):
+    async with running(write_records(tmp_path / "run.jsonl", [("a", "x"), ("b", "y"), ("c", "c")])) as app:
+        await app.press("b", "m", "u")
+        assert app.status == "Undid model error on 2 rows: #1 #2"
+        await app.press("f", "p", "m", "u")
+        assert "false pass on run #3" in app.status

@@ -39,3 +39,14 @@ async def test_a_long_suggestion_is_whole_and_says_what_will_happen(columns):
         assert "…" not in listed
         await app.press(longest.key)
         assert "6 rows now pass" in app.status
+
+
+@pytest.mark.parametrize(
+    ("key", "said"),
+    [("m", "agrees with every verdict"), ("a", "wrong on 1 of 1 judged row, but no pipeline")],
+)
+async def test_the_pipeline_in_force_is_not_offered_as_a_choice(key, said):
+    async with running(write_records(Path("run.jsonl"), [("Oslo", "Lima"), ("Bern", "Riga")])) as app:
+        await app.press(key, "S")
+        assert app.app.screen is app.app.main
+        assert said in app.status

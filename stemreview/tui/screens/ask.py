@@ -9,6 +9,7 @@ from typing import Any
 from textual.app import App
 
 from stemreview.data import Position
+from stemreview.diff import one_line
 from stemreview.errors import StemreviewError
 from stemreview.figures import counted
 from stemreview.files import short
@@ -16,7 +17,6 @@ from stemreview.tui.asking import Batch
 from stemreview.tui.judging import current_row
 from stemreview.tui.screens.dialogs import Choice, Menu, Prompt
 from stemreview.tui.session import Session
-from stemreview.tui.views.words import group_name
 
 _MOST_ROWS = 1000
 """The prompts are written between two keys."""
@@ -42,7 +42,7 @@ def ask_about_group(app: App[Any], session: Session) -> None:
         remark = (
             f"That is for only the next {counted(len(rows), 'row')}. `stemreview judge` takes any number."
         )
-    group = group_name(session.results.pipeline, worklist.group or "")
+    group = one_line(worklist.group or "")
     _Question(app, session, rows, f"the group “{group}”", remark).start()
 
 

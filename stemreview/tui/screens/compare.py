@@ -82,7 +82,7 @@ class CompareScreen(ListDialog[int]):
             raise StemreviewError(f"No item {'was fixed' if name == FIXED else name} from {old} to {new}.")
         worklist = self._session.worklist
         worklist.query, worklist.subset = "", None
-        worklist.show_changes(name, Changes(self._first, self._second, self._adjudicated))
+        self._session.show_changes(name, Changes(self._first, self._second, self._adjudicated))
         self.close()
 
     def pick(self) -> None:
@@ -148,7 +148,7 @@ class CompareScreen(ListDialog[int]):
         lines = []
         for at in self._pair_rows(self.entries[self.cursor]):
             name = short_name(session, at.contestant, widest_name(session, _NAME_CELLS))
-            lead = [(" ", ""), outcome_sign(session.results.passes(at)), (f" {name}  ", "bold")]
+            lead = [(" ", ""), outcome_sign(session.results.passes_corrected(at)), (f" {name}  ", "bold")]
             lines.append([*lead, *answer_line(session.results, at, max(8, room - cells(lead)))])
         return lines
 
@@ -160,13 +160,13 @@ class CompareScreen(ListDialog[int]):
             self._score(self._second, found.scores[1], len(found.only_second)),
         ]
         both = "equally often right" if found.has_repeats else "both right"
-        changes = f"regressed {len(found.only_first):,} · fixed {len(found.only_second):,}"
-        shared = [(f" {both} {found.both:,} · both wrong {found.neither:,}{after} · {changes}", "muted")]
+        new = short_name(self._session, self._second, _NAME_CELLS).rstrip()
+        changes = f"in {new}: regressed {len(found.only_first):,} · fixed {len(found.only_second):,}"
+        shared = f"{both} {found.both:,} · both wrong {found.neither:,}{after} · {changes}"
         tone = "fail" if found.is_worse else "pass" if found.is_significant else ""
         difference = f"second less first: {found.difference_text}" if found.shared else ""
-        self._head.show(
-            [*scores, shared, *self.remark(found.sentence, "bold"), *self.remark(difference, tone)]
-        )
+        remarks = (shared, "muted"), (found.sentence, "bold"), (difference, tone)
+        self._head.show([*scores, *(line for remark in remarks for line in self.remark(*remark))])
         names = joined(
             [(short_name(self._session, number, self._column_width()), "bold" if place < 2 else "muted")]
             for place, number in enumerate(self._columns)

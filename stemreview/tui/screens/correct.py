@@ -7,7 +7,6 @@ from stemreview.data import Position
 from stemreview.diff import fit, one_line, width
 from stemreview.errors import StemreviewError
 from stemreview.figures import counted
-from stemreview.scorer import StageError
 from stemreview.tui import judging
 from stemreview.tui.background import Steps, advance
 from stemreview.tui.correcting import Effect, effects_of
@@ -39,7 +38,6 @@ class CorrectionDialog(Form):
         self._overruled = {found.event.id: found.reviewer for found in corrections}
         self._effects: tuple[tuple[str, ...], list[Effect]] = (), []
         self._previewing: Steps = iter(())
-        self._error = ""
         self.listing, self.box = Listing("list"), TextBox(self._texts[0])
         super().__init__("small", self.listing, self.box, fields=[self.box])
 
@@ -64,7 +62,7 @@ class CorrectionDialog(Form):
         return bool(others) and others <= self._overruled.keys()
 
     def press(self, name: str) -> None:
-        self._error = ""
+        self.error = ""
         if name in ("up", "down"):
             self._select((self._cursor + (1 if name == "down" else -1)) % len(self.entries))
         elif name.startswith("line:"):
@@ -97,12 +95,6 @@ class CorrectionDialog(Form):
             texts.append(self._answer)
         self._texts = [*texts, ""]
         self._select(max(0, len(texts) - 1))
-
-    def show_error(self, error: StemreviewError) -> None:
-        """The dialog stays open, so that a failed save loses no typing."""
-        self._error = str(error)
-        if isinstance(error, StageError):
-            super().show_error(error)
 
     def step(self) -> bool:
         """One preview runs at a time, so that typing starts no crowd of threads."""
@@ -161,7 +153,7 @@ class CorrectionDialog(Form):
     def _remarks(self) -> list[Line]:
         others = sorted(set(self._overruled.values()) - {self._session.review.reviewer})
         replaces = f"Saving replaces the correction by {' and '.join(others)}." if others else ""
-        return [*self.remark(replaces, "warn"), *self.remark(self._error, "fail")]
+        return [*self.remark(replaces, "warn"), *self.remark(self.error, "fail")]
 
     def _table(self, room: int, rows: int) -> list[Line]:
         """A line for each contestant. Where they do not all fit, those whose score changes come first."""

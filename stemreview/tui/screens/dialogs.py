@@ -100,6 +100,13 @@ class Form(Dialog):
         super().__init__(classes, *body)
         self.fields = list(fields)
         self._field = self.fields[0]
+        self.error = ""
+
+    def show_error(self, error: StemreviewError) -> None:
+        """The dialog stays open, so that a failed save loses no typing."""
+        self.error = str(error)
+        if isinstance(error, StageError) or self.app.screen is not self:
+            super().show_error(error)
 
     def on_mount(self) -> None:
         self.go_to(self._field)
@@ -146,7 +153,6 @@ class Prompt(Form):
         self.box = TextBox(value)
         super().__init__("small low", self.box, fields=[self.box])
         self._heading, self._verb, self._submit = heading, verb, submit
-        self._error = ""
 
     def press(self, name: str) -> None:
         if name != "enter":
@@ -157,15 +163,9 @@ class Prompt(Form):
         if next_action:
             next_action()
 
-    def show_error(self, error: StemreviewError) -> None:
-        """The box stays open, so that a failed save loses no typing."""
-        self._error = str(error)
-        if isinstance(error, StageError):
-            super().show_error(error)
-
     def paint(self) -> None:
         self.box.border_title = border_title(self, [(one_line(self._heading), "bold")])
-        self.show_hints({"enter": self._verb}, self.remark(self._error, "fail"))
+        self.show_hints({"enter": self._verb}, self.remark(self.error, "fail"))
 
 
 class Page(Dialog):

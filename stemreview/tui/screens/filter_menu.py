@@ -117,13 +117,9 @@ class FilterMenu(Menu):
             return
         if not self._rivals:
             raise StemreviewError("There is only one contestant. Open the old run and the new one together.")
+        show = partial(session.show_changes, name)
         choices = [
-            Choice(
-                key,
-                session.name(old),
-                "",
-                partial(worklist.show_changes, name, Changes(old, worklist.contestant)),
-            )
+            Choice(key, session.name(old), "", partial(show, Changes(old, worklist.contestant)))
             for key, old in zip(chain(DIGITS, repeat("")), self._rivals, strict=False)
         ]
         if len(choices) == 1:

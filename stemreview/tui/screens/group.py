@@ -16,7 +16,7 @@ from stemreview.tui.views.answers import summary
 from stemreview.tui.views.detail import detail, detail_title
 from stemreview.tui.views.names import short_name, widest_name
 from stemreview.tui.views.queue import row_id
-from stemreview.tui.views.words import group_name, verdict_hints
+from stemreview.tui.views.words import verdict_hints
 from stemreview.tui.widgets import Listing, Pane
 
 _VERDICTS = {
@@ -129,11 +129,9 @@ class GroupPreview(ListDialog[Position]):
         about = f" · {size}{'' if self._is_complete else ' so far'} · {scope}"
         extra = at and session.results.extra_text(at)
         subtitle = [(f"extra text: {one_line(extra)}", "muted")] if extra else []
-        self.show_entries(
-            [(group_name(session.results.pipeline, self._group), "bold accent"), (about, "")], subtitle
-        )
+        self.show_entries([(one_line(self._group), "bold accent"), (about, "")], subtitle)
         self._paint_detail(at)
-        verdicts = verdict_hints(at is not None and session.results.passes(at))
+        verdicts = verdict_hints(at is not None and session.results.passes_corrected(at))
         effects = [line for key, caption in verdicts.items() for line in self._effect_lines(key, caption)]
         hints = {"y": "reconfirm"} if at and session.results.mark(at) is Mark.STALE else {}
         hints |= {"space": "leave out", "tab": "this one only" if self._everyone else "all contestants"}

@@ -8,7 +8,7 @@ from textual.containers import Horizontal
 
 from stemreview.errors import StemreviewError
 from stemreview.files import short
-from stemreview.review import SAMPLE, Grouping, NotScoredError, describe_action, describe_rows
+from stemreview.review import SAMPLE, Grouping, NotScoredError
 from stemreview.scorer import ANSWER_PRESET
 from stemreview.store import Verdict
 from stemreview.tui import judging, jumping
@@ -156,7 +156,7 @@ class MainScreen(Surface):
             judging.undo(session, action)
         elif event := judging.earlier_action(session):
             undo = partial(judging.undo, session, SavedAction(event.id, None))
-            what = f"{describe_action(event)} on {describe_rows(event)}"
+            what = judging.described(session, event)
             choices = [Choice("n", "Keep it", "", lambda: None), Choice("y", "Undo it", what, undo)]
             self.app.push_screen(Menu(f"Your last action is from {event.at}", choices))
         else:

@@ -22,6 +22,7 @@ class RowPanes:
         self._current_session = session
         self.detail, self.others = Pane("detail"), Pane("others")
         self.zoomed = False
+        self._painted: Position | None = None
         self._scrolled_back: tuple[Position | None, int] = (None, 0)
 
     @property
@@ -49,6 +50,10 @@ class RowPanes:
         # A folded row opens at its difference again when anything moves that difference.
         view = None if session.expanded else (session.results.pipeline, session.normalized, self.zoomed, size)
         pane.show((at, view), lines)
+        # Whoever unfolds a row wants to read it from its top, but the next row opens at its difference.
+        if session.expanded and at != self._painted:
+            pane.scroll_to_first(("missing", "extra", "found"))
+        self._painted = at
         place = self._place()
         title = [*place, *detail_title(session, at, pane.room - cells(place))]
         pane.caption(title, legend(session, pane.has_more, pane.caption_room, zoomed=self.zoomed))

@@ -160,7 +160,8 @@ class StageEditor(StageForm):
             )
         else:
             tab = "next field or pair" if self.is_mapping else "next field"
-            self.show_hints({"enter": "turn on", "tab": tab, "up": "previous field"})
+            captions = {"enter": "turn on", "tab": tab, "up": "previous field"}
+            self.show_hints(captions, self.remark(self.error, "fail"))
 
     def _paint_example(self) -> None:
         session, pane, at, preview = self._session, self._row_pane, self._at, self._shown

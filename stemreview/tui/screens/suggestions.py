@@ -1,5 +1,6 @@
 """The menu of the pipelines that best agree with the verdicts."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -109,11 +110,16 @@ def _errors(counts: Suggestion | Confusion) -> str:
 
 def open_suggestions(app: App[Any], session: Session) -> None:
     def show(advice: Advice) -> None:
-        if advice.suggestions or advice.new_stages:
-            app.push_screen(_SuggestionMenu(session, advice))
+        changes = tuple(found for found in advice.suggestions if found.pipeline != session.results.pipeline)
+        if changes or advice.new_stages:
+            app.push_screen(_SuggestionMenu(session, replace(advice, suggestions=changes)))
+        elif not advice.judged:
+            session.say("Suggestions come from verdicts. Judge some rows with m and a first.", "warn")
+        elif advice.current.errors:
+            errors = f"{advice.current.errors:,} of {counted(advice.judged, 'judged row')}"
+            session.say(f"The scorer is wrong on {errors}, but no pipeline agrees better. N writes a stage.")
         else:
-            none_yet = "Suggestions come from verdicts. Judge some rows with m and a first."
-            session.say("No pipeline agrees better." if advice.judged else none_yet, "warn")
+            session.say("The scorer agrees with every verdict, so there is nothing to suggest.", "pass")
 
     waiting = Waiting("Searching pipelines", only_reads=True)
     search = session.previewing()(partial(suggest, session.results, tick=waiting.tick))

@@ -4,13 +4,14 @@ These views take the comparison from the results, since making it again could me
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 
 from stemreview.data import Position
 from stemreview.diff import ELLIPSIS, LONG_TEXT, Diff, Span, Tone, fit, one_line, plain_diff, visible
 from stemreview.review import Results
-from stemreview.scorer import Comparison, Pipeline, Row, reason_for
+from stemreview.scorer import Comparison, Pipeline, Row, WouldWaitError, reason_for, without_waiting
 from stemreview.tui.lines import Line, Piece, cells, clip, hanging, indented, pad
 from stemreview.tui.views.diffs import (
     diff_of,
@@ -65,10 +66,15 @@ class Reading:
         return reason_for(self.pipeline, self.row, self.compared).removesuffix(".")
 
 
-_read = lru_cache(maxsize=256)(Reading)
+_read, _compared = lru_cache(maxsize=256)(Reading), lru_cache(maxsize=256)(Pipeline.compare)
 
 
 def reading_of(results: Results, at: Position) -> Reading:
+    """Against the corrected references, unless SymPy has yet to compare the row with them."""
+    if results.corrected_references(at):
+        row = results.corrected_row(at)
+        with suppress(WouldWaitError), without_waiting():
+            return _read(results.pipeline, row, _compared(results.pipeline, row))
     return _read(results.pipeline, results.dataset.row(at), results.comparison(at))
 
 
@@ -127,19 +133,19 @@ def _in_brief(results: Results, row: Row, room: int) -> Line:
 
 def answer_line(results: Results, at: Position, room: int) -> Line:
     """The answer and the reference, which is cut last, and then the reason if there is room."""
-    reading, references = reading_of(results, at), len(results.dataset.row(at).references)
+    reading = reading_of(results, at)
     texts = _short_reference(reading), reading.answer or ""
     diff = _marked(results.pipeline, reading.compared, *(" ".join(text.split()) for text in texts))
 
     def answer(room: int) -> Line:
         return side_excerpt(diff, "prediction", room) or [("(none)", "faint")]
 
-    least, column = min(cells(answer(room)), room // 4), room * 2 // 5
-    reference = reference_excerpt(diff, references, room - least)
+    least, column = min(cells(answer(room)), room // 4), room // 2
+    reference = reference_excerpt(diff, len(reading.row.references), room - least)
     most = max(column, cells(reference) + least)
     spare = (most if room - most > _NARROWEST_REASON else room) - cells(reference)
     shown = clip(answer(spare), spare)
-    pair = clip([*pad(shown, max(cells(shown), min(max(_ANSWER_CELLS, room // 7), spare))), *reference], room)
+    pair = clip([*pad(shown, max(cells(shown), min(max(_ANSWER_CELLS, room // 5), spare))), *reference], room)
     if room - max(column, cells(pair)) <= _NARROWEST_REASON or room < 2 * _NARROWEST_REASON:
         return pair
     return clip([*pad(pair, max(column, cells(pair))), (f"  {one_line(reading.reason)}", "faint")], room)
@@ -151,8 +157,9 @@ def short_answer(results: Results, at: Position, room: int) -> Piece:
 
 
 def short_reference(results: Results, at: Position, room: int) -> str:
-    others = len(results.dataset.row(at).references) - 1
-    return _squeezed(_short_reference(reading_of(results, at)), room) + f" (+{others})" * (others > 0)
+    reading = reading_of(results, at)
+    others = len(reading.row.references) - 1
+    return _squeezed(_short_reference(reading), room) + f" (+{others})" * (others > 0)
 
 
 def _short_reference(reading: Reading) -> str:
@@ -170,12 +177,9 @@ def _squeezed(text: str, room: int) -> str:
 # In full
 
 
-def pair_lines(
-    results: Results, at: Position, room: int, rows: int | None, *, normalized: bool
-) -> Iterator[Line]:
+def pair_lines(reading: Reading, room: int, rows: int | None, *, normalized: bool) -> Iterator[Line]:
     """The reference against the answer, folded to `rows` together, and then the reason."""
-    pipeline, row, compared = results.pipeline, results.dataset.row(at), results.comparison(at)
-    reading = reading_of(results, at)
+    pipeline, row, compared = reading.pipeline, reading.row, reading.compared
 
     def folded(text: str) -> str:
         return " ".join(text.split()) if rows and "\n" in text else text

@@ -17,7 +17,7 @@ from stemreview.tui.views.layout import Part, share_rows
 from stemreview.tui.views.question import is_compared, likeliest_question, question_lines
 from stemreview.tui.views.response import response_window, whole_response
 from stemreview.tui.views.verdicts import verdict_lines
-from stemreview.tui.views.words import cause_name, outcome
+from stemreview.tui.views.words import outcome
 
 _LEAST_PAIR_ROWS = 4
 _LEAST_TEXT_ROWS = 5
@@ -30,14 +30,14 @@ _ROOMY_ROWS = 16
 def detail_title(session: Session, at: Position, room: int) -> Line:
     results = session.results
     line = [(" ", ""), outcome(results.passes(at))]
-    if at.item in session.dataset.contestants[at.contestant].unparsed:
+    if results.passes_corrected(at) != results.passes(at):
+        line += [(" → ", "muted"), outcome(results.passes_corrected(at)), (" as corrected", "")]
+    elif at.item in session.dataset.contestants[at.contestant].unparsed:
         line.append((" the response is not valid JSON", ""))
     elif cause := results.cause(at):
         extra = results.extra_text(at)
-        line.append(
-            (f" {cause_name(results.pipeline, cause)}" + (f": {one_line(extra)}" if extra else ""), "")
-        )
-    elif results.is_risky(at):
+        line.append((f" {cause}" + (f": {one_line(extra)}" if extra else ""), ""))
+    elif results.is_risky(at) and not results.corrected_references(at):
         line.append((" risky", "warn"))
     return [*clip([(one_line(session.item(at)), "bold")], max(room // 2, room - cells(line) - 2)), *line]
 
@@ -114,13 +114,14 @@ def _answer_detail(
     session: Session, at: Position, room: int, rows: int, back: int, gap: list[Line], opinions: list[Line]
 ) -> Iterator[Line]:
     """The question and the response share the rows that the reference and the answer leave between them."""
-    results, row, is_folded = session.results, session.dataset.row(at), not session.expanded
-    response, reading = row.prediction or "", reading_of(results, at)
+    results, is_folded = session.results, not session.expanded
+    reading = reading_of(results, at)
+    row, response = reading.row, reading.row.prediction or ""
     has_response = response.strip().removesuffix(".") != (reading.answer or "").strip().removesuffix(".")
     asked = len(question_lines(row.question, room, max(1, rows // 4)))
     most_pair_rows = min(rows - 1 - asked - len(gap) - len(opinions), rows // 3 if has_response else rows)
     pair_rows = max(min(_LEAST_PAIR_ROWS, rows - 3), most_pair_rows, 2) if is_folded else None
-    pair: Iterable[Line] = pair_lines(results, at, room, pair_rows, normalized=session.normalized)
+    pair: Iterable[Line] = pair_lines(reading, room, pair_rows, normalized=session.normalized)
     if opinions and pair_rows:
         pair = cut(pair, room, max(pair_rows + 1, rows - 1 - len(gap) - len(opinions)))
     parts, part_rows = _context_parts(session, at, row), pair_rows and pair_rows // 2

@@ -8,7 +8,7 @@ from stemreview.tui.lines import Line, bar, cells, clip, first_fitting, joined
 from stemreview.tui.session import Session
 from stemreview.tui.views import bands
 from stemreview.tui.views.ending import contestant_done, review_done
-from stemreview.tui.views.words import group_name, judge_name, keyed
+from stemreview.tui.views.words import judge_name, keyed
 
 _MANY_FAILS = 1000
 _FEWEST_ITEMS_TO_SAMPLE = 200
@@ -69,14 +69,14 @@ def _repair(session: Session) -> Wordings:
     if (found := repair.suggestion) is None:
         return [keyed("S", "looks for a pipeline that mends ", errors)]
     changes, mends = one_line(found.changes), f" mends {repair.mended:,} of {errors}"
-    flips = {"passes": found.newly_passing, "fails": found.newly_failing}
+    flips = {"passes": found.now_passing, "fails": found.now_failing}
     effects = [f"{verb} {counted(count, 'more row')}" for verb, count in flips.items() if count]
     effect = "".join(f", {text}" for text in effects)
     wordings = [
         keyed("S", "suggests ", changes, f": it{mends}{effect}."),
         keyed("S", "", changes, mends + effect),
     ]
-    if found.newly_passing and not found.newly_failing:
+    if found.now_passing and not found.now_failing:
         wordings.append(keyed("S", "", changes, f" {effects[0]}"))
     else:
         wordings.append(keyed("S", "", changes, f" mends {counted(repair.mended, 'error')}{effect}"))
@@ -89,7 +89,7 @@ def _repair(session: Session) -> Wordings:
 def _group(session: Session) -> Wordings:
     if (size := session.scoring.guide.group_size) < 2:
         return []
-    name = group_name(session.results.pipeline, session.worklist.group or "")
+    name = one_line(session.worklist.group or "")
     rows = f"{size:,} open rows"
     return [
         keyed("b", "judges all ", rows, f" of the group “{name}” at once, after a preview."),

@@ -37,13 +37,13 @@ def others(session: Session, at: Position, room: int, *, full: bool) -> Iterator
                 if same
                 else summary(session.results, other, room - _NAME_CELLS - 3)
             )
-            yield [outcome_sign(session.results.passes(other)), name, *text]
+            yield [outcome_sign(session.results.passes_corrected(other)), name, *text]
 
 
 def prediction_of(session: Session, at: Position, room: int, *, same: bool = False) -> Iterator[Line]:
     results, row = session.results, session.results.corrected_row(at)
     name = short_name(session, at.contestant, room - 2).rstrip()
-    heading = [outcome_sign(results.passes(at)), (f" {name}", "bold muted")]
+    heading = [outcome_sign(results.passes_corrected(at)), (f" {name}", "bold muted")]
     yield clip(joined([heading, [mark] if (mark := state(results, at)) else []]), room)
     empty = "the same output" if same else "no output" if row.prediction is None else "empty"
     if results.pipeline.compares_answers and not same:

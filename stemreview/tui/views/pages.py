@@ -40,8 +40,8 @@ _COLUMNS = {
 _CAUSES = {
     "extra-before": "The prediction adds text before the reference. Likewise extra-after and extra-both",
     "truncated": "It is only a part of the reference",
-    "edited": "It differs a little. Under the rule answer: near miss",
-    "unrelated": "It is another text. Where answers are compared: another answer",
+    "edited": "It differs a little, or is an answer that just misses",
+    "unrelated": "It is another text, or another answer",
     "no-answer": "The response commits to no answer",
     "missing": "There is no output",
 }

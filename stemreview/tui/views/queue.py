@@ -7,7 +7,7 @@ from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.lines import Line, Piece, cells, clip, joined, spread
 from stemreview.tui.session import Session
 from stemreview.tui.views.answers import preview
-from stemreview.tui.views.words import group_name, state
+from stemreview.tui.views.words import state
 
 _WIDEST_ID = 12
 _OF_PASSES = (PASSES, RISKY_PASSES)
@@ -36,11 +36,7 @@ def queue_footer(session: Session, room: int) -> Line:
 def queue_line(session: Session, number: int, room: int) -> Line:
     entry = session.worklist.line(number)
     if isinstance(entry, Heading):
-        return spread(
-            [(group_name(session.results.pipeline, entry.group), "bold accent")],
-            [(f"{entry.size:,}", "muted")],
-            room,
-        )
+        return spread([(one_line(entry.group), "bold accent")], [(f"{entry.size:,}", "muted")], room)
     results = session.results
     if results.pipeline.compares_answers:
         line = [(row_id(session, entry, room // 5)[0], "faint"), (" ", "")]

@@ -4,7 +4,7 @@ from stemreview.data import Position
 from stemreview.diff import fit, one_line, width
 from stemreview.figures import counted
 from stemreview.review import Confusion, Label, Mark, Results, caption
-from stemreview.scorer import Cause, Pipeline
+from stemreview.scorer import Pipeline
 from stemreview.tui.lines import Line, Piece
 
 _LABELS = {
@@ -16,17 +16,6 @@ _LABELS = {
     Label.BAD_REFERENCE: ("∅", "warn"),
     Label.CONFLICT: ("≠", "warn"),
 }
-
-
-def cause_name(pipeline: Pipeline, cause: Cause) -> str:
-    """The name that `causes` and the exports use, unless it would mislead about two answers."""
-    if cause is Cause.UNRELATED and pipeline.compares_answers:
-        return "another answer"
-    return "near miss" if cause is Cause.EDITED and pipeline.rule.judge else cause.value
-
-
-def group_name(pipeline: Pipeline, group: str) -> str:
-    return cause_name(pipeline, group) if isinstance(group, Cause) else one_line(group)
 
 
 def judge_name(name: str, room: int) -> str:
