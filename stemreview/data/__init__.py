@@ -16,6 +16,7 @@ from stemreview.data.keys import (
     context_digest,
     derived_id,
     digest,
+    id_from_digest,
     output_key,
     reference_key,
     response_digest,

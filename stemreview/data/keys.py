@@ -31,7 +31,12 @@ def context_digest(context: Sequence[str]) -> str | None:
 
 def derived_id(references: Iterable[str], context: Sequence[str]) -> str:
     """The id of an item that has none of its own."""
-    return digest(["item", sorted(references), context_digest(context)])[:12]
+    return id_from_digest(references, context_digest(context))
+
+
+def id_from_digest(references: Iterable[str], context: str | None) -> str:
+    """As `derived_id`, from the digest of the context, which is all that a log has of it."""
+    return digest(["item", sorted(references), context])[:12]
 
 
 def response_digest(row: Row) -> str | None:

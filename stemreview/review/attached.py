@@ -1,13 +1,15 @@
 """The ledger by the keys that the loaded rows have now.
 
 The first release keyed a row without its response, and read some rows otherwise. Such a row inherits that
-release's statements on its earlier keys, until a statement on its present key replaces them.
+release's statements on its earlier keys, until a statement on its present key replaces them. So does a row
+whose references are now those of a correction, with the verdicts that were given against it.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from stemreview.data import Dataset, Position, contestant_names
+from stemreview.review.adopted import Adopted
 from stemreview.review.locate import Locator, Matches
 from stemreview.store import Event, Ledger, Statement, Subject, Verdict, question_of, unreplaced
 
@@ -25,6 +27,7 @@ class Attached:
         # For an event and a question, the later events and contestants on which it was replaced.
         self._rejudged: dict[tuple[object, ...], set[tuple[str, str]]] = {}
         self._bound: set[str] = set()
+        self._adopted = Adopted(dataset, locator)
 
     @property
     def events(self) -> Mapping[str, Event]:
@@ -57,6 +60,8 @@ class Attached:
                 for replaced in () if subject.predates_responses else subject.replaces:
                     place = (replaced, *question_of(subject))
                     self._rejudged.setdefault(place, set()).add((event.id, subject.contestant or ""))
+        for present, at in self._adopted.bind(self._ledger.history(key)):
+            self.rows.setdefault(present, self._locator.covered(at))
         return self.present_keys(key)
 
     def _matches(self, key: str) -> Matches:
@@ -68,19 +73,28 @@ class Attached:
         return {}
 
     def present_keys(self, key: str) -> Collection[str]:
-        return self._present.get(key) or (key,) * (key in self.rows)
+        own = self._present.get(key) or (key,) * (key in self.rows)
+        return (*own, *adopted) if (adopted := self._adopted.present_keys(key)) else own
 
     def has_row(self, subject: Subject) -> bool:
-        return subject.key in self.rows or (subject.predates_responses and subject.key in self._present)
+        return (
+            subject.key in self.rows
+            or (subject.predates_responses and subject.key in self._present)
+            or subject in self._adopted
+        )
 
     def is_plain(self, key: str) -> bool:
         """Whether the ledger's own fold of a key is all there is to it."""
-        return key not in self._earlier and key not in self._present
+        return key not in self._earlier and key not in self._present and not self._adopted.bears_on(key)
 
     def history(self, key: str) -> Sequence[Statement]:
         """Every statement about a present key or the earlier ones, including the undone and replaced."""
         earlier = (statement for old in self._earlier.get(key, ()) for statement in self._ledger.history(old))
-        return [*(found for found in earlier if found.subject.predates_responses), *self._ledger.history(key)]
+        return [
+            *(found for found in earlier if found.subject.predates_responses),
+            *self._adopted.statements(key, self._ledger.history),
+            *self._ledger.history(key),
+        ]
 
     def standing(self, key: str, *, resolutions: bool = True) -> list[Statement]:
         return self.fold(key, resolutions=resolutions)[0]
@@ -97,6 +111,8 @@ class Attached:
             live = ledger.live(old, resolutions=resolutions)
             inherited = unreplaced([statement for statement in live if statement.subject.predates_responses])
             statements += [statement for statement in inherited if statement.event.id not in replaced]
+        adopted = self._adopted.statements(key, partial(ledger.standing, resolutions=resolutions))
+        statements += [statement for statement in adopted if statement.event.id not in replaced]
         counting: list[Statement] = []
         doubted: list[Statement] = []
         for statement in statements:
