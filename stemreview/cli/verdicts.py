@@ -5,7 +5,7 @@ import click
 from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, show_table, warn
 from stemreview.errors import StemreviewError
-from stemreview.figures import counted
+from stemreview.figures import counted, listed
 from stemreview.files import short
 from stemreview.project import Request
 from stemreview.review import (
@@ -102,10 +102,14 @@ def mark_command(
             say(f"The correction is withdrawn. `stemreview undo {event.id[:8]}` brings it back.")
         elif corrected_rows and verdict is None:
             say("The correction stays. Clear again to withdraw it, if it is yours.")
-    elif texts and not any(ruling.verdict for ruling in rulings) and not dry_run:
-        say("Nothing was saved: those are the item's references already.")
+    elif dry_run:
+        say(f"Nothing was saved: {counted(len(rulings), 'row')} would be marked.")
+    elif others := {name for ruling in rulings for name in results.standing(ruling.at).reviewers} - {
+        review.reviewer
+    }:
+        say(f"Nothing was saved: what stands is by {listed(sorted(others))}. To overrule it, add --resolve.")
     else:
-        why = f"{counted(len(rulings), 'row')} would be marked" if dry_run else "no such row is left to mark"
+        why = "those are the item's references already" if texts else "no such row is left to mark"
         say(f"Nothing was saved: {why}.")
 
 

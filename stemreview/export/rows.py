@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict
 from stemreview.data import Position, compact_json, output_key
 from stemreview.diff import one_line
 from stemreview.export.job import Job
-from stemreview.review import Mark, Results, is_correct, is_decided, label_of
+from stemreview.review import DECIDING, Mark, Results, is_correct, label_of
 
 
 class ExportedOpinion(TypedDict):
@@ -92,7 +92,7 @@ def _exported(results: Results, at: Position) -> ExportedRow:
 @cache
 def _meaning(passed: bool, passes_corrected: bool | None, mark: Mark) -> tuple[str, bool | None, str, bool]:
     outcome = passed if passes_corrected is None else passes_corrected
-    source = "human" if is_decided(passed, outcome, mark) else "scorer"
+    source = "human" if mark in DECIDING or outcome != passed else "scorer"
     return str(label_of(outcome, mark)), is_correct(outcome, mark), source, mark is Mark.STALE
 
 

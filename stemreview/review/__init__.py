@@ -8,7 +8,7 @@ from stemreview.review.forecast import Forecast, describe_shifts, foresee
 from stemreview.review.groups import PASSES, RISKY_PASSES, Grouping, edit_counts, extra_text_counts, group_of
 from stemreview.review.headline import ReportedScore
 from stemreview.review.history import describe_action, describe_rows, is_on_other_data, log_entries
-from stemreview.review.labels import DECIDING, MARKS, Label, Mark, caption, is_correct, is_decided, label_of
+from stemreview.review.labels import DECIDING, MARKS, Label, Mark, caption, is_correct, label_of
 from stemreview.review.listing import Heading
 from stemreview.review.names import LABEL_JOINT
 from stemreview.review.offer import Offer, better_preset

@@ -66,6 +66,10 @@ def build_selector(name: str, results: Results, saved: Pipeline, opinions_on: Op
     def newly_passing(at: Position) -> bool:
         return passes(at) and results.label(at) is Label.UNREVIEWED and not under_saved.passes(at)
 
+    def bad_reference(at: Position) -> bool:
+        """A corrected row stays listed once its output is judged, since its file still needs mending."""
+        return mark(at) is Mark.BAD_REFERENCE or results.corrected_references(at) is not None
+
     selectors: dict[str, Selector] = {
         "fails": lambda at: not passes(at),
         "open": results.is_open,
@@ -75,6 +79,7 @@ def build_selector(name: str, results: Results, saved: Pipeline, opinions_on: Op
         "differs": differs,
         "disagrees": disagrees,
         "stale": lambda at: mark(at) is Mark.STALE,
+        Label.BAD_REFERENCE.value: bad_reference,
         "all": lambda at: True,
     }
     return selectors.get(name) or (lambda at: results.label(at) == name)
@@ -87,6 +92,8 @@ def known_counts(results: Results, contestant: int, saved: Pipeline) -> dict[str
         labels, tally = labels_of(results.patterns(contestant)), results.tally(contestant)
         counts |= {label.value: labels[label] for label in Label}
         counts |= {"all": labels.total(), "stale": tally.stale}
+        if results.marks.all_rescored():
+            del counts[Label.BAD_REFERENCE.value]
         if results.is_explained:
             counts["risky"] = results.risky_count(contestant)
     return counts

@@ -1,5 +1,6 @@
 """Scoring rows against corrected references. They are few, so each is scored alone and remembered."""
 
+import json
 import threading
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -21,6 +22,16 @@ class Rescored(NamedTuple):
 def with_references(row: Row, references: tuple[str, ...]) -> Row:
     """A tool's recorded outcome is about the references in the file, so it does not carry over."""
     return row._replace(references=references, recorded=None)
+
+
+def corrected(row: Row, references: tuple[str, ...]) -> Row:
+    """Where the references are members of one answer, a list, taking out some of them changes that list."""
+    question, kept = row.question, set(row.references) & set(references)
+    lists = set(map(question.meant_by, row.references))
+    if kept and kept != set(row.references) and len(lists) == 1 and lists.pop().lstrip().startswith("["):
+        whole = json.dumps(references, ensure_ascii=False)
+        row = row._replace(question=question._replace(meanings=tuple((text, whole) for text in references)))
+    return with_references(row, references)
 
 
 class Rescorer:
@@ -45,4 +56,4 @@ class Rescorer:
         if self._pipeline.takes_recorded(row) and set(row.references) <= set(correction):
             added = tuple(text for text in correction if text not in row.references)
             return row.recorded or self._passes(with_references(row, added))
-        return self._passes(with_references(row, correction))
+        return self._passes(corrected(row, correction))

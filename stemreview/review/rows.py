@@ -11,7 +11,7 @@ from stemreview.review.labels import DECIDING, Label, Mark, is_correct, is_decid
 from stemreview.review.marks import REPEAT, Marks
 from stemreview.review.names import contestant_meant, shown_names
 from stemreview.review.outcomes import ABSENT, PASS, Outcomes, blocks_for, items_of
-from stemreview.review.rescoring import Rescored, with_references
+from stemreview.review.rescoring import Rescored, corrected
 from stemreview.review.standing import Standing
 from stemreview.review.tally import FLIPPED
 from stemreview.scorer import (
@@ -169,7 +169,7 @@ class Rows:
     def corrected_row(self, at: Position) -> Row:
         """The row with its corrected references, if it has any."""
         row, correction = self.dataset.row(at), self.corrected_references(at)
-        return with_references(row, correction) if correction else row
+        return corrected(row, correction) if correction else row
 
     def passes_corrected(self, at: Position) -> bool:
         """The outcome against the corrected references, if there are any. Labels follow this one."""

@@ -56,6 +56,7 @@ def test_a_correction_changes_only_the_adjudicated_scores():
     assert adjudicated() == [(2, 2, 0), (1, 2, 1), (1, 2, 1)]
     assert [entry["passed"] for entry in run_json("score", "data")["contestants"]] == [1, 2, 1]
     assert column("correct") == [True, False, False]
+    assert column("label_source") == ["human", "human", "scorer"]
     assert [row["corrected_references"] for row in exported("data")] == [["Lyon"], None] * 3
     for name in ("passed", "references", "key", "cause"):
         assert [row[name] for row in exported("data")] == [row[name] for row in before]
@@ -141,6 +142,7 @@ def test_a_row_that_still_fails_is_judged_against_the_correction():
     judge("c", YES)
     assert column("label") == ["bad_reference", "model_error", "algorithm_error"]
     assert adjudicated() == [(2, 2, 0), (1, 2, 0), (2, 2, 0)]
+    assert column("corrected_references", "--only", "bad_reference") == [["Lyon"]] * 3
     checked = json.loads(run("check", "data", "--json", code=1).stdout)
     assert (checked["false_pass"], checked["false_fail"], checked["true_fail"]) == (0, 1, 1)
     assert "Paris" not in run("check", "data", code=1).stdout
@@ -199,6 +201,16 @@ def test_different_corrections_are_a_conflict_until_one_resolves_it(reviewers):
     assert column("correct") == [True, False, True]
 
 
+@pytest.mark.parametrize("words", [["clear"], ["bad_reference", "--reference", "Paris"]])
+def test_withdrawing_another_reviewers_correction_takes_resolve(words):
+    correct("Lyon", flags=["--reviewer", "other"])
+    command = ("mark", "data", "--item", "1", "--verdict", *words)
+    assert "is by other. To overrule it, add --resolve" in run(*command).stderr
+    assert column("corrected_references") == [["Lyon"]] * 3
+    run(*command, "--resolve")
+    assert column("corrected_references") == [None] * 3
+
+
 def test_equal_corrections_agree_and_a_plain_bad_reference_yields():
     correct("Lyon", "里昂", flags=["--reviewer", "first"])
     correct("里昂", "Lyon", flags=["--reviewer", "second"])
@@ -237,6 +249,22 @@ def test_a_recorded_outcome_decides_only_the_references_that_are_kept():
     assert [row["correct"] for row in exported("run.jsonl", *flags)] == [True, True, False]
     mark("run.jsonl", "1@1", "bad_reference", "--reference", "Lyon", *flags)
     assert [row["correct"] for row in exported("run.jsonl", *flags)] == [False, True, False]
+
+
+def test_correcting_a_member_of_a_list_corrects_the_list():
+    kept, wrong, right = "red", "green", "blue"
+    answers = [str([kept, wrong]), str([kept, right]), str([kept]), str([right])]
+    rows = [
+        {"id": "1", "question": "?", "reference": answers[0], "prediction": f"So: {text}"} for text in answers
+    ]
+    path, flags = write_records(Path("run.jsonl"), rows), ("--preset", "answer")
+    assert [row["correct"] for row in exported(path, *flags)] == [True, False, False, False]
+    mark(path, "1", "bad_reference", "--reference", kept, "--reference", right)
+    assert [row["correct"] for row in exported(path, *flags)] == [False, True, False, False]
+    mark(path, "1", "bad_reference", "--reference", kept, "--reference", wrong, "--reference", answers[1])
+    assert [row["correct"] for row in exported(path, *flags)] == [True, True, False, False]
+    mark(path, "1", "bad_reference", "--reference", answers[1])
+    assert [row["correct"] for row in exported(path, *flags)] == [False, True, False, False]
 
 
 def test_the_samples_of_an_item_are_corrected_by_its_id_alone():
