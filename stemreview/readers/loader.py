@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -74,11 +75,14 @@ def load_tables(tables: Mapping[str, object], options: ReadOptions = _DEFAULTS) 
     return _load_sources([MemorySource(name, table) for name, table in tables.items()], options)
 
 
-def _load_sources(sources: Sequence[Source], options: ReadOptions) -> Dataset:
-    state = LoadState(options, sources, _Files({}, options, None).open)
-    read = {source: _read_configured(source, state) for source in sources}
-    _check_choices(read, state)
-    dataset = assemble(read, list(state.claimed), [], options.recorded_key)
+def _load_sources(sources: Sequence[MemorySource], options: ReadOptions) -> Dataset:
+    with ExitStack() as stack:
+        for source in sources:
+            stack.enter_context(source.in_use())
+        state = LoadState(options, sources, _Files({}, options, None).open)
+        read: dict[Source, Sequence[Contestant]] = {one: _read_configured(one, state) for one in sources}
+        _check_choices(read, state)
+        dataset = assemble(read, list(state.claimed), [], options.recorded_key)
     dataset = replace(dataset, files=tuple(source.path for source in state.claimed))
     return _with_groups(dataset, state, partial(_load_sources, sources))
 

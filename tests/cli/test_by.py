@@ -167,9 +167,20 @@ def test_the_api_gives_the_commands_json(runs):
     assert evaluation.score(by="level") == invoke_json("score", runs, "--by", "level")
     assert evaluation.compare(by="subject") == invoke_json("compare", runs, "--by", "subject")
     assert "groups" not in evaluation.score()["contestants"][0]
-    write_records(Path("runs/new.jsonl"), records({1})[1:])
+
+
+@pytest.mark.parametrize("changed", [records({1})[1:], records({1, 2, 3, 4})], ids=["items", "outputs"])
+def test_the_api_never_takes_the_groups_of_a_file_that_has_changed(runs, changed):
+    evaluation = stemreview.load(runs)
+    write_records(Path("runs/new.jsonl"), changed)
     with pytest.raises(StemreviewError, match="changed since it was loaded"):
-        evaluation.score(by="id")
+        evaluation.score(by="level")
+
+
+def test_a_file_that_has_joined_the_folder_since_does_not_matter(runs):
+    evaluation, expected = stemreview.load(runs), stemreview.load(runs).score(by="level")
+    write_records(Path("runs/another.jsonl"), records({1})[::-1])
+    assert evaluation.score(by="level") == expected
 
 
 def test_tables_in_memory_are_read_only_once():

@@ -14,13 +14,13 @@ from stemreview.errors import InputError
 SUFFIXES = (".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd", ".zip")
 ZIP_MAGIC = b"PK\x03\x04"
 
-_ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 _ZIPFILE = "zipfile" if sys.version_info >= (3, 14) else "backports.zstd.zipfile"
 _MAGIC = re.compile(
     rb"(?P<gzip>\x1f\x8b)|(?P<bzip2>BZh[1-9](?:1AY&SY|\x17rE8P\x90))|(?P<xz>\xfd7zXZ\0)"
     rb"|(?P<Zstandard>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)"
 )
-_MODULES = {"gzip": "gzip", "bzip2": "bz2", "xz": "lzma", "Zstandard": _ZSTD}
+_MODULES = {"gzip": "gzip", "bzip2": "bz2", "xz": "lzma", "Zstandard": ZSTD}
 _DOCUMENT_MEMBERS = {
     "[Content_Types].xml",
     "xl/workbook.xml",
@@ -66,7 +66,7 @@ def naming_damage(path: Path, compression: str) -> Iterator[None]:
 
 
 def _damage_errors() -> tuple[type[Exception], ...]:
-    own = import_module("lzma").LZMAError, import_module(_ZSTD).ZstdError, import_module(_ZIPFILE).BadZipFile
+    own = import_module("lzma").LZMAError, import_module(ZSTD).ZstdError, import_module(_ZIPFILE).BadZipFile
     return (*own, zlib.error, OSError, ValueError, OverflowError, NotImplementedError)
 
 

@@ -3,13 +3,16 @@
 import datetime
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from decimal import Decimal
+from importlib import import_module
 from io import BytesIO, IOBase
 from pathlib import Path, PurePath
 from typing import Any
 from uuid import UUID
 
 from stemreview.errors import InputError
+from stemreview.readers.syntax.compression import ZSTD
 from stemreview.readers.syntax.frames import dataset_records, frame_columns
 from stemreview.readers.syntax.source import Source
 
@@ -32,7 +35,17 @@ class MemorySource(Source):
         self.title, self.folder = f"table {name!r}", None
         self.stem, self.suffix = name, ".jsonl"
         self._jsonl = b"".join(self._lines(table))
-        self.size = len(self._jsonl)
+        self.size, self._compressed = len(self._jsonl), b""
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Between readings the copy is compressed. Few users read it again, and it holds every column."""
+        zstd = import_module(ZSTD)
+        self._jsonl = self._jsonl or zstd.decompress(self._compressed)
+        try:
+            yield
+        finally:
+            self._compressed, self._jsonl = self._compressed or zstd.compress(self._jsonl, 1), b""
 
     def name(self, part: str | None = None) -> str:
         return self.stem if part is None else f"{self.stem}:{part}"
