@@ -7,10 +7,10 @@ from stemreview.data.dataset import (
     Contestant,
     Dataset,
     Former,
-    Items,
     Position,
     Questions,
 )
+from stemreview.data.items import Items
 from stemreview.data.keys import (
     compact_json,
     context_digest,

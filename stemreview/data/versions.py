@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from stemreview.data.dataset import Dataset, Items, Position
+from stemreview.data.dataset import Dataset, Position
+from stemreview.data.items import Items
 from stemreview.scorer import Row, as_tuple
 
 

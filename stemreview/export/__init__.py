@@ -17,6 +17,7 @@ from stemreview.export.markdown import scoreboard_markdown
 from stemreview.export.pull_request import comparison_markdown
 from stemreview.export.reports import check_report, row_entry
 from stemreview.export.rows import ExportedRow, batches
+from stemreview.export.score_cells import score_table
 from stemreview.export.scoreboard import (
     Json,
     Scoreboard,
@@ -26,6 +27,5 @@ from stemreview.export.scoreboard import (
     identity,
     provenance,
     rounded,
-    score_table,
 )
 from stemreview.export.suggestions import suggest_report

@@ -1,14 +1,8 @@
 """What follows the scoreboard for groups, several fields, repeated samples and a tool's own figure."""
 
 from stemreview.data import Value, in_order
-from stemreview.export.scoreboard import (
-    ContestantScore,
-    Scoreboard,
-    Table,
-    headline_cells,
-    is_reviewed,
-    table_of,
-)
+from stemreview.export.score_cells import headline_cells, table_of
+from stemreview.export.scoreboard import ContestantScore, Scoreboard, Table, is_reviewed
 from stemreview.figures import listed, percent
 
 REPEATS_NOTE = "Samples of one item are not independent, so the interval counts by item."

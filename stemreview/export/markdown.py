@@ -8,15 +8,8 @@ from stemreview.export.agreement import opinion_sentences, opinions_note
 from stemreview.export.breakdown import REPEATS_NOTE, groups_table, headline_notes, repeats_table
 from stemreview.export.job import Job
 from stemreview.export.markup import cell, code, markdown_table, provenance_line
-from stemreview.export.scoreboard import (
-    AFTER_REVIEW,
-    FIELD_INDENT,
-    Scoreboard,
-    Table,
-    assumption,
-    build_scoreboard,
-    score_table,
-)
+from stemreview.export.score_cells import AFTER_REVIEW, FIELD_INDENT, score_table
+from stemreview.export.scoreboard import Scoreboard, Table, assumption, build_scoreboard
 from stemreview.review import Review
 
 _FIELDS_NOTE = "Only one of several fields is scored. “All fields” counts the items that pass in every one."

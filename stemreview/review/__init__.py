@@ -20,5 +20,6 @@ from stemreview.review.results import Flips, Results
 from stemreview.review.review import NOT_ONE_RANKING, Review
 from stemreview.review.rowset import RowSet
 from stemreview.review.rulings import Ruling
+from stemreview.review.sampling import sample_order
 from stemreview.review.tally import Confusion, Tally
-from stemreview.review.worklist import SAMPLE, Worklist, sample_order
+from stemreview.review.worklist import SAMPLE, Worklist

@@ -4,9 +4,8 @@ The cursor moves synchronously, so each key of a burst lands on its own row. Row
 join the queue without the cursor leaving its row. A row is listed only once its outcome is known.
 """
 
-import random
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 
 from stemreview.data import Position, Value, samples_of, value_name
 from stemreview.review.changes import CHANGE_FILTERS, Changes, change_selector
@@ -16,18 +15,12 @@ from stemreview.review.groups import Grouping, group_of
 from stemreview.review.labels import Mark
 from stemreview.review.listing import Entry, Heading, Listing
 from stemreview.review.review import Review
+from stemreview.review.sampling import sample_order
 
 SAMPLE = "sample"
 """The filter that lists every row in a seeded random order."""
 
 _BLOCKS_BUILT_AT_ONCE = 4
-
-
-@lru_cache(maxsize=4)
-def sample_order(count: int, seed: int) -> Sequence[int]:
-    """The item indexes in random order. Only `random()` is the same on every Python, so it sorts by that."""
-    draw = random.Random(seed).random
-    return sorted(range(count), key=lambda _: draw())
 
 
 def _both(first: Selector, second: Selector) -> Selector:
