@@ -8,7 +8,6 @@ from stemreview.analysis.statistics import kappa
 from stemreview.data import Contestant
 from stemreview.review import NOT_ONE_RANKING, Results, Review
 
-_ITEMS_SAMPLED = 200
 _LEAST_AGREEMENT = 0.8
 
 
@@ -42,7 +41,7 @@ def _are_one_benchmark(one: Contestant, two: Contestant) -> bool:
     fields = [name for name in own.fields if name in other.references]
     references: Counter[tuple[Hashable, Hashable]] = Counter()
     contexts_differ = False
-    for index in range(0, len(own), len(own) // _ITEMS_SAMPLED or 1):
+    for index in own.sampled:
         if fields and (found := other.find(own.ids[index])):
             partner = own.partner(index, other)
             at = found[0] if partner is None else partner

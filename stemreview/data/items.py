@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from random import Random
 
 from stemreview.scorer import Texts, as_tuple
 
 _PAIRS_COMPARED = 200
+_ITEMS_SAMPLED = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,9 +97,13 @@ class Items:
         return found
 
     def is_mostly_in(self, other: "Items") -> bool:
-        """Whether `other` has most of these items, going by an even sample of them."""
-        indexes = range(0, len(self), len(self) // _PAIRS_COMPARED or 1)
-        return sum(self.partner(index, other) is not None for index in indexes) > len(indexes) / 2
+        """Whether `other` has most of these items, going by a sample of them."""
+        return sum(self.partner(index, other) is not None for index in self.sampled) > len(self.sampled) / 2
+
+    @cached_property
+    def sampled(self) -> Sequence[int]:
+        """Some indexes, always the same. Even steps could all land on the few items that a run lacks."""
+        return Random(0).sample(range(len(self)), min(len(self), _ITEMS_SAMPLED))
 
     def _shares_reference(self, index: int, other: "Items", other_index: int) -> bool:
         fields = self.references.keys() & other.references.keys()

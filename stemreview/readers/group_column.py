@@ -32,11 +32,13 @@ def nested_column(columns: Collection[str], key: str) -> str | None:
 
 def with_breakdown(dataset: Dataset, key: str, columns: Collection[str]) -> Dataset:
     """`columns` are those that the files have. A contestant without this one borrows another's values."""
-    holders = {
-        contestant: tuple([cell if cell and not cell.isspace() else None for cell in cells])
+    found = {
+        contestant: cells
         for contestant in dataset.contestants
         if any(cells := contestant.extras.get(GROUP_COLUMN, ()))
     }
+    groups = _groups(set().union(*found.values()))
+    holders = {contestant: tuple(map(groups.__getitem__, cells)) for contestant, cells in found.items()}
     if not holders:
         problem = f"The column {key!r} has no values" if key in columns else f"The data has no column {key!r}"
         known = listed(sorted(columns, key=lambda column: column.count(".")), _MOST_COLUMNS_LISTED)
@@ -47,6 +49,13 @@ def with_breakdown(dataset: Dataset, key: str, columns: Collection[str]) -> Data
     if lacking := [one.name for one, own in zip(dataset.contestants, values, strict=True) if not any(own)]:
         warnings += (f"The column {key!r} has no values for {listed(lacking, most=5)}.",)
     return replace(dataset, breakdown=Breakdown(key, values), warnings=warnings)
+
+
+def _groups(cells: set[str | None]) -> dict[str | None, Value]:
+    """Outer spaces make no group, nor does the 2.0 that pandas writes for 2 in a column with blanks."""
+    texts = {cell: (cell or "").strip() for cell in cells}
+    whole = {f"{text}.0": text for text in texts.values() if text.removeprefix("-").isdecimal()}
+    return {cell: whole.get(text, text) or None for cell, text in texts.items()}
 
 
 def _borrowed(contestant: Contestant, holders: dict[Contestant, tuple[Value, ...]]) -> Sequence[Value]:

@@ -197,3 +197,18 @@ def test_an_interval_is_rounded_only_once():
     )
     write_records(Path("run.jsonl"), [("a", "a" if item < passed else "b") for item in range(200)])
     assert percent_range(*wilson(passed, 200)) in invoke("score", "run.jsonl").stdout
+
+
+def test_one_value_written_in_several_ways_is_one_group():
+    for name, levels in (("old", [2, " 2 ", "3.10", "4.0"]), ("new", [2.0, "2", "3.1", " "])):
+        rows = [
+            {"id": at, "level": level, "reference": "a", "prediction": "a"} for at, level in enumerate(levels)
+        ]
+        write_records(Path(f"both/{name}.jsonl"), rows)
+    new, old = invoke_json("score", "both", "--by", "level")["contestants"]
+    assert [(group["value"], group["total"]) for group in old["groups"]] == [
+        ("2", 2),
+        ("3.10", 1),
+        ("4.0", 1),
+    ]
+    assert [(group["value"], group["total"]) for group in new["groups"]] == [("2", 2), ("3.1", 1), (None, 1)]

@@ -117,6 +117,12 @@ def test_a_few_unshared_items_are_left_out_and_counted(names):
     assert "not one ranking" in invoke("score", "runs").stderr
 
 
+def test_unshared_items_at_even_steps_are_still_few():
+    write_run("old", range(70), range(2000))
+    write_run("new", range(70), [item for item in range(2000) if item % 10])
+    assert [pair["shared"] for pair in invoke_json("compare", "runs")["pairs"]] == [1800]
+
+
 @pytest.mark.parametrize(("count", "lacking", "code"), [(2, 1, 0), (6, 3, 0), (12, 5, 0), (5, 3, 2)])
 def test_a_tiny_run_may_lack_half_of_its_items(count, lacking, code):
     write_run("old", range(70), range(count))
