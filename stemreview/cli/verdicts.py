@@ -4,6 +4,7 @@ import click
 
 from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, show_table, warn
+from stemreview.diff import one_line
 from stemreview.errors import StemreviewError
 from stemreview.figures import counted, listed
 from stemreview.files import short
@@ -93,7 +94,7 @@ def mark_command(
             {"id": event and event.id, "rows": len(rulings), "effects": effects, "warnings": review.warnings}
         )
     elif event:
-        show(f"{event.id}  {describe_action(event)}  {describe_rows(event)}")
+        show(f"{event.id}  {describe_action(event)}  {one_line(describe_rows(event))}")
     for effect in effects:
         say(effect)
     if event:
@@ -171,4 +172,4 @@ def undo_command(request: Request, event_id: str, as_json: bool) -> None:
     if as_json:
         show_json({"id": undo.id, "undoes": undone.id, "warnings": review.warnings})
     else:
-        show(f"Undid {undone.id}  {describe_action(undone)}  {describe_rows(undone)}")
+        show(f"Undid {undone.id}  {describe_action(undone)}  {one_line(describe_rows(undone))}")

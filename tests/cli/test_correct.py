@@ -392,3 +392,8 @@ def test_fixing_a_file_without_ids_or_questions_causes_no_warning():
     mark(write_records(Path("run.jsonl"), rows), "1", "bad_reference", "--reference", "Lyon")
     write_records(Path("run.jsonl"), [{**rows[0], "reference": "Lyon"}, *rows[1:]])
     assert run_json("score", "run.jsonl")["warnings"] == []
+
+
+def test_the_action_is_printed_on_one_line():
+    [line] = correct("Lyon\nFrance").stdout.splitlines()
+    assert line.endswith("“Lyon↵France”")
