@@ -1,6 +1,7 @@
 """The keys that jump to the next row worth a verdict, in any contestant."""
 
 from stemreview.errors import StemreviewError
+from stemreview.review import Worklist
 from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.session import Session
 from stemreview.tui.work import reopened
@@ -39,6 +40,12 @@ def _list_failed_corrections(session: Session) -> bool:
     return True
 
 
+def go_to_first_waiting(worklist: Worklist) -> None:
+    worklist.move_to_line(0)
+    if (at := worklist.current) and not worklist.is_waiting(at):
+        worklist.advance(worklist.is_waiting)
+
+
 def show_disagreements(session: Session) -> None:
     """Go to the first open row on which the judge disagrees, in this contestant or else in another."""
     worklist, counts = session.worklist, session.scoring.disagreements.open
@@ -50,8 +57,6 @@ def show_disagreements(session: Session) -> None:
     worklist.contestant = next(filter(counts.get, [worklist.contestant, *session.order]), worklist.contestant)
     worklist.filter = DISAGREES
     worklist.rebuild(None)
-    worklist.move_to_line(0)
-    if (at := worklist.current) and not worklist.is_waiting(at):
-        worklist.advance(worklist.is_waiting)
+    go_to_first_waiting(worklist)
     if session.review.request.blind:
         session.say("Under --blind, only rows that you have judged are listed here.")

@@ -9,6 +9,7 @@ from stemreview.opening import open_review
 from stemreview.review import SAMPLE, Review, Worklist, filter_name
 from stemreview.scorer import Pipeline
 from stemreview.tui.app import Launch
+from stemreview.tui.jumping import go_to_first_waiting
 from stemreview.tui.session import Session
 
 _LEADING_FOLDERS = re.compile(r"^\S*/(?=\S)")
@@ -24,6 +25,9 @@ def open_session(launch: Launch, progress: Progress, before: Session | None) -> 
         session.say("Reloaded.", "pass")
     else:
         session = Session(review, Worklist(review, SAMPLE if launch.sample else first_filter, launch.seed))
+        if session.worklist.complete:
+            # The later blocks may have put a group before the row that the first block offered.
+            go_to_first_waiting(session.worklist)
     # The first warning is shown, or else the last note, which is about the pipeline if any note is.
     if messages := session.warnings + review.notes[::-1]:
         text = fit(_LEADING_FOLDERS.sub("", messages[0]), _MESSAGE_CELLS).rstrip()

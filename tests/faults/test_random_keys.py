@@ -106,7 +106,7 @@ def watch(driver, model):
         if isinstance(screen, Palette) and name == "enter":
             await deliver("")
             on_main, meant = True, screen.entries[screen.cursor].name if screen.entries else ""
-        # The app must stay open, and an export's path must stay in this folder. The model has no corrections.
+        # The app must stay open, and an export's path must stay in this folder. `E` has its own test.
         if meant in (("q", "E") if on_main else ("/",)):
             return
         at = driver.session.worklist.current if on_main else None
@@ -164,6 +164,37 @@ async def test_random_keys_and_clicks_in_dialogs(seed):
             await driver.press(*["escape"] * 4, "?")
             assert [type(screen).__name__ for screen in app.screen_stack[1:]] == ["MainScreen", "Page"]
             await driver.press("escape")
+
+
+def figures(results):
+    rows = [at for number in results.numbers for at in results.positions(number)]
+    tallies = [results.tally(number) for number in results.numbers]
+    return (
+        tallies,
+        results.confusion(),
+        [(results.label(at), results.corrected_references(at)) for at in rows],
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(SITTINGS))
+async def test_random_corrections_count_as_after_a_fresh_start_and_can_all_be_undone(seed):
+    rng = random.Random(seed)
+    edits = ["tab", "ctrl+u tab", "x", "down 題", "backspace"]
+    moves = [*"mmaarsxujkhl1345", "space", "b a", "b tab m", "f * j", "f r", "escape"]
+    moves += [f"E {edit} enter escape" for edit in edits] * 2
+    async with running(Path(shutil.copytree(SAMPLE, "data"))) as driver:
+        untouched = figures(driver.session.results)
+        for _ in range(4):
+            await driver.press(*" ".join(rng.choices(moves, k=15)).split(), "escape", "escape")
+            kept = figures(driver.session.results)
+            await driver.press("R")
+            assert figures(driver.session.results) == kept
+        assert any(
+            subject.get("corrected_references") for e in driver.log for subject in e.get("subjects", ())
+        )
+        await driver.press(*"u" * len(driver.session.actions), "0")
+        assert figures(driver.session.results) == untouched
 
 
 async def test_the_pipeline_screen_opens_on_a_narrow_terminal():

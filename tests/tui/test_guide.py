@@ -137,6 +137,17 @@ async def test_thousands_of_fails_offer_a_sample_until_the_review_is_under_way()
         assert "random sample" not in app.screen
 
 
+async def test_a_sample_is_offered_beside_the_preset():
+    async with running(run_of([(str(number), f"So \\boxed{{{number}}}") for number in range(1200)])) as app:
+        assert "preset answer" in next_step(app)
+        assert "f z judges a sample" in next_step(app)
+
+
+async def test_the_queue_opens_at_its_top_although_that_row_is_late_in_the_file():
+    async with running(run_of([*WRONG * 250, *NUMBERED])) as app:
+        assert (app.current, app.session.worklist.place) == ("1501", 1)
+
+
 async def test_the_score_after_review_is_the_headline_and_orders_the_board():
     async with running(SAMPLE) as app:
         assert "after review" not in app.screen

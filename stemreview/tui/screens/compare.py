@@ -55,6 +55,9 @@ class CompareScreen(ListDialog[int]):
         self._columns = list(dict.fromkeys((first, second, *self._session.order)))
         self._items = results.dataset.contestants[first].items
         self._suspects = list(dict.fromkeys(at.item for at in failed_by_all(results, first)))
+        self._list_items()
+
+    def _list_items(self) -> None:
         differing = [*self._pair.only_first, *self._pair.only_second]
         self.entries = (differing, self._suspects, range(len(self._items)))[self._scope]
         self.cursor = 0
@@ -62,8 +65,10 @@ class CompareScreen(ListDialog[int]):
     def press(self, name: str) -> None:
         if name in ("h", "left", "l", "right"):
             self._change_second(1 if name in ("l", "right") else -1)
-        elif name in ("tab", "d", "s"):
-            self._scope = (self._scope + (name == "tab")) % len(_SCOPES)
+        elif name == "tab":
+            self._scope = (self._scope + 1) % len(_SCOPES)
+            self._list_items()
+        elif name in ("d", "s"):
             self._adjudicated ^= name == "d"
             if name == "s":
                 self._first, self._second = self._second, self._first

@@ -17,7 +17,7 @@ from stemreview.tui.lines import Line
 from stemreview.tui.screens import ask, menus, suggestions
 from stemreview.tui.screens.compare import CompareScreen
 from stemreview.tui.screens.correct import CorrectionDialog
-from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
+from stemreview.tui.screens.dialogs import Page, Prompt
 from stemreview.tui.screens.filter_menu import FilterMenu
 from stemreview.tui.screens.group import GroupPreview
 from stemreview.tui.screens.palette import Palette
@@ -25,7 +25,7 @@ from stemreview.tui.screens.pipeline import PipelineScreen
 from stemreview.tui.screens.row import RowPanes
 from stemreview.tui.screens.stage import StageEditor
 from stemreview.tui.screens.surface import Surface, active_screens
-from stemreview.tui.session import SavedAction, Session
+from stemreview.tui.session import Session
 from stemreview.tui.views import bands, pages
 from stemreview.tui.views.board import board
 from stemreview.tui.views.footer import footer
@@ -150,17 +150,10 @@ class MainScreen(Surface):
         self.app.push_screen(Prompt(f"Note on {session.item(at)}", own.note if own else "", "save", save))
 
     def do_undo(self) -> None:
-        """An undo cannot be undone, so reaching back to before the app opened takes a second key."""
-        session = self.session
-        if action := judging.last_action(session):
-            judging.undo(session, action)
-        elif event := judging.earlier_action(session):
-            undo = partial(judging.undo, session, SavedAction(event.id, None))
-            what = judging.described(session, event)
-            choices = [Choice("n", "Keep it", "", lambda: None), Choice("y", "Undo it", what, undo)]
-            self.app.push_screen(Menu(f"Your last action is from {event.at}", choices))
+        if action := judging.last_action(self.session):
+            judging.undo(self.session, action)
         else:
-            raise StemreviewError("There is nothing of yours to undo.")
+            self.app.push_screen(menus.earlier_undo_menu(self.session))
 
     # LLM judge
 

@@ -15,17 +15,28 @@ from stemreview.errors import StemreviewError
 from stemreview.export import FORMATS, export, loss_on_replacing, refuse_protected, refuse_wrong_kind
 from stemreview.figures import counted
 from stemreview.review import NotScoredError, Results
+from stemreview.tui import judging
 from stemreview.tui.background import is_small, run_long_task
 from stemreview.tui.keys import DIGITS
 from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
 from stemreview.tui.screens.waiting import Waiting
-from stemreview.tui.session import Session
+from stemreview.tui.session import SavedAction, Session
 from stemreview.tui.views.pages import agreement_page
 
 T = TypeVar("T")
 
 _MOST_CHARACTERS_AT_ONCE = 500_000
 _EXPORT_STEMS = {"html": "report", "markdown": "scoreboard", "result": "results"}
+
+
+def earlier_undo_menu(session: Session) -> Menu:
+    """An undo cannot be undone, so reaching back to before the app opened takes a second key."""
+    if (event := judging.earlier_action(session)) is None:
+        raise StemreviewError("There is nothing of yours to undo.")
+    undo = partial(judging.undo, session, SavedAction(event.id, None))
+    what = judging.described(session, event)
+    choices = [Choice("n", "Keep it", "", lambda: None), Choice("y", "Undo it", what, undo)]
+    return Menu(f"Your last action is from {event.at}", choices)
 
 
 def field_menu(session: Session) -> Menu:

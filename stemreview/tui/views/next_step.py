@@ -118,4 +118,5 @@ def _sampling(session: Session) -> Wordings:
     return [
         keyed("f z", "estimates the true score from ", "a random sample", f": {fails:,} fails are open."),
         keyed("f z", "judges ", "a sample", f", not all {fails:,} fails"),
+        keyed("f z", "judges ", "a sample"),
     ]
