@@ -183,3 +183,10 @@ async def test_under_the_preset_answer():
         assert "2 would pass, 0 would fail" in app.screen
         await app.press("enter")
         assert passed(app) == before + 2
+
+
+async def test_a_flip_shows_the_whole_reference_and_not_the_part_that_a_stage_keeps(tmp_path):
+    data = write_records(tmp_path / "run.jsonl", [(r"2\sqrt{113}", "It is 113, or 7")])
+    async with running(data, stages=("last-number",)) as app:
+        await app.press("N", *", or.*")
+        assert r"113  ref 2\sqrt{113}" in app.line("PASS   unreviewed")

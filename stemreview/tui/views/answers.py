@@ -50,6 +50,12 @@ class Reading:
             text = text[stage.find(text)] if stage.find else text
         return text
 
+    @property
+    def short_reference(self) -> str:
+        """The whole reference, or a worked solution's answer after an ellipsis."""
+        whole, kept = self.compared.reference, self.reference.strip()
+        return ELLIPSIS + kept if len(whole) > _LONGEST_PLAIN_REFERENCE and kept != whole.strip() else whole
+
     @cached_property
     def answer(self) -> str | None:
         # Searching every response in the queue again would be felt.
@@ -134,7 +140,7 @@ def _in_brief(results: Results, row: Row, room: int) -> Line:
 def answer_line(results: Results, at: Position, room: int) -> Line:
     """The answer and the reference, which is cut last, and then the reason if there is room."""
     reading = reading_of(results, at)
-    texts = _short_reference(reading), reading.answer or ""
+    texts = reading.short_reference, reading.answer or ""
     diff = _marked(results.pipeline, reading.compared, *(" ".join(text.split()) for text in texts))
 
     def answer(room: int) -> Line:
@@ -159,14 +165,7 @@ def short_answer(results: Results, at: Position, room: int) -> Piece:
 def short_reference(results: Results, at: Position, room: int) -> str:
     reading = reading_of(results, at)
     others = len(reading.row.references) - 1
-    return _squeezed(_short_reference(reading), room) + f" (+{others})" * (others > 0)
-
-
-def _short_reference(reading: Reading) -> str:
-    """The whole reference, or a worked solution's answer after an ellipsis."""
-    whole = reading.compared.reference
-    is_solution = len(whole) > _LONGEST_PLAIN_REFERENCE and reading.reference.strip() != whole.strip()
-    return ELLIPSIS + reading.reference.strip() if is_solution else whole
+    return _squeezed(reading.short_reference, room) + f" (+{others})" * (others > 0)
 
 
 def _squeezed(text: str, room: int) -> str:

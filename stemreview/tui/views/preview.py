@@ -9,6 +9,7 @@ from stemreview.review import Mark
 from stemreview.scorer import Pipeline, Row
 from stemreview.tui.lines import Line, cells, clip, hanging, indented
 from stemreview.tui.session import Session
+from stemreview.tui.views.answers import Reading
 from stemreview.tui.views.diffs import diff_of, side_lines
 from stemreview.tui.views.names import short_name, widest_name
 from stemreview.tui.views.words import judge_name, outcome
@@ -90,9 +91,10 @@ def _flip_line(session: Session, flip: Flip, item_cells: int, room: int) -> Line
     if len(session.order) > 1:
         line.append((short_name(session, at.contestant, widest_name(session, _NAME_CELLS)) + " ", "muted"))
     line.append((fit(judge_name(session.item(at), item_cells), item_cells) + "  ", "bold"))
-    texts = session.dataset.row(at).prediction or "", compared.reference
+    row = session.dataset.row(at)
+    texts = row.prediction or "", compared.reference
     if session.pipeline.compares_answers:
-        texts = compared.normal_prediction, compared.normal_reference
+        texts = compared.normal_prediction, Reading(session.pipeline, row, compared).short_reference
     spare = room - cells(line)
     prediction = fit(texts[0], spare - min(spare // 3, width(one_line(texts[1][:room]))) - 6).rstrip()
     return clip([*line, (prediction, ""), ("  ref ", "faint"), (one_line(texts[1][:room]), "muted")], room)
