@@ -8,6 +8,7 @@ import shutil
 import socket
 import subprocess
 import time
+import unicodedata
 from itertools import count
 
 import pytest
@@ -20,6 +21,7 @@ _HEIGHT = 900
 _CHROMIUM_FLAGS = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--remote-debugging-pipe"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
+    "--disable-dev-shm-usage",
     "--host-resolver-rules=MAP * ~NOTFOUND",
 ]
 # Chromium reads commands from descriptor 3, and answers on 4.
@@ -33,6 +35,8 @@ _FIREFOX_PREFERENCES = {
     "network.connectivity-service.enabled": False,
     "toolkit.legacyUserProfileCustomizations.stylesheets": True,
 }
+# Firefox, unlike Chromium, would outlive a test run that is killed.
+_ENDED_WITH_PARENT = ["setpriv", "--pdeathsig", "KILL"] if shutil.which("setpriv") else []
 # A window is otherwise never as narrow as a phone.
 _FIREFOX_WINDOW_STYLE = ":root { min-width: 0 !important } #navigator-toolbox { display: none !important }"
 
@@ -43,6 +47,15 @@ def _program(*names):
         return found
     stop = pytest.fail if os.environ.get("STEMREVIEW_REQUIRE_BROWSER") else pytest.skip
     return stop(f"no {names[0]} on PATH")
+
+
+def choose(page, name, value):
+    """Sets one of the report's filters, and returns the headings of the rows."""
+    page.run(
+        f"Object.assign(document.forms.filters.elements.{name}, {{value: {json.dumps(value)}}})"
+        ".dispatchEvent(new Event('input', {bubbles: true}))"
+    )
+    return page.words(".row h3")
 
 
 class Browser:
@@ -67,10 +80,16 @@ class Browser:
         self.run(f"document.querySelector({json.dumps(selector)}).click()")
         self.settle()
 
+    def go(self, steps):
+        """Goes back or forward within the page."""
+        self.run(f"new Promise((done) => (onpopstate = () => done(), history.go({steps})))")
+        self.settle()
+
     def printed(self):
         """The text of the page as it is printed, line by line."""
         command = [_program("pdftotext"), "-layout", "-", "-"]
-        return subprocess.run(command, input=self.pdf(), capture_output=True, check=True).stdout.decode()
+        text = subprocess.run(command, input=self.pdf(), capture_output=True, check=True).stdout.decode()
+        return unicodedata.normalize("NFKC", text)  # Firefox prints "fi" as a ligature.
 
 
 class Chromium(Browser):
@@ -95,6 +114,7 @@ class Chromium(Browser):
         self._session = self.send("Target.attachToTarget", **tab, flatten=True)
         for domain in ("Page", "Runtime", "Network", "Log"):
             self.send(f"{domain}.enable")
+        self.send("Page.setLifecycleEventsEnabled", enabled=True)
 
     def close(self):
         """Chromium quits when its pipe closes."""
@@ -136,9 +156,13 @@ class Chromium(Browser):
         self._load("Page.reload")
 
     def _load(self, method, **params):
+        """An earlier page may report its load late, so a navigation waits for its own loader's."""
         self._events.clear()
-        self.send(method, **params)
-        while not self._reported("Page.loadEventFired"):
+        loader = self.send(method, **params).get("loaderId")
+        while not any(
+            event["name"] == "load" and loader in (None, event["loaderId"])
+            for event in self._reported("Page.lifecycleEvent")
+        ):
             self._receive()
 
     def _reported(self, method):
@@ -177,7 +201,15 @@ class Firefox(Browser):
         (profile / "user.js").write_text("".join(lines))
         (profile / "chrome").mkdir()
         (profile / "chrome/userChrome.css").write_text(_FIREFOX_WINDOW_STYLE)
-        command = [program, "--headless", "--marionette", "--no-remote", "--profile", profile]
+        command = [
+            *_ENDED_WITH_PARENT,
+            program,
+            "--headless",
+            "--marionette",
+            "--no-remote",
+            "--profile",
+            profile,
+        ]
         self._process = subprocess.Popen(command, env={**os.environ, "HOME": str(profile)})
         try:
             address = "127.0.0.1", self._port(profile / "MarionetteActivePort")
@@ -185,6 +217,7 @@ class Firefox(Browser):
                 self._stream, self._ids = connection.makefile("rwb"), count(1)
             self._receive()
             self.send("WebDriver:NewSession")
+            self.send("WebDriver:SetTimeouts", script=_PATIENCE_SECONDS * 1000)
         except BaseException:
             self._process.kill()
             raise
@@ -198,15 +231,21 @@ class Firefox(Browser):
         return int(port)
 
     def close(self):
-        self.send("Marionette:Quit")
-        self._stream.close()
-        _wait_for(self._process)
+        try:
+            with self._stream:
+                self.send("Marionette:Quit")
+        finally:
+            _wait_for(self._process)
 
     def send(self, method, **params):
-        message = json.dumps([0, next(self._ids), method, params]).encode()
+        number = next(self._ids)
+        message = json.dumps([0, number, method, params]).encode()
         self._stream.write(b"%d:%s" % (len(message), message))
         self._stream.flush()
-        _, _, error, result = self._receive()
+        # The answer to a command that timed out may still come, and must not fail the tests after it.
+        while (answer := self._receive())[1] != number:
+            pass
+        _, _, error, result = answer
         assert error is None, error
         return result
 
@@ -224,7 +263,9 @@ class Firefox(Browser):
         self.run(
             "window.errors = [], addEventListener('error', (event) => window.errors.push(event.message))"
         )
-        assert self.run("innerWidth") == width
+        # The page learns its window's size a little later on a busy machine.
+        wait = f"innerWidth === {width} ? done() : setTimeout(wait, 20, done)"
+        self.run(f"new Promise(function wait(done) {{ {wait} }})")
 
     def reload(self):
         self.send("WebDriver:Refresh")

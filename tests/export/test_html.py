@@ -154,6 +154,7 @@ def test_a_corrected_reference_is_counted_apart_and_shown_on_its_rows(show):
     correct(review, 0, 2, "wrong b")
     page = show(review)
     assert page.words(".ledger :is(.name, td)")[:3] == ["corrected reference", "1", "1"]
+    assert page.words(".ledger small")[0].endswith("Of these, 1 fails it and stays open")
     assert page.words(".ranking tbody :is(th, .count)") == ["b", "2/2", "a", "1/2"]
     assert page.words(".row .corrected") == [
         f"the prediction {outcome} against this wrong b" for outcome in ("fails", "passes")
@@ -210,7 +211,7 @@ def test_an_opinion_is_tested_against_the_verdicts(show):
     judge(review, 0, 2, "unacceptable")
     page = show(review)
     assert page.words(".opinion td b") == ["1", "1", "0", "0"]
-    assert page.words(".row h3") == ["pairs #1", "pairs #2", "pairs #3"]
+    assert page.words(".row h3") == ["#1", "#2", "#3"]
 
 
 def test_a_judge_gets_a_sentence_and_its_reasons_stay_text(show):

@@ -51,6 +51,13 @@ def test_print_keeps_numbers_whole_and_has_the_rows(show):
     assert "Clear" not in text
 
 
+@in_both_browsers
+def test_a_printout_says_before_its_rows_that_it_is_partial(show):
+    text = show(of_pairs(*(("a", f"b{number}") for number in range(1001)))).printed()
+    before, _, after = text.partition("This printout is partial. These are the first 1,000 of 1,001.")
+    assert ("#1" in before, "#1000" in after, "#1001" in after) == (False, True, False)
+
+
 @pytest.mark.parametrize(("media", "dark"), [("screen", True), ("print", False)])
 def test_the_dark_theme_is_for_screens(show, media, dark):
     page = show(judged(), scheme="dark", media=media)

@@ -1,4 +1,4 @@
-"""The report's list of rows: what it holds, how it draws users' text, and its filters and search."""
+"""The report's list of rows: what it holds, and how it draws users' text."""
 
 import json
 from collections import Counter
@@ -10,19 +10,11 @@ import stemreview
 from stemreview.data.options import ReadOptions
 from stemreview.export.html import listing
 from tests.cli.running import run
-from tests.export.browser import in_both_browsers
-from tests.export.reviews import judge, judged, of_pairs, of_scores, opened
-from tests.support import acceptance, case, write_records
+from tests.export.browser import choose, in_both_browsers
+from tests.export.reviews import correct, judge, judged, of_pairs, of_scores, opened
+from tests.support import case, write_records
 
 slow = pytest.mark.slow
-
-
-def choose(page, name, value):
-    page.run(
-        f"Object.assign(document.forms.filters.elements.{name}, {{value: {json.dumps(value)}}})"
-        ".dispatchEvent(new Event('input', {bubbles: true}))"
-    )
-    return page.words(".row h3")
 
 
 @slow
@@ -39,110 +31,34 @@ def test_rows_show_their_diffs_verdicts_and_notes(show):
 
 
 @slow
-@in_both_browsers
-def test_the_filters(show):
-    page = show(judged())
-    every = page.words(".row h3")
-    assert len(every) == 8
-    assert choose(page, "label", "bad_reference") == ["large #5", "small #5"]
-    assert choose(page, "contestant", "small") == ["small #5"]
-    assert page.texts("output, #no-match") == ["1 of 8 predictions"]
-    assert choose(page, "cause", "missing") == []
-    assert page.words("#no-match") == ["No prediction matches."]
-    page.click("[name=clear]")
-    assert page.words(".row h3") == every
+def test_a_verdict_that_a_correction_sets_aside_keeps_its_note(show):
+    review = of_pairs(("a", "b"))
+    judge(review, 0, 1, "unacceptable", "my reason")
+    correct(opened("data/pairs.jsonl", reviewer="second"), 0, 1, "b")
+    assert show(opened("data/pairs.jsonl")).words(".said") == [
+        "bad reference, by second",
+        "unacceptable, by first, against other references, so it does not count my reason",
+    ]
 
 
 @slow
-@in_both_browsers
-def test_search_reads_the_raw_text_in_any_order_case_and_width(show):
-    review = of_pairs(
-        ("the Washington metropolitan area", "Washington metropolitan area, or\tthere\u200babouts"),
-        ("針灸的\n四關穴", "Ｓｔｒａßｅ"),
-        ("area one", "don’t know"),
-    )
-    judge(review, 0, 3, "unsure", "ask a geographer")
-    page = show(review)
-    found = {
-        "the Washington metropolitan area": "1",
-        "AREA washington": "1",
-        '"or thereabouts"': "1",
-        '"area washington"': "",
-        "ａｒｅａ": "13",
-        "灸的四關": "2",
-        "四關\u3000針灸": "2",
-        "strasse": "2",
-        "don't geographer": "3",
-        "␣": "",
-        "ZWSP": "",
-        "pairs": "",
-    }
-    assert {query: "".join(name[-1] for name in choose(page, "q", query)) for query in found} == found
+def test_corrections_that_conflict_are_both_shown(show):
+    correct(of_pairs(("a", "b")), 0, 1, "one")
+    correct(opened("data/pairs.jsonl", reviewer="second"), 0, 1, "two")
+    assert sorted(show(opened("data/pairs.jsonl")).words(".proposed")) == ["one", "two"]
 
 
 @slow
-def test_search_points_to_matching_passes(show):
-    page = show(of_pairs(("Nile", "nile"), ("a", "b")))
-    assert choose(page, "q", "nile") == []
-    assert page.words("#hidden-passes") == ["Show 1 matching pass"]
-    page.click("#hidden-passes")
-    assert page.words(".row h3") == ["pairs #1"]
+def test_the_question_comes_before_an_answer(show):
+    question = "What is the sum?\n" + "Think step by step. " * 20
+    page = show(of_pairs({"question": question, "reference": "7", "prediction": "It is 8"}, preset="answer"))
+    assert page.texts(".row dt")[:3] == ["context", "reference", "answer"]
 
 
 @slow
-def test_real_failures_beyond_the_first_thousand_are_found(show):
-    page = show(opened(acceptance("openqa/NQ301_joined.jsonl")))
-    assert len(choose(page, "q", "lionel")) == 2
-    assert choose(page, "q", "the Washington metropolitan area")
-
-
-@slow
-@in_both_browsers
-def test_an_item_shows_every_answer_with_its_verdicts_and_notes(show):
-    review = of_scores(13, a=range(13), b=range(1), c=range(3))
-    judge(review, 0, 3, "acceptable", "a note on a pass")
-    page = show(review)
-    choose(page, "contestant", "b")
-    assert choose(page, "q", "#3") == ["a #3", "b #3", "c #3"]
-    assert page.words(".said") == ["acceptable, by first a note on a pass"] * 2
-    assert choose(page, "q", "＃１") == ["a #1", "b #1", "c #1"]
-    assert page.words("output") == ["3 answers to #1"]
-    choose(page, "q", "")
-    page.click(".row .item")
-    assert page.words(".outcome b") == ["passes", "fails", "passes"]
-
-
-@slow
-@in_both_browsers
-def test_the_address_holds_the_filters_beside_the_section(show):
-    def top_of(section):
-        return page.run(f"document.getElementById('{section}').getBoundingClientRect().top")
-
-    page = show(judged())
-    choose(page, "contestant", "large")
-    assert choose(page, "q", "多了 & 開頭?#") == []
-    page.reload()
-    assert page.run("document.forms.filters.elements.q.value") == "多了 & 開頭?#"
-    assert choose(page, "q", "多了") == ["large #2"]
-    link = page.run("location.href")
-    page.click("nav [href='#scores']")
-    assert 0 <= top_of("scores") < 50
-    page.reload()
-    assert page.words(".row h3") == ["large #2"]
-    page.open(link)
-    assert (page.words(".row h3"), 0 <= top_of("rows") < 50) == (["large #2"], True)
-    page.open(link.partition("#")[0] + "#rows?contestant=gone&label=unsure&q=")
-    assert page.words(".row h3") == ["small #6"]
-
-
-@slow
-@pytest.mark.parametrize(
-    ("link", "rows"), [("cause=missing", ["small #4"]), ("label=false_pass", ["large #3"])]
-)
-def test_a_count_leads_to_its_rows(show, link, rows):
-    page = show(judged())
-    page.click(f"a[href$='{link}']")
-    assert page.words(".row h3") == rows
+def test_menus_and_labels_that_tell_no_rows_apart_are_left_out(show):
+    assert len(show(judged()).texts("select")) == 3
+    assert len(show(of_pairs(("a", "b"))).texts("select, .row .name, .label")) == 1
 
 
 @slow
@@ -210,7 +126,7 @@ def test_controls_are_marks_and_direction_is_isolated(show):
     ) == ["rtl isolate", "ltr isolate"]
     assert not {"\u202e", "\x1b"} & set(Path("out.html").read_text(encoding="utf-8"))
     page.click(".row:last-child .item")
-    assert page.words(".row h3") == ["pairs #‹RLO›‹U+D800›"]
+    assert page.words(".row h3") == ["#‹RLO›‹U+D800›"]
 
 
 @slow
@@ -218,7 +134,7 @@ def test_a_long_text_is_folded_around_its_difference_and_searched_whole(show):
     same = " ".join(map(str, range(2000)))
     page = show(of_pairs((f"{same} cat {same}", f"{same} dog {same}")))
     assert (page.texts(".prediction mark"), len(page.texts(".prediction .gap"))) == (["dog"], 2)
-    assert choose(page, "q", '"1000 1001"') == ["pairs #1"]
+    assert choose(page, "q", '"1000 1001"') == ["#1"]
     for _ in range(2):
         page.click(".prediction .gap")
     assert page.texts(".prediction") == [f"{same} dog {same}"]
@@ -249,7 +165,7 @@ def test_a_long_response_is_shown_as_its_answer_with_the_reason(show):
 @slow
 def test_twenty_thousand_failures_are_all_held_and_drawn_as_needed(show):
     page = show(of_pairs(*((f"reference {number}", f"word{number}x") for number in range(20_000))))
-    assert page.words("output, #capped") == ["20,000 of 20,000 predictions"]
+    assert page.words("output, #capped") == ["20,000 predictions"]
     assert len(page.texts(".row")) == 200
     page.click("#more button")
     assert page.words("#drawn") == ["These are the first 400 of 20,000."]
@@ -260,7 +176,7 @@ def test_twenty_thousand_failures_are_all_held_and_drawn_as_needed(show):
         })"""
     )
     assert len(page.texts(".row")) == 600
-    assert choose(page, "q", "word19999x") == ["pairs #20000"]
+    assert choose(page, "q", "word19999x") == ["#20000"]
 
 
 @slow
@@ -271,7 +187,7 @@ def test_beyond_the_limit_judged_rows_come_first_and_each_count_says_that_it_is_
     assert Counter(page.texts(".row .name")) == {"a": 5, "b": 2, "c": 4}
     assert "a #40" in page.words(".row h3")
     assert "11 of 82" in page.words("#capped")[0]
-    assert page.words("output") == ["11 of 11 predictions. Partial: 71 more are not in this page"]
+    assert page.words("output") == ["11 predictions. Partial: 71 more are not in this page"]
     assert choose(page, "q", "#40") == ["a #40", "b #40"]
     assert page.words("output") == ["Partial: 2 of the 3 answers to #40 are in this page"]
     assert choose(page, "q", "#39") == []
@@ -279,6 +195,12 @@ def test_beyond_the_limit_judged_rows_come_first_and_each_count_says_that_it_is_
     choose(page, "q", "")
     assert len(choose(page, "contestant", "c")) == 4
     assert "Partial: 36 more" in page.words("output")[0]
+
+
+@slow
+def test_risky_passes_take_no_room_from_failures(show):
+    page = show(of_pairs(*[("2.5", "25")] * 3, *[("a", "b")] * 3), limit=4)
+    assert page.words(".outcome b") == ["passes", "fails", "fails", "fails"]
 
 
 def test_the_limit_is_an_option_and_a_keyword_for_the_report_alone():

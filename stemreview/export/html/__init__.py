@@ -27,7 +27,7 @@ def write(job: Job, stream: BinaryIO) -> int:
     job.score()
     review, listed, shorten = job.review, listing.gather(job), PathShortener(job.review)
     rankings = lead.rankings(job)
-    script = _joined("scripts", "search.js", "card.js", "list.js")
+    script = _joined("scripts", "search.js", "card.js", "hits.js", "list.js")
     page = _environment().get_template("page.html")
     text = page.render(
         title=lead.data_name(review),

@@ -21,6 +21,7 @@ CAUSE_MEANINGS = {
     Cause.UNRELATED: "a different text or answer",
 }
 _BRIEF_CONTEXT = 160
+_BRIEF_QUESTION = 1200
 _OPINIONS = {True: "passes", False: "fails", None: "undecided"}
 
 Piece: TypeAlias = tuple[str, str] | tuple[str, str, str]
@@ -53,7 +54,12 @@ class Cards:
         results = self._results
         pipeline, row = results.pipeline, results.dataset.row(at)
         context = context_of(results, at, row)
-        is_brief = len(context) <= _BRIEF_CONTEXT and "\n" not in context
+        # Where whole texts are compared, a long context is often their source and would only repeat them.
+        is_brief = (
+            len(context) <= _BRIEF_QUESTION
+            if pipeline.compares_answers
+            else len(context) <= _BRIEF_CONTEXT and "\n" not in context
+        )
         if context and is_brief:
             yield self._plain("context", "context", context)
         if row.question.choices:
@@ -67,8 +73,8 @@ class Cards:
             yield Line("details", "", "the response could not be split into fields, so it is shown whole")
         if risk := results.risk(at):
             yield Line("risk", "", one_line(str(risk)))
-        if with_hints:
-            yield from (Line("hint", "", one_line(hint)) for hint in _hints(pipeline, row))
+        if with_hints and (changes := " or ".join(_changes_that_pass(pipeline, row))):
+            yield Line("hint", "", one_line(f"would pass {changes}"))
         yield from self._judgements(at)
         if not is_brief:
             yield self._plain("context", "folded", context)
@@ -113,11 +119,14 @@ class Cards:
             lead = f"{_OPINIONS[remark.passed]}{score}, by {author}"
             yield self._said("opinion", "remark", lead, remark.feedback)
         standing = self._results.standing(at)
-        for said in (*standing.statements, *standing.stale):
+        for said in (*standing.all_statements, *standing.stale):
             lead = f"{said.verdict.replace('_', ' ')}, " if said.verdict else ""
             lead += f"by {said.reviewer}"
             lead += ", on an earlier text, so it does not count" * (said in standing.stale)
+            lead += ", against other references, so it does not count" * (said in standing.set_aside)
             yield self._said("verdict" if said.verdict else "note", "said", lead, said.note)
+            if said.is_correction and standing.has_rival_corrections:
+                yield self._plain("proposes", "chips proposed", *said.corrected)
 
     def _said(self, term: str, style: str, lead: str, words: str | None) -> Line:
         return self._plain(term, style, *filter(None, [words]))._replace(lead=one_line(lead))
@@ -135,16 +144,19 @@ class Cards:
 
 
 def context_of(results: Results, at: Position, row: Row) -> str:
-    inputs = results.dataset.contestants[at.contestant].inputs_of(at.item)
-    return "\n\n".join([*inputs.values(), *row.context])
+    contestant = results.dataset.contestants[at.contestant]
+    parts = [*contestant.inputs_of(at.item).values(), *row.context]
+    question = contestant.questions.texts[at.item] if contestant.questions.texts else ""
+    if question and not any(question in part for part in parts):
+        parts = [question, *(part for part in parts if part not in question)]
+    return "\n\n".join(parts)
 
 
-def _hints(pipeline: Pipeline, row: Row) -> Iterator[str]:
-    if names := would_pass_with(pipeline, row):
-        changes = (f"{'without' if name in pipeline.stages else 'with'} the stage {name}" for name in names)
-        yield f"would pass {' or '.join(changes)}"
+def _changes_that_pass(pipeline: Pipeline, row: Row) -> Iterator[str]:
+    for name in would_pass_with(pipeline, row):
+        yield f"{'without' if name in pipeline.stages else 'with'} the stage {name}"
     if preset := would_pass_with_preset(pipeline, row):
-        yield f"would pass with the preset {preset}"
+        yield f"with the preset {preset}"
 
 
 def _toned(spans: Sequence[Span], counted_tone: str) -> list[tuple[str, str]]:

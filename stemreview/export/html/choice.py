@@ -31,17 +31,19 @@ class Choice:
 
 
 def choose(job: Job) -> Choice:
-    """Up to the limit of listed rows, judged ones first, and as many unlisted passes again."""
+    """Judged rows, then failures, then doubted passes, up to the limit. Then as many other passes again."""
     results = job.review.results
     judged: dict[Kind, list[Position]] = {}
-    unjudged: dict[Kind, list[Position]] = {}
+    failing: dict[Kind, list[Position]] = {}
+    doubted: dict[Kind, list[Position]] = {}
     passes: dict[Position, Kind] = {}
     kinds: dict[Kind, Kind] = {}
     kind_totals, item_totals = Counter[Kind](), Counter[str]()
     for at in chain.from_iterable(job.blocks()):
         standing = results.standing(at)
-        is_judged = bool(standing.statements or standing.stale)
-        is_listed = is_judged or job.only != EVERY_ROW or _in_doubt(job, at)
+        is_judged = bool(standing.all_statements or standing.stale)
+        queues = judged if is_judged else doubted if results.passes(at) else failing
+        is_listed = queues is not doubted or job.only != EVERY_ROW or _is_doubted(job, at)
         kind = Kind(
             at.contestant, str(group_of(results, Grouping.CAUSE, at)), label_of(results, at), is_listed
         )
@@ -50,9 +52,9 @@ def choose(job: Job) -> Choice:
         item_totals[item_id(results, at)] += 1
         if not is_listed:
             passes[at] = kind
-        elif len(queue := (judged if is_judged else unjudged).setdefault(kind, [])) < job.row_limit:
+        elif len(queue := queues.setdefault(kind, [])) < job.row_limit:
             queue.append(at)
-    rows = dict(islice(chain(_fairly(judged), _fairly(unjudged)), job.row_limit))
+    rows = dict(islice(chain(_fairly(judged), _fairly(failing), _fairly(doubted)), job.row_limit))
     # Passes go item by item, and first to the items that are listed, so that a look-up finds all answers.
     listed_items = {item_id(results, at) for at in rows}
     order = sorted(passes, key=lambda at: (item_id(results, at) not in listed_items, at.item))
@@ -64,13 +66,9 @@ def item_id(results: Results, at: Position) -> str:
     return results.dataset.contestants[at.contestant].items.shown_id(at.item)
 
 
-def _in_doubt(job: Job, at: Position) -> bool:
-    results = job.review.results
-    return (
-        not results.passes(at)
-        or results.is_risky(at)
-        or any(remark.passed is False for _, remark in job.review.opinions_on(at))
-    )
+def _is_doubted(job: Job, at: Position) -> bool:
+    review = job.review
+    return review.results.is_risky(at) or any(remark.passed is False for _, remark in review.opinions_on(at))
 
 
 def _fairly(queues: dict[Kind, list[Position]]) -> Iterator[tuple[Position, Kind]]:

@@ -23,11 +23,12 @@ CAPTIONS = {name: caption(name) if isinstance(name, Label) else "corrected refer
 
 
 class LabelCount(NamedTuple):
-    """The rows of one label, by their outcome against the references in the data."""
+    """The rows of one label, by their outcome against the references in the data. Some may be `open`."""
 
     meaning: str
     failed: int
     passed: int
+    open: int
 
     @property
     def total(self) -> int:
@@ -41,8 +42,12 @@ def label_of(results: Results, at: Position) -> str:
 def count_labels(results: Results) -> dict[str, LabelCount]:
     """Every row in view is counted exactly once."""
     rows = (at for number in results.numbers for at in results.positions(number))
-    counts = Counter((label_of(results, at), results.passes(at)) for at in rows)
+    counts, still_open = Counter[tuple[str, bool]](), Counter[str]()
+    for at in rows:
+        label = label_of(results, at)
+        counts[label, results.passes(at)] += 1
+        still_open[label] += results.is_open(at)
     return {
-        name: LabelCount(meaning, counts[name, False], counts[name, True])
+        name: LabelCount(meaning, counts[name, False], counts[name, True], still_open[name])
         for name, meaning in _MEANINGS.items()
     }

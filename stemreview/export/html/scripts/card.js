@@ -7,6 +7,7 @@ const MOST_TEXTS = 20;
 
 const figure = (number) => number.toLocaleString("en");
 const counted = (number, one, several = `${one}s`) => `${figure(number)} ${number === 1 ? one : several}`;
+const betweenCharacters = (text, at) => at + /[\udc00-\udfff]/.test(text[at]);
 
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -41,7 +42,7 @@ function drawText(pieces) {
     if (shown.length <= LONGEST_RUN) {
       node.append(drawRun([tone, shown]));
     } else {
-      const [start, end] = [RUN_END, shown.length - RUN_END].map((at) => at + /[\udc00-\udfff]/.test(shown[at]));
+      const [start, end] = [RUN_END, shown.length - RUN_END].map((at) => betweenCharacters(shown, at));
       const part = (...range) => drawRun([tone, shown.slice(...range)]);
       node.append(part(0, start), unfolder(`show ${figure(end - start)} more characters`, () => [part(start, end)]), part(end));
     }

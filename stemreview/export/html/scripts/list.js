@@ -4,10 +4,12 @@ const BATCH = 200;
 const DRAWN_WHOLE = 500;
 const MOST_PRINTED = 1000;
 const MENUS = ["contestant", "cause", "label"];
+const LABELS = { algorithm_error: ["algorithm_error", "false_pass"], false_fail: ["algorithm_error"] };
 
 const byId = (id) => document.getElementById(id);
 const form = byId("filters");
 const controls = form.elements;
+const list = byId("list");
 const data = JSON.parse(byId("data").textContent);
 const items = data.items.map(([id, shown, total]) => ({ id, shown, total, folded: folded(id) }));
 const lines = data.lines.map(([term, style, lead, texts]) => ({ term, style, lead, texts }));
@@ -22,6 +24,7 @@ const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const leftOut = (kinds) => sum(kinds.map((kind) => kind.leftOut));
 
 let matches = [];
+let searched = [];
 let drawnQuery = null;
 
 // The address
@@ -37,6 +40,7 @@ function currentQuery() {
 
 const address = (section, query) => (query ? `#${section}?${query}` : `#${section}`);
 
+/** Sets the filters from the address, and returns its section. */
 function readAddress() {
   const [, section, query] = location.hash.match(/^#?([^?]*)\??(.*)/);
   const values = new URLSearchParams(query);
@@ -45,15 +49,16 @@ function readAddress() {
   for (const name of MENUS) controls[name].selectedIndex = Math.max(0, controls[name].selectedIndex);
   controls.passes.checked = values.has("passes");
   if (currentQuery() !== drawnQuery) draw();
-  return query ? byId(section) : null;
+  return byId(section || "top");
 }
 
 // Choosing rows
 
 function suitsMenus(kind) {
-  // A false pass is an algorithm error too.
-  const isAlso = (name) => name === "label" && controls.label.value === "algorithm_error" && kind.label === "false_pass";
-  return MENUS.every((name) => ["", kind[name]].includes(controls[name].value) || isAlso(name));
+  return MENUS.every((name) => {
+    const { value } = controls[name];
+    return !value || ((name === "label" && LABELS[value]) || [value]).includes(kind[name]);
+  });
 }
 
 function lookUp(named) {
@@ -72,11 +77,13 @@ function search(query) {
   const found = matching.filter((row) => isWanted(row.kind));
   const missed = leftOut([...kinds].filter(isWanted));
   const held = rows.filter((row) => isWanted(row.kind)).length;
-  const partial = missed ? `. Partial: ${figure(missed)} more ${missed === 1 ? "is" : "are"} not in this page` : "";
+  const lacking = `${figure(missed)} more ${missed === 1 ? "is" : "are"} not in this page${terms.length ? " to be searched" : ""}`;
+  const partial = missed ? `. Partial: ${lacking}` : "";
   const unseen = terms.length && form.dataset.shortened ? ". Long texts are only partly searched" : "";
   return {
     found,
-    count: `${figure(found.length)} of ${counted(held, "prediction")}${partial}${unseen}`,
+    terms,
+    count: `${found.length < held ? `${figure(found.length)} of ` : ""}${counted(held, "prediction")}${partial}${unseen}`,
     hiddenPasses: terms.length || !found.length ? matching.length - found.length : 0,
     unsearched: leftOut([...kinds]),
   };
@@ -87,9 +94,9 @@ function search(query) {
 function draw() {
   const query = controls.q.value.trim();
   const named = itemsNamed(query, items);
-  const { found, count, hiddenPasses = 0, unsearched = 0 } = named.length ? lookUp(named) : search(query);
+  const { found, terms = [], count, hiddenPasses = 0, unsearched = 0 } = named.length ? lookUp(named) : search(query);
   for (const name of [...MENUS, "passes"]) controls[name].disabled = named.length > 0;
-  matches = found;
+  [matches, searched] = [found, terms];
   drawnQuery = currentQuery();
   controls.count.value = count;
   byId("no-match").hidden = found.length > 0;
@@ -98,16 +105,18 @@ function draw() {
     : "";
   byId("hidden-passes").hidden = !hiddenPasses;
   byId("hidden-passes").textContent = `Show ${counted(hiddenPasses, "matching pass", "matching passes")}`;
-  byId("list").replaceChildren();
+  list.replaceChildren();
   drawMore(found.length > DRAWN_WHOLE ? BATCH : found.length);
 }
 
 function drawMore(count = BATCH) {
-  const list = byId("list");
   const batch = matches.slice(list.childElementCount, list.childElementCount + count);
-  list.append(...batch.map((row) => drawCard(row, address("rows", queryOf({ q: `#${row.item.shown}` })))));
+  for (const row of batch) {
+    list.append(showHits(drawCard(row, address("rows", queryOf({ q: `#${row.item.shown}` }))), row, searched));
+  }
   byId("more").hidden = list.childElementCount === matches.length;
   byId("drawn").textContent = `These are the first ${figure(list.childElementCount)} of ${figure(matches.length)}.`;
+  byId("printed").textContent = byId("more").hidden ? "" : `This printout is partial. ${byId("drawn").textContent}`;
 }
 
 /** Scrolls up until the node is clear of the filter bar, which stays at the top of the window. */
@@ -133,31 +142,50 @@ byId("hidden-passes").addEventListener("click", () => {
   controls.passes.focus();
 });
 byId("more").querySelector("button").addEventListener("click", () => {
-  const first = byId("list").childElementCount;
+  const first = list.childElementCount;
   drawMore();
-  byId("list").children[first].querySelector("a").focus();
+  list.children[first].querySelector("a").focus();
 });
 new IntersectionObserver((changes) => changes.at(-1).isIntersecting && drawMore(), { rootMargin: "600px" }).observe(byId("more"));
-window.addEventListener("beforeprint", () => drawMore(Math.max(0, MOST_PRINTED - byId("list").childElementCount)));
+window.addEventListener("beforeprint", () => drawMore(MOST_PRINTED - list.childElementCount));
 byId("results").addEventListener("focusin", ({ target }) => {
   if (target.matches(":focus-visible")) requestAnimationFrame(() => uncover(target));
 });
 
-// A link to a section keeps the filters. Browsers do not find a section whose name has a query after it.
-for (const link of document.querySelectorAll("a[href^='#']:not([href*='?'])")) {
-  link.addEventListener("click", (event) => {
-    if (!drawnQuery) return;
-    event.preventDefault();
-    location.hash = address(link.hash.slice(1), drawnQuery);
-  });
+// Following links
+
+/** Scrolls to a section, and lets Tab go on from there. */
+function enter(section) {
+  if (!section) return;
+  section.tabIndex = -1;
+  section.focus({ preventScroll: true });
+  section.scrollIntoView();
 }
-document.addEventListener("click", ({ target }) => {
-  // No event reports a link to the address that is open already.
-  const hash = target.closest("a")?.hash;
-  if (hash) byId(hash.slice(1).split("?")[0]).scrollIntoView();
+
+// Browsers do not find a section whose name has a query after it. A link with no query keeps the filters.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const [section, query = drawnQuery] = link.hash.slice(1).split("?");
+  // The browser would return to a height, which is another row's once folds have closed.
+  history.scrollRestoration = "manual";
+  history.replaceState({ drawn: list.childElementCount, link: [...document.links].indexOf(link) }, "");
+  history.pushState(null, "", address(section, query));
+  history.scrollRestoration = "auto";
+  enter(readAddress());
 });
-window.addEventListener("hashchange", () => readAddress()?.scrollIntoView());
+
+// Back returns to the link that the reader left by, which may be far down a list that is drawn anew.
+window.addEventListener("popstate", ({ state }) => {
+  const section = readAddress();
+  if (!state) return enter(section);
+  drawMore(state.drawn - list.childElementCount);
+  document.links[state.link]?.focus({ preventScroll: true });
+  document.links[state.link]?.scrollIntoView({ block: "center" });
+});
 
 byId("written-out").remove();
 form.hidden = byId("results").hidden = false;
-readAddress()?.scrollIntoView();
+const section = readAddress();
+if (drawnQuery) enter(section);
