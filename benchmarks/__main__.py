@@ -12,7 +12,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import answers, commands, growth, screen, suggesting
+from benchmarks import answers, commands, growth, report, screen, suggesting
 from benchmarks.data import Scratch
 from benchmarks.figures import HEADINGS, DisagreementError, Figure, Plan, table_line
 from benchmarks.process import ROOT
@@ -29,6 +29,7 @@ MEASURES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
     "scaling": commands.scaling,
     "growth": growth.growth,
     "suggest": suggesting.speed,
+    "report": report.speed,
     "accuracy": answers.accuracy,
     "answer-speed": answers.speed,
 }

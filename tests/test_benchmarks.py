@@ -31,6 +31,7 @@ MEASURES = {
     "`suggest`, default pipeline",
     "`suggest`, `--preset answer`",
     "first row, with 40 verdicts",
+    "the report",
     *(
         f"{name}, {what}"
         for name in (

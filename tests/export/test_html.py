@@ -42,7 +42,7 @@ def test_the_lead_has_the_paired_test_where_separate_intervals_overlap(show):
     page = show(of_scores(100, old=range(70), new=range(80)))
     assert page.words("#lead h2") == ["new leads with 80.0%"]
     [verdict] = page.words(".verdict")
-    assert "new is better (p = 0.002). new alone is right on 10 items, and old on 0" in verdict
+    assert "new is better (p = 0.002). The first alone is right on 10 items, and the other on 0" in verdict
     assert "+10.0 points (95% interval +" in verdict
     assert page.words(".ranking tbody tr") == ["1 new 80.0% 80/100", "2 old 70.0% 70/100 worse (p = 0.002)"]
     assert "may overlap although one is clearly better" in page.words("#intervals")[0]

@@ -56,6 +56,12 @@ def test_the_question_comes_before_an_answer(show):
 
 
 @slow
+def test_one_hint_names_each_change_that_makes_a_row_pass(show):
+    hint = "would pass with the stage “articles” or with the preset “answer”"
+    assert show(of_pairs(("the Nile", "Nile"))).words(".row dd")[-1] == hint
+
+
+@slow
 def test_menus_and_labels_that_tell_no_rows_apart_are_left_out(show):
     assert len(show(judged()).texts("select")) == 3
     assert len(show(of_pairs(("a", "b"))).texts("select, .row .name, .label")) == 1
@@ -195,6 +201,15 @@ def test_beyond_the_limit_judged_rows_come_first_and_each_count_says_that_it_is_
     choose(page, "q", "")
     assert len(choose(page, "contestant", "c")) == 4
     assert "Partial: 36 more" in page.words("output")[0]
+
+
+@slow
+def test_past_a_thousand_unlisted_passes_keep_their_texts_and_lose_their_marks(show):
+    page = show(of_pairs(*[(["other", "Nile"], "nile")] * 1001))
+    assert "marked in only 1,000" in page.words("#savings")[0]
+    for item, marked in (("#1000", ["N", "n"]), ("#1001", [])):
+        choose(page, "q", item)
+        assert (page.texts(".row .text"), page.texts(".row .forgiven")) == (["Nile", "nile", "other"], marked)
 
 
 @slow

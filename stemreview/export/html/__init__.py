@@ -79,6 +79,7 @@ def _environment() -> jinja2.Environment:
         percent_after_review=percent_after_review,
         captions=CAPTIONS,
         most_hinted=listing.MOST_HINTED,
+        most_passes_marked=listing.MOST_PASSES_MARKED,
     )
     return environment
 

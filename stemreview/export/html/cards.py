@@ -43,14 +43,14 @@ class Cards:
 
     def __init__(self, review: Review, longest: int) -> None:
         self._review, self._results, self._longest = review, review.results, longest
-        self._compared: dict[Row, list[Line]] = {}
+        self._compared: dict[tuple[Row, bool], list[Line]] = {}
 
     def outcome(self, at: Position) -> str:
         if cause := self._results.cause(at):
             return one_line(f"{cause}: {self._results.extra_text(at) or CAUSE_MEANINGS[cause]}")
         return ""
 
-    def lines(self, at: Position, *, with_hints: bool) -> Iterator[Line]:
+    def lines(self, at: Position, *, with_hints: bool, with_diff: bool) -> Iterator[Line]:
         results = self._results
         pipeline, row = results.pipeline, results.dataset.row(at)
         context = context_of(results, at, row)
@@ -64,7 +64,7 @@ class Cards:
             yield self._plain("context", "context", context)
         if row.question.choices:
             yield self._plain("choices", "chips", *row.question.lettered_choices.split("\n"))
-        yield from self._comparison(pipeline, row._replace(contestant=""))
+        yield from self._comparison(pipeline, row._replace(contestant=""), with_diff)
         if corrected := results.corrected_references(at):
             outcome = "passes" if results.passes_corrected(at) else "fails"
             line = self._plain("corrected to", "chips corrected", *corrected)
@@ -81,16 +81,21 @@ class Cards:
         if row.response:
             yield self._plain("full output", "folded", row.response)
 
-    def _comparison(self, pipeline: Pipeline, row: Row) -> list[Line]:
+    def _comparison(self, pipeline: Pipeline, row: Row, with_diff: bool) -> list[Line]:
         """Contestants often write the same prediction, which is then compared once."""
-        if row not in self._compared:
-            lines = list((self._answer if pipeline.compares_answers else self._differences)(pipeline, row))
+        if (row, with_diff) not in self._compared:
+            texts = self._differences if with_diff else self._unmarked
+            lines = list((self._answer if pipeline.compares_answers else texts)(pipeline, row))
             if len(row.references) > 1:
                 closest = pipeline.compare(row).reference
                 others = (reference for reference in row.references if reference != closest)
                 lines.append(self._plain("other references", "chips", *others))
-            self._compared[row] = lines
-        return self._compared[row]
+            self._compared[row, with_diff] = lines
+        return self._compared[row, with_diff]
+
+    def _unmarked(self, pipeline: Pipeline, row: Row) -> Iterator[Line]:
+        yield self._side("reference", [("", pipeline.compare(row).reference)] if row.references else None)
+        yield self._side("prediction", None if row.prediction is None else [("", row.prediction)])
 
     def _differences(self, pipeline: Pipeline, row: Row) -> Iterator[Line]:
         diff = diff_row(pipeline, row)
@@ -154,9 +159,9 @@ def context_of(results: Results, at: Position, row: Row) -> str:
 
 def _changes_that_pass(pipeline: Pipeline, row: Row) -> Iterator[str]:
     for name in would_pass_with(pipeline, row):
-        yield f"{'without' if name in pipeline.stages else 'with'} the stage {name}"
+        yield f"{'without' if name in pipeline.stages else 'with'} the stage “{name}”"
     if preset := would_pass_with_preset(pipeline, row):
-        yield f"with the preset {preset}"
+        yield f"with the preset “{preset}”"
 
 
 def _toned(spans: Sequence[Span], counted_tone: str) -> list[tuple[str, str]]:

@@ -17,6 +17,8 @@ from stemreview.review import Results
 
 MOST_HINTED = 1000
 """A hint tries every stage and the preset `answer`, which takes many times as long as the rest of a row."""
+MOST_PASSES_MARKED = 1000
+"""Few readers look up the unlisted passes, whose diffs would take half the time of a large export."""
 _MOST_WRITTEN_OUT = 200
 _CHARACTERS_IN_PAGE = 30_000_000
 _NEVER_SHORTENED = 600
@@ -44,6 +46,7 @@ class Listing:
     total: int
     passes_left_out: int
     has_every_hint: bool
+    has_every_diff: bool
     longest: int | None
     only: str | None
 
@@ -56,13 +59,14 @@ def gather(job: Job) -> Listing:
     longest = _longest_text(results, choice.rows)
     failing = [at for at in choice.rows if not results.passes(at)]
     hinted = set(failing[:MOST_HINTED])
+    unmarked = set([at for at, kind in choice.rows.items() if not kind.is_listed][MOST_PASSES_MARKED:])
 
     def cards_of(rows: Iterable[Position], longest: int, hinted: set[Position]) -> Iterable[Card]:
         cards = Cards(job.review, longest)
         for at in sorted(rows, key=lambda at: (*at[:2], results.fields_of(at.contestant).index(at.field))):
             job.tick()
             field = one_line(at.field) if results.field == ALL_FIELDS else ""
-            lines = list(cards.lines(at, with_hints=at in hinted))
+            lines = list(cards.lines(at, with_hints=at in hinted, with_diff=at not in unmarked))
             yield Card(choice.rows[at], item_id(results, at), field, cards.outcome(at), lines)
 
     listed = [at for at, kind in choice.rows.items() if kind.is_listed]
@@ -77,6 +81,7 @@ def gather(job: Job) -> Listing:
         total=total,
         passes_left_out=choice.kind_totals.total() - total - (len(choice.rows) - len(listed)),
         has_every_hint=len(failing) <= MOST_HINTED,
+        has_every_diff=not unmarked or results.pipeline.compares_answers,
         longest=longest,
         only=None if job.only == EVERY_ROW else job.only,
     )
