@@ -59,6 +59,9 @@ def test_search_points_to_matching_passes(show):
     assert page.words("#hidden-passes") == ["Show 1 matching pass"]
     page.click("#hidden-passes")
     assert page.words(".row h3") == ["#1"]
+    page = show(of_pairs(("Nile", "nile"), ("Nile", "NILE"), ("a", "b")), limit=1)
+    choose(page, "q", "nile")
+    assert page.words("#hidden-passes") == ["Show 1 matching pass of those in this page"]
 
 
 def test_real_failures_beyond_the_first_thousand_are_found(show):

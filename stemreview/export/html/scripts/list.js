@@ -22,6 +22,7 @@ const rows = data.rows.map(([kind, item, field, outcome, numbers]) => ({
 }));
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const leftOut = (kinds) => sum(kinds.map((kind) => kind.leftOut));
+const somePassesLeftOut = leftOut(data.kinds.filter((kind) => !kind.listed)) > 0;
 
 let matches = [];
 let searched = [];
@@ -104,7 +105,7 @@ function draw() {
     ? `This search is partial: it cannot see the ${counted(unsearched, "prediction")} left out of this page.`
     : "";
   byId("hidden-passes").hidden = !hiddenPasses;
-  byId("hidden-passes").textContent = `Show ${counted(hiddenPasses, "matching pass", "matching passes")}`;
+  byId("hidden-passes").textContent = `Show ${counted(hiddenPasses, "matching pass", "matching passes")}${somePassesLeftOut ? " of those in this page" : ""}`;
   list.replaceChildren();
   drawMore(found.length > DRAWN_WHOLE ? BATCH : found.length);
 }
