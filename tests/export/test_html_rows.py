@@ -56,6 +56,16 @@ def test_the_question_comes_before_an_answer(show):
 
 
 @slow
+def test_a_question_on_a_passage_is_in_sight_and_the_passage_is_folded(show):
+    asked = {"id": "q1", "question": "Which river?", "answers": [{"text": "Nile", "answer_start": 4}]}
+    paragraph = {"context": "The Nile is long. " * 20, "qas": [asked]}
+    Path("dev.json").write_text(json.dumps({"data": [{"title": "Rivers", "paragraphs": [paragraph]}]}))
+    Path("answers.json").write_text(json.dumps({"q1": "Amazon"}))
+    page = show(opened("answers.json", reading=ReadOptions(references=Path("dev.json"))))
+    assert page.words(".row :is(.context, summary)") == ["Which river?", "context"]
+
+
+@slow
 def test_one_hint_names_each_change_that_makes_a_row_pass(show):
     hint = "would pass with the stage “articles” or with the preset “answer”"
     assert show(of_pairs(("the Nile", "Nile"))).words(".row dd")[-1] == hint

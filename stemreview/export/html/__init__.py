@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 import jinja2
 
+from stemreview.analysis import paired_warnings
 from stemreview.diff import visible
 from stemreview.export.html import figures, lead, listing, method
 from stemreview.export.html.cards import CAUSE_MEANINGS
@@ -33,7 +34,7 @@ def write(job: Job, stream: BinaryIO) -> int:
         title=lead.data_name(review),
         dates=lead.dates(review),
         source=provenance(review.results),
-        warnings=list(map(shorten, lead.warnings(review, rankings))),
+        warnings=list(map(shorten, paired_warnings(review, review.results.numbers))),
         blind=review.request.blind,
         rankings=rankings,
         figures=figures.gather(job, rankings),

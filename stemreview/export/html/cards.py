@@ -53,11 +53,13 @@ class Cards:
     def lines(self, at: Position, *, with_hints: bool, with_diff: bool) -> Iterator[Line]:
         results = self._results
         pipeline, row = results.pipeline, results.dataset.row(at)
-        context = context_of(results, at, row)
+        question, context = question_and_context(results, at, row)
+        if question:
+            yield self._plain("question", "context", question)
         # Where whole texts are compared, a long context is often their source and would only repeat them.
         is_brief = (
             len(context) <= _BRIEF_QUESTION
-            if pipeline.compares_answers
+            if pipeline.compares_answers and not question
             else len(context) <= _BRIEF_CONTEXT and "\n" not in context
         )
         if context and is_brief:
@@ -148,13 +150,12 @@ class Cards:
         return tuple(_pieces([(tone, raw) for tone, raw in runs if raw], self._longest))
 
 
-def context_of(results: Results, at: Position, row: Row) -> str:
+def question_and_context(results: Results, at: Position, row: Row) -> tuple[str, str]:
+    """The item's question, if the data names one apart from its context, and the rest of the context."""
     contestant = results.dataset.contestants[at.contestant]
-    parts = [*contestant.inputs_of(at.item).values(), *row.context]
     question = contestant.questions.texts[at.item] if contestant.questions.texts else ""
-    if question and not any(question in part for part in parts):
-        parts = [question, *(part for part in parts if part not in question)]
-    return "\n\n".join(parts)
+    parts = [*contestant.inputs_of(at.item).values(), *row.context]
+    return question, "\n\n".join(part for part in parts if part != question)
 
 
 def _changes_that_pass(pipeline: Pipeline, row: Row) -> Iterator[str]:

@@ -82,11 +82,6 @@ def _rate(tally: Tally, more: int = 0) -> Fraction:
     return Fraction(tally.correct + more, tally.adjudicated_total or 1)
 
 
-def warnings(review: Review, rankings: list[Ranking]) -> list[str]:
-    """Runs that differ by a few items are one ranking here, and its tests say what they leave out."""
-    return [text for text in review.warnings if len(rankings) > 1 or not text.endswith("not one ranking.")]
-
-
 def data_name(review: Review) -> str:
     """The tasks that the files name, or else the paths that were opened, or else the contestants."""
     tasks = [contestant.run.task or "" for contestant in review.dataset.contestants]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from stemreview.data import ALL_FIELDS, Position
 from stemreview.diff import one_line
-from stemreview.export.html.cards import Cards, Line, context_of
+from stemreview.export.html.cards import Cards, Line, question_and_context
 from stemreview.export.html.choice import Choice, Kind, choose, item_id
 from stemreview.export.html.labels import CAPTIONS
 from stemreview.export.job import EVERY_ROW, Job
@@ -130,8 +130,7 @@ def _longest_text(results: Results, rows: Iterable[Position]) -> int | None:
     for at in rows:
         row = results.dataset.row(at)
         lengths += map(len, (*row.references, row.prediction or "", row.response or ""))
-        context = context_of(results, at, row)
-        contexts[hash(context)] = len(context)
+        contexts.update((hash(text), len(text)) for text in question_and_context(results, at, row))
     lengths = sorted([*lengths, *contexts.values()])
     room = _CHARACTERS_IN_PAGE
     for number, length in enumerate(lengths):
