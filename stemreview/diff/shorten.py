@@ -92,8 +92,9 @@ class _Text:
         self._spans = spans
         self._starts = list(accumulate((len(span.text) for span in spans), initial=0))
         self.raw = "".join(span.text for span in spans)
-        self._counted = self._ranges(Tone.COUNTED)
-        self.edges = list(chain(*self._counted or self._ranges(Tone.FORGIVEN))) or [0, 0, len(self.raw)]
+        counted = self._ranges(Tone.COUNTED)
+        self._difference_starts = [start for start, end in counted if start < end]
+        self.edges = list(chain(*counted or self._ranges(Tone.FORGIVEN))) or [0, 0, len(self.raw)]
 
     def _ranges(self, tone: Tone) -> list[tuple[int, int]]:
         starts = self._starts
@@ -129,7 +130,7 @@ class _Text:
         yield from self.pieces(shown_to, size)
 
     def _mark(self, start: int, end: int) -> str:
-        hidden = sum(start <= first < last and first < end for first, last in self._counted)
+        hidden = bisect_left(self._difference_starts, end) - bisect_left(self._difference_starts, start)
         differences = f"{hidden:,} diff{'s' * (hidden > 1)} in " * bool(hidden)
         before, after = (" " * bool(self.raw[at : at + 1].strip(" ")) for at in (start - 1, end))
         return f"{before * (start > 0)}‹{differences}{end - start:,} more›{after}"

@@ -117,10 +117,14 @@ def preview(results: Results, at: Position, room: int, *, plain: bool) -> Line:
     if results.pipeline.compares_answers:
         return answer_line(results, at, room)
     row = results.corrected_row(at)
-    if not (line := _in_brief(results, row, room)):
-        diff = first_diff(results.pipeline, row)
-        line = side_excerpt(diff, "prediction" if plain else differing_side(diff), room)
+    line = _in_brief(results, row, room) or _difference_line(results.pipeline, row, room, plain)
     return [(text, roles or "muted") for text, roles in line]
+
+
+@lru_cache(maxsize=256)
+def _difference_line(pipeline: Pipeline, row: Row, room: int, plain: bool) -> Line:
+    diff = first_diff(pipeline, row)
+    return side_excerpt(diff, "prediction" if plain else differing_side(diff), room)
 
 
 def _in_brief(results: Results, row: Row, room: int) -> Line:

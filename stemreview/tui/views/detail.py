@@ -92,7 +92,9 @@ def _diff_detail(
         lambda _: [*notes, *entries({_REFERENCES: context[_REFERENCES]}, room, 1)],
     ]
     left = rows - 2 - len(gap) * (2 + bool(question(1)) + bool(notes))
-    reference, prediction, asked, _ = share_rows(parts, None if session.expanded else left)
+    lengths = (sum(len(span.text) for span in side) for side in (diff.reference, diff.prediction))
+    long = [index for index, length in enumerate(lengths) if length > room * left]
+    reference, prediction, asked, _ = share_rows(parts, None if session.expanded else left, long)
     several = f" (closest of {len(row.references)})" if len(row.references) > 1 else ""
     texts = chain(
         [[(label, "bold muted"), (several, "faint")]],

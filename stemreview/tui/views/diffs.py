@@ -11,7 +11,7 @@ from stemreview.tui.lines import Line, Piece, cells, hanging
 
 _GUTTER: Line = [("▏", "line")]
 _ROLES = {None: "faint", Tone.EQUAL: "", Tone.FORGIVEN: "forgiven"}
-_WINDOW = 120
+_WINDOWS = (120, 700, 4000)
 _REFERENCE: Piece = (" ref ", "faint")
 
 diff_of = lru_cache(maxsize=256)(diff_row)
@@ -49,23 +49,31 @@ def compared_lines(
 
 def first_diff(pipeline: Pipeline, row: Row) -> Diff:
     """A diff that is right near its first difference, for which a window of long texts is often enough."""
-    if len(row.references) != 1 or len(row.prediction or "") < LONG_TEXT:
-        return diff_of(pipeline, row)
+    size = len(row.prediction or "") if len(row.references) == 1 else 0
+    windows = (window for window in _WINDOWS if size >= max(LONG_TEXT, 4 * window))
+    diffs = (_window_diff(pipeline, row, window) for window in windows)
+    return next(filter(None, diffs), None) or diff_of(pipeline, row)
+
+
+def _window_diff(pipeline: Pipeline, row: Row, window: int) -> Diff | None:
+    """The diff of the texts near where they part, if a counted difference is within the window."""
     texts = row.references[0], row.prediction or ""
     same = Prefix.similarity(*texts)
-    start = max(0, same - 2 * _WINDOW)
-    reference, prediction = (text[start : same + 2 * _WINDOW] for text in texts)
+    start = max(0, same - 2 * window)
+    reference, prediction = (text[start : same + 2 * window] for text in texts)
     diff = diff_of(pipeline, row._replace(references=(reference,), prediction=prediction))
 
     def ends_early(spans: Sequence[Span]) -> bool:
         """The window's own end makes differences too."""
         first = next((index for index, span in enumerate(spans) if span.tone is Tone.COUNTED), 0)
-        return sum(len(span.text) for span in spans[: first + 1]) < same - start + _WINDOW
+        return sum(len(span.text) for span in spans[: first + 1]) < same - start + window
 
     is_found = is_marked(diff.reference + diff.prediction)
-    if is_found and ends_early(diff.side("reference")) and ends_early(diff.side("prediction")):
-        return diff
-    return diff_of(pipeline, row)
+    return (
+        diff
+        if is_found and ends_early(diff.side("reference")) and ends_early(diff.side("prediction"))
+        else None
+    )
 
 
 def is_marked(spans: Sequence[Span]) -> bool:

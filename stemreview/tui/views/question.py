@@ -49,11 +49,11 @@ def is_compared(question: str, references: Sequence[str]) -> bool:
     """Whether the references copy the question or its opening, as in a task of extraction."""
 
     def opens(reference: str) -> bool:
-        is_long = width(reference) >= _SHORTEST_COPY_CELLS or 2 * len(reference) > len(question)
+        start = reference[:_COMPARED_CHARACTERS]
+        is_long = width(start) >= _SHORTEST_COPY_CELLS or 2 * len(reference) > len(question)
         if not is_long or (_asks(question) and not _asks(reference)):
             return False
-        reference = reference[:_COMPARED_CHARACTERS]
-        texts = reference, question[: len(reference) + 4]
+        texts = start, question[: len(start) + 4]
         copy, opening = (default_process(unicodedata.normalize("NFKC", text)) for text in texts)
         return ratio(copy, opening) >= _LEAST_SIMILARITY
 
