@@ -69,9 +69,12 @@ class PairComparison:
         return f"< {_SMALLEST_P_SHOWN}" if p < _SMALLEST_P_SHOWN else f"= {p:.{3 if p >= 0.01 else 2}g}"
 
     @property
+    def interval_text(self) -> str:
+        return " to ".join(map(points, self.difference_interval))
+
+    @property
     def difference_text(self) -> str:
-        low, high = map(points, self.difference_interval)
-        return f"{points(self.difference)} points (95% interval {low} to {high})"
+        return f"{points(self.difference)} points (95% interval {self.interval_text})"
 
     @property
     def left_out(self) -> str:

@@ -132,7 +132,7 @@ def _show_text(comparison: Comparison, limit: int, *, grid: bool) -> None:
 
 def _show_pairs(pairs: list[Pair]) -> None:
     def cells(found: PairComparison) -> list[str]:
-        figures = [points(found.difference), " to ".join(map(points, found.difference_interval))]
+        figures = [points(found.difference), found.interval_text]
         counts = [f"{found.both:,}", f"{found.neither:,}"]
         return [*found.names, *counts, *(figures if found.shared else ["", ""]), found.sentence]
 

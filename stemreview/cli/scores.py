@@ -60,7 +60,7 @@ def print_scores(request: Request, printed: str, *, by_score: bool = False) -> N
     else:
         show(heading(review.results))
         show_table(*score_table(board))
-        for note in filter(None, (assumption(review), fields_note(board), *headline_notes(board))):
+        for note in filter(None, (assumption(review, board), fields_note(board), *headline_notes(board))):
             show(note)
         if groups := groups_table(board):
             show()

@@ -203,8 +203,7 @@ class Comparison:
     @staticmethod
     def figure_cells(found: PairComparison) -> list[str]:
         counts = (f"{count:,}" for count in (found.shared, len(found.only_first), len(found.only_second)))
-        interval = " to ".join(map(points, found.difference_interval))
-        figures = [points(found.difference), interval, found.p_text.removeprefix("= ")]
+        figures = [points(found.difference), found.interval_text, found.p_text.removeprefix("= ")]
         return [*counts, *(figures if found.shared else ["", "", ""])]
 
 

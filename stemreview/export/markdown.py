@@ -30,7 +30,7 @@ def scoreboard_markdown(review: Review, board: Scoreboard) -> str:
         *([*_table(repeats), REPEATS_NOTE] if repeats else []),
         *([_FIELDS_NOTE] if any("all_fields" in score for score in board["contestants"]) else []),
         provenance_line(board),
-        *filter(None, [assumption(review)]),
+        *filter(None, [assumption(review, board)]),
         *(f"\n{sentence}" for sentence in _opinions(review)),
         *(f"\n{code(note)}" for note in headline_notes(board)),
         *(f"\nWarning: {code(warning)}" for warning in board["warnings"]),

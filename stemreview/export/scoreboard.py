@@ -224,14 +224,11 @@ def heading(results: Results) -> str:
     return f"field {results.field} · stages {stages} · match {pipeline.match}{tolerance}"
 
 
-def assumption(review: Review) -> str:
+def assumption(review: Review, board: Scoreboard) -> str:
     """What the adjudicated range rests on. It is empty until a verdict bears on a score."""
-    tallies = [review.results.tally(number) for number in review.results.numbers]
-    if all(
-        not tally.checked_passes and _adjudicated(tally) == _unreviewed(tally.passed, tally.total)
-        for tally in tallies
-    ):
+    if not is_reviewed(board):
         return ""
+    tallies = [review.results.tally(number) for number in review.results.numbers]
     checked, passes = sum(tally.checked_passes for tally in tallies), sum(tally.passes for tally in tallies)
     return (
         "After review, open fails count as wrong and unchecked passes as right "

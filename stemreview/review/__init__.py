@@ -3,7 +3,7 @@
 from stemreview.review.changes import CHANGE_FILTERS, FIXED, REGRESSED, Changes, change_selector
 from stemreview.review.choose import VERDICT_NAMES, chosen_rows, chosen_rulings, correction, verdict_named
 from stemreview.review.deferred import NotScoredError, ScoredRow, is_slow
-from stemreview.review.filters import FILTERS, filter_name, known_counts
+from stemreview.review.filters import FILTERS, filter_name, known_counts, search_form
 from stemreview.review.forecast import Forecast, describe_shifts, foresee
 from stemreview.review.groups import PASSES, RISKY_PASSES, Grouping, edit_counts, extra_text_counts, group_of
 from stemreview.review.headline import ReportedScore

@@ -88,7 +88,7 @@ def build_selector(name: str, results: Results, saved: Pipeline, opinions_on: Op
 def known_counts(results: Results, contestant: int, saved: Pipeline) -> dict[str, int]:
     """The size of each filter that the totals give, with no look at the rows."""
     counts = {"newly-passing": 0} if results.pipeline == saved else {}
-    if results.progress == 1 and not results.pending_count:
+    if results.is_scored:
         labels, tally = labels_of(results.patterns(contestant)), results.tally(contestant)
         counts |= {label.value: labels[label] for label in Label}
         counts |= {"all": labels.total(), "stale": tally.stale}
@@ -101,14 +101,14 @@ def known_counts(results: Results, contestant: int, saved: Pipeline) -> dict[str
 
 def searcher(query: str, results: Results) -> Selector:
     """Finds text in the id, references, prediction, context or notes."""
-    wanted = _folded(query)
+    wanted = search_form(query)
 
     def found(at: Position) -> bool:
         contestant, row = results.dataset.contestants[at.contestant], results.dataset.row(at)
         texts = [contestant.items.shown_id(at.item), *row.references, row.prediction or "", *row.context]
         texts += [*contestant.inputs_of(at.item).values(), results.marks.standing(at).note]
         texts += results.corrected_references(at) or ()
-        return wanted in _folded("\0".join(texts))
+        return wanted in search_form("\0".join(texts))
 
     return found
 
@@ -126,5 +126,6 @@ def named_row(query: str, results: Results, contestant: int) -> Position | None:
     return min(rows, key=results.passes, default=None)
 
 
-def _folded(text: str) -> str:
+def search_form(text: str) -> str:
+    """A search ignores case and width."""
     return unicodedata.normalize("NFKC", text).casefold()

@@ -8,19 +8,10 @@ from typing import NamedTuple, cast
 from stemreview.data import Dataset, Position
 from stemreview.review.cache import OutcomeCache
 from stemreview.review.deferred import DeferredOutcomes, ScoredRow
-from stemreview.review.labels import Label
 from stemreview.review.marks import Marks
 from stemreview.review.outcomes import ABSENT, Outcomes, block_of, items_of
 from stemreview.review.rows import Rows
-from stemreview.review.tally import (
-    Confusion,
-    Pattern,
-    Tally,
-    confusion_of,
-    count_patterns,
-    labels_of,
-    tally_of,
-)
+from stemreview.review.tally import Confusion, Pattern, Tally, confusion_of, count_patterns, tally_of
 from stemreview.scorer import Cause, Pipeline
 
 
@@ -88,6 +79,11 @@ class Results(Rows):
     def progress(self) -> float:
         """The share of the blocks that are scored."""
         return len(self._scored) / self._block_count if self._block_count else 1.0
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether every block is counted, and no row waits for a thread."""
+        return self.progress == 1 and not self.pending_count
 
     @property
     def is_explained(self) -> bool:
@@ -168,9 +164,6 @@ class Results(Rows):
 
     def confusion(self) -> Confusion:
         return self.finish().confusion_so_far()
-
-    def label_counts(self) -> Counter[Label]:
-        return labels_of(sum(self.finish()._patterns, Counter()))
 
     def patterns(self, contestant: int) -> Counter[Pattern]:
         """A copy of the counts behind `tally`, for `Forecast` to change."""

@@ -59,8 +59,7 @@ class Guide:
 
     @property
     def _is_scored(self) -> bool:
-        results = self._results
-        return results.progress == 1 and not results.pending_count and not results.pending_corrections
+        return self._results.is_scored and not self._results.pending_corrections
 
     @property
     def found(self) -> object:

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from stemreview.analysis.repeats import answers_of
 from stemreview.project import Request
 from stemreview.review import Forecast, Review, Ruling, describe_shifts
+from stemreview.review.tally import labels_of
 from stemreview.store import Verdict
 from tests.store.reviews import BAD, at, opened
 from tests.support import dataset, write_records
@@ -58,7 +59,8 @@ def test_totals_rows_and_forecasts_agree(actions):
         assert tally.open == sum(map(results.is_open, results.positions(number)))
         assert tally.correct == len(answers.answered - answers.wrong - answers.bad_reference)
     rows = [row for number in results.numbers for row in results.positions(number)]
-    assert +results.label_counts() == Counter(map(results.label, rows))
+    patterns = sum(map(results.patterns, results.numbers), Counter())
+    assert +labels_of(patterns) == Counter(map(results.label, rows))
     confusion = results.confusion()
     assert (confusion.total, confusion.errors) == (len(results.judged()), len(results.contradictions()))
 

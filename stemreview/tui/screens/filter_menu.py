@@ -139,10 +139,9 @@ def _value_menu(session: Session) -> Menu:
     if breakdown is None:
         raise StemreviewError("To filter by a column, such as a subject, start with --by COLUMN.")
     column = breakdown.values[worklist.contestant]
-    is_scored = results.progress == 1 and not results.pending_count
-    tallies = results.tallies_by(worklist.contestant, column) if is_scored else {}
+    tallies = results.tallies_by(worklist.contestant, column) if results.is_scored else {}
     values = in_order({*column, *(worklist.subset or ())})
-    whole = results.tally(worklist.contestant) if is_scored else Tally()
+    whole = results.tally(worklist.contestant) if results.is_scored else Tally()
     is_reviewed = bool(whole.judged_fails or whole.checked_passes or whole.adjudicated_total != whole.total)
 
     def score(tally: Tally) -> str:

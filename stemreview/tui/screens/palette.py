@@ -1,12 +1,12 @@
 """The command palette: every action and stage, found by typing some of its words."""
 
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from textual import events
 
 from stemreview.diff import one_line
+from stemreview.review import search_form
 from stemreview.scorer import Pipeline
 from stemreview.tui.keys import SECTIONS
 from stemreview.tui.lines import Line, spread
@@ -32,19 +32,15 @@ def _commands(pipeline: Pipeline) -> Iterator[_Command]:
         for key in keys:
             if len(key.keys) == 1 and key.action != "palette":
                 [name] = key.keys
-                yield _Command(name, key.does, key.shown, _folded(f"{key.does} {key.action} {section}"))
+                yield _Command(name, key.does, key.shown, search_form(f"{key.does} {key.action} {section}"))
     toggles = [(f"stage:{name}", f"Toggle stage {name}") for name in pipeline.usable]
     edits = [(f"edit:{stage.name}", f"Edit stage {stage.name}") for stage in pipeline.custom]
-    yield from (_Command(name, one_line(does), "", _folded(does)) for name, does in toggles + edits)
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
+    yield from (_Command(name, one_line(does), "", search_form(does)) for name, does in toggles + edits)
 
 
 def _matching(commands: Iterable[_Command], query: str) -> list[_Command]:
     """The commands that hold every word. Matches at the start of a word come first, then early ones."""
-    words = _folded(query).split()
+    words = search_form(query).split()
 
     def rank(command: _Command) -> list[tuple[bool, int]]:
         return [(f" {word}" not in f" {command.words}", command.words.index(word)) for word in words]

@@ -7,8 +7,8 @@ from stemreview.diff import one_line, visible
 from stemreview.review import Results
 from stemreview.store import Statement
 from stemreview.tui.lines import Line, clip, hanging
+from stemreview.tui.views.entries import INDENT
 
-_INDENT: Line = [("  ", "")]
 _MOST_FOLDED = 3
 
 
@@ -18,12 +18,12 @@ def correction_lines(results: Results, at: Position, room: int, *, expanded: boo
     standing, passed = results.rescore(at)
     for statement in standing.statements:
         if statement.is_correction:
-            yield from hanging([], _heading(statement, passed), room, _INDENT)
+            yield from hanging([], _heading(statement, passed), room, INDENT)
             yield from _references(statement, room, expanded)
     for statement in standing.set_aside:
         why = f"{statement.verdict} by {one_line(statement.reviewer)} was against other references"
         note = f"  “{visible(statement.note)}”" if statement.note else ""
-        yield from hanging([], [("↻ set aside: ", "warn"), (why, "muted"), (note, "")], room, _INDENT)
+        yield from hanging([], [("↻ set aside: ", "warn"), (why, "muted"), (note, "")], room, INDENT)
 
 
 def _heading(statement: Statement, passed: bool | None) -> Line:
