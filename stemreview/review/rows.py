@@ -23,10 +23,13 @@ from stemreview.scorer import (
     Risk,
     Row,
     WouldWaitError,
+    are_sentences,
     as_tuple,
     describe_extra,
     find_risk,
 )
+
+_SAMPLED_REFERENCES = 200
 
 
 class Rows:
@@ -71,6 +74,19 @@ class Rows:
     @cached_property
     def shown_names(self) -> list[str]:
         return shown_names(self.dataset.contestants)
+
+    def has_sentences(self, contestant: int) -> bool:
+        """Whether the references in view are sentences of spaced words, and are compared as text."""
+        return self._sentences[contestant] and not self.pipeline.rule.judge
+
+    @cached_property
+    def _sentences(self) -> list[bool]:
+        found = []
+        for owner, fields in zip(self.dataset.contestants, self._fields, strict=True):
+            step = len(owner.items) // _SAMPLED_REFERENCES + 1
+            sample = (texts for name in fields for texts in owner.items.references[name][::step] if texts)
+            found.append(are_sentences([as_tuple(texts)[0] for texts in sample]))
+        return found
 
     def shown_name(self, name: str) -> str:
         """The label for a name from a report or a log, which need not be loaded."""

@@ -277,6 +277,11 @@ class Comparisons:
         references, normal_references, normal_predictions = (
             column.texts[:size] for column in (self.batch.references, self._references, self._predictions)
         )
-        for row in (*self._alternatives, *self.batch.failing):
+        for row in self.irregular_rows:
             references[row], normal_references[row], normal_predictions[row] = self[row][1:4]
         return references, normal_references, normal_predictions
+
+    @property
+    def irregular_rows(self) -> set[int]:
+        """The rows that are not simply one prediction against one reference."""
+        return self._alternatives.keys() | self.batch.failing

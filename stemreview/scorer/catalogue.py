@@ -88,6 +88,8 @@ def _keeps_letters_and_digits(before: Step, after: Step) -> bool:
     return old == new
 
 
+_COLLAPSE = Stage("collapse", "Trim, and leave one space for each run", lambda text: " ".join(text.split()))
+
 _STAGES = (
     _answer_stage(
         "reasoning", "Set aside the reasoning in <think>", "after_reasoning", "reference_after_reasoning"
@@ -162,8 +164,8 @@ _STAGES = (
         risk=stage_checks.DROPPED_LETTER_A,
         joinable=True,
     ),
-    Stage("collapse", "Trim, and leave one space for each run", lambda text: " ".join(text.split())),
-    _dropping("space", "Drop all whitespace", str.isspace),
+    _COLLAPSE,
+    replace(_dropping("space", "Drop all whitespace", str.isspace), for_words=_COLLAPSE),
     Stage(
         "simplified",
         "Convert to Simplified Chinese (OpenCC)",

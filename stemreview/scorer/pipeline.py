@@ -65,6 +65,11 @@ class Pipeline:
         return tuple(map(self.stage, self.stages))
 
     @cached_property
+    def word_stages(self) -> tuple[Stage, ...]:
+        """The stages as they run where words are counted: none of them joins words."""
+        return tuple(stage.for_words or stage for stage in self.running)
+
+    @cached_property
     def rule(self) -> Rule:
         if self.match == RECORDED_RULE and self.finds_answers:
             return recorded_or(rule_named(ANSWER_RULE, self.tolerance))

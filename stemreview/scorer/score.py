@@ -9,9 +9,10 @@ from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.reasons import reason_for
 from stemreview.scorer.row import Row
 from stemreview.scorer.steps import raw_answer
+from stemreview.scorer.words import WordEdits, align_words
 
 _LONGEST_PRINTED = 60
-_ATTRIBUTES = ("passed", "answer", "reference", "reason", "cause", "risk")
+_ATTRIBUTES = ("passed", "answer", "reference", "reason", "cause", "risk", "word_edits")
 
 
 class Score:
@@ -59,6 +60,16 @@ class Score:
         """Why a pass may be wrong. None for a pass that raises no doubt, and for a failure."""
         risk = find_risk(self._pipeline, *self._closest)
         return str(risk) if risk else None
+
+    @cached_property
+    def word_edits(self) -> WordEdits:
+        """The `substitutions`, `deletions`, `insertions` and `reference_words` of the normalized texts."""
+        return align_words(self._pipeline, *self._closest).edits
+
+    @property
+    def wer(self) -> float | None:
+        """The word errors for each word of the reference. None where the reference has no words."""
+        return self.word_edits.rate
 
     def __bool__(self) -> bool:
         return self.passed

@@ -73,6 +73,8 @@ class Stage:
     """For an extractor that removes the row's own id or field name. A row passes with or without that."""
     suits: Callable[[Step, Step], bool] | None = None
     """For a lossy stage, whether it is sensible advice for a pair, from the texts before and after it."""
+    for_words: "Stage | None" = None
+    """For a stage that joins words, the stage that runs in its place where words are counted."""
     risk: RiskCheck | None = None
     dependency: Dependency | None = None
     is_custom: bool = False
