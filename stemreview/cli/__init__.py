@@ -15,7 +15,7 @@ _COMMANDS = {
     "review": "app",
     "score": "scores",
     "stages": "scores",
-    "causes": "scores",
+    "causes": "causes",
     "mark": "verdicts",
     "log": "verdicts",
     "undo": "verdicts",
