@@ -1,7 +1,6 @@
-"""`score`, `stages` and `causes`: what the scorer makes of the data."""
+"""`score` and `stages`: what the scorer makes of the data."""
 
 import operator
-from collections import Counter
 from collections.abc import Iterable
 
 import click
@@ -25,10 +24,8 @@ from stemreview.export import (
     scoreboard_markdown,
 )
 from stemreview.project import Request, Workspace
-from stemreview.review import Review, better_preset, edit_counts, extra_text_counts
-from stemreview.scorer import MATCH_RULES, PRESET_RULES, PRESETS, Cause, Pipeline
-
-_EDIT_GROUPS_SHOWN = 12
+from stemreview.review import Review, better_preset
+from stemreview.scorer import MATCH_RULES, PRESET_RULES, PRESETS, Pipeline
 
 
 @options.command("score")
@@ -141,59 +138,3 @@ def _show_climb(review: Review, as_json: bool) -> None:
 
 def _figures(counts: Iterable[int]) -> list[str]:
     return [f"{count:,}" for count in counts]
-
-
-@options.command("causes")
-@click.option(
-    "--edits", is_flag=True, help="Group by the set of edits: with stages off, it shows which is missing."
-)
-def causes_command(request: Request, edits: bool, as_json: bool) -> None:
-    """Count the failures of each cause.
-
-    \b
-    Examples:
-      stemreview causes data/
-      stemreview causes data/ --stages none --edits
-    """
-    review = options.open_review(request)
-    results = review.results
-    names = results.shown_names
-    causes = [results.cause_counts(number) for number in results.numbers]
-    extras = [extra_text_counts(results, number) for number in results.numbers]
-    by_edits = [edit_counts(results, number) for number in results.numbers] if edits else []
-    if as_json:
-        contestants = [
-            {
-                **identity(results, number),
-                "causes": {cause.value: count for cause, count in causes[number].items()},
-                "extra_text": {cause.value: dict(named) for cause, named in extras[number].items()},
-                **({"edits": dict(by_edits[number].most_common())} if edits else {}),
-            }
-            for number in results.numbers
-        ]
-        show_json({**provenance(results), "contestants": contestants, "warnings": review.warnings})
-        return
-    show(heading(results))
-    if edits:
-        _show_edits(names, by_edits)
-        return
-    rows = []
-    pipeline = review.pipeline
-    is_possible = {Cause.NO_ANSWER: pipeline.has_answer_parts, Cause.RECORDED: pipeline.rule.is_recorded}
-    for cause in (cause for cause in Cause if is_possible.get(cause, True)):
-        rows.append([cause.value, *_figures(counts.get(cause, 0) for counts in causes)])
-        named = [by_cause.get(cause, Counter()) for by_cause in extras]
-        for name in dict.fromkeys(name for counts in named for name in counts):
-            rows.append([f"  {name}", *_figures(counts[name] for counts in named)])
-    show_table(
-        ["cause", *names], [*rows, ["all fails", *_figures(sum(counts.values()) for counts in causes)]]
-    )
-
-
-def _show_edits(names: list[str], by_edits: list[Counter[str]]) -> None:
-    groups = sum(by_edits, Counter[str]())
-    commonest = [group for group, _ in groups.most_common(_EDIT_GROUPS_SHOWN)]
-    rows = ([group, *_figures(counts[group] for counts in by_edits)] for group in commonest)
-    show_table(["edits", *names], rows)
-    if len(groups) > len(commonest):
-        show(f"and {len(groups) - len(commonest):,} rarer sets of edits")
