@@ -9,7 +9,7 @@ from typing import NamedTuple
 from stemreview.data import Dataset, Position
 from stemreview.errors import StemreviewError
 from stemreview.review.outcomes import ABSENT, PENDING, Outcomes, items_of
-from stemreview.scorer import BatchScorer, Comparison, Findings, Pipeline
+from stemreview.scorer import BatchScorer, Comparison, Findings, Pipeline, WordEdits
 
 
 class NotScoredError(StemreviewError):
@@ -21,6 +21,7 @@ class ScoredRow(NamedTuple):
     at: Position
     comparison: Comparison
     findings: Findings
+    words: WordEdits | None
 
 
 def is_slow(pipeline: Pipeline) -> bool:
@@ -35,6 +36,7 @@ class DeferredOutcomes(Outcomes):
         # Threads share no scorer, since it remembers texts.
         super().__init__(dataset, lambda pipeline, _part: BatchScorer(pipeline), pipeline, field)
         self._comparisons: list[dict[int, Comparison]] = [{} for _ in dataset.contestants]
+        self._row_words: dict[tuple[int, int], WordEdits] = {}
         for contestant, column in zip(dataset.contestants, self._outcomes, strict=True):
             for item, references in enumerate(contestant.items.references.get(field, ())):
                 if references is None or item in contestant.left_out:
@@ -44,12 +46,16 @@ class DeferredOutcomes(Outcomes):
         """It changes nothing, so any thread may call it."""
         scorer = self._scorer_for(self._pipeline, 0)
         compared, _ = self._compare(scorer, contestant, slice(item, item + 1))
-        return ScoredRow(Position(contestant, item, self._field), compared[0], scorer.explain(compared))
+        words = None if self._pipeline.rule.judge else scorer.count_words(compared)[0]
+        at = Position(contestant, item, self._field)
+        return ScoredRow(at, compared[0], scorer.explain(compared), words)
 
     def keep(self, scored: ScoredRow) -> None:
         contestant, item, _ = scored.at
         if self.is_pending(contestant, item):
             self._comparisons[contestant][item] = scored.comparison
+            if scored.words:
+                self._row_words[contestant, item] = scored.words
             self._keep_findings(contestant, slice(item, item + 1), 1, scored.findings)
             self._outcomes[contestant][item] = scored.comparison.passed
 
@@ -61,10 +67,14 @@ class DeferredOutcomes(Outcomes):
         self.outcome(contestant, item)
         return self._findings[contestant][item]
 
-    def score(self, contestant: int, block: int, *, explain: bool = False) -> None:
+    def score(self, contestant: int, block: int, *, explain: bool = False, words: bool = False) -> None:
         column, span = self._outcomes[contestant], items_of(block)
         while (item := column.find(PENDING, span.start, span.stop)) >= 0:
             if threading.current_thread() is threading.main_thread():
                 raise NotScoredError
             self.keep(self.score_row(contestant, item))
         self._explained[contestant].add(block)
+        if words and (contestant, block) not in self._words:
+            items = range(len(column))[span]
+            edits = [self._row_words.get((contestant, item), WordEdits()) for item in items]
+            self._keep_words(contestant, block, edits)

@@ -1,8 +1,10 @@
 """The scorer's results on a dataset: a byte or two for each row, worked out a block at a time and cached."""
 
+from array import array
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from itertools import chain
 from typing import cast
 
 from stemreview.data import Dataset, Position
@@ -18,6 +20,7 @@ from stemreview.scorer import (
     Pipeline,
     StageError,
     Texts,
+    WordEdits,
 )
 
 FAIL, PASS, ABSENT, PENDING = range(4)
@@ -62,6 +65,8 @@ class Outcomes:
         ]
         self._explained: list[set[int]] = [set() for _ in self._outcomes]
         self._characters = [(0, 0)] * len(self._outcomes)
+        self._words: dict[tuple[int, int], array[int]] = {}
+        """For each block whose words are counted: the four counts of each row in turn."""
 
     @cached_property
     def _findings(self) -> list[bytearray]:
@@ -122,16 +127,33 @@ class Outcomes:
         self._score_all(contestant, explain=True)
         return self._characters[contestant]
 
+    def word_edits(self, contestant: int, block: int) -> list[WordEdits]:
+        return list(map(WordEdits, *self._word_columns(contestant, block)))
+
+    def word_total(self, contestant: int, block: int) -> WordEdits:
+        return WordEdits(*map(sum, self._word_columns(contestant, block)))
+
+    def _word_columns(self, contestant: int, block: int) -> list["array[int]"]:
+        self.score(contestant, block, words=True)
+        step = len(WordEdits._fields)
+        return [self._words[contestant, block][start::step] for start in range(step)]
+
+    def _keep_words(self, contestant: int, block: int, edits: list[WordEdits]) -> None:
+        counts = list(chain.from_iterable(edits))
+        self._words[contestant, block] = array("B" if max(counts) < 2**8 else "I", counts)
+
     def _score_all(self, contestant: int, *, explain: bool = False) -> None:
         blocks = blocks_for(len(self._outcomes[contestant]))
         if len(self._explained[contestant]) < len(blocks):
             for block in blocks:
                 self.score(contestant, block, explain=explain)
 
-    def score(self, contestant: int, block: int, *, explain: bool = False) -> None:
-        """Score one block, unless that is done already."""
+    def score(self, contestant: int, block: int, *, explain: bool = False, words: bool = False) -> None:
+        """Score one block, and explain it or count its word errors, unless that is done already."""
         span, outcomes = items_of(block), self._outcomes[contestant]
-        is_done = block in self._explained[contestant] if explain else outcomes[span.start] != PENDING
+        explain = explain and block not in self._explained[contestant]
+        words = words and (contestant, block) not in self._words
+        is_done = not (explain or words or outcomes[span.start] == PENDING)
         if is_done or self._field not in self._dataset.contestants[contestant].items.references:
             return
         scorer = self._scorer_for(self._pipeline, block // _BLOCKS_PER_SCORER)
@@ -139,6 +161,8 @@ class Outcomes:
         outcomes[span] = compared.passed
         for offset in absent:
             outcomes[span.start + offset] = ABSENT
+        if words:
+            self._keep_words(contestant, block, scorer.count_words(compared))
         if explain:
             self._keep_findings(contestant, span, len(compared.passed), scorer.explain(compared))
             for offset in absent:

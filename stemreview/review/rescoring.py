@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from stemreview.review.standing import Standing, standing_of
-from stemreview.scorer import Pipeline, Row, without_waiting
+from stemreview.scorer import Pipeline, Row, align_words, without_waiting
 from stemreview.store import Statement
 
 
@@ -40,6 +40,7 @@ class Rescorer:
     def __init__(self, pipeline: Pipeline, is_deferred: bool) -> None:
         self._pipeline, self._is_deferred = pipeline, is_deferred
         self._passes = cache(pipeline.passes)
+        self.word_edits = cache(lambda row: align_words(pipeline, row).edits)
 
     @property
     def may_wait(self) -> bool:

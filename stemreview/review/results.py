@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple, cast
 
 from stemreview.data import Dataset, Position
@@ -12,7 +12,8 @@ from stemreview.review.marks import Marks
 from stemreview.review.outcomes import ABSENT, Outcomes, block_of, items_of
 from stemreview.review.rows import Rows
 from stemreview.review.tally import Confusion, Pattern, Tally, confusion_of, count_patterns, tally_of
-from stemreview.scorer import Cause, Pipeline
+from stemreview.review.word_counts import WordCounts
+from stemreview.scorer import Cause, Pipeline, WordEdits
 
 
 class Flips(NamedTuple):
@@ -37,6 +38,7 @@ class Results(Rows):
         self._explained: set[tuple[int, int]] = set()
         self._block_patterns: dict[tuple[int, int], Counter[Pattern]] = {}
         self._patterns: list[Counter[Pattern]] = [Counter() for _ in self.numbers]
+        self._words = WordCounts(self)
 
     def under(self, pipeline: Pipeline) -> "Results":
         return Results(self.dataset, self._cache, self.marks, pipeline, self.field)
@@ -112,6 +114,7 @@ class Results(Rows):
     def recount(self, changed: Iterable[Position]) -> None:
         """Update the totals after the marks of these rows have changed."""
         for contestant, block in {(at.contestant, block_of(at.item)) for at in changed}:
+            self._words.forget(contestant, block)
             if (contestant, block) in self._block_patterns:
                 self.count_so_far(contestant, block)
 
@@ -183,6 +186,19 @@ class Results(Rows):
         counts = [outcomes.characters(contestant) for outcomes in self._explained_fields(contestant)]
         length = sum(length for _, length in counts)
         return sum(edits for edits, _ in counts) / length if length else None
+
+    def word_edits(self, contestant: int, *, adjudicated: bool = False) -> WordEdits:
+        """The word errors of the rows in view. If `adjudicated`, an acceptable row has none."""
+        return self._words.total(contestant, adjudicated=adjudicated)
+
+    def item_word_edits(self, contestant: int, *, adjudicated: bool) -> list[WordEdits | None]:
+        """The parts of `word_edits`, parallel to the items. None for an item that is not counted."""
+        if not self._fields[contestant]:
+            return [None] * len(self.dataset.contestants[contestant].items)
+        blocks = (
+            self._words.items(contestant, block, adjudicated=adjudicated) for block in self.blocks(contestant)
+        )
+        return list(chain.from_iterable(blocks))
 
     def _explained_fields(self, contestant: int) -> list[Outcomes]:
         self.finish(explain=True)

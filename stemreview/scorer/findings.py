@@ -14,6 +14,7 @@ from stemreview.scorer.risks import Risk, Screen, examine, is_risky
 from stemreview.scorer.row import Row
 from stemreview.scorer.stage import Step
 from stemreview.scorer.steps import follow
+from stemreview.scorer.words import WordEdits, count_word_edits
 
 
 class Findings(NamedTuple):
@@ -37,6 +38,9 @@ class BatchScorer:
 
     def compare(self, batch: Batch) -> Comparisons:
         return batch.compare(self._pipeline.running, self._pipeline.rule, self._memo)
+
+    def count_words(self, compared: Comparisons) -> list[WordEdits]:
+        return count_word_edits(self._pipeline, compared, self._memo)
 
     def explain(self, compared: Comparisons) -> Findings:
         if self._pipeline.has_answer_parts or self._pipeline.rule.is_recorded:
