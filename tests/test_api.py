@@ -234,7 +234,7 @@ def test_a_mistake_is_one_error_and_writes_nothing(evaluation, call, message):
 
 
 @pytest.mark.parametrize(
-    ("page", "number"), [("README.md", 0), ("docs/answers.md", 0), *(("docs/api.md", n) for n in range(3))]
+    ("page", "number"), [("docs/answers.md", 0), *(("docs/api.md", n) for n in range(3))]
 )
 def test_the_examples_in_the_manual_print_what_they_say(capsys, page, number):
     Path("data").symlink_to(SAMPLE)

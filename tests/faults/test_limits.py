@@ -1,4 +1,4 @@
-"""Input past each limit in docs/file-types.md, at its real size, under caps on memory and processor time."""
+"""Input past each limit in docs/formats.md, at its real size, under caps on memory and processor time."""
 
 import gzip
 import json
