@@ -51,12 +51,28 @@ def blocks(text, language):
 
 
 @pytest.mark.usefixtures("sample")
+async def test_the_readmes_first_screen_leads_from_results_to_a_scorer_in_use(capsys):
+    screen = "\n".join(README.splitlines()[:30])
+    score, review, check = re.findall(r"`(stemreview .+?)`", screen)
+    assert re.search(r"2_numbered +24/48", run(score))
+    async with running(Path(review.split()[1])) as app:
+        for keys in re.findall(r"press ((?:`.` ?)+)", screen):
+            await app.press(*re.findall("`(.)`", keys))
+    run(check)
+    assert re.search(r"2_numbered .* 44/48", run(score))
+    [code] = blocks(screen, "python")
+    capsys.readouterr()
+    exec(code, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*# (.*)", code) == ["True"]
+
+
+@pytest.mark.usefixtures("sample")
 def test_the_readme_commands_run():
     lines = [line for block in blocks(README, "sh") for line in block.splitlines()]
     for line in lines:
         if line.startswith("stemreview "):
             run(line)
-    assert Path("labels.jsonl").read_text(encoding="utf-8").count("algorithm_error") > 20
+    assert Path("labels.jsonl").read_text(encoding="utf-8").count("\n") == 5 * 48
     assert Path("report.html").exists()
 
 
@@ -75,8 +91,8 @@ async def follow(page, data, **options):
 
 
 @pytest.mark.usefixtures("sample")
-async def test_the_tutorial_on_answers_runs_as_written():
-    await follow("answers-tutorial.md", "examples/reasoning", preset="answer")
+async def test_the_example_on_answers_runs_as_written():
+    await follow("answers.md", "examples/reasoning", preset="answer")
     assert "table salt" in run("stemreview export examples/reasoning --only algorithm_error")
 
 
@@ -131,14 +147,9 @@ def test_every_name_is_on_its_page(page, names):
 
 
 def test_every_tool_format_has_a_line_with_an_example():
-    linked = set(
-        re.findall(
-            r"^\| \[.+?\]\((?:(?:more-)?tool-logs|tuning).md#(.+?)\) \| .+ \|$",
-            PAGES["formats.md"],
-            re.MULTILINE,
-        )
-    )
-    assert len(linked) >= len({reader.read.__module__ for reader in TOOL_FORMATS})
+    lines = re.findall(r"^\| \[.+?\]\(#.+?\) \| `.+ \|$", PAGES["tool-logs.md"], re.MULTILINE)
+    lines += re.findall(r"^\| \[.+?\]\((?:llm.md#files|#line-aligned-text)\) \| `", PAGES["formats.md"], re.M)
+    assert len(lines) >= len({reader.read.__module__ for reader in TOOL_FORMATS})
 
 
 def test_the_table_of_keys_is_the_apps_own():
