@@ -28,7 +28,7 @@ test-lowest:
 	$(PYTHON) -m venv .venv-lowest
 	$(PYTHON) -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
 		extras = p["optional-dependencies"]; \
-		print(*p["dependencies"], *extras["llm"], *extras["opencc"], *extras["parquet"], sep="\n")' \
+		print(*p["dependencies"], *extras["llm"], *extras["opencc"], *extras["parquet"], *extras["speech"], sep="\n")' \
 		| sed 's/>=/==/' > .venv-lowest/lowest.txt
 	$(MAKE) test VENV=.venv-lowest PINS='-c .venv-lowest/lowest.txt'
 

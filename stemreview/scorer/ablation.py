@@ -4,7 +4,7 @@ These are hints for the row on screen, so they use only the quick form of a slow
 """
 
 from stemreview.scorer.batch import Batch, Comparison
-from stemreview.scorer.catalogue import ANSWER_PRESET
+from stemreview.scorer.catalogue import ANSWER_PRESET, SPEECH_PRESET, missing_extra
 from stemreview.scorer.findings import find_risk
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import TEXT_FIELD, Row
@@ -18,6 +18,13 @@ _LONG_PREDICTION = 300
 _LONGEST_REFERENCE = 5000
 
 
+def stages_to_try(pipeline: Pipeline, *, transcripts: bool = False) -> tuple[str, ...]:
+    """The usable stages. Those for speech are left out unless one is on, or the texts are transcripts."""
+    if transcripts or any(stage.for_speech for stage in pipeline.running):
+        return pipeline.usable
+    return tuple(name for name in pipeline.usable if not pipeline.stage(name).for_speech)
+
+
 def would_pass_with(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
     """The stages that make a failing row pass when toggled alone, other than by destroying the text."""
     if _compare(pipeline, row).passed:
@@ -25,7 +32,7 @@ def would_pass_with(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
     pipeline = pipeline.without_recorded
     if (compared := _compare(pipeline, row)).passed:
         return ()
-    stages = list(map(pipeline.stage, pipeline.usable))
+    stages = list(map(pipeline.stage, stages_to_try(pipeline)))
     # Until one part of the preset is on, hints name the whole preset and none of its parts.
     if not pipeline.has_answer_parts:
         stages = [stage for stage in stages if not stage.find_answer]
@@ -52,11 +59,13 @@ def would_pass_under(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
     return tuple(rule.name for rule in passing if _suits(rule, pipeline, row, compared))
 
 
-def would_pass_with_preset(pipeline: Pipeline, row: Row) -> str | None:
-    """The preset that finds the answer, if it makes a failing row pass and none of its parts is on."""
+def would_pass_with_preset(pipeline: Pipeline, row: Row, preset: str = ANSWER_PRESET) -> str | None:
+    """The preset, if it makes a failing row pass and none of its parts is on."""
     if pipeline.has_answer_parts or not may_hold_answer(row) or _compare(pipeline, row).passed:
         return None
-    return ANSWER_PRESET if _answer_passes(pipeline, row) else None
+    if preset == SPEECH_PRESET and (missing_extra(preset) or any(s.for_speech for s in pipeline.running)):
+        return None
+    return preset if _compare(pipeline.with_preset(preset), row).passed else None
 
 
 def deciding_stages(pipeline: Pipeline, row: Row) -> tuple[str, ...]:
@@ -73,10 +82,6 @@ def _compare(pipeline: Pipeline, row: Row) -> Comparison:
     if pipeline.rule.quick:
         return Batch.of([row]).compare(pipeline.running, pipeline.rule.quick)[0]
     return pipeline.compare(row)
-
-
-def _answer_passes(pipeline: Pipeline, row: Row) -> bool:
-    return _compare(pipeline.with_preset(ANSWER_PRESET), row).passed
 
 
 def _flipping(pipeline: Pipeline, row: Row, names: tuple[str, ...]) -> tuple[str, ...]:
@@ -104,4 +109,5 @@ def _suits(rule: Rule, pipeline: Pipeline, row: Row, compared: Comparison) -> bo
     reference, prediction = compared.normal_reference, compared.normal_prediction
     if not rule.is_loose or len(reference.encode(errors="replace")) > _SHORT_REFERENCE_BYTES:
         return True
-    return len(reference) > 1 and len(prediction) < _LONG_PREDICTION and _answer_passes(pipeline, row)
+    is_plausible = len(reference) > 1 and len(prediction) < _LONG_PREDICTION
+    return is_plausible and _compare(pipeline.with_preset(ANSWER_PRESET), row).passed

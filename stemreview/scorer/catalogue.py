@@ -10,8 +10,8 @@ from operator import methodcaller
 from typing import Any
 
 from stemreview.errors import StemreviewError
-from stemreview.scorer import extractors, rewrites
-from stemreview.scorer.risks import stage_checks
+from stemreview.scorer import extractors, rewrites, speech
+from stemreview.scorer.risks import stage_checks, transcripts
 from stemreview.scorer.stage import Dependency, RiskCheck, Stage, Step
 
 _CMRC_PUNCTUATION = frozenset("-:_*^/\\~`+=，。：？！“”；’《》·、「」（）－～『』")
@@ -133,6 +133,21 @@ _STAGES = (
         risk=stage_checks.CHANGED_ACCENT,
         joinable=True,
     ),
+    Stage(
+        "chinese-numerals",
+        "Write 三百六十 as 360 (cn2an)",
+        speech.chinese_numerals,
+        dependency=Dependency("cn2an", speech.numeral_converter),
+        for_speech=True,
+    ),
+    Stage(
+        "whisper-english",
+        "Unify spoken English, as Whisper does",
+        speech.whisper_english,
+        risk=transcripts.LEFT_OUT,
+        dependency=Dependency("whisper_normalizer", speech.english_normalizer),
+        for_speech=True,
+    ),
     _extractor(
         "last-number",
         "Keep only the last number",
@@ -178,6 +193,7 @@ _STAGES = (
 CATALOGUE: Mapping[str, Stage] = {stage.name: stage for stage in _STAGES}
 
 ANSWER_PRESET = "answer"
+SPEECH_PRESET = "speech"
 
 PRESETS: Mapping[str, tuple[str, ...]] = {
     "default": ("nfkc", "lower", "punct", "space"),
@@ -186,12 +202,13 @@ PRESETS: Mapping[str, tuple[str, ...]] = {
     "squad": ("lower", "ascii-punct", "articles", "collapse"),
     "cmrc": ("lower", "trim", "cmrc-punct"),
     ANSWER_PRESET: ("reasoning", "run-on", "final-answer"),
+    SPEECH_PRESET: ("chinese-numerals", "whisper-english"),
 }
 
 PRESET_RULES: Mapping[str, str] = {ANSWER_PRESET: "answer"}
 """The presets that bring a match rule of their own."""
 
-RESERVED_NAMES = frozenset(CATALOGUE) - frozenset(PRESETS[ANSWER_PRESET])
+RESERVED_NAMES = frozenset(CATALOGUE) - {*PRESETS[ANSWER_PRESET], *PRESETS[SPEECH_PRESET]}
 """The first release's stages. A user's stage may have any later name, which a saved config may hold."""
 
 COMMON_STAGES = (*PRESETS["default"], "item-number", "field-label", "invisible", "numbers", "accents")
@@ -207,6 +224,11 @@ def preset_stages(name: str) -> tuple[str, ...]:
     if name not in PRESETS:
         raise StemreviewError(f"Unknown preset {name!r}. Choose one of: {', '.join(PRESETS)}.")
     return PRESETS[name]
+
+
+def missing_extra(preset: str) -> str | None:
+    """The command that installs what a preset needs. None if nothing is missing."""
+    return None if all(CATALOGUE[name].is_installed for name in PRESETS[preset]) else speech.INSTALL_SPEECH
 
 
 def parse_stages(text: str) -> tuple[str, ...]:

@@ -77,6 +77,8 @@ class Stage:
     """For a stage that joins words, the stage that runs in its place where words are counted."""
     risk: RiskCheck | None = None
     dependency: Dependency | None = None
+    for_speech: bool = False
+    """Whether it respells numbers and words for transcripts. That is slow, so other data does not try it."""
     is_custom: bool = False
 
     # The rest only make `bulk.py` faster. A stage is correct without them.

@@ -12,8 +12,6 @@ from tests.scorer.risk_pairs import HARMLESS, RISKY, pairs, pipeline, risky_many
 from tests.support import acceptance, cases
 
 DEFAULT = Pipeline()
-# Telling which words a dropped space joins would take a dictionary.
-UNDETECTED = {"score-word-join"}
 
 
 def judged(name, reference, prediction, **row):
@@ -29,7 +27,7 @@ def read_closely(chosen, reference, prediction):
 @pytest.mark.parametrize("case", cases("score"))
 def test_cases(case):
     found = find_risk(Pipeline(case["stages"]), Row((case["reference"],), case["prediction"]))
-    assert bool(found) == (case.get("risky_pass", False) and case["id"] not in UNDETECTED)
+    assert bool(found) == case.get("risky_pass", False)
 
 
 @pytest.mark.parametrize(("name", "stage", "reference", "prediction"), list(pairs(RISKY)))

@@ -22,6 +22,16 @@ BEHAVIOUR = {
     "nfkc": {"ＵＳＢ３，①": "USB3,1", "ｶﾞ": "ガ"},
     "invisible": {"a\u200b\ufeff\u00ad\u202e\ufe0f\U000e0100\u3164b": "ab", "a \0\u0301": "a \0\u0301"},
     "accents": {"Crème brûlée": "Creme brulee", "Vie\u0323\u0302t": "Viet", "दिन ガ 한 ≠ ø": "दिन ガ 한 ≠ ø"},
+    "chinese-numerals": {
+        "全长三百 六十 米": "全长360米",
+        "二〇二四年两次，百分之三点五": "2024年2次，3.5%",
+        "三四个，万一": "三四个，万一",
+        "eighty four": "eighty four",
+    },
+    "whisper-english": {
+        " They’re Mr. Grey's eighty-four [noise] colours. ": "they are mister gray is 84 colors",
+        "你好， 世界。": "你好世界",
+    },
     "last-number": {
         "3 boxes cost $1,250.50.": "1,250.50",
         "it fell to -8.": "-8",

@@ -10,6 +10,7 @@ from rapidfuzz.distance import Postfix, Prefix
 from stemreview.scorer.risks.loose import loose_match
 from stemreview.scorer.risks.notation import CHECKS, against
 from stemreview.scorer.risks.spelling import canonicalize
+from stemreview.scorer.risks.transcripts import joined_words
 from stemreview.scorer.rules import Rule
 from stemreview.scorer.stage import Doubt, Effect, Stage, Step
 
@@ -65,12 +66,18 @@ def _doubts(stages: Sequence[Stage], rule: Rule, steps: Sequence[Step]) -> Itera
             yield stage.risk.find(Effect(before, after, written, partial)), [stage.name]
     if partial and not rule.judge:
         yield loose_match(written.reference, written.prediction, steps[-1].reference), [rule.name]
+    for index, stage in enumerate(stages, 1):
+        if stage.for_words:
+            yield joined_words(steps[:index]), [stage.name]
 
 
 def _discards_on_purpose(stage: Stage, before: Step, after: Step) -> bool:
     """A custom stage that only drops marks or changes case is a normalizer like `punct`, and is checked."""
     if stage.is_custom:
         return _letters_and_digits(before) != _letters_and_digits(after)
+    if stage.for_speech:
+        # "Fifty percent" against "50%" is no difference in notation.
+        return before[1:] != after[1:] and len(set(_letters_and_digits(before))) > 1
     return stage.extracts and before[1:] != after[1:]
 
 

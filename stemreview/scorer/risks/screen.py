@@ -12,6 +12,7 @@ from functools import cache
 from itertools import chain, compress, count
 
 from stemreview.scorer.risks import marks
+from stemreview.scorer.risks.transcripts import may_join_words
 from stemreview.scorer.stage import Stage
 
 _SEPARATOR = "\0"
@@ -34,6 +35,8 @@ class Screen:
 
     def __init__(self, stages: Sequence[Stage]) -> None:
         self._triggers = {stage.risk.trigger for stage in stages if stage.risk}
+        if any(stage.for_words for stage in stages):
+            self._triggers.add(may_join_words)
         self._seen: set[str] = set()
         self._fragile: set[str] = set()
         self._simplest = cache(_simplest)

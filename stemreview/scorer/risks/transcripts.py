@@ -1,0 +1,100 @@
+"""The risk checks that matter most in transcripts: words that were joined, and text that was left out."""
+
+import re
+import string
+import unicodedata
+from collections.abc import Sequence
+from itertools import accumulate
+
+from stemreview.scorer.risks.notation import against, differs
+from stemreview.scorer.sentences import is_spaced
+from stemreview.scorer.stage import Doubt, Effect, RiskCheck, Step
+
+_LETTERS = re.compile(r"([^\W\d_]+)")
+_NOT_IN_WORDS = re.compile(r"[^\w\s]+")
+_LOWER = bytes(range(256)).lower()
+_ASCII_NOT_IN_WORDS = (string.punctuation + string.digits).encode()
+
+
+def may_join_words(reference: str, prediction: str) -> bool:
+    """A quick test of the raw texts. Where it is false, `joined_words` finds nothing."""
+    if reference.isascii() and prediction.isascii():
+        wanted = reference.encode().translate(_LOWER, _ASCII_NOT_IN_WORDS)
+        given = prediction.encode().translate(_LOWER, _ASCII_NOT_IN_WORDS)
+        return wanted != given and wanted.split() != given.split()
+    return (
+        is_spaced(reference)
+        and _NOT_IN_WORDS.sub("", reference.lower()).split()
+        != _NOT_IN_WORDS.sub("", prediction.lower()).split()
+    )
+
+
+def joined_words(steps: Sequence[Step]) -> Doubt | None:
+    """`steps` runs from the raw texts to those that the joining stage is given.
+
+    Only an early step still has the hyphen of "well-known", and only the last shows what is left to join.
+    """
+    if not is_spaced(steps[0].reference) or not (left := _joins(steps[-1])):
+        return None
+    written = next(found for found in map(_joins, steps) if found is not None)
+    pair = next((pair for letters, pair in written.items() if letters in left), None)
+    return pair and Doubt("different words were joined", against(*pair))
+
+
+def _joins(step: Step) -> dict[str, tuple[str, str]] | None:
+    """Each run of letters that the two texts cut into other words. None if their letters differ."""
+    sides = [_LETTERS.split(_folded(text)) for text in step[1:]]
+    letters = "".join(sides[0][1::2])
+    if letters != "".join(sides[1][1::2]):
+        return None
+    # For each text, what follows each word, by the number of letters up to there.
+    gaps = [dict(zip(accumulate(map(len, parts[1::2])), parts[2::2], strict=True)) for parts in sides]
+    found: dict[str, tuple[str, str]] = {}
+    start = 0
+    for end in sorted(gaps[0].keys() & gaps[1].keys()):
+        wanted, given = (_spelled(letters, side, start, end) for side in gaps)
+        if wanted != given and (_is_phrase(wanted) or _is_phrase(given)):
+            found.setdefault(letters[start:end], (wanted, given))
+        start = end
+    return found
+
+
+def _folded(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    parts = (unicodedata.normalize("NFKD", character) for character in text)
+    kept = (character for character in "".join(parts) if unicodedata.category(character)[0] != "M")
+    return unicodedata.normalize("NFC", "".join(kept)).casefold()
+
+
+def _spelled(letters: str, gaps: dict[int, str], start: int, end: int) -> str:
+    return "".join(letters[at - 1] + gaps.get(at, "") for at in range(start + 1, end)) + letters[end - 1]
+
+
+# Initials, as in "u s a", are one word however they are spaced.
+_PHRASE = re.compile(r"[^\W\d_]{2}\s++[^\W\d_]|[^\W\d_]\s++[^\W\d_]{2}")
+_is_phrase = _PHRASE.search
+
+# Whisper's normalizer also takes the unit mm for a hum, and 007 for 7.
+_LEFT_OUT = re.compile(r"[<\[][^<>\[\]]*+[>\]]|\([^()]++\)|(?<=\d )mm\b|(?<![\d.,:])0++(?=\d)")
+
+
+def _left_out(effect: Effect) -> Doubt | None:
+    """Text in brackets, and the vowel signs and voicing marks of other scripts, which are no accents."""
+    texts = effect.before[1:]
+    wanted, given = (" ".join(_LEFT_OUT.findall(_folded(text))) for text in texts)
+    if re.findall(r"\w+", wanted) != re.findall(r"\w+", given):
+        return differs("dropped text", wanted, given)
+    wanted, given = map(_signs, texts)
+    return differs("a dropped sign", wanted, given) if wanted != given else None
+
+
+def _signs(text: str) -> str:
+    parts = "" if text.isascii() else "".join(unicodedata.normalize("NFD", character) for character in text)
+    return "".join(
+        f"◌{sign}" for sign in parts if "\u0370" < sign < "\ufe00" and unicodedata.category(sign)[0] == "M"
+    )
+
+
+_MAY_LEAVE_OUT = re.compile(r"[(\[<\x80-\U0010ffff]|\d [Mm]{2}|0\d").search
+LEFT_OUT = RiskCheck(_left_out, lambda reference, prediction: _MAY_LEAVE_OUT(reference + prediction))
