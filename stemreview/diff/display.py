@@ -65,7 +65,7 @@ def visible(text: str, *, whitespace: bool = False) -> str:
     """
     if _is_printable_ascii(text):
         return text.replace(" ", _SYMBOLS[" "]) if whitespace else text
-    return _compiled(_MARKED_WITH_SPACES if whitespace else _MARKED).sub(_mark_for, text)
+    return compiled(_MARKED_WITH_SPACES if whitespace else _MARKED).sub(_mark_for, text)
 
 
 def one_line(text: str) -> str:
@@ -134,17 +134,17 @@ def graphemes(text: str) -> Iterator[str]:
     """The grapheme clusters, which a reader sees as single characters, lazily."""
     if _is_printable_ascii(text):
         return iter(text)
-    return (found[0] for found in _compiled(r"\X").finditer(text))
+    return (found[0] for found in compiled(r"\X").finditer(text))
 
 
 def split_graphemes(text: str) -> list[str]:
     """All graphemes at once, which is quicker on a long text."""
-    return _compiled(r"\X").findall(text) if has_clusters(text) else list(text)
+    return compiled(r"\X").findall(text) if has_clusters(text) else list(text)
 
 
 def has_clusters(text: str) -> bool:
     """A quick test: False means that every grapheme of the text is a single code point."""
-    return any(_compiled(_CLUSTER_PART).search(found[0]) for found in re.finditer(_UNCOMMON, text))
+    return any(compiled(_CLUSTER_PART).search(found[0]) for found in re.finditer(_UNCOMMON, text))
 
 
 def _is_printable_ascii(text: str) -> bool:
@@ -152,7 +152,7 @@ def _is_printable_ascii(text: str) -> bool:
 
 
 @cache
-def _compiled(pattern: str) -> "regex.Pattern[str]":
+def compiled(pattern: str) -> "regex.Pattern[str]":
     import regex
 
     return regex.compile(pattern)

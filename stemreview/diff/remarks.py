@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -40,11 +40,11 @@ def skeleton(text: str) -> str:
     return unicodedata.normalize("NFKC", text).translate(_TO_PLAIN)
 
 
-def remarks(differences: Sequence[Difference], texts: str) -> tuple[str, ...]:
+def remarks(differences: Iterable[Difference], texts: str) -> tuple[str, ...]:
     """A few lines, safe to display. `texts` is the whole reference and prediction, joined."""
     differences = [
         Difference(*(text[:_LONGEST_DIFFERENCE] for text in difference))
-        for difference in differences[:_MOST_CHANGES]
+        for difference in islice(differences, _MOST_CHANGES)
     ]
     on_characters = dict.fromkeys(chain.from_iterable(map(_character_remarks, differences)))
     by_side = _changes_by_side(differences) if _RIGHT_TO_LEFT.search(texts) else ()

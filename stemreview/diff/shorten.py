@@ -5,7 +5,7 @@ Only the spans are read, however they were found. An empty counted span is a pla
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from typing import TypeAlias
 
 from stemreview.diff.align import tokens
@@ -92,13 +92,17 @@ class _Text:
         self._spans = spans
         self._starts = list(accumulate((len(span.text) for span in spans), initial=0))
         self.raw = "".join(span.text for span in spans)
-        counted = self._ranges(Tone.COUNTED)
+        counted = self._ranges(lambda tone: tone.counts)
         self._difference_starts = [start for start, end in counted if start < end]
-        self.edges = list(chain(*counted or self._ranges(Tone.FORGIVEN))) or [0, 0, len(self.raw)]
+        self.edges = list(chain(*counted or self._ranges(Tone.FORGIVEN.__eq__))) or [0, 0, len(self.raw)]
 
-    def _ranges(self, tone: Tone) -> list[tuple[int, int]]:
-        starts = self._starts
-        return [(starts[at], starts[at + 1]) for at, span in enumerate(self._spans) if span.tone is tone]
+    def _ranges(self, wanted: Callable[[Tone], bool]) -> list[tuple[int, int]]:
+        """Spans that touch, as a wrong word and its letters do, make one range."""
+        ranges: list[tuple[int, int]] = []
+        for span, (start, end) in zip(self._spans, pairwise(self._starts), strict=True):
+            if wanted(span.tone):
+                ranges.append((ranges.pop()[0] if ranges and ranges[-1][1] == start else start, end))
+        return ranges
 
     def characters_in(self, cells: int) -> int:
         """About how many characters near the first difference fill this many cells."""

@@ -1,16 +1,17 @@
 """Map spans of a normalized text back to the raw text that they came from."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate, compress
+from functools import cached_property, partial
+from itertools import accumulate, compress, pairwise
 
-from stemreview.diff.align import LONG_TEXT, Change, by_windows, fewest_edits, outer_changes, tokens
 from stemreview.diff.display import split_graphemes
+from stemreview.diff.rewrites import rewrites
 from stemreview.scorer import Comparison, Pipeline, Row, Side, Stage, normalizer
 
-_MOST_REWRITES = 8000
+_LONGEST_GAP = 24
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,28 @@ class Trace:
         first = bisect_left(self.offsets, start)
         return slice(first, max(first, bisect_right(self.offsets, end) - 1))
 
+    def raw_offsets(self, offsets: list[int]) -> Iterator[int]:
+        """Where the units at these rising offsets of the normalized text start in the raw text."""
+        units = [0, *(self.touching(offset, offset + 1).start for offset in offsets)]
+        return accumulate(len("".join(self.raw[start:end])) for start, end in pairwise(units))
 
-def trace(pipeline: Pipeline, row: Row, compared: Comparison, side: Side) -> Trace:
-    """Follow one side of a comparison through the stages that acted on it."""
+    def as_normalized(self) -> "Trace":
+        """The normalized text, as though it had been written so."""
+        graphemes = split_graphemes("".join(self.normalized))
+        return Trace(graphemes, graphemes)
+
+
+def trace(
+    pipeline: Pipeline, row: Row, compared: Comparison, side: Side, words: list[str] | None = None
+) -> Trace:
+    """Follow one side of a comparison through the stages that acted on it, or those that gave its `words`."""
     text, normalized = compared.reference, compared.normal_reference
     if side == "prediction":
         text, normalized = row.prediction or "", compared.normal_prediction
-    running = (stage for stage in pipeline.running if stage.name not in compared.skipped)
-    stages = tuple(stage for stage in running if stage.acts_on(side))
+    running = pipeline.running
+    if words is not None:
+        running, normalized = pipeline.word_stages, " ".join(words)
+    stages = tuple(stage for stage in running if stage.acts_on(side) and stage.name not in compared.skipped)
     raw = split_graphemes(text) or [""]
     # Most pipelines treat each grapheme on its own, and then this one attempt is enough.
     if "".join(pieces := _piece_by_piece(stages, raw)) == normalized:
@@ -70,7 +85,7 @@ def _piece_by_piece(stages: tuple[Stage, ...], pieces: Sequence[str]) -> list[st
 def _after_stage(traced: Trace, stage: Stage, before: str, after: str) -> Trace:
     if "".join(pieces := _piece_by_piece((stage,), traced.normalized)) == after:
         return Trace(traced.raw, pieces, traced.coarse)
-    changes, coarse = _stage_changes(before, after)
+    changes, coarse = rewrites(before, after, partial(_piece_by_piece, (stage,)))
     raw, normalized = list(traced.raw), list(traced.normalized)
     # From the right, so that the offsets of what is still to be changed stay true.
     for start, end, new_start, new_end in reversed(changes):
@@ -89,10 +104,30 @@ def _after_stage(traced: Trace, stage: Stage, before: str, after: str) -> Trace:
     return Trace(raw, normalized, traced.coarse or coarse)
 
 
-def _stage_changes(before: str, after: str) -> tuple[list[Change], bool]:
-    # A stage that keeps one part of a text, such as its last number, keeps the last such part.
-    if (at := before.rfind(after)) >= 0:
-        return outer_changes(before, after, at), False
-    if max(len(before), len(after)) > LONG_TEXT:
-        return by_windows(before, after, _MOST_REWRITES)
-    return fewest_edits(tokens(before), tokens(after)), False
+def keyed_units(traced: Trace, start: int, end: int) -> dict[object, slice]:
+    """The units of a matched stretch, by a key that the other side has too if it wrote them the same."""
+    raw, offsets, units = traced.raw, traced.offsets, traced.within(start, end)
+    keyed: dict[object, slice] = {}
+    at = units.start
+    while at < units.stop:
+        if traced.normalized[at]:
+            keyed[offsets[at] - start, raw[at]] = slice(at, at + 1)
+            at += 1
+            continue
+        gap = traced.within(offsets[at], offsets[at])
+        seen: Counter[str] = Counter()
+        for piece in _gap_pieces(raw, gap):
+            seen[text := "".join(raw[piece])] += 1
+            keyed[offsets[at] - start, text, seen[text]] = piece
+        at = gap.stop
+    return keyed
+
+
+def _gap_pieces(raw: Sequence[str], gap: slice) -> Iterator[slice]:
+    """Dropped marks are matched singly and dropped words whole. A long gap matches whole or not at all."""
+    if gap.stop - gap.start > _LONGEST_GAP:
+        yield gap
+        return
+    inner = range(gap.start + 1, gap.stop)
+    cuts = [at for at in inner if not (raw[at - 1].isalnum() and raw[at].isalnum())]
+    yield from (slice(*edges) for edges in pairwise((gap.start, *cuts, gap.stop)))

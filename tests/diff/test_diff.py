@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stemreview.diff.characters import diff_row
 from stemreview.diff.display import split_graphemes, visible
-from stemreview.diff.spans import Span, Tone, diff_row
+from stemreview.diff.spans import Span, Tone
 from stemreview.scorer.catalogue import PRESETS
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row

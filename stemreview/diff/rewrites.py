@@ -1,0 +1,72 @@
+"""Find which part of a text a stage rewrote as what, where its characters alone do not tell."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, pairwise
+
+from rapidfuzz.distance import Levenshtein
+
+from stemreview.diff.align import LONG_TEXT, Change, by_windows, fewest_edits, outer_changes, tokens
+from stemreview.diff.display import compiled
+from stemreview.scorer import is_spaced
+
+_MOST_REWRITES = 8000
+_WORD = r"[^\s\p{P}]++(?:['’][^\s\p{P}]++)*"
+
+
+def rewrites(
+    before: str, after: str, rewrite: Callable[[Sequence[str]], list[str]]
+) -> tuple[list[Change], bool]:
+    """The changes, and whether there were too many to follow. `rewrite` runs the stage on other texts."""
+    # A stage that keeps one part of a text, such as its last number, keeps the last such part.
+    if (at := before.rfind(after)) >= 0:
+        return outer_changes(before, after, at), False
+    if is_spaced(before):
+        cuts = (0, 0), *_word_edges(before, after, rewrite), (len(before), len(after))
+        return [
+            change.moved(start, new_start)
+            for (start, new_start), (end, new_end) in pairwise(cuts)
+            if (old := before[start:end]) != (new := after[new_start:new_end])
+            for change in _in_piece(old, new)
+        ], False
+    if max(len(before), len(after)) > LONG_TEXT:
+        return by_windows(before, after, _MOST_REWRITES)
+    return fewest_edits(tokens(before), tokens(after)), False
+
+
+def _word_edges(
+    before: str, after: str, rewrite: Callable[[Sequence[str]], list[str]]
+) -> Iterator[tuple[int, int]]:
+    """Both ends, in both texts, of each word that became what it also becomes on its own."""
+    word = compiled(_WORD)
+    old, new = list(word.finditer(before)), list(word.finditer(after))
+    alone = [word.findall(text) for text in rewrite([found[0] for found in old])]
+    edits = Levenshtein.editops(list(chain(*alone)), [found[0] for found in new], score_hint=0)
+    places = {at + step: to + step for at, to, size in edits.as_matching_blocks() for step in range(size)}
+    at = 0
+    for found, words in zip(old, alone, strict=True):
+        first, at = places.get(at), at + len(words)
+        if words and first is not None and places.get(at - 1) == (last := first + len(words) - 1):
+            yield found.start(), new[first].start()
+            yield found.end(), new[last].end()
+
+
+def _in_piece(old: str, new: str) -> Iterator[Change]:
+    """Words are rewritten as one, apart from the spaces and the punctuation around them."""
+    if len(old) == len(new) and (old.lower() == new.lower() or (old + new).isalpha()):
+        yield from (Change(at, at + 1, at, at + 1) for at in range(len(old)) if old[at] != new[at])
+        return
+    if not compiled(_WORD).search(old + new):
+        yield from fewest_edits(old, new)
+        return
+    (start, end), (new_start, new_end) = _core(old), _core(new)
+    yield from fewest_edits(old[:start], new[:new_start])
+    yield Change(start, end, new_start, new_end)
+    yield from (edit.moved(end, new_end) for edit in fewest_edits(old[end:], new[new_end:]))
+
+
+def _core(text: str) -> tuple[int, int]:
+    """From the first word to the last. With no word it is the signs, as where `percent` becomes `%`."""
+    if words := list(compiled(_WORD).finditer(text)):
+        return words[0].start(), words[-1].end()
+    end = len(text.rstrip())
+    return end - len(text.strip()), end
