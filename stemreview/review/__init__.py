@@ -22,4 +22,5 @@ from stemreview.review.rowset import RowSet
 from stemreview.review.rulings import Ruling
 from stemreview.review.sampling import sample_order
 from stemreview.review.tally import Confusion, Tally
+from stemreview.review.transcripts import fitting_preset, has_transcripts
 from stemreview.review.worklist import SAMPLE, Worklist

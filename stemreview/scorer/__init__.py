@@ -3,6 +3,7 @@
 from stemreview.scorer.ablation import (
     deciding_stages,
     may_hold_answer,
+    stages_to_try,
     would_pass_under,
     would_pass_with,
     would_pass_with_preset,
@@ -15,7 +16,9 @@ from stemreview.scorer.catalogue import (
     COMMON_STAGES,
     PRESET_RULES,
     PRESETS,
+    SPEECH_PRESET,
     WORD_STAGES,
+    missing_extra,
     parse_stages,
 )
 from stemreview.scorer.causes import EXTRA_CAUSES, cause_of, diagnose, edit_set
