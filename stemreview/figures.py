@@ -22,6 +22,13 @@ def error_percent(rate: float | None) -> str:
     return "" if rate is None or rate >= 10 else percent(rate)
 
 
+def word_percent(rate: float | None) -> str:
+    """A word error rate. Good systems differ in the second decimal, and an error never shows as 0.00%."""
+    if rate is None:
+        return ""
+    return f"{max(math.floor(rate * 10_000 + 0.5 + 1e-9), rate > 0) / 100:,.2f}%"
+
+
 def percent_range(low: float, high: float) -> str:
     return f"{percent(low)[:-1]}–{percent(high)}"
 

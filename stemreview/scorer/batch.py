@@ -202,7 +202,10 @@ def _skipped(column: Column, at: int) -> tuple[str, ...]:
 class Comparisons:
     """The outcome of each row of a batch, in `passed`. Indexing gives the texts behind an outcome."""
 
-    __slots__ = ("_alternatives", "_judgements", "_predictions", "_references", "_rule", "batch", "passed")
+    __slots__ = (
+        "__weakref__", "_alternatives", "_judgements", "_predictions", "_references", "_rule", "batch",
+        "passed",
+    )  # fmt: skip
 
     def __init__(self, batch: Batch, rule: Rule, references: Column, predictions: Column) -> None:
         self.batch, self._rule, self._references, self._predictions = batch, rule, references, predictions

@@ -3,12 +3,17 @@
 from functools import lru_cache
 from itertools import pairwise
 from math import ceil
+from typing import Any
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Editops, Levenshtein
 
 EXACT_LENGTH = 5000
 """Where either text is at most this long, the distance is always exact."""
 
+EXACT_WORDS = 100_000
+"""Where either text has at most this many words, their alignment has the fewest edits."""
+
+_FEWEST_WORDS_HINTED = 2000
 _EXACT_EDITS = 1000
 _PIECE = 2000
 
@@ -42,6 +47,18 @@ def _by_pieces(shorter: str, longer: str, size: float) -> int:
     cuts = [ceil(number * size) for number in range(len(pieces))]
     others = (shorter[start:end] for start, end in pairwise([*cuts, len(shorter)]))
     return sum(map(Levenshtein.distance, others, pieces))
+
+
+def word_operations(reference: list[str], prediction: list[str]) -> Editops:
+    """The edits between two lists of words. Two very long ones are aligned in equal numbers of parts."""
+    if len(reference) < _FEWEST_WORDS_HINTED or len(prediction) < _FEWEST_WORDS_HINTED:
+        return Levenshtein.editops(reference, prediction)
+    parts, edits = ceil(min(len(reference), len(prediction)) / EXACT_WORDS), list[Any]()
+    cuts = [(len(reference) * part // parts, len(prediction) * part // parts) for part in range(parts + 1)]
+    for (start, other_start), (end, other_end) in pairwise(cuts):
+        found = Levenshtein.editops(reference[start:end], prediction[other_start:other_end], score_hint=32)
+        edits += [(edit.tag, start + edit.src_pos, other_start + edit.dest_pos) for edit in found]
+    return Editops(edits, len(reference), len(prediction))
 
 
 def relative_distance(reference: str, prediction: str) -> float:

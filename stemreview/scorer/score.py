@@ -1,6 +1,7 @@
 """The result of scoring one prediction."""
 
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from stemreview.scorer.batch import Comparison, Comparisons
 from stemreview.scorer.causes import cause_of
@@ -9,10 +10,12 @@ from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.reasons import reason_for
 from stemreview.scorer.row import Row
 from stemreview.scorer.steps import raw_answer
-from stemreview.scorer.words import WordEdits, align_words
+from stemreview.scorer.words import WordEdits, count_word_edits
 
 _LONGEST_PRINTED = 60
 _ATTRIBUTES = ("passed", "answer", "reference", "reason", "cause", "risk", "word_edits")
+_WORD_EDITS = WeakKeyDictionary[Comparisons, list[WordEdits]]()
+"""The scores of a batch share one count, which is several times as quick as one for each."""
 
 
 class Score:
@@ -64,7 +67,9 @@ class Score:
     @cached_property
     def word_edits(self) -> WordEdits:
         """The `substitutions`, `deletions`, `insertions` and `reference_words` of the normalized texts."""
-        return align_words(self._pipeline, *self._closest).edits
+        if (counted := _WORD_EDITS.get(self._comparisons)) is None:
+            counted = _WORD_EDITS[self._comparisons] = count_word_edits(self._pipeline, self._comparisons)
+        return counted[self._index]
 
     @property
     def wer(self) -> float | None:

@@ -2,14 +2,17 @@
 
 import operator
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Editops
 
 from stemreview.scorer.batch import Comparison, Comparisons, Runner
+from stemreview.scorer.levenshtein import word_operations
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
+from stemreview.scorer.stage import Stage
 from stemreview.scorer.steps import follow
 
 
@@ -53,23 +56,26 @@ class WordAlignment(NamedTuple):
 
 def align_words(pipeline: Pipeline, row: Row, compared: Comparison | None = None) -> WordAlignment:
     """The prediction against the reference that the pipeline finds closest."""
-    _, *texts = follow(pipeline.word_stages, [(row, compared or pipeline.compare(row))])[0][-1]
+    compared, stages = compared or pipeline.compare(row), _stages_to_run(pipeline)
+    texts = compared.normal_reference, compared.normal_prediction
+    if stages is not None:
+        texts = follow(stages, [(row, compared)])[0][-1][1:3]
     reference, prediction = map(str.split, texts)
-    changes = []
-    for equal, group in groupby(Levenshtein.opcodes(reference, prediction), lambda step: step.tag == "equal"):
+    operations, changes = word_operations(reference, prediction), []
+    for equal, group in groupby(operations.as_opcodes(), lambda step: step.tag == "equal"):
         if not equal:
             run = list(group)
             sides = slice(run[0].src_start, run[-1].src_end), slice(run[0].dest_start, run[-1].dest_end)
             changes.append(WordChange(*sides))
-    return WordAlignment(reference, prediction, changes, _count(*texts))
+    return WordAlignment(reference, prediction, changes, _tally(operations))
 
 
 def count_word_edits(
     pipeline: Pipeline, compared: Comparisons, run: Runner = operator.call
 ) -> list[WordEdits]:
     """For each row of a batch, the `edits` that `align_words` gives."""
-    batch, stages = compared.batch, pipeline.word_stages
-    if stages == pipeline.running:
+    batch, stages = compared.batch, _stages_to_run(pipeline)
+    if stages is None:
         _, references, predictions = compared.columns()
     else:
         columns = (batch.normalize(column, stages, run) for column in (batch.references, batch.predictions))
@@ -80,9 +86,26 @@ def count_word_edits(
     return list(map(_count, references, predictions))
 
 
+def _stages_to_run(pipeline: Pipeline) -> tuple[Stage, ...] | None:
+    """None where the compared texts have their words. Splitting does the work of a last `collapse`."""
+    if pipeline.word_stages == pipeline.running:
+        return None
+    return pipeline.word_stages[:-1] if pipeline.running[-1].for_words else pipeline.word_stages
+
+
 def _count(reference: str, prediction: str) -> WordEdits:
     words = reference.split()
     if reference == prediction:
-        return WordEdits(0, 0, 0, len(words))
-    tags = [edit[0] for edit in Levenshtein.editops(words, prediction.split()).as_list()]
-    return WordEdits(tags.count("replace"), tags.count("delete"), tags.count("insert"), len(words))
+        return _without_errors(len(words))
+    return _tally(word_operations(words, prediction.split()))
+
+
+@lru_cache(maxsize=256)
+def _without_errors(words: int) -> WordEdits:
+    """Most rows have none, and finding a named tuple is several times as quick as making one."""
+    return WordEdits(reference_words=words)
+
+
+def _tally(operations: Editops) -> WordEdits:
+    tags = [edit[0] for edit in operations.as_list()]
+    return WordEdits(tags.count("replace"), tags.count("delete"), tags.count("insert"), operations.src_len)
