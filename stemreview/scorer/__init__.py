@@ -42,7 +42,7 @@ from stemreview.scorer.rules import (
 )
 from stemreview.scorer.score import Score
 from stemreview.scorer.scorer import Scorer, scorer_for
-from stemreview.scorer.sentences import are_sentences, is_spaced
+from stemreview.scorer.sentences import are_sentences, have_words, is_spaced
 from stemreview.scorer.stage import Stage, StageError
 from stemreview.scorer.trials import BatchTrials, Trials
 from stemreview.scorer.waiting import WouldWaitError, without_waiting
