@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable, Mapping, MutableMapping
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,6 +26,7 @@ class _StageTable(msgspec.Struct):
     replace: str | None = None
     mapping: dict[str, str] | None = None
     side: Any = "both"
+    words: bool = False
 
 
 class _File(msgspec.Struct):
@@ -142,10 +144,12 @@ def _custom_stage(name: str, table: Mapping[str, Any]) -> CustomStage:
     stage = _validated(table, _StageTable, f" in [stage.{name}]")
     if stage.side not in ("both", "reference", "prediction"):
         raise StemreviewError(f"`stage.{name}.side` is {stage.side!r}. Use both, reference or prediction.")
+    if stage.words and stage.mapping is None:
+        raise StemreviewError(f"[stage.{name}] has `words` but no `mapping`. Add one, or remove `words`.")
     if stage.pattern is not None and stage.mapping is None:
         return RegexStage(name, stage.pattern, stage.replace or "", stage.side)
     if stage.mapping is not None and stage.pattern is stage.replace is None:
-        return MappingStage(name, tuple(stage.mapping.items()), stage.side)
+        return MappingStage(name, tuple(stage.mapping.items()), stage.side, stage.words)
     raise StemreviewError(f"[stage.{name}] is not one kind of stage. Give it either `pattern` or `mapping`.")
 
 
@@ -197,7 +201,7 @@ def stage_tables(pipeline: Pipeline) -> dict[str, dict[str, object]]:
 def _table(stage: CustomStage) -> dict[str, object]:
     if isinstance(stage, RegexStage):
         return {"pattern": stage.pattern, "replace": stage.replace, "side": stage.side}
-    return {"mapping": dict(stage.pairs), "side": stage.side}
+    return {"mapping": dict(stage.pairs), "side": stage.side} | ({"words": True} if stage.words else {})
 
 
 def config_text(values: Mapping[str, object], stages: Iterable[CustomStage]) -> str:
@@ -227,9 +231,18 @@ def _rewrite(table: MutableMapping[str, Any], wanted: Mapping[str, object]) -> N
         del table[key]
     for key, value in wanted.items():
         if isinstance(value, dict) and key in table:
+            if wanted.get("words"):
+                _drop_out_of_order(table[key], value)
             _rewrite(table[key], value)
         elif table.get(key) != value:
             table[key] = _inline(value) if isinstance(value, dict) else value
+
+
+def _drop_out_of_order(table: MutableMapping[str, Any], wanted: Mapping[str, object]) -> None:
+    """The order of a word mapping matters, and a key can only be added at the end."""
+    kept = [key for key in table if key in wanted]
+    for key, _ in dropwhile(lambda keys: keys[0] == keys[1], zip(kept, wanted, strict=False)):
+        del table[key]
 
 
 def _inline(pairs: Mapping[str, object]) -> object:

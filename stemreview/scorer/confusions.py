@@ -18,6 +18,11 @@ class WordConfusion(NamedTuple):
     reference: str
     prediction: str
 
+    @property
+    def is_passage(self) -> bool:
+        """Whether it has too many words to be written out."""
+        return any(words != _shortened(words) for words in self)
+
     def __str__(self) -> str:
         reference, prediction = map(_shortened, self)
         if reference and prediction:

@@ -12,6 +12,7 @@ from stemreview.scorer.catalogue import NO_STAGES, RESERVED_NAMES
 from stemreview.scorer.risks import stage_checks
 from stemreview.scorer.row import Side
 from stemreview.scorer.stage import Stage, StageError
+from stemreview.scorer.word_mapping import WordMapping
 
 _ApplyMany: TypeAlias = Callable[[list[str]], list[str]]
 
@@ -28,11 +29,15 @@ class RegexStage:
 
 @dataclass(frozen=True, slots=True)
 class MappingStage:
-    """Replaces literal texts in one pass, the longest first."""
+    """Replaces literal texts in one pass, the longest first.
+
+    With `words`, it replaces whole words of the normalized text instead, one pair after another.
+    """
 
     name: str
     pairs: tuple[tuple[str, str], ...]
     side: Side | Literal["both"] = "both"
+    words: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,13 +117,16 @@ def _substitute(stage: RegexStage, texts: list[str]) -> list[str]:
 
 def _mapping(stage: MappingStage) -> tuple[str, _ApplyMany]:
     table = dict(stage.pairs)
-    if not table or "" in table:
+    if not table or not all(map(str.strip, table) if stage.words else table):
         raise StemreviewError(
             f'Stage {stage.name!r} has an empty mapping or key. Write it like mapping = {{colour = "color"}}.'
         )
-    pattern = re.compile("|".join(map(re.escape, sorted(table, key=len, reverse=True))))
     old, new = map(_escaped, stage.pairs[0])
     summary = f"Map {old}→{new}" + (f" and {len(table) - 1} more" if len(table) > 1 else "")
+    if stage.words:
+        mapping = WordMapping(stage.pairs)
+        return f"{summary}, as whole words", lambda texts: list(map(mapping, texts))
+    pattern = re.compile("|".join(map(re.escape, sorted(table, key=len, reverse=True))))
     apply = partial(pattern.sub, lambda found: table[found[0]])
     return summary, lambda texts: list(map(apply, texts))
 

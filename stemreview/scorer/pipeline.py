@@ -11,7 +11,7 @@ from stemreview.errors import StemreviewError
 from stemreview.scorer.batch import Batch, Comparison
 from stemreview.scorer.bulk import normalizer
 from stemreview.scorer.catalogue import CATALOGUE, PRESET_RULES, PRESETS, preset_stages
-from stemreview.scorer.custom import CustomStage, FunctionStage, build_stage
+from stemreview.scorer.custom import CustomStage, FunctionStage, MappingStage, build_stage
 from stemreview.scorer.row import Row, Side
 from stemreview.scorer.rules import ANSWER_RULE, DEFAULT_RULE, RECORDED_RULE, Rule, recorded_or, rule_named
 from stemreview.scorer.stage import Stage, Step
@@ -19,6 +19,8 @@ from stemreview.scorer.steps import follow, locate_answer, raw_answer
 
 BUILT_IN = "builtin:"
 """Goes before the name of a built-in stage where a user's stage has that name."""
+
+_JOINS_WORDS = "space"
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Pipeline:
             raise StemreviewError(f"Two stages are named {repeated!r}. Give each its own name.")
         for definition in self.custom:
             build_stage(definition)
-        object.__setattr__(self, "stages", tuple(self.stage(name).name for name in self.stages))
+        object.__setattr__(self, "stages", self._in_order(self.stage(name).name for name in self.stages))
         if repeated := _repeated(self.stages):
             raise StemreviewError(f"The stage {repeated!r} is listed twice. List it once.")
         for stage in self.running:
@@ -58,7 +60,20 @@ class Pipeline:
     def _definitions(self) -> Mapping[str, Stage]:
         custom = {stage.name: stage for stage in map(build_stage, (*self.custom, *self.functions))}
         built_in = (_renamed(stage) if name in custom else stage for name, stage in CATALOGUE.items())
-        return {**custom, **{stage.name: stage for stage in built_in}}
+        stages = {**custom, **{stage.name: stage for stage in built_in}}
+        return {name: stages[name] for name in self._in_order(stages)}
+
+    @cached_property
+    def word_mappings(self) -> Mapping[str, MappingStage]:
+        """The custom stages that map whole words, on or off."""
+        return {stage.name: stage for stage in self.custom if isinstance(stage, MappingStage) and stage.words}
+
+    def _in_order(self, stages: Iterable[str]) -> tuple[str, ...]:
+        """Word mappings need normalized words that are still apart, so they run as late as that allows."""
+        names = list(stages)
+        others = [name for name in names if name not in self.word_mappings]
+        place = others.index(_JOINS_WORDS) if _JOINS_WORDS in others else len(others)
+        return (*others[:place], *filter(self.word_mappings.__contains__, names), *others[place:])
 
     @cached_property
     def running(self) -> tuple[Stage, ...]:
@@ -102,7 +117,7 @@ class Pipeline:
 
     @property
     def available(self) -> tuple[str, ...]:
-        """The custom stages and then the built-in ones, which is the order that `with_stages` gives."""
+        """All stages, in the order that `with_stages` gives. Custom ones are first, unless they map words."""
         return tuple(self._definitions)
 
     @property
@@ -165,11 +180,15 @@ class Pipeline:
         return self._running(sorted(dict.fromkeys(names), key=self._rank))
 
     def with_preset(self, name: str) -> "Pipeline":
-        """A preset's stages, and its match rule if it has one. Another preset's own rule is switched off."""
+        """A preset's stages, and its match rule if it has one. Another preset's own rule is switched off.
+
+        Word mappings stay on, since they follow whichever stages normalize the words.
+        """
         own = {definition.name for definition in self.custom}
         stages = (BUILT_IN + stage if stage in own else stage for stage in preset_stages(name))
         kept = DEFAULT_RULE if self.match in (*PRESET_RULES.values(), RECORDED_RULE) else self.match
-        return self.with_stages(stages).with_match(PRESET_RULES.get(name, kept))
+        mappings = filter(self.word_mappings.__contains__, self.stages)
+        return self.with_stages((*stages, *mappings)).with_match(PRESET_RULES.get(name, kept))
 
     def with_match(self, rule: str) -> "Pipeline":
         return replace(self, match=rule)

@@ -27,8 +27,9 @@ _STALE_SECONDS = 0.25
 _HOLD_SECONDS = {True: 5.0, False: 0.3}
 """How long Enter keeps later keys waiting for the check, on small data and on large."""
 _ADVICE = {
-    False: "Type a pattern. Each match is replaced, before the built-in stages run.",
-    True: "Type a text and its replacement. Tab then starts another pair.",
+    "regex": "Type a pattern. Each match is replaced, before the built-in stages run.",
+    "mapping": "Type a text and its replacement. Tab then starts another pair.",
+    "words": "Type whole words and their replacement. The pairs run in order, on the normalized words.",
 }
 
 
@@ -184,7 +185,7 @@ class StageEditor(StageForm):
             return paragraph(self._problem, room, "fail")
         if self._shown:
             return effect_lines(self._session, self._shown, room)
-        return paragraph(_ADVICE[self.is_mapping], room, "muted")
+        return paragraph(_ADVICE[self.kind], room, "muted")
 
     def _progress(self) -> Line:
         if self._run is None:

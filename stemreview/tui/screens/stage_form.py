@@ -1,4 +1,4 @@
-"""The fields of a stage: a regex or a mapping, the side that it acts on, and its name."""
+"""The fields of a stage: a regex or a mapping of texts or words, the side that it acts on, and its name."""
 
 from typing import Generic, Literal, TypeVar
 
@@ -18,6 +18,7 @@ _PAIR_CELLS = 14
 _BOXES = {
     "regex": {"pattern": "a Python regular expression", "replace": r"nothing; \1 stands for a group"},
     "mapping": {"from": "a literal text", "to": "nothing"},
+    "words": {"from": "a word or several, as the other stages leave them", "to": "nothing"},
 }
 
 
@@ -45,7 +46,7 @@ class StageForm(Form):
 
     def __init__(self, stage: CustomStage | None, default_name: str, *below: Widget) -> None:
         if isinstance(stage, MappingStage):
-            kind, self._pairs = "mapping", list(stage.pairs)
+            kind, self._pairs = "words" if stage.words else "mapping", list(stage.pairs)
         else:
             kind, self._pairs = "regex", [(stage.pattern, stage.replace) if stage else ("", "")]
         self._place, self._default_name = 0, default_name
@@ -62,8 +63,12 @@ class StageForm(Form):
         super().__init__("full", self.frame, *below, fields=fields)
 
     @property
+    def kind(self) -> str:
+        return self._kind.word
+
+    @property
     def is_mapping(self) -> bool:
-        return self._kind.word == "mapping"
+        return self.kind != "regex"
 
     def draft(self) -> CustomStage | None:
         """The stage as typed, or None while there is nothing to look for."""
@@ -74,7 +79,7 @@ class StageForm(Form):
         for old, new in self._all_pairs():
             if old and pairs.setdefault(old, new) != new:
                 raise StemreviewError(f"{old!r} is mapped twice. Empty one of the two pairs.")
-        return MappingStage(name, tuple(pairs.items()), side) if pairs else None
+        return MappingStage(name, tuple(pairs.items()), side, self.kind == "words") if pairs else None
 
     def _all_pairs(self) -> list[tuple[str, str]]:
         self._pairs[self._place] = self._old.text, self._new.text
@@ -104,7 +109,7 @@ class StageForm(Form):
             super().press(name)
 
     def paint(self) -> None:
-        boxes = _BOXES[self._kind.word]
+        boxes = _BOXES[self.kind]
         self._old.placeholder, self._new.placeholder = boxes.values()
         rows = [("kind", self._kind), *zip(boxes, (self._old, self._new), strict=True)]
         rows += [("pairs", self._pair_list)] * self.is_mapping
