@@ -7,17 +7,22 @@ import click
 
 from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
+from stemreview.diff import fit
 from stemreview.export import heading, identity, provenance
 from stemreview.project import Request
 from stemreview.review import edit_counts, extra_text_counts
 from stemreview.scorer import Cause
 
 _EDIT_GROUPS_SHOWN = 12
+_CONFUSIONS_SHOWN = 20
+_WIDEST_EDIT = 48
 
 
 @options.command("causes")
 @click.option(
-    "--edits", is_flag=True, help="Group by the set of edits: with stages off, it shows which is missing."
+    "--edits",
+    is_flag=True,
+    help="Count the word confusions of sentences, or else each set of edits. They show a missing stage.",
 )
 def causes_command(request: Request, edits: bool, as_json: bool) -> None:
     """Count the failures of each cause.
@@ -47,7 +52,7 @@ def causes_command(request: Request, edits: bool, as_json: bool) -> None:
         return
     show(heading(results))
     if edits:
-        _show_edits(names, by_edits)
+        _show_edits(names, by_edits, by_word=any(map(results.has_sentences, results.numbers)))
         return
     rows = []
     pipeline = review.pipeline
@@ -62,13 +67,20 @@ def causes_command(request: Request, edits: bool, as_json: bool) -> None:
     )
 
 
-def _show_edits(names: list[str], by_edits: list[Counter[str]]) -> None:
+def _show_edits(names: list[str], by_edits: list[Counter[str]], *, by_word: bool) -> None:
     groups = sum(by_edits, Counter[str]())
-    commonest = [group for group, _ in groups.most_common(_EDIT_GROUPS_SHOWN)]
-    rows = ([group, *_figures(counts[group] for counts in by_edits)] for group in commonest)
-    show_table(["edits", *names], rows)
-    if len(groups) > len(commonest):
-        show(f"and {len(groups) - len(commonest):,} rarer sets of edits")
+    commonest = [
+        group for group, _ in groups.most_common(_CONFUSIONS_SHOWN if by_word else _EDIT_GROUPS_SHOWN)
+    ]
+    rows = (
+        [fit(group, _WIDEST_EDIT).rstrip(), *_figures(counts[group] for counts in by_edits)]
+        for group in commonest
+    )
+    show_table(["reference→prediction" if by_word else "edits", *names], rows)
+    if rest := len(groups) - len(commonest):
+        show(f"and {rest:,} rarer {'confusions, which --json lists' if by_word else 'sets of edits'}")
+    if by_word and groups:
+        show("-word is missing, +word is extra. In the app, M forgives a confusion.")
 
 
 def _figures(counts: Iterable[int]) -> list[str]:

@@ -4,6 +4,7 @@ from collections import Counter
 from enum import StrEnum
 
 from stemreview.data import Position
+from stemreview.review.confusions import RARE_CONFUSIONS, CommonConfusions, confusions_of
 from stemreview.review.results import Results
 from stemreview.scorer import Cause, edit_set
 
@@ -11,6 +12,7 @@ RISKY_PASSES = "risky passes"
 PASSES = "passes"
 
 GROUP_ORDER = (
+    RARE_CONFUSIONS,
     *(Cause.RECORDED, Cause.EXTRA_BEFORE, Cause.EXTRA_AFTER, Cause.EXTRA_BOTH, Cause.TRUNCATED, Cause.EDITED),
     *(Cause.UNRELATED, Cause.NO_ANSWER, Cause.MISSING, RISKY_PASSES, PASSES),
 )
@@ -23,13 +25,18 @@ class Grouping(StrEnum):
     NONE = "none"
 
 
-def group_of(results: Results, grouping: Grouping, at: Position) -> str:
+def group_of(
+    results: Results, grouping: Grouping, at: Position, common: CommonConfusions | None = None
+) -> str:
+    """With `common`, the edits of a sentence are its word confusions."""
     if grouping is Grouping.NONE:
         return "in file order"
     cause = results.cause(at)
     if cause is None:
         return RISKY_PASSES if results.is_risky(at) else PASSES
     if grouping is Grouping.EDITS and cause not in (Cause.MISSING, Cause.NO_ANSWER):
+        if common and (confusions := confusions_of(results, at)):
+            return common.group_of(confusions)
         compared = results.comparison(at)
         # The edits that turn one value into another say nothing about why they differ.
         if not compared.judged_cause:
@@ -47,5 +54,14 @@ def extra_text_counts(results: Results, contestant: int) -> dict[Cause, Counter[
 
 
 def edit_counts(results: Results, contestant: int) -> Counter[str]:
-    failing = (at for at in results.positions(contestant) if not results.passes(at))
-    return Counter(group_of(results, Grouping.EDITS, at) for at in failing)
+    """Each word confusion as often as it occurs, in passes too as for the WER. Other fails count once."""
+    counts: Counter[str] = Counter()
+    has_words = results.has_sentences(contestant)
+    words = results.item_word_edits(contestant, adjudicated=False) if has_words else []
+    for at in results.positions(contestant):
+        edits = words[at.item] if has_words else None
+        if edits and edits.errors and (confusions := confusions_of(results, at)):
+            counts.update(map(str, confusions))
+        elif not results.passes(at):
+            counts[group_of(results, Grouping.EDITS, at)] += 1
+    return counts

@@ -9,6 +9,7 @@ from functools import reduce
 
 from stemreview.data import Position, Value, samples_of, value_name
 from stemreview.review.changes import CHANGE_FILTERS, Changes, change_selector
+from stemreview.review.confusions import CommonConfusions
 from stemreview.review.deferred import NotScoredError
 from stemreview.review.filters import Selector, named_row, searcher
 from stemreview.review.groups import Grouping, group_of
@@ -39,6 +40,7 @@ class Worklist:
         """The one value of the breakdown's column to which the queue is narrowed."""
         self.seed = seed
         self._cursor: Entry | None = None
+        self._common = CommonConfusions(review.results, 0)
         self.rebuild(None)
         self._go_to_first(self.is_waiting)
 
@@ -50,6 +52,8 @@ class Worklist:
         count = len(results.dataset.contestants[self.contestant].items)
         order = sample_order(count, self.seed) if self.filter == SAMPLE else range(count)
         self.anchor = anchor
+        if (self._common.results, self._common.contestant) != (results, self.contestant):
+            self._common = CommonConfusions(results, self.contestant)
         pinned_group = self.group if pin and self._is_anchor_scored else None
         self._listing = Listing(
             results, self.contestant, order, self._selector(), self._group_of, anchor, pinned_group
@@ -94,7 +98,7 @@ class Worklist:
     def _group_of(self, at: Position) -> str:
         if self.filter == SAMPLE:
             return "in random order"
-        return group_of(self.review.results, self.grouping, at)
+        return group_of(self.review.results, self.grouping, at, self._common)
 
     @property
     def complete(self) -> bool:

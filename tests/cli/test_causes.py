@@ -35,3 +35,23 @@ def test_with_stages_off_the_commonest_edits_show_the_missing_stage():
     [(commonest, count), _] = found["edits"].items()
     assert ("，" in commonest, count) == (True, 2)
     assert commonest in run("causes", data, "--stages", "none", "--edits").stdout.splitlines()[2]
+
+
+def test_sentences_count_every_word_confusion_commonest_first():
+    rows = [
+        ("put the kettle on mr lee", "put the cattle on mister lee"),
+        ("ask Mr. Lee and Mr. Day", "ask mister lee and mister day"),
+        ("it rains to day", "it rains today"),
+        ("nothing was heard", None),
+    ]
+    [found] = run_json("causes", write_records(Path("run.jsonl"), rows), "--edits")["contestants"]
+    counts = [("mr→mister", 3), ("kettle→cattle", 1), ("to day→today", 1), ("missing", 1)]
+    assert list(found["edits"].items()) == counts
+
+
+def test_hundreds_of_confusions_fit_on_a_screen():
+    rows = [(f"it is a{number}", f"it is {'b' * 200}") for number in range(300)]
+    lines = run("causes", write_records(Path("run.jsonl"), rows), "--edits").stdout.splitlines()
+    assert len(lines) <= 24
+    assert max(map(len, lines)) <= 80
+    assert "280 rarer confusions" in lines[-2]

@@ -1,0 +1,52 @@
+"""The word confusions of rows, and which of them recur."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
+
+from stemreview.data import Position
+from stemreview.review.results import Results
+from stemreview.scorer import Pipeline, Row, WordConfusion, align_words, is_spaced, word_confusions
+
+RARE_CONFUSIONS = "rarer confusions"
+
+_BLOCKS_SAMPLED = 20
+_ROWS_SAMPLED = 1000
+_CHARACTERS_SAMPLED = 200_000
+
+
+def confusions_in(pipeline: Pipeline, row: Row) -> list[WordConfusion]:
+    """A missing prediction has none, and neither has a row whose words cannot be told apart."""
+    if not row.prediction or not all(map(is_spaced, row.references)):
+        return []
+    return word_confusions(align_words(pipeline, row))
+
+
+def confusions_of(results: Results, at: Position) -> list[WordConfusion]:
+    if not results.has_sentences(at.contestant):
+        return []
+    return confusions_in(results.pipeline, results.dataset.row(at))
+
+
+class CommonConfusions:
+    """Those that recur among one contestant's fails. Large data is sampled, so that no key waits for it."""
+
+    def __init__(self, results: Results, contestant: int) -> None:
+        self.results, self.contestant = results, contestant
+
+    @cached_property
+    def _ranks(self) -> Mapping[WordConfusion, int]:
+        results = self.results
+        blocks = results.blocks(self.contestant)
+        sampled = blocks[:: len(blocks) // (_BLOCKS_SAMPLED + 1) + 1]
+        rows = (at for block in sampled for at in results.positions(self.contestant, block))
+        fails = [at for at in rows if results.can_read(at) and not results.passes(at)]
+        size = sum(len(results.dataset.row(at).prediction or "") for at in fails)
+        step = max(len(fails) // _ROWS_SAMPLED, size // _CHARACTERS_SAMPLED) + 1
+        counts = Counter(found for at in fails[::step] for found in confusions_of(results, at))
+        return {found: rank for rank, (found, count) in enumerate(counts.most_common()) if count > 1}
+
+    def group_of(self, confusions: list[WordConfusion]) -> str:
+        """A row's commonest confusion. A heading for each rare one would only repeat its row."""
+        common = filter(self._ranks.__contains__, confusions)
+        return str(min(common, key=self._ranks.__getitem__, default=RARE_CONFUSIONS))
