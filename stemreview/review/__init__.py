@@ -2,9 +2,11 @@
 
 from stemreview.review.changes import CHANGE_FILTERS, FIXED, REGRESSED, Changes, change_selector
 from stemreview.review.choose import VERDICT_NAMES, chosen_rows, chosen_rulings, correction, verdict_named
+from stemreview.review.confusions import confusions_in, confusions_of
 from stemreview.review.deferred import NotScoredError, ScoredRow, is_slow
 from stemreview.review.filters import FILTERS, filter_name, known_counts, search_form
 from stemreview.review.forecast import Forecast, describe_shifts, foresee
+from stemreview.review.forgiving import forgiving_stage
 from stemreview.review.groups import PASSES, RISKY_PASSES, Grouping, edit_counts, extra_text_counts, group_of
 from stemreview.review.headline import ReportedScore
 from stemreview.review.history import describe_action, describe_rows, is_on_other_data, log_entries
