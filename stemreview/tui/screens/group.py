@@ -1,11 +1,13 @@
 """The preview of a group's open rows, which one key then judges as one action."""
 
+from collections.abc import Callable
+
 from textual.containers import Horizontal
 
 from stemreview.data import Position
 from stemreview.diff import fit, one_line
 from stemreview.figures import counted
-from stemreview.review import Forecast, Mark, Ruling
+from stemreview.review import Forecast, Grouping, Mark, Ruling, confusions_of
 from stemreview.store import Verdict
 from stemreview.tui import judging
 from stemreview.tui.background import Steps, advance, finish, finish_if_small, scoring_steps
@@ -31,11 +33,18 @@ _HEIGHT_FOR_DETAIL = 16
 
 
 class GroupPreview(ListDialog[Position]):
-    def __init__(self, session: Session, group: str) -> None:
+    """`forward` presses a key on the main screen.
+
+    One real error makes a row wrong, but it is right only if all its errors are harmless. So in the group of
+    a word confusion, `a` skips the rows that have others.
+    """
+
+    def __init__(self, session: Session, group: str, forward: Callable[[str], None]) -> None:
         self.listing, self._pane = Listing("list"), Pane("side")
         self._split = Horizontal(self.listing, self._pane, id="split")
         super().__init__("full", self._split)
-        self._session, self._group = session, group
+        self._session, self._group, self._forward = session, group, forward
+        self._is_confusion = False
         self._everyone = False
         self._left_out: set[Position] = set()
         self._refusal = ""
@@ -52,6 +61,7 @@ class GroupPreview(ListDialog[Position]):
 
     def _list_rows(self) -> None:
         rows: list[Position] = []
+        self._with_others: set[Position] = set()
         self.entries, self.cursor, self._is_complete = rows, 0, False
         self._gathering = finish_if_small(self._gather(rows), self._session.results)
         self._restart_forecast()
@@ -62,17 +72,24 @@ class GroupPreview(ListDialog[Position]):
         for number in self._session.order if self._everyone else [worklist.contestant]:
             for block in worklist.open_rows(number, self._group):
                 rows += block
+                for at in block if worklist.grouping is Grouping.EDITS else ():
+                    self._look_for_others(at)
                 yield
         self._is_complete = is_scored
+
+    def _look_for_others(self, at: Position) -> None:
+        if self._group in (found := set(map(str, confusions_of(self._session.results, at)))):
+            self._is_confusion = True
+            self._with_others.update([at] * (len(found) > 1))
 
     def _restart_forecast(self) -> None:
         self._effects: dict[str, list[str]] = {}
         self._forecasting = finish_if_small(self._forecast(), self._session.results)
 
     def _forecast(self) -> Steps:
-        results, rows = self._session.results, self.chosen
+        results, chosen = self._session.results, self.chosen
         yield from scoring_steps(results)
-        for key in ("a", "m"):
+        for key, rows in (("a", [at for at in chosen if at not in self._with_others]), ("m", chosen)):
             forecast = Forecast(results, self._session.review.reviewer, _VERDICTS[key])
             for start in range(0, len(rows), _ROWS_A_STEP):
                 forecast.add(rows[start : start + _ROWS_A_STEP])
@@ -86,10 +103,13 @@ class GroupPreview(ListDialog[Position]):
             finish(self._gathering)
         if name in _VERDICTS:
             verdict, covered = _VERDICTS[name], self._session.review.marks.locator.covered
-            spared: set[Position] = set()
+            spared = self._with_others.copy() if verdict is Verdict.ACCEPTABLE else set()
             for at in self._left_out:
                 spared.update(() if at in spared else covered(at, verdict))
             self._judge([Ruling(at, verdict) for at in self.entries if at not in spared])
+        elif name == "M" and self._is_confusion:
+            self.close()
+            self._forward(name)
         elif name == "y":
             self._judge([ruling for at in self.chosen if (ruling := judging.stale_ruling(self._session, at))])
         elif name == "tab":
@@ -115,7 +135,8 @@ class GroupPreview(ListDialog[Position]):
 
     def line(self, entry: Position, room: int) -> Line:
         session, is_left_out = self._session, entry in self._left_out
-        lead = [("[ ] " if is_left_out else "[x] ", "accent"), row_id(session, entry, 12), ("  ", "")]
+        box = ("[~] ", "warn") if entry in self._with_others else ("[x] ", "accent")
+        lead = [("[ ] ", "") if is_left_out else box, row_id(session, entry, 12), ("  ", "")]
         if self._everyone:
             lead.insert(1, (short_name(session, entry.contestant, widest_name(session, 14)) + " ", "muted"))
         line = clip([*lead, *summary(session.results, entry, max(8, room - cells(lead)))], room)
@@ -133,7 +154,12 @@ class GroupPreview(ListDialog[Position]):
         self._paint_detail(at)
         verdicts = verdict_hints(at is not None and session.results.passes_corrected(at))
         effects = [line for key, caption in verdicts.items() for line in self._effect_lines(key, caption)]
+        if others := len(self._with_others):
+            effects[:0] = self.remark(
+                f"~ a skips {counted(others, 'row')} with other word errors too.", "warn"
+            )
         hints = {"y": "reconfirm"} if at and session.results.mark(at) is Mark.STALE else {}
+        hints |= {"M": "forgive everywhere"} if self._is_confusion else {}
         hints |= {"space": "leave out", "tab": "this one only" if self._everyone else "all contestants"}
         self.show_hints(
             hints | {"s": "unsure", "r": "bad ref"}, self.remark(self._refusal, "fail") or effects

@@ -8,10 +8,12 @@ from textual.containers import Horizontal
 
 from stemreview.errors import StemreviewError
 from stemreview.files import short
-from stemreview.review import SAMPLE, Grouping, NotScoredError
+from stemreview.review import SAMPLE, NotScoredError
 from stemreview.scorer import ANSWER_PRESET
 from stemreview.store import Verdict
 from stemreview.tui import judging, jumping
+from stemreview.tui.forgiving import Forgiving
+from stemreview.tui.grouping import next_grouping
 from stemreview.tui.keys import BY_NAME
 from stemreview.tui.lines import Line
 from stemreview.tui.screens import ask, menus, suggestions
@@ -46,7 +48,7 @@ class MainScreen(Surface):
         self.do_reload = reload
         self.top, self.foot = Band("top"), Band("foot")
         self.queue, self.row = Listing("queue"), RowPanes(lambda: self.session)
-        self.detail = self.row.detail
+        self.detail, self._forgiving = self.row.detail, Forgiving()
 
     def compose(self) -> ComposeResult:
         yield self.top
@@ -140,7 +142,7 @@ class MainScreen(Surface):
         judging.current_row(self.session)
         if self.session.worklist.filter == SAMPLE:
             raise StemreviewError("A sample is judged row by row. Escape goes back to the groups.")
-        self.app.push_screen(GroupPreview(self.session, self.session.worklist.group or ""))
+        self.app.push_screen(GroupPreview(self.session, self.session.worklist.group or "", self.press))
 
     def do_note(self) -> None:
         session = self.session
@@ -150,6 +152,8 @@ class MainScreen(Surface):
         self.app.push_screen(Prompt(f"Note on {session.item(at)}", own.note if own else "", "save", save))
 
     def do_undo(self) -> None:
+        if self._forgiving.undo(self.session):
+            return
         if action := judging.last_action(self.session):
             judging.undo(self.session, action)
         else:
@@ -203,6 +207,9 @@ class MainScreen(Surface):
     def do_new_stage(self) -> None:
         self.app.push_screen(StageEditor(self.session))
 
+    def do_forgive(self) -> None:
+        self._forgiving.start(self.app, self.session)
+
     def do_pipeline(self) -> None:
         self.app.push_screen(PipelineScreen(self.session, self.press))
 
@@ -227,10 +234,7 @@ class MainScreen(Surface):
         self.app.push_screen(Prompt("Search this queue", worklist.query, "search", worklist.search))
 
     def do_grouping(self) -> None:
-        worklist, groupings = self.session.worklist, list(Grouping)
-        worklist.grouping = groupings[(groupings.index(worklist.grouping) + 1) % len(groupings)]
-        worklist.rebuild(worklist.current)
-        self.session.say(f"Grouping: {worklist.grouping}")
+        next_grouping(self.session)
 
     def do_field(self) -> None:
         self.app.push_screen(menus.field_menu(self.session))
