@@ -30,10 +30,15 @@ class Questions(NamedTuple):
 
 
 class Former(NamedTuple):
-    """The same rows, index for index, as an earlier release read them. Its verdicts are attached to these."""
+    """The same rows, index for index, as an earlier release read them. Its verdicts are attached to these.
+
+    With `is_same_text`, they differ only in what is no part of the answer, such as an id in each line. Then a
+    verdict on them holds whichever version of the program wrote it.
+    """
 
     items: Items
     predictions: Mapping[str, Sequence[str | None]]
+    is_same_text: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ def row_versions(dataset: Dataset, at: Position) -> list[Row]:
     """The row as it is, then as the first release keyed it: with no response, and with its former texts."""
     row, contestant = dataset.row(at), dataset.contestants[at.contestant]
     versions = [row] if row.response is None else [row, row._replace(response=None)]
-    for items, predictions in contestant.formers:
+    for items, predictions, _ in contestant.formers:
         field = same_field(at.field, contestant.items, items)
         if field is not None and (references := items.references[field][at.item]) is not None:
             former = versions[-1]._replace(

@@ -3,6 +3,9 @@
 The first release keyed a row without its response, and read some rows otherwise. Such a row inherits that
 release's statements on its earlier keys, until a statement on its present key replaces them. So does a row
 whose references are now those of a correction, with the verdicts that were given against it.
+
+A later statement on a former key is inherited too, where `Former.is_same_text`. A correction is not, since it
+is written as the former texts were. It is left stale, with the verdicts that were given against it.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -79,9 +82,17 @@ class Attached:
     def has_row(self, subject: Subject) -> bool:
         return (
             subject.key in self.rows
-            or (subject.predates_responses and subject.key in self._present)
+            or any(self._inherits(key, subject) for key in self._present.get(subject.key, ()))
             or subject in self._adopted
         )
+
+    def _inherits(self, key: str, subject: Subject) -> bool:
+        return self._is_same_output(key, subject) and not subject.corrected_references
+
+    def _is_same_output(self, key: str, subject: Subject) -> bool:
+        """Whether a statement on an earlier key may be about the rows of this present one."""
+        formers = (self._dataset.contestants[at.contestant].former for at in self.rows[key])
+        return subject.predates_responses or any(former and former.is_same_text for former in formers)
 
     def is_plain(self, key: str) -> bool:
         """Whether the ledger's own fold of a key is all there is to it."""
@@ -91,7 +102,7 @@ class Attached:
         """Every statement about a present key or the earlier ones, including the undone and replaced."""
         earlier = (statement for old in self._earlier.get(key, ()) for statement in self._ledger.history(old))
         return [
-            *(found for found in earlier if found.subject.predates_responses),
+            *(found for found in earlier if self._inherits(key, found.subject)),
             *self._adopted.statements(key, self._ledger.history),
             *self._ledger.history(key),
         ]
@@ -109,7 +120,8 @@ class Attached:
         statements = unreplaced(own)
         for old in self._earlier.get(key, ()):
             live = ledger.live(old, resolutions=resolutions)
-            inherited = unreplaced([statement for statement in live if statement.subject.predates_responses])
+            earlier = unreplaced([found for found in live if self._is_same_output(key, found.subject)])
+            inherited = (found for found in earlier if self._inherits(key, found.subject))
             statements += [statement for statement in inherited if statement.event.id not in replaced]
         adopted = self._adopted.statements(key, partial(ledger.standing, resolutions=resolutions))
         statements += [statement for statement in adopted if statement.event.id not in replaced]

@@ -100,7 +100,7 @@ class Locator:
             for index in items.find(item)
             for number in numbers
         ]
-        for number, (items, predictions) in self._formers:
+        for number, (items, predictions, _) in self._formers:
             if field in predictions and (name := same_field(field, items, contestants[number].items)):
                 entries += [(predictions[field][index], (number, index, name)) for index in items.find(item)]
         return entries

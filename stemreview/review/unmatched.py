@@ -9,6 +9,7 @@ from stemreview.data import Dataset, Position, derived_id, row_versions
 from stemreview.review.attached import Attached
 from stemreview.review.locate import Locator
 from stemreview.review.origins import Origin, Origins
+from stemreview.scorer import Row
 from stemreview.store import (
     Ledger,
     Signature,
@@ -37,6 +38,7 @@ class Unmatched:
         self._signatures: dict[str, set[Signature]] = {}
         self._by_signature: defaultdict[Signature, dict[str, list[Statement]]] = defaultdict(dict)
         self._on_rows: set[Signature] = set()
+        self._named: set[str] = set()
 
     @cached_property
     def _origins(self) -> Origins:
@@ -95,6 +97,7 @@ class Unmatched:
         for signature in had:
             del self._by_signature[signature][key]
         for statement in verdicts:
+            self._named.add(statement.subject.contestant or "")
             for signature in statement_signatures(statement):
                 self._by_signature[signature].setdefault(key, []).append(statement)
                 self._signatures.setdefault(key, set()).add(signature)
@@ -122,7 +125,7 @@ class Unmatched:
         for at in rows:
             is_derived = at.item in self._dataset.contestants[at.contestant].items.derived
             found: dict[tuple[str, str], Statement] = {}
-            for row in row_versions(self._dataset, at):
+            for row in self._versions(at):
                 for signature in filter(self._by_signature.get, row_signatures(row, is_derived=is_derived)):
                     if signature not in shown:
                         shown[signature] = _a_few(self._by_signature[signature])
@@ -131,6 +134,14 @@ class Unmatched:
             if found:
                 self.stale[at] = [found[place] for place in sorted(found)]
         self._on_rows.update(shown)
+
+    def _versions(self, at: Position) -> list[Row]:
+        """Former texts may have been judged while the contestant's name had other folders."""
+        versions = row_versions(self._dataset, at)
+        if self._dataset.contestants[at.contestant].formers:
+            names = (name for name in self._named if at.contestant in self._attached.names.get(name, ()))
+            versions += [versions[-1]._replace(contestant=name) for name in names]
+        return versions
 
     def _is_lost(self, key: str, verdicts: list[Statement]) -> bool:
         return self._on_rows.isdisjoint(self._signatures.get(key, ())) and any(

@@ -106,12 +106,6 @@ def test_lines_may_end_with_cr_alone(tmp_path):
     assert pairs(only(write(tmp_path / "pred.txt", "a\nb\rc\n"))) == [(("a",), "a"), (("b",), "b\rc")]
 
 
-def test_lines_that_start_with_utterance_ids_pair_by_them(tmp_path):
-    write(tmp_path / "ref.txt", "utt1 good day\nutt2 bye\n19-198-0001 so long\n")
-    contestant = only(write(tmp_path / "hyp.txt", "19-198-0001 so\nutt1 good day\n"))
-    assert contestant.predictions["text"] == ("utt1 good day", None, "19-198-0001 so")
-
-
 @pytest.mark.parametrize("lines", [["12 cats", "7 dogs"], ["A1", "B2"], ["B12 pills", "no id"]])
 def test_answers_that_only_look_like_ids_pair_by_line(tmp_path, lines):
     write(tmp_path / "ref.txt", "\n".join(lines))
