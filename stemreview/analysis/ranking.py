@@ -9,7 +9,15 @@ from typing import NamedTuple
 from stemreview.analysis.evidence import Evidence
 from stemreview.analysis.search import Candidate, Search
 from stemreview.review import RowSet
-from stemreview.scorer import ANSWER_PRESET, DEFAULT_RULE, Pipeline, rule_named
+from stemreview.scorer import (
+    ANSWER_PRESET,
+    DEFAULT_RULE,
+    SPEECH_PRESET,
+    Pipeline,
+    missing_extra,
+    rule_named,
+    stages_to_try,
+)
 
 
 class Ranking(NamedTuple):
@@ -25,11 +33,13 @@ class Ranking(NamedTuple):
 
 
 class Ranker:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: Evidence, *, transcripts: bool) -> None:
         self._evidence = evidence
         current = self._current = evidence.current
-        self._stages = {name: current.stage(name) for name in current.usable}
-        judging = current if current.rule.judge else answer_preset(current)
+        self._stages = {name: current.stage(name) for name in stages_to_try(current, transcripts=transcripts)}
+        tries_speech = transcripts and not missing_extra(SPEECH_PRESET)
+        self._speech = preset_with_own_stages(current, SPEECH_PRESET) if tries_speech else None
+        judging = current if current.rule.judge else preset_with_own_stages(current, ANSWER_PRESET)
         plain = current.with_match(DEFAULT_RULE) if current.rule.judge else current.without_recorded
         self._starts = plain, judging
         self._estimate = cache(self._estimate_now)
@@ -62,7 +72,7 @@ class Ranker:
             # The test takes time, and matters only for a candidate that could be listed.
             return cost(candidate) < to_beat and self._is_lucky(candidate)
 
-        return [Search(start, cost, is_lucky) for start in self._starts]
+        return [Search(start, self._stages, cost, is_lucky) for start in self._starts]
 
     def _to_beat(self, rows: RowSet) -> float:
         """Any sound pipeline beats one that passes by chance."""
@@ -70,7 +80,9 @@ class Ranker:
 
     def _sound(self, searches: list[Search], rows: RowSet, limit: int) -> list[Pipeline]:
         to_beat = self._to_beat(rows)
-        found = (candidate for search in searches for candidate in search.best(limit))
+        found = [candidate for search in searches for candidate in search.best(limit)]
+        if self._speech:
+            found.append(Candidate(frozenset(self._speech.stages), self._speech.match))
         costs = {self._pipeline(candidate): self._estimated_cost(rows, candidate) for candidate in found}
         distances = self._shortlist(costs)
         sound = (
@@ -94,8 +106,8 @@ class Ranker:
     def _shortlist(self, costs: Mapping[Pipeline, int]) -> dict[Pipeline, tuple[int, float]]:
         """Best first, with their distances from the pipeline in force.
 
-        The preset takes the place of a pipeline that borrows its last stage to no gain, since that one
-        finds the same answers and then compares them without their signs and points.
+        A preset takes the place of a pipeline that borrows its stages to no gain, since that one finds the
+        same answers or numbers, and then compares them without their signs and points.
         """
         ordered = sorted(costs, key=lambda pipeline: (costs[pipeline], self._distance(pipeline)))
         preset = next((pipeline for pipeline in ordered if pipeline.rule.judge), None)
@@ -105,9 +117,14 @@ class Ranker:
             borrows = last_stage in pipeline.stages and last_stage not in self._current.stages
             if preset and borrows and not pipeline.rule.judge and costs[pipeline] >= costs[preset]:
                 shortlist.setdefault(preset, self._distance(pipeline))
+            elif self._speech and self._borrows_speech(pipeline) and costs[pipeline] >= costs[self._speech]:
+                shortlist.setdefault(self._speech, self._distance(pipeline))
             else:
                 shortlist.setdefault(pipeline, self._distance(pipeline))
         return shortlist
+
+    def _borrows_speech(self, pipeline: Pipeline) -> bool:
+        return any(stage.for_speech and stage.name not in self._current.stages for stage in pipeline.running)
 
     def _changes(self, pipeline: Pipeline) -> set[str]:
         """The stages toggled, and the rule if it is new."""
@@ -133,8 +150,8 @@ class Ranker:
         return passing | self._slow_passes if rule.is_slow else passing
 
 
-def answer_preset(pipeline: Pipeline) -> Pipeline:
+def preset_with_own_stages(pipeline: Pipeline, preset_name: str) -> Pipeline:
     """The preset, with those of the user's own stages that are on."""
-    preset = pipeline.with_preset(ANSWER_PRESET)
+    preset = pipeline.with_preset(preset_name)
     own = (stage.name for stage in pipeline.running if stage.is_custom)
     return preset.with_stages(name for name in (*own, *preset.stages) if name not in pipeline.disabled)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from stemreview.scorer import PRESETS, RULES_TO_TRY, WORD_STAGES, Pipeline, Stage, rule_named
+from stemreview.scorer import PRESETS, RULES_TO_TRY, SPEECH_PRESET, WORD_STAGES, Pipeline, Stage, rule_named
 
 _BEAM = 3
 _MOST_TESTED = 100
@@ -38,17 +38,22 @@ class Search:
     """
 
     def __init__(
-        self, pipeline: Pipeline, cost: Callable[[Candidate], int], is_lucky: Callable[[Candidate], bool]
+        self,
+        pipeline: Pipeline,
+        names: Iterable[str],
+        cost: Callable[[Candidate], int],
+        is_lucky: Callable[[Candidate], bool],
     ) -> None:
         self._start = Candidate(frozenset(pipeline.stages), pipeline.match)
         self._judges = pipeline.rule.judge is not None
-        self._names = _toggles_for_a_judge(pipeline) if self._judges else pipeline.usable
+        self._names = _toggles_for_a_judge(pipeline, names) if self._judges else tuple(names)
         rules = () if self._judges else (name for name in RULES_TO_TRY if not rule_named(name).judge)
         self._rules = tuple(dict.fromkeys((*rules, pipeline.match)))
         self._lossy = {name for name in self._names if pipeline.stage(name).is_lossy}
         self._custom = {name for name in self._names if pipeline.stage(name).is_custom}
         self._finders = {name for name in self._names if pipeline.stage(name).find_answer}
-        presets = (pipeline.with_preset(name).stages for name in PRESETS)
+        # Building the preset for speech loads its packages, so it is left to the caller.
+        presets = (pipeline.with_preset(name).stages for name in PRESETS if name != SPEECH_PRESET)
         self._presets = [stages for stages in presets if set(stages) <= set(self._names)]
         self._cost, self._is_lucky = cost, is_lucky
         self._ranks: dict[Candidate, _Rank] = {}
@@ -143,7 +148,7 @@ class Search:
         return same_rule and self._toggles(other) <= self._toggles(candidate)
 
 
-def _toggles_for_a_judge(pipeline: Pipeline) -> tuple[str, ...]:
+def _toggles_for_a_judge(pipeline: Pipeline, names: Iterable[str]) -> tuple[str, ...]:
     """The other stages unify only what such a rule unifies itself, or drop the signs and points it reads.
 
     The last stage that finds the answer stays on, as the rule is slow and unreliable on whole responses.
@@ -151,10 +156,11 @@ def _toggles_for_a_judge(pipeline: Pipeline) -> tuple[str, ...]:
     last_finder = [stage for stage in pipeline.running if stage.find_answer][-1:]
     return tuple(
         stage.name
-        for stage in map(pipeline.stage, pipeline.usable)
+        for stage in map(pipeline.stage, names)
         if stage not in last_finder and (stage in pipeline.running or _can_help_a_judge(stage))
     )
 
 
 def _can_help_a_judge(stage: Stage) -> bool:
-    return not stage.is_lossy and (stage.extracts or stage.is_custom or stage.dependency is not None)
+    converts_script = stage.dependency is not None and not stage.for_speech
+    return not stage.is_lossy and (stage.extracts or stage.is_custom or converts_script)

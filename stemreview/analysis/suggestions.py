@@ -12,10 +12,10 @@ from stemreview.analysis.edits import affix_stage, find_affixes, find_swaps, swa
 from stemreview.analysis.evidence import Evidence
 from stemreview.analysis.flips import count_flips
 from stemreview.analysis.learning import Learner
-from stemreview.analysis.ranking import Ranker, Ranking, answer_preset
+from stemreview.analysis.ranking import Ranker, Ranking, preset_with_own_stages
 from stemreview.errors import StemreviewError
-from stemreview.review import Confusion, Results, RowSet
-from stemreview.scorer import ANSWER_PRESET, CustomStage, Pipeline
+from stemreview.review import Confusion, Results, RowSet, has_transcripts
+from stemreview.scorer import ANSWER_PRESET, PRESETS, SPEECH_PRESET, CustomStage, Pipeline
 
 NO_CHANGE = "no change"
 _LEAST_GAIN = 0.1
@@ -86,7 +86,7 @@ def suggest(
     evidence = Evidence(results, Fraction(str(false_pass_weight)), tick)
     if not evidence.rows:
         return Advice((), 0, Confusion(), None, 0)
-    current, ranker = results.pipeline, Ranker(evidence)
+    current, ranker = results.pipeline, Ranker(evidence, transcripts=has_transcripts(results.dataset))
     ranking = ranker.rank(evidence.everything, limit, with_lucky=True)
     listed = ranking.sound or _unchanged(evidence)
     if listed and ranking.lucky:
@@ -191,10 +191,17 @@ def _chance_warnings(evidence: Evidence, first: Pipeline, lucky: Pipeline | None
         yield f"`{changes}` agrees better with the verdicts, but it {passes(lucky)}, so it is not first."
 
 
+def _is_speech_preset(pipeline: Pipeline) -> bool:
+    built_in = [stage.for_speech for stage in pipeline.running if not stage.is_custom]
+    return built_in == [True] * len(PRESETS[SPEECH_PRESET])
+
+
 def _changes(before: Pipeline, after: Pipeline) -> str:
     changes = []
     if after.rule.judge and not before.rule.judge:
-        changes, before = [f"preset {ANSWER_PRESET}"], answer_preset(before)
+        changes, before = [f"preset {ANSWER_PRESET}"], preset_with_own_stages(before, ANSWER_PRESET)
+    elif _is_speech_preset(after) and not _is_speech_preset(before):
+        changes, before = [f"preset {SPEECH_PRESET}"], preset_with_own_stages(before, SPEECH_PRESET)
     changes += [f"+{name}" for name in after.stages if name not in before.stages]
     changes += [f"-{name}" for name in before.stages if name not in after.stages]
     kept = [name for name in before.stages if name in after.stages]

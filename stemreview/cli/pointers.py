@@ -3,12 +3,13 @@
 import shlex
 from itertools import chain
 
-from stemreview.cli.output import show
+from stemreview.cli.output import say, show
 from stemreview.diff import diff_row, fit, one_line, plain_diff, width
 from stemreview.diff import excerpt as around_difference
 from stemreview.export import Json
 from stemreview.project import Request, reading_flags
-from stemreview.scorer import TEXT_FIELD, Pipeline, Row, Side
+from stemreview.review import Review, better_preset
+from stemreview.scorer import SPEECH_PRESET, TEXT_FIELD, Pipeline, Row, Side, missing_extra
 
 _EXCERPT_CELLS = 36
 _LONGEST_WHOLE = 300
@@ -60,6 +61,17 @@ def show_answer(title: str, entry: Json) -> None:
 def show_rest(count: int, limit: int) -> None:
     if count > limit:
         show(f"and {count - limit:,} more (--limit {count} lists them all)")
+
+
+def show_offer(review: Review) -> None:
+    if (offer := better_preset(review)) is None:
+        return
+    if offer.preset == SPEECH_PRESET:
+        needs = f" It needs `{command}`." if (command := missing_extra(offer.preset)) else ""
+        does = f"suits transcripts like these: it unifies numbers, contractions and spellings.{needs}"
+    else:
+        does = f"finds the answer in each response, and would pass about {offer.share:.0%} of the rows."
+    say(f"Note: --preset {offer.preset} {does}")
 
 
 def command_line(request: Request, command: str | None, *flags: str) -> str:

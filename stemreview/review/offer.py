@@ -1,11 +1,12 @@
-"""Whether the preset `answer` suits the data far better than a pipeline that the user did not choose."""
+"""Whether a preset suits the data far better than a pipeline that the user did not choose."""
 
 from random import Random
 from typing import NamedTuple
 
 from stemreview.review.results import Results
 from stemreview.review.review import Review
-from stemreview.scorer import ANSWER_PRESET, TEXT_FIELD, Pipeline, Row, Trials
+from stemreview.review.transcripts import has_transcripts
+from stemreview.scorer import ANSWER_PRESET, SPEECH_PRESET, TEXT_FIELD, Row, Trials
 
 _SAMPLE_ITEMS = 400
 _SAMPLE_CHARACTERS = 4_000_000
@@ -14,12 +15,14 @@ _LEAST_ROWS_GAINED = 2
 
 
 class Offer(NamedTuple):
-    """The shares of a sample's rows that pass under the preset, and under the pipeline in force."""
+    """The shares of a sample's rows that pass under the preset, and under the pipeline in force.
+
+    The preset for transcripts has no estimate: it keeps spaces, so it may rightly pass fewer rows.
+    """
 
     preset: str
-    pipeline: Pipeline
-    share: float
-    current_share: float
+    share: float = 0
+    current_share: float = 0
 
 
 def better_preset(review: Review) -> Offer | None:
@@ -29,6 +32,8 @@ def better_preset(review: Review) -> Offer | None:
         return None
     if TEXT_FIELD not in review.dataset.fields:
         return None  # The fields of a structured answer are cut out already.
+    if has_transcripts(review.dataset):
+        return Offer(SPEECH_PRESET)
     rows = _sample(review.results)
     trials = Trials(rows)
     needed = max(_LEAST_ROWS_GAINED, _LEAST_GAIN * len(rows))
@@ -39,7 +44,7 @@ def better_preset(review: Review) -> Offer | None:
     passed = trials.passed(preset.running, preset.rule.quickest).count(True)
     if passed - passed_now < needed:
         return None
-    return Offer(ANSWER_PRESET, preset, passed / len(rows), passed_now / len(rows))
+    return Offer(ANSWER_PRESET, passed / len(rows), passed_now / len(rows))
 
 
 def _sample(results: Results) -> list[Row]:

@@ -9,6 +9,7 @@ from stemreview.errors import StemreviewError
 from stemreview.figures import counted, joined_with_and
 from stemreview.review.cache import OutcomeCache
 from stemreview.review.recorded import recorded_score
+from stemreview.review.transcripts import has_transcripts
 from stemreview.scorer import ANSWER_PRESET, RECORDED_RULE, Pipeline
 
 
@@ -27,7 +28,7 @@ def starting_point(dataset: Dataset, cache: OutcomeCache) -> StartingPoint | Non
     unscored = [contestant for contestant in contestants if contestant.run.tool and not contestant.recorded]
     tables = len(contestants) - len(scored) - len(unscored)
     if not scored:
-        return _without_outcomes(unscored) if len(unscored) > tables else None
+        return _without_outcomes(dataset, unscored) if len(unscored) > tables else None
     tool = _tools(recorded.tool for recorded in scored.values())
     # A few logs among plain tables do not choose the stages for all.
     mostly_tables = 2 * tables > len(contestants)
@@ -58,7 +59,7 @@ def starting_point(dataset: Dataset, cache: OutcomeCache) -> StartingPoint | Non
     )
 
 
-def _without_outcomes(contestants: list[Contestant]) -> StartingPoint:
+def _without_outcomes(dataset: Dataset, contestants: list[Contestant]) -> StartingPoint | None:
     tool = _tools(contestant.run.tool or "" for contestant in contestants)
     lead = f"{tool} recorded no pass or fail. Starting from"
     recipes = {contestant.run.recipe for contestant in contestants}
@@ -66,6 +67,8 @@ def _without_outcomes(contestants: list[Contestant]) -> StartingPoint:
         return StartingPoint(
             pipeline, f"as {tool}", f"{lead} the task's own options: {_described(pipeline)}."
         )
+    if has_transcripts(dataset):
+        return None
     preset = f"preset {ANSWER_PRESET}"
     return StartingPoint(Pipeline().with_preset(ANSWER_PRESET), preset, f"{lead} the {preset}.")
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from stemreview.data import Position
 from stemreview.review import Results
 from stemreview.scorer import (
+    ANSWER_PRESET,
     Pipeline,
     Row,
     deciding_stages,
@@ -48,7 +49,7 @@ class Hints:
         if not self._is_quick(results, row := results.dataset.row(at)):
             return Hint()
         with session.previewing():
-            return _find(results.pipeline, row, results.passes(at))
+            return _find(results.pipeline, row, results.passes(at), session.preset)
 
     def _is_quick(self, results: Results, row: Row) -> bool:
         return (self._is_imported or not may_hold_answer(row)) and _is_short(row) and not results.is_deferred
@@ -66,12 +67,14 @@ class Hints:
     def _find_in_thread(self, results: Results, at: Position) -> Steps:
         if self._is_quick(results, row := results.dataset.row(at)):
             return
+        preset = self._session.preset
         if may_hold_answer(row) and not self._is_imported:
-            # Hints try the preset `answer`, whose modules take too long to import between two keys.
-            yield from in_thread(partial(would_pass_with_preset, Pipeline(), Row(("1",), "2")))
+            # Hints try these presets, whose modules take too long to import between two keys.
+            for name in {ANSWER_PRESET, preset}:
+                yield from in_thread(partial(would_pass_with_preset, Pipeline(), Row(("1",), "2"), name))
             self._is_imported = True
         with self._session.previewing():
-            hint = yield from in_thread(partial(_find, results.pipeline, row, results.passes(at)))
+            hint = yield from in_thread(partial(_find, results.pipeline, row, results.passes(at), preset))
         self.latest = results, at, hint
 
 
@@ -80,10 +83,10 @@ def _is_short(row: Row) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _find(pipeline: Pipeline, row: Row, passed: bool) -> Hint:
+def _find(pipeline: Pipeline, row: Row, passed: bool, preset_to_try: str) -> Hint:
     if passed:
         return Hint(deciding_stages(pipeline, row) if _is_short(row) else ())
-    preset = would_pass_with_preset(pipeline, row)
+    preset = would_pass_with_preset(pipeline, row, preset_to_try)
     if not _is_short(row):
         return Hint(preset=preset)
     return Hint(would_pass_with(pipeline, row), would_pass_under(pipeline, row), preset)

@@ -11,7 +11,7 @@ from stemreview.errors import StemreviewError, WriteError
 from stemreview.figures import counted
 from stemreview.files import short
 from stemreview.project import save_columns
-from stemreview.review import Changes, Offer, Results, Review, Worklist, better_preset
+from stemreview.review import Changes, Offer, Results, Review, Worklist, better_preset, fitting_preset
 from stemreview.scorer import ANSWER_PRESET, COMMON_STAGES, PRESETS, CustomStage, Pipeline, StageError
 from stemreview.tui.asking import Asking
 from stemreview.tui.background import Steps, advance, in_thread
@@ -52,6 +52,8 @@ class Change(NamedTuple):
 class Session:
     def __init__(self, review: Review, worklist: Worklist) -> None:
         self.review, self.dataset, self.worklist = review, review.dataset, worklist
+        self.preset = fitting_preset(self.dataset)
+        """The preset that hints name, and that one key switches to."""
         self.status: Status | None = None
         self.actions: list[SavedAction] = []
         self.normalized = self.expanded = self.by_score = False
@@ -197,6 +199,9 @@ class Session:
     def set_preset(self, name: str) -> None:
         self.set_pipeline(self.pipeline.with_preset(name), f"preset {name}")
 
+    def take_preset(self) -> None:
+        self.set_preset(self.preset)
+
     def put_stage(self, stage: CustomStage, in_place_of: str | None = None) -> None:
         """Turn on a stage that the user has written or edited."""
         self.written.add(stage.name)
@@ -290,6 +295,7 @@ def answer_stages(pipeline: Pipeline) -> tuple[str, ...]:
 def _stage_keys(saved: Pipeline, current: Pipeline) -> dict[str, str]:
     """Map stages to the keys 1 to 9. Enabled stages that have no key replace unused ones, from 9 down."""
     enabled = (*answer, *current.stages) if (answer := answer_stages(current)) else saved.stages
+    enabled += tuple(stage.name for stage in current.running if stage.for_speech)
     enabled += tuple(stage.name for stage in current.defined_since(saved))
     keyless = [name for name in dict.fromkeys(enabled) if name not in COMMON_STAGES]
     unused = [name for name in COMMON_STAGES[len(PRESETS["default"]) :] if name not in enabled]

@@ -7,7 +7,16 @@ from textual.containers import Horizontal
 
 from stemreview.diff import NEWLINE_MARK, fit, one_line
 from stemreview.errors import StemreviewError
-from stemreview.scorer import MATCH_RULES, PRESET_RULES, PRESETS, TEXT_RULES, Comparison, Pipeline, Row
+from stemreview.scorer import (
+    CATALOGUE,
+    MATCH_RULES,
+    PRESET_RULES,
+    PRESETS,
+    TEXT_RULES,
+    Comparison,
+    Pipeline,
+    Row,
+)
 from stemreview.tui.keys import DIGITS
 from stemreview.tui.lines import Line, clip, indented, paragraph, spread
 from stemreview.tui.screens.surface import ListDialog
@@ -30,7 +39,10 @@ class _Entry(NamedTuple):
 
     def is_on(self, pipeline: Pipeline) -> bool:
         if self.kind == "preset":
-            return pipeline == pipeline.with_preset(self.name)
+            # Building a preset loads its optional packages, which may be missing.
+            needed = {CATALOGUE[name].dependency for name in PRESETS[self.name]} - {None}
+            is_loaded = needed <= {stage.dependency for stage in pipeline.running}
+            return is_loaded and pipeline == pipeline.with_preset(self.name)
         return self.name in (pipeline.stages if self.kind == "stage" else (pipeline.match,))
 
 

@@ -3,6 +3,7 @@
 from stemreview.diff import one_line
 from stemreview.figures import counted
 from stemreview.review import SAMPLE
+from stemreview.scorer import SPEECH_PRESET, missing_extra
 from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.lines import Line, bar, cells, clip, first_fitting, joined
 from stemreview.tui.session import Session
@@ -101,12 +102,25 @@ def _group(session: Session) -> Wordings:
 def _preset(session: Session) -> Wordings:
     if (found := session.offer) is None:
         return []
+    if found.preset == SPEECH_PRESET:
+        return _speech_preset()
     about = f" would pass about {found.share:.0%} of these rows, not {found.current_share:.0%}."
     how = " It finds each response's answer, and compares by value."
     return [
         keyed("P", "The preset ", found.preset, about + how),
         keyed("P", "The preset ", found.preset, about),
         keyed("P", "preset ", found.preset, f" would pass about {found.share:.0%}"),
+    ]
+
+
+def _speech_preset() -> Wordings:
+    if command := missing_extra(SPEECH_PRESET):
+        return [keyed("P", "The preset ", SPEECH_PRESET, f" suits transcripts: {command}")]
+    suits, how = " suits transcripts", ": it unifies numbers, contractions and spellings."
+    return [
+        keyed("P", "The preset ", SPEECH_PRESET, f"{suits} like these{how}"),
+        keyed("P", "preset ", SPEECH_PRESET, f"{suits}: it unifies numbers and spellings."),
+        keyed("P", "preset ", SPEECH_PRESET, suits),
     ]
 
 
