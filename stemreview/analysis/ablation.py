@@ -10,13 +10,19 @@ from stemreview.scorer import Pipeline
 
 @dataclass(frozen=True, slots=True)
 class StageScore:
-    """The items that each contestant passes once a stage is added or toggled. None is no stage at all."""
+    """The items that each contestant passes once a stage is added or toggled. None is no stage at all.
+
+    `wer` is None for a contestant whose references are no sentences, and where it was not asked for.
+    """
 
     stage: str | None
     passed: tuple[int, ...]
+    wer: tuple[float | None, ...]
 
 
-def climb(results: Results, tick: Callable[[], None] = lambda: None) -> tuple[StageScore, ...]:
+def climb(
+    results: Results, tick: Callable[[], None] = lambda: None, *, wer: bool = False
+) -> tuple[StageScore, ...]:
     """The scores with no stage, then after each stage in turn, and last as recorded if that is the rule.
 
     `tick` may raise to cancel.
@@ -28,13 +34,13 @@ def climb(results: Results, tick: Callable[[], None] = lambda: None) -> tuple[St
     ]
     if pipeline != results.pipeline:
         steps.append((results.pipeline.match, results.pipeline))
-    return tuple(StageScore(name, _passed(results, step, tick)) for name, step in steps)
+    return tuple(_score(results, name, step, tick, wer=wer) for name, step in steps)
 
 
 def if_toggled(results: Results) -> tuple[StageScore, ...]:
     """The scores with each usable stage toggled alone."""
     pipeline = results.pipeline
-    return tuple(StageScore(name, _passed(results, pipeline.toggled(name))) for name in pipeline.usable)
+    return tuple(_score(results, name, pipeline.toggled(name), wer=True) for name in pipeline.usable)
 
 
 def passes_needing(
@@ -48,6 +54,18 @@ def passes_needing(
     )
 
 
-def _passed(results: Results, pipeline: Pipeline, tick: Callable[[], None] = lambda: None) -> tuple[int, ...]:
-    changed = results.under(pipeline).finish(tick=tick)
-    return tuple(changed.tally(number).passed for number in changed.numbers)
+def _score(
+    results: Results,
+    name: str | None,
+    pipeline: Pipeline,
+    tick: Callable[[], None] = lambda: None,
+    *,
+    wer: bool,
+) -> StageScore:
+    wanted = [wer and results.has_sentences(number) for number in results.numbers]
+    changed = results.under(pipeline).finish(words=any(wanted), tick=tick)
+    rates = (
+        changed.word_edits(number).rate if wanted[number] and changed.has_words(number) else None
+        for number in changed.numbers
+    )
+    return StageScore(name, tuple(changed.tally(number).passed for number in changed.numbers), tuple(rates))

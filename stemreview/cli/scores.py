@@ -1,7 +1,7 @@
 """`score` and `stages`: what the scorer makes of the data."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import click
 
@@ -23,6 +23,7 @@ from stemreview.export import (
     score_table,
     scoreboard_markdown,
 )
+from stemreview.figures import word_percent
 from stemreview.project import Request, Workspace
 from stemreview.review import Review, better_preset
 from stemreview.scorer import MATCH_RULES, PRESET_RULES, PRESETS, Pipeline
@@ -37,7 +38,7 @@ from stemreview.scorer import MATCH_RULES, PRESET_RULES, PRESETS, Pipeline
 def score_command(request: Request, sort: str, printed: str, as_json: bool) -> None:
     """Print the scoreboard.
 
-    CER is the character error rate.
+    WER is the word error rate, shown where the references are sentences. CER is the character error rate.
 
     \b
     Examples:
@@ -49,7 +50,9 @@ def score_command(request: Request, sort: str, printed: str, as_json: bool) -> N
 
 def print_scores(request: Request, printed: str, *, by_score: bool = False) -> None:
     review = options.open_review(request)
-    board = build_scoreboard(review, by_score=by_score, breakdown=review.dataset.breakdown)
+    board = build_scoreboard(
+        review, by_score=by_score, breakdown=review.dataset.breakdown, to_show=printed != "json"
+    )
     if printed == "json":
         show_json(rounded(board))
     elif printed == "markdown":
@@ -78,6 +81,7 @@ def stages_command(request: Request, as_json: bool) -> None:
     """List the stages, or show what each does to the scores.
 
     With data, it prints the passes after each stage in turn, and the change if each stage were toggled.
+    Where the references are sentences, it prints the word error rate too.
 
     \b
     Example:
@@ -108,7 +112,7 @@ def _show_catalogue(pipeline: Pipeline, as_json: bool) -> None:
 def _show_climb(review: Review, as_json: bool) -> None:
     results, pipeline = review.results, review.pipeline
     names = results.shown_names
-    climbed = climb(results)
+    climbed = climb(results, wer=True)
     toggles = if_toggled(results)
     totals = [results.tally(number).total for number in results.numbers]
     if as_json:
@@ -116,8 +120,12 @@ def _show_climb(review: Review, as_json: bool) -> None:
             {
                 **identity(results, number),
                 "total": totals[number],
-                "climb": [{"stage": step.stage, "passed": step.passed[number]} for step in climbed],
+                "climb": [
+                    {"stage": step.stage, "passed": step.passed[number], "wer": step.wer[number]}
+                    for step in climbed
+                ],
                 "if_toggled": {toggle.stage: toggle.passed[number] for toggle in toggles},
+                "wer_if_toggled": {toggle.stage: toggle.wer[number] for toggle in toggles},
             }
             for number in results.numbers
         ]
@@ -125,15 +133,24 @@ def _show_climb(review: Review, as_json: bool) -> None:
         return
     show(heading(results))
     titles: dict[str | None, str] = {None: "raw text", **{name: f"+ {name}" for name in pipeline.stages}}
-    steps = [[titles.get(step.stage, f"as {step.stage}"), *_figures(step.passed)] for step in climbed]
-    show_table(["passes after", *names], [*steps, ["out of", *_figures(totals)]])
+    with_wer = list(filter(results.has_sentences, results.numbers))
+    headings = [*names, *("WER" if len(names) == 1 else f"WER {names[number]}" for number in with_wer)]
+
+    def rates(wer: Sequence[float | None]) -> list[str]:
+        return [word_percent(wer[number]) for number in with_wer]
+
+    steps = [
+        [titles.get(step.stage, f"as {step.stage}"), *_figures(step.passed), *rates(step.wer)]
+        for step in climbed
+    ]
+    show_table(["passes after", *headings], [*steps, ["out of", *_figures(totals), *[""] * len(with_wer)]])
     show()
     rows = []
     for toggle in toggles:
         gains = map(operator.sub, toggle.passed, climbed[-1].passed)
         name = f"{toggle.stage} {'off' if toggle.stage in pipeline.stages else 'on'}"
-        rows.append([name, *(f"{gain:+,}" if gain else "·" for gain in gains)])
-    show_table(["if toggled", *names], rows)
+        rows.append([name, *(f"{gain:+,}" if gain else "·" for gain in gains), *rates(toggle.wer)])
+    show_table(["if toggled", *headings], rows)
 
 
 def _figures(counts: Iterable[int]) -> list[str]:

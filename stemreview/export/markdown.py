@@ -17,7 +17,7 @@ _FIELDS_NOTE = "Only one of several fields is scored. “All fields” counts th
 
 def write(job: Job, stream: BinaryIO) -> int:
     job.score()
-    board = build_scoreboard(job.review)
+    board = build_scoreboard(job.review, to_show=True)
     stream.write(scoreboard_markdown(job.review, board).encode())
     return len(board["contestants"])
 

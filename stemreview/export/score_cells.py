@@ -4,7 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from stemreview.export.scoreboard import ContestantScore, Scoreboard, Table, headline_cell, is_reviewed
-from stemreview.figures import count_range, error_percent, percent, percent_after_review, percent_range
+from stemreview.figures import (
+    count_range,
+    error_percent,
+    percent,
+    percent_after_review,
+    percent_range,
+    word_percent,
+)
 from stemreview.scorer import RECORDED_RULE
 
 FIELD_INDENT = "  "
@@ -43,6 +50,8 @@ def headline_cells(score: Mapping[str, Any], *, reviewed: bool) -> dict[str, str
         **(after if reviewed else {}),
         **_score_cells(score, reviewed=reviewed),
         "95% interval": percent_range(*score["interval"]) if score["total"] else "",
+        "WER": word_percent(score["wer"]),
+        "WER after review": word_percent(score["adjudicated_wer"]) if reviewed else "",
     }
 
 

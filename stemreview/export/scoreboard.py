@@ -17,7 +17,7 @@ from stemreview.analysis import (
 from stemreview.data import Breakdown, value_name
 from stemreview.figures import reported_figure
 from stemreview.review import Results, Review, Tally
-from stemreview.scorer import StageError
+from stemreview.scorer import StageError, WordEdits
 from stemreview.version import __version__
 
 Json: TypeAlias = dict[str, Any]
@@ -29,7 +29,16 @@ class Adjudicated(TypedDict):
     open: int
 
 
-class ContestantScore(TypedDict):
+class WordScore(TypedDict):
+    """All are None where words are not counted, and a rate is None where the references have no words."""
+
+    wer: float | None
+    word_edits: dict[str, int] | None
+    adjudicated_wer: float | None
+    adjudicated_word_edits: dict[str, int] | None
+
+
+class ContestantScore(WordScore):
     name: str
     label: str
     model: str | None
@@ -99,12 +108,16 @@ def identity(results: Results, number: int) -> Json:
 
 
 def build_scoreboard(
-    review: Review, *, by_score: bool = False, breakdown: Breakdown | None = None
+    review: Review, *, by_score: bool = False, breakdown: Breakdown | None = None, to_show: bool = False
 ) -> Scoreboard:
-    """The figures are exact, so that a table rounds them only once. JSON takes them `rounded`."""
-    results = review.results.finish(explain=True)
+    """The figures are exact, so that a table rounds them only once. JSON takes them `rounded`.
+
+    A board `to_show` has word errors only for sentences.
+    """
+    results = review.results.finish(explain=True, words=not to_show)
+    has_wer = results.has_sentences if to_show else results.has_words
     sets = {number: place for place, numbers in enumerate(results.item_sets, 1) for number in numbers}
-    scores = [_score(review, number, sets[number]) for number in results.numbers]
+    scores = [_score(review, number, sets[number], has_wer=has_wer(number)) for number in results.numbers]
     # A stage that fails only on a field out of view must not cost the scores of the one in view.
     with suppress(StageError):
         if whole := every_field(review):
@@ -118,7 +131,9 @@ def build_scoreboard(
     if breakdown:
         board["by"] = breakdown.column
         for number, score in enumerate(scores):
-            score["groups"] = list(map(_group, group_scores(results, number, breakdown)))
+            score["groups"] = list(
+                map(_group, group_scores(results, number, breakdown, words=has_wer(number)))
+            )
     if by_score:
         scores.sort(key=lambda score: (score["item_set"], -_rate_after_review(score["adjudicated"])))
     return board
@@ -146,7 +161,7 @@ def _unreviewed(passed: int, total: int) -> Adjudicated:
 
 
 def _group(group: GroupScore) -> Json:
-    value, tally, interval = group
+    value, tally, interval, words = group
     return {
         "name": value_name(value),
         "value": value,
@@ -154,14 +169,25 @@ def _group(group: GroupScore) -> Json:
         "interval": list(interval),
         "adjudicated": _adjudicated(tally),
         "checked_passes": tally.checked_passes,
+        **_word_score(*words),
         "stale": tally.stale,
         "conflicts": tally.conflicts,
     }
 
 
-def _score(review: Review, number: int, item_set: int) -> ContestantScore:
+def _word_score(raw: WordEdits | None = None, after: WordEdits | None = None) -> WordScore:
+    return {
+        "wer": raw.rate if raw else None,
+        "word_edits": raw._asdict() if raw else None,
+        "adjudicated_wer": after.rate if after else None,
+        "adjudicated_word_edits": after._asdict() if after else None,
+    }
+
+
+def _score(review: Review, number: int, item_set: int, *, has_wer: bool) -> ContestantScore:
     results, contestant = review.results, review.dataset.contestants[number]
     tally, error_rate = results.tally(number), results.error_rate(number)
+    words = [results.word_edits(number, adjudicated=after) for after in (False, True) if has_wer]
     score: ContestantScore = {
         "name": contestant.name,
         "label": results.shown_names[number],
@@ -175,6 +201,7 @@ def _score(review: Review, number: int, item_set: int) -> ContestantScore:
         "checked_passes": tally.checked_passes,
         "risky": results.risky_count(number),
         "cer": error_rate,
+        **_word_score(*words),  # type: ignore[typeddict-item]
         "unparsed": len(contestant.unparsed),
         "stale": tally.stale,
         "conflicts": tally.conflicts,
@@ -205,7 +232,9 @@ def _counts(passed: int, total: int) -> Json:
 def is_reviewed(board: Scoreboard) -> bool:
     """Whether a verdict bears on any score. Until then, every fail is open and no pass is checked."""
     return any(
-        score["checked_passes"] or score["adjudicated"] != _unreviewed(score["passed"], score["total"])
+        score["checked_passes"]
+        or score["adjudicated"] != _unreviewed(score["passed"], score["total"])
+        or score["adjudicated_word_edits"] != score["word_edits"]
         for score in board["contestants"]
     )
 

@@ -58,20 +58,28 @@ class Results(Rows):
             if block in spans[contestant] and (contestant, block) not in done:
                 yield contestant, block
 
-    def score_block(self, contestant: int, block: int, *, explain: bool = False) -> None:
-        """With `explain`, find the block's causes and risky passes too, without normalizing it twice."""
+    def score_block(self, contestant: int, block: int, *, explain: bool = False, words: bool = False) -> None:
+        """With `explain`, find the block's causes and risky passes too, without normalizing it twice.
+
+        Word errors are counted with `words`, and where sentences are explained.
+        """
+        words = (words and self.has_words(contestant)) or (explain and self.has_sentences(contestant))
         for name in self._fields[contestant]:
-            self._outcomes[name].score(contestant, block, explain=explain)
+            self._outcomes[name].score(contestant, block, explain=explain, words=words)
+        if words:
+            self._words.count(contestant, block)
         if explain:
             self._explained.add((contestant, block))
         if (contestant, block) not in self._scored:
             self._scored.add((contestant, block))
             self.count_so_far(contestant, block)
 
-    def finish(self, *, explain: bool = False, tick: Callable[[], None] = lambda: None) -> "Results":
+    def finish(
+        self, *, explain: bool = False, words: bool = False, tick: Callable[[], None] = lambda: None
+    ) -> "Results":
         """Score every block. `tick` is called after each, and may raise to cancel."""
         for contestant, block in self.unscored_blocks(explain=explain):
-            self.score_block(contestant, block, explain=explain)
+            self.score_block(contestant, block, explain=explain, words=words)
             tick()
         if self.pending_corrections and self.rescorer.may_wait:
             self.recount(list(self.pending_corrections))

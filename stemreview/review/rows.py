@@ -14,6 +14,7 @@ from stemreview.review.outcomes import ABSENT, PASS, Outcomes, blocks_for, items
 from stemreview.review.rescoring import Rescored, corrected
 from stemreview.review.standing import Standing
 from stemreview.review.tally import FLIPPED
+from stemreview.review.wording import Wording, wording_of
 from stemreview.scorer import (
     EXTRA_CAUSES,
     TEXT_FIELD,
@@ -23,13 +24,10 @@ from stemreview.scorer import (
     Risk,
     Row,
     WouldWaitError,
-    are_sentences,
     as_tuple,
     describe_extra,
     find_risk,
 )
-
-_SAMPLED_REFERENCES = 200
 
 
 class Rows:
@@ -49,6 +47,7 @@ class Rows:
         self.pending_corrections: set[Position] = set()
         """Rows that keep their raw outcome until a thread has called `rescore`, and `recount` follows."""
         self._cache = cache
+        self._wordings: dict[int, Wording] = {}
         self._fields = [self._fields_in_view(contestant.items.fields) for contestant in dataset.contestants]
         self._outcomes = {name: cache.under(pipeline, name) for fields in self._fields for name in fields}
 
@@ -75,18 +74,19 @@ class Rows:
     def shown_names(self) -> list[str]:
         return shown_names(self.dataset.contestants)
 
-    def has_sentences(self, contestant: int) -> bool:
-        """Whether the references in view are sentences of spaced words, and are compared as text."""
-        return self._sentences[contestant] and not self.pipeline.rule.judge
+    def has_words(self, contestant: int) -> bool:
+        """Whether word errors mean anything: spaces mark the words, and the rows are compared as text."""
+        return self._wording(contestant).has_words
 
-    @cached_property
-    def _sentences(self) -> list[bool]:
-        found = []
-        for owner, fields in zip(self.dataset.contestants, self._fields, strict=True):
-            step = len(owner.items) // _SAMPLED_REFERENCES + 1
-            sample = (texts for name in fields for texts in owner.items.references[name][::step] if texts)
-            found.append(are_sentences([as_tuple(texts)[0] for texts in sample]))
-        return found
+    def has_sentences(self, contestant: int) -> bool:
+        """Whether the references in view are also sentences, so that people want to see word errors."""
+        return self._wording(contestant).has_sentences
+
+    def _wording(self, contestant: int) -> Wording:
+        if contestant not in self._wordings:
+            owner = self.dataset.contestants[contestant]
+            self._wordings[contestant] = wording_of(owner, self._fields[contestant], self.pipeline)
+        return self._wordings[contestant]
 
     def shown_name(self, name: str) -> str:
         """The label for a name from a report or a log, which need not be loaded."""

@@ -1,5 +1,9 @@
 """Word errors added up by item and by contestant, as scored and after review."""
 
+import threading
+from collections import defaultdict
+from operator import add, sub
+
 from stemreview.data import Position
 from stemreview.review.labels import Mark
 from stemreview.review.outcomes import ABSENT, items_of
@@ -11,10 +15,10 @@ class WordCounts:
     """Totals are kept by block, so that a verdict recounts one block."""
 
     def __init__(self, rows: Rows) -> None:
-        self._rows = rows
+        self._rows, self._lock = rows, threading.Lock()
         self._due = [set(rows.blocks(contestant)) for contestant in rows.numbers]
-        self._blocks: list[dict[int, tuple[WordEdits, WordEdits]]] = [{} for _ in rows.numbers]
-        self._totals: dict[tuple[int, bool], WordEdits] = {}
+        self._blocks: dict[tuple[int, int, bool], WordEdits] = {}
+        self._totals: defaultdict[tuple[int, bool], WordEdits] = defaultdict(WordEdits)
 
     def forget(self, contestant: int, block: int) -> None:
         self._due[contestant].add(block)
@@ -22,9 +26,6 @@ class WordCounts:
     def total(self, contestant: int, *, adjudicated: bool) -> WordEdits:
         for block in sorted(self._due[contestant]):
             self.count(contestant, block)
-        if (contestant, adjudicated) not in self._totals:
-            parts = (pair[adjudicated] for pair in self._blocks[contestant].values())
-            self._totals[contestant, adjudicated] = WordEdits.total(parts)
         return self._totals[contestant, adjudicated]
 
     def count(self, contestant: int, block: int) -> None:
@@ -32,8 +33,13 @@ class WordCounts:
         raw = after = WordEdits.total(rows.outcomes(name).word_total(contestant, block) for name in fields)
         if any(any(rows.marks.block_bytes(contestant, name, block)) for name in fields):
             after = WordEdits.total(filter(None, self.items(contestant, block, adjudicated=True)))
-        self._blocks[contestant][block] = raw, after
-        self._totals.clear()
+        # An export's thread and the screen may count the same block.
+        with self._lock:
+            for adjudicated, edits in ((False, raw), (True, after)):
+                old = self._blocks.get((contestant, block, adjudicated), WordEdits())
+                others = map(sub, self._totals[contestant, adjudicated], old)
+                self._totals[contestant, adjudicated] = WordEdits(*map(add, others, edits))
+                self._blocks[contestant, block, adjudicated] = edits
         self._due[contestant].discard(block)
 
     def items(self, contestant: int, block: int, *, adjudicated: bool) -> list[WordEdits | None]:

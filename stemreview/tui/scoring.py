@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from stemreview.analysis import RepeatScore, every_field, field_tallies, repeat_score, score_interval
 from stemreview.data import Position, first_samples
+from stemreview.figures import word_percent
 from stemreview.review import (
     NotScoredError,
     RecordedScore,
@@ -44,7 +45,8 @@ _MOST_ROWS_PREVIEWED = 50_000
 class Scoring:
     """The work for one pipeline and field.
 
-    `announce` is called once the current results and those in `before` are both scored.
+    `announce` is called once the current results and those in `before` are both scored, and again once
+    their word errors are counted.
     """
 
     def __init__(self, session: "Session", before: Results, announce: Callable[[], None]) -> None:
@@ -113,7 +115,19 @@ class Scoring:
         yield from self._all_rows(self._before)
         announce()
         yield from scoring_steps(results, explain=True)
+        if any(map(results.has_sentences, results.numbers)):
+            yield from scoring_steps(self._before, explain=True)
+            announce()
         yield from self._break_down()
+
+    def describe_wer(self) -> str:
+        """What the change did to the current contestant's word error rate. Empty until that is known."""
+        number, both = self._worklist.contestant, (self._before, self.results)
+        if not all(results.is_explained and results.has_sentences(number) for results in both):
+            return ""
+        old, new = (word_percent(results.word_edits(number).rate) or "–" for results in both)
+        whose = f" for {self.results.shown_names[number]}" if len(self.results.numbers) > 1 else ""
+        return f" · WER {'stays' if old == new else f'{old} →'} {new}{whose}"
 
     def _break_down(self) -> Steps:
         results, whole = self.results, self.every_field

@@ -17,7 +17,7 @@ from stemreview.export.html.labels import CAPTIONS
 from stemreview.export.html.paths import PathShortener
 from stemreview.export.job import Job
 from stemreview.export.scoreboard import provenance
-from stemreview.figures import counted, percent, percent_after_review, percent_range
+from stemreview.figures import counted, percent, percent_after_review, percent_range, word_percent
 
 # `<` could end the script element, a lone surrogate has no UTF-8, and the rest steer a terminal or an editor.
 _UNSAFE_IN_SCRIPT = re.compile("[<\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -78,6 +78,7 @@ def _environment() -> jinja2.Environment:
     environment.globals.update(
         percent_range=percent_range,
         percent_after_review=percent_after_review,
+        word_percent=word_percent,
         captions=CAPTIONS,
         most_hinted=listing.MOST_HINTED,
         most_passes_marked=listing.MOST_PASSES_MARKED,

@@ -65,7 +65,7 @@ class Scores:
 def gather(job: Job, rankings: list[Ranking]) -> Json:
     """`item_sets` runs parallel to the rankings. `labels` and `fails` count the rows in view."""
     review, results = job.review, job.review.results
-    board, labels = build_scoreboard(review), count_labels(results)
+    board, labels = build_scoreboard(review, to_show=True), count_labels(results)
     item_sets = [
         [_scores(results, place.number, board["contestants"][place.number]) for place in ranking.places]
         for ranking in rankings

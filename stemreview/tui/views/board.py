@@ -12,6 +12,7 @@ from stemreview.figures import (
     percent_after_review,
     percent_range,
     reported_figure,
+    word_percent,
 )
 from stemreview.review import Tally
 from stemreview.tui.lines import Line, Piece, bar, cells, joined, pad
@@ -101,6 +102,7 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
     return {
         "item set": (2, [(str(item_set), "warn")] if len(results.item_sets) > 1 else []),
         **_scores(tally, final, is_reviewed=any(session.work.judged)),
+        **_word_errors(session, number),
         "95% interval": (11, [(percent_range(*interval), "muted")] if interval and tally.total else []),
         "CER": (10, [(error_rate, "muted")] if error_rate else []),
         "recorded": (4, [(f"{recorded.passed:,}/{recorded.total:,}", "")] if recorded else []),
@@ -132,6 +134,18 @@ def _scores(tally: Tally, roles: str, *, is_reviewed: bool) -> dict[str, tuple[i
         "correct": (6, correct),
         "raw score": (3, [(f"{tally.passed:,}/{tally.total:,} {raw:>6}", roles or "muted")]),
     }
+
+
+def _word_errors(session: Session, number: int) -> dict[str, tuple[int, Line]]:
+    results, is_reviewed = session.results, any(session.work.judged)
+    cell: Line = [("–", "faint")] if results.has_sentences(number) else []
+    if cell and results.is_explained:
+        raw, after = (
+            word_percent(results.word_edits(number, adjudicated=adjudicated).rate) or "–"
+            for adjudicated in (False, True)
+        )
+        cell = [(f"{raw} → ", "muted"), (after, "bold")] if is_reviewed else [(raw, "bold")]
+    return {"WER → reviewed" if is_reviewed else "WER": (2, cell)}
 
 
 def _reported(session: Session, number: int) -> Line:

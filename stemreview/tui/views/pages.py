@@ -23,6 +23,8 @@ _COLUMNS = {
     "as wrong, so it has a ≥ until they are judged",
     "correct": "Items that are right after review: from none of the open ones to all of them",
     "95% interval": "Wilson's interval for the raw score",
+    "WER": "Word error rate: words substituted, deleted or inserted, as a share of the references' words. "
+    "After the → an acceptable row has no errors",
     "CER": "Character error rate: how near the misses are",
     "judged": "Rows with a deciding verdict, out of those and the open fails",
     "risky": "Passes where normalization may have changed the meaning",
