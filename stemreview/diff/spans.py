@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from rapidfuzz.distance import Prefix
 
 from stemreview.diff.display import split_graphemes, visible
-from stemreview.scorer import Pipeline, Row, Side, WordEdits
+from stemreview.scorer import Side, WordEdits
 
 # The highlight already shows a single space between two words, and marks there make a sentence hard to read.
 _BETWEEN_WORDS = re.compile(r"(?<=\S) (?=\S)")
@@ -97,9 +97,3 @@ def _last_shared(text: str, shared: int) -> int:
         return 0
     end = next(islice(re.finditer(r"\S", text), shared - 1, None)).end()
     return end - len(split_graphemes(text[:end])[-1])
-
-
-def diff_row(pipeline: "Pipeline", row: "Row", normalized: bool = False) -> Diff:
-    from stemreview.diff import characters
-
-    return characters.diff_row(pipeline, row, normalized)

@@ -67,11 +67,11 @@ def diff_words(pipeline: Pipeline, row: Row, normalized: bool = False, sentences
     return replace(diff, word_edits=aligned.edits)
 
 
-def word_errors(edits: WordEdits) -> tuple[str, str]:
-    """Such as `2 word errors in 9` and `1 substituted, 1 deleted`."""
+def word_errors(edits: WordEdits) -> str:
+    """Such as `2 word errors in 9: 1 substituted, 1 deleted`."""
     kinds = zip(edits, ("substituted", "deleted", "inserted"), strict=False)
-    total = f"{counted(edits.errors, 'word error')} in {edits.reference_words:,}"
-    return total, ", ".join(f"{count:,} {kind}" for count, kind in kinds if count)
+    listed = ", ".join(f"{count:,} {kind}" for count, kind in kinds if count)
+    return f"{counted(edits.errors, 'word error')} in {edits.reference_words:,}" + (listed and f": {listed}")
 
 
 def _locate(text: str, runs: list[slice]) -> tuple[list[_Range], list[_Range]]:

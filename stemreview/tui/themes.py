@@ -14,6 +14,8 @@ _DARK = {
     "pass": "#8fd19e", "fail": "#ff8794", "warn": "#ecc277", "algorithm": "#c7a4ff",
     "missing": "#fff0c8 on #7d5200", "extra": "#ffe0e4 on #86283a", "wash": "#272d3a",
     "found": "#e6eeff on #2f4a80",
+    "missing-word": "#ffe3a3 on #54390a", "missing-letters": "#1d1400 on #f0bb54",
+    "extra-word": "#ffd0d6 on #5f2130", "extra-letters": "#26040a on #ff8794",
 }  # fmt: skip
 _LIGHT = {
     "background": "#fcfcfa", "raised": "#eef0f3", "selected": "#dbe5f7", "line": "#c3c9d4",
@@ -21,6 +23,8 @@ _LIGHT = {
     "pass": "#1b7a3a", "fail": "#c22941", "warn": "#8f5f00", "algorithm": "#7440c9",
     "missing": "#4d2f00 on #ffdd87", "extra": "#70101f on #ffc9cf", "wash": "#e4e7ec",
     "found": "#12306b on #cfe0ff",
+    "missing-word": "#4d2f00 on #ffe9b0", "missing-letters": "#ffffff on #96600a",
+    "extra-word": "#70101f on #ffd9dd", "extra-letters": "#ffffff on #c22941",
 }  # fmt: skip
 
 
@@ -36,6 +40,8 @@ def _roles(colours: Mapping[str, str]) -> dict[str, str]:
         "found": f"bold underline {colours['found']}",
         "missing": f"bold underline {colours['missing']}",
         "extra": f"bold underline {colours['extra']}",
+        **{role: f"underline {colours[role]}" for role in ("missing-word", "extra-word")},
+        **{role: f"bold underline {colours[role]}" for role in ("missing-letters", "extra-letters")},
     }
 
 
@@ -47,6 +53,8 @@ _ROLES: dict[str, Mapping[str, str]] = {
         **dict.fromkeys(("bold", "key", "selected"), "bold"),
         **dict.fromkeys(("badge", "found", "extra"), "bold reverse"),
         "missing": "bold underline",
+        **dict.fromkeys(("missing-word", "extra-word"), "underline"),
+        **dict.fromkeys(("missing-letters", "extra-letters"), "bold reverse"),
     },
 }
 

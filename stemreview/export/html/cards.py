@@ -1,10 +1,11 @@
 """What the report says of one row, as lines that the page's script and its template draw alike."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from stemreview.data import Position
-from stemreview.diff import Span, Tone, diff_row, one_line, visible
+from stemreview.diff import Span, Tone, diff_words, one_line, visible, word_errors
 from stemreview.figures import counted
 from stemreview.review import Results, Review
 from stemreview.scorer import Cause, Pipeline, Row, reason_for, would_pass_with, would_pass_with_preset
@@ -43,7 +44,7 @@ class Cards:
 
     def __init__(self, review: Review, longest: int) -> None:
         self._review, self._results, self._longest = review, review.results, longest
-        self._compared: dict[tuple[Row, bool], list[Line]] = {}
+        self._compared: dict[tuple[Row, bool, bool], list[Line]] = {}
 
     def outcome(self, at: Position) -> str:
         if cause := self._results.cause(at):
@@ -66,7 +67,9 @@ class Cards:
             yield self._plain("context", "context", context)
         if row.question.choices:
             yield self._plain("choices", "chips", *row.question.lettered_choices.split("\n"))
-        yield from self._comparison(pipeline, row._replace(contestant=""), with_diff)
+        yield from self._comparison(
+            pipeline, row._replace(contestant=""), with_diff, results.has_sentences(at.contestant)
+        )
         if corrected := results.corrected_references(at):
             outcome = "passes" if results.passes_corrected(at) else "fails"
             line = self._plain("corrected to", "chips corrected", *corrected)
@@ -83,26 +86,28 @@ class Cards:
         if row.response:
             yield self._plain("full output", "folded", row.response)
 
-    def _comparison(self, pipeline: Pipeline, row: Row, with_diff: bool) -> list[Line]:
+    def _comparison(self, pipeline: Pipeline, row: Row, with_diff: bool, sentences: bool) -> list[Line]:
         """Contestants often write the same prediction, which is then compared once."""
-        if (row, with_diff) not in self._compared:
-            texts = self._differences if with_diff else self._unmarked
+        if (key := (row, with_diff, sentences)) not in self._compared:
+            texts = partial(self._differences, sentences=sentences) if with_diff else self._unmarked
             lines = list((self._answer if pipeline.compares_answers else texts)(pipeline, row))
             if len(row.references) > 1:
                 closest = pipeline.compare(row).reference
                 others = (reference for reference in row.references if reference != closest)
                 lines.append(self._plain("other references", "chips", *others))
-            self._compared[row, with_diff] = lines
-        return self._compared[row, with_diff]
+            self._compared[key] = lines
+        return self._compared[key]
 
     def _unmarked(self, pipeline: Pipeline, row: Row) -> Iterator[Line]:
         yield self._side("reference", [("", pipeline.compare(row).reference)] if row.references else None)
         yield self._side("prediction", None if row.prediction is None else [("", row.prediction)])
 
-    def _differences(self, pipeline: Pipeline, row: Row) -> Iterator[Line]:
-        diff = diff_row(pipeline, row)
+    def _differences(self, pipeline: Pipeline, row: Row, sentences: bool) -> Iterator[Line]:
+        diff = diff_words(pipeline, row, sentences=sentences)
         yield self._side("reference", _toned(diff.reference, "missing") if row.references else None)
         yield self._side("prediction", None if row.prediction is None else _toned(diff.prediction, "extra"))
+        if diff.word_edits and diff.word_edits.errors:
+            yield Line("words", "counts", word_errors(diff.word_edits))
         yield from (Line("details", "", one_line(remark)) for remark in diff.remarks)
         if diff.cut_short:
             yield Line("details", "", "the texts are very long, so the highlighting is approximate")
@@ -166,8 +171,8 @@ def _changes_that_pass(pipeline: Pipeline, row: Row) -> Iterator[str]:
 
 
 def _toned(spans: Sequence[Span], counted_tone: str) -> list[tuple[str, str]]:
-    tones = {Tone.EQUAL: "", Tone.FORGIVEN: "forgiven", Tone.COUNTED: counted_tone}
-    return [(tones[span.tone], span.text) for span in spans]
+    tones = {Tone.EQUAL: "", Tone.FORGIVEN: "forgiven", Tone.LETTERS: f"{counted_tone} letters"}
+    return [(tones.get(span.tone, counted_tone), span.text) for span in spans]
 
 
 def _pieces(runs: Sequence[tuple[str, str]], longest: int) -> Iterator[Piece]:

@@ -14,6 +14,7 @@ from stemreview.tui.widgets import Pane
 
 _WIDTH_FOR_OTHERS = 150
 _DOT = " · "
+_MARKS = ("found", *(side + part for side in ("missing", "extra") for part in ("", "-word", "-letters")))
 
 
 class RowPanes:
@@ -52,7 +53,7 @@ class RowPanes:
         pane.show((at, view), lines)
         # Whoever unfolds a row wants to read it from its top, but the next row opens at its difference.
         if session.expanded and at != self._painted:
-            pane.scroll_to_first(("missing", "extra", "found"))
+            pane.scroll_to_first(_MARKS)
         self._painted = at
         place = self._place()
         title = [*place, *detail_title(session, at, pane.room - cells(place))]

@@ -19,6 +19,7 @@ from stemreview.tui.views.diffs import (
     first_diff,
     is_marked,
     reference_excerpt,
+    row_diff,
     side_excerpt,
     side_lines,
 )
@@ -92,7 +93,7 @@ def summary(results: Results, at: Position, room: int) -> Line:
     if results.pipeline.compares_answers:
         return answer_line(results, at, room)
     row = results.corrected_row(at)
-    diff = diff_of(results.pipeline, row)
+    diff = row_diff(results, at)
 
     def prediction(room: int) -> Line:
         return _in_brief(results, row, room) or side_excerpt(diff, "prediction", room)

@@ -5,13 +5,13 @@ from functools import partial
 from itertools import chain
 
 from stemreview.data import Position
-from stemreview.diff import ELLIPSIS, one_line
+from stemreview.diff import ELLIPSIS, one_line, word_errors
 from stemreview.scorer import Row
-from stemreview.tui.lines import Line, cells, clip, joined
+from stemreview.tui.lines import Line, cells, clip, hanging, joined
 from stemreview.tui.session import Session
 from stemreview.tui.views.answers import pair_lines, reading_of
-from stemreview.tui.views.diffs import diff_of, side_lines
-from stemreview.tui.views.entries import caution, cut, entries
+from stemreview.tui.views.diffs import row_diff, side_lines
+from stemreview.tui.views.entries import INDENT, caution, cut, entries
 from stemreview.tui.views.findings import findings, opinion_lines
 from stemreview.tui.views.layout import Part, share_rows
 from stemreview.tui.views.question import is_compared, likeliest_question, question_lines
@@ -78,10 +78,12 @@ def _diff_detail(
     """The two texts, the question and the notes share the rows. The context takes what they leave."""
     row = session.results.corrected_row(at)
     label = "corrected reference" if session.results.corrected_references(at) else "reference"
-    diff = diff_of(session.review.pipeline, row, session.normalized)
+    diff = row_diff(session.results, at, session.normalized)
     question, context = _question_and_context(session, at, row, room)
     cautions = [*diff.remarks, *["The texts are long, so part of this diff is coarse."] * diff.cut_short]
     notes = [*chain(*(caution(text, room) for text in cautions)), *opinions, *findings(session, at, room)]
+    if diff.word_edits:
+        notes[:0] = hanging([], [(word_errors(diff.word_edits), "muted")], room, INDENT)
     empty = "empty after normalization" if session.normalized else "empty"
     no_reference = empty if row.references else "none given"
     no_prediction = "no output" if row.prediction is None else empty

@@ -5,22 +5,48 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Prefix
 
-from stemreview.diff import LONG_TEXT, Diff, Shown, Span, Tone, diff_row, excerpt, fold, plain_diff
+from stemreview.data import Position
+from stemreview.diff import (
+    LONG_TEXT,
+    Diff,
+    Shown,
+    Span,
+    Tone,
+    diff_row,
+    diff_words,
+    excerpt,
+    fold,
+    plain_diff,
+)
+from stemreview.review import Results
 from stemreview.scorer import Pipeline, Row, Side
 from stemreview.tui.lines import Line, Piece, cells, hanging
 
 _GUTTER: Line = [("▏", "line")]
-_ROLES = {None: "faint", Tone.EQUAL: "", Tone.FORGIVEN: "forgiven"}
+_ROLES = {
+    None: "faint",
+    Tone.EQUAL: "",
+    Tone.FORGIVEN: "forgiven",
+    Tone.COUNTED: "{}",
+    Tone.WORD: "{}-word",
+    Tone.LETTERS: "{}-letters",
+}
 _WINDOWS = (120, 700, 4000)
 _REFERENCE: Piece = (" ref ", "faint")
 
-diff_of = lru_cache(maxsize=256)(diff_row)
+diff_of, _by_words = lru_cache(maxsize=256)(diff_row), lru_cache(maxsize=256)(diff_words)
 _fold, _excerpt = lru_cache(maxsize=64)(fold), lru_cache(maxsize=512)(excerpt)
+
+
+def row_diff(results: Results, at: Position, normalized: bool = False) -> Diff:
+    """Against the corrected references, and by word where that suits the row."""
+    row, sentences = results.corrected_row(at), results.has_sentences(at.contestant)
+    return _by_words(results.pipeline, row, normalized, sentences)
 
 
 def _styled(pieces: Iterable[Shown], side: Side) -> Iterator[Piece]:
     counted = "missing" if side == "reference" else "extra"
-    return ((text, _ROLES.get(tone, counted)) for text, tone in pieces)
+    return ((text, _ROLES[tone].format(counted)) for text, tone in pieces)
 
 
 def side_lines(
@@ -77,7 +103,7 @@ def _window_diff(pipeline: Pipeline, row: Row, window: int) -> Diff | None:
 
 
 def is_marked(spans: Sequence[Span]) -> bool:
-    return any(span.tone is Tone.COUNTED for span in spans)
+    return any(span.tone.counts for span in spans)
 
 
 def side_excerpt(diff: Diff, side: Side, room: int) -> Line:

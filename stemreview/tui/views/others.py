@@ -7,7 +7,7 @@ from stemreview.diff import Span, Tone
 from stemreview.tui.lines import Line, clip, joined, paragraph
 from stemreview.tui.session import Session
 from stemreview.tui.views.answers import reading_of, summary
-from stemreview.tui.views.diffs import diff_of, side_lines
+from stemreview.tui.views.diffs import row_diff, side_lines
 from stemreview.tui.views.names import short_name
 from stemreview.tui.views.words import outcome_sign, state
 
@@ -51,6 +51,6 @@ def prediction_of(session: Session, at: Position, room: int, *, same: bool = Fal
         yield from side_lines([Span(reading.answer or "", Tone.EQUAL)], "prediction", room, 3, "no answer")
         yield from paragraph(reading.reason, room, "faint")
     else:
-        spans = () if same else diff_of(results.pipeline, row, session.normalized).side("prediction")
+        spans = () if same else row_diff(results, at, session.normalized).side("prediction")
         yield from side_lines(spans, "prediction", room, 3, empty)
     yield []

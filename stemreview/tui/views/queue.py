@@ -1,5 +1,7 @@
 """The lines of the queue."""
 
+import re
+
 from stemreview.data import Position
 from stemreview.diff import Span, Tone, excerpt, fit, one_line, width
 from stemreview.review import CHANGE_FILTERS, PASSES, RISKY_PASSES, Heading
@@ -7,9 +9,12 @@ from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.lines import Line, Piece, cells, clip, joined, spread
 from stemreview.tui.session import Session
 from stemreview.tui.views.answers import preview
+from stemreview.tui.views.word_errors import error_line
 from stemreview.tui.views.words import state
 
 _WIDEST_ID = 12
+_ROOMY_CELLS = 32
+_FILE_TYPE = re.compile(r"(?<=\w)\.(?:wav|mp3|flac|ogg|opus|m4a|png|jpe?g|tiff?)$", re.IGNORECASE)
 _OF_PASSES = (PASSES, RISKY_PASSES)
 
 
@@ -41,14 +46,16 @@ def queue_line(session: Session, number: int, room: int) -> Line:
     if results.pipeline.compares_answers:
         line = [(row_id(session, entry, room // 5)[0], "faint"), (" ", "")]
     else:
-        line = [row_id(session, entry, room // 3), (" ", "")]
+        # In a narrow queue a word error needs the room more than the id does.
+        is_tight = room < _ROOMY_CELLS and results.has_sentences(entry.contestant)
+        line = [row_id(session, entry, room // (4 if is_tight else 3)), (" ", "")]
     mark = state(session.results, entry)
     if mark is None and session.worklist.group_at(number) not in _OF_PASSES and session.results.passes(entry):
         mark = ("✓ passes", "pass")
     if mark:
         line += [mark, (" ", "")]
     if (spare := room - cells(line)) > (5 if mark else 0):
-        shown = preview(results, entry, spare, plain=bool(mark))
+        shown = error_line(results, entry, spare) or preview(results, entry, spare, plain=bool(mark))
         line += [(text, "faint" if mark else roles) for text, roles in shown]
     return clip(line, room)
 
@@ -59,6 +66,8 @@ def row_id(session: Session, at: Position, room: int) -> Piece:
     shown = one_line(items.shown_id(at.item)[-4 * _WIDEST_ID :])
     last = one_line(items.shown_id(len(items) - 1)[:_WIDEST_ID])
     size = min(max(width(shown), width(last)), _WIDEST_ID, room)
+    if width(shown) > size:
+        shown = _FILE_TYPE.sub("", shown)
     while size > 1 and width(shown) > size:
         shown = "…" + shown[2:]
     text = fit(shown, size, "right")

@@ -27,7 +27,7 @@ function unfolder(label, draw) {
 
 function drawRun([tone, shown]) {
   if (!tone) return shown;
-  return element(tone === "missing" || tone === "extra" ? "mark" : "span", { className: tone }, shown);
+  return element(/^(missing|extra)/.test(tone) ? "mark" : "span", { className: tone }, shown);
 }
 
 /** A long run shows its two ends, which meet the differences. A text of very many runs shows its start. */
