@@ -10,7 +10,8 @@ from stemreview.diff.display import compiled
 from stemreview.scorer import is_spaced
 
 _MOST_REWRITES = 8000
-_WORD = r"[^\s\p{P}]++(?:['’][^\s\p{P}]++)*"
+# The ending of `they're` is a word, since a stage may spell it out.
+_WORD = r"(?<!\W)['’]\w\w?\b|[^\s\p{P}]+"
 
 
 def rewrites(

@@ -14,7 +14,16 @@ from stemreview.diff.paint import Painter
 from stemreview.diff.spans import Diff, Tone
 from stemreview.diff.trace import trace
 from stemreview.figures import counted
-from stemreview.scorer import Pipeline, Row, WordConfusion, WordEdits, align_words, is_spaced, word_confusions
+from stemreview.scorer import (
+    Pipeline,
+    Row,
+    WordConfusion,
+    WordEdits,
+    align_words,
+    have_words,
+    is_spaced,
+    word_confusions,
+)
 
 _LONGEST_TEXT = 250_000
 _LONGEST_PAIR = 200
@@ -26,12 +35,13 @@ _Range = tuple[int, int]
 
 def is_by_word(pipeline: Pipeline, row: Row, sentences: bool) -> bool:
     """Where the references are `sentences`, any spaced row. Elsewhere, only a near miss of several words."""
-    if pipeline.compares_answers or not row.references or not all(map(is_spaced, row.references)):
+    if pipeline.compares_answers or not row.references:
         return False
-    size, reference_size = len(row.prediction or ""), max(map(len, row.references))
+    prediction = row.prediction or ""
+    size, reference_size = len(prediction), max(map(len, row.references))
     if sentences:
-        return max(size, reference_size) <= _LONGEST_TEXT
-    if not size <= 2 * reference_size <= align.LONG_TEXT:
+        return max(size, reference_size) <= _LONGEST_TEXT and have_words(row.references, [prediction])
+    if not size <= 2 * reference_size <= align.LONG_TEXT or not all(map(is_spaced, row.references)):
         return False
     compared = pipeline.compare(row)
     return len(compared.reference.split()) > 1 and not compared.passed and not is_plain(row, compared)

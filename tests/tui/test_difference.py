@@ -22,6 +22,8 @@ HARD = {
     "many": (WORDS, WORDS.replace("7", "x")),
     "references": ([f"{WORDS} cat", *(f"another answer {n}" for n in range(60))], f"{WORDS} dog"),
 }
+SHORT_ANSWERS = [("yes", "yes")] * 9
+"""Among these, long texts are not read by word."""
 
 
 def data(*pairs, **more):
@@ -134,13 +136,13 @@ async def test_a_corrected_row_is_shown_against_its_correction():
         assert "would pass with" in app.screen
         await app.press("E", *" lost", "enter", "home")
         assert "corrected reference" in detail_text(app)
-        assert marked(app, "missing", app.app.main.detail) == ["lost"]
+        assert marked(app, "missing-word", app.app.main.detail) == ["lost"]
         assert "would pass with" not in app.screen
 
 
 async def test_the_queue_passes_over_forgiven_differences_in_long_texts():
     cut = (f"{WORDS} {'cat ' * 200}{WORDS}", f"{WORDS} {WORDS}")
-    async with running(data(HARD["forgiven"], cut)) as app:
+    async with running(data(HARD["forgiven"], cut, *SHORT_ANSWERS)) as app:
         assert marked(app, "extra", app.app.main.queue) == ["dog"]
         assert "cat cat" in marked(app, "missing", app.app.main.queue)[0]
 
@@ -160,7 +162,7 @@ async def test_the_queue_names_the_column_value_and_the_older_run():
 
 
 async def test_queue_rows_mark_the_difference_in_its_surroundings():
-    async with running(data(HARD["long"], HARD["missing"])) as app:
+    async with running(data(HARD["long"], HARD["missing"], *SHORT_ANSWERS)) as app:
         queue = app.app.main.queue
         assert marked(app, "extra", queue) == ["dog"]
         assert [text.strip("␣") for text in marked(app, "missing", queue)] == ["cat"]
@@ -196,6 +198,6 @@ async def test_with_whole_texts_the_next_row_opens_at_its_difference():
         await app.press("c")
         assert "word0 " in detail_text(app)
         await app.press("j")
-        assert marked(app, "missing", app.app.main.detail) == ["cow"]
+        assert marked(app, "missing-word", app.app.main.detail) == ["cow"]
         await app.press(*"K" * 20)
         assert "word0 " in detail_text(app)

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 from stemreview.data import Position
 from stemreview.diff import Span, Tone, diff_words, one_line, visible, word_errors
 from stemreview.figures import counted
-from stemreview.review import Results, Review
+from stemreview.review import Results, Review, fitting_preset
 from stemreview.scorer import Cause, Pipeline, Row, reason_for, would_pass_with, would_pass_with_preset
 
 CAUSE_MEANINGS = {
@@ -44,6 +44,7 @@ class Cards:
 
     def __init__(self, review: Review, longest: int) -> None:
         self._review, self._results, self._longest = review, review.results, longest
+        self._preset = fitting_preset(review.dataset)
         self._compared: dict[tuple[Row, bool, bool], list[Line]] = {}
 
     def outcome(self, at: Position) -> str:
@@ -78,7 +79,7 @@ class Cards:
             yield Line("details", "", "the response could not be split into fields, so it is shown whole")
         if risk := results.risk(at):
             yield Line("risk", "", one_line(str(risk)))
-        if with_hints and (changes := " or ".join(_changes_that_pass(pipeline, row))):
+        if with_hints and (changes := " or ".join(_changes_that_pass(pipeline, row, self._preset))):
             yield Line("hint", "", one_line(f"would pass {changes}"))
         yield from self._judgements(at)
         if not is_brief:
@@ -163,10 +164,10 @@ def question_and_context(results: Results, at: Position, row: Row) -> tuple[str,
     return question, "\n\n".join(part for part in parts if part != question)
 
 
-def _changes_that_pass(pipeline: Pipeline, row: Row) -> Iterator[str]:
+def _changes_that_pass(pipeline: Pipeline, row: Row, preset: str) -> Iterator[str]:
     for name in would_pass_with(pipeline, row):
         yield f"{'without' if name in pipeline.stages else 'with'} the stage “{name}”"
-    if preset := would_pass_with_preset(pipeline, row):
+    if would_pass_with_preset(pipeline, row, preset):
         yield f"with the preset “{preset}”"
 
 

@@ -49,13 +49,13 @@ def queue_line(session: Session, number: int, room: int) -> Line:
         # In a narrow queue a word error needs the room more than the id does.
         is_tight = room < _ROOMY_CELLS and results.has_sentences(entry.contestant)
         line = [row_id(session, entry, room // (4 if is_tight else 3)), (" ", "")]
-    mark = state(session.results, entry)
-    if mark is None and session.worklist.group_at(number) not in _OF_PASSES and session.results.passes(entry):
+    mark, group = state(results, entry), session.worklist.group_at(number)
+    if mark is None and group not in _OF_PASSES and session.results.passes(entry):
         mark = ("✓ passes", "pass")
     if mark:
         line += [mark, (" ", "")]
     if (spare := room - cells(line)) > (5 if mark else 0):
-        shown = error_line(results, entry, spare) or preview(results, entry, spare, plain=bool(mark))
+        shown = error_line(results, entry, group, spare) or preview(results, entry, spare, plain=bool(mark))
         line += [(text, "faint" if mark else roles) for text, roles in shown]
     return clip(line, room)
 

@@ -14,14 +14,15 @@ _ARROW, _GAP, _MORE = ("→", "faint"), ("  ", ""), (f" {ELLIPSIS}", "faint")
 _LEAST_SHARED = 2
 
 
-def error_line(results: Results, at: Position, room: int) -> Line:
-    """As many whole errors as fit. Empty if the row has none, no prediction, or is not read by word."""
+def error_line(results: Results, at: Position, group: str, room: int) -> Line:
+    """As many whole errors as fit, first the one that names the row's group. Empty unless read by word."""
     row = results.corrected_row(at)
-    confusions = _confusions(results.pipeline, row, results.has_sentences(at.contestant))
+    found = _confusions(results.pipeline, row, results.has_sentences(at.contestant))
+    confusions = [found[name] for name in sorted(found, key=lambda name: name != group)[:room]]
     if not confusions:
         return []
     line, more = _spelled(confusions[0], room), [_MORE] * (len(confusions) > 1)
-    for number, confusion in enumerate(confusions[1:room], 2):
+    for number, confusion in enumerate(confusions[1:], 2):
         longer, rest = [*line, _GAP, *_spelled(confusion, room)], [_MORE] * (number < len(confusions))
         if cells(longer + rest) > room:
             break
@@ -30,12 +31,13 @@ def error_line(results: Results, at: Position, room: int) -> Line:
 
 
 @lru_cache(maxsize=256)
-def _confusions(pipeline: Pipeline, row: Row, sentences: bool) -> list[WordConfusion]:
-    """Each one once. Words that were only joined or split come last, since `space` forgives them."""
+def _confusions(pipeline: Pipeline, row: Row, sentences: bool) -> dict[str, WordConfusion]:
+    """By name. Words that were only joined or split come last, since `space` forgives them."""
     if not row.prediction or not is_by_word(pipeline, row, sentences):
-        return []
-    found = dict.fromkeys(word_confusions(align_words(pipeline, row)))
-    return sorted(found, key=lambda pair: pair.reference.replace(" ", "") == pair.prediction.replace(" ", ""))
+        return {}
+    found = word_confusions(align_words(pipeline, row))
+    found.sort(key=lambda pair: pair.reference.replace(" ", "") == pair.prediction.replace(" ", ""))
+    return {str(confusion): confusion for confusion in found}
 
 
 def _spelled(confusion: WordConfusion, room: int) -> Line:
