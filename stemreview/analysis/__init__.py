@@ -28,3 +28,4 @@ from stemreview.analysis.sample import SampleScore, sample_score, waiting_rows
 from stemreview.analysis.statistics import mcnemar, wilson
 from stemreview.analysis.strata import Unparted
 from stemreview.analysis.suggestions import NO_CHANGE, Advice, NewStage, Suggestion, suggest
+from stemreview.analysis.word_rates import WER_RULE, WordComparison, compare_words
