@@ -12,7 +12,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import answers, commands, growth, report, screen, suggesting
+from benchmarks import answers, commands, growth, report, screen, speech, suggesting
 from benchmarks.data import Scratch
 from benchmarks.figures import HEADINGS, DisagreementError, Figure, Plan, table_line
 from benchmarks.process import ROOT
@@ -21,6 +21,7 @@ from benchmarks.prose import LANGUAGES
 MEASURES: dict[str, Callable[[Plan], Iterator[Figure]]] = {
     "score": commands.score,
     "scorer": commands.scorer,
+    "wer": speech.speed,
     "rescore": commands.rescore,
     "first-frame": screen.first_frame,
     "latency": screen.latency,

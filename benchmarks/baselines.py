@@ -55,6 +55,23 @@ def with_jiwer(path: Path) -> int:
     return sum(map(str.__eq__, references, predictions))
 
 
+def read_transcripts(path: Path) -> tuple[list[str], list[str]]:
+    with path.open(encoding="utf-8") as file:
+        records = list(map(json.loads, file))
+    return [row["reference"] for row in records], [row["prediction"] for row in records]
+
+
+def word_errors(references: list[str], predictions: list[str]) -> list[int]:
+    import jiwer
+
+    found = jiwer.process_words(references, predictions)
+    return [found.substitutions, found.deletions, found.insertions, sum(map(len, found.references))]
+
+
+def jiwer_script(path: Path) -> list[int]:
+    return word_errors(*read_transcripts(path))
+
+
 def parse_alone(path: Path) -> int:
     """The number of records, since nothing is scored."""
     import orjson
@@ -63,5 +80,7 @@ def parse_alone(path: Path) -> int:
 
 
 if __name__ == "__main__":
-    count = {"plain": plain_script, "jiwer": with_jiwer, "orjson": parse_alone}[sys.argv[1]]
+    count = {"plain": plain_script, "jiwer": with_jiwer, "wer": jiwer_script, "orjson": parse_alone}[
+        sys.argv[1]
+    ]
     print(json.dumps([count(path) for path in sorted(Path(sys.argv[2]).iterdir())]))

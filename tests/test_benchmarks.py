@@ -16,6 +16,8 @@ MEASURES = {
     "`score`, peak memory",
     "a `Scorer` call for each pair",
     "`Scorer.many`",
+    "`score`, with WER",
+    "`Scorer.many` and `word_edits`",
     "toggle to the default pipeline",
     "toggle one stage off, mean of four",
     "toggle to a pipeline seen before",
