@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from stemreview.analysis.repeats import answers_of
-from stemreview.review import Results
-from stemreview.scorer import Pipeline
+from stemreview.review import Results, has_transcripts
+from stemreview.scorer import Pipeline, stages_to_try
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,8 @@ def climb(
 def if_toggled(results: Results) -> tuple[StageScore, ...]:
     """The scores with each usable stage toggled alone."""
     pipeline = results.pipeline
-    return tuple(_score(results, name, pipeline.toggled(name), wer=True) for name in pipeline.usable)
+    names = stages_to_try(pipeline, transcripts=has_transcripts(results.dataset))
+    return tuple(_score(results, name, pipeline.toggled(name), wer=True) for name in names)
 
 
 def passes_needing(

@@ -7,7 +7,8 @@ import click
 
 from stemreview.analysis import climb, if_toggled
 from stemreview.cli import options
-from stemreview.cli.output import say, show, show_json, show_table
+from stemreview.cli.output import show, show_json, show_table
+from stemreview.cli.pointers import show_offer
 from stemreview.export import (
     REPEATS_NOTE,
     assumption,
@@ -25,7 +26,7 @@ from stemreview.export import (
 )
 from stemreview.figures import word_percent
 from stemreview.project import Request, Workspace
-from stemreview.review import Review, better_preset
+from stemreview.review import Review
 from stemreview.scorer import MATCH_RULES, PRESET_RULES, PRESETS, Pipeline
 
 
@@ -69,11 +70,7 @@ def print_scores(request: Request, printed: str, *, by_score: bool = False) -> N
             show()
             show_table(*repeats)
             show(REPEATS_NOTE)
-    if offer := better_preset(review):
-        say(
-            f"Note: --preset {offer.preset} finds the answer in each response, "
-            f"and would pass about {offer.share:.0%} of the rows."
-        )
+    show_offer(review)
 
 
 @options.command("stages", needs_paths=False)

@@ -26,7 +26,9 @@ class ScoredRow(NamedTuple):
 
 def is_slow(pipeline: Pipeline) -> bool:
     """Whether a block can take long enough for a key to be kept waiting."""
-    return pipeline.rule.is_slow or pipeline.finds_answers
+    return (
+        pipeline.rule.is_slow or pipeline.finds_answers or any(stage.for_speech for stage in pipeline.running)
+    )
 
 
 class DeferredOutcomes(Outcomes):

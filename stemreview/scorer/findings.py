@@ -14,7 +14,7 @@ from stemreview.scorer.risks import Risk, Screen, examine, is_risky
 from stemreview.scorer.row import Row
 from stemreview.scorer.stage import Step
 from stemreview.scorer.steps import follow
-from stemreview.scorer.words import WordEdits, count_word_edits
+from stemreview.scorer.words import WordEdits, count_pair, count_word_edits
 
 
 class Findings(NamedTuple):
@@ -33,6 +33,7 @@ class BatchScorer:
         self._pipeline = pipeline
         self._memo = Memo()
         self._diagnose = cache(diagnose)
+        self._count = cache(count_pair)
         self._screen = Screen(pipeline.running)
         self._is_risky = cache(partial(is_risky, pipeline.rule))
 
@@ -40,7 +41,7 @@ class BatchScorer:
         return batch.compare(self._pipeline.running, self._pipeline.rule, self._memo)
 
     def count_words(self, compared: Comparisons) -> list[WordEdits]:
-        return count_word_edits(self._pipeline, compared, self._memo)
+        return count_word_edits(self._pipeline, compared, self._memo, self._count)
 
     def explain(self, compared: Comparisons) -> Findings:
         if self._pipeline.has_answer_parts or self._pipeline.rule.is_recorded:
@@ -86,7 +87,8 @@ class BatchScorer:
         # Plain normalizers can be taken as one step, whose result is known already.
         raw = (Step("", compared.reference, row.prediction or "") for row, compared in pairs)
         final = (Step("", compared.normal_reference, compared.normal_prediction) for _, compared in pairs)
-        return [self._is_risky(stages[-1:], steps) for steps in zip(raw, final, strict=True)]
+        last = tuple(stage for stage in stages if stage.for_words) or stages[-1:]
+        return [self._is_risky(last, steps) for steps in zip(raw, final, strict=True)]
 
 
 def find_risk(pipeline: Pipeline, row: Row, compared: Comparison | None = None) -> Risk | None:

@@ -1,7 +1,7 @@
 """Word errors: the one alignment behind the word error rate, the diff by word and the confusions."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -70,10 +70,20 @@ def align_words(pipeline: Pipeline, row: Row, compared: Comparison | None = None
     return WordAlignment(reference, prediction, changes, _tally(operations))
 
 
+def count_pair(reference: str, prediction: str) -> WordEdits:
+    words = reference.split()
+    if reference == prediction:
+        return _without_errors(len(words))
+    return _tally(word_operations(words, prediction.split()))
+
+
 def count_word_edits(
-    pipeline: Pipeline, compared: Comparisons, run: Runner = operator.call
+    pipeline: Pipeline,
+    compared: Comparisons,
+    run: Runner = operator.call,
+    count: Callable[[str, str], WordEdits] = count_pair,
 ) -> list[WordEdits]:
-    """For each row of a batch, the `edits` that `align_words` gives."""
+    """For each row of a batch, the `edits` that `align_words` gives. `run` and `count` may remember."""
     batch, stages = compared.batch, _stages_to_run(pipeline)
     if stages is None:
         _, references, predictions = compared.columns()
@@ -83,7 +93,7 @@ def count_word_edits(
         rows = list(compared.irregular_rows)
         for row, steps in zip(rows, follow(stages, list(map(compared.closest, rows))), strict=True):
             _, references[row], predictions[row] = steps[-1]
-    return list(map(_count, references, predictions))
+    return list(map(count, references, predictions))
 
 
 def _stages_to_run(pipeline: Pipeline) -> tuple[Stage, ...] | None:
@@ -91,13 +101,6 @@ def _stages_to_run(pipeline: Pipeline) -> tuple[Stage, ...] | None:
     if pipeline.word_stages == pipeline.running:
         return None
     return pipeline.word_stages[:-1] if pipeline.running[-1].for_words else pipeline.word_stages
-
-
-def _count(reference: str, prediction: str) -> WordEdits:
-    words = reference.split()
-    if reference == prediction:
-        return _without_errors(len(words))
-    return _tally(word_operations(words, prediction.split()))
 
 
 @lru_cache(maxsize=256)
