@@ -7,7 +7,7 @@ from itertools import groupby
 
 import click
 
-from stemreview.analysis import PairComparison, gate_obstacle, gate_warnings, points
+from stemreview.analysis import WER_RULE, PairComparison, gate_obstacle, gate_warnings, points
 from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, show_table, warn
 from stemreview.cli.pointers import excerpt, excerpts, show_answer, show_rest, whole_references
@@ -32,7 +32,7 @@ _NEEDS_TWO = "--fail-if-worse needs two different contestants: --contestant OLD 
 
 @options.command("compare")
 @options.repeatable("--contestant", "names", "NAME", "Twice for a pair, the old first. Default: every pair.")
-@click.option("--fail-if-worse", is_flag=True, help="Exit 1 if the second is worse, at p < 0.05.")
+@click.option("--fail-if-worse", is_flag=True, help="Exit 1 if the second gets fewer right, at p < 0.05.")
 @options.by
 @click.option("--grid", is_flag=True, help="Print every item, by contestant and field.")
 @click.option("--adjudicated", is_flag=True, help="Let verdicts overrule the outcomes.")
@@ -53,7 +53,8 @@ def compare_command(
 
     The test is McNemar's, on the items that only one of the two gets right. Repeated samples of an
     item count as one item. Rows that every contestant fails are pointed out, since their reference may be
-    wrong.
+    wrong. For sentences, the difference in word error rate is given too, with a paired bootstrap interval.
+    --fail-if-worse does not test that.
 
     \b
     Examples:
@@ -94,16 +95,19 @@ def compare_command(
     if obstacle:
         raise StemreviewError(obstacle)
     if gated:
-        _close_gate(gated)
+        _close_gate(comparison.pairs[0])
 
 
-def _close_gate(found: PairComparison) -> None:
+def _close_gate(pair: Pair) -> None:
+    found = pair.found
     old, new = found.names
     figures = f"{found.difference_text}, p {found.p_text}"
     if found.is_worse:
         say(f"Failed: {new} is worse than {old}: {figures}.")
         sys.exit(1)
     warn(*gate_warnings(found))
+    if pair.words and pair.words.direction > 0:
+        warn(f"The gate counts right items, and not word errors, which rose. {pair.words.sentence}.")
     verdict = "better than" if found.is_significant else "not shown to be worse than"
     say(f"Passed: {new} is {verdict} {old}: {figures}.")
 
@@ -122,6 +126,7 @@ def _show_text(comparison: Comparison, limit: int, *, grid: bool) -> None:
         _show_differing(comparison, pairs[0], limit)
     else:
         _show_pairs(pairs)
+        _show_words(comparison)
         _show_groups(comparison)
     if not grid and any(pair.found.has_repeats for pair in pairs):
         show(REPEATS_RULE)
@@ -160,6 +165,16 @@ def _show_pair(comparison: Comparison, pair: Pair) -> None:
     show(found.sentence)
     changes = f"{len(found.only_first):,} regressed, {len(found.only_second):,} fixed, "
     show(f"From {first} to {second}: {changes * comparison.is_old_and_new}{found.difference_text}.")
+    if pair.words:
+        show(f"{pair.words.sentence}.")
+        show(WER_RULE)
+
+
+def _show_words(comparison: Comparison) -> None:
+    if (table := comparison.words_table()).rows:
+        show()
+        show_table(*table, (0, 1))
+        show(WER_RULE)
 
 
 def _show_groups(comparison: Comparison) -> None:

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from stemreview.analysis import (
     PairComparison,
+    WordComparison,
     comparable_pairs,
     compare_groups,
     compare_pair,
+    compare_words,
     failed_by_all,
     grid_row,
     paired_warnings,
@@ -29,12 +31,13 @@ ADJUDICATED_RULE = "A row with no deciding verdict counts as its outcome says."
 
 
 class Pair(NamedTuple):
-    """`groups` is empty without a breakdown."""
+    """`groups` is empty without a breakdown, and `words` is None unless the references are sentences."""
 
     first: int
     second: int
     found: PairComparison
     groups: dict[Value, PairComparison]
+    words: WordComparison | None
 
 
 @dataclass(frozen=True)
@@ -75,10 +78,13 @@ class Comparison:
 
     def _pair(self, first: int, second: int) -> Pair:
         results, adjudicated, groups = self.results, self.adjudicated, {}
+        # Counting words gives the outcomes too, so it comes first.
+        words = compare_words(results, first, second, adjudicated=adjudicated)
         if breakdown := self.breakdown:
             parts = compare_groups(results, first, second, breakdown.values[first], adjudicated=adjudicated)
             groups = {value: parts[value] for value in in_order(parts)}
-        return Pair(first, second, compare_pair(results, first, second, adjudicated=adjudicated), groups)
+        found = compare_pair(results, first, second, adjudicated=adjudicated)
+        return Pair(first, second, found, groups, words)
 
     @property
     def warnings(self) -> list[str]:
@@ -142,6 +148,7 @@ class Comparison:
         ]
         return {
             **figures(found),
+            **_word_figures(pair.words),
             "left_out": {**left_out, "bad_reference": found.bad_references},
             **({"groups": groups} if self.breakdown else {}),
         }
@@ -195,6 +202,11 @@ class Comparison:
         ]
         return Table([column, *pair.found.names, *self.figure_headings], rows)
 
+    def words_table(self) -> Table:
+        """The pairs that have a word error rate. The first two columns are users' text."""
+        headings = ["first", "second", "first's WER", "second's WER", "difference", "95% interval"]
+        return Table(headings, [[*pair.found.names, *pair.words.cells] for pair in self.pairs if pair.words])
+
     @property
     def figure_headings(self) -> list[str]:
         sides = ["regressed", "fixed"] if self.is_old_and_new else ["only first", "only second"]
@@ -205,6 +217,16 @@ class Comparison:
         counts = (f"{count:,}" for count in (found.shared, len(found.only_first), len(found.only_second)))
         figures = [points(found.difference), found.interval_text, found.p_text.removeprefix("= ")]
         return [*counts, *(figures if found.shared else ["", "", ""])]
+
+
+def _word_figures(words: WordComparison | None) -> Json:
+    return {
+        "first_wer": words.rates[0] if words else None,
+        "second_wer": words.rates[1] if words else None,
+        "wer_difference": words.difference if words else None,
+        "wer_difference_interval": list(words.interval) if words and words.interval else None,
+        "wer_interval_is_rough": words.is_rough if words else None,
+    }
 
 
 def chance_note(count: int, noun: str) -> str:

@@ -5,7 +5,7 @@ from heapq import nsmallest
 
 from rapidfuzz.distance import Prefix
 
-from stemreview.analysis import PairComparison
+from stemreview.analysis import WER_RULE, PairComparison
 from stemreview.export.comparison import ADJUDICATED_RULE, REPEATS_RULE, Comparison, Pair, chance_note
 from stemreview.export.markup import code, markdown_table, provenance_line
 from stemreview.export.scoreboard import Json, Table, provenance
@@ -23,6 +23,7 @@ def comparison_markdown(comparison: Comparison, limit: int, obstacle: str | None
     comparison.require_pairs()
     pairs = comparison.pairs
     lines = list(_one_pair(comparison, pairs[0], limit, obstacle) if len(pairs) == 1 else _pairs(comparison))
+    lines += [WER_RULE] * any(pair.words for pair in pairs)
     lines += [REPEATS_RULE] * any(pair.found.has_repeats for pair in pairs)
     lines += [f"After review. {ADJUDICATED_RULE}"] * comparison.adjudicated
     lines.append(provenance_line(provenance(comparison.results)))
@@ -61,6 +62,8 @@ def _one_pair(comparison: Comparison, pair: Pair, limit: int, obstacle: str | No
             for name, (right, total, interval) in zip(found.names, found.scores, strict=True)
         ]
         yield from markdown_table(Table(["contestant", "right", "score", "95% interval"], rows), texts=(0,))
+    if pair.words:
+        yield f"{pair.words.sentence}.\n"
     if found.left_out:
         yield f"Left out: {found.left_out}.\n"
     yield from _groups(comparison, pair, fold=len(pair.groups) > _MOST_OPEN_GROUPS)
@@ -75,6 +78,8 @@ def _pairs(comparison: Comparison) -> Iterator[str]:
     rows = [[*pair.found.names, *comparison.figure_cells(pair.found)] for pair in pairs]
     yield from markdown_table(Table(["first", "second", *comparison.figure_headings], rows), texts=(0, 1))
     yield f"The difference is the second's score less the first's. {chance_note(len(pairs), 'pair')}\n"
+    if (words := comparison.words_table()).rows:
+        yield from markdown_table(words, texts=(0, 1))
     for pair in pairs:
         if pair.groups:
             yield f"{_verdict(pair.found)}.\n"

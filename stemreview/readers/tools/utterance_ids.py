@@ -99,9 +99,11 @@ class Transcript:
             return Shape.IDS if 2 * len(ids) >= len(sample) > 0 else Shape.TEXT
         is_call = self.is_trn and any(re.search(r"[!-~]\([^(]*$", one.line[-_LONGEST_ID:]) for one in sample)
         has_texts = any(utterance.id and utterance.text for utterance in sample)
-        if is_call or not has_texts or len(ids) < _MOST * len(sample) or 2 * len(set(ids)) <= len(ids):
+        if is_call or not has_texts or 2 * len(set(ids)) <= len(sample):
             return Shape.TEXT
         shape = _shape(ids)
+        if len(ids) < _MOST * len(sample):
+            return min(shape, Shape.DOUBTFUL)
         if file_roles.names_kaldi_text(self.source) and not self.is_trn:
             return Shape.IDS if shape else Shape.DOUBTFUL
         return shape
@@ -121,7 +123,7 @@ def _shape(ids: list[str]) -> Shape:
     is_series = mostly(_SERIAL.fullmatch, short) and 1 in (len(stems), len(patterns))
     if is_series or mostly(_PLAIN_ID.fullmatch):
         return Shape.IDS
-    return Shape.DOUBTFUL if mostly(_COMPOUND.fullmatch) else Shape.TEXT
+    return Shape.DOUBTFUL if 2 * len(list(filter(_COMPOUND.fullmatch, ids))) > len(ids) else Shape.TEXT
 
 
 def readings(source: Source, lines: Sequence[str]) -> list[Transcript]:

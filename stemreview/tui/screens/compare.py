@@ -1,11 +1,14 @@
 """Two contestants side by side, over a grid of items by contestants and fields."""
 
-from stemreview.analysis import PairScore, compare_pair, failed_by_all, grid_row
+from functools import partial
+
+from stemreview.analysis import PairScore, compare_pair, compare_words, failed_by_all, grid_row
 from stemreview.data import Position
 from stemreview.diff import fit, one_line
 from stemreview.errors import StemreviewError
 from stemreview.figures import percent, percent_range
 from stemreview.review import CHANGE_FILTERS, FIXED, Changes
+from stemreview.tui.background import Steps, advance, in_thread
 from stemreview.tui.lines import Line, bar, cells, clip, joined, pad
 from stemreview.tui.screens.filter_menu import FILTER_KEYS, rivals_of
 from stemreview.tui.screens.surface import ListDialog
@@ -35,6 +38,7 @@ class CompareScreen(ListDialog[int]):
         self._first = session.worklist.contestant
         self._scope = 0
         self._adjudicated = False
+        self._steps: Steps = iter(())
         self._second = rivals_of(session, self._first)[0]
         worklist = session.worklist
         if worklist.changes and worklist.filter in CHANGE_FILTERS:
@@ -55,7 +59,30 @@ class CompareScreen(ListDialog[int]):
         self._columns = list(dict.fromkeys((first, second, *self._session.order)))
         self._items = results.dataset.contestants[first].items
         self._suspects = list(dict.fromkeys(at.item for at in failed_by_all(results, first)))
+        self._is_wer_due = results.has_sentences(first) and results.has_sentences(second)
+        self._wer = ("WER: counting…" if self._is_wer_due else "", "faint")
         self._list_items()
+
+    def step(self) -> bool:
+        """One pair's word errors at a time, so that quick keys do not pile up threads."""
+        if advance(self._steps):
+            return True
+        if self._is_wer_due:
+            self._is_wer_due, self._steps = False, self._compare_words()
+            return True
+        return False
+
+    def _compare_words(self) -> Steps:
+        results, pair, numbers = self._session.results, self._pair, (self._first, self._second)
+        task = partial(compare_words, results, *numbers, adjudicated=self._adjudicated)
+        for number in numbers:
+            for block in results.blocks(number):
+                results.score_block(number, block, words=True)
+                yield
+        words = yield from in_thread(task)
+        if pair is self._pair:
+            self._wer = (words.sentence, ("", "fail", "pass")[words.direction]) if words else ("", "")
+            self.repaint()
 
     def _list_items(self) -> None:
         differing = [*self._pair.only_first, *self._pair.only_second]
@@ -170,7 +197,7 @@ class CompareScreen(ListDialog[int]):
         shared = f"{both} {found.both:,} · both wrong {found.neither:,}{after} · {changes}"
         tone = "fail" if found.is_worse else "pass" if found.is_significant else ""
         difference = f"second less first: {found.difference_text}" if found.shared else ""
-        remarks = (shared, "muted"), (found.sentence, "bold"), (difference, tone)
+        remarks = (shared, "muted"), (found.sentence, "bold"), (difference, tone), self._wer
         self._head.show([*scores, *(line for remark in remarks for line in self.remark(*remark))])
         names = joined(
             [(short_name(self._session, number, self._column_width()), "bold" if place < 2 else "muted")]

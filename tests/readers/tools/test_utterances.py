@@ -58,7 +58,9 @@ def test_lines_pair_by_id_which_is_no_part_of_the_text(tmp_path, ids, forms, ord
 
 
 @pytest.mark.parametrize("form", [KALDI, TRN])
-@pytest.mark.parametrize("ids", ["spk-a spk-b other-a", "ann_x bob_y cy_z", "1 2 3", "H2O CO2 B12"])
+@pytest.mark.parametrize(
+    "ids", ["spk-a spk-b other-a", "ann_x bob_y cy_z", "1 2 3", "H2O CO2 B12", "u1 u2 intro"]
+)
 def test_doubtful_ids_count_where_their_order_differs(tmp_path, form, ids):
     ids = ids.split()
     [contestant] = load(tmp_path, text(form, SAID, ids), text(form, HEARD, ids, (2, 0, 1))).contestants
