@@ -62,13 +62,13 @@ def numeral_converter() -> Callable[[str], str]:
 def _in_digits(read: Callable[[str, str], float], numeral: str, mode: str) -> str:
     if not numeral or numeral in _ROUGH_COUNTS:
         return numeral
-    with suppress(ValueError):
+    with suppress(ValueError, LookupError):
         # Only the direct mode keeps the first zero of a code such as 零一零.
         if numeral[0] in "零〇":
             return str(read(numeral, "direct"))
-    with suppress(ValueError):
+    with suppress(ValueError, LookupError):
         return format(Decimal(str(read(numeral, mode))), "f")
-    with suppress(ValueError):
+    with suppress(ValueError, LookupError):
         # It reads 1.5万, but not 一点五万.
         if numeral[-1] in "万萬亿億":
             return str(read(_in_digits(read, numeral[:-1], mode) + numeral[-1], mode))

@@ -18,6 +18,15 @@ ROW_KEYS = ("contestant", "item", "field", "references", "prediction", "passed",
 SCORE_KEYS = ("name", "total", "passed", "interval", "risky", "cer", "unparsed", "item_set", "recorded")
 # A log with no outcomes starts from the preset `answer`, and the release started it from the default.
 PRESETS = {"inspect/2025-02-11T15-17-00-05-00_popularity_dPiJifoWeEQBrfWsAopzWr.eval": "default"}
+# The release did not flag passes where `space` joined different words. So many rows have gained that flag.
+JOINED_WORDS = {
+    "openqa/NQ301_BEM.tsv": 1,
+    "openqa/NQ301_joined.jsonl": 1,
+    "openqa/NQ301_text-davinci-003_fewshot-n64.jsonl": 1,
+    "openqa/NQ_DPR.jsonl": 2,
+    "openqa/NQ_EMDR2.jsonl": 1,
+    "speech/whisper-large-v3_librispeech_clean.jsonl": 67,
+}
 
 
 def released_keys(results, rows):
@@ -28,9 +37,19 @@ def released_keys(results, rows):
     return [output_key(each[-1]) for each in versions]
 
 
-def digests(path, preset):
+def unflag_joined_words(rows, scores):
+    """Returns the number of flags that it took back."""
+    flagged = [row for row in rows if (row["risk"] or "").startswith("different words were joined")]
+    for row in flagged:
+        row["risk"] = None
+        next(score for score in scores if score["name"] == row["contestant"])["risky"] -= 1
+    return len(flagged)
+
+
+def digests(path, preset, joined_words):
     evaluation = stemreview.load(path, field="all", preset=preset, annotations="annotations")
     rows, scores = list(evaluation.rows()), evaluation.score()["contestants"]
+    assert unflag_joined_words(rows, scores) == joined_words
     parts = {
         "keys": released_keys(evaluation._review.results, rows),
         "rows": [[row[key] for key in ROW_KEYS] for row in rows],
@@ -41,4 +60,4 @@ def digests(path, preset):
 
 @pytest.mark.parametrize("path", RELEASED)
 def test_the_results_are_those_of_the_release(path):
-    assert digests(acceptance(path), PRESETS.get(path)) == RELEASED[path]
+    assert digests(acceptance(path), PRESETS.get(path), JOINED_WORDS.get(path, 0)) == RELEASED[path]

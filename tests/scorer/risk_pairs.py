@@ -23,6 +23,16 @@ default punct: —5 | 5 ;; i-- | i ;; !x | x ;; 3.0 | 30 ;; p<.05 | p<05
 default punct: -½ | ½ ;; 2 mg/kg | 2 mg·kg ;; mol/L | mol L ;; 0.33… | 0.33 ;; \sqrt{2}x | \sqrt{2x}
 default nfkc: log₂8 | log28
 default space: 1 2 | 12 ;; 1 1/2 | 11/2 ;; 第3 4題 | 第34題
+default space: the rapist | therapist ;; See you to day. | see you today ;; a part | apart ;; a nice | an ice
+default space: Un café crème | un CAFÉCRÈME ;; a well-known no table | a well known notable
+default space: now\there | nowhere
+default+numbers space: 1,000 a head | 1000 ahead
+default+accents space: ça va | cava
+default+item-number space: may be | maybe
+speech whisper-english: it is (not) safe | it is safe ;; [laughs] yes | yes
+speech whisper-english: 他（没）来 | 他来 ;; 5 mm wide | 5 wide
+speech whisper-english: かき | がき ;; 尾号零五八 | 尾号五八 ;; C++ code | C code ;; 1/3 cup | 1 3 cup
+speech+punct punct: three point five | thirty five
 default nfkc: 2⁵ | 25 ;; x² | x2 ;; 10⁶個 | 106個 ;; 101₂ | 1012 ;; x₂ | x² ;; 1½ | 11⁄2 ;; 2ⁿ | 2n
 default/contains punct: 8 | It is -8
 default lower: 5 mg | 5 Mg ;; 8 Gb | 8 GB ;; 10mM | 10mm ;; 功率3mW | 功率3MW ;; mPa | MPa
@@ -63,6 +73,13 @@ default: (2+3) | 2+3 ;; (2+3)*4 | （2 + 3） * 4 ;; [2,9) | [2, 9) ;; (1, 2) | 
 default: A | (A) ;; A | A. ;; Paris | - Paris ;; Paris | * Paris ;; yes | Yes! ;; and/or | and or ;; ？ | ?
 default: Smith (1990-1995) | Smith 1990-1995 ;; 《難經.六十八難》 | 難經六十八難 ;; 三、四天 | 三四天
 default: 8 | - 8
+default: well-known | well known ;; a, b | a,b ;; yes, sir | yes,sir ;; to  day | to day ;; today |  today\t
+default: to-day | today ;; U S A | USA ;; 你 好 世界 | 你好世界 ;; 做 CT scan 檢查 | 做CTscan檢查
+default: 5 kg | 5kg
+default+accents: well-known café | well known cafe
+speech: fifty percent | 50% ;; 50 percent | 50% ;; three point five | 3.5 ;; five dollars | $5 ;; 三点五 | 3.5
+speech: minus five | -5 ;; 负五度 | -5度 ;; 百分之五 | 5% ;; yes [noise] | Yes. [NOISE]
+speech: um yes | yes ;; café | cafe
 default: rock & roll | rock roll ;; x-ray | X ray ;; "Apollo 13" | Apollo 13 ;; 不，我不去 | 不我不去 ;;  | \t
 default: 1. 甲 2. 乙 | 1、甲 2、乙 ;; 他今年25歲。 | 他今年 25 歲 ;; wait...5 more | wait 5 more ;; 50\% | 50%
 default: K-12 | k-12. ;; N/A | n/a ;; R&B | RB ;; ①②③ | ①、②、③ ;; ①②③ | 123

@@ -115,6 +115,22 @@ def test_the_users_own_stage_is_trusted_unless_it_erases_the_answer_or_changes_a
     assert getattr(find_risk(custom, row), "passed_by", None) == passed_by
 
 
+@pytest.mark.parametrize(
+    "stages", [DEFAULT.stages, ("space", "lower", "punct"), ("accents", *DEFAULT.stages)]
+)
+def test_joined_words_are_named_and_counted(stages):
+    reference, prediction = "He saw my well-paid therapist.", "he saw my well paid the rapist"
+    found = find_risk(Pipeline(stages), Row((reference,), prediction))
+    assert str(found) == "different words were joined: therapist against the rapist (passed by space)"
+    assert risky_many(Pipeline(stages), [reference], [prediction]) == [0]
+
+
+def test_words_that_the_users_own_stage_joins_are_trusted():
+    custom = Pipeline(("mine", *DEFAULT.stages), custom=(MappingStage("mine", (("to day", "today"),)),))
+    assert find_risk(custom, Row(("not to day",), "not today")) is None
+    assert find_risk(custom, Row(("a part to day",), "apart today")).reason.endswith("a part against apart")
+
+
 def test_a_change_deep_in_a_long_text_is_found():
     filler = "(1, '2' *3* [4 " * 5000
     assert "2.5 against 25" in judged("default", f"{filler}is 2.5 m", f"{filler}is 25 m").reason

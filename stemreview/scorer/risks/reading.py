@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from stemreview.scorer.rewrites import nfkc
 from stemreview.scorer.risks.loose import loose_match
 from stemreview.scorer.risks.notation import CHECKS, against
 from stemreview.scorer.risks.spelling import canonicalize
@@ -82,7 +83,7 @@ def _discards_on_purpose(stage: Stage, before: Step, after: Step) -> bool:
 
 
 def _letters_and_digits(step: Step) -> list[str]:
-    folded = (unicodedata.normalize("NFKC", text).casefold() for text in step[1:])
+    folded = (nfkc(text).casefold() for text in step[1:])
     return ["".join(filter(str.isalnum, text)) for text in folded]
 
 

@@ -37,6 +37,9 @@ class Screen:
         self._triggers = {stage.risk.trigger for stage in stages if stage.risk}
         if any(stage.for_words for stage in stages):
             self._triggers.add(may_join_words)
+        if any(stage.for_speech for stage in stages):
+            # Number words become notation that the raw texts do not show.
+            self._triggers.add(operator.ne)
         self._seen: set[str] = set()
         self._fragile: set[str] = set()
         self._simplest = cache(_simplest)

@@ -1,5 +1,6 @@
 """The risk checks that matter most in transcripts: words that were joined, and text that was left out."""
 
+import operator
 import re
 import string
 import unicodedata
@@ -96,5 +97,4 @@ def _signs(text: str) -> str:
     )
 
 
-_MAY_LEAVE_OUT = re.compile(r"[(\[<\x80-\U0010ffff]|\d [Mm]{2}|0\d").search
-LEFT_OUT = RiskCheck(_left_out, lambda reference, prediction: _MAY_LEAVE_OUT(reference + prediction))
+LEFT_OUT = RiskCheck(_left_out, operator.ne)

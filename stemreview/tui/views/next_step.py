@@ -2,7 +2,7 @@
 
 from stemreview.diff import one_line
 from stemreview.figures import counted
-from stemreview.review import SAMPLE
+from stemreview.review import SAMPLE, Grouping
 from stemreview.scorer import SPEECH_PRESET, missing_extra
 from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.lines import Line, bar, cells, clip, first_fitting, joined
@@ -37,6 +37,7 @@ def next_step(session: Session, room: int, *, with_audit: bool) -> list[Line]:
         offers = [
             _preset(session) if may_offer_preset else [],
             _sampling(session) if is_early and is_at_fails else [],
+            _confusions(session) if is_early and is_at_fails else [],
         ]
     if not (offers := list(filter(None, offers))):
         return [bands.audit(session, room) if with_audit else []]
@@ -121,6 +122,18 @@ def _speech_preset() -> Wordings:
         keyed("P", "The preset ", SPEECH_PRESET, f"{suits} like these{how}"),
         keyed("P", "preset ", SPEECH_PRESET, f"{suits}: it unifies numbers and spellings."),
         keyed("P", "preset ", SPEECH_PRESET, suits),
+    ]
+
+
+def _confusions(session: Session) -> Wordings:
+    worklist = session.worklist
+    if session.preset != SPEECH_PRESET or worklist.grouping is not Grouping.CAUSE:
+        return []
+    if not session.results.has_sentences(worklist.contestant):
+        return []
+    return [
+        keyed("g", "groups these rows by ", "word confusion", ", commonest first."),
+        keyed("g", "groups by ", "word confusion"),
     ]
 
 
