@@ -10,7 +10,7 @@ from stemreview.review.confusions import confusions_in
 from stemreview.review.results import Results
 from stemreview.scorer import MappingStage, Pipeline, Row, WordConfusion
 
-_NAME = "forgiven"
+_NAME = "map-words"
 _BLOCKS_CHECKED = 24
 
 

@@ -34,7 +34,7 @@ def failing(app):
 
 
 def pairs(app):
-    return dict(app.session.pipeline.definition("forgiven").pairs)
+    return dict(app.session.pipeline.definition("map-words").pairs)
 
 
 async def go_to(app, item):
@@ -46,6 +46,12 @@ async def test_each_row_is_grouped_under_its_commonest_confusion():
         assert "g by word" in app.screen
         await app.press("g")
         assert headings(app) == [("mr→mister", 3), ("grey→gray", 2), ("rarer confusions", 2)]
+
+
+async def test_grouping_starts_at_the_commonest_confusion_of_all_blocks():
+    async with running(transcripts([*ROWS[3:5], *[ROWS[-1]] * 1500, *ROWS[:3]])) as app:
+        await app.press("g")
+        assert (app.session.worklist.group, app.session.worklist.place) == ("mr→mister", 1)
 
 
 async def test_a_group_is_accepted_without_the_rows_that_have_other_errors():
