@@ -9,7 +9,6 @@ from textual.containers import Horizontal
 from stemreview.errors import StemreviewError
 from stemreview.files import short
 from stemreview.review import SAMPLE, NotScoredError
-from stemreview.scorer import ANSWER_PRESET
 from stemreview.store import Verdict
 from stemreview.tui import judging, jumping
 from stemreview.tui.forgiving import Forgiving
@@ -214,7 +213,7 @@ class MainScreen(Surface):
         self.app.push_screen(PipelineScreen(self.session, self.press))
 
     def do_answer_preset(self) -> None:
-        self.session.set_preset(ANSWER_PRESET)
+        self.session.take_preset()
 
     def do_suggest(self) -> None:
         self.session.scoring.guide.stop_offering_repair()
