@@ -26,8 +26,10 @@ class Painter:
     Offsets are into the normalized reference. Adding `shift` gives those into the normalized prediction.
     """
 
-    def __init__(self, reference: Trace, prediction: Trace, changes: list[Change], normalized: bool) -> None:
-        """Paints all that lies between the changes."""
+    def __init__(
+        self, reference: Trace, prediction: Trace, changes: list[Change], normalized: bool, effort: int = 1
+    ) -> None:
+        """Paints all that lies between the changes. More `effort` finds what is forgiven in longer texts."""
         if normalized:
             reference, prediction = reference.as_normalized(), prediction.as_normalized()
         self._reference, self._prediction = self._traces = reference, prediction
@@ -36,7 +38,7 @@ class Painter:
         forgiven = bytearray([_TONES.index(Tone.FORGIVEN)])
         self._tones = forgiven * len(reference.raw), forgiven * len(prediction.raw)
         self._stretches_left = (
-            _MOST_STRETCHES if reference.offsets[-1] > align.LONG_TEXT else align.LONG_TEXT + 1
+            effort * _MOST_STRETCHES if reference.offsets[-1] > align.LONG_TEXT else align.LONG_TEXT + 1
         )
         end, other_end = reference.offsets[-1], prediction.offsets[-1]
         for before, after in pairwise((Change(0, 0, 0, 0), *changes, Change(end, end, other_end, other_end))):

@@ -7,7 +7,6 @@ from rapidfuzz.distance import Levenshtein
 
 from stemreview.diff.align import LONG_TEXT, Change, by_windows, fewest_edits, outer_changes, tokens
 from stemreview.diff.display import compiled
-from stemreview.scorer import is_spaced
 
 _MOST_REWRITES = 8000
 # The ending of `they're` is a word, since a stage may spell it out.
@@ -15,13 +14,16 @@ _WORD = r"(?<!\W)['’]\w\w?\b|[^\s\p{P}]+"
 
 
 def rewrites(
-    before: str, after: str, rewrite: Callable[[Sequence[str]], list[str]]
+    before: str, after: str, rewrite: Callable[[Sequence[str]], list[str]] | None
 ) -> tuple[list[Change], bool]:
-    """The changes, and whether there were too many to follow. `rewrite` runs the stage on other texts."""
+    """The changes, and whether there were too many to follow.
+
+    `rewrite` runs the stage on other texts. With it each word is followed, which is slower.
+    """
     # A stage that keeps one part of a text, such as its last number, keeps the last such part.
     if (at := before.rfind(after)) >= 0:
         return outer_changes(before, after, at), False
-    if is_spaced(before):
+    if rewrite:
         cuts = (0, 0), *_word_edges(before, after, rewrite), (len(before), len(after))
         return [
             change.moved(start, new_start)
@@ -40,8 +42,14 @@ def _word_edges(
     """Both ends, in both texts, of each word that became what it also becomes on its own."""
     word = compiled(_WORD)
     old, new = list(word.finditer(before)), list(word.finditer(after))
-    alone = [word.findall(text) for text in rewrite([found[0] for found in old])]
-    edits = Levenshtein.editops(list(chain(*alone)), [found[0] for found in new], score_hint=0)
+    old_words, new_words = ([found[0] for found in side] for side in (old, new))
+    # A stage may be slow, so it is asked only about the words that are gone.
+    kept = {text.lower(): [text] for text in new_words} | {text: [text] for text in new_words}
+    becomes = {text: kept.get(text) or kept.get(text.lower(), []) for text in old_words}
+    gone = [text for text, words in becomes.items() if not words]
+    becomes.update(zip(gone, map(word.findall, rewrite(gone)), strict=True))
+    alone = list(map(becomes.__getitem__, old_words))
+    edits = Levenshtein.editops(list(chain(*alone)), new_words, score_hint=0)
     places = {at + step: to + step for at, to, size in edits.as_matching_blocks() for step in range(size)}
     at = 0
     for found, words in zip(old, alone, strict=True):

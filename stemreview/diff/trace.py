@@ -72,7 +72,7 @@ def trace(
     for stage in stages:
         after = text[stage.span(text, row, side)] if stage.extracts else normalizer((stage,))([text])[0]
         if after != text:
-            traced, text = _after_stage(traced, stage, text, after), after
+            traced, text = _after_stage(traced, stage, text, after, words is not None), after
     return traced
 
 
@@ -82,10 +82,10 @@ def _piece_by_piece(stages: tuple[Stage, ...], pieces: Sequence[str]) -> list[st
     return list(map(becomes.__getitem__, pieces))
 
 
-def _after_stage(traced: Trace, stage: Stage, before: str, after: str) -> Trace:
+def _after_stage(traced: Trace, stage: Stage, before: str, after: str, by_word: bool) -> Trace:
     if "".join(pieces := _piece_by_piece((stage,), traced.normalized)) == after:
         return Trace(traced.raw, pieces, traced.coarse)
-    changes, coarse = rewrites(before, after, partial(_piece_by_piece, (stage,)))
+    changes, coarse = rewrites(before, after, partial(_piece_by_piece, (stage,)) if by_word else None)
     raw, normalized = list(traced.raw), list(traced.normalized)
     # From the right, so that the offsets of what is still to be changed stay true.
     for start, end, new_start, new_end in reversed(changes):

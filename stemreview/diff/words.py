@@ -11,7 +11,7 @@ from stemreview.diff import align
 from stemreview.diff.align import Change
 from stemreview.diff.characters import diff_row, is_plain
 from stemreview.diff.paint import Painter
-from stemreview.diff.spans import Diff, Tone
+from stemreview.diff.spans import Diff, Span, Tone
 from stemreview.diff.trace import trace
 from stemreview.figures import counted
 from stemreview.scorer import (
@@ -26,9 +26,12 @@ from stemreview.scorer import (
 )
 
 _LONGEST_TEXT = 250_000
+_EFFORT = 8
+"""A transcript may differ by a capital or a comma in every line."""
 _LONGEST_PAIR = 200
 _LEAST_SIMILARITY = 0.5
 _WORD = re.compile(r"\S+")
+_EDGE_SPACE = re.compile(r"(^ (?=\w)|(?<=\S) \Z)")
 
 _Range = tuple[int, int]
 
@@ -61,7 +64,7 @@ def diff_words(pipeline: Pipeline, row: Row, normalized: bool = False, sentences
     wrong, gaps = _locate(reference, [run.reference for run in aligned.changes])
     other_wrong, other_gaps = _locate(prediction, [run.prediction for run in aligned.changes])
     changes = list(_changes(reference, prediction, gaps, other_gaps))
-    painter = Painter(*traces, changes, normalized)
+    painter = Painter(*traces, changes, normalized, _EFFORT)
     for change in changes:
         if (
             reference[change.start : change.end] + prediction[change.other_start : change.other_end]
@@ -74,7 +77,8 @@ def diff_words(pipeline: Pipeline, row: Row, normalized: bool = False, sentences
     for edit in chain.from_iterable(_letters(reference, prediction, pair) for pair in pairs):
         painter.paint_letters(edit)
     diff = painter.diff(passed=compared.passed and not aligned.changes)
-    return replace(diff, word_edits=aligned.edits)
+    spans, other_spans = (tuple(_plain_spaces(side)) for side in (diff.reference, diff.prediction))
+    return replace(diff, reference=spans, prediction=other_spans, word_edits=aligned.edits)
 
 
 def word_errors(edits: WordEdits) -> str:
@@ -82,6 +86,16 @@ def word_errors(edits: WordEdits) -> str:
     kinds = zip(edits, ("substituted", "deleted", "inserted"), strict=False)
     listed = ", ".join(f"{count:,} {kind}" for count, kind in kinds if count)
     return f"{counted(edits.errors, 'word error')} in {edits.reference_words:,}" + (listed and f": {listed}")
+
+
+def _plain_spaces(spans: tuple[Span, ...]) -> Iterator[Span]:
+    """The space beside a forgiven word needs no mark."""
+    for span in spans:
+        if span.tone is Tone.FORGIVEN:
+            parts = filter(None, _EDGE_SPACE.split(span.text))
+            yield from (Span(text, Tone.EQUAL if text == " " != span.text else span.tone) for text in parts)
+        else:
+            yield span
 
 
 def _locate(text: str, runs: list[slice]) -> tuple[list[_Range], list[_Range]]:

@@ -41,7 +41,7 @@ def test_text_that_a_stage_adds_belongs_to_a_neighbour():
 
 
 def test_a_long_text_rewritten_in_too_many_places_is_coarse_but_whole():
-    text = "看 the 貓 " * 9000
+    text = "see the cat " * 8000
     found = traced(text, "articles")
     assert found.coarse
     assert ("".join(found.raw), "".join(found.normalized)) == (text, text.replace("the", " "))

@@ -47,9 +47,11 @@ def _spelled(confusion: WordConfusion, room: int) -> Line:
     if not all(confusion):
         sign, text, role = ("-", old, "warn") if confusion.reference else ("+", new, "fail")
         return [(sign + _cut(text, "".join(confusion), room), role)]
-    if width(old + new) > room and (shared := Prefix.similarity(old, new)) >= room // 2 - _LEAST_SHARED > 0:
+    excess, shared = width(old + new) - room, Prefix.similarity(old, new)
+    if excess > 0 and shared >= room // 2 - _LEAST_SHARED > _LEAST_SHARED:
         # A cut at the end would leave two texts that look the same.
-        old, new = (ELLIPSIS + text[max(1, shared - _LEAST_SHARED) :] for text in (old, new))
+        start = min(shared - _LEAST_SHARED, (excess + 1) // 2 + len(ELLIPSIS))
+        old, new = (ELLIPSIS + text[start:] for text in (old, new))
     old = _cut(old, confusion.reference, max(room // 2, room - width(new)))
     return [(old, "warn"), _ARROW, (_cut(new, confusion.prediction, room - width(old)), "fail")]
 
