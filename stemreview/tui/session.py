@@ -187,8 +187,10 @@ class Session:
         self.review.set_pipeline(pipeline)
 
         def announce() -> None:
+            nonlocal pending
             if self.status is pending:
-                self.say(f"{change}: {self._describe_flips(before)}")
+                flips, wer = self._describe_flips(before), self.scoring.describe_wer()
+                self.status = pending = Status(f"{change}: {flips}{wer}")
 
         self.follow_results(before, announce)
 

@@ -5,7 +5,7 @@ from tests.support import SAMPLE, acceptance
 
 ORDER = (
     "reasoning run-on item-number field-label final-answer boxed nfkc invisible accents "
-    "last-number numbers lower trim punct ascii-punct cmrc-punct "
+    "chinese-numerals whisper-english last-number numbers lower trim punct ascii-punct cmrc-punct "
     "basic-only articles collapse space simplified"
 )
 

@@ -67,7 +67,7 @@ async def test_the_best_suggestion_is_offered_with_its_effect_until_it_is_seen()
         assert "+item-number passes 8 more rows" in next_step(app)
         await app.press("S", "1")
         assert "8/14" in app.line("▸")
-        assert app.status.endswith("8 rows now pass")
+        assert app.status.endswith("8 rows now pass · WER 55.56% → 33.33%")
         assert "item-number" not in next_step(app)
 
 

@@ -13,6 +13,7 @@ from itertools import chain, compress, count
 
 from stemreview.scorer.risks import marks
 from stemreview.scorer.risks.transcripts import may_join_words
+from stemreview.scorer.sentences import is_spaced
 from stemreview.scorer.stage import Stage
 
 _SEPARATOR = "\0"
@@ -35,11 +36,11 @@ class Screen:
 
     def __init__(self, stages: Sequence[Stage]) -> None:
         self._triggers = {stage.risk.trigger for stage in stages if stage.risk}
-        if any(stage.for_words for stage in stages):
-            self._triggers.add(may_join_words)
         if any(stage.for_speech for stage in stages):
             # Number words become notation that the raw texts do not show.
             self._triggers.add(operator.ne)
+        self._joins_words = any(stage.for_words for stage in stages)
+        self._is_spaced = cache(is_spaced)
         self._seen: set[str] = set()
         self._fragile: set[str] = set()
         self._simplest = cache(_simplest)
@@ -62,7 +63,9 @@ class Screen:
             map(operator.ne, normal_references, normal_predictions),
             *(map(trigger, references, predictions) for trigger in self._triggers),
         ]
-        found = sorted(set(chain.from_iterable(compress(count(), sign) for sign in signs)))
+        spaced = compress(count(), map(self._is_spaced, references)) if self._joins_words else ()
+        joining = (at for at in spaced if may_join_words(references[at], predictions[at]))
+        found = sorted(set(chain(joining, *(compress(count(), sign) for sign in signs))))
         simplest = self._simplest
         return [
             at

@@ -4,6 +4,7 @@ import operator
 import re
 import string
 import unicodedata
+from bisect import bisect
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -24,9 +25,7 @@ def may_join_words(reference: str, prediction: str) -> bool:
         given = prediction.encode().translate(_LOWER, _ASCII_NOT_IN_WORDS)
         return wanted != given and wanted.split() != given.split()
     return (
-        is_spaced(reference)
-        and _NOT_IN_WORDS.sub("", reference.lower()).split()
-        != _NOT_IN_WORDS.sub("", prediction.lower()).split()
+        _NOT_IN_WORDS.sub("", reference.lower()).split() != _NOT_IN_WORDS.sub("", prediction.lower()).split()
     )
 
 
@@ -37,7 +36,7 @@ def joined_words(steps: Sequence[Step]) -> Doubt | None:
     """
     if not is_spaced(steps[0].reference) or not (left := _joins(steps[-1])):
         return None
-    written = next(found for found in map(_joins, steps) if found is not None)
+    written = next((found for found in map(_joins, steps[:-1]) if found is not None), left)
     pair = next((pair for letters, pair in written.items() if letters in left), None)
     return pair and Doubt("different words were joined", against(*pair))
 
@@ -51,12 +50,12 @@ def _joins(step: Step) -> dict[str, tuple[str, str]] | None:
     # For each text, what follows each word, by the number of letters up to there.
     gaps = [dict(zip(accumulate(map(len, parts[1::2])), parts[2::2], strict=True)) for parts in sides]
     found: dict[str, tuple[str, str]] = {}
-    start = 0
-    for end in sorted(gaps[0].keys() & gaps[1].keys()):
+    shared = [0, *sorted(gaps[0].keys() & gaps[1].keys())]
+    for place in sorted({bisect(shared, gap) for gap in gaps[0].keys() ^ gaps[1].keys()}):
+        start, end = shared[place - 1 : place + 1]
         wanted, given = (_spelled(letters, side, start, end) for side in gaps)
-        if wanted != given and (_is_phrase(wanted) or _is_phrase(given)):
+        if _PHRASE.search(wanted) or _PHRASE.search(given):
             found.setdefault(letters[start:end], (wanted, given))
-        start = end
     return found
 
 
@@ -74,7 +73,6 @@ def _spelled(letters: str, gaps: dict[int, str], start: int, end: int) -> str:
 
 # Initials, as in "u s a", are one word however they are spaced.
 _PHRASE = re.compile(r"[^\W\d_]{2}\s++[^\W\d_]|[^\W\d_]\s++[^\W\d_]{2}")
-_is_phrase = _PHRASE.search
 
 # Whisper's normalizer also takes the unit mm for a hum, and 007 for 7.
 _LEFT_OUT = re.compile(r"[<\[][^<>\[\]]*+[>\]]|\([^()]++\)|(?<=\d )mm\b|(?<![\d.,:])0++(?=\d)")
