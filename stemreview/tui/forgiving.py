@@ -43,7 +43,8 @@ class Forgiving:
         found = list(dict.fromkeys(confusions_in(results.pipeline, results.corrected_row(at))))
         if not found:
             raise StemreviewError(f"{session.item(at)} has no confusion of words to forgive.")
-        meant = [confusion for confusion in found if str(confusion) == session.worklist.group] or found
+        meant = [confusion for confusion in found if str(confusion) == session.worklist.group]
+        meant = meant or [confusion for confusion in found if not confusion.is_passage] or found[:1]
         if len(meant) == 1:
             self._forgive(session, at, meant[0])
             return
