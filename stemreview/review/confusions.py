@@ -6,7 +6,7 @@ from functools import cached_property
 
 from stemreview.data import Position
 from stemreview.review.results import Results
-from stemreview.scorer import Pipeline, Row, WordConfusion, align_words, is_spaced, word_confusions
+from stemreview.scorer import Pipeline, Row, WordConfusion, align_words, have_words, word_confusions
 
 RARE_CONFUSIONS = "rarer confusions"
 
@@ -17,7 +17,7 @@ _CHARACTERS_SAMPLED = 200_000
 
 def confusions_in(pipeline: Pipeline, row: Row) -> list[WordConfusion]:
     """A missing prediction has none, and neither has a row whose words cannot be told apart."""
-    if not row.prediction or not all(map(is_spaced, row.references)):
+    if not row.prediction or not have_words(row.references, [row.prediction]):
         return []
     return word_confusions(align_words(pipeline, row))
 

@@ -60,11 +60,18 @@ def _has_moved_space(old: list[str], new: list[str]) -> bool:
 
 def _cut(old: list[str], new: list[str]) -> int | None:
     """Where to part the first or the last words from the rest, if they are plainly a pair of their own."""
+    if _is_contraction(old, new) or _is_contraction(new, old):
+        return None
     for cut, end in ((1, 0), (-1, -1)):
         apart = _distance(old[:cut], new[:cut]) + _distance(old[cut:], new[cut:])
         if apart <= _distance(old, new) and Indel.normalized_similarity(old[end], new[end]) >= _ALIKE:
             return cut
     return None
+
+
+def _is_contraction(words: list[str], short: list[str]) -> bool:
+    """As in `i will` and `ill`, where `will` alone is much like `ill`."""
+    return len(short) == 1 and short[0].startswith(words[0]) and short[0].endswith(words[-1][-1])
 
 
 def _distance(old: list[str], new: list[str]) -> int:

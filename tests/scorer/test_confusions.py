@@ -15,6 +15,8 @@ from stemreview.scorer.confusions import word_confusions
         ("is anyone in", "is any one in", ["anyone→any one"]),
         ("see mr grey go", "see mister gray go", ["mr→mister", "grey→gray"]),
         ("see mr to day", "see mister today", ["mr→mister", "to day→today"]),
+        ("okay i will go", "OK, I'll go", ["okay→ok", "i will→ill"]),
+        ("so it's late", "so it is late", ["its→it is"]),
         ("have a nice day", "have an ice day", ["a nice→an ice"]),
         ("in nineteen twenty or so", "in 1920 or so", ["nineteen twenty→1920"]),
         ("out of the way", "out way", ["-of", "-the"]),
