@@ -50,6 +50,14 @@ def blocks(text, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
+def check_python(text, capsys):
+    """Run the one block of Python in `text`, which must print what its comments say."""
+    [code] = blocks(text, "python")
+    capsys.readouterr()
+    exec(code, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*# (.*)", code) != []
+
+
 @pytest.mark.usefixtures("sample")
 async def test_the_readmes_first_screen_leads_from_results_to_a_scorer_in_use(capsys):
     screen = "\n".join(README.splitlines()[:30])
@@ -60,10 +68,7 @@ async def test_the_readmes_first_screen_leads_from_results_to_a_scorer_in_use(ca
             await app.press(*re.findall("`(.)`", keys))
     run(check)
     assert re.search(r"2_numbered .* 44/48", run(score))
-    [code] = blocks(screen, "python")
-    capsys.readouterr()
-    exec(code, {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*# (.*)", code) == ["True"]
+    check_python(screen, capsys)
 
 
 @pytest.mark.usefixtures("sample")
@@ -94,6 +99,16 @@ async def follow(page, data, **options):
 async def test_the_example_on_answers_runs_as_written():
     await follow("answers.md", "examples/reasoning", preset="answer")
     assert "table salt" in run("stemreview export examples/reasoning --only algorithm_error")
+
+
+@pytest.mark.usefixtures("sample")
+async def test_the_example_on_speech_runs_as_written(capsys):
+    await follow("speech.md", "examples/speech")
+    assert re.search(
+        r"hyp_styled .* 4\.24%",
+        run("stemreview score examples/speech --stages " + ",".join(PRESETS["speech"])),
+    )
+    check_python(PAGES["speech.md"], capsys)
 
 
 def test_the_manuals_pairs_of_answers_have_their_outcomes():
@@ -148,7 +163,9 @@ def test_every_name_is_on_its_page(page, names):
 
 def test_every_tool_format_has_a_line_with_an_example():
     lines = re.findall(r"^\| \[.+?\]\(#.+?\) \| `.+ \|$", PAGES["tool-logs.md"], re.MULTILINE)
-    lines += re.findall(r"^\| \[.+?\]\((?:llm.md#files|#line-aligned-text)\) \| `", PAGES["formats.md"], re.M)
+    lines += re.findall(
+        r"^\| \[.+?\]\((?:llm.md#files|#line-aligned.+|#kaldi.+)\) \| `", PAGES["formats.md"], re.M
+    )
     assert len(lines) >= len({reader.read.__module__ for reader in TOOL_FORMATS})
 
 
