@@ -161,7 +161,7 @@ def test_texts_that_overfill_the_page_are_shortened_and_the_search_says_so(show,
     monkeypatch.setattr(listing, "_CHARACTERS_IN_PAGE", 4000)
     same = " ".join(map(str, range(20_000)))
     page = show(of_pairs((f"{same} cat {same}", f"{same} dog {same}"), ("a short text", "stays whole")))
-    assert page.texts(".prediction mark") == ["dog"]
+    assert page.texts(".prediction mark") == ["dog", "stays", "whole"]
     assert [text.endswith("characters left out") for text in page.texts(".prediction .gap")] == [True, True]
     assert Path("out.html").stat().st_size < 60_000
     assert choose(page, "q", "10000") == []
@@ -239,3 +239,11 @@ def test_the_limit_is_an_option_and_a_keyword_for_the_report_alone():
         assert evaluation.export("out.html", limit=0) == 0
     with pytest.raises(stemreview.StemreviewError, match="whole number"):
         evaluation.export("out.html", limit=-1)
+
+
+@slow
+def test_sentences_are_marked_by_word_and_counted(show):
+    page = show(of_pairs(("put the kettle on the fire", "put the cattle on fire")))
+    assert page.texts("#list mark.missing") == ["ke", "ttle", "the"]
+    assert page.texts("#list mark.letters") == ["ke", "ca"]
+    assert page.words("#list .counts") == ["2 word errors in 6: 1 substituted, 1 deleted"]
