@@ -41,21 +41,23 @@ class Ranker:
         self._speech = preset_with_own_stages(current, SPEECH_PRESET) if tries_speech else None
         judging = current if current.rule.judge else preset_with_own_stages(current, ANSWER_PRESET)
         plain = current.with_match(DEFAULT_RULE) if current.rule.judge else current.without_recorded
-        self._starts = plain, judging
+        # A transcript holds no answer to find.
+        self._starts = (plain,) if transcripts and not current.rule.judge else (plain, judging)
         self._estimate = cache(self._estimate_now)
         self._pipeline = cache(
             lambda candidate: current.with_stages(candidate.stages).with_match(candidate.match)
         )
         self._is_lucky = cache(lambda candidate: evidence.chance.seems_high(self._pipeline(candidate)))
         # The slow form of the rule runs once, and each variant is credited with the rows that need it.
-        quickly = evidence.trials.estimate(judging.running, judging.rule.quickest)
-        self._slow_passes = evidence.passing(judging) - RowSet.of(quickly)
+        last = self._starts[-1]
+        quickly = evidence.trials.estimate(last.running, last.rule.quickest)
+        self._slow_passes = evidence.passing(last) - RowSet.of(quickly)
 
     def rank(self, rows: RowSet, limit: int, *, with_lucky: bool = False) -> Ranking:
         """By the verdicts on these rows alone."""
-        plain, judging = searches = self._searches(rows)
+        searches = self._searches(rows)
         sound = self._sound(searches, rows, limit)
-        same_rule = (judging if self._current.rule.judge else plain).best_with_same_rule()
+        same_rule = searches[1 if self._current.rule.judge else 0].best_with_same_rule()
         lucky = self._lucky(searches, rows) if with_lucky else None
         return Ranking(sound, sound[0] if sound else self._current, self._pipeline(same_rule), lucky)
 

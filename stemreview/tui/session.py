@@ -114,7 +114,10 @@ class Session:
 
     def _step_after_scores(self) -> bool:
         """The count of saved rows and the preset's estimate wait for the scores, which matter more."""
-        if self.results.progress < 1:
+        results = self.results
+        if results.progress < 1 or (
+            results.has_sentences(self.worklist.contestant) and not results.is_explained
+        ):
             return False
         return self.work.step() or (self.pipeline == self.review.saved and advance(self._offering))
 

@@ -94,6 +94,14 @@ def test_suggest_finds_the_preset():
     assert (first.changes, first.pipeline) == ("preset speech", Pipeline().with_preset("speech"))
 
 
+def test_suggest_leaves_the_preset_answer_out():
+    rows = [("we leave to day", "we leave today"), ("the kettle is on", "the kettle is on")]
+    references, predictions = zip(*rows, strict=True)
+    advice = suggest(judged(dataset(references, model=predictions), [NO, YES]))
+    assert advice.suggestions[0].changes == "-space"
+    assert not any(found.pipeline.has_answer_parts for found in advice.suggestions)
+
+
 async def test_the_app_offers_it_and_one_key_takes_it(spoken):
     async with running(spoken) as app:
         assert "P preset speech suits transcripts" in app.screen
