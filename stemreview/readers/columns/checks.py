@@ -15,6 +15,8 @@ _ANY_REFERENCE = (
     names.REFERENCE + names.REFERENCE_BESIDE_PREDICTION + names.REFERENCE_BESIDE_TRANSCRIPT + names.ALIASES
 )
 
+_NOT_ALNUM = bytes(code for code in range(128) if not chr(code).isalnum())
+
 
 def warn_if_both_are_lists(table: RawTable, reference: str, predictions: Sequence[str]) -> None:
     """Lists on both sides may be tags or sets of labels, where one matching member should not be a pass."""
@@ -96,4 +98,6 @@ def note_duplicate_rows(table: RawTable, reference: str, inputs: Sequence[str]) 
 
 def letters_and_digits(text: str) -> str:
     """The text in one case, without spaces or punctuation."""
+    if text.isascii():
+        return text.encode().lower().translate(None, _NOT_ALNUM).decode()
     return "".join(filter(str.isalnum, text.casefold()))
