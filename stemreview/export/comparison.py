@@ -148,7 +148,7 @@ class Comparison:
         ]
         return {
             **figures(found),
-            **_word_figures(pair.words),
+            **(_word_figures(pair.words) if pair.words else {}),
             "left_out": {**left_out, "bad_reference": found.bad_references},
             **({"groups": groups} if self.breakdown else {}),
         }
@@ -219,13 +219,13 @@ class Comparison:
         return [*counts, *(figures if found.shared else ["", "", ""])]
 
 
-def _word_figures(words: WordComparison | None) -> Json:
+def _word_figures(words: WordComparison) -> Json:
     return {
-        "first_wer": words.rates[0] if words else None,
-        "second_wer": words.rates[1] if words else None,
-        "wer_difference": words.difference if words else None,
-        "wer_difference_interval": list(words.interval) if words and words.interval else None,
-        "wer_interval_is_rough": words.is_rough if words else None,
+        "first_wer": words.rates[0],
+        "second_wer": words.rates[1],
+        "wer_difference": words.difference,
+        "wer_difference_interval": list(words.interval) if words.interval else None,
+        "wer_interval_is_rough": words.is_rough,
     }
 
 

@@ -88,7 +88,7 @@ def test_identical_runs_say_so():
 def test_short_answers_have_no_word_error_rate():
     for name in ("old", "new"):
         write_records(Path(f"runs/{name}.jsonl"), [{"id": 1, "reference": "Paris", "prediction": name}])
-    assert run_json("compare", *PAIR)["pairs"][0]["wer_difference"] is None
+    assert "wer_difference" not in run_json("compare", *PAIR)["pairs"][0]
     assert "WER" not in run("compare", *PAIR).stdout
 
 
