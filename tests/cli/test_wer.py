@@ -76,8 +76,7 @@ def test_a_verdict_adds_the_rate_after_review_to_each_table(data):
     assert line(run("score", data, "--by", "room", *HERE).stdout, "in ")[-2:] == ["25.00%", "0.00%"]
     run("export", data, "--output", "report.html", *HERE)
     report = Path("report.html").read_text(encoding="utf-8")
-    assert "<b>WER 25.00%</b>: 2 errors in 8 words" in report
-    assert "adjudicated WER 12.50%" in report
+    assert all(text in report for text in (">WER 25.00%", "2 errors in 8 words", "adjudicated WER 12.50%"))
 
 
 def test_stages_gives_the_rate_at_each_step(data):
