@@ -117,10 +117,7 @@ def _show_climb(review: Review, as_json: bool) -> None:
             {
                 **identity(results, number),
                 "total": totals[number],
-                "climb": [
-                    {"stage": step.stage, "passed": step.passed[number], "wer": step.wer[number]}
-                    for step in climbed
-                ],
+                "climb": [_step_entry(step.stage, step.passed[number], step.wer[number]) for step in climbed],
                 "if_toggled": {toggle.stage: toggle.passed[number] for toggle in toggles},
                 "wer_if_toggled": {toggle.stage: toggle.wer[number] for toggle in toggles},
             }
@@ -148,6 +145,10 @@ def _show_climb(review: Review, as_json: bool) -> None:
         name = f"{toggle.stage} {'off' if toggle.stage in pipeline.stages else 'on'}"
         rows.append([name, *(f"{gain:+,}" if gain else "·" for gain in gains), *rates(toggle.wer)])
     show_table(["if toggled", *headings], rows)
+
+
+def _step_entry(stage: str | None, passed: int, wer: float | None) -> dict[str, object]:
+    return {"stage": stage, "passed": passed, **({} if wer is None else {"wer": wer})}
 
 
 def _figures(counts: Iterable[int]) -> list[str]:
