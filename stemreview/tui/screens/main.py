@@ -35,6 +35,8 @@ from stemreview.tui.views.queue import queue_footer, queue_line, queue_title
 from stemreview.tui.widgets import Band, Listing
 
 _WIDTH_FOR_QUEUE = 50
+_WIDTH_FOR_WORDS = 80
+"""From this width, the queue is widened to hold a pair of long words."""
 _HEIGHT_FOR_GAPS = 32
 _HEIGHT_FOR_BOARD = 16
 _HEIGHT_FOR_HINTS = 8
@@ -118,6 +120,8 @@ class MainScreen(Surface):
         self.foot.show([*status, footer(session, room)] if height >= _HEIGHT_FOR_HINTS else status[:1])
         self.queue.display = room >= _WIDTH_FOR_QUEUE and not self.row.zoomed
         self.queue.set_class(session.results.pipeline.compares_answers, "answers")
+        has_words = room >= _WIDTH_FOR_WORDS and session.results.has_sentences(worklist.contestant)
+        self.queue.set_class(has_words, "sentences")
         captions = (caption(session, self.queue.caption_room) for caption in (queue_title, queue_footer))
         self.queue.caption(*captions)
         self.queue.show(worklist.line_count, partial(queue_line, session), worklist.cursor_line)
