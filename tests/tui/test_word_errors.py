@@ -36,9 +36,9 @@ async def test_a_pass_shows_its_word_errors():
     [
         (KETTLE, "kettle→cattle  -the"),
         (("come to day or go", "come today or so"), "go→so  to day→today"),
-        (("a b c d e f g h i j", "v b w d x f y h z j"), "a→v  c→w  e→x  g→y …"),
-        (("it is internationalise", "it is internationalize"), "…ionalise→…ionalize"),
-        (("that is all", "that is all" + " thank you" * 40), "+80 words"),
+        (("a b c d e f g h i j k", "v b w d x f y h z j u"), "a→v  c→w  e→x  g→y …"),
+        (("it is internationalise", "it is internationalize"), "…ationalise→…ationalize"),
+        (("that is all", "that is all" + " thanks everyone" * 40), "+80 words"),
         (("that is all", "that is \x1b[1m"), "all→‹ESC›1m"),
         (("that is all", ""), "(empty)"),
     ],

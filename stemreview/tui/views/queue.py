@@ -13,6 +13,7 @@ from stemreview.tui.views.word_errors import error_line
 from stemreview.tui.views.words import state
 
 _WIDEST_ID = 12
+_TIGHT_ID = 5
 _ROOMY_CELLS = 32
 _FILE_TYPE = re.compile(r"(?<=\w)\.(?:wav|mp3|flac|ogg|opus|m4a|png|jpe?g|tiff?)$", re.IGNORECASE)
 _OF_PASSES = (PASSES, RISKY_PASSES)
@@ -48,7 +49,7 @@ def queue_line(session: Session, number: int, room: int) -> Line:
     else:
         # In a narrow queue a word error needs the room more than the id does.
         is_tight = room < _ROOMY_CELLS and results.has_sentences(entry.contestant)
-        line = [row_id(session, entry, room // (4 if is_tight else 3)), (" ", "")]
+        line = [row_id(session, entry, min(room // 3, _TIGHT_ID if is_tight else room)), (" ", "")]
     mark, group = state(results, entry), session.worklist.group_at(number)
     if mark is None and group not in _OF_PASSES and session.results.passes(entry):
         mark = ("✓ passes", "pass")
