@@ -16,6 +16,7 @@ EXACT_WORDS = 100_000
 _FEWEST_WORDS_HINTED = 2000
 _EXACT_EDITS = 1000
 _PIECE = 2000
+_ANCHOR = 24
 
 
 def distance(reference: str, prediction: str) -> int:
@@ -42,9 +43,18 @@ def _long_distance(shorter: str, longer: str) -> int:
 
 
 def _by_pieces(shorter: str, longer: str, size: float) -> int:
-    """The edits between pieces of the longer text and pieces of this size of the shorter."""
+    """The edits between pieces of the longer text and pieces of about this size of the shorter.
+
+    A cut goes where a piece's start is found once nearby, so that a skipped passage shifts no later piece.
+    """
     pieces = [longer[start : start + _PIECE] for start in range(0, len(longer), _PIECE)]
-    cuts = [ceil(number * size) for number in range(len(pieces))]
+    cuts, place = [0], 0.0
+    for piece in pieces[1:]:
+        place += size
+        window = piece[:_ANCHOR], cuts[-1], ceil(place) + _PIECE
+        if len(piece) >= _ANCHOR and 0 <= (found := shorter.find(*window)) == shorter.rfind(*window):
+            place = found
+        cuts.append(ceil(place))
     others = (shorter[start:end] for start, end in pairwise([*cuts, len(shorter)]))
     return sum(map(Levenshtein.distance, others, pieces))
 

@@ -36,3 +36,11 @@ def test_small_losses_all_through_a_long_text_do_not_add_up_to_another_text():
     text = "".join(chr(0x4E00 + generator.randrange(3000)) for _ in range(60_000))
     kept = "".join(char for char in text if generator.random() > 0.1)
     assert len(text) - len(kept) <= distance(text, kept) < 0.25 * len(text)
+
+
+def test_skipped_and_added_passages_shift_no_later_piece():
+    generator, text = random.Random(0), han(1, 60_000)
+    passages = [text[start : start + 200] for start in range(0, len(text), 200)]
+    heard = "".join(generator.choices([part, part[40:], part + "um" * 20], [8, 1, 1])[0] for part in passages)
+    exact = Levenshtein.distance(text, heard)
+    assert 1000 < exact <= distance(text, heard) < 1.2 * exact
