@@ -1,15 +1,30 @@
 """Word confusions: a row's word errors, as the pairs that people would name."""
 
 from collections.abc import Iterator
+from enum import StrEnum
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Levenshtein
 
 from stemreview.scorer.words import WordAlignment
 
 _LONGEST_SHOWN = 3
 _LONGEST_STUDIED = 8
 _ALIKE = 0.5
+
+
+class ConfusionKind(StrEnum):
+    """From the likeliest to be the scorer's doing to the least."""
+
+    SPACING = "joined or split"
+    NUMBERS = "numbers"
+    LETTER = "one letter"
+    ENDINGS = "word endings"
+    SIMILAR = "similar words"
+    EXTRA = "extra words"
+    MISSING = "missing words"
+    DIFFERENT = "different words"
+    PASSAGE = "passages"
 
 
 class WordConfusion(NamedTuple):
@@ -22,6 +37,23 @@ class WordConfusion(NamedTuple):
     def is_passage(self) -> bool:
         """Whether it has too many words to be written out."""
         return any(words != _shortened(words) for words in self)
+
+    @property
+    def kind(self) -> ConfusionKind:
+        old, new = (words.replace(" ", "") for words in self)
+        if old == new:
+            return ConfusionKind.SPACING
+        if self.is_passage:
+            return ConfusionKind.PASSAGE
+        if not (old and new):
+            return ConfusionKind.MISSING if old else ConfusionKind.EXTRA
+        if any(any(map(str.isdigit, side)) and not any(map(str.isalpha, side)) for side in (old, new)):
+            return ConfusionKind.NUMBERS
+        return _likeness(old, new)
+
+    def belongs_to(self, group: str) -> bool:
+        """Whether a group has the name of this confusion, or of its kind."""
+        return group in (str(self), self.kind)
 
     def __str__(self) -> str:
         reference, prediction = map(_shortened, self)
@@ -37,6 +69,14 @@ def word_confusions(alignment: WordAlignment) -> list[WordConfusion]:
         for change in alignment.changes
         for old, new in _split(alignment.reference[change.reference], alignment.prediction[change.prediction])
     ]
+
+
+def _likeness(old: str, new: str) -> ConfusionKind:
+    if Levenshtein.normalized_similarity(old, new) < _ALIKE:
+        return ConfusionKind.DIFFERENT
+    if old.startswith(new) or new.startswith(old):
+        return ConfusionKind.ENDINGS
+    return ConfusionKind.LETTER if Levenshtein.distance(old, new) == 1 else ConfusionKind.SIMILAR
 
 
 def _split(old: list[str], new: list[str]) -> Iterator[tuple[list[str], list[str]]]:

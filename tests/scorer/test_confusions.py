@@ -3,7 +3,7 @@
 import pytest
 
 from stemreview.scorer import Pipeline, Row, align_words
-from stemreview.scorer.confusions import word_confusions
+from stemreview.scorer.confusions import WordConfusion, word_confusions
 
 
 @pytest.mark.parametrize(
@@ -27,3 +27,22 @@ from stemreview.scorer.confusions import word_confusions
 def test_errors_are_named_in_order(reference: str, prediction: str, named: list[str]) -> None:
     alignment = align_words(Pipeline(), Row(references=(reference,), prediction=prediction))
     assert list(map(str, word_confusions(alignment))) == named
+
+
+@pytest.mark.parametrize(
+    ("reference", "prediction", "kind"),
+    [
+        ("to day", "today", "joined or split"),
+        ("twenty five", "25", "numbers"),
+        ("150", "$150", "numbers"),
+        ("world", "wor1d", "one letter"),
+        ("lower", "lowered", "word endings"),
+        ("kettle", "cattle", "similar words"),
+        ("", "uh", "extra words"),
+        ("the", "", "missing words"),
+        ("beg", "make", "different words"),
+        ("", "thank you all for watching", "passages"),
+    ],
+)
+def test_each_confusion_has_a_kind(reference, prediction, kind):
+    assert WordConfusion(reference, prediction).kind == kind
