@@ -22,7 +22,7 @@ from stemreview.scorer.catalogue import (
     parse_stages,
 )
 from stemreview.scorer.causes import EXTRA_CAUSES, cause_of, diagnose, edit_set
-from stemreview.scorer.confusions import WordConfusion, word_confusions
+from stemreview.scorer.confusions import ConfusionKind, WordConfusion, word_confusions
 from stemreview.scorer.custom import CustomStage, MappingStage, RegexStage
 from stemreview.scorer.extra_text import describe_extra
 from stemreview.scorer.findings import BatchScorer, Findings, find_risk
