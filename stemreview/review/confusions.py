@@ -2,19 +2,28 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from stemreview.data import Position
 from stemreview.review.results import Results
-from stemreview.scorer import Pipeline, Row, WordConfusion, align_words, have_words, word_confusions
+from stemreview.scorer import (
+    ConfusionKind,
+    Pipeline,
+    Row,
+    WordConfusion,
+    align_words,
+    have_words,
+    word_confusions,
+)
 
-RARE_CONFUSIONS = "rarer confusions"
+CONFUSION_KINDS = tuple(ConfusionKind)
 
 _BLOCKS_SAMPLED = 20
 _ROWS_SAMPLED = 1000
 _CHARACTERS_SAMPLED = 200_000
 
 
+@lru_cache(maxsize=256)
 def confusions_in(pipeline: Pipeline, row: Row) -> list[WordConfusion]:
     """A missing prediction has none, and neither has a row whose words cannot be told apart."""
     if not row.prediction or not have_words(row.references, [row.prediction]):
@@ -47,6 +56,7 @@ class CommonConfusions:
         return {found: rank for rank, (found, count) in enumerate(counts.most_common()) if count > 1}
 
     def group_of(self, confusions: list[WordConfusion]) -> str:
-        """A row's commonest confusion. A heading for each rare one would only repeat its row."""
-        common = filter(self._ranks.__contains__, confusions)
-        return str(min(common, key=self._ranks.__getitem__, default=RARE_CONFUSIONS))
+        """A row's commonest confusion. If none recurs, the kind of the gravest, which decides its verdict."""
+        if common := list(filter(self._ranks.__contains__, confusions)):
+            return str(min(common, key=self._ranks.__getitem__))
+        return max((found.kind for found in confusions), key=CONFUSION_KINDS.index)

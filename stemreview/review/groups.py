@@ -4,7 +4,7 @@ from collections import Counter
 from enum import StrEnum
 
 from stemreview.data import Position
-from stemreview.review.confusions import RARE_CONFUSIONS, CommonConfusions, confusions_of
+from stemreview.review.confusions import CONFUSION_KINDS, CommonConfusions, confusions_of
 from stemreview.review.results import Results
 from stemreview.scorer import Cause, edit_set
 
@@ -12,7 +12,7 @@ RISKY_PASSES = "risky passes"
 PASSES = "passes"
 
 GROUP_ORDER = (
-    RARE_CONFUSIONS,
+    *CONFUSION_KINDS,
     *(Cause.RECORDED, Cause.EXTRA_BEFORE, Cause.EXTRA_AFTER, Cause.EXTRA_BOTH, Cause.TRUNCATED, Cause.EDITED),
     *(Cause.UNRELATED, Cause.NO_ANSWER, Cause.MISSING, RISKY_PASSES, PASSES),
 )

@@ -1,4 +1,4 @@
-"""The key that changes how the queue is grouped."""
+"""The keys that change how the queue is grouped, and how the contestants are ordered."""
 
 from stemreview.review import SAMPLE, Grouping
 from stemreview.tui.background import is_small
@@ -13,8 +13,17 @@ def next_grouping(session: Session) -> None:
     if worklist.grouping is Grouping.EDITS and has_words:
         while is_small(session.results) and not worklist.complete:
             worklist.build_block()
-        # The current row is most likely among the rare confusions, far below the ones worth seeing.
+        # The current row most likely has only rare confusions, far below the ones worth seeing.
         worklist.move_to_line(0)
-        session.say("Grouping: edits, by word confusion, commonest first. M forgives one everywhere.")
+        session.say("Grouping: word confusions, commonest first. M forgives one everywhere.")
     else:
         session.say(f"Grouping: {worklist.grouping}")
+
+
+def next_order(session: Session) -> None:
+    has_wer = any(map(session.results.has_sentences, session.results.numbers))
+    session.sorted_by = {"name": "score", "score": "WER" if has_wer else "name"}.get(
+        session.sorted_by, "name"
+    )
+    more = ". O again orders them by WER." if has_wer and session.sorted_by == "score" else ""
+    session.say(f"Contestants by {session.sorted_by}{more}")

@@ -68,10 +68,11 @@ class Forgiving:
         change = (
             f"{confusion} forgiven" if all(confusion) else f"“{''.join(confusion)}” dropped on both sides"
         )
+        if along:
+            joins = listed((f"“{max(join, key=len)}”" for join in along), most=2)
+            change += f", and {joins} joined so as to keep passing"
         session.written.add(stage.name)
-        session.set_pipeline(
-            after, f"{change}{f', with {listed(map(str, along), most=2)}' * bool(along)} (u undoes)"
-        )
+        session.set_pipeline(after, f"{change} (u undoes)")
 
     def undo(self, session: Session) -> bool:
         """Take back the last confusion, unless a verdict or an edit of its stage has come since."""

@@ -74,7 +74,7 @@ SECTIONS: dict[str, tuple[Key, ...]] = {
         _key("normalized", "d", "Raw or normalized diff"),
         _key("expand", "c", "Full context and texts, or folded"),
         _key("agreement", "A", "Agreement between reviewers and scorers"),
-        _key("sort", "O", "Order contestants by name or by score"),
+        _key("sort", "O", "Order contestants by name, score or WER"),
         _key("answer_preset", "P", "Switch to the preset answer, or to speech on transcripts"),
         _key("reload", "R", "Reload the data"),
         _key("messages", "!", "Warnings, notes and paths"),

@@ -68,6 +68,6 @@ def _carry_over(review: Review, before: Session) -> Session:
     session = Session(review, worklist)
     session.actions = [action._replace(at=None) for action in before.actions]
     session.normalized, session.expanded = before.normalized, before.expanded
-    session.by_score, session.asking = before.by_score, before.asking
+    session.sorted_by, session.asking = before.sorted_by, before.asking
     session.written = before.written
     return session

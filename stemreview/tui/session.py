@@ -12,14 +12,14 @@ from stemreview.figures import counted
 from stemreview.files import short
 from stemreview.project import save_columns
 from stemreview.review import Changes, Offer, Results, Review, Worklist, better_preset, fitting_preset
-from stemreview.scorer import ANSWER_PRESET, COMMON_STAGES, PRESETS, CustomStage, Pipeline, StageError
+from stemreview.scorer import CustomStage, Pipeline, StageError
 from stemreview.tui.asking import Asking
 from stemreview.tui.background import Steps, advance, in_thread
 from stemreview.tui.correcting import rescoring_steps
 from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.hints import Hints
-from stemreview.tui.keys import DIGITS
 from stemreview.tui.scoring import DeferredScoring, Scoring
+from stemreview.tui.stage_keys import answer_stages, stage_keys
 from stemreview.tui.work import Work
 
 StatusTone: TypeAlias = Literal["", "pass", "warn", "fail"]
@@ -56,9 +56,10 @@ class Session:
         """The preset that hints name, and that one key switches to."""
         self.status: Status | None = None
         self.actions: list[SavedAction] = []
-        self.normalized = self.expanded = self.by_score = False
+        self.normalized = self.expanded = False
+        self.sorted_by = "name"
         self.can_preview = True
-        self.stage_keys = _stage_keys(review.saved, review.pipeline)
+        self.stage_keys = stage_keys(review.saved, review.pipeline)
         self.change: Change | None = None
         self.written: set[str] = set()
         self.hints = Hints(self)
@@ -124,11 +125,14 @@ class Session:
     @property
     def order(self) -> list[int]:
         """The contestants as the scoreboard lists them, one item set after another."""
+        results = self.results
 
         def rank(number: int) -> float:
-            return -self.results.tally_so_far(number).adjudicated_rate if self.by_score else 0
+            if self.sorted_by == "WER" and results.is_explained and results.has_sentences(number):
+                return results.word_edits(number, adjudicated=True).rate or 0
+            return 0 if self.sorted_by == "name" else -results.tally_so_far(number).adjudicated_rate
 
-        return [number for item_set in self.results.item_sets for number in sorted(item_set, key=rank)]
+        return [number for item_set in results.item_sets for number in sorted(item_set, key=rank)]
 
     def name(self, contestant: int) -> str:
         return self.results.shown_names[contestant]
@@ -170,7 +174,7 @@ class Session:
         if failed := pipeline.disabled.intersection(pipeline.stages):
             raise StemreviewError(f"{min(failed)} failed, so it stays off until R reloads. ! shows why.")
         if not keep_keys or set(answer_stages(pipeline)) - self.stage_keys.keys():
-            self.stage_keys = _stage_keys(self.review.saved, pipeline)
+            self.stage_keys = stage_keys(self.review.saved, pipeline)
         self.status = pending = Status(f"{change}: scoring…")
         self.change = None
         if pipeline != self.review.pipeline and (chosen := self.results.under(pipeline)).pending_count:
@@ -287,22 +291,9 @@ class Session:
             for count, singular, plural in ((now_pass, "passes", "pass"), (now_fail, "fails", "fail"))
             if count
         ]
+        against = self.results.confusion_so_far().false_pass - before.confusion_so_far().false_pass
+        if against > 0 and now_pass and self.results.has_sentences(self.worklist.contestant):
+            totals.insert(1, f"{against:,} against {'its verdict' if against == 1 else 'their verdicts'}")
         changes = [f"{name} {up - down:+,}" for name, (up, down) in flips.items() if up or down]
         details = f" ({', '.join(changes)})" if 0 < len(changes) <= 3 < len(flips) else ""
         return ", ".join(totals) + details or "no outcome changed"
-
-
-def answer_stages(pipeline: Pipeline) -> tuple[str, ...]:
-    """The stages of the preset `answer`, if any part of it is in use."""
-    return pipeline.with_preset(ANSWER_PRESET).stages if pipeline.has_answer_parts else ()
-
-
-def _stage_keys(saved: Pipeline, current: Pipeline) -> dict[str, str]:
-    """Map stages to the keys 1 to 9. Enabled stages that have no key replace unused ones, from 9 down."""
-    enabled = (*answer, *current.stages) if (answer := answer_stages(current)) else saved.stages
-    enabled += tuple(stage.name for stage in current.running if stage.for_speech)
-    enabled += tuple(stage.name for stage in current.defined_since(saved))
-    keyless = [name for name in dict.fromkeys(enabled) if name not in COMMON_STAGES]
-    unused = [name for name in COMMON_STAGES[len(PRESETS["default"]) :] if name not in enabled]
-    swaps = dict(zip(unused[max(0, len(unused) - len(keyless)) :], keyless, strict=False))
-    return {swaps.get(name, name): digit for name, digit in zip(COMMON_STAGES, DIGITS, strict=True)}

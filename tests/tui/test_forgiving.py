@@ -45,7 +45,12 @@ async def test_each_row_is_grouped_under_its_commonest_confusion():
     async with running(transcripts()) as app:
         assert "g by word" in app.screen
         await app.press("g")
-        assert headings(app) == [("mr→mister", 3), ("grey→gray", 2), ("rarer confusions", 2)]
+        assert headings(app) == [
+            ("mr→mister", 3),
+            ("grey→gray", 2),
+            ("extra words", 1),
+            ("different words", 1),
+        ]
 
 
 async def test_grouping_starts_at_the_commonest_confusion_of_all_blocks():
@@ -123,13 +128,16 @@ async def test_a_row_that_passes_only_without_its_spaces_keeps_passing():
     async with running(transcripts([*rows, ("it grew two fold", "it grew twofold")])) as app:
         await app.press("M")
         assert failing(app) == []
-        assert app.status.startswith("to→two forgiven, with to day→today")
+        assert app.status.startswith("to→two forgiven, and “to day” joined so as to keep passing")
 
 
 async def test_a_verdict_against_the_mapping_shows_as_the_scorers_error():
     async with running(transcripts()) as app:
         await app.press("g", "m", "M")
         assert "wrong on 1 of 1" in app.screen
+        assert "2 rows now pass, 1 against its verdict" in app.status
+        await app.press("u")
+        assert "against" not in app.status
 
 
 async def test_the_editor_keeps_the_stage_to_whole_words():

@@ -33,3 +33,17 @@ async def test_short_answers_have_none():
     async with running(write_records(Path("run.jsonl"), [("Paris", "paris"), ("Rome", "Oslo")])) as app:
         await app.press("2")
         assert "WER" not in app.screen
+
+
+async def test_contestants_can_be_ordered_by_wer_and_show_their_errors_in_brief():
+    (first, _), (second, _) = PAIRS
+    paths = (
+        write_records(Path("lapses.jsonl"), [(first, first), (second, "open a door")]),
+        write_records(Path("slips.jsonl"), [PAIRS[0], (second, "shut the garden gates")]),
+    )
+    async with running(*paths) as app:
+        assert "gate→gates" in app.line("✗ slips")
+        for name, order in (("score", [0, 1]), ("WER", [1, 0]), ("name", [0, 1])):
+            await app.press("O")
+            assert app.status.startswith(f"Contestants by {name}")
+            assert app.session.order == order

@@ -1,5 +1,8 @@
 """Sentences are reviewed by word: in the detail, the queue and the group preview."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from stemreview.tui.themes import style
@@ -59,3 +62,53 @@ async def test_a_row_leads_with_the_error_that_names_its_group():
 def test_words_and_letters_differ_without_colour(theme, side):
     roles = "", f"{side}-word", f"{side}-letters"
     assert len({style(theme, role).without_color for role in roles}) == 3
+
+
+async def test_a_row_of_rare_errors_is_grouped_under_the_gravest_and_leads_with_it():
+    rows = ("the grey cat sat down", "the gray cat sat up"), ("she has two dogs", "she has 2 dogs")
+    async with running(data(*rows)) as app:
+        await app.press("g")
+        lines = [" ".join(line.split()) for line in queue(app)]
+        assert lines == ["numbers 1", "▌2 two→2", "different words 1", "1 down→up grey→gray"]
+        await app.press("j", "b")
+        assert "a skips 1 row" in app.screen
+        assert "M forgive" not in app.screen
+
+
+async def test_the_preview_lines_up_the_groups_confusion_in_its_context():
+    far = "a cat" + " walked on and on" * 9 + " to meet {} lee at noon"
+    rows = (far.format("mr"), "the" + far[1:].format("mister")), ("ask mr y now", "ask mister y now")
+    async with running(data(*rows)) as app:
+        await app.press("g", "b")
+        columns = app.line("to meet mr→mister lee at noon"), app.line("ask mr→mister y now")
+        assert len({line.index("→") for line in columns}) == 1
+
+
+async def test_the_preview_lists_the_errors_of_long_transcripts():
+    talk = " and so on" * 1000
+    async with running(data((f"a cat{talk} grey", f"a dog{talk} gray"))) as app:
+        await app.press("b")
+        assert "cat→dog  grey→gray" in app.line("[x]")
+
+
+async def test_the_title_tells_extra_letters_from_extra_words():
+    rows = ("it was king louis", "it was king louise"), ("it was the king", "it was the king too")
+    async with running(data(*rows)) as app:
+        assert "FAIL extra-after: letters" in app.screen
+        await app.press("j")
+        assert "FAIL extra-after ─" in app.screen
+
+
+async def test_counts_that_need_two_lines_break_after_the_total():
+    async with running(data(KETTLE, ("a b c d e f g", "x b d e f g h"))) as app:
+        await app.press("j")
+        assert "│ 1 substituted, 1 deleted, 1 inserted" in app.screen
+
+
+async def test_a_long_id_is_cut_at_a_separator():
+    rows = [
+        json.dumps({"id": f"sample_{n}", "reference": KETTLE[0], "prediction": KETTLE[1]}) for n in (4, 876)
+    ]
+    Path("run.jsonl").write_text("\n".join(rows))
+    async with running(Path("run.jsonl")) as app:
+        assert all(f" …{number} kettle" in app.screen for number in (4, 876))

@@ -18,6 +18,7 @@ from stemreview.tui.views.answers import summary
 from stemreview.tui.views.detail import detail, detail_title
 from stemreview.tui.views.names import short_name, widest_name
 from stemreview.tui.views.queue import row_id
+from stemreview.tui.views.word_errors import error_in_context
 from stemreview.tui.views.words import verdict_hints
 from stemreview.tui.widgets import Listing, Pane
 
@@ -35,8 +36,8 @@ _HEIGHT_FOR_DETAIL = 16
 class GroupPreview(ListDialog[Position]):
     """`forward` presses a key on the main screen.
 
-    One real error makes a row wrong, but it is right only if all its errors are harmless. So in the group of
-    a word confusion, `a` skips the rows that have others.
+    One real error makes a row wrong, but it is right only if all its errors are harmless. So in a group by
+    word confusion, `a` skips the rows that have others.
     """
 
     def __init__(self, session: Session, group: str, forward: Callable[[str], None]) -> None:
@@ -78,9 +79,10 @@ class GroupPreview(ListDialog[Position]):
         self._is_complete = is_scored
 
     def _look_for_others(self, at: Position) -> None:
-        if self._group in (found := set(map(str, confusions_of(self._session.results, at)))):
-            self._is_confusion = True
-            self._with_others.update([at] * (len(found) > 1))
+        found = set(confusions_of(self._session.results, at))
+        self._is_confusion |= self._group in map(str, found)
+        if len(found) > 1:
+            self._with_others.add(at)
 
     def _restart_forecast(self) -> None:
         self._effects: dict[str, list[str]] = {}
@@ -139,7 +141,9 @@ class GroupPreview(ListDialog[Position]):
         lead = [("[ ] ", "") if is_left_out else box, row_id(session, entry, 12), ("  ", "")]
         if self._everyone:
             lead.insert(1, (short_name(session, entry.contestant, widest_name(session, 14)) + " ", "muted"))
-        line = clip([*lead, *summary(session.results, entry, max(8, room - cells(lead)))], room)
+        results, spare = session.results, max(8, room - cells(lead))
+        shown = error_in_context(results, entry, spare, self._group) or summary(results, entry, spare)
+        line = clip([*lead, *shown], room)
         return [(text, "faint") for text, _ in line] if is_left_out else line
 
     def paint(self) -> None:

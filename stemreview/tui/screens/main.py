@@ -11,8 +11,8 @@ from stemreview.files import short
 from stemreview.review import SAMPLE, NotScoredError
 from stemreview.store import Verdict
 from stemreview.tui import judging, jumping
+from stemreview.tui.arranging import next_grouping, next_order
 from stemreview.tui.forgiving import Forgiving
-from stemreview.tui.grouping import next_grouping
 from stemreview.tui.keys import BY_NAME
 from stemreview.tui.lines import Line
 from stemreview.tui.screens import ask, menus, suggestions
@@ -148,11 +148,7 @@ class MainScreen(Surface):
         self.app.push_screen(GroupPreview(self.session, self.session.worklist.group or "", self.press))
 
     def do_note(self) -> None:
-        session = self.session
-        at = judging.current_row(session)
-        own = judging.own_statement(session, at)
-        save = partial(judging.note, session, at)
-        self.app.push_screen(Prompt(f"Note on {session.item(at)}", own.note if own else "", "save", save))
+        self.app.push_screen(menus.note_prompt(self.session))
 
     def do_undo(self) -> None:
         if self._forgiving.undo(self.session):
@@ -269,8 +265,7 @@ class MainScreen(Surface):
         menus.open_agreement(self.app, self.session)
 
     def do_sort(self) -> None:
-        self.session.by_score ^= True
-        self.session.say(f"Contestants by {'score' if self.session.by_score else 'name'}")
+        next_order(self.session)
 
     def _require_several_contestants(self) -> None:
         if len(self.session.results.numbers) < 2:

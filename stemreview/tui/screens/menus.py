@@ -1,4 +1,4 @@
-"""The menus and short flows that the main screen opens: field, agreement, export."""
+"""The menus and short flows that the main screen opens: field, agreement, export, note."""
 
 import os
 from collections.abc import Callable
@@ -127,3 +127,9 @@ def export_menu(app: App[Any], session: Session) -> Menu:
     keyed = zip(DIGITS, FORMATS, strict=False)
     choices = [Choice(key, name, FORMATS[name].summary, partial(ask, name)) for key, name in keyed]
     return Menu("Export every row", choices)
+
+
+def note_prompt(session: Session) -> Prompt:
+    at = judging.current_row(session)
+    own, save = judging.own_statement(session, at), partial(judging.note, session, at)
+    return Prompt(f"Note on {session.item(at)}", own.note if own else "", "save", save)

@@ -25,6 +25,7 @@ from stemreview.tui.views.diffs import (
 )
 from stemreview.tui.views.layout import Part, share_rows
 from stemreview.tui.views.response import ending, is_long_response
+from stemreview.tui.views.word_errors import error_line
 from stemreview.tui.views.words import outcome_sign
 
 _LABEL_CELLS = 10
@@ -32,6 +33,9 @@ _ANSWER_CELLS = 6
 _LONGEST_PLAIN_REFERENCE = 80
 """A longer reference from which a stage keeps one part is a worked solution."""
 _NARROWEST_REASON = 16
+_NARROWEST_SENTENCES = 40
+_LONGEST_SUMMED_UP = 10_000
+"""A list of longer sentences would keep a key waiting for their diffs."""
 _LONGEST_COINCIDENCE = 3
 """A reference of no more characters than this occurs in most long responses by chance."""
 
@@ -93,6 +97,9 @@ def summary(results: Results, at: Position, room: int) -> Line:
     if results.pipeline.compares_answers:
         return answer_line(results, at, room)
     row = results.corrected_row(at)
+    is_cramped = room < _NARROWEST_SENTENCES or len(row.prediction or "") > _LONGEST_SUMMED_UP
+    if is_cramped and results.has_sentences(at.contestant) and (errors := error_line(results, at, room)):
+        return errors
     diff = row_diff(results, at)
 
     def prediction(room: int) -> Line:

@@ -12,7 +12,8 @@ from stemreview.review import SAMPLE, Mark
 from stemreview.scorer import DEFAULT_RULE
 from stemreview.store import Verdict
 from stemreview.tui.lines import Line, cells, first_fitting, hanging, joined, spread
-from stemreview.tui.session import Session, Status, answer_stages
+from stemreview.tui.session import Session, Status
+from stemreview.tui.stage_keys import answer_stages
 from stemreview.tui.views.words import rule_name, scorer_errors, switch, toggle_effect
 
 _STATUS_LINES = 4

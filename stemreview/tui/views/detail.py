@@ -6,12 +6,13 @@ from itertools import chain
 
 from stemreview.data import Position
 from stemreview.diff import ELLIPSIS, one_line, word_errors
-from stemreview.scorer import Row
-from stemreview.tui.lines import Line, cells, clip, hanging, joined
+from stemreview.review import Results
+from stemreview.scorer import Cause, Row
+from stemreview.tui.lines import Line, cells, clip, joined, paragraph
 from stemreview.tui.session import Session
 from stemreview.tui.views.answers import pair_lines, reading_of
 from stemreview.tui.views.diffs import row_diff, side_lines
-from stemreview.tui.views.entries import INDENT, caution, cut, entries
+from stemreview.tui.views.entries import caution, cut, entries
 from stemreview.tui.views.findings import findings, opinion_lines
 from stemreview.tui.views.layout import Part, share_rows
 from stemreview.tui.views.question import is_compared, likeliest_question, question_lines
@@ -25,6 +26,7 @@ _LEAST_TEXT_ROWS = 5
 _LEAST_RESPONSE_ROWS = 2
 _REFERENCES = "references:"
 _ROOMY_ROWS = 16
+_ONE_SIDED = (Cause.EXTRA_BEFORE, Cause.EXTRA_AFTER, Cause.EXTRA_BOTH, Cause.TRUNCATED)
 
 
 def detail_title(session: Session, at: Position, room: int) -> Line:
@@ -35,11 +37,19 @@ def detail_title(session: Session, at: Position, room: int) -> Line:
     elif at.item in session.dataset.contestants[at.contestant].unparsed:
         line.append((" the response is not valid JSON", ""))
     elif cause := results.cause(at):
-        extra = results.extra_text(at)
+        extra = results.extra_text(at) or ("letters" if _is_within_word(results, at, cause) else "")
         line.append((f" {cause}" + (f": {one_line(extra)}" if extra else ""), ""))
     elif results.is_risky(at) and not results.corrected_references(at):
         line.append((" risky", "warn"))
     return [*clip([(one_line(session.item(at)), "bold")], max(room // 2, room - cells(line) - 2)), *line]
+
+
+def _is_within_word(results: Results, at: Position, cause: Cause) -> bool:
+    """Causes go by characters, so `louis` against `louise` has extra text and yet no extra word."""
+    if cause not in _ONE_SIDED or not results.has_sentences(at.contestant):
+        return False
+    edits = row_diff(results, at).word_edits
+    return edits is not None and not edits.deletions + edits.insertions
 
 
 def legend(session: Session, more: bool, room: int, *, zoomed: bool) -> Line:
@@ -83,7 +93,9 @@ def _diff_detail(
     cautions = [*diff.remarks, *["The texts are long, so part of this diff is coarse."] * diff.cut_short]
     notes = [*chain(*(caution(text, room) for text in cautions)), *opinions, *findings(session, at, room)]
     if diff.word_edits:
-        notes[:0] = hanging([], [(word_errors(diff.word_edits), "muted")], room, INDENT)
+        counts = word_errors(diff.word_edits)
+        lines = [counts] if len(counts) <= room else counts.replace(": ", ":\n").splitlines()
+        notes[:0] = chain(*(paragraph(line, room, "muted") for line in lines))
     empty = "empty after normalization" if session.normalized else "empty"
     no_reference = empty if row.references else "none given"
     no_prediction = "no output" if row.prediction is None else empty

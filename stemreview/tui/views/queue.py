@@ -16,6 +16,7 @@ _WIDEST_ID = 12
 _TIGHT_ID = 5
 _ROOMY_CELLS = 32
 _FILE_TYPE = re.compile(r"(?<=\w)\.(?:wav|mp3|flac|ogg|opus|m4a|png|jpe?g|tiff?)$", re.IGNORECASE)
+_CUT_WORD = re.compile(r"^…[^\W\d_]*[-_/](?=.)")
 _OF_PASSES = (PASSES, RISKY_PASSES)
 
 
@@ -56,7 +57,7 @@ def queue_line(session: Session, number: int, room: int) -> Line:
     if mark:
         line += [mark, (" ", "")]
     if (spare := room - cells(line)) > (5 if mark else 0):
-        shown = error_line(results, entry, group, spare) or preview(results, entry, spare, plain=bool(mark))
+        shown = error_line(results, entry, spare, group) or preview(results, entry, spare, plain=bool(mark))
         line += [(text, "faint" if mark else roles) for text, roles in shown]
     return clip(line, room)
 
@@ -71,6 +72,8 @@ def row_id(session: Session, at: Position, room: int) -> Piece:
         shown = _FILE_TYPE.sub("", shown)
     while size > 1 and width(shown) > size:
         shown = "…" + shown[2:]
+    if session.results.has_sentences(at.contestant):
+        shown = _CUT_WORD.sub("…", shown)
     text = fit(shown, size, "right")
     fields = session.results.fields_of(at.contestant)
     if len(fields) > 1:

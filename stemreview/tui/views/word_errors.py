@@ -5,20 +5,20 @@ from functools import lru_cache
 from rapidfuzz.distance import Prefix
 
 from stemreview.data import Position
-from stemreview.diff import ELLIPSIS, fit, is_by_word, one_line, width
-from stemreview.review import Results
-from stemreview.scorer import Pipeline, Row, WordConfusion, align_words, word_confusions
-from stemreview.tui.lines import Line, cells
+from stemreview.diff import ELLIPSIS, Span, Tone, excerpt, fit, is_by_word, one_line, width
+from stemreview.review import Results, confusions_in
+from stemreview.scorer import ConfusionKind, Pipeline, Row, WordConfusion, align_words, word_confusions
+from stemreview.tui.lines import Line, cells, clip, pad
 
 _ARROW, _GAP, _MORE = ("→", "faint"), ("  ", ""), (f" {ELLIPSIS}", "faint")
 _LEAST_SHARED = 2
+_WORDS_AROUND = 40
 
 
-def error_line(results: Results, at: Position, group: str, room: int) -> Line:
-    """As many whole errors as fit, first the one that names the row's group. Empty unless read by word."""
+def error_line(results: Results, at: Position, room: int, group: str = "") -> Line:
+    """As many whole errors as fit, first those that name the row's group. Empty unless read by word."""
     row = results.corrected_row(at)
-    found = _confusions(results.pipeline, row, results.has_sentences(at.contestant))
-    confusions = [found[name] for name in sorted(found, key=lambda name: name != group)[:room]]
+    confusions = _confusions(results.pipeline, row, results.has_sentences(at.contestant), group)[:room]
     if not confusions:
         return []
     line, more = _spelled(confusions[0], room), [_MORE] * (len(confusions) > 1)
@@ -30,14 +30,39 @@ def error_line(results: Results, at: Position, group: str, room: int) -> Line:
     return line + more if cells(line + more) <= room else line
 
 
+def error_in_context(results: Results, at: Position, room: int, group: str) -> Line:
+    """The error that names the row's group, in a column of its own among the reference's words."""
+    pipeline, row = results.pipeline, results.corrected_row(at)
+    found = _confusions(pipeline, row, results.has_sentences(at.contestant), group)
+    if not found or not found[0].belongs_to(group):
+        return []
+    before, after = _around(pipeline, row, found[0])
+    lead = [
+        (text, "muted") for text, _ in excerpt([Span(before, Tone.EQUAL), Span("", Tone.COUNTED)], room // 3)
+    ]
+    lead = [*pad(lead, room // 3, right=True), (" ", "")]
+    line = [*lead, *_spelled(found[0], room - cells(lead) - len(_MORE[0]))]
+    return clip([*line, (f" {one_line(after)}", "muted")], room)
+
+
 @lru_cache(maxsize=256)
-def _confusions(pipeline: Pipeline, row: Row, sentences: bool) -> dict[str, WordConfusion]:
-    """By name. Words that were only joined or split come last, since `space` forgives them."""
-    if not row.prediction or not is_by_word(pipeline, row, sentences):
-        return {}
-    found = word_confusions(align_words(pipeline, row))
-    found.sort(key=lambda pair: pair.reference.replace(" ", "") == pair.prediction.replace(" ", ""))
-    return {str(confusion): confusion for confusion in found}
+def _confusions(pipeline: Pipeline, row: Row, sentences: bool, group: str) -> list[WordConfusion]:
+    """Each once. Words that were only joined or split come last, since `space` forgives them."""
+    found = dict.fromkeys(confusions_in(pipeline, row) if is_by_word(pipeline, row, sentences) else ())
+    return sorted(found, key=lambda pair: (not pair.belongs_to(group), pair.kind is ConfusionKind.SPACING))
+
+
+@lru_cache(maxsize=256)
+def _around(pipeline: Pipeline, row: Row, wanted: WordConfusion) -> tuple[str, str]:
+    aligned = align_words(pipeline, row)
+    for change in aligned.changes:
+        end = change.reference.start
+        for confusion in word_confusions(aligned._replace(changes=[change])):
+            start, end = end, end + len(confusion.reference.split())
+            if confusion == wanted:
+                before, after = aligned.reference[:start], aligned.reference[end:]
+                return " ".join(before[-_WORDS_AROUND:]), " ".join(after[:_WORDS_AROUND])
+    return "", ""
 
 
 def _spelled(confusion: WordConfusion, room: int) -> Line:
