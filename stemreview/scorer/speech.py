@@ -19,9 +19,13 @@ _NUMERALS = "零〇一壹幺二贰貳两兩三叁參四肆五伍六陆陸七柒�
 # These are compiled on first use, since a class of all Han characters takes milliseconds.
 _pattern: Callable[[str], re.Pattern[str]] = cache(re.compile)
 _HAS_NUMERAL = f"[{_NUMERALS}半]"
-_LONG_NUMERAL = f"([{_NUMERALS}0-9点.]{{65,}})"
+# After a number, 两 is the weight, as in 三两肉, unless a larger number goes on, as in 一千两百.
+_TAEL = f"[两兩](?<=[{_NUMERALS}0-9].)(?<![零〇].)(?![百佰千仟万萬亿億])"
+_LEFT_ALONE = f"([{_NUMERALS}0-9点.]{{65,}}|{_TAEL})"
+# cn2an reads the likes of 3.5万 and 2万3, but looks for them only in dates.
+_MIXED_NUMERAL = rf"[0-9]+(?:\.[0-9]+)?(?!百分)[百千万萬亿億][{_NUMERALS}0-9]*"
 # 三四 is "three or four", which cn2an reads as 34.
-_ROUGH_COUNTS = frozenset(("一二", "二三", "三四", "四五", "五六", "六七", "七八", "八九"))
+_ROUGH_COUNTS = frozenset(("一二", "二三", "三四", "三五", "四五", "五六", "六七", "七八", "八九"))
 
 # No rule of Whisper's reaches across the start of one of these words, so a cut there changes nothing.
 _PIECE = r".{1,2000}\Z|.{1,2000}(?= (?i:the|of|to|in) )|.{1,2000}(?= )|.{1,2000}"
@@ -33,15 +37,15 @@ def chinese_numerals(text: str) -> str:
     if text.isascii():
         return text
     text = _pattern(rf"(?<=[{_HAN}])\s++(?=[{_HAN}])|(?<=[0-9]) (?=[万萬亿億])").sub("", text)
-    # cn2an reads 两 only before a few measure words, and knows neither 點 nor a bare 百.
-    for old, new in ("两", "二"), ("兩", "二"), ("點", "点"), ("百分之百", "100%"):
-        text = text.replace(old, new)
+    # cn2an knows neither 點 nor a bare 百.
+    text = text.replace("點", "点").replace("百分之百", "100%")
     if not _pattern(_HAS_NUMERAL).search(text):
         return text
     # As digits, 三,四 would be one number with a separator.
     text = _pattern(f"(?<=[{_NUMERALS}]),(?=[{_NUMERALS}])").sub(", ", text)
-    parts = _pattern(_LONG_NUMERAL).split(text)
-    parts[::2] = map(numeral_converter(), parts[::2])
+    parts, convert = _pattern(_LEFT_ALONE).split(text), numeral_converter()
+    # It reads 两 only before a few measure words.
+    parts[::2] = (convert(part.replace("两", "二").replace("兩", "二")) for part in parts[::2])
     return "".join(parts)
 
 
@@ -54,8 +58,7 @@ def numeral_converter() -> Callable[[str], str]:
     transform = cn2an.Transform()
     # Its own reader raises on what is no number, which `transform` turns into a warning on the terminal.
     transform.cn2an = partial(_in_digits, cn2an.cn2an)
-    # It knows the likes of 3.5万, but looks for them only in dates.
-    transform.cn_pattern = rf"(?:(?:[0-9]+(?:\.[0-9]+)?[{transform.all_unit}]+)+|{transform.cn_pattern})"
+    transform.cn_pattern = f"(?:{_MIXED_NUMERAL}|{transform.cn_pattern})"
     return partial(transform.transform, method="cn2an")
 
 
@@ -70,7 +73,7 @@ def _in_digits(read: Callable[[str, str], float], numeral: str, mode: str) -> st
         return format(Decimal(str(read(numeral, mode))), "f")
     with suppress(ValueError, LookupError):
         # It reads 1.5万, but not 一点五万.
-        if numeral[-1] in "万萬亿億":
+        if numeral[-1] in "千万萬亿億":
             return str(read(_in_digits(read, numeral[:-1], mode) + numeral[-1], mode))
     # The 点 of 三点十五 is the hour's, and no decimal point.
     hours, point, rest = numeral.partition("点")
