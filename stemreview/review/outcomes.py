@@ -161,10 +161,10 @@ class Outcomes:
         outcomes[span] = compared.passed
         for offset in absent:
             outcomes[span.start + offset] = ABSENT
-        if words:
-            self._keep_words(contestant, block, scorer.count_words(compared))
+        if edits := scorer.count_words(compared) if words else []:
+            self._keep_words(contestant, block, edits)
         if explain:
-            self._keep_findings(contestant, span, len(compared.passed), scorer.explain(compared))
+            self._keep_findings(contestant, span, len(compared.passed), scorer.explain(compared, edits))
             for offset in absent:
                 self._findings[contestant][span.start + offset] = 0
             self._explained[contestant].add(block)

@@ -1,6 +1,7 @@
 """What lies behind the outcomes of a batch: causes, risky passes and character edits."""
 
 import operator
+from collections.abc import Sequence
 from functools import cache, partial
 from itertools import compress, count
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from stemreview.scorer.risks import Risk, Screen, examine, is_risky
 from stemreview.scorer.row import Row
 from stemreview.scorer.stage import Step
 from stemreview.scorer.steps import follow
-from stemreview.scorer.words import WordEdits, count_pair, count_word_edits
+from stemreview.scorer.words import WordEdits, count_word_edits
 
 
 class Findings(NamedTuple):
@@ -33,7 +34,6 @@ class BatchScorer:
         self._pipeline = pipeline
         self._memo = Memo()
         self._diagnose = cache(diagnose)
-        self._count = cache(count_pair)
         self._screen = Screen(pipeline.running)
         self._is_risky = cache(partial(is_risky, pipeline.rule))
 
@@ -41,9 +41,10 @@ class BatchScorer:
         return batch.compare(self._pipeline.running, self._pipeline.rule, self._memo)
 
     def count_words(self, compared: Comparisons) -> list[WordEdits]:
-        return count_word_edits(self._pipeline, compared, self._memo, self._count)
+        return count_word_edits(self._pipeline, compared, self._memo)
 
-    def explain(self, compared: Comparisons) -> Findings:
+    def explain(self, compared: Comparisons, word_edits: Sequence[WordEdits] = ()) -> Findings:
+        """`word_edits`, if they are counted already, make the search for joined words quicker."""
         if self._pipeline.has_answer_parts or self._pipeline.rule.is_recorded:
             return self._explain_each(compared)
         references, normal_references, normal_predictions = compared.columns()
@@ -60,7 +61,10 @@ class BatchScorer:
         forgiven = list(map(operator.and_, passed, map(operator.ne, references, responses)))
         rows = list(compress(count(), forgiven))
         columns = (references, responses, normal_references, normal_predictions)
-        suspects = self._screen.suspects(*(list(compress(column, forgiven)) for column in columns))
+        word_errors = [counted.errors for counted in compress(word_edits, forgiven)]
+        suspects = self._screen.suspects(
+            *(list(compress(column, forgiven)) for column in columns), word_errors
+        )
         risky = self._are_risky([compared.closest(rows[index]) for index in suspects])
         risky_rows = [rows[index] for index in compress(suspects, risky)]
         return Findings(causes, risky_rows, edits, sum(map(len, normal_references)))

@@ -1,7 +1,7 @@
 """Word errors: the one alignment behind the word error rate, the diff by word and the confusions."""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -70,20 +70,17 @@ def align_words(pipeline: Pipeline, row: Row, compared: Comparison | None = None
     return WordAlignment(reference, prediction, changes, _tally(operations))
 
 
-def count_pair(reference: str, prediction: str) -> WordEdits:
+def _count_pair(reference: str, prediction: str) -> WordEdits:
     words = reference.split()
-    if reference == prediction:
+    if reference == prediction or words == (given := prediction.split()):
         return _without_errors(len(words))
-    return _tally(word_operations(words, prediction.split()))
+    return _tally(word_operations(words, given))
 
 
 def count_word_edits(
-    pipeline: Pipeline,
-    compared: Comparisons,
-    run: Runner = operator.call,
-    count: Callable[[str, str], WordEdits] = count_pair,
+    pipeline: Pipeline, compared: Comparisons, run: Runner = operator.call
 ) -> list[WordEdits]:
-    """For each row of a batch, the `edits` that `align_words` gives. `run` and `count` may remember."""
+    """For each row of a batch, the `edits` that `align_words` gives."""
     batch, stages = compared.batch, _stages_to_run(pipeline)
     if stages is None:
         _, references, predictions = compared.columns()
@@ -93,7 +90,7 @@ def count_word_edits(
         rows = list(compared.irregular_rows)
         for row, steps in zip(rows, follow(stages, list(map(compared.closest, rows))), strict=True):
             _, references[row], predictions[row] = steps[-1]
-    return list(map(count, references, predictions))
+    return list(map(_count_pair, references, predictions))
 
 
 def _stages_to_run(pipeline: Pipeline) -> tuple[Stage, ...] | None:

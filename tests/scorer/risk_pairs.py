@@ -26,6 +26,8 @@ default space: 1 2 | 12 ;; 1 1/2 | 11/2 ;; 第3 4題 | 第34題
 default space: the rapist | therapist ;; See you to day. | see you today ;; a part | apart ;; a nice | an ice
 default space: Un café crème | un CAFÉCRÈME ;; a well-known no table | a well known notable
 default space: now\there | nowhere
+default space: the rapist's notes | therapist's notes ;; a well-paid the rapist | a well-paid therapist
+default/contains space: therapist | It was the rapist, then. ;; now here | We are nowhere now
 default+numbers space: 1,000 a head | 1000 ahead
 default+accents space: ça va | cava
 default+item-number space: may be | maybe
@@ -76,6 +78,7 @@ default: 8 | - 8
 default: well-known | well known ;; a, b | a,b ;; yes, sir | yes,sir ;; to  day | to day ;; today |  today\t
 default: to-day | today ;; U S A | USA ;; 你 好 世界 | 你好世界 ;; 做 CT scan 檢查 | 做CTscan檢查
 default: 5 kg | 5kg
+default/contains: Therapist | not the rapist but a therapist ;; well-known | it is well known
 default+accents: well-known café | well known cafe
 speech: fifty percent | 50% ;; 50 percent | 50% ;; three point five | 3.5 ;; five dollars | $5 ;; 三点五 | 3.5
 speech: minus five | -5 ;; 负五度 | -5度 ;; 百分之五 | 5% ;; yes [noise] | Yes. [NOISE]

@@ -51,8 +51,11 @@ class Screen:
         predictions: Sequence[str],
         normal_references: Sequence[str],
         normal_predictions: Sequence[str],
+        word_errors: Sequence[int] = (),
     ) -> list[int]:
-        """The indexes of the passing pairs that may be risky."""
+        """The indexes of the passing pairs that may be risky. `word_errors`, if counted, saves time."""
+        if not references:
+            return []
         new = list({*references, *predictions} - self._seen)
         self._seen.update(new)
         self._fragile.update(map(new.__getitem__, _texts_matching(_fragile_notation(), _joined(new))))
@@ -63,8 +66,8 @@ class Screen:
             map(operator.ne, normal_references, normal_predictions),
             *(map(trigger, references, predictions) for trigger in self._triggers),
         ]
-        spaced = compress(count(), map(self._is_spaced, references)) if self._joins_words else ()
-        joining = (at for at in spaced if may_join_words(references[at], predictions[at]))
+        worded = (word_errors or map(self._is_spaced, references)) if self._joins_words else ()
+        joining = (at for at in compress(count(), worded) if may_join_words(references[at], predictions[at]))
         found = sorted(set(chain(joining, *(compress(count(), sign) for sign in signs))))
         simplest = self._simplest
         return [

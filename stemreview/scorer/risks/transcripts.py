@@ -37,26 +37,36 @@ def joined_words(steps: Sequence[Step]) -> Doubt | None:
     if not is_spaced(steps[0].reference) or not (left := _joins(steps[-1])):
         return None
     written = next((found for found in map(_joins, steps[:-1]) if found is not None), left)
-    pair = next((pair for letters, pair in written.items() if letters in left), None)
+    # A run grows when a mark beside it is dropped, as in "the rapist's".
+    runs = " ".join(left)
+    pair = next((pair for letters, pair in written.items() if letters in runs), None)
     return pair and Doubt("different words were joined", against(*pair))
 
 
 def _joins(step: Step) -> dict[str, tuple[str, str]] | None:
-    """Each run of letters that the two texts cut into other words. None if their letters differ."""
-    sides = [_LETTERS.split(_folded(text)) for text in step[1:]]
-    letters = "".join(sides[0][1::2])
-    if letters != "".join(sides[1][1::2]):
+    """Each run of letters that the two texts cut into other words. None if the prediction lacks some."""
+    reference, prediction = (_LETTERS.split(_folded(text)) for text in step[1:])
+    if " ".join(reference[1::2]) in " ".join(prediction[1::2]):
+        return {}
+    letters = "".join(reference[1::2])
+    # Under a loose rule, the match is only a part of the prediction.
+    if (offset := "".join(prediction[1::2]).find(letters)) < 0:
         return None
-    # For each text, what follows each word, by the number of letters up to there.
-    gaps = [dict(zip(accumulate(map(len, parts[1::2])), parts[2::2], strict=True)) for parts in sides]
+    gaps = _gaps(reference, 0, len(letters)), _gaps(prediction, offset, len(letters))
     found: dict[str, tuple[str, str]] = {}
-    shared = [0, *sorted(gaps[0].keys() & gaps[1].keys())]
+    shared = [0, *sorted(gaps[0].keys() & gaps[1].keys()), len(letters)]
     for place in sorted({bisect(shared, gap) for gap in gaps[0].keys() ^ gaps[1].keys()}):
         start, end = shared[place - 1 : place + 1]
         wanted, given = (_spelled(letters, side, start, end) for side in gaps)
         if _PHRASE.search(wanted) or _PHRASE.search(given):
             found.setdefault(letters[start:end], (wanted, given))
     return found
+
+
+def _gaps(parts: list[str], start: int, length: int) -> dict[int, str]:
+    """What stands between the words of a stretch of letters, by the number of its letters up to there."""
+    places = zip(accumulate(map(len, parts[1::2])), parts[2::2], strict=True)
+    return {place - start: gap for place, gap in places if start < place < start + length}
 
 
 def _folded(text: str) -> str:
