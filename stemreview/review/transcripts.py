@@ -12,6 +12,7 @@ _SAMPLE_ROWS = 100
 _MOST_CHARACTERS = 1000
 _FEWEST_WORDS = 3
 _LEAST_SIMILARITY = 0.5
+_WORD_FOR_WORD = 0.8
 _AUDIO_FILE = re.compile(r"\.(?:wav|mp3|flac|ogg|opus|m4a|sph)\b", re.IGNORECASE)
 _SPEECH_NAME = re.compile(r"(?<![a-z])(?:asr|stt|wer)(?![a-z])|audio|speech|transcri|whisper", re.IGNORECASE)
 _CODE_OR_MATHS = re.compile(r"[=+*/\\^{}|]|\w\(|\A[\W\d]*\Z|(?i:\Aselect .* from )")
@@ -41,20 +42,21 @@ def _sample(dataset: Dataset) -> list[Row]:
 
 
 def _is_transcript(row: Row) -> bool:
-    """A translation is a near copy too, so it takes a sign of speech: a name, or a text with no stops."""
+    """A translation is a loose copy too, so that takes a sign of speech: a name, or a text with no stops."""
     if len(row.references) != 1 or not row.prediction:
         return False
     texts = row.references[0][:_MOST_CHARACTERS], row.prediction[:_MOST_CHARACTERS]
     reference, prediction = map(_words, texts)
     if len(reference) < _FEWEST_WORDS * (1 if is_spaced(texts[0]) else 2) or _CODE_OR_MATHS.search(texts[0]):
         return False
-    if Indel.normalized_similarity(reference, prediction) < _LEAST_SIMILARITY:
+    if (similarity := Indel.normalized_similarity(reference, prediction)) < _LEAST_SIMILARITY:
         return False
     question = row.question.text[:_MOST_CHARACTERS]
     if _AUDIO_FILE.search(f"{row.item} {question}"):
         return True
+    is_close = similarity >= _WORD_FOR_WORD and is_spaced(texts[0])
     return not question and bool(
-        _SPEECH_NAME.search(row.contestant) or not all(map(_PUNCTUATION.search, texts))
+        is_close or _SPEECH_NAME.search(row.contestant) or not all(map(_PUNCTUATION.search, texts))
     )
 
 

@@ -43,6 +43,7 @@ def without_extra(monkeypatch):
         ("今天天气很好我们去公园", "今天天汽很好，我们去公园。", True),
         ("下列何者為正確的敘述？", "下列何者，為正確的敘述?", False),
         ("The cat sits on the mat.", "The cat is sitting on the mat.", False),
+        ("I saw Mr. Smith at the gate today.", "I saw Mister Smith at the gate, today.", True),
         ("select name from singer order by age", "select name from singer", False),
         ("x = 2 or x = 3", "x = 2 or x = 4", False),
         ("1, 2, 3", "1 2 3", False),
