@@ -32,7 +32,10 @@ from stemreview.scorer import MATCH_RULES, PRESET_RULES, PRESETS, Pipeline
 
 @options.command("score")
 @click.option(
-    "--sort", type=click.Choice(["name", "score"]), default="name", help="Order of the contestants."
+    "--sort",
+    type=click.Choice(["name", "score", "wer"]),
+    default="name",
+    help="Order of the contestants: by name, most passes first, or fewest word errors first.",
 )
 @options.by
 @options.printed_format
@@ -46,14 +49,12 @@ def score_command(request: Request, sort: str, printed: str, as_json: bool) -> N
       stemreview score data/ --field all --sort score
       stemreview score runs/ --by subject --format markdown
     """
-    print_scores(request, options.one_format(printed, as_json), by_score=sort == "score")
+    print_scores(request, options.one_format(printed, as_json), sort=sort)
 
 
-def print_scores(request: Request, printed: str, *, by_score: bool = False) -> None:
+def print_scores(request: Request, printed: str, *, sort: str = "name") -> None:
     review = options.open_review(request)
-    board = build_scoreboard(
-        review, by_score=by_score, breakdown=review.dataset.breakdown, to_show=printed != "json"
-    )
+    board = build_scoreboard(review, sort=sort, breakdown=review.dataset.breakdown, to_show=printed != "json")
     if printed == "json":
         show_json(rounded(board))
     elif printed == "markdown":

@@ -1,5 +1,6 @@
 """The scoreboard's figures, in the shape of its JSON."""
 
+import math
 import unicodedata
 from contextlib import suppress
 from copy import deepcopy
@@ -108,7 +109,7 @@ def identity(results: Results, number: int) -> Json:
 
 
 def build_scoreboard(
-    review: Review, *, by_score: bool = False, breakdown: Breakdown | None = None, to_show: bool = False
+    review: Review, *, sort: str = "name", breakdown: Breakdown | None = None, to_show: bool = False
 ) -> Scoreboard:
     """The figures are exact, so that a table rounds them only once. JSON takes them `rounded`.
 
@@ -134,8 +135,10 @@ def build_scoreboard(
             score["groups"] = list(
                 map(_group, group_scores(results, number, breakdown, words=has_wer(number)))
             )
-    if by_score:
+    if sort == "score":
         scores.sort(key=lambda score: (score["item_set"], -_rate_after_review(score["adjudicated"])))
+    elif sort == "wer":
+        scores.sort(key=lambda score: (score["item_set"], _wer_after_review(score)))
     return board
 
 
@@ -150,6 +153,10 @@ def rounded(board: Scoreboard) -> Scoreboard:
 
 def _rate_after_review(after: Adjudicated) -> float:
     return after["passed"] / after["total"] if after["total"] else 0.0
+
+
+def _wer_after_review(score: WordScore) -> float:
+    return math.inf if score["adjudicated_wer"] is None else score["adjudicated_wer"]
 
 
 def _adjudicated(tally: Tally) -> Adjudicated:

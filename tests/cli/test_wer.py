@@ -86,3 +86,14 @@ def test_stages_gives_the_rate_at_each_step(data):
     found = run_json("stages", data, *HERE)["contestants"][0]
     assert [step["wer"] for step in found["climb"]] == [0.375, 0.375, 0.25, 0.25, 0.25]
     assert found["wer_if_toggled"]["lower"] == 0.375
+
+
+def test_sorting_by_wer_may_differ_from_sorting_by_passes():
+    references = "the kettle is on", "shut the garden gate"
+    heard = {"a": ("the kettle is on", "no"), "b": ("the cattle is on", "shut garden gate")}
+    paths = [
+        write_records(Path(f"{name}.jsonl"), list(zip(references, texts, strict=True)))
+        for name, texts in heard.items()
+    ]
+    boards = (run_json("score", *paths, "--sort", key, *HERE) for key in ("score", "wer"))
+    assert [[score["name"] for score in board["contestants"]] for board in boards] == [["a", "b"], ["b", "a"]]
