@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 
-from stemreview.analysis.bootstrap import RESAMPLES, Counts, paired_bootstrap
+from stemreview.analysis.bootstrap import Counts, paired_bootstrap
 from stemreview.data import first_samples
 from stemreview.figures import counted, word_percent
 from stemreview.review import Results
 from stemreview.scorer import WordEdits
 
-WER_RULE = f"The WER interval is a paired bootstrap: {RESAMPLES:,} resamples of the shared items."
+WER_RULE = "WER differences are in points: below 0 favours the second. The interval is a paired bootstrap."
 _ENOUGH_DIFFERING = 30
 
 

@@ -43,10 +43,13 @@ def test_it_agrees_with_a_plain_bootstrap(count, shape):
     assert paired_bootstrap(items) == pytest.approx((low, high), abs=0.1 * (high - low))
 
 
-def test_it_covers_the_true_difference_about_95_times_in_100():
+@pytest.mark.parametrize(("count", "least"), [(5, 0.75), (10, 0.85), (30, 0.9), (100, 0.93)])
+def test_how_often_it_covers_the_true_difference(count, least):
     generator = random.Random(0)
-    intervals = [paired_bootstrap(utterances(50, generator)) for _ in range(200)]
-    assert 0.9 <= sum(low <= TRUE_DIFFERENCE <= high for low, high in intervals) / 200 <= 0.99
+    intervals = [paired_bootstrap(utterances(count, generator)) for _ in range(200)]
+    coverage = sum(low <= TRUE_DIFFERENCE <= high for low, high in intervals) / len(intervals)
+    print(f"{count} items: {coverage:.1%}")
+    assert least <= coverage <= 0.99
 
 
 def test_it_is_reproducible_and_mirrors_when_the_two_swap():
