@@ -31,6 +31,8 @@ INPUT = _names("""
 """)
 """Shown where a table has no context. They are no part of any key, so they may change."""
 
+MEDIA_FILE = re.compile(r"\S+\.(?i:wav|flac|mp3|ogg|opus|m4a|sph|png|jpe?g|tiff?)")
+
 QUESTION = _names("""
     question question_text question_stem problem problem_statement stem 題目 题目 問題 问题 題幹 题干
     問題文 質問 query user_input input inputs input_text 輸入 输入 入力 prompt origin_prompt user_prompt
@@ -56,6 +58,10 @@ ALIASES = _names("aliases answer_aliases answer_list") + _compounds(
 )
 REFERENCE_BESIDE_TRANSCRIPT = _names("text sentence transcript transcription")
 TRANSCRIPT = _names("pred_text predicted_text hypothesis hyp")
+TRUE_TRANSCRIPT = _compounds(f"{_RIGHT} human manual", "transcript transcription")
+_RECOGNISED = frozenset(
+    _names("transcript transcription transcribed asr stt ocr whisper recognized recognised decoded")
+)
 
 MODEL = _names("model model_name model_id contestant 模型 模型名稱 模型名称")
 METHOD = _names("""
@@ -182,6 +188,12 @@ def is_written_by_model(name: str) -> bool:
     parts = words(name)
     is_other = _ABOUT_A_PREDICTION.intersection(parts) or is_about_item(name)
     return not is_other and not _WRITTEN_BY_A_MODEL.isdisjoint(parts)
+
+
+def is_recognised(name: str) -> bool:
+    """Whether the name is that of a recognizer's text, such as `asr` or `whisper_transcript`."""
+    parts = words(name)
+    return not _RECOGNISED.isdisjoint(parts) and _ABOUT_A_PREDICTION.isdisjoint(parts)
 
 
 def is_about_item(name: str) -> bool:

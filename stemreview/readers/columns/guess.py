@@ -116,6 +116,17 @@ def predictions_by_likeness(table: RawTable, reference: str) -> list[str]:
     return found if any(0.5 <= share < 1 for share in likeness) else []
 
 
+def transcript_columns(table: RawTable, reference: str | None) -> tuple[str | None, list[str]]:
+    """The last guess: a reference such as `text`, and columns such as `asr` that resemble it."""
+    usual = names.TRUE_TRANSCRIPT + names.REFERENCE_BESIDE_TRANSCRIPT
+    reference = reference or next(iter(names.among(table.top, usual)), None)
+    if reference is None:
+        return None, []
+    free = (name for name in table.top if name != reference and not names.among([name], usual))
+    found = [name for name in free if names.is_recognised(name) and not is_numeric(table, name)]
+    return reference, found if any(0.5 <= _likeness(table, reference, name) < 1 for name in found) else []
+
+
 def _likeness(table: RawTable, reference: str, key: str) -> float:
     """The share of the sample in which a column is close to a reference or ends with one. A copy has 1."""
     close = equal = 0
@@ -164,8 +175,16 @@ def guess_inputs(table: RawTable, taken: Sequence[str], *, has_context: bool) ->
         found = names.among(table.top, ["instruction"])
     else:
         nested = [leaf for leaf in table.leaves if names.among([leaf.rpartition(".")[2]], names.CONTEXT)]
-        found = names.among(table.top, names.INPUT) + nested
-    return [name for name in found if name not in taken and not table.holds_objects(name)][:_MOST_INPUTS]
+        media = [name for name in table.top if _is_media(table, name)]
+        found = names.among(table.top, names.INPUT) + nested + media
+    free = (name for name in dict.fromkeys(found) if name not in taken and not table.holds_objects(name))
+    return list(free)[:_MOST_INPUTS]
+
+
+def _is_media(table: RawTable, key: str) -> bool:
+    """Whether a column names the recordings or pictures that were transcribed."""
+    first = table.sample[0].get(key) if table.sample else None
+    return isinstance(first, str) and bool(names.MEDIA_FILE.fullmatch(first[-_CHARS_COMPARED:]))
 
 
 def sole_text(table: RawTable) -> list[str]:

@@ -75,7 +75,8 @@ def read_joined(
         if not outputs.responses and not file.table.has(key) and answer_is_response(table, key, texts):
             table.source.note(f"{key!r} is the response from which {texts[0]!r} was extracted")
             outputs.responses[texts[0]] = key
-    inputs = guess.guess_inputs(table, texts, has_context=any(map(file.table.has, file.layout.contexts)))
+    has_context = any(map(file.table.has, file.layout.contexts))
+    inputs = guess.guess_inputs(table, [*texts, guess.guess_id(table) or ""], has_context=has_context)
     extras = [*plan.extra_keys(table, options).values(), *by_model.run_columns(table, texts)]
     layout = _with_outputs(file.layout, outputs, inputs, extras)
     models = by_model.model_columns(table, [*texts, *plan.named_keys(table, options)])

@@ -15,7 +15,17 @@ from stemreview.readers.generic.by_model import run_columns
 from stemreview.readers.generic.cells import read_contexts, read_ids
 from stemreview.readers.generic.gather import Gathered, gather
 from stemreview.readers.reader import LoadState
-from stemreview.readers.syntax import TABLE_SUFFIXES, VALUE_COLUMN, RawTable, Source, tables_in
+from stemreview.readers.syntax import (
+    KEY_COLUMN,
+    TABLE_SUFFIXES,
+    VALUE_COLUMN,
+    RawTable,
+    Source,
+    in_batches,
+    is_table,
+    tables_in,
+)
+from stemreview.readers.utterance_ids import Shape, readings
 from stemreview.scorer import Texts, as_tuple
 
 
@@ -101,7 +111,7 @@ def contexts_differ(output_context: Texts, item_context: Texts) -> bool:
 
 def _given(source: Source, load: LoadState) -> ReferenceFile:
     with source.reading():
-        table = next(tables_in(source), None)
+        table = _transcripts(source, load) or next(tables_in(source), None)
         if table is None or not table.sample:
             raise source.error("there are no records", "Pass another file with --references.")
         if asked := load.options.reference_key:
@@ -118,6 +128,8 @@ def _candidate(source: Source, load: LoadState) -> ReferenceFile | None:
     # Any fault is reported when the loader comes to this file itself.
     with suppress(InputError), source.borrowed():
         table = next(tables_in(source), None) if source.suffix in TABLE_SUFFIXES else None
+        if file_roles.names_references(source) or file_roles.names_kaldi_text(source):
+            table = table or _transcripts(source, load)
         if table is None or guess.guess_predictions(table, load.options.reference_key):
             return None
         if any(plan.find_key(table, key) for key in load.options.prediction_keys):
@@ -127,6 +139,18 @@ def _candidate(source: Source, load: LoadState) -> ReferenceFile | None:
         if key and id_key(table, load.options, key):
             return _reference_file(table, key, load)
     return None
+
+
+def _transcripts(source: Source, load: LoadState) -> RawTable | None:
+    """Kaldi's text or sclite's trn, as a table."""
+    if source.is_zip or is_table(source) or load.options.reference_key:
+        return None
+    transcript = readings(source, load)[0]
+    if transcript.shape < Shape.LABELS:
+        return None
+    found = transcript.with_ids()
+    records = [(f"line {one.number}", {KEY_COLUMN: one.id, "reference": one.text}) for one in found]
+    return RawTable(source, lambda: in_batches(source, records))
 
 
 def _reference_file(table: RawTable, key: str, load: LoadState) -> ReferenceFile:

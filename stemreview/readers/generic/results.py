@@ -90,9 +90,12 @@ def _read_table(table: RawTable, load: LoadState) -> dict[str, Contestant]:
         return read_whole(table, load, keys, layout)
     outputs = keys or _unnamed_outputs(table, load)
     file = (given_references(load) or find_references(table, load)) if outputs else None
-    if file is None:
-        raise _unclear(table, load, keys, reference)
-    return read_joined(table, load, outputs, file)
+    if file:
+        return read_joined(table, load, outputs, file)
+    spoken, heard = guess.transcript_columns(table, reference) if guessing else (None, [])
+    if spoken and (heard or (keys and names.among([spoken], names.TRUE_TRANSCRIPT))):
+        return read_whole(table, load, keys or heard, plan.plan_items(table, options, spoken, keys or heard))
+    raise _unclear(table, load, keys, reference)
 
 
 def _references_instead(

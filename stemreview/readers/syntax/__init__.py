@@ -10,7 +10,14 @@ from stemreview.readers.syntax.kinds import (
     tables_in,
 )
 from stemreview.readers.syntax.memory import MemorySource
-from stemreview.readers.syntax.raw_table import KEY_COLUMN, SAMPLE_ROWS, VALUE_COLUMN, Batch, RawTable
+from stemreview.readers.syntax.raw_table import (
+    KEY_COLUMN,
+    SAMPLE_ROWS,
+    VALUE_COLUMN,
+    Batch,
+    RawTable,
+    in_batches,
+)
 from stemreview.readers.syntax.shards import is_bookkeeping, shards_of
 from stemreview.readers.syntax.source import INSTALL_PYARROW, Source
 from stemreview.readers.syntax.text_file import TUNE_WRITER, TextFile, check_encoding

@@ -1,5 +1,6 @@
 """Text files of references and of predictions, which pair line by line or else by utterance id."""
 
+import os
 import re
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -9,7 +10,9 @@ from stemreview.figures import counted, listed
 from stemreview.readers.columns import file_roles
 from stemreview.readers.reader import LoadState, NotResultsError, Reader, make_items
 from stemreview.readers.syntax import Source, is_table
-from stemreview.readers.tools import utterance_ids, utterances
+from stemreview.readers.tools import utterances
+from stemreview.readers.tools.utterance_pairing import paired, report_unpaired, shared_ids
+from stemreview.readers.utterance_ids import Shape, Transcript, lines, readings
 from stemreview.readers.values import as_references
 from stemreview.scorer import TEXT_FIELD
 
@@ -35,7 +38,7 @@ def _recognise(source: Source, load: LoadState) -> bool:
     if any(_aligned(source, file, load) for file in candidates):
         return True
     shared = sum(_shared_ids(source, file, load) for file in candidates)
-    return 2 * shared > len(_lines(source, load))
+    return 2 * shared > len(lines(source, load))
 
 
 def _holds_references(source: Source, load: LoadState) -> bool:
@@ -74,7 +77,7 @@ def _candidates(source: Source, load: LoadState) -> list[Source]:
 
 def _kaldi_files(sources: Sequence[Source], load: LoadState) -> list[Source]:
     named = filter(file_roles.names_kaldi_text, sources)
-    texts = [file for file in named if _is_text(file) and _readings(file, load)[0].shape]
+    texts = [file for file in named if _is_text(file) and readings(file, load)[0].shape > Shape.TEXT]
     return file_roles.kaldi_references(texts)
 
 
@@ -83,38 +86,21 @@ def _reference_files(sources: Sequence[Source]) -> list[Source]:
     return [source for source in named if _may_be_text(source) and _is_text(source)]
 
 
-def _lines(source: Source, load: LoadState) -> list[str]:
-    return load.cached((_read_lines, source), lambda: _read_lines(source))
-
-
-def _read_lines(source: Source) -> list[str]:
-    """The lines without their endings. A file with no LF at all may end its lines with CR alone."""
-    lines = [line.removesuffix("\r\n").removesuffix("\n") for line in source.lines() if line]
-    if source.ends_inside_character:
-        source.warn("the last line is cut off inside a character.")
-    return lines[0].removesuffix("\r").split("\r") if len(lines) == 1 else lines
-
-
 def _aligned(source: Source, reference: Source, load: LoadState) -> bool:
     """Whether the two have as many lines, not counting blank ones at the end."""
-    shorter, longer = sorted((_lines(source, load), _lines(reference, load)), key=len)
+    shorter, longer = sorted((lines(source, load), lines(reference, load)), key=len)
     return not any(line.strip() for line in longer[len(shorter) :])
 
 
-def _readings(source: Source, load: LoadState) -> list[utterance_ids.Transcript]:
-    return load.cached((_readings, source), lambda: utterance_ids.readings(source, _lines(source, load)))
-
-
-def _by_id(source: Source, reference: Source, load: LoadState) -> utterance_ids.Transcript | None:
-    def pair() -> utterance_ids.Transcript | None:
-        return utterance_ids.paired(_readings(source, load), _readings(reference, load)[0])
-
-    return load.cached((_by_id, source, reference), pair)
+def _by_id(source: Source, reference: Source, load: LoadState) -> Transcript | None:
+    return load.cached(
+        (_by_id, source, reference), lambda: paired(readings(source, load), readings(reference, load)[0])
+    )
 
 
 def _shared_ids(source: Source, reference: Source, load: LoadState) -> int:
     given = _by_id(source, reference, load)
-    return utterance_ids.shared_ids(given, _readings(reference, load)[0]) if given else 0
+    return shared_ids(given, readings(reference, load)[0]) if given else 0
 
 
 def _chosen(source: Source, load: LoadState) -> list[Source]:
@@ -158,30 +144,38 @@ def _read(source: Source, load: LoadState) -> Sequence[Contestant]:
     references = _chosen(source, load)
     for file in references:
         load.claim(file)
-    names = listed((file.path.name for file in references), most=5)
-    transcripts = [_readings(file, load)[0] for file in references]
+    names = listed((_title(file, source) for file in references), most=5)
+    transcripts = [readings(file, load)[0] for file in references]
     given = next(filter(None, (_by_id(source, file, load) for file in references)), None)
-    if given and all(transcript.shape for transcript in transcripts):
+    if given and all(transcript.shape > Shape.TEXT for transcript in transcripts):
         source.note(f"references from {names}, paired by utterance id")
         return [utterances.contestant(given, transcripts, load)]
     for file, transcript in zip(references, transcripts, strict=True):
         aligned = _aligned(source, file, load)
         if not _by_id(source, file, load):
-            utterance_ids.warn_if_unpaired(_readings(source, load), transcript, aligned=aligned)
+            report_unpaired(readings(source, load), transcript, aligned=aligned)
         if not aligned:
             raise source.error(
-                f"it has {counted(len(_lines(source, load)), 'line')} "
-                f"and {file.path} has {len(_lines(file, load)):,}",
+                f"it has {counted(len(lines(source, load)), 'line')} "
+                f"and {file.path} has {len(lines(file, load)):,}",
                 "Give each item one line in both files, a blank one where there is no output.",
             )
     source.note(f"references from {names}, line by line")
     return [_by_line(source, references, load)]
 
 
+def _title(reference: Source, source: Source) -> str:
+    """Kaldi calls both sides `text`, so their folders must tell them apart."""
+    if reference.path.name != source.path.name:
+        return reference.path.name
+    paths = reference.path.absolute(), source.path.absolute()
+    return os.path.relpath(paths[0], os.path.commonpath([path.parent for path in paths]))
+
+
 def _by_line(source: Source, references: Sequence[Source], load: LoadState) -> Contestant:
     rows = []
     for prediction, *texts in zip_longest(
-        *(_lines(file, load) for file in (source, *references)), fillvalue=""
+        *(lines(file, load) for file in (source, *references)), fillvalue=""
     ):
         wanted = list(dict.fromkeys(text for text in texts if text.strip()))
         if wanted or prediction.strip():

@@ -1,18 +1,15 @@
 """The rows of transcripts that pair by utterance id."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from stemreview.data import Contestant, Former, Items
-from stemreview.figures import counted, listed
 from stemreview.readers.reader import LoadState, make_items
-from stemreview.readers.tools.utterance_ids import Transcript, Utterance
+from stemreview.readers.utterance_ids import Transcript, Utterance
 from stemreview.readers.values import as_references
-from stemreview.scorer import TEXT_FIELD
+from stemreview.scorer import TEXT_FIELD, Texts
 
-_ALTERNATION = re.compile(r"\{[^{}/]*/[^{}]*\}")
 _RELEASED_ID = re.compile(r"(?a)(?=\S*\d)(?:[A-Za-z][\w.-]*|\d+[-_]\w+[-_][\w.-]+)(?!\S)")
 """The first release paired lines by such a first word, and all others by position."""
 
@@ -21,26 +18,13 @@ _Key = tuple[str, int]
 
 
 def _keyed(transcript: Transcript, fold: Callable[[str], str]) -> dict[_Key, Utterance]:
-    found, seen = {}, Counter[str]()
-    for utterance in transcript.utterances:
-        if item := fold(utterance.id):
-            found[item, seen[item]] = utterance
-            seen[item] += 1
-    _leave_out(transcript, [one for one in transcript.utterances if not one.id], "with no (id) at the end")
-    if transcript.is_trn and (lines := [one for one in found.values() if _ALTERNATION.search(one.text)]):
-        transcript.source.warn(
-            f"alternations such as {{ a / b }} are compared as plain text, on {counted(len(lines), 'line')}. "
-            "Keep one alternative, or the word errors will be more than sclite's.",
-            f"line {lines[0].number}",
-        )
+    found: dict[_Key, Utterance] = {}
+    seen: dict[str, int] = {}
+    for utterance in transcript.with_ids():
+        item = fold(utterance.id)
+        seen[item] = turn = seen.get(item, -1) + 1
+        found[item, turn] = utterance
     return found
-
-
-def _leave_out(transcript: Transcript, utterances: list[Utterance], why: str) -> None:
-    if utterances:
-        ids = listed((one.id for one in utterances if one.id), most=5, width=40)
-        message = f"left out {counted(len(utterances), 'line')} {why}{f' ({ids})' if ids else ''}."
-        transcript.source.warn(message, f"line {utterances[0].number}")
 
 
 class _References(NamedTuple):
@@ -62,8 +46,11 @@ def _references(files: Sequence[Transcript], separator: str | None) -> _Referenc
             lines.setdefault(key, []).append(utterance)
 
     def items(ids: Sequence[str | None], text: Callable[[Utterance], str]) -> Items:
-        # An empty transcript is a reference too: nothing was said.
-        texts = [as_references([*dict.fromkeys(map(text, row))], separator) or "" for row in lines.values()]
+        texts: list[Texts | None] = [
+            # An empty transcript is a reference too: nothing was said.
+            as_references([*dict.fromkeys(map(text, row))] if row[1:] else text(row[0]), separator) or ""
+            for row in lines.values()
+        ]
         return make_items(ids, {TEXT_FIELD: texts}, [()] * len(lines), files[0].source)
 
     own = items([row[0].id for row in lines.values()], lambda one: one.text)
@@ -86,7 +73,7 @@ def contestant(predictions: Transcript, files: Sequence[Transcript], load: LoadS
         former.append(utterance.line if utterance else None if _RELEASED_ID.match(row[0].line) else "")
     for is_known, why in ((False, "whose id has no reference"), (True, "whose id an earlier line has")):
         extra = [one for (item, _), one in given.items() if ((item, 0) in references.lines) == is_known]
-        _leave_out(predictions, extra, why)
+        predictions.leave_out(extra, why)
     if missing := outputs.count(None):
         source.note(f"no output for {missing:,} of {len(outputs):,} items, which count as missing")
     earlier = Former(references.former, {TEXT_FIELD: tuple(former)}, is_same_text=True)

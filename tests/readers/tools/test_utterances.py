@@ -67,6 +67,97 @@ def test_doubtful_ids_count_where_their_order_differs(tmp_path, form, ids):
     assert found(contestant) == list(zip(ids, SAID, HEARD, strict=True))
 
 
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 0, 1), (0, 2)])
+@pytest.mark.parametrize("form", [KALDI, TRN])
+@pytest.mark.parametrize(
+    "ids",
+    [
+        "1 2 3",
+        "0 1 2",
+        "spk-a spk-b x-c",
+        "a_b a_c b_d",
+        "uttA uttB uttC",
+        "a/b a/c a/d",
+        "语音1 语音2 语音3",
+    ],
+)
+def test_labels_of_sentences_are_ids_in_any_order(tmp_path, form, ids, order):
+    ids = ids.split()
+    [contestant] = load(tmp_path, text(form, SAID, ids), text(form, HEARD, ids, order)).contestants
+    assert found(contestant) == [(ids[n], SAID[n], HEARD[n] if n in order else None) for n in range(3)]
+
+
+def test_chinese_sentences_have_labels_too(tmp_path):
+    said = ["今天天气很好", "我们中午出发", "请把门关上"]
+    lines = text(KALDI, said, "123")
+    assert found(load(tmp_path, lines, lines).contestants[0]) == list(zip("123", said, said, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("ids", "order", "message"),
+    [
+        ("101 205 307", (0, 1, 2), "101 and the like are compared as text"),
+        ("101 205 307", (2, 0, 1), "though 307 is on line 3"),
+        ("ann bob cy", (2, 0, 1), "though cy is on line 3"),
+    ],
+)
+def test_possible_ids_that_stay_in_the_text_are_pointed_out_with_a_flag(tmp_path, ids, order, message):
+    ids = ids.split()
+    dataset = load(tmp_path, text(KALDI, SAID, ids), text(KALDI, HEARD, ids, order))
+    [said] = [line for line in dataset.notes + dataset.warnings if "--id-key 'column 1'" in line]
+    assert message in said
+    assert found(only(tmp_path, id_key="column 1")) == list(zip(ids, SAID, HEARD, strict=True))
+
+
+def test_text_that_starts_with_a_series_can_stay_whole(tmp_path):
+    references, whole = "Q1 sales rose\nQ2 sales fell\n", "Q1 sales rose"
+    [reworded] = load(tmp_path, references, "Q1 sales rose\nThen sales fell\n").contestants
+    assert found(reworded)[0][1:] == (whole, whole)
+    load(tmp_path, references, references)
+    assert found(only(tmp_path))[0] == ("Q1", "sales rose", "sales rose")
+    assert found(only(tmp_path, id_key=""))[0] == (derived_id([whole], ()), whole, whole)
+
+
+@pytest.mark.parametrize(("name", "form"), [("ref.txt", KALDI), ("text", KALDI), ("ref.trn", TRN)])
+def test_a_table_of_outputs_takes_its_references_from_transcripts(tmp_path, name, form):
+    reference = write(tmp_path / name, text(form, SAID))
+    outputs = write(tmp_path / "run.jsonl", [{"id": IDS[n], "hypothesis": HEARD[n]} for n in (2, 0, 1)])
+    for dataset in (read(outputs, references=reference), read(reference, outputs), read(tmp_path)):
+        assert (found(dataset.contestants[0]), dataset.warnings) == (RIGHT, ())
+
+
+def test_a_note_tells_two_files_named_text_apart(tmp_path):
+    write(tmp_path / "data/text", text(KALDI, SAID))
+    write(tmp_path / "exp/text", text(KALDI, HEARD))
+    assert "references from data/text," in read(tmp_path).notes[0]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        "text,pred_text",
+        "sentence,prediction",
+        "gt,ocr",
+        "text,asr",
+        "gt,recognized_text",
+        "reference,whisper",
+        "transcript,predicted_transcript",
+        "human_transcript,asr_transcript",
+        "reference_transcription,output",
+    ],
+)
+def test_the_usual_columns_of_transcripts_are_guessed(tmp_path, columns):
+    table = "".join(f"{','.join(row)}\n" for row in [("id", columns), *RIGHT])
+    assert found(only(write(tmp_path / "run.csv", table))) == RIGHT
+
+
+def test_a_column_of_recordings_is_shown_and_is_no_part_of_the_key(tmp_path):
+    records = [{"clip": "a.wav", "reference": SAID[0], "prediction": HEARD[0]}]
+    contestant = only(write(tmp_path / "run.jsonl", records))
+    [row] = rows(contestant)
+    assert (contestant.inputs, row.item, row.context) == (("clip",), derived_id(SAID[:1], ()), ())
+
+
 def test_doubtful_ids_count_where_there_are_many(tmp_path):
     lines = "".join(f"spk-{letter} good day\n" for letter in "abcdefghij")
     assert found(load(tmp_path, lines, lines).contestants[0])[0] == ("spk-a", "good day", "good day")
@@ -100,6 +191,8 @@ def test_a_file_name_vouches_for_its_ids(tmp_path, form, names, ids):
         ("2020-01-02 at noon|2021-03-04 at ten", "2020-01-02 at noon|2021-03-05 at ten"),
         ("well-known fact|so-called art", "well-known fact|so-called arts"),
         ("max_len = 3|user_name = x", "max_len = 3|username = x"),
+        ("a_b = x + 1|a_c = x + 2|a_d = x + 3", "a_b = x + 1|a_c = x + 2|a_d = x + 4"),
+        ("the cat sat down|a dog ran off|we went to bed", "a cat sat down|a dog ran off|we went to bed"),
         ("GPT4 says yes|GPT4 says no", "GPT4 says no|GPT4 says yes"),
         (";; a comment|(car x)", ";; a remark|(car x)"),
     ],
