@@ -31,6 +31,14 @@ def test_rows_show_their_diffs_verdicts_and_notes(show):
 
 
 @slow
+def test_the_lead_gives_the_wer_of_sentences_after_review(show):
+    review = of_pairs(("the kettle is on", "the cattle is on"), ("the sky is grey", "the sky is gray"))
+    judge(review, 0, 2, "acceptable")
+    assert show(review).words(".ranking .wer") == ["adjudicated WER", "12.50%"]
+    assert not show(of_pairs(("Paris", "Rome"))).words(".ranking .wer")
+
+
+@slow
 def test_a_verdict_that_a_correction_sets_aside_keeps_its_note(show):
     review = of_pairs(("a", "b"))
     judge(review, 0, 1, "unacceptable", "my reason")

@@ -44,6 +44,7 @@ async def test_a_pass_shows_its_word_errors():
         (("that is all", "that is all" + " thanks everyone" * 40), "+80 words"),
         (("that is all", "that is \x1b[1m"), "all→‹ESC›1m"),
         (("that is all", ""), "(empty)"),
+        (("return f(x) + 1", "return f(y) + 1"), "return f(y) + 1"),
     ],
 )
 async def test_the_queue_shows_the_errors_themselves(pair, line):

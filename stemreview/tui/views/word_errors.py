@@ -1,5 +1,6 @@
 """A row's word errors on one line, as in `kettle→cattle  -the`."""
 
+import re
 from functools import lru_cache
 
 from rapidfuzz.distance import Prefix
@@ -13,13 +14,15 @@ from stemreview.tui.lines import Line, cells, clip, pad
 _ARROW, _GAP, _MORE = ("→", "faint"), ("  ", ""), (f" {ELLIPSIS}", "faint")
 _LEAST_SHARED = 2
 _WORDS_AROUND = 40
+_CODE = re.compile(r"[={}]|\w\(")
+"""Code is unreadable once normalized: `f(x)` is the word `fx`."""
 
 
 def error_line(results: Results, at: Position, room: int, group: str = "") -> Line:
     """As many whole errors as fit, first those that name the row's group. Empty unless read by word."""
     row = results.corrected_row(at)
     confusions = _confusions(results.pipeline, row, results.has_sentences(at.contestant), group)[:room]
-    if not confusions:
+    if not confusions or (_CODE.search(row.references[0]) and not confusions[0].belongs_to(group)):
         return []
     line, more = _spelled(confusions[0], room), [_MORE] * (len(confusions) > 1)
     for number, confusion in enumerate(confusions[1:], 2):
