@@ -16,6 +16,7 @@ from stemreview.scorer.bulk import Normalizer, normalizer
 from stemreview.scorer.extractors import strip_label
 from stemreview.scorer.judgement import Cause, Judgement
 from stemreview.scorer.levenshtein import relative_distance
+from stemreview.scorer.risks.transcripts import may_join_words
 from stemreview.scorer.row import NO_QUESTION, Question, Row, Side, Texts, as_tuple
 from stemreview.scorer.rules import Rule
 from stemreview.scorer.stage import Stage, StageError
@@ -244,7 +245,10 @@ class Comparisons:
         return self._rule.matches(self._references.texts[pair[0]], self._predictions.texts[pair[1]])
 
     def __getitem__(self, row: int) -> Comparison:
-        """The best of several pairs is a match, then one beyond doubt, then the nearest, then equal raw."""
+        """The best of several pairs is a match, then one beyond doubt, then the nearest.
+
+        A tie goes to a reference that is equal raw, and then to a match that needs no words joined.
+        """
         pairs = list(product(*self._alternatives.get(row, ([row], [row]))))
         if len(pairs) == 1:
             return self._comparison(row, *pairs[0])
@@ -256,6 +260,7 @@ class Comparisons:
                 bool(found.judgement and found.judgement.doubt),
                 relative_distance(found.normal_reference, found.normal_prediction),
                 found.reference != response,
+                found.passed and may_join_words(found.reference, response or ""),
             ),
         )
 

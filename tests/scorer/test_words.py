@@ -47,6 +47,11 @@ def test_a_score_counts_word_errors_with_spaces_kept(reference, prediction, edit
         assert (copy.word_edits, copy.wer) == (edits, wer)
 
 
+def test_of_two_matching_references_the_one_with_the_same_words_counts():
+    score = Scorer()("we go today", ["we go to day", "We go today."])
+    assert (score.reference, score.wer, score.risk) == ("We go today.", 0, None)
+
+
 @given(TEXTS, TEXTS)
 def test_the_counts_are_jiwers(reference, prediction):
     assert Scorer(stages=[])(prediction, reference).word_edits == jiwers(reference, prediction)
