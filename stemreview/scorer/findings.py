@@ -63,7 +63,7 @@ class BatchScorer:
         columns = (references, responses, normal_references, normal_predictions)
         word_errors = [counted.errors for counted in compress(word_edits, forgiven)]
         suspects = self._screen.suspects(
-            *(list(compress(column, forgiven)) for column in columns), word_errors
+            *(list(compress(column, forgiven)) for column in columns), word_errors=word_errors
         )
         risky = self._are_risky([compared.closest(rows[index]) for index in suspects])
         risky_rows = [rows[index] for index in compress(suspects, risky)]

@@ -51,6 +51,7 @@ class Screen:
         predictions: Sequence[str],
         normal_references: Sequence[str],
         normal_predictions: Sequence[str],
+        *,
         word_errors: Sequence[int] = (),
     ) -> list[int]:
         """The indexes of the passing pairs that may be risky. `word_errors`, if counted, saves time."""
