@@ -40,9 +40,9 @@ def sympy(monkeypatch):
     yield gate
     gate.opened.set()
     assert threading.main_thread() not in gate.threads
-    # A late reply would be remembered in the next test.
-    for thread in gate.threads:
-        thread.join()
+    # A late reply would be remembered in the next test. A search that the app left paused never ends.
+    for thread in set(gate.threads):
+        thread.join(timeout=15)
 
 
 def data(name="run", rows=ROWS):
