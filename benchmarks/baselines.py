@@ -80,7 +80,6 @@ def parse_alone(path: Path) -> int:
 
 
 if __name__ == "__main__":
-    count = {"plain": plain_script, "jiwer": with_jiwer, "wer": jiwer_script, "orjson": parse_alone}[
-        sys.argv[1]
-    ]
+    scripts = {"plain": plain_script, "jiwer": with_jiwer, "wer": jiwer_script, "orjson": parse_alone}
+    count = scripts[sys.argv[1]]
     print(json.dumps([count(path) for path in sorted(Path(sys.argv[2]).iterdir())]))
