@@ -1,6 +1,6 @@
 """Levenshtein distance in bounded time."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from math import ceil
 from typing import Any
@@ -56,7 +56,7 @@ def _by_pieces(shorter: str, longer: str, size: float) -> int:
             place = found
         cuts.append(ceil(place))
     others = (shorter[start:end] for start, end in pairwise([*cuts, len(shorter)]))
-    return sum(map(Levenshtein.distance, others, pieces))
+    return sum(map(partial(Levenshtein.distance, score_hint=64), others, pieces))
 
 
 def word_operations(reference: list[str], prediction: list[str]) -> Editops:
