@@ -1,5 +1,6 @@
 """The word error rate on the board and in the message about a change."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ PAIRS = [("The kettle is on", "the cattle is on"), ("shut the garden gate", "shu
 
 async def test_the_board_follows_each_verdict_at_80_columns():
     async with running(write_records(Path("run.jsonl"), PAIRS), size=(80, 24)) as app:
-        assert "WER" in app.line("contestant")
+        assert re.search("score +95% interval +WER", app.line("contestant"))
         assert "12.50%" in app.line("▸")
         await app.press("a")
         assert "12.50% → 0.00%" in app.line("▸")

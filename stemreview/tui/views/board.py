@@ -102,8 +102,8 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
     return {
         "item set": (2, [(str(item_set), "warn")] if len(results.item_sets) > 1 else []),
         **_scores(tally, final, is_reviewed=any(session.work.judged)),
-        **_word_errors(session, number),
         "95% interval": (11, [(percent_range(*interval), "muted")] if interval and tally.total else []),
+        **_word_errors(session, number),
         "CER": (10, [(error_rate, "muted")] if error_rate else []),
         "recorded": (4, [(f"{recorded.passed:,}/{recorded.total:,}", "")] if recorded else []),
         "differs": (6, notable(recorded.differs if recorded else 0)),
