@@ -107,5 +107,8 @@ def _without_errors(words: int) -> WordEdits:
 
 
 def _tally(operations: Editops) -> WordEdits:
-    tags = [edit[0] for edit in operations.as_list()]
-    return WordEdits(tags.count("replace"), tags.count("delete"), tags.count("insert"), operations.src_len)
+    """From the matches, which are few where a long response has thousands of insertions."""
+    matched, errors = sum(block.size for block in operations.as_matching_blocks()), len(operations)
+    insertions = errors - (operations.src_len - matched)
+    deletions = errors - (operations.dest_len - matched)
+    return WordEdits(errors - deletions - insertions, deletions, insertions, operations.src_len)
