@@ -162,14 +162,11 @@ class TextFile:
 
         One flag serves a whole folder, so it does not apply to a file that is surely in Unicode.
         """
+        import chardet
+
         sample, names = self._sample(), ("ascii", *_UNICODE, *_LEGACY)
         if f'{{"written_by":"{TUNE_WRITER}"'.encode() in sample[:40]:
             return "utf-8"
-        if sample.isascii() and b"\0" not in sample:
-            return self._given_encoding or "utf-8"
-        # chardet is slow to import, and has nothing to say of ASCII.
-        import chardet
-
         guess = chardet.detect(sample, max_bytes=2 * HEAD_BYTES, include_encodings=names, compat_names=False)
         found = guess["encoding"] or ""
         if self._given_encoding and not _is_surely_unicode(found, sample):
