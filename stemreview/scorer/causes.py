@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
 
 from rapidfuzz.distance import Levenshtein
 
 from stemreview.scorer.batch import Comparison
 from stemreview.scorer.judgement import Cause
-from stemreview.scorer.levenshtein import distance
+from stemreview.scorer.levenshtein import changed_runs, distance
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
 
@@ -87,14 +86,8 @@ def _distinct_edits(reference: str, prediction: str) -> set[str] | None:
         cause is Cause.UNRELATED and letters_and_digits(reference) != letters_and_digits(prediction)
     ):
         return None
-    edits: set[str] = set()
-    opcodes = Levenshtein.opcodes(reference, prediction, score_hint=count)
-    for equal, group in groupby(opcodes, lambda opcode: opcode.tag == "equal"):
-        if not equal:
-            run = list(group)
-            old = reference[run[0].src_start : run[-1].src_end]
-            edits.update(_spell(old, prediction[run[0].dest_start : run[-1].dest_end]))
-    return edits
+    runs = changed_runs(Levenshtein.opcodes(reference, prediction, score_hint=count))
+    return {edit for old, new in runs for edit in _spell(reference[old], prediction[new])}
 
 
 def _spell(old: str, new: str) -> Iterator[str]:

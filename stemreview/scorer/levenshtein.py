@@ -1,11 +1,12 @@
 """Levenshtein distance in bounded time."""
 
+from collections.abc import Iterator
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import ceil
 from typing import Any
 
-from rapidfuzz.distance import Editops, Levenshtein
+from rapidfuzz.distance import Editops, Levenshtein, Opcodes
 
 EXACT_LENGTH = 5000
 """Where either text is at most this long, the distance is always exact."""
@@ -69,6 +70,14 @@ def word_operations(reference: list[str], prediction: list[str]) -> Editops:
         found = Levenshtein.editops(reference[start:end], prediction[other_start:other_end], score_hint=32)
         edits += [(edit.tag, start + edit.src_pos, other_start + edit.dest_pos) for edit in found]
     return Editops(edits, len(reference), len(prediction))
+
+
+def changed_runs(opcodes: Opcodes) -> Iterator[tuple[slice, slice]]:
+    """Each run of edits between two matches, as a slice of either side."""
+    for equal, group in groupby(opcodes, lambda opcode: opcode.tag == "equal"):
+        if not equal:
+            run = list(group)
+            yield slice(run[0].src_start, run[-1].src_end), slice(run[0].dest_start, run[-1].dest_end)
 
 
 def relative_distance(reference: str, prediction: str) -> float:

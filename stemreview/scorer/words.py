@@ -3,13 +3,12 @@
 import operator
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import groupby
 from typing import NamedTuple
 
 from rapidfuzz.distance import Editops
 
 from stemreview.scorer.batch import Comparison, Comparisons, Runner
-from stemreview.scorer.levenshtein import word_operations
+from stemreview.scorer.levenshtein import changed_runs, word_operations
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.row import Row
 from stemreview.scorer.stage import Stage
@@ -61,12 +60,8 @@ def align_words(pipeline: Pipeline, row: Row, compared: Comparison | None = None
     if stages is not None:
         texts = follow(stages, [(row, compared)])[0][-1][1:3]
     reference, prediction = map(str.split, texts)
-    operations, changes = word_operations(reference, prediction), []
-    for equal, group in groupby(operations.as_opcodes(), lambda step: step.tag == "equal"):
-        if not equal:
-            run = list(group)
-            sides = slice(run[0].src_start, run[-1].src_end), slice(run[0].dest_start, run[-1].dest_end)
-            changes.append(WordChange(*sides))
+    operations = word_operations(reference, prediction)
+    changes = [WordChange(*sides) for sides in changed_runs(operations.as_opcodes())]
     return WordAlignment(reference, prediction, changes, _tally(operations))
 
 
