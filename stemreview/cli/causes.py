@@ -1,12 +1,11 @@
 """`causes`: how the failures divide by cause, or by their edits."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 import click
 
 from stemreview.cli import options
-from stemreview.cli.output import show, show_json, show_table
+from stemreview.cli.output import count_cells, show, show_json, show_table
 from stemreview.diff import fit
 from stemreview.export import heading, identity, provenance
 from stemreview.project import Request
@@ -58,12 +57,12 @@ def causes_command(request: Request, edits: bool, as_json: bool) -> None:
     pipeline = review.pipeline
     is_possible = {Cause.NO_ANSWER: pipeline.has_answer_parts, Cause.RECORDED: pipeline.rule.is_recorded}
     for cause in (cause for cause in Cause if is_possible.get(cause, True)):
-        rows.append([cause.value, *_figures(counts.get(cause, 0) for counts in causes)])
+        rows.append([cause.value, *count_cells(counts.get(cause, 0) for counts in causes)])
         named = [by_cause.get(cause, Counter()) for by_cause in extras]
         for name in dict.fromkeys(name for counts in named for name in counts):
-            rows.append([f"  {name}", *_figures(counts[name] for counts in named)])
+            rows.append([f"  {name}", *count_cells(counts[name] for counts in named)])
     show_table(
-        ["cause", *names], [*rows, ["all fails", *_figures(sum(counts.values()) for counts in causes)]]
+        ["cause", *names], [*rows, ["all fails", *count_cells(sum(counts.values()) for counts in causes)]]
     )
 
 
@@ -73,7 +72,7 @@ def _show_edits(names: list[str], by_edits: list[Counter[str]], *, by_word: bool
         group for group, _ in groups.most_common(_CONFUSIONS_SHOWN if by_word else _EDIT_GROUPS_SHOWN)
     ]
     rows = (
-        [fit(group, _WIDEST_EDIT).rstrip(), *_figures(counts[group] for counts in by_edits)]
+        [fit(group, _WIDEST_EDIT).rstrip(), *count_cells(counts[group] for counts in by_edits)]
         for group in commonest
     )
     show_table(["reference→prediction" if by_word else "edits", *names], rows)
@@ -81,7 +80,3 @@ def _show_edits(names: list[str], by_edits: list[Counter[str]], *, by_word: bool
         show(f"and {rest:,} rarer {'confusions, which --json lists' if by_word else 'sets of edits'}")
     if by_word and groups:
         show("-word is missing, +word is extra. In the app, M forgives a confusion.")
-
-
-def _figures(counts: Iterable[int]) -> list[str]:
-    return [f"{count:,}" for count in counts]

@@ -38,6 +38,10 @@ def show_json(value: object) -> None:
     click.echo(text.encode())
 
 
+def count_cells(counts: Iterable[int]) -> list[str]:
+    return [f"{count:,}" for count in counts]
+
+
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)) -> None:
     for number, line in enumerate(table_lines(headings, rows, left)):
         click.secho(line, bold=number == 0 or None)

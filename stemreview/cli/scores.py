@@ -1,13 +1,13 @@
 """`score` and `stages`: what the scorer makes of the data."""
 
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import click
 
 from stemreview.analysis import climb, if_toggled
 from stemreview.cli import options
-from stemreview.cli.output import show, show_json, show_table
+from stemreview.cli.output import count_cells, show, show_json, show_table
 from stemreview.cli.pointers import show_offer
 from stemreview.export import (
     REPEATS_NOTE,
@@ -135,10 +135,10 @@ def _show_climb(review: Review, as_json: bool) -> None:
         return [word_percent(wer[number]) for number in with_wer]
 
     steps = [
-        [titles.get(step.stage, f"as {step.stage}"), *_figures(step.passed), *rates(step.wer)]
+        [titles.get(step.stage, f"as {step.stage}"), *count_cells(step.passed), *rates(step.wer)]
         for step in climbed
     ]
-    show_table(["passes after", *headings], [*steps, ["out of", *_figures(totals), *[""] * len(with_wer)]])
+    show_table(["passes after", *headings], [*steps, ["out of", *count_cells(totals), *[""] * len(with_wer)]])
     show()
     rows = []
     for toggle in toggles:
@@ -150,7 +150,3 @@ def _show_climb(review: Review, as_json: bool) -> None:
 
 def _step_entry(stage: str | None, passed: int, wer: float | None) -> dict[str, object]:
     return {"stage": stage, "passed": passed, **({} if wer is None else {"wer": wer})}
-
-
-def _figures(counts: Iterable[int]) -> list[str]:
-    return [f"{count:,}" for count in counts]
