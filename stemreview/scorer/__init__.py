@@ -46,4 +46,4 @@ from stemreview.scorer.sentences import are_sentences, have_words, is_spaced
 from stemreview.scorer.stage import Stage, StageError
 from stemreview.scorer.trials import BatchTrials, Trials
 from stemreview.scorer.waiting import WouldWaitError, without_waiting
-from stemreview.scorer.words import WordAlignment, WordChange, WordEdits, align_words, count_word_edits
+from stemreview.scorer.words import WordEdits, align_words, count_word_edits

@@ -208,9 +208,6 @@ class Session:
     def set_preset(self, name: str) -> None:
         self.set_pipeline(self.pipeline.with_preset(name), f"preset {name}")
 
-    def take_preset(self) -> None:
-        self.set_preset(self.preset)
-
     def put_stage(self, stage: CustomStage, in_place_of: str | None = None) -> None:
         """Turn on a stage that the user has written or edited."""
         self.written.add(stage.name)

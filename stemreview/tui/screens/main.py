@@ -213,7 +213,7 @@ class MainScreen(Surface):
         self.app.push_screen(PipelineScreen(self.session, self.press))
 
     def do_answer_preset(self) -> None:
-        self.session.take_preset()
+        self.session.set_preset(self.session.preset)
 
     def do_suggest(self) -> None:
         self.session.scoring.guide.stop_offering_repair()
