@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from stemreview.analysis import climb, if_toggled
-from stemreview.scorer import Pipeline, stages_to_try
+from stemreview.scorer import PRESETS, Pipeline
 from tests.store.reviews import opened
 from tests.support import write_records
 
@@ -26,5 +26,5 @@ def test_the_climb_counts_items_whose_rows_all_pass(results):
 
 def test_if_toggled_tries_each_stage_alone(results):
     scores = {score.stage: score.passed for score in if_toggled(results.under(Pipeline(("lower",))))}
-    assert tuple(scores) == tuple(stages_to_try(Pipeline()))
+    assert tuple(scores) == tuple(name for name in Pipeline().usable if name not in PRESETS["speech"])
     assert (scores["lower"], scores["punct"], scores["nfkc"]) == ((2, 2), (3, 3), (2, 3))
