@@ -4,12 +4,14 @@ import re
 from collections import deque
 from functools import lru_cache
 
+from stemreview.scorer.patterns import pattern
+
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
-_BEFORE_LABEL = re.compile(r"\s*[(\[（［【]?\s*")
-_AFTER_LABEL = re.compile(r"\s*+(?:[)\]）］】][.:．：、。､｡]?|[.:．：、。､｡])\s*")
-_TEX_TOKEN = re.compile(r"\\boxed\s*\{|\\[{}\\]|[{}]")
-_UP_TO_LAST_DIGIT = re.compile(r"(?s).*\d")
-_NUMBER = re.compile(
+_BEFORE_LABEL = pattern(r"\s*[(\[（［【]?\s*")
+_AFTER_LABEL = pattern(r"\s*+(?:[)\]）］】][.:．：、。､｡]?|[.:．：、。､｡])\s*")
+_TEX_TOKEN = pattern(r"\\boxed\s*\{|\\[{}\\]|[{}]")
+_UP_TO_LAST_DIGIT = pattern(r"(?s).*\d")
+_NUMBER = pattern(
     r"""(?: (?<![0-9A-Za-z)\]-]) [-−] )?    # a dash that joins two terms is no sign
         (?: (?: \d{1,3} (?:,\d{3})+ (?!\d) | \d+ ) (?:\.\d+)? | (?<![\w.]) \.\d+ )
         (?: [eE][-+]?\d+ | /\d+ )?""",

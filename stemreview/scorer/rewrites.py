@@ -7,21 +7,22 @@ from functools import cache
 from itertools import groupby
 
 from stemreview.errors import StemreviewError
+from stemreview.scorer.patterns import pattern
 
-_LONG_RUN = re.compile(r"[\W\uff9e\uff9f]{200,}")
-_BASIC = re.compile(r"[0-9a-z\u4e00-\u9fff\s]")
+_LONG_RUN = pattern(r"[\W\uff9e\uff9f]{200,}")
+_BASIC = pattern(r"[0-9a-z\u4e00-\u9fff\s]")
 _DIACRITIC = r"[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ufe20-\ufe2f]"
 # A pattern that starts with one character class skips other text many times as fast.
-_ACCENTS = re.compile(rf"{_DIACRITIC}(?<=[^\W\d_].){_DIACRITIC}*")
-_DIGIT_GROUPS = re.compile(
+_ACCENTS = pattern(rf"{_DIACRITIC}(?<=[^\W\d_].){_DIACRITIC}*")
+_DIGIT_GROUPS = pattern(
     r"""[−.0-9] (?: (?<=[0-9]) | (?<=−) \.?[0-9] | (?<=\.) (?<![\w.]\.) [0-9] )
         [0-9]* (?:[.,][0-9]+)*""",
     re.VERBOSE,
 )
-_DECIMAL = re.compile(r"(−?)([1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]*)(?:\.([0-9]+))?")
-_ARTICLES = re.compile(r"\b(?:a|an|the)\b")
+_DECIMAL = pattern(r"(−?)([1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]*)(?:\.([0-9]+))?")
+_ARTICLES = pattern(r"\b(?:a|an|the)\b")
 # OpenCC takes C strings in UTF-8, which can hold neither a NUL nor a lone surrogate.
-_CONVERTIBLE = re.compile(r"[^\0\ud800-\udfff]+")
+_CONVERTIBLE = pattern(r"[^\0\ud800-\udfff]+")
 
 
 def nfkc(text: str) -> str:

@@ -1,13 +1,13 @@
 """Whether texts are written as words with spaces between them, so that words can be counted."""
 
-import re
 from collections.abc import Callable, Sequence
 
+from stemreview.scorer.patterns import pattern
+
 # Thai, Lao, Tibetan, Burmese, Khmer, kana and Han.
-_UNSPACED = re.compile(
-    r"[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
-)
-_GAP = re.compile(f"{_UNSPACED.pattern} +(?={_UNSPACED.pattern})")
+_SCRIPTS = r"[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
+_UNSPACED = pattern(_SCRIPTS)
+_GAP = pattern(f"{_SCRIPTS} +(?={_SCRIPTS})")
 _SHORT_SENTENCE, _LONG_SENTENCE = 3, 6
 _MOST_CHARACTERS_A_GAP = 4
 _CHARACTERS_READ = 400

@@ -15,9 +15,9 @@ from stemreview.scorer.answers.extraction.prose import moved, outer_sentences, p
 from stemreview.scorer.answers.extraction.run_on import end_of_turn
 from stemreview.scorer.answers.extraction.values import find_value, nothing
 from stemreview.scorer.answers.kinds import Kind, kind_of
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text import dates
 from stemreview.scorer.judgement import NoAnswer
+from stemreview.scorer.patterns import pattern
 from stemreview.scorer.row import Question, Row
 
 _WIDEST_FIRST = (Kind.CHOICE, Kind.TEXT, Kind.DATA, Kind.MATHS, Kind.DATE, Kind.NUMBER, Kind.YES_NO)

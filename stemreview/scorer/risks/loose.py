@@ -1,20 +1,20 @@
 """The risk check of the loose match rules, which find the reference inside a longer prediction."""
 
-import re
 from collections.abc import Iterator
 
+from stemreview.scorer.patterns import pattern
 from stemreview.scorer.risks.marks import HAN_NUMERALS
 from stemreview.scorer.risks.notation import differs, names
 from stemreview.scorer.risks.spelling import canonicalize
 from stemreview.scorer.stage import Doubt
 
-_NEGATED = re.compile(
+_NEGATED = pattern(
     r"(?:\b(?:not|no|never|non|neither|nor|without|cannot)|n't)[ -](?:(?:a|an|the|in|be) )?\Z"
     r"|(?:[不沒没未無无非別别]|不是|沒有|没有)\Z"
 )
-_NEGATION = re.compile(r"\b(?:not|never|no(?!\.)|without|cannot)\b|n't\b|[不沒没未無无非]")
-_LATIN_END = re.compile(r"[a-zà-öø-ɏα-ωа-я]{1,20}\Z")
-_LATIN_START = re.compile(r"[a-zà-öø-ɏα-ωа-я]{0,20}")
+_NEGATION = pattern(r"\b(?:not|never|no(?!\.)|without|cannot)\b|n't\b|[不沒没未無无非]")
+_LATIN_END = pattern(r"[a-zà-öø-ɏα-ωа-я]{1,20}\Z")
+_LATIN_START = pattern(r"[a-zà-öø-ɏα-ωа-я]{0,20}")
 _ENDINGS = frozenset(("", "s", "es", "d", "ed", "ing", "ly", "n", "an", "ian", "ern", "al"))
 _MOST_PLACES = 50
 

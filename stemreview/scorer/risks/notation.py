@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from stemreview.scorer.patterns import pattern
 from stemreview.scorer.risks.marks import CURRENCIES, HAN_NUMERALS, NEGATIONS, RELATIONS, UNITS
 from stemreview.scorer.risks.spelling import LIST_BREAK
 from stemreview.scorer.stage import Doubt
@@ -26,27 +27,27 @@ def differs(what: str, wanted: str, given: str) -> Doubt:
     return Doubt(f"{what} differs", against(wanted, given))
 
 
-_JOINER = re.compile(r"([\d%]) ?(?:([:/^])|[-~〜—]|--) ?(?=-?\d)")
-_SPACED_SIGN = re.compile(r"([=<>(*/] ?-) (?=\d)")
-_LONG_SIGN = re.compile(r"—(?<![^\s=(:]—)(?=\d)")
+_JOINER = pattern(r"([\d%]) ?(?:([:/^])|[-~〜—]|--) ?(?=-?\d)")
+_SPACED_SIGN = pattern(r"([=<>(*/] ?-) (?=\d)")
+_LONG_SIGN = pattern(r"—(?<![^\s=(:]—)(?=\d)")
 # Any separator will do in a date or a telephone number.
-_DATE_OR_PHONE = re.compile(
+_DATE_OR_PHONE = pattern(
     r"(?<![\d.])(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4}|\d{1,4}(?:(-)\d{3,4}){2,3})(?!\d)"
 )
-_THOUSANDS = re.compile(r"[1-9](?<![\d.].)\d{0,2}(?:(?:,\d\d){0,4}(?:[ ,'_]\d{3}|, 0\d\d){1,9})(?!\d)")
-_SPACED = re.compile(r"(?<=\d) ?([.,]) ?(?=\d)|(?<![\w)])(-) (?=\d)")
-_NUMBER = re.compile(
+_THOUSANDS = pattern(r"[1-9](?<![\d.].)\d{0,2}(?:(?:,\d\d){0,4}(?:[ ,'_]\d{3}|, 0\d\d){1,9})(?!\d)")
+_SPACED = pattern(r"(?<=\d) ?([.,]) ?(?=\d)|(?<![\w)])(-) (?=\d)")
+_NUMBER = pattern(
     rf"""(?=[-.\d]) (?: (?<![A-Za-z0-9)\]%-]) - [{CURRENCIES}]? )?
          (?: \d+ | (?<![\w.)]) \.\d+ )
          (?: %? (?:[-.:/_]|\^-?|[eE]-?) \d+ )*
          (?: \ ?[%‰‱] )?""",
     re.VERBOSE,
 )
-_FIRST_TO_LAST_DIGIT = re.compile(r"\d(?:.*\d)?", re.DOTALL)
+_FIRST_TO_LAST_DIGIT = pattern(r"\d(?:.*\d)?", re.DOTALL)
 # No pattern here looks further than this from a digit.
 _NUMBER_REACH = 8
-_PADDING = re.compile(rf"[ {CURRENCIES}]|(?<![\d.:])0+(?=[\d.])")
-_DECIMAL = re.compile(r"(-?\d*\.\d+)(\D?)")
+_PADDING = pattern(rf"[ {CURRENCIES}]|(?<![\d.:])0+(?=[\d.])")
+_DECIMAL = pattern(r"(-?\d*\.\d+)(\D?)")
 _NUMBER_MARKS = (
     ("[%‰‱]", "a percent sign"),
     (r"\^|e", "an exponent"),
@@ -101,8 +102,8 @@ def _numbers_differ(reference: str, prediction: str, partial: bool) -> Doubt | N
 def _number_change(wanted: str, given: str) -> str:
     if re.sub(r"\D", "", wanted).strip("0") != re.sub(r"\D", "", given).strip("0"):
         return "a number"
-    for pattern, name in _NUMBER_MARKS:
-        if re.findall(pattern, wanted) != re.findall(pattern, given):
+    for mark, name in _NUMBER_MARKS:
+        if re.findall(mark, wanted) != re.findall(mark, given):
             return name
     if wanted.isdigit() and given.isdigit():
         return "a decimal point"
@@ -117,7 +118,7 @@ _MEASURE = r"(?i:[kdcmμn]?(?:g|m|l|mol)|[shjnwk]|iu|min|hr|day)(?![A-Za-z])"
 # One alternative to a line: relations; >5; a+b; x-y; 2/x; )/2; -x and !x; n!; |x|; A-C; 6' and 18+; f'(x);
 # mg/kg; 0.33...
 # A hyphen or slash counts only beside a single letter or a bracket, since words are full of both.
-_OPERATOR = re.compile(
+_OPERATOR = pattern(
     rf"""(?=[!-~α-ω{RELATIONS}]) (?:
          ( [!<>=]= | [{RELATIONS}] | && | \|\| )
        | (?<![-=>]) ([<>]) (?=\ ?[-{CURRENCIES}]?\.?\d)
@@ -135,22 +136,22 @@ _OPERATOR = re.compile(
        | \.\d{{1,20}} (\.\.\.) )""",
     re.VERBOSE,
 )
-_EXPONENT = re.compile(r"\^(?:(?<=[^\W\d]\^|\)\^)-?[\w(]|(?<=\d\^)-?[a-z(])")
-_SUBSCRIPT = re.compile(rf"_(?<={_LETTER}_)(?:\d|{_NEXT_SMALL})")
+_EXPONENT = pattern(r"\^(?:(?<=[^\W\d]\^|\)\^)-?[\w(]|(?<=\d\^)-?[a-z(])")
+_SUBSCRIPT = pattern(rf"_(?<={_LETTER}_)(?:\d|{_NEXT_SMALL})")
 
 
 def _operators(text: str) -> list[str]:
     return [found[found.lastindex or 0].replace("''", '"') for found in _OPERATOR.finditer(text)]
 
 
-_BRACKET = re.compile(r"[()\[\]{}]")
+_BRACKET = pattern(r"[()\[\]{}]")
 _END = r"-?(?:\d[\d./]{0,20}|[a-z]|∞|inf)"
-_INTERVAL = re.compile(rf"[(\[{{] ?{_END} ?, ?\+?{_END} ?[)\]}}]")
-_SUM = re.compile(r"[-+*/^×÷]")
-_WORDY = re.compile(r"[A-Za-z]{4}|[^\0-\u2fff]")
-_TERM_BEFORE = re.compile(r"(?:[A-Za-z\d)}√-]|[\w)] ?[-*/^×÷] ?)\Z")
-_TERM_AFTER = re.compile(r"[A-Za-z\d({!^]| ?[*/^×÷] ?[\w(]")
-_PRODUCT = re.compile(r"(?:(?<=sqrt)|(?<=[√/])).(?:\d{1,9}[a-zπ]|[a-z]{2})[)}]")
+_INTERVAL = pattern(rf"[(\[{{] ?{_END} ?, ?\+?{_END} ?[)\]}}]")
+_SUM = pattern(r"[-+*/^×÷]")
+_WORDY = pattern(r"[A-Za-z]{4}|[^\0-\u2fff]")
+_TERM_BEFORE = pattern(r"(?:[A-Za-z\d)}√-]|[\w)] ?[-*/^×÷] ?)\Z")
+_TERM_AFTER = pattern(r"[A-Za-z\d({!^]| ?[*/^×÷] ?[\w(]")
+_PRODUCT = pattern(r"(?:(?<=sqrt)|(?<=[√/])).(?:\d{1,9}[a-zπ]|[a-z]{2})[)}]")
 _LONGEST_GROUP = 80
 
 
@@ -180,7 +181,7 @@ def _intervals(text: str) -> list[str]:
     return [interval.replace(" ", "") for interval in _INTERVAL.findall(text)]
 
 
-_NAME = re.compile(
+_NAME = pattern(
     r"(?<![a-z])(?:[a-z]{1,12}\+\+|[a-z]--(?! ?\w)|[a-z][#♯♭]|"
     r"(?:[a-z]|ab|rh|na|cl|oh|cd\d|her2)[-+*](?![-+*a-z\d(]| (?-i:[A-Z\d(]|[a-z]\b)))",
     re.IGNORECASE,
@@ -192,8 +193,8 @@ def names(text: str) -> list[str]:
     return [name.upper() for name in _NAME.findall(text)]
 
 
-_CURRENCY = re.compile(f"[{CURRENCIES}]")
-_UNIT = re.compile(r"(?:\d ?|\A\s{0,9}(?=[A-Za-zμΩ]{2,4}\W{0,9}\Z))([A-Za-zμΩ]{1,4})(?![A-Za-z])")
+_CURRENCY = pattern(f"[{CURRENCIES}]")
+_UNIT = pattern(r"(?:\d ?|\A\s{0,9}(?=[A-Za-zμΩ]{2,4}\W{0,9}\Z))([A-Za-zμΩ]{1,4})(?![A-Za-z])")
 
 
 def _unit_key(unit: str) -> str:
@@ -217,7 +218,7 @@ def _units_differ(reference: str, prediction: str, partial: bool) -> Doubt | Non
     return None
 
 
-_HAN_PAUSE = re.compile(
+_HAN_PAUSE = pattern(
     rf"[{HAN_NUMERALS}]?[十百千][、./:-][{HAN_NUMERALS}]|[{HAN_NUMERALS}][、./:-][十百千]"
     rf"|(?<!\w)[{NEGATIONS}] ?[,、。!.;] ?[可能要是會会行用對对需必好准有]"
 )

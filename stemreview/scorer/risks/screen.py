@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, compress, count
 
+from stemreview.scorer.patterns import pattern
 from stemreview.scorer.risks import marks
 from stemreview.scorer.risks.transcripts import may_join_words
 from stemreview.scorer.sentences import is_spaced
@@ -86,15 +87,15 @@ def _joined(texts: Sequence[str]) -> str:
     return _joined([text.replace(_SEPARATOR, "\1") for text in texts])
 
 
-def _texts_matching(pattern: re.Pattern[str], joined: str) -> Iterator[int]:
+def _texts_matching(notation: re.Pattern[str], joined: str) -> Iterator[int]:
     index, position = -1, 0
-    while found := pattern.search(joined, position):
+    while found := notation.search(joined, position):
         index += joined.count(_SEPARATOR, position, found.start() + 1)
         yield index
         position = joined.index(_SEPARATOR, found.start() + 1)
 
 
-_UNIT_PLACE = re.compile(r"(?:\d ?|\A\W*)[mMkKGTnNμpPcC][A-Za-zΩ]{0,3}(?![A-Za-z])")
+_UNIT_PLACE = pattern(r"(?:\d ?|\A\W*)[mMkKGTnNμpPcC][A-Za-zΩ]{0,3}(?![A-Za-z])")
 
 
 def _differ_in_case_alone(reference: str, prediction: str) -> bool:
@@ -111,9 +112,9 @@ def _differ_in_case_alone(reference: str, prediction: str) -> bool:
 
 # A pause between two words that are no numeral, negation or single letter is no part of any notation.
 _WORD_HAN = rf"(?![{marks.HAN_NUMERALS}{marks.NEGATIONS}])[^\0-\u4dff\ua000-\U0010ffff]"
-_HAN_PAUSE = re.compile(rf"[ ,、。:;?](?<={_WORD_HAN}.)[ ,、。:;?]{{0,3}}(?={_WORD_HAN}|\Z)")
-_LATIN_PAUSE = re.compile(r"[,.:;?](?<=[A-Za-z]{2}.)(?= [A-Za-z]{2}|\Z)")
-_CIRCLED_ITEM = re.compile(rf" [①-⑨](?={_WORD_HAN})")
+_HAN_PAUSE = pattern(rf"[ ,、。:;?](?<={_WORD_HAN}.)[ ,、。:;?]{{0,3}}(?={_WORD_HAN}|\Z)")
+_LATIN_PAUSE = pattern(r"[,.:;?](?<=[A-Za-z]{2}.)(?= [A-Za-z]{2}|\Z)")
+_CIRCLED_ITEM = pattern(rf" [①-⑨](?={_WORD_HAN})")
 
 
 def _simplest(text: str) -> str:

@@ -3,23 +3,24 @@
 import re
 import unicodedata
 
+from stemreview.scorer.patterns import pattern
 from stemreview.scorer.risks.marks import FRACTIONS, SUBSCRIPTS, SUPERSCRIPTS, VARIANTS
 
-_VARIANT = re.compile(f"[{''.join(VARIANTS)}]")
+_VARIANT = pattern(f"[{''.join(VARIANTS)}]")
 # Circled digits in a row are a list, which people also type as one run of digits.
-_CIRCLED = re.compile("[①-⑳](?=[①-⑳])")
+_CIRCLED = pattern("[①-⑳](?=[①-⑳])")
 LIST_BREAK = "\u2063"
-_RAISED = re.compile(f"[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|[{FRACTIONS}]")
+_RAISED = pattern(f"[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|[{FRACTIONS}]")
 # Plain digits are the usual way to type an area, a volume or a chemical formula.
-_FLAT = re.compile(r"\^(?<=(?<![A-Za-z])m\^)(?=[23]\b)|\^(?<=(?:[cdkm]m|ft)\^)(?=[23]\b)")
-_FORMULA = re.compile(r"(?:[A-Z][a-z]?|\))\Z")
-_WRAPPED = re.compile(
+_FLAT = pattern(r"\^(?<=(?<![A-Za-z])m\^)(?=[23]\b)|\^(?<=(?:[cdkm]m|ft)\^)(?=[23]\b)")
+_FORMULA = pattern(r"(?:[A-Z][a-z]?|\))\Z")
+_WRAPPED = pattern(
     r"""([*_"'$](?<![A-Za-z0-9)*].)(?:(?<=\*)\*{1,2}|(?<=_)_)?)(?=[^\s*])(.{1,200}?)(?<!\s)\1(?![A-Za-z0-9])"""
 )
-_MARKUP = re.compile(r"</?[a-z]{1,12}/?>|\\(?=[%$()\[\],])|^\s{0,8}[*>] (?=\D)")
+_MARKUP = pattern(r"</?[a-z]{1,12}/?>|\\(?=[%$()\[\],])|^\s{0,8}[*>] (?=\D)")
 # After words, a last exclamation mark ends a sentence and is no factorial.
-_EXCLAIMED = re.compile(r"([^\W\d]{2} ?\d{1,3})!\W{0,9}\Z")
-_BRACED = re.compile(r"(?<=[\^_])\{(-?\w{1,9})\}")
+_EXCLAIMED = pattern(r"([^\W\d]{2} ?\d{1,3})!\W{0,9}\Z")
+_BRACED = pattern(r"(?<=[\^_])\{(-?\w{1,9})\}")
 
 
 def canonicalize(text: str) -> str:

@@ -6,15 +6,16 @@ from collections.abc import Callable
 from functools import partial
 
 from stemreview.scorer.extractors import last_box, last_number
+from stemreview.scorer.patterns import pattern, rewriter
 from stemreview.scorer.rewrites import is_basic, opencc_converters
 from stemreview.scorer.risks.notation import against, differs, numbers
 from stemreview.scorer.risks.spelling import canonicalize
 from stemreview.scorer.stage import Doubt, Effect, RiskCheck
 
 
-def _in_either_text(pattern: str) -> Callable[[str, str], object]:
-    search = re.compile(pattern).search
-    return lambda reference, prediction: search(reference) or search(prediction)
+def _in_either_text(source: str) -> Callable[[str, str], object]:
+    trigger = pattern(source)
+    return lambda reference, prediction: trigger.search(reference) or trigger.search(prediction)
 
 
 def _dropped_text(effect: Effect) -> Doubt | None:
@@ -49,7 +50,7 @@ DROPPED_TEXT = RiskCheck(
     _dropped_text, _in_either_text(r"[A-Z]|[^\0-\x7f\u4e00-\u9fff\s，。、；：？！「」『』（）《》．]")
 )
 
-_ACCENTED = re.compile(r"[^\W\d_][\u0300-\u036f]*")
+_ACCENTED = pattern(r"[^\W\d_][\u0300-\u036f]*")
 # These are letters of their own, and no reader takes them for an accented и or у.
 _OWN_LETTERS = frozenset("йў")
 
@@ -68,13 +69,13 @@ def _changed_accent(effect: Effect) -> Doubt | None:
 
 CHANGED_ACCENT = RiskCheck(_changed_accent, _in_either_text(r"[\xc0-\u052f\u1e00-\u1fff]"))
 
-_LETTER_A = re.compile(
+_LETTER_A = pattern(
     r"""(?<![\w'.-]) (?: [Aa] (?![\w'-]|\.\w|\s{1,9}[^\s&]|[.):]\s{1,9}\w)
                        | [Aa] (?=\ (?:and|or|is|was|major|minor|few|little)\b)
                        | (?<=\w\ ) A (?=\ [a-z]|[.):]\s) )""",
     re.VERBOSE,
 )
-_WORD_A = re.compile(r"\ba\b", re.IGNORECASE)
+_WORD_A = pattern(r"\ba\b", re.IGNORECASE)
 
 
 def _dropped_letter_a(effect: Effect) -> Doubt | None:
@@ -94,7 +95,7 @@ DROPPED_LETTER_A = RiskCheck(
     ),
 )
 
-_HAN = re.compile(r"[\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003ffff]+")
+_HAN = pattern(r"[\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003ffff]+")
 
 
 def _han(text: str) -> str:
@@ -118,9 +119,9 @@ MERGED_CHARACTERS = RiskCheck(
     _merged_characters, lambda reference, prediction: _han(reference) != _han(prediction)
 )
 
-_DIGIT = re.compile(r"\d")
-_has_digit = _in_either_text(_DIGIT.pattern)
-_JOINED_TO_DIGIT = re.compile(r"\d[.:．：]\d")
+_DIGIT = pattern(r"\d")
+_has_digit = _in_either_text(r"\d")
+_JOINED_TO_DIGIT = pattern(r"\d[.:．：]\d")
 
 
 def _split_number(effect: Effect) -> Doubt | None:
@@ -168,7 +169,7 @@ def _digits(number: str) -> str:
 
 CHANGED_NUMBER = RiskCheck(_changed_number, _has_digit)
 
-_LAST_UNIT = re.compile(r"\d ?(°?[A-Za-zμ]{1,12}|[\u4e00-\u9fff]{1,2})\D*\Z")
+_LAST_UNIT = pattern(r"\d ?(°?[A-Za-zμ]{1,12}|[\u4e00-\u9fff]{1,2})\D*\Z")
 # Two units of one family differ for certain, while "kg" and "kilograms" may be one unit.
 _UNIT_FAMILIES = (
     "mm cm m km ft mi μg mg g kg lb oz ml l ms s min h kb mb gb tb w kw mw °c °f am pm",
@@ -208,9 +209,8 @@ def _last_unit(text: str) -> str:
 
 
 _TERM_REACH = 80
-_TO_PLAIN_MATHS = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
+_to_plain_maths = rewriter(
+    (
         (r"(?<=\d)(?:\{,\}|,?\\[!,]\s?)(?=\d)", ","),
         (r"\\[dtc]?frac\s*(?:\{([^{}]*)\}|(\d))\s*(?:\{([^{}]*)\}|(\d))", r"(\1\2)/(\3\4)"),
         (r"\\[dtc]?frac\s*|(?<=\})(?=\{)", "/"),
@@ -224,17 +224,15 @@ _TO_PLAIN_MATHS = [
         (r"(?<=\d) (?=\d+/\d)", "+"),
         (r"(?<=[\dπ]) ?([-+*/^]) ?(?=[-\d√π])|(?<=\d) (?=[√π])", r"\1"),
     )
-]
-_TERM = re.compile(r"(?:[\d.,:^_√π±/*+!-]|(?<![A-Za-z])(?:log|ln|exp|sin|cos|tan)(?=[\d_^-]))+")
+)
+_TERM = pattern(r"(?:[\d.,:^_√π±/*+!-]|(?<![A-Za-z])(?:log|ln|exp|sin|cos|tan)(?=[\d_^-]))+")
 
 
 def _last_term(text: str) -> str:
     """The expression of which the last number is a part, such as `1/2` or `√3`. "" if it stands alone."""
     span = last_number(text)
     number = text[span]
-    text = text[max(0, span.start - _TERM_REACH) : span.stop + _TERM_REACH]
-    for pattern, replacement in _TO_PLAIN_MATHS:
-        text = pattern.sub(replacement, text)
+    text = _to_plain_maths(text[max(0, span.start - _TERM_REACH) : span.stop + _TERM_REACH])
     terms: list[str] = [term for term in _TERM.findall(text) if _DIGIT.search(term)]
     if not terms or not _DIGIT.search(number):
         return ""
@@ -242,7 +240,7 @@ def _last_term(text: str) -> str:
     return "" if term.lstrip("-") == number.lstrip("-.") else term
 
 
-_THINK_TAG = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
+_THINK_TAG = pattern(r"<(/?)think(?:ing)?>", re.IGNORECASE)
 
 
 def _inside_reasoning(find: Callable[[str], slice], effect: Effect) -> Doubt | None:

@@ -8,12 +8,13 @@ from bisect import bisect
 from collections.abc import Sequence
 from itertools import accumulate
 
+from stemreview.scorer.patterns import pattern
 from stemreview.scorer.risks.notation import against, differs
 from stemreview.scorer.sentences import is_spaced
 from stemreview.scorer.stage import Doubt, Effect, RiskCheck, Step
 
-_LETTERS = re.compile(r"([^\W\d_]+)")
-_NOT_IN_WORDS = re.compile(r"[^\w\s]+")
+_LETTERS = pattern(r"([^\W\d_]+)")
+_NOT_IN_WORDS = pattern(r"[^\w\s]+")
 _LOWER = bytes(range(256)).lower()
 _ASCII_NOT_IN_WORDS = (string.punctuation + string.digits).encode()
 
@@ -82,10 +83,10 @@ def _spelled(letters: str, gaps: dict[int, str], start: int, end: int) -> str:
 
 
 # Initials, as in "u s a", are one word however they are spaced.
-_PHRASE = re.compile(r"[^\W\d_]{2}\s++[^\W\d_]|[^\W\d_]\s++[^\W\d_]{2}")
+_PHRASE = pattern(r"[^\W\d_]{2}\s++[^\W\d_]|[^\W\d_]\s++[^\W\d_]{2}")
 
 # Whisper's normalizer also takes the unit mm for a hum, and 007 for 7.
-_LEFT_OUT = re.compile(r"[<\[][^<>\[\]]*+[>\]]|\([^()]++\)|(?<=\d )mm\b|(?<![\d.,:])0++(?=\d)")
+_LEFT_OUT = pattern(r"[<\[][^<>\[\]]*+[>\]]|\([^()]++\)|(?<=\d )mm\b|(?<![\d.,:])0++(?=\d)")
 
 
 def _left_out(effect: Effect) -> Doubt | None:

@@ -8,7 +8,7 @@ from stemreview.scorer.answers.choice.letters import letter_mentions, read_lette
 from stemreview.scorer.answers.choice.options import LONGEST_OPTION, letters_of, options_of, text_of
 from stemreview.scorer.answers.extraction.number_mentions import number_mentions
 from stemreview.scorer.answers.maths import numbers
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.patterns import pattern
 from stemreview.scorer.row import Question
 
 ARTICLE = pattern(r"(?i)^(?:the|an?) ")

@@ -13,9 +13,9 @@ from stemreview.scorer.answers.extraction.prose import tight
 from stemreview.scorer.answers.extraction.values import find_value
 from stemreview.scorer.answers.matching import Matching, doubted, shown
 from stemreview.scorer.answers.maths import formulas, numbers
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text import dates, short_text
 from stemreview.scorer.judgement import Cause, Judgement, NoAnswer
+from stemreview.scorer.patterns import pattern
 from stemreview.scorer.row import Question
 
 _TEXT_COMMAND = pattern(r"\\(?:text\w*|mathrm)\s*\{([^{}]*)\}")

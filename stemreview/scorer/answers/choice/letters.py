@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.patterns import pattern
 
 _AROUND_LETTERS = pattern(
     r"""(?xi) \\(?:boxed|text\w*|math\w+|bf|rm|q?quad|left|right|[,; ])

@@ -5,7 +5,7 @@ from functools import lru_cache
 from string import ascii_uppercase
 
 from stemreview.scorer.answers.extraction.prose import tight
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.patterns import pattern
 from stemreview.scorer.row import Question
 
 _SPACE = r"(?:[ ~]|\\[ ,;])*+"

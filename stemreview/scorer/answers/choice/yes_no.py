@@ -7,8 +7,8 @@ from stemreview.scorer.answers.extraction.picking import Sought
 from stemreview.scorer.answers.extraction.prose import asked_words, content_words, overlap
 from stemreview.scorer.answers.extraction.values import find_value
 from stemreview.scorer.answers.matching import Matching, doubted, shown
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import Cause, Judgement, NoAnswer
+from stemreview.scorer.patterns import pattern
 
 _IN_REFERENCES = {
     **dict.fromkeys(("yes", "true", "是", "是的", "对", "對", "正确", "正確"), True),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.patterns import pattern
 
 _OPENING = pattern(r"\\?(?:boxed|fbox)\s*\{|\\boxed (?P<unbraced>[^\s${}]{1,40})")
 _BRACE = pattern(r"\\[{}\\]|[{}]")

@@ -3,8 +3,8 @@
 from stemreview.scorer.answers.extraction import stance
 from stemreview.scorer.answers.extraction.picking import Pick, Sought, pick
 from stemreview.scorer.answers.extraction.prose import moved, overlap
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import NoAnswer
+from stemreview.scorer.patterns import pattern
 
 OPTION_LINE = pattern(r"(?:\*\*)?(?:Option )?\(?([A-Z])\**[.):．：、]")
 _CALLS_CORRECT = pattern(r"(?i)(?<!not )(?<!not the )(?<!n't )\b(?:correct|true|best)\b|[✓✔✅]|(?<!不)正确")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.patterns import pattern
 
 _TAGS = (
     *((f"<{name}>", f"</{name}>") for name in ("answer", "final_answer", "ANSWER", "Answer", "solution")),

@@ -2,8 +2,8 @@
 
 from stemreview.scorer.answers.extraction import stance
 from stemreview.scorer.answers.extraction.prose import MATHS, moved, prose_words
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text import structured
+from stemreview.scorer.patterns import pattern
 
 SHORT_PARAGRAPH = 1000
 _LEAD_IN = pattern(r"[^\n]*[:：][* ]*\n\s*(?=\S)")

@@ -3,10 +3,10 @@
 from stemreview.scorer.answers.extraction.picking import Sought
 from stemreview.scorer.answers.extraction.values import find_value
 from stemreview.scorer.answers.maths import numbers, quantities
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text.dates import BEFORE_ERA
 from stemreview.scorer.answers.text.vocabulary import FUNCTION_WORDS
 from stemreview.scorer.judgement import NoAnswer
+from stemreview.scorer.patterns import pattern
 
 _TUPLE = pattern(r"[(\[] ?-?[\d./]+(?:, ?-?[\d./]+)+ ?[)\]]")
 _WORDS = pattern(r"(?: [a-z]+\b){1,3}")

@@ -6,8 +6,8 @@ from stemreview.scorer.answers.extraction.picking import Sought
 from stemreview.scorer.answers.extraction.prose import MATHS
 from stemreview.scorer.answers.matching import Matching
 from stemreview.scorer.answers.maths import numbers
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text import dates
+from stemreview.scorer.patterns import pattern
 
 _COMMAND = r"\\(?!approx|q?quad|text|mathrm)[A-Za-z]+|sqrt|pi\b"
 _VARIABLE = r"(?<![A-Za-z'])[a-z](?![A-Za-z'])"

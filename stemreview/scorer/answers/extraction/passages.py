@@ -21,8 +21,8 @@ from stemreview.scorer.answers.extraction.prose import (
     sentences,
     tight,
 )
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import NoAnswer
+from stemreview.scorer.patterns import pattern
 
 _COMMENT = pattern(
     r"(?i)not\b|based|correct|right\W*$|consistent|reasonable|valid\b|\w+ed (?:by|in|from|on)\b"

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from stemreview.scorer.answers.extraction import stance
 from stemreview.scorer.answers.extraction.prose import content_words, prose_words
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import NoAnswer
+from stemreview.scorer.patterns import pattern
 
 _ROUGHLY = r"(?:(?:about|approx(?:imately|\.)|around|roughly|nearly|exactly|only|just|also|still|now|约) ?)"
 _FORMATTING = r"""(?:[\s*_`"'“$({\[]|\\[(\[]|\\(?:text|math)\w*)*"""

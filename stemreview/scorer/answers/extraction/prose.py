@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.patterns import pattern
 
 LONGEST_SENTENCE = 1500
 """Longer runs of text are read in pieces of this size, which bounds the work on any one of them."""

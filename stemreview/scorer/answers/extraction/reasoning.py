@@ -1,8 +1,8 @@
 """Where a model's reasoning ends and its reply begins."""
 
 from stemreview.scorer.answers.extraction.prose import stripped
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import NoAnswer
+from stemreview.scorer.patterns import pattern
 
 _NAME = "(?i:think|thinking|thoughts?|reason|reasoning|reflection|scratchpad|analysis|seed:think)"
 # Every tag starts with one character, which lets the search skip ahead quickly.

@@ -5,7 +5,7 @@ from itertools import islice
 
 from stemreview.scorer.answers.extraction.marks import is_marked
 from stemreview.scorer.answers.extraction.prose import content_words
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.patterns import pattern
 
 _END_TOKEN = pattern(
     r"<(?:/s|eos|end_of_turn|start_of_turn|｜end▁of▁sentence｜|｜User｜"

@@ -2,8 +2,8 @@
 
 from stemreview.scorer.answers.extraction.prose import outer_sentences
 from stemreview.scorer.answers.matching import shown
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import NoAnswer
+from stemreview.scorer.patterns import pattern
 
 REFUSES = NoAnswer("The response declines to answer")
 CUT_OFF = NoAnswer("The response is cut off before its answer")

@@ -8,8 +8,8 @@ from stemreview.scorer.answers.extraction.conclusion import OPTION_LINE, conclud
 from stemreview.scorer.answers.extraction.marks import Mark, last_marks, last_tagged
 from stemreview.scorer.answers.extraction.picking import Sought, pick
 from stemreview.scorer.answers.extraction.prose import LONGEST_SENTENCE, moved, prose_words, sentences, tight
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import NoAnswer
+from stemreview.scorer.patterns import pattern
 
 _CALCULATION = pattern(r"(?:A: |(?:[-\d\s.+*×÷/^(){}]|\\(?:times|cdot|div|d?frac))++[=≈])++")
 _OR = pattern(r"\bor\b|或")

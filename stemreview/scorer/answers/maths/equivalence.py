@@ -8,8 +8,8 @@ from stemreview.scorer.answers.matching import Matching
 from stemreview.scorer.answers.maths import latex, quantities, scalars, shapes, symbolic
 from stemreview.scorer.answers.maths.scalars import variables
 from stemreview.scorer.answers.maths.shapes import Form, Group, Named, Relation, Shape
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import Cause, Judgement
+from stemreview.scorer.patterns import pattern
 
 # A judgement with no reason of its own gets one that quotes the two whole texts.
 _SAME = Judgement(True, "")

@@ -2,7 +2,7 @@
 
 import math
 
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.patterns import pattern
 
 RELATIVE_ERROR = 1e-6
 """An estimate is at least this near to the true value."""

@@ -6,8 +6,8 @@ from stemreview.scorer.answers.matching import Matching, compared, shown
 from stemreview.scorer.answers.maths import equivalence, latex, quantities, scalars, shapes, symbolic
 from stemreview.scorer.answers.maths.shapes import Form, Group, Shape
 from stemreview.scorer.answers.maths.stated_numbers import DENIAL, stated
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import Cause, Judgement
+from stemreview.scorer.patterns import pattern
 
 _SIGN_OF_MATHS = pattern(
     r"\\(?!text|\$)[a-zA-Z{]|[\w)}|'] ?[=<>^+*] ?[-+]?[\w({\\|.]|\d!|\b[a-z]\)?!|[\da-z]_|\w\(\w|\|.+\|"

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from stemreview.scorer.answers.patterns import pattern, rewriter
+from stemreview.scorer.patterns import pattern, rewriter
 
 LONGEST = 2000
 """Longer texts are not read as maths."""

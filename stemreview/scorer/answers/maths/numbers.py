@@ -7,8 +7,8 @@ from stemreview.scorer.answers.matching import Matching, shown
 from stemreview.scorer.answers.maths import formulas, latex, quantities, scalars, shapes, symbolic, units
 from stemreview.scorer.answers.maths.quantities import find_all
 from stemreview.scorer.answers.maths.stated_numbers import stated
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import Cause, Judgement
+from stemreview.scorer.patterns import pattern
 
 __all__ = ["OUT_OF", "find_all", "has_label", "is_share", "judge", "recognise"]
 

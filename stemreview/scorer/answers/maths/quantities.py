@@ -8,7 +8,7 @@ from heapq import merge
 from typing import NamedTuple
 
 from stemreview.scorer.answers.maths import latex, number_words, units
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.patterns import pattern
 
 
 class Quantity(NamedTuple):

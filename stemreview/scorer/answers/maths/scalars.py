@@ -8,8 +8,8 @@ from functools import lru_cache
 from stemreview.scorer.answers.matching import Matching, compared, doubted
 from stemreview.scorer.answers.maths import estimates, latex, quantities, symbolic, units
 from stemreview.scorer.answers.maths.quantities import Quantity
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.judgement import Cause, Judgement
+from stemreview.scorer.patterns import pattern
 
 _FUNCTION = r"(?:arc)?(?:sin|cos|tan|cot|sec|csc)h?[a-z]?|log|exp|sqrt|max|min|gcd|lcm|inf(?:inity)?"
 _COMMAND = r"\\[a-zA-Z]+|sqrt|sin|cos|tan|log|ln|exp|pi"

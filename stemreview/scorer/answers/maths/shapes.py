@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import product
 
 from stemreview.scorer.answers.maths import latex
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.patterns import pattern
 
 
 class Form(Enum):

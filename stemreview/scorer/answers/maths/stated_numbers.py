@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from stemreview.scorer.answers.maths import latex, quantities
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.patterns import pattern
 
 DENIAL = pattern(
     r"\b(?:not|never|neither|nor|cannot|except|than|least|most|over|under|above|below|before|after)\b|n['’]t\b"

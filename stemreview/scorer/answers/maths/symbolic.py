@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from stemreview.scorer.answers.matching import Matching
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.patterns import pattern
 from stemreview.scorer.waiting import before_waiting
 from stemreview.scorer.worker import OutOfTimeError, Worker
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
-from stemreview.scorer.answers.patterns import pattern, rewriter
+from stemreview.scorer.patterns import pattern, rewriter
 from stemreview.scorer.waiting import before_waiting
 
 Unit = tuple[tuple[str, int], ...]

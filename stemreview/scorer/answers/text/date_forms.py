@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stemreview.scorer.answers.maths.number_words import to_digits
-from stemreview.scorer.answers.patterns import pattern
+from stemreview.scorer.patterns import pattern
 
 _MONTH_NAMES = "January February March April May June July August September October November December"
 _MONTHS = _MONTH_NAMES.split()

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from stemreview.scorer.answers.matching import Matching, compared, doubted, shown
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text.date_forms import Date, WrittenDate, read_dates
 from stemreview.scorer.answers.text.mentions import objection
 from stemreview.scorer.judgement import Cause, Judgement
+from stemreview.scorer.patterns import pattern
 
 BEFORE_ERA = pattern(r" ?\bB\.? ?C(?:\.?E)?\b")
 _LONGEST_REFERENCE = 80

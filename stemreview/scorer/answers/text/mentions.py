@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from itertools import islice
 
 from stemreview.scorer.answers.matching import shown
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text.vocabulary import FUNCTION_WORDS
 from stemreview.scorer.judgement import Cause, Judgement
+from stemreview.scorer.patterns import pattern
 
 _REACH = 80
 MOST_MENTIONS = 50

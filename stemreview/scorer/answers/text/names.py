@@ -5,10 +5,10 @@ from itertools import islice
 
 from rapidfuzz.distance import Levenshtein
 
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text.mentions import MOST_MENTIONS
 from stemreview.scorer.answers.text.vocabulary import FUNCTION_WORDS, QUALIFIERS, TITLES
 from stemreview.scorer.answers.text.words import Word, Words
+from stemreview.scorer.patterns import pattern
 
 _LONGEST_NAME = 6
 _LAST_SENTENCES = 200

@@ -5,12 +5,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from stemreview.scorer.answers.matching import compared, doubted, shown
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text.mentions import MOST_MENTIONS, objection
 from stemreview.scorer.answers.text.names import find_name, is_in_longer_name, is_other_place
 from stemreview.scorer.answers.text.vocabulary import FUNCTION_WORDS, LEADING_WORDS, QUALIFIERS
 from stemreview.scorer.answers.text.words import Words, find_run, words_of
 from stemreview.scorer.judgement import Cause, Judgement
+from stemreview.scorer.patterns import pattern
 
 _OWNER = pattern(r"\b([^\W\d_]{2,40}+)(?:['’]s|(?<=s)['’])(?= \w)")
 

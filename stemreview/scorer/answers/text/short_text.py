@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from stemreview.scorer.answers.matching import Matching, compared, doubted, shown
 from stemreview.scorer.answers.maths import formulas
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text import paraphrase, phrases, times, word_lists
 from stemreview.scorer.answers.text.phrases import Match
 from stemreview.scorer.answers.text.words import Words, words_of
 from stemreview.scorer.judgement import Cause, Judgement
+from stemreview.scorer.patterns import pattern
 
 _END_OF_QUESTION = 2000
 _LONGEST_WITH_SHORT_FORMS = 120

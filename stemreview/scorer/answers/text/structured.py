@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from stemreview.scorer.answers.matching import Matching, doubted, shown
 from stemreview.scorer.answers.maths import formulas
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text.literals import Data, read_literals
 from stemreview.scorer.judgement import Cause, Judgement
+from stemreview.scorer.patterns import pattern
 
 _FENCES = ("```", "```json", "```python")
 _LONGEST_PATH = 40

@@ -5,9 +5,9 @@ import re
 from stemreview.scorer.answers.matching import Matching, compared, doubted
 from stemreview.scorer.answers.maths import latex
 from stemreview.scorer.answers.maths.number_words import to_digits
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text.mentions import objection
 from stemreview.scorer.judgement import Cause, Judgement
+from stemreview.scorer.patterns import pattern
 
 _TIME = pattern(
     r"(?:(?P<morning>凌晨|早上|上午)|(?P<evening>中午|下午|晚上))?(?<![\d:.])(?P<hour>[01]?\d|2[0-3])"

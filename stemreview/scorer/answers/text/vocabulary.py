@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from stemreview.scorer.answers.patterns import rewriter
+from stemreview.scorer.patterns import rewriter
 
 
 def _words(text: str) -> frozenset[str]:

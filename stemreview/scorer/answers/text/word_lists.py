@@ -2,9 +2,9 @@
 
 import re
 
-from stemreview.scorer.answers.patterns import pattern
 from stemreview.scorer.answers.text.vocabulary import FUNCTION_WORDS, NEGATIONS
 from stemreview.scorer.answers.text.words import Words, words_of
+from stemreview.scorer.patterns import pattern
 
 _LONGEST_LIST = 1500
 _LONGEST_UNMARKED_ITEM = 3

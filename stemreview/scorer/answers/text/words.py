@@ -8,9 +8,9 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from stemreview.scorer.answers.maths.number_words import to_digits
-from stemreview.scorer.answers.patterns import rewriter
 from stemreview.scorer.answers.text.date_forms import read_dates
 from stemreview.scorer.answers.text.vocabulary import FUNCTION_WORDS, NEGATIONS, root_of
+from stemreview.scorer.patterns import rewriter
 
 # Thai, Lao, kana, Han and Hangul do not end every word with a space, so each character counts as a word.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
