@@ -12,6 +12,9 @@ from stemreview.errors import WriteError
 LOG_SUFFIX = ".verdicts.jsonl"
 OPINIONS_SUFFIX = ".opinions.jsonl"
 PROMPT_SUFFIX = ".prompt.md"
+AUDIO_TYPES = "wav|flac|mp3|ogg|opus|m4a|sph"
+MEDIA_TYPES = f"{AUDIO_TYPES}|png|jpe?g|tiff?"
+"""The suffixes of the recordings and images that items name, as alternatives for a regular expression."""
 CONFIG_NAME = "stemreview.toml"
 WRITE_REMEDY = "Choose a folder that you can write to, with room on its disk."
 _MOST_LINKS = 40

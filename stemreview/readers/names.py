@@ -8,6 +8,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from stemreview.files import MEDIA_TYPES
+
 
 def _names(words: str) -> tuple[str, ...]:
     return tuple(word.replace("_", "") for word in words.split())
@@ -31,7 +33,7 @@ INPUT = _names("""
 """)
 """Shown where a table has no context. They are no part of any key, so they may change."""
 
-MEDIA_FILE = re.compile(r"\S+\.(?i:wav|flac|mp3|ogg|opus|m4a|sph|png|jpe?g|tiff?)")
+MEDIA_FILE = re.compile(rf"\S+\.(?i:{MEDIA_TYPES})")
 
 QUESTION = _names("""
     question question_text question_stem problem problem_statement stem 題目 题目 問題 问题 題幹 题干

@@ -6,6 +6,7 @@ from random import Random
 from rapidfuzz.distance import Indel
 
 from stemreview.data import Dataset, Position
+from stemreview.files import AUDIO_TYPES
 from stemreview.scorer import ANSWER_PRESET, SPEECH_PRESET, TEXT_FIELD, Row, is_spaced
 
 _SAMPLE_ROWS = 100
@@ -13,7 +14,7 @@ _MOST_CHARACTERS = 1000
 _FEWEST_WORDS = 3
 _LEAST_SIMILARITY = 0.5
 _WORD_FOR_WORD = 0.8
-_AUDIO_FILE = re.compile(r"\.(?:wav|mp3|flac|ogg|opus|m4a|sph)\b", re.IGNORECASE)
+_AUDIO_FILE = re.compile(rf"\.(?:{AUDIO_TYPES})\b", re.IGNORECASE)
 _SPEECH_NAME = re.compile(r"(?<![a-z])(?:asr|stt|wer)(?![a-z])|audio|speech|transcri|whisper", re.IGNORECASE)
 _CODE_OR_MATHS = re.compile(r"[=+*/\\^{}|]|\w\(|\A[\W\d]*\Z|(?i:\Aselect .* from )")
 _PUNCTUATION = re.compile(r"[.,;:?!。，、；：？！]")

@@ -4,6 +4,7 @@ import re
 
 from stemreview.data import Position
 from stemreview.diff import Span, Tone, excerpt, fit, one_line, width
+from stemreview.files import MEDIA_TYPES
 from stemreview.review import CHANGE_FILTERS, PASSES, RISKY_PASSES, Heading
 from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.lines import Line, Piece, cells, clip, joined, spread
@@ -15,7 +16,7 @@ from stemreview.tui.views.words import state
 _WIDEST_ID = 12
 _TIGHT_ID = 5
 _ROOMY_CELLS = 32
-_FILE_TYPE = re.compile(r"(?<=\w)\.(?:wav|mp3|flac|ogg|opus|m4a|png|jpe?g|tiff?)$", re.IGNORECASE)
+_FILE_TYPE = re.compile(rf"(?<=\w)\.(?:{MEDIA_TYPES})$", re.IGNORECASE)
 _CUT_WORD = re.compile(r"^…[^\W\d_]*[-_/](?=.)")
 _OF_PASSES = (PASSES, RISKY_PASSES)
 
