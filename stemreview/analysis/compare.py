@@ -1,16 +1,16 @@
 """Contestants against each other, item by item."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, product
 from typing import NamedTuple, TypeAlias
 
 from stemreview.analysis.difference import SIGNIFICANT, difference_interval
-from stemreview.analysis.repeats import Answers, answers_of, samples_by_item
+from stemreview.analysis.repeats import Answers, answers_of, item_indexes, samples_by_item
 from stemreview.analysis.statistics import Samples, interval_by_item, paired_test
-from stemreview.data import Contestant, Items, Position, first_samples
+from stemreview.data import Contestant, Items, Position, first_samples, samples_of
 from stemreview.figures import counted, percent
 from stemreview.review import Mark, Results, RowSet
 from stemreview.scorer import as_tuple
@@ -94,9 +94,9 @@ class PairComparison:
         return f"{finding}; left out: {self.left_out}" if self.left_out else finding
 
 
-def points(difference: float) -> str:
-    """A difference of shares in percentage points, with its sign. Only 0 shows as 0.0."""
-    return ("+" if difference > 0 else "-" if difference else "") + percent(abs(difference))[:-1]
+def points(difference: float, as_percent: Callable[[float], str] = percent) -> str:
+    """A difference of shares in percentage points, with its sign. Only 0 shows as zero."""
+    return ("+" if difference > 0 else "-" if difference else "") + as_percent(abs(difference))[:-1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,7 +155,7 @@ def _pair(results: Results, first: int, second: int, adjudicated: bool) -> _Pair
 def _pair_samples(
     names: tuple[str, str], owners: tuple[Contestant, Contestant], one: Answers, two: Answers
 ) -> _Pairing:
-    first_items, second_items = map(_item_indexes, owners)
+    first_items, second_items = map(item_indexes, owners)
     first_counts, second_counts = samples_by_item(first_items, one), samples_by_item(second_items, two)
     first_wrong, second_wrong = set(one.wrong), set(two.wrong)
     paired: dict[int, int] = {}
@@ -178,10 +178,6 @@ def _pair_samples(
             kinds[left, right].append(examples.get((item, not is_ahead, is_ahead), any_sample[item]))
     unshared = len(first_counts) - len(paired), len(second_counts) - len(paired)
     return _Pairing(names, kinds, unshared, len(paired) - sum(map(len, kinds.values())), first_items)
-
-
-def _item_indexes(contestant: Contestant) -> Sequence[int]:
-    return first_samples(contestant) or range(len(contestant.items))
 
 
 def _comparison(pairing: _Pairing) -> PairComparison:
@@ -278,9 +274,8 @@ def wrong_row(results: Results, at: Position, loser: int, *, adjudicated: bool) 
     """A row that the loser has wrong, of an item that `compare_pair` lists against it."""
     contestants = results.dataset.contestants
     index = contestants[at.contestant].items.partner(at.item, contestants[loser].items) or 0
-    items = _item_indexes(contestants[loser])
-    samples = (other for other in range(items[index], len(items)) if items[other] == items[index])
-    rows = (row for sample in chain([index], samples) for row in results.item_rows(loser, sample))
+    samples = (index, *samples_of(contestants[loser], index))
+    rows = (row for sample in samples for row in results.item_rows(loser, sample))
     return next(row for row in rows if not results.is_right(row, adjudicated=adjudicated))
 
 

@@ -5,7 +5,8 @@ from fractions import Fraction
 from functools import cache
 
 from stemreview.analysis.chance import ChanceTest
-from stemreview.data import Position, first_samples
+from stemreview.analysis.repeats import item_indexes
+from stemreview.data import Position
 from stemreview.review import Confusion, Results, RowSet, sample_order
 from stemreview.scorer import Cause, Pipeline, Trials, cause_of
 
@@ -63,5 +64,4 @@ class Evidence:
 
 def _item_of(results: Results, at: Position) -> str:
     contestant = results.dataset.contestants[at.contestant]
-    firsts = first_samples(contestant)
-    return contestant.items.ids[firsts[at.item] if firsts else at.item]
+    return contestant.items.ids[item_indexes(contestant)[at.item]]

@@ -7,7 +7,7 @@ from statistics import median_low
 from typing import NamedTuple, TypeAlias
 
 from stemreview.analysis.statistics import Samples, interval_by_item, pass_at, wilson
-from stemreview.data import first_samples
+from stemreview.data import Contestant, first_samples
 from stemreview.review import Mark, Results, RowSet
 from stemreview.scorer import DEFAULT_RULE
 
@@ -75,6 +75,11 @@ def _with_corrections(results: Results, contestant: int, field: str, failing: Ro
     for at in rows:
         (right if results.is_right(at, adjudicated=True) else wrong)[at.item] = True
     return (failing - RowSet.of(right)) | RowSet.of(wrong)
+
+
+def item_indexes(contestant: Contestant) -> Sequence[int]:
+    """For each sample, the index of its item's first sample. Without repeats, that is its own index."""
+    return first_samples(contestant) or range(len(contestant.items))
 
 
 def samples_by_item(firsts: Sequence[int], answers: Answers) -> dict[int, Samples]:

@@ -1,14 +1,17 @@
 """Two contestants' word error rates on the items that they share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from operator import itemgetter
+from typing import NamedTuple
 
 from stemreview.analysis.bootstrap import Counts, paired_bootstrap
-from stemreview.data import first_samples
+from stemreview.analysis.compare import points
+from stemreview.analysis.repeats import item_indexes
+from stemreview.data import Items
 from stemreview.figures import counted, word_percent
 from stemreview.review import Results
-from stemreview.scorer import WordEdits
 
 WER_RULE = "WER differences are in points: below 0 favours the second. The interval is a paired bootstrap."
 _ENOUGH_DIFFERING = 30
@@ -40,13 +43,13 @@ class WordComparison:
 
     @property
     def _interval_text(self) -> str:
-        return " to ".join(map(_points, self.interval or ()))
+        return " to ".join(points(end, word_percent) for end in self.interval or ())
 
     @property
     def cells(self) -> list[str]:
         """The two rates, their difference and its interval."""
         interval = self._interval_text + " (rough)" * self.is_rough if self.interval else ""
-        return [*map(word_percent, self.rates), _points(self.difference), interval]
+        return [*map(word_percent, self.rates), points(self.difference, word_percent), interval]
 
     @property
     def sentence(self) -> str:
@@ -60,17 +63,40 @@ class WordComparison:
         return f"{text} (95% interval {self._interval_text}{caveat})"
 
 
-def _points(difference: float) -> str:
-    return ("+" if difference > 0 else "-" if difference else "") + word_percent(abs(difference))[:-1]
+class _ItemErrors(NamedTuple):
+    """One contestant's word errors and reference words, added up under the index of each item's first sample.
+
+    `counts` is None at the other indexes, and for an item that is not counted.
+    """
+
+    items: Items
+    firsts: Sequence[int]
+    counts: Sequence[tuple[int, int] | None]
 
 
 def compare_words(
-    results: Results, first: int, second: int, *, adjudicated: bool = False
-) -> WordComparison | None:
-    """None unless the references are sentences, and the shared items have some of their words."""
-    if not (results.has_sentences(first) and results.has_sentences(second)):
-        return None
-    items = list(_shared_items(results, (first, second), adjudicated))
+    results: Results, pairs: Iterable[tuple[int, int]], *, adjudicated: bool
+) -> list[WordComparison | None]:
+    """A pair has None unless its references are sentences, and its shared items have some words."""
+    errors_of = cache(partial(_item_errors, results, adjudicated=adjudicated))
+    return [
+        _compare(*map(errors_of, pair)) if all(map(results.has_sentences, pair)) else None for pair in pairs
+    ]
+
+
+def _item_errors(results: Results, number: int, *, adjudicated: bool) -> _ItemErrors:
+    contestant = results.dataset.contestants[number]
+    firsts = item_indexes(contestant)
+    counts: list[tuple[int, int] | None] = [None] * len(firsts)
+    for item, sample in zip(firsts, results.item_word_edits(number, adjudicated=adjudicated), strict=True):
+        if sample is not None:
+            errors, words = counts[item] or (0, 0)
+            counts[item] = errors + sample.errors, words + sample.reference_words
+    return _ItemErrors(contestant.items, firsts, counts)
+
+
+def _compare(first: _ItemErrors, second: _ItemErrors) -> WordComparison | None:
+    items = list(_shared_items(first, second))
     errors, words, other_errors, other_words = (sum(map(itemgetter(place), items)) for place in range(4))
     if not (words and other_words):
         return None
@@ -78,22 +104,12 @@ def compare_words(
     return WordComparison((errors / words, other_errors / other_words), paired_bootstrap(items), differing)
 
 
-def _shared_items(results: Results, numbers: tuple[int, int], adjudicated: bool) -> Iterator[Counts]:
-    """Items pair as in `compare_pair`. The samples of an item are added up, and so are drawn together."""
-    owners = [results.dataset.contestants[number] for number in numbers]
-    firsts = [first_samples(owner) or range(len(owner.items)) for owner in owners]
-    edits = (results.item_word_edits(number, adjudicated=adjudicated) for number in numbers)
-    one, two = map(_by_item, firsts, edits)
-    for index, item in enumerate(firsts[0]):
-        partner = owners[0].items.partner(index, owners[1].items) if item in one else None
-        if partner is not None and firsts[1][partner] in two:
-            yield (*one.pop(item), *two.pop(firsts[1][partner]))
-
-
-def _by_item(firsts: Sequence[int], edits: Sequence[WordEdits | None]) -> dict[int, tuple[int, int]]:
-    found: dict[int, tuple[int, int]] = {}
-    for item, sample in zip(firsts, edits, strict=True):
-        if sample is not None:
-            errors, words = found.get(item, (0, 0))
-            found[item] = errors + sample.errors, words + sample.reference_words
-    return found
+def _shared_items(first: _ItemErrors, second: _ItemErrors) -> Iterator[Counts]:
+    """Items pair as in `compare_pair`, and only once, so the bootstrap draws an item's samples together."""
+    unpaired, other_unpaired = list(first.counts), list(second.counts)
+    for index, item in enumerate(first.firsts):
+        if (counts := unpaired[item]) and (partner := first.items.partner(index, second.items)) is not None:
+            other_item = second.firsts[partner]
+            if other_counts := other_unpaired[other_item]:
+                unpaired[item] = other_unpaired[other_item] = None
+                yield (*counts, *other_counts)

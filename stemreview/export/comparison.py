@@ -64,7 +64,10 @@ class Comparison:
 
     @cached_property
     def pairs(self) -> list[Pair]:
-        return [self._pair(*numbers) for numbers in self._numbers()]
+        numbers = self._numbers()
+        # Counting words gives the outcomes too, so it comes first.
+        words = compare_words(self.results, numbers, adjudicated=self.adjudicated)
+        return [self._pair(*pair, rates) for pair, rates in zip(numbers, words, strict=True)]
 
     def _numbers(self) -> list[tuple[int, int]]:
         """Unrelated contestants are paired only by name. A lone name meets all that are like it."""
@@ -76,10 +79,8 @@ class Comparison:
         pairs = (pair for pair in comparable_pairs(self.results) if named in pair)
         return [(named, other) for pair in pairs for other in pair if other != named]
 
-    def _pair(self, first: int, second: int) -> Pair:
+    def _pair(self, first: int, second: int, words: WordComparison | None) -> Pair:
         results, adjudicated, groups = self.results, self.adjudicated, {}
-        # Counting words gives the outcomes too, so it comes first.
-        words = compare_words(results, first, second, adjudicated=adjudicated)
         if breakdown := self.breakdown:
             parts = compare_groups(results, first, second, breakdown.values[first], adjudicated=adjudicated)
             groups = {value: parts[value] for value in in_order(parts)}

@@ -1,6 +1,7 @@
 """Two contestants side by side, over a grid of items by contestants and fields."""
 
 from functools import partial
+from itertools import product
 
 from stemreview.analysis import PairScore, compare_pair, compare_words, failed_by_all, grid_row
 from stemreview.data import Position
@@ -74,12 +75,12 @@ class CompareScreen(ListDialog[int]):
 
     def _compare_words(self) -> Steps:
         results, pair, numbers = self._session.results, self._pair, (self._first, self._second)
-        task = partial(compare_words, results, *numbers, adjudicated=self._adjudicated)
+        task = partial(compare_words, results, [numbers], adjudicated=self._adjudicated)
         for number in numbers:
-            for block in results.blocks(number):
-                results.score_block(number, block, words=True)
+            for field, block in product(results.fields_of(number), results.blocks(number)):
+                results.outcomes(field).score(number, block, words=True)
                 yield
-        words = yield from in_thread(task)
+        [words] = yield from in_thread(task)
         if pair is self._pair:
             self._wer = (words.sentence, ("", "fail", "pass")[words.direction]) if words else ("", "")
             self.repaint()
