@@ -242,9 +242,8 @@ def failed_by_all(results: Results, contestant: int) -> list[Position]:
             outcomes = results.outcomes(field)
             others = (outcomes.passing(contestant) | outcomes.failing(contestant)) - suspects
             cleared = {firsts[index] for index in others}
-            rows = list(
-                {firsts[index]: index for index in rows[::-1] if firsts[index] not in cleared}.values()
-            )
+            earliest = {firsts[index]: index for index in reversed(rows) if firsts[index] not in cleared}
+            rows = list(earliest.values())
         found += [Position(contestant, item, field) for item in rows]
     return sorted(found, key=lambda at: at.item)
 

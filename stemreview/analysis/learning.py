@@ -41,10 +41,9 @@ class Learner(Generic[Edit]):
         while edits:
             pipeline = _with_stage(base, self._build(edits))
             after = evidence.passing(pipeline)
-            errors = rows & (
-                (after - before - evidence.acceptable) | ((before - after) & evidence.acceptable)
-            )
-            harmed = [evidence.rows[index] for index in errors]
+            false_passes = after - before - evidence.acceptable
+            false_fails = (before - after) & evidence.acceptable
+            harmed = [evidence.rows[index] for index in rows & (false_passes | false_fails)]
             passing = set(after)
             kept = [
                 edit

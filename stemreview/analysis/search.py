@@ -137,9 +137,8 @@ class Search:
         for candidate in sorted(self._ranks, key=self._ranks.__getitem__):
             if len(leaders) == count:
                 break
-            if not any(self._extends(candidate, better) for better in leaders) and not self._is_lucky(
-                candidate
-            ):
+            is_redundant = any(self._extends(candidate, better) for better in leaders)
+            if not is_redundant and not self._is_lucky(candidate):
                 leaders.append(candidate)
         return leaders
 

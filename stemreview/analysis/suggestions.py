@@ -180,9 +180,8 @@ def _coverage_warnings(evidence: Evidence) -> Iterator[str]:
 
 def _chance_warnings(evidence: Evidence, first: Pipeline, lucky: Pipeline | None) -> Iterator[str]:
     def passes(pipeline: Pipeline) -> str:
-        return (
-            f"passes {evidence.chance.measure(pipeline).share:.0%} of answers against other items' references"
-        )
+        share = evidence.chance.measure(pipeline).share
+        return f"passes {share:.0%} of answers against other items' references"
 
     if evidence.chance.measure(evidence.current).is_high:
         yield f"The pipeline in force {passes(evidence.current)}, so stricter ones come before it."

@@ -10,7 +10,8 @@ import click
 from stemreview.analysis import WER_RULE, PairComparison, gate_obstacle, gate_warnings, points
 from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, show_table, warn
-from stemreview.cli.pointers import excerpt, excerpts, show_answer, show_rest, whole_references
+from stemreview.cli.pointers import EXCERPT_CELLS, excerpts, show_answer, show_rest, whole_references
+from stemreview.diff import fit
 from stemreview.errors import StemreviewError
 from stemreview.export import (
     ADJUDICATED_RULE,
@@ -198,13 +199,12 @@ def _show_differing(comparison: Comparison, pair: Pair, limit: int) -> None:
             if comparison.is_old_and_new:
                 how = "more often right" if found.has_repeats else "right only"
                 show(f"{change}, {how} in {labels[winner]}:")
+            elif found.has_repeats:
+                show(f"{labels[winner]} is ahead:")
             else:
-                show(
-                    f"{labels[winner]} is ahead:" if found.has_repeats else f"Only {labels[winner]} is right:"
-                )
-            _show_wrong_rows(
-                comparison.results, labels[loser], comparison.wrong_rows(pair, loser, items[:limit])
-            )
+                show(f"Only {labels[winner]} is right:")
+            entries = comparison.wrong_rows(pair, loser, items[:limit])
+            _show_wrong_rows(comparison.results, labels[loser], entries)
             show_rest(len(items), limit)
 
 
@@ -230,17 +230,12 @@ def _show_grid(results: Results, grid: Iterable[Json], adjudicated: bool) -> Non
 
 
 def _show_failed_by_all(entries: list[Json], limit: int, *, whole: bool) -> None:
+    def references(row: Json) -> str:
+        return whole_references(row) if whole else fit(" | ".join(row["references"]), EXCERPT_CELLS).rstrip()
+
     if entries:
         show()
         show(f"Possible bad references: every contestant fails {counted(len(entries), 'row')}.")
-    if entries[:limit]:
-        rows = (
-            [
-                row["item"],
-                row["field"],
-                whole_references(row) if whole else excerpt(" | ".join(row["references"])),
-            ]
-            for row in entries[:limit]
-        )
+    if rows := [[row["item"], row["field"], references(row)] for row in entries[:limit]]:
         show_table(["item", "field", "reference"], rows, left=range(3))
         show_rest(len(entries), limit)

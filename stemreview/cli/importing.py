@@ -1,15 +1,15 @@
 """`import`: verdicts from an edited export, or from someone else's table."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import click
 
 from stemreview.cli import options
 from stemreview.cli.output import say, show, show_json, warn
+from stemreview.cli.pointers import say_saved
 from stemreview.figures import counted, listed
-from stemreview.files import short
 from stemreview.importers import ImportPlan, ImportRequest, plan_import, save_import
 from stemreview.project import Request
 from stemreview.review import Mark, Review
@@ -81,10 +81,15 @@ def import_command(
     _say_result(review, plan, event, dry_run=dry_run)
 
 
-def _skip_warnings(file: Path, plan: ImportPlan) -> Iterator[str]:
+def _places_by_reason(rows: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     places: dict[str, list[str]] = {}
-    for place, reason in plan.skipped:
+    for place, reason in rows:
         places.setdefault(reason, []).append(place)
+    return places
+
+
+def _skip_warnings(file: Path, plan: ImportPlan) -> Iterator[str]:
+    places = _places_by_reason(plan.skipped)
     for reason, where in list(places.items())[:_MOST_REASONS]:
         yield f"{file}, {listed(where, _MOST_PLACES)}: {reason}. Not imported."
     if len(places) > _MOST_REASONS or any(len(where) > _MOST_PLACES for where in places.values()):
@@ -92,8 +97,8 @@ def _skip_warnings(file: Path, plan: ImportPlan) -> Iterator[str]:
 
 
 def _kept_warnings(file: Path, plan: ImportPlan) -> Iterator[str]:
-    for reason in dict.fromkeys(row.reason for row in plan.kept):
-        where = listed((row.place for row in plan.kept if row.reason == reason), _MOST_PLACES)
+    for reason, places in _places_by_reason(plan.kept).items():
+        where = listed(places, _MOST_PLACES)
         yield f"{file}, {where}: {reason}. The change is kept. To record the table's instead, pass --force."
 
 
@@ -117,9 +122,7 @@ def _say_result(review: Review, plan: ImportPlan, event: Event | None, *, dry_ru
         nothing = "No verdict has changed" if plan.has_new_cells and not dry_run else "Nothing was saved"
         say(f"{nothing}: {'this is a dry run' if event else 'the table has nothing new'}.")
         return
-    say(f"Saved in {short(review.log.path)}")
-    if review.new_folder_warning:
-        warn(review.new_folder_warning)
+    say_saved(review)
     if conflicts := sum(review.marks.mark(ruling.at) is Mark.CONFLICT for ruling in plan.rulings):
         say(
             f"Rows where another reviewer's verdict stands against yours: {conflicts:,}. The filter "

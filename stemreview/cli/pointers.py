@@ -3,15 +3,15 @@
 import shlex
 from itertools import chain
 
-from stemreview.cli.output import say, show
-from stemreview.diff import diff_row, fit, one_line, plain_diff, width
-from stemreview.diff import excerpt as around_difference
+from stemreview.cli.output import say, show, warn
+from stemreview.diff import diff_row, excerpt, one_line, plain_diff, width
 from stemreview.export import Json
+from stemreview.files import short
 from stemreview.project import Request, reading_flags
 from stemreview.review import Review, better_preset
 from stemreview.scorer import SPEECH_PRESET, TEXT_FIELD, Pipeline, Row, Side, missing_extra
 
-_EXCERPT_CELLS = 36
+EXCERPT_CELLS = 36
 _LONGEST_WHOLE = 300
 
 
@@ -27,18 +27,14 @@ def excerpts(entry: Json, pipeline: Pipeline) -> list[str]:
 
     def cell(side: Side, after: str = "") -> str:
         # With no highlight, a mark for a space would read as a part of the text.
-        pieces = around_difference(diff.side(side), _EXCERPT_CELLS - len(after))
+        pieces = excerpt(diff.side(side), EXCERPT_CELLS - len(after))
         return "".join(text for text, _ in pieces).replace("␣", " ") + after
 
-    reference = one_line(" | ".join(references)[: _EXCERPT_CELLS + 1])
-    if width(reference) > _EXCERPT_CELLS or len(reference) > _EXCERPT_CELLS:
+    reference = one_line(" | ".join(references)[: EXCERPT_CELLS + 1])
+    if width(reference) > EXCERPT_CELLS or len(reference) > EXCERPT_CELLS:
         others = 0 if pipeline.compares_answers else len(references) - 1
         reference = cell("reference", f" (+{others})" * (others > 0))
     return [reference, "(missing)" if prediction is None else cell("prediction")]
-
-
-def excerpt(text: str) -> str:
-    return fit(text, _EXCERPT_CELLS).rstrip()
 
 
 def whole_references(entry: Json) -> str:
@@ -61,6 +57,12 @@ def show_answer(title: str, entry: Json) -> None:
 def show_rest(count: int, limit: int) -> None:
     if count > limit:
         show(f"and {count - limit:,} more (--limit {count} lists them all)")
+
+
+def say_saved(review: Review) -> None:
+    say(f"Saved in {short(review.log.path)}")
+    if review.new_folder_warning:
+        warn(review.new_folder_warning)
 
 
 def show_offer(review: Review) -> None:

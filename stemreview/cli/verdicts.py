@@ -3,7 +3,8 @@
 import click
 
 from stemreview.cli import options
-from stemreview.cli.output import say, show, show_json, show_table, warn
+from stemreview.cli.output import say, show, show_json, show_table
+from stemreview.cli.pointers import say_saved
 from stemreview.diff import one_line
 from stemreview.errors import StemreviewError
 from stemreview.figures import counted, listed
@@ -98,26 +99,27 @@ def mark_command(
     for effect in effects:
         say(effect)
     if event:
-        _say_where(review, rulings)
+        _report_saved(review, rulings)
         if not all(map(review.results.corrected_references, corrected_rows)) and not texts:
             say(f"The correction is withdrawn. `stemreview undo {event.id[:8]}` brings it back.")
         elif corrected_rows and verdict is None:
             say("The correction stays. Clear again to withdraw it, if it is yours.")
     elif dry_run:
         say(f"Nothing was saved: {counted(len(rulings), 'row')} would be marked.")
-    elif others := {name for ruling in rulings for name in results.standing(ruling.at).reviewers} - {
-        review.reviewer
-    }:
-        say(f"Nothing was saved: what stands is by {listed(sorted(others))}. To overrule it, add --resolve.")
+    elif others := _other_reviewers(review, rulings):
+        say(f"Nothing was saved: what stands is by {listed(others)}. To overrule it, add --resolve.")
     else:
         why = "those are the item's references already" if texts else "no such row is left to mark"
         say(f"Nothing was saved: {why}.")
 
 
-def _say_where(review: Review, rulings: list[Ruling]) -> None:
-    say(f"Saved in {short(review.log.path)}")
-    if review.new_folder_warning:
-        warn(review.new_folder_warning)
+def _other_reviewers(review: Review, rulings: list[Ruling]) -> list[str]:
+    names = {name for ruling in rulings for name in review.results.standing(ruling.at).reviewers}
+    return sorted(names - {review.reviewer})
+
+
+def _report_saved(review: Review, rulings: list[Ruling]) -> None:
+    say_saved(review)
     results, verdict = review.results, rulings[0].verdict
     marks = {results.mark(ruling.at) for ruling in rulings}
     if any(results.standing(ruling.at).has_rival_corrections for ruling in rulings):
@@ -141,12 +143,12 @@ def log_command(request: Request, as_json: bool) -> None:
     elif ledger.events:
         rows = (
             [
-                *(event.id, event.at, event.reviewer),
+                event.id,
+                event.at,
+                event.reviewer,
                 describe_action(event) + " (undone)" * (event.id in ledger.undone),
-                *(
-                    describe_rows(event) + " (other data)" * is_on_other_data(review.marks, event),
-                    event.note or "",
-                ),
+                describe_rows(event) + " (other data)" * is_on_other_data(review.marks, event),
+                event.note or "",
             ]
             for event in ledger.actions()
         )

@@ -66,9 +66,8 @@ def diff_words(pipeline: Pipeline, row: Row, normalized: bool = False, sentences
     changes = list(_changes(reference, prediction, gaps, other_gaps))
     painter = Painter(*traces, changes, normalized, _EFFORT)
     for change in changes:
-        if (
-            reference[change.start : change.end] + prediction[change.other_start : change.other_end]
-        ).isspace():
+        changed = reference[change.start : change.end] + prediction[change.other_start : change.other_end]
+        if changed.isspace():
             painter.paint_change(change, Tone.FORGIVEN if compared.passed else Tone.COUNTED)
         else:
             painter.clear_spaces(change)

@@ -71,7 +71,9 @@ def _reviewers(found: Agreement) -> Iterator[Table | str]:
         return
     rows = [
         [
-            *(f"{pair.first} and {pair.second}", f"{pair.shared:,}", f"{pair.conflicts:,}"),
+            f"{pair.first} and {pair.second}",
+            f"{pair.shared:,}",
+            f"{pair.conflicts:,}",
             "-" if pair.raw is None else percent(pair.raw),
             "-" if pair.kappa is None else f"{pair.kappa:.4f}",
             f"{pair.set_aside:,}",

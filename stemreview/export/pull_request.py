@@ -46,11 +46,10 @@ def _verdict(found: PairComparison) -> str:
 def _one_pair(comparison: Comparison, pair: Pair, limit: int, obstacle: str | None) -> Iterator[str]:
     found = pair.found
     first, second = map(code, found.names)
-    yield (
-        f"### {second} cannot be checked against {first}\n\n{obstacle}\n"
-        if obstacle
-        else f"### {_verdict(found)}\n"
-    )
+    if obstacle:
+        yield f"### {second} cannot be checked against {first}\n\n{obstacle}\n"
+    else:
+        yield f"### {_verdict(found)}\n"
     titles = ("regressed", "fixed") if comparison.is_old_and_new else ("for the first", "for the second")
     if found.shared:
         yield (

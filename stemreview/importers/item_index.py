@@ -25,7 +25,7 @@ class ItemIndex:
     def __init__(self, dataset: Dataset) -> None:
         self._sets = list(dataset.sharing)
 
-    def with_id(self, cell: str, among: Sequence[Items] = ()) -> Found:
+    def with_id(self, cell: str, among: Sequence[Items]) -> Found:
         retyped = without_formula_guard(cell.strip()).removesuffix(".0")
         if not among and len(self._sets) > _FEW_SETS:
             among = [*self._sets_by_id.get(cell, ()), *self._sets_by_id.get(retyped, ())]

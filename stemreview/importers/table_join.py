@@ -173,11 +173,8 @@ class TableJoin:
         found = candidates.rows
         if not found:
             return JoinFailure.NO_FIELD if candidates.has_item else JoinFailure.NO_ITEM
-        if (
-            (column := self.columns.prediction)
-            and len(found) > _FEW_CANDIDATES
-            and not self.scope.whole_items
-        ):
+        column = self.columns.prediction
+        if column and len(found) > _FEW_CANDIDATES and not self.scope.whole_items:
             # Where none shows the prediction, one is enough to give the reason.
             found = candidates.showing(partial(self._field_texts, column, row)) or found[:1]
         for failure, matches in (
@@ -211,10 +208,10 @@ class TableJoin:
             self._known[asked] = found
         return found
 
-    def find_by_id(self, row: int, among: Sequence[Items] = ()) -> Found:
+    def find_by_id(self, row: int, among: Sequence[Items]) -> Found:
         return self.index.with_id(self._table.cell(self.columns.id, row), among)
 
-    def _find_by_text(self, row: int, among: Sequence[Items] = ()) -> Found:
+    def _find_by_text(self, row: int, among: Sequence[Items]) -> Found:
         """Find items by their question. The reference is used only if the table or the data lacks ids."""
         columns, cell = self.columns, partial(self._table.cell, row=row)
         if columns.questions:

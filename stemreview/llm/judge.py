@@ -1,6 +1,6 @@
 """Asking an LLM judge about rows, and storing each opinion as it arrives."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -46,18 +46,12 @@ class Judge:
         With `retry`, outputs whose reply held no opinion are asked about again.
         """
         self._log.refresh()
-        seen: set[str] = set()
-
-        def is_new(row: Row) -> bool:
-            count = len(seen)
-            seen.add(output_key(row))
-            return len(seen) > count
 
         def is_missing(row: Row) -> bool:
             found = self.stored(row)
             return found is None or (retry and found.passed is None)
 
-        chosen = list(islice(filter(is_new, rows), limit))
+        chosen = list(islice(_distinct_outputs(rows), limit))
         to_ask = list(filter(is_missing, chosen))
         return Plan(chosen, to_ask, list(map(self.prompt.about, to_ask)))
 
@@ -71,3 +65,11 @@ class Judge:
                 self._log.append(self.id, row, *read_decision(reply, row, self.prompt))
 
         self.client.ask(plan.prompts, receive)
+
+
+def _distinct_outputs(rows: Iterable[Row]) -> Iterator[Row]:
+    seen: set[str] = set()
+    for row in rows:
+        if (key := output_key(row)) not in seen:
+            seen.add(key)
+            yield row

@@ -105,11 +105,9 @@ class Asking:
             [(commonest, _)] = failures.most_common(1)
             self.problem = f"{counted(failures.total(), 'request')} failed: {commonest}. Ask again to retry."
         replies = sum(client.answered for client in clients)
-        summary = (
-            self._summary(review, replies) if replies else "" if self.problem else "Stopped, with no reply."
-        )
+        summary = self._summary(review, replies) if replies else ""
         self._batches, self._runs, self._outputs = [], [], set()
-        return " ".join(filter(None, [self.problem, summary]))
+        return " ".join(filter(None, [self.problem, summary])) or "Stopped, with no reply."
 
     def _summary(self, review: Review, replies: int) -> str:
         from stemreview.llm import Usage

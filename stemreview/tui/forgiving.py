@@ -1,7 +1,6 @@
 """The key that forgives a word confusion everywhere, and taking that back."""
 
 from functools import partial
-from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from textual.app import App
@@ -12,7 +11,7 @@ from stemreview.figures import listed
 from stemreview.review import confusions_in, forgiving_stage
 from stemreview.scorer import Pipeline, WordConfusion
 from stemreview.tui.judging import current_row
-from stemreview.tui.keys import DIGITS
+from stemreview.tui.keys import with_digits
 from stemreview.tui.screens.dialogs import Choice, Menu
 from stemreview.tui.session import Session
 
@@ -49,8 +48,8 @@ class Forgiving:
             self._forgive(session, at, meant[0])
             return
         choices = [
-            Choice(key or "", str(confusion), "", partial(self._forgive, session, at, confusion))
-            for key, confusion in zip_longest(DIGITS[: len(meant)], meant)
+            Choice(key, str(confusion), "", partial(self._forgive, session, at, confusion))
+            for key, confusion in with_digits(meant)
         ]
         app.push_screen(Menu("Forgive which confusion, everywhere?", choices))
 

@@ -133,11 +133,9 @@ def stale_ruling(session: Session, at: Position) -> Ruling | None:
     verdict, _ = combine_verdicts([statement.verdict for statement in own or stale])
     note = next((statement.note for statement in own if statement.note), None)
     corrections = {statement.corrected for statement in own or stale if statement.is_correction}
-    return (
-        Ruling(at, verdict, note, min(corrections, default=None))
-        if verdict and len(corrections) < 2
-        else None
-    )
+    if verdict is None or len(corrections) > 1:
+        return None
+    return Ruling(at, verdict, note, min(corrections, default=None))
 
 
 def reconfirm(session: Session) -> None:

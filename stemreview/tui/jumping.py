@@ -9,12 +9,12 @@ from stemreview.tui.work import reopened
 
 def next_open(session: Session) -> None:
     """Go to the next open row, in this contestant and then in the others. Unsure rows come last."""
-    worklist, order = session.worklist, session.order
-    place = order.index(worklist.contestant)
+    worklist = session.worklist
+    others = session.others_after(worklist.contestant)
     for wanted in (worklist.is_waiting, worklist.is_open):
         if worklist.advance(wanted):
             return
-        for number in order[place + 1 :] + order[:place]:
+        for number in others:
             if worklist.enter(number, wanted):
                 session.say(f"Now in {session.name(number)}")
                 return

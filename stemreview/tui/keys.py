@@ -1,7 +1,11 @@
 """The one table of keys, from which the main screen, the help, the palette and the manual are made."""
 
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 DIGITS = tuple("123456789")
 
@@ -84,6 +88,11 @@ SECTIONS: dict[str, tuple[Key, ...]] = {
 }
 
 BY_NAME = {name: key for section in SECTIONS.values() for key in section for name in key.keys}
+
+
+def with_digits(entries: Iterable[T]) -> Iterator[tuple[str, T]]:
+    """Each entry of a menu after its key. Only the first nine get one."""
+    return zip(chain(DIGITS, repeat("")), entries, strict=False)
 
 
 def key_name(key: str, character: str | None) -> str:

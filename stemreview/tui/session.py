@@ -134,6 +134,12 @@ class Session:
 
         return [number for item_set in results.item_sets for number in sorted(item_set, key=rank)]
 
+    def others_after(self, contestant: int) -> list[int]:
+        """The other contestants in the scoreboard's order, starting below this one and wrapping around."""
+        order = self.order
+        place = order.index(contestant)
+        return order[place + 1 :] + order[:place]
+
     def name(self, contestant: int) -> str:
         return self.results.shown_names[contestant]
 

@@ -99,8 +99,11 @@ class Cards:
             self._compared[key] = lines
         return self._compared[key]
 
+    def _closest_reference(self, pipeline: Pipeline, row: Row) -> Line:
+        return self._side("reference", [("", pipeline.compare(row).reference)] if row.references else None)
+
     def _unmarked(self, pipeline: Pipeline, row: Row) -> Iterator[Line]:
-        yield self._side("reference", [("", pipeline.compare(row).reference)] if row.references else None)
+        yield self._closest_reference(pipeline, row)
         yield self._side("prediction", None if row.prediction is None else [("", row.prediction)])
 
     def _differences(self, pipeline: Pipeline, row: Row, sentences: bool) -> Iterator[Line]:
@@ -116,7 +119,7 @@ class Cards:
     def _answer(self, pipeline: Pipeline, row: Row) -> Iterator[Line]:
         """The whole reference, the answer, and the response with the answer marked, if it holds more."""
         answer, response = pipeline.answer(row), row.prediction or ""
-        yield self._side("reference", [("", pipeline.compare(row).reference)] if row.references else None)
+        yield self._closest_reference(pipeline, row)
         yield self._side("prediction", None if answer is None else [("", answer)])._replace(term="answer")
         if reason := reason_for(pipeline, row):
             yield Line("reason", "reason", one_line(reason))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from stemreview.analysis import PairComparison, comparable_pairs, compare_pair
 from stemreview.export.job import Job
 from stemreview.figures import listed
-from stemreview.review import Results, Review, Tally
+from stemreview.review import Review, Tally
 
 _GENERIC_NAMES = {"data", "dataset", "log", "out", "output", "prediction", "response", "result", "run"}
 
@@ -62,10 +62,11 @@ def rankings(job: Job) -> list[Ranking]:
                 break
         else:
             groups.append([number])
-    return [_ranking(job, results, group) for group in groups]
+    return [_ranking(job, group) for group in groups]
 
 
-def _ranking(job: Job, results: Results, numbers: list[int]) -> Ranking:
+def _ranking(job: Job, numbers: list[int]) -> Ranking:
+    results = job.review.results
     tallies = {number: results.tally(number) for number in numbers}
     numbers.sort(key=lambda number: (not tallies[number].adjudicated_total, -_rate(tallies[number])))
     rates = [_rate(tallies[number]) for number in numbers]

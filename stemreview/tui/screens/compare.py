@@ -141,11 +141,9 @@ class CompareScreen(ListDialog[int]):
         line = [(fit(self._items.shown_id(entry), 6, "right"), ""), ("  ", "")]
         for contestant in self._columns:
             for at in grid[contestant]:
-                is_right = (
-                    results.is_right(at, adjudicated=self._adjudicated)
-                    if at and results.can_read(at)
-                    else None
-                )
+                is_right = None
+                if at and results.can_read(at):
+                    is_right = results.is_right(at, adjudicated=self._adjudicated)
                 sign, roles = ("·", "faint") if is_right is None else outcome_sign(is_right)
                 line.append((sign, roles if at and results.in_view(at) else "faint"))
             line.append((" " * (size - len(grid[contestant]) + 2), ""))
@@ -162,17 +160,13 @@ class CompareScreen(ListDialog[int]):
 
     def _answers(self, rows: list[Position], room: int) -> Line:
         """The two answers and the reference, and why the first failing one fails."""
-        results, failing = self._session.results, min(rows, key=self._session.results.passes)
+        results = self._session.results
         answers = joined((clip([short_answer(results, at, room)], max(4, room // 4)) for at in rows), " vs ")
         line = [*answers, ("  ref ", "faint"), (short_reference(results, rows[0], room), "muted")]
-        return (
-            [
-                *pad(line, max(cells(line), room // 2)),
-                (f"  {one_line(reading_of(results, failing).reason)}", "faint"),
-            ]
-            if room > _ROOM_FOR_REASON
-            else line
-        )
+        if room <= _ROOM_FOR_REASON:
+            return line
+        reason = one_line(reading_of(results, min(rows, key=results.passes)).reason)
+        return [*pad(line, max(cells(line), room // 2)), (f"  {reason}", "faint")]
 
     def _answers_at_cursor(self) -> list[Line]:
         session, room = self._session, self.foot.size.width - 1

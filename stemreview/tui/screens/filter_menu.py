@@ -1,7 +1,7 @@
 """The filter menu, and those that it leads to: the values of the `--by` column, and the rivals."""
 
 from functools import partial
-from itertools import chain, repeat
+from itertools import starmap
 
 from stemreview.analysis import comparable_pairs
 from stemreview.data import Value, in_order, value_name
@@ -20,7 +20,7 @@ from stemreview.review import (
     known_counts,
 )
 from stemreview.tui.background import is_small
-from stemreview.tui.keys import DIGITS
+from stemreview.tui.keys import with_digits
 from stemreview.tui.screens.dialogs import Choice, Menu
 from stemreview.tui.session import Session
 
@@ -42,8 +42,7 @@ _VALUE_CELLS = 36
 
 def rivals_of(session: Session, contestant: int) -> list[int]:
     """The other contestants, from the next one on the scoreboard. Unrelated ones are a last resort."""
-    place = session.order.index(contestant)
-    others = session.order[place + 1 :] + session.order[:place]
+    others = session.others_after(contestant)
     alike = {number for pair in comparable_pairs(session.results) if contestant in pair for number in pair}
     return [number for number in others if number in alike] or others
 
@@ -120,7 +119,7 @@ class FilterMenu(Menu):
         show = partial(session.show_changes, name)
         choices = [
             Choice(key, session.name(old), "", partial(show, Changes(old, worklist.contestant)))
-            for key, old in zip(chain(DIGITS, repeat("")), self._rivals, strict=False)
+            for key, old in with_digits(self._rivals)
         ]
         if len(choices) == 1:
             choices[0].action()
@@ -156,6 +155,6 @@ def _value_menu(session: Session) -> Menu:
         return Choice(key, name, score(tallies.get(value, Tally())), partial(worklist.narrow, (value,)))
 
     every = Choice("*", "every value", score(whole), partial(worklist.narrow, None))
-    choices = [every, *map(choice, chain(DIGITS, repeat("")), values)]
+    choices = [every, *starmap(choice, with_digits(values))]
     cursor = values.index(worklist.subset[0]) + 1 if worklist.subset else 0
     return Menu(f"{session.name(worklist.contestant)} by {breakdown.column}", choices, cursor)

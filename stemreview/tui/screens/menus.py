@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import partial
-from itertools import count, filterfalse, zip_longest
+from itertools import count, filterfalse
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,7 +17,7 @@ from stemreview.figures import counted
 from stemreview.review import NotScoredError, Results
 from stemreview.tui import judging
 from stemreview.tui.background import is_small, run_long_task
-from stemreview.tui.keys import DIGITS
+from stemreview.tui.keys import with_digits
 from stemreview.tui.screens.dialogs import Choice, Menu, Page, Prompt
 from stemreview.tui.screens.waiting import Waiting
 from stemreview.tui.session import SavedAction, Session
@@ -43,8 +43,7 @@ def field_menu(session: Session) -> Menu:
     fields, choose = session.dataset.fields, session.set_field
     if len(fields) == 1:
         raise StemreviewError(f"This data has only the field {fields[0]!r}.")
-    keyed = zip_longest(DIGITS[: len(fields)], fields, fillvalue="")
-    choices = [Choice(key, name, "", partial(choose, name)) for key, name in keyed]
+    choices = [Choice(key, name, "", partial(choose, name)) for key, name in with_digits(fields)]
     choices.append(
         Choice("a", ALL_FIELDS, "an item passes when every field does", partial(choose, ALL_FIELDS))
     )
@@ -124,8 +123,9 @@ def export_menu(app: App[Any], session: Session) -> Menu:
         )
         run_task(app, session, waiting, task, report)
 
-    keyed = zip(DIGITS, FORMATS, strict=False)
-    choices = [Choice(key, name, FORMATS[name].summary, partial(ask, name)) for key, name in keyed]
+    choices = [
+        Choice(key, name, FORMATS[name].summary, partial(ask, name)) for key, name in with_digits(FORMATS)
+    ]
     return Menu("Export every row", choices)
 
 

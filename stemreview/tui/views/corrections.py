@@ -12,7 +12,7 @@ from stemreview.tui.views.entries import INDENT
 _MOST_FOLDED = 3
 
 
-def correction_lines(results: Results, at: Position, room: int, *, expanded: bool = False) -> Iterator[Line]:
+def correction_lines(results: Results, at: Position, room: int, *, expanded: bool) -> Iterator[Line]:
     if not results.marks.is_rescored(at):
         return
     standing, passed = results.rescore(at)

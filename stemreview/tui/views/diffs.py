@@ -22,7 +22,7 @@ from stemreview.review import Results
 from stemreview.scorer import Pipeline, Row, Side
 from stemreview.tui.lines import Line, Piece, cells, hanging
 
-_GUTTER: Line = [("▏", "line")]
+GUTTER: Line = [("▏", "line")]
 _ROLES = {
     None: "faint",
     Tone.EQUAL: "",
@@ -54,12 +54,12 @@ def side_lines(
 ) -> Iterator[Line]:
     """One text in a gutter, whole or folded to at most `rows` lines."""
     if not any(span.text for span in spans):
-        yield [*_GUTTER, (f"({empty})", "faint")]
+        yield [*GUTTER, (f"({empty})", "faint")]
     elif rows is None:
-        yield from hanging(_GUTTER, _styled(((span.shown, span.tone) for span in spans), side), room, _GUTTER)
+        yield from hanging(GUTTER, _styled(((span.shown, span.tone) for span in spans), side), room, GUTTER)
     else:
         for line in _fold(tuple(spans), max(2, room - 1), max(1, rows)):
-            yield [*_GUTTER, *_styled(line, side)]
+            yield [*GUTTER, *_styled(line, side)]
 
 
 def compared_lines(
@@ -94,12 +94,10 @@ def _window_diff(pipeline: Pipeline, row: Row, window: int) -> Diff | None:
         first = next((index for index, span in enumerate(spans) if span.tone is Tone.COUNTED), 0)
         return sum(len(span.text) for span in spans[: first + 1]) < same - start + window
 
-    is_found = is_marked(diff.reference + diff.prediction)
-    return (
-        diff
-        if is_found and ends_early(diff.side("reference")) and ends_early(diff.side("prediction"))
-        else None
-    )
+    has_difference = is_marked(diff.reference + diff.prediction)
+    if has_difference and ends_early(diff.side("reference")) and ends_early(diff.side("prediction")):
+        return diff
+    return None
 
 
 def is_marked(spans: Sequence[Span]) -> bool:

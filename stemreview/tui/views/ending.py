@@ -49,10 +49,8 @@ def _name(session: Session, number: int) -> str:
 
 
 def _shift(tally: Tally) -> str:
-    before, after = (
-        percent(tally.rate),
-        percent_after_review(tally.correct, tally.adjudicated_total, tally.open),
-    )
+    before = percent(tally.rate)
+    after = percent_after_review(tally.correct, tally.adjudicated_total, tally.open)
     return f"{before} → {after}" if after and after != before else ""
 
 

@@ -16,28 +16,21 @@ _NAME_CELLS = 13
 
 def others(session: Session, at: Position, room: int, *, full: bool) -> Iterator[Line]:
     """Each other contestant's prediction: its whole diff if `full`, or else one line."""
-    prediction = session.dataset.row(at).prediction
+    results, prediction = session.results, session.dataset.row(at).prediction
     for number in session.order:
         other = session.dataset.counterpart(at, number)
         if number == at.contestant or other is None:
             continue
         same = bool(prediction) and session.dataset.row(other).prediction == prediction
-        if not session.results.can_read(other):
-            yield [
-                ("◐", "warn"),
-                (f" {short_name(session, number, _NAME_CELLS)} ", "muted"),
-                ("scoring…", "faint"),
-            ]
+        name = (f" {short_name(session, number, _NAME_CELLS)} ", "muted")
+        if not results.can_read(other):
+            yield [("◐", "warn"), name, ("scoring…", "faint")]
         elif full:
             yield from prediction_of(session, other, room, same=same)
         else:
-            name = (f" {short_name(session, number, _NAME_CELLS)} ", "muted")
-            text = (
-                [("(the same output)", "faint")]
-                if same
-                else summary(session.results, other, room - _NAME_CELLS - 3)
-            )
-            yield [outcome_sign(session.results.passes_corrected(other)), name, *text]
+            spare = room - _NAME_CELLS - 3
+            text = [("(the same output)", "faint")] if same else summary(results, other, spare)
+            yield [outcome_sign(results.passes_corrected(other)), name, *text]
 
 
 def prediction_of(session: Session, at: Position, room: int, *, same: bool = False) -> Iterator[Line]:

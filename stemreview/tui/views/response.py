@@ -7,8 +7,8 @@ from itertools import chain, islice
 from stemreview.diff import ELLIPSIS, one_line, split_graphemes, visible, width
 from stemreview.scorer import Row
 from stemreview.tui.lines import Line, Piece, hanging, spread
+from stemreview.tui.views.diffs import GUTTER
 
-_GUTTER: Line = [("▏", "line")]
 _ANSWER = "found"
 _LONG_RESPONSE = 200
 _TIMES_THE_REFERENCE = 8
@@ -40,7 +40,7 @@ def ending(response: str, room: int) -> str:
 def whole_response(response: str, span: slice | None, room: int) -> Iterator[Line]:
     yield [("response", "bold muted")]
     pieces = ((visible(text), roles) for text, roles in _pieces(response, span, 0, len(response)))
-    yield from hanging(_GUTTER, pieces, room, _GUTTER)
+    yield from hanging(GUTTER, pieces, room, GUTTER)
 
 
 def response_window(response: str, span: slice | None, room: int, rows: int, back: int) -> Iterator[Line]:
@@ -61,7 +61,7 @@ def response_window(response: str, span: slice | None, room: int, rows: int, bac
     ]
     if len(response) > stop:
         pieces.append((f" ‹{len(response) - stop:,} more› c shows all", "faint"))
-    lines = (line for line in hanging(_GUTTER, pieces, room, _GUTTER) if line != _GUTTER)
+    lines = (line for line in hanging(GUTTER, pieces, room, GUTTER) if line != GUTTER)
     before, after = _split_at_answer(lines, rows)
     marked = sum(map(_has_answer, after))
     below = min(len(after), max(marked + 1, rows // 3), rows)

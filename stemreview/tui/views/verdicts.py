@@ -24,12 +24,9 @@ def verdict_lines(session: Session, at: Position, room: int) -> Iterator[Line]:
         if statement.is_correction:
             continue
         source = statement.subject.contestant
-        borrowed = source != row.contestant and statement.verdict is not Verdict.BAD_REFERENCE
-        about = (
-            f" on the same output of {one_line(session.results.shown_name(source or ''))}"
-            if borrowed and source
-            else ""
-        )
+        about = ""
+        if source and source != row.contestant and statement.verdict is not Verdict.BAD_REFERENCE:
+            about = f" on the same output of {one_line(results.shown_name(source))}"
         yield from _statement(statement, passed, about, room)
     for statement in standing.stale:
         yield from _stale(session, at, statement, room)

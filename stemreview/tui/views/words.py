@@ -76,10 +76,10 @@ def switch(key: str, on: bool, will_be_on: bool) -> Line:
 
 
 def rule_name(pipeline: Pipeline) -> str:
-    has_tolerance = pipeline.rule.judge and pipeline.tolerance is not None
-    return f"match {one_line(pipeline.match)}" + (
-        f" ±{100 * (pipeline.tolerance or 0):g}%" if has_tolerance else ""
-    )
+    name = f"match {one_line(pipeline.match)}"
+    if pipeline.rule.judge and pipeline.tolerance is not None:
+        return f"{name} ±{100 * pipeline.tolerance:g}%"
+    return name
 
 
 def toggle_effect(change: int, is_on: bool) -> Piece:
