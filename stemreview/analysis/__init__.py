@@ -26,6 +26,6 @@ from stemreview.analysis.preview import Example, Flip, StagePreview
 from stemreview.analysis.repeats import RepeatScore, repeat_score, score_interval
 from stemreview.analysis.sample import SampleScore, sample_score, waiting_rows
 from stemreview.analysis.statistics import mcnemar, wilson
-from stemreview.analysis.strata import Unparted
+from stemreview.analysis.strata import SplitObstacle
 from stemreview.analysis.suggestions import NO_CHANGE, Advice, NewStage, Suggestion, suggest
 from stemreview.analysis.word_rates import WER_RULE, WordComparison, compare_words

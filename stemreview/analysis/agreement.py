@@ -132,7 +132,7 @@ def measure_agreement(results: Results, opinions: Iterable[Opinion] = ()) -> Agr
 
 
 def _reviewer_pairs(results: Results) -> tuple[tuple[str, ...], tuple[ReviewerPair, ...]]:
-    outputs = list(_own_verdicts(results))
+    outputs = list(_verdicts_by_reviewer(results))
     reviewers = tuple(sorted({name for verdicts in outputs for name in verdicts}))
     tables: defaultdict[tuple[str, str], Counter[tuple[Hashable, Hashable]]] = defaultdict(Counter)
     for verdicts in outputs:
@@ -149,7 +149,7 @@ def _reviewer_pairs(results: Results) -> tuple[tuple[str, ...], tuple[ReviewerPa
     return reviewers, tuple(pairs)
 
 
-def _own_verdicts(results: Results) -> Iterator[dict[str, Verdict | None]]:
+def _verdicts_by_reviewer(results: Results) -> Iterator[dict[str, Verdict | None]]:
     """Each reviewer's verdict, for each output in view. It is None if the reviewer judged both ways."""
     attached = results.marks.attached
     on_outputs: dict[str, list[Statement]] = {}
@@ -164,7 +164,7 @@ def _own_verdicts(results: Results) -> Iterator[dict[str, Verdict | None]]:
         if any(map(results.in_view, rows)):
             if on_references:
                 objections = on_references.get(reference_key(results.dataset.row(rows[0])), [])
-                statements += [found for found in objections if not found.is_correction]
+                statements += [statement for statement in objections if not statement.is_correction]
             yield _settle_by_reviewer(statements)
 
 
@@ -255,10 +255,10 @@ def _check_opinion(opinion: Opinion, other: _OtherScorer, truths: dict[Position,
 def _best_threshold(
     scored: Sequence[tuple[float, bool]], against: Literal["verdicts", "outcomes"]
 ) -> BestThreshold | None:
-    found = statistics.best_threshold(scored)
-    if found is None:
+    best = statistics.best_threshold(scored)
+    if best is None:
         return None
-    errors, threshold = found
+    errors, threshold = best
     below = max((score for score, _ in scored if score < threshold), default=-math.inf)
     above = min((score for score, _ in scored if score >= threshold), default=math.inf)
     return BestThreshold(_shortest_between(below, above), errors, len(scored), against)

@@ -134,42 +134,45 @@ def compare_groups(
 def _pair(results: Results, first: int, second: int, adjudicated: bool) -> _Pairing:
     contestants = results.finish().dataset.contestants
     names = results.shown_names[first], results.shown_names[second]
-    one, two = (answers_of(results, number, adjudicated=adjudicated) for number in (first, second))
+    answers = answers_of(results, first, adjudicated=adjudicated)
+    other_answers = answers_of(results, second, adjudicated=adjudicated)
     if first_samples(contestants[first]) or first_samples(contestants[second]):
-        return _pair_samples(names, (contestants[first], contestants[second]), one, two)
-    second_count = len(two.answered)
+        return _pair_samples(names, (contestants[first], contestants[second]), answers, other_answers)
+    second_count = len(other_answers.answered)
     if (items := contestants[first].items) is not contestants[second].items:
         partners = [items.partner(index, contestants[second].items) for index in range(len(items))]
-        two = Answers(*(RowSet.of(map(set(rows).__contains__, partners)) for rows in two))
-    paired = one.answered & two.answered
-    shared = paired - one.bad_reference - two.bad_reference
-    sides = ({Samples(0, 1): shared & side.wrong, Samples(1, 1): shared - side.wrong} for side in (one, two))
+        other_answers = Answers(*(RowSet.of(map(set(rows).__contains__, partners)) for rows in other_answers))
+    paired = answers.answered & other_answers.answered
+    shared = paired - answers.bad_reference - other_answers.bad_reference
+    wrong_sets = answers.wrong, other_answers.wrong
+    sides = ({Samples(0, 1): shared & wrong, Samples(1, 1): shared - wrong} for wrong in wrong_sets)
     kinds = {
         (left, right): left_rows & right_rows
         for (left, left_rows), (right, right_rows) in product(*(side.items() for side in sides))
     }
-    unshared = len(one.answered) - len(paired), second_count - len(paired)
+    unshared = len(answers.answered) - len(paired), second_count - len(paired)
     return _Pairing(names, kinds, unshared, len(paired - shared))
 
 
 def _pair_samples(
-    names: tuple[str, str], owners: tuple[Contestant, Contestant], one: Answers, two: Answers
+    names: tuple[str, str], contestants: Sequence[Contestant], answers: Answers, other_answers: Answers
 ) -> _Pairing:
-    first_items, second_items = map(item_indexes, owners)
-    first_counts, second_counts = samples_by_item(first_items, one), samples_by_item(second_items, two)
-    first_wrong, second_wrong = set(one.wrong), set(two.wrong)
+    first_items, second_items = map(item_indexes, contestants)
+    first_counts = samples_by_item(first_items, answers)
+    second_counts = samples_by_item(second_items, other_answers)
+    first_wrong, second_wrong = set(answers.wrong), set(other_answers.wrong)
     paired: dict[int, int] = {}
     any_sample: dict[int, int] = {}
     examples: dict[tuple[int, bool, bool], int] = {}
     for index, item in enumerate(first_items):
-        partner = owners[0].items.partner(index, owners[1].items)
+        partner = contestants[0].items.partner(index, contestants[1].items)
         if partner is not None and item in first_counts and second_items[partner] in second_counts:
             if item not in any_sample and second_items[partner] not in paired:
                 paired[second_items[partner]], any_sample[item] = item, index
             if paired.get(second_items[partner]) == item:
                 examples.setdefault((item, index in first_wrong, partner in second_wrong), index)
-    first_bad = {first_items[index] for index in one.bad_reference}
-    second_bad = {second_items[index] for index in two.bad_reference}
+    first_bad = {first_items[index] for index in answers.bad_reference}
+    second_bad = {second_items[index] for index in other_answers.bad_reference}
     kinds: defaultdict[_Kind, list[int]] = defaultdict(list)
     for other, item in paired.items():
         if item not in first_bad and other not in second_bad:
@@ -226,7 +229,7 @@ def failed_by_all(results: Results, contestant: int) -> list[Position]:
     It takes two contestants at least. Rows already marked as bad references, or corrected, are left out. Of
     an item's repeated samples, all must fail, and the first is listed.
     """
-    found = []
+    positions = []
     for field in results.finish().fields_of(contestant):
         suspects = results.outcomes(field).failing(contestant)
         suspects -= results.marks.rows_marked(contestant, field, Mark.BAD_REFERENCE)
@@ -244,8 +247,8 @@ def failed_by_all(results: Results, contestant: int) -> list[Position]:
             cleared = {firsts[index] for index in others}
             earliest = {firsts[index]: index for index in reversed(rows) if firsts[index] not in cleared}
             rows = list(earliest.values())
-        found += [Position(contestant, item, field) for item in rows]
-    return sorted(found, key=lambda at: at.item)
+        positions += [Position(contestant, item, field) for item in rows]
+    return sorted(positions, key=lambda at: at.item)
 
 
 def _outcomes_of_other(

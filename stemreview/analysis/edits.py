@@ -31,8 +31,8 @@ class Affix(NamedTuple):
 class Swap(NamedTuple):
     """Two spellings of one thing: the prediction's, and the reference's."""
 
-    given: str
-    wanted: str
+    prediction: str
+    reference: str
 
     def touches(self, row: Row) -> bool:
         """Whether the prediction has one of the spellings, and a reference the other."""
@@ -48,11 +48,11 @@ class _Tokens:
 
     def __init__(self, pipeline: Pipeline, text: str) -> None:
         plain = tuple(stage for stage in pipeline.running if not (stage.extracts or stage.is_custom))
-        found = list(_TOKEN.finditer(text))
-        keys = [key.strip() for key in normalizer(plain)([token[0] for token in found])]
+        tokens = list(_TOKEN.finditer(text))
+        keys = [key.strip() for key in normalizer(plain)([token[0] for token in tokens])]
         self.text = text
         self.keys = [key.casefold() for key in keys if key]
-        self._spans = [token.span() for token, key in zip(found, keys, strict=True) if key]
+        self._spans = [token.span() for token, key in zip(tokens, keys, strict=True) if key]
 
     def start(self, index: int) -> int:
         return self._spans[index][0]
@@ -68,24 +68,25 @@ def find_affixes(pipeline: Pipeline, row: Row) -> set[Affix]:
     """What the prediction has before and after a reference."""
     if not row.prediction or len(row.prediction) > _LONGEST_TEXT:
         return set()
-    given, affixes = _Tokens(pipeline, row.prediction), set[Affix]()
-    for wanted in _references(pipeline, row):
-        size = len(wanted.keys)
-        starts = (at for at in range(len(given.keys) - size + 1) if given.keys[at : at + size] == wanted.keys)
+    prediction, affixes = _Tokens(pipeline, row.prediction), set[Affix]()
+    for reference in _references(pipeline, row):
+        size = len(reference.keys)
+        keys = prediction.keys
+        starts = (at for at in range(len(keys) - size + 1) if keys[at : at + size] == reference.keys)
         if size and (start := next(starts, None)) is not None:
-            affixes.update(_around(given, start, start + size))
+            affixes.update(_around(prediction, start, start + size))
     return affixes
 
 
-def _around(given: _Tokens, start: int, stop: int) -> Iterator[Affix]:
-    text = given.text
+def _around(prediction: _Tokens, start: int, stop: int) -> Iterator[Affix]:
+    text = prediction.text
     if start:
-        end = given.end(start - 1)
+        end = prediction.end(start - 1)
         prefix = text[: end + text.startswith((":", "："), end)].strip()
         if _can_be_dropped(prefix):
             yield Affix("prefix", _literal(prefix) + "(?![a-z])" * bool(_LATIN.match(prefix[-1])))
-    if stop < len(given.keys):
-        suffix = text[given.start(stop) :].strip()
+    if stop < len(prediction.keys):
+        suffix = text[prediction.start(stop) :].strip()
         boundary = "(?<![a-z])" * bool(_LATIN.match(suffix))
         # What follows a label such as `Explanation:` differs from row to row.
         if label := _LABEL.match(suffix):
@@ -126,24 +127,24 @@ def find_swaps(pipeline: Pipeline, row: Row) -> set[Swap]:
     answer = pipeline.answer(row)
     if not answer or len(answer) > _LONGEST_TEXT:
         return set()
-    given = _Tokens(pipeline, answer)
-    found = (_swaps(given, wanted) for wanted in _references(pipeline, row))
-    return min((swaps for swaps in found if 0 < len(swaps) <= _MOST_SWAPS), key=len, default=set())
+    prediction = _Tokens(pipeline, answer)
+    by_reference = (_swaps(prediction, reference) for reference in _references(pipeline, row))
+    return min((swaps for swaps in by_reference if 0 < len(swaps) <= _MOST_SWAPS), key=len, default=set())
 
 
-def _swaps(given: _Tokens, wanted: _Tokens) -> set[Swap]:
+def _swaps(prediction: _Tokens, reference: _Tokens) -> set[Swap]:
     swaps, left, right = set[Swap](), 0, 0
-    for block in Indel.opcodes(given.keys, wanted.keys).as_matching_blocks():
+    for block in Indel.opcodes(prediction.keys, reference.keys).as_matching_blocks():
         sizes = block.a - left, block.b - right
         if max(sizes) > _MOST_SWAPPED_TOKENS or (0 in sizes and any(sizes)):
             return set()
         if sizes[0] == sizes[1]:
             pairs = zip(range(left, block.a), range(right, block.b), strict=True)
             swaps.update(
-                Swap(given.written(old, old + 1), wanted.written(new, new + 1)) for old, new in pairs
+                Swap(prediction.written(old, old + 1), reference.written(new, new + 1)) for old, new in pairs
             )
         else:
-            swaps.add(Swap(given.written(left, block.a), wanted.written(right, block.b)))
+            swaps.add(Swap(prediction.written(left, block.a), reference.written(right, block.b)))
         left, right = block.a + block.size, block.b + block.size
     return swaps if all(map(_can_be_mapped, swaps)) else set()
 

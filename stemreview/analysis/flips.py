@@ -32,8 +32,8 @@ def count_flips(
         reviewed, old = results.marks.rows_marked(number, field, *_REVIEWED), RowSet.of(passed[current])
         for pipeline, so_far in flips.items():
             new = RowSet.of(passed[pipeline])
-            found = new - old, old - new, new - old - reviewed, old - new - reviewed
-            flips[pipeline] = FlipCounts(*map(add, so_far, map(len, found)))
+            flipped = new - old, old - new, new - old - reviewed, old - new - reviewed
+            flips[pipeline] = FlipCounts(*map(add, so_far, map(len, flipped)))
     return flips
 
 

@@ -8,13 +8,13 @@ _FEW_SHARE = 0.2
 _SMALLEST_SIGNIFICANT_SPLIT = 6
 
 
-def gate_obstacle(found: PairComparison) -> str | None:
+def gate_obstacle(pair: PairComparison) -> str | None:
     """Why the second cannot be cleared though it is not shown to be worse: too little of it is there."""
-    if found.is_worse:
+    if pair.is_worse:
         return None
-    lost = found.unshared[0]
-    before = found.shared + found.bad_references + lost
-    if not found.shared:
+    lost = pair.unshared[0]
+    before = pair.shared + pair.bad_references + lost
+    if not pair.shared:
         return "The two runs have no item to compare. Check the files, --id-key and --field."
     if 2 * lost > before or lost > max(_FEW_ITEMS, _FEW_SHARE * before):
         return (
@@ -24,13 +24,13 @@ def gate_obstacle(found: PairComparison) -> str | None:
     return None
 
 
-def gate_warnings(found: PairComparison) -> list[str]:
+def gate_warnings(pair: PairComparison) -> list[str]:
     """What a passing gate has not seen."""
     warnings = []
-    if lost := found.unshared[0]:
+    if lost := pair.unshared[0]:
         warnings.append(
             f"The new run lacks {counted(lost, 'item')} of the old run. The gate leaves them out."
         )
-    if found.shared < _SMALLEST_SIGNIFICANT_SPLIT:
+    if pair.shared < _SMALLEST_SIGNIFICANT_SPLIT:
         warnings.append(f"The gate cannot fail on fewer than {_SMALLEST_SIGNIFICANT_SPLIT} shared items.")
     return warnings

@@ -49,6 +49,6 @@ def _word_edits(results: Results, contestant: int, breakdown: Breakdown) -> dict
         counts = results.item_word_edits(contestant, adjudicated=adjudicated)
         for value, edits in zip(breakdown.values[contestant], counts, strict=True):
             parts[value].append(edits)
-        for value, found in parts.items():
-            totals[value].append(WordEdits.total(filter(None, found)))
+        for value, group_edits in parts.items():
+            totals[value].append(WordEdits.total(filter(None, group_edits)))
     return totals

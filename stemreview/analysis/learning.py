@@ -48,7 +48,7 @@ class Learner(Generic[Edit]):
             kept = [
                 edit
                 for edit in edits
-                if self._items(passing.intersection(shown_by[edit])) >= _FEWEST_ITEMS
+                if self._count_items(passing.intersection(shown_by[edit])) >= _FEWEST_ITEMS
                 and not any(map(edit.touches, harmed))
             ]
             if kept == edits:
@@ -63,11 +63,11 @@ class Learner(Generic[Edit]):
             self._evidence.tick()
             for edit in self._find(base, self._evidence.rows[index]):
                 shown_by[edit].append(index)
-        items = {edit: self._items(indexes) for edit, indexes in shown_by.items()}
+        items = {edit: self._count_items(indexes) for edit, indexes in shown_by.items()}
         commonest = sorted(items, key=lambda edit: (-items[edit], edit))[:_MOST_EDITS]
         return {edit: shown_by[edit] for edit in commonest if items[edit] >= _FEWEST_ITEMS}
 
-    def _items(self, indexes: Iterable[int]) -> int:
+    def _count_items(self, indexes: Iterable[int]) -> int:
         """How many items these rows have. A table may list one question under several ids."""
         rows = [self._evidence.rows[index] for index in indexes]
         questions = {(row.question.text or row.item, row.references) for row in rows}

@@ -15,9 +15,9 @@ def comparable_pairs(results: Results) -> list[tuple[int, int]]:
     """The pairs that answered the same items, or nearly the same."""
     contestants = results.dataset.contestants
     pairs = [pair for item_set in results.item_sets for pair in combinations(item_set, 2)]
-    for one, two in combinations(results.item_sets, 2):
-        if _are_one_benchmark(contestants[one[0]], contestants[two[0]]):
-            pairs += sorted((min(pair), max(pair)) for pair in product(one, two))
+    for first_set, second_set in combinations(results.item_sets, 2):
+        if _are_one_benchmark(contestants[first_set[0]], contestants[second_set[0]]):
+            pairs += sorted((min(pair), max(pair)) for pair in product(first_set, second_set))
     return list(dict.fromkeys([*pairs, *results.dataset.tuned_pairs()]))
 
 
@@ -30,23 +30,23 @@ def paired_warnings(review: Review, contestants: Iterable[int]) -> list[str]:
     return warnings
 
 
-def _are_one_benchmark(one: Contestant, two: Contestant) -> bool:
+def _are_one_benchmark(first: Contestant, second: Contestant) -> bool:
     """Each has most of the other's items, with references that agree far more often than by chance.
 
     Unrelated benchmarks number their items alike, and two with few kinds of answer share many of those.
     """
-    own, other = one.items, two.items
-    if one.run.task and two.run.task and one.run.task != two.run.task:
+    items, others = first.items, second.items
+    if first.run.task and second.run.task and first.run.task != second.run.task:
         return False
-    fields = [name for name in own.fields if name in other.references]
+    fields = [name for name in items.fields if name in others.references]
     references: Counter[tuple[Hashable, Hashable]] = Counter()
     contexts_differ = False
-    for index in own.sampled:
-        if fields and (found := other.find(own.ids[index])):
-            partner = own.partner(index, other)
-            at = found[0] if partner is None else partner
-            references[own.references[fields[0]][index], other.references[fields[0]][at]] += 1
-            contexts_differ |= own.contexts[index] != other.contexts[at]
+    for index in items.sampled:
+        if fields and (same_id := others.find(items.ids[index])):
+            partner = items.partner(index, others)
+            at = same_id[0] if partner is None else partner
+            references[items.references[fields[0]][index], others.references[fields[0]][at]] += 1
+            contexts_differ |= items.contexts[index] != others.contexts[at]
     agreement = kappa(references)
     is_alike = not contexts_differ if agreement is None else agreement >= _LEAST_AGREEMENT
-    return bool(references) and is_alike and own.is_mostly_in(other) and other.is_mostly_in(own)
+    return bool(references) and is_alike and items.is_mostly_in(others) and others.is_mostly_in(items)

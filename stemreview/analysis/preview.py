@@ -102,7 +102,7 @@ class StagePreview:
 
     def _changed_rows(self, pipeline: Pipeline, earlier: _Stages, new: _Stages) -> list[Position]:
         """The rows left to score. The stage runs on the fields out of view too, as the app scores those."""
-        results, found = self.results, list[Position]()
+        results, changed_rows = self.results, list[Position]()
         old = tuple(stage for stage in results.pipeline.running if stage.name == self._old_name)
         blocks = [
             (number, field, block)
@@ -119,12 +119,12 @@ class StagePreview:
                 for offset in range(len(batch)) if results.pipeline.rule.is_recorded else sorted(offsets):
                     if results.dataset.has_row(at := Position(number, block * BATCH_ROWS + offset, field)):
                         self.changed += offset in offsets
-                        found.append(at)
-            if found and len(blocks) > _MANY_BLOCKS and not self.flips and not is_slow(pipeline):
+                        changed_rows.append(at)
+            if changed_rows and len(blocks) > _MANY_BLOCKS and not self.flips and not is_slow(pipeline):
                 # Large data shows its first flips without waiting for the last block.
-                self._score(pipeline, found)
-                found.clear()
-        return found
+                self._score(pipeline, changed_rows)
+                changed_rows.clear()
+        return changed_rows
 
     def _score_all(self, pipeline: Pipeline, rows: list[Position]) -> None:
         """The rows that need a slow library come last."""

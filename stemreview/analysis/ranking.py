@@ -39,10 +39,10 @@ class Ranker:
         self._stages = {name: current.stage(name) for name in stages_to_try(current, transcripts=transcripts)}
         tries_speech = transcripts and not missing_extra(SPEECH_PRESET)
         self._speech = preset_with_own_stages(current, SPEECH_PRESET) if tries_speech else None
-        judging = current if current.rule.judge else preset_with_own_stages(current, ANSWER_PRESET)
-        plain = current.with_match(DEFAULT_RULE) if current.rule.judge else current.without_recorded
+        by_value = current if current.rule.judge else preset_with_own_stages(current, ANSWER_PRESET)
+        by_text = current.with_match(DEFAULT_RULE) if current.rule.judge else current.without_recorded
         # A transcript holds no answer to find.
-        self._starts = (plain,) if transcripts and not current.rule.judge else (plain, judging)
+        self._starts = (by_text,) if transcripts and not current.rule.judge else (by_text, by_value)
         self._estimate = cache(self._estimate_now)
         self._pipeline = cache(
             lambda candidate: current.with_stages(candidate.stages).with_match(candidate.match)
@@ -63,8 +63,8 @@ class Ranker:
 
     def _lucky(self, searches: list[Search], rows: RowSet) -> Pipeline | None:
         to_beat = self._cost(rows, self._current)
-        found = (self._pipeline(best) for search in searches if (best := search.best_lucky(to_beat)))
-        lucky = (other for other in found if self._is_high(other) and self._cost(rows, other) < to_beat)
+        candidates = (self._pipeline(best) for search in searches if (best := search.best_lucky(to_beat)))
+        lucky = (other for other in candidates if self._is_high(other) and self._cost(rows, other) < to_beat)
         return min(lucky, key=partial(self._cost, rows), default=None)
 
     def _searches(self, rows: RowSet) -> list[Search]:
@@ -82,10 +82,10 @@ class Ranker:
 
     def _sound(self, searches: list[Search], rows: RowSet, limit: int) -> list[Pipeline]:
         to_beat = self._to_beat(rows)
-        found = [candidate for search in searches for candidate in search.best(limit)]
+        candidates = [candidate for search in searches for candidate in search.best(limit)]
         if self._speech:
-            found.append(Candidate(frozenset(self._speech.stages), self._speech.match))
-        costs = {self._pipeline(candidate): self._estimated_cost(rows, candidate) for candidate in found}
+            candidates.append(Candidate(frozenset(self._speech.stages), self._speech.match))
+        costs = {self._pipeline(candidate): self._estimated_cost(rows, candidate) for candidate in candidates}
         distances = self._shortlist(costs)
         sound = (
             pipeline

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from stemreview.analysis.statistics import Estimate, Stratum, estimate, without_left_out
-from stemreview.analysis.strata import Unparted, choose_parting, outcome_sizes
+from stemreview.analysis.strata import SplitObstacle, choose_strata, outcome_sizes
 from stemreview.data import Position
 from stemreview.figures import counted, percent, percent_range
 from stemreview.review import Mark, Opinions, Results, sample_order
@@ -26,14 +26,14 @@ class SampleScore:
     unsure: int
     estimate: Estimate
     opinion: str | None
-    obstacles: Mapping[bool, Unparted | None]
+    obstacles: Mapping[bool, SplitObstacle | None]
 
     def __str__(self) -> str:
         if not self.judged:
             return "no estimate yet: judge the sample from its first row, passes too"
-        found = self.estimate
+        score = self.estimate
         return (
-            f"true score about {percent(found.rate)} (95%: {percent_range(found.low, found.high)}) "
+            f"true score about {percent(score.rate)} (95%: {percent_range(score.low, score.high)}) "
             f"from the first {counted(self.judged, 'item')}"
         )
 
@@ -55,16 +55,16 @@ def sample_score(
     An opinion only says which items a verdict stands for, so a wrong one costs precision and adds no bias.
     """
     judged = _judged_items(results, contestant, seed)
-    parting = choose_parting(results, contestant, opinions) if opinions else None
+    strata = choose_strata(results, contestant, opinions) if opinions else None
     groups: list[_Group] = []
-    obstacles: dict[bool, Unparted | None] = {}
+    obstacles: dict[bool, SplitObstacle | None] = {}
     for passed, size in outcome_sizes(results, contestant).items():
         marks = judged[passed]
         whole = Counter(marks.values())
-        split = parting.splits.get(passed) if parting else None
-        if parting:
+        split = strata.splits.get(passed) if strata else None
+        if strata:
             counting = [item for item, mark in marks.items() if mark is not Mark.BAD_REFERENCE]
-            obstacles[passed] = split.obstacle(counting) if split else Unparted.UNCOVERED
+            obstacles[passed] = split.obstacle(counting) if split else SplitObstacle.UNCOVERED
         if split and not obstacles[passed]:
             disputed = Counter(mark for item, mark in marks.items() if item in split.disputed)
             groups.append(_Group(passed, len(split.disputed), disputed, parts=2))
@@ -74,7 +74,7 @@ def sample_score(
     seen = sum((group.marks for group in groups), Counter[Mark]())
     counted_items = seen.total() - seen[Mark.BAD_REFERENCE]
     return SampleScore(
-        counted_items, seen[Mark.UNSURE], _estimate(groups), parting.opinion if parting else None, obstacles
+        counted_items, seen[Mark.UNSURE], _estimate(groups), strata.opinion if strata else None, obstacles
     )
 
 
@@ -94,13 +94,13 @@ def _judged_items(results: Results, contestant: int, seed: int) -> dict[bool, di
 
 def _estimate(groups: Sequence[_Group]) -> Estimate:
     """An unsure item keeps its outcome, but counts as wrong for the low end and right for the high end."""
-    is_parted = any(group.parts > 1 for group in groups)
+    is_split = any(group.parts > 1 for group in groups)
 
     def stratum(group: _Group, unsure_is_right: bool) -> Stratum:
         left_out = group.marks[Mark.BAD_REFERENCE]
         sampled = group.marks.total() - left_out
         correct = group.marks[Mark.ACCEPTABLE] + group.marks[Mark.UNSURE] * unsure_is_right
-        if is_parted:
+        if is_split:
             # Bad references gather among the disputed fails, and would give that part too much weight.
             return without_left_out(Stratum(group.size, sampled, correct, group.parts), left_out)
         return Stratum(group.size - left_out, sampled, correct)

@@ -45,9 +45,9 @@ class Search:
         is_lucky: Callable[[Candidate], bool],
     ) -> None:
         self._start = Candidate(frozenset(pipeline.stages), pipeline.match)
-        self._judges = pipeline.rule.judge is not None
-        self._names = _toggles_for_a_judge(pipeline, names) if self._judges else tuple(names)
-        rules = () if self._judges else (name for name in RULES_TO_TRY if not rule_named(name).judge)
+        self._compares_values = pipeline.rule.judge is not None
+        self._names = _toggles_for_value_rule(pipeline, names) if self._compares_values else tuple(names)
+        rules = () if self._compares_values else (name for name in RULES_TO_TRY if not rule_named(name).judge)
         self._rules = tuple(dict.fromkeys((*rules, pipeline.match)))
         self._lossy = {name for name in self._names if pipeline.stage(name).is_lossy}
         self._custom = {name for name in self._names if pipeline.stage(name).is_custom}
@@ -61,7 +61,7 @@ class Search:
     def best(self, count: int) -> list[Candidate]:
         """Up to `count` candidates, best first, none of which has a change that gains nothing."""
         self._rank_all((self._start, *self._neighbours(self._start)))
-        if not self._judges:
+        if not self._compares_values:
             self._rank_all(self._distant_candidates())
         expanded = {self._start}
         while fresh := [other for other in self._beam() if other not in expanded]:
@@ -81,8 +81,8 @@ class Search:
         better = sorted(
             (other for other, rank in self._ranks.items() if rank.cost < cost_to_beat), key=self._rank
         )
-        found = next(filter(self._is_lucky, better[:_MOST_TESTED]), None)
-        return found and self._simplified(found)
+        lucky = next(filter(self._is_lucky, better[:_MOST_TESTED]), None)
+        return lucky and self._simplified(lucky)
 
     def _distant_candidates(self) -> Iterator[Candidate]:
         start = self._start
@@ -147,7 +147,7 @@ class Search:
         return same_rule and self._toggles(other) <= self._toggles(candidate)
 
 
-def _toggles_for_a_judge(pipeline: Pipeline, names: Iterable[str]) -> tuple[str, ...]:
+def _toggles_for_value_rule(pipeline: Pipeline, names: Iterable[str]) -> tuple[str, ...]:
     """The other stages unify only what such a rule unifies itself, or drop the signs and points it reads.
 
     The last stage that finds the answer stays on, as the rule is slow and unreliable on whole responses.
@@ -156,10 +156,10 @@ def _toggles_for_a_judge(pipeline: Pipeline, names: Iterable[str]) -> tuple[str,
     return tuple(
         stage.name
         for stage in map(pipeline.stage, names)
-        if stage not in last_finder and (stage in pipeline.running or _can_help_a_judge(stage))
+        if stage not in last_finder and (stage in pipeline.running or _can_help_value_rule(stage))
     )
 
 
-def _can_help_a_judge(stage: Stage) -> bool:
+def _can_help_value_rule(stage: Stage) -> bool:
     converts_script = stage.dependency is not None and not stage.for_speech
     return not stage.is_lossy and (stage.extracts or stage.is_custom or converts_script)

@@ -1,4 +1,4 @@
-"""Parting a sample's passes and fails by whether an opinion disputes them. No verdict is read here."""
+"""Stratifying a sample's passes and fails by whether an opinion disputes them. No verdict is read here."""
 
 from collections.abc import Collection
 from enum import Enum
@@ -12,7 +12,7 @@ _MOST_STRAY_GAPS = 2
 _FEWEST_JUDGED = 3
 
 
-class Unparted(Enum):
+class SplitObstacle(Enum):
     """Why an opinion does not part an outcome's items."""
 
     UNCOVERED = f"it covers under {1 - _MOST_GAPS:.0%} of them"
@@ -28,7 +28,7 @@ class Split(NamedTuple):
     disputed: frozenset[int]
     gaps: frozenset[int]
 
-    def obstacle(self, judged: Collection[int]) -> Unparted | None:
+    def obstacle(self, judged: Collection[int]) -> SplitObstacle | None:
         """What speaks against parting this sample of the items.
 
         A judge that is asked only about open rows has its gaps on the sample, which then stands for neither
@@ -36,12 +36,12 @@ class Split(NamedTuple):
         """
         expected_gaps = len(self.gaps) * len(judged) / self.size
         if abs(len(self.gaps.intersection(judged)) - expected_gaps) > _MOST_STRAY_GAPS:
-            return Unparted.UNEVEN
+            return SplitObstacle.UNEVEN
         disputed = len(self.disputed.intersection(judged))
-        return Unparted.ONE_SIDED if min(disputed, len(judged) - disputed) < _FEWEST_JUDGED else None
+        return SplitObstacle.ONE_SIDED if min(disputed, len(judged) - disputed) < _FEWEST_JUDGED else None
 
 
-class Parting(NamedTuple):
+class Strata(NamedTuple):
     """`splits` has the outcomes of which the opinion covers all items, or nearly all."""
 
     opinion: str
@@ -59,22 +59,22 @@ def outcome_sizes(results: Results, contestant: int) -> dict[bool, int]:
     return {passed: size for passed, size in sizes.items() if size}
 
 
-def choose_parting(results: Results, contestant: int, opinions: Opinions) -> Parting:
+def choose_strata(results: Results, contestant: int, opinions: Opinions) -> Strata:
     """The imported opinion, or else the judge with the widest coverage, and of equals the first by name."""
-    return _choose_parting(results, contestant, opinions, opinions.log.version)
+    return _choose_strata(results, contestant, opinions, opinions.log.version)
 
 
 @lru_cache(maxsize=16)
-def _choose_parting(results: Results, contestant: int, opinions: Opinions, _version: int) -> Parting:
+def _choose_strata(results: Results, contestant: int, opinions: Opinions, _version: int) -> Strata:
     """Cached, since the app asks after every verdict and a judge hashes each row."""
     sizes = outcome_sizes(results, contestant)
-    partings = []
+    candidates = []
     for opinion in [opinions.imported] if opinions.imported else opinions:
         splits = {
             passed: _split(results, contestant, opinion, passed, size) for passed, size in sizes.items()
         }
-        partings.append(Parting(opinion.name, {passed: split for passed, split in splits.items() if split}))
-    return max(partings, key=lambda parting: parting.coverage)
+        candidates.append(Strata(opinion.name, {passed: split for passed, split in splits.items() if split}))
+    return max(candidates, key=lambda strata: strata.coverage)
 
 
 def _split(results: Results, contestant: int, opinion: Opinion, passed: bool, size: int) -> Split | None:
@@ -88,12 +88,12 @@ def _split(results: Results, contestant: int, opinion: Opinion, passed: bool, si
         # A failing item's passing rows are left aside, since a judge is seldom asked about them all.
         rows = [at for at in results.item_rows(contestant, item) if results.passes(at) == passed]
         remarks = [opinion.on(at) for at in rows if opinion.field in (None, at.field)]
-        said = [remark.passed for remark in remarks if remark]
-        if len(said) < len(remarks):
+        decisions = [remark.passed for remark in remarks if remark]
+        if len(decisions) < len(remarks):
             gaps.add(item)
             if len(gaps) > _MOST_GAPS * size:
                 return None
-        elif False in said if passed else said.count(True) == len(rows):
+        elif False in decisions if passed else decisions.count(True) == len(rows):
             disputed.add(item)
-        decided += bool(said) and None not in said
+        decided += bool(decisions) and None not in decisions
     return Split(size, decided, frozenset(disputed), frozenset(gaps))

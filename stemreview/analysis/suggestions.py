@@ -92,14 +92,14 @@ def suggest(
     if listed and ranking.lucky:
         listed = [*listed, ranking.lucky][:limit]
     folds = {fold: ranker.rank(evidence.everything - fold, 1) for fold in evidence.folds()}
-    chosen = {fold: found.first for fold, found in folds.items()}
-    learned = sorted(_learn(evidence, ranking, folds), key=lambda found: _cost(evidence, found.pipeline))
-    flips = count_flips(results, [*listed, *(found.pipeline for found in learned)], tick)
+    chosen = {fold: ranked.first for fold, ranked in folds.items()}
+    learned = sorted(_learn(evidence, ranking, folds), key=lambda stage: _cost(evidence, stage.pipeline))
+    flips = count_flips(results, [*listed, *(stage.pipeline for stage in learned)], tick)
 
     def describe(pipeline: Pipeline) -> Suggestion:
-        found = evidence.confusion(evidence.passing(pipeline))
+        counts = evidence.confusion(evidence.passing(pipeline))
         changes, chance = _changes(current, pipeline), evidence.chance.measure(pipeline)
-        return Suggestion(pipeline, found.false_pass, found.false_fail, *flips[pipeline], changes, *chance)
+        return Suggestion(pipeline, counts.false_pass, counts.false_fail, *flips[pipeline], changes, *chance)
 
     return Advice(
         suggestions=tuple(map(describe, listed)),
@@ -137,20 +137,20 @@ def _learn(evidence: Evidence, ranking: Ranking, folds: Mapping[RowSet, Ranking]
     """A stage of each kind, on the base where it does best, unless it does harm on the folds."""
     everything = evidence.everything
     for learner in (Learner(evidence, find_affixes, affix_stage), Learner(evidence, find_swaps, swap_stage)):
-        found = {
+        by_base = {
             place: pipeline
             for place, base in enumerate(_bases(evidence.current, ranking))
             if (pipeline := learner.learn(base, everything))
             and _is_worth_listing(evidence, pipeline, base, ranking.first)
         }
-        if not found:
+        if not by_base:
             continue
-        place = min(found, key=lambda place: _cost(evidence, found[place]))
+        place = min(by_base, key=lambda place: _cost(evidence, by_base[place]))
         without = {fold: _bases(evidence.current, best)[place] for fold, best in folds.items()}
         relearned = {fold: learner.learn(base, everything - fold) or base for fold, base in without.items()}
         held_out = _held_out(evidence, relearned)
         if evidence.cost(held_out, everything) <= evidence.cost(_held_out(evidence, without), everything):
-            yield _Learned(found[place], held_out)
+            yield _Learned(by_base[place], held_out)
 
 
 def _is_worth_listing(evidence: Evidence, learned: Pipeline, base: Pipeline, first: Pipeline) -> bool:

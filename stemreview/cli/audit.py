@@ -91,13 +91,13 @@ def agreement_command(request: Request, as_json: bool) -> None:
       stemreview agreement results.jsonl --opinion judge_score --opinion-threshold 4
     """
     review = options.open_review(request)
-    found = measure_agreement(review.results, review.opinions)
+    agreement = measure_agreement(review.results, review.opinions)
     if as_json:
         messages = {"notes": review.notes, "warnings": review.warnings}
-        show_json({**provenance(review.results), **asdict(found), **messages})
+        show_json({**provenance(review.results), **asdict(agreement), **messages})
         return
     show(heading(review.results))
-    for part in agreement_parts(found):
+    for part in agreement_parts(agreement):
         show()
         if isinstance(part, str):
             show(textwrap.fill(part, 79, break_on_hyphens=False))

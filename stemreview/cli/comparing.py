@@ -80,7 +80,7 @@ def compare_command(
         raise
     if fail_if_worse and not comparison.is_old_and_new:
         raise StemreviewError(_NEEDS_TWO)
-    gated = comparison.pairs[0].found if fail_if_worse else None
+    gated = comparison.pairs[0].accuracy if fail_if_worse else None
     obstacle = gate_obstacle(gated) if gated else None
     try:
         if printed == "json":
@@ -96,20 +96,20 @@ def compare_command(
     if obstacle:
         raise StemreviewError(obstacle)
     if gated:
-        _close_gate(comparison.pairs[0])
+        _report_gate(comparison.pairs[0])
 
 
-def _close_gate(pair: Pair) -> None:
-    found = pair.found
-    old, new = found.names
-    figures = f"{found.difference_text}, p {found.p_text}"
-    if found.is_worse:
+def _report_gate(pair: Pair) -> None:
+    accuracy = pair.accuracy
+    old, new = accuracy.names
+    figures = f"{accuracy.difference_text}, p {accuracy.p_text}"
+    if accuracy.is_worse:
         say(f"Failed: {new} is worse than {old}: {figures}.")
         sys.exit(1)
-    warn(*gate_warnings(found))
+    warn(*gate_warnings(accuracy))
     if pair.words and pair.words.direction > 0:
         warn(f"The gate counts right items, and not word errors, which rose. {pair.words.sentence}.")
-    verdict = "better than" if found.is_significant else "not shown to be worse than"
+    verdict = "better than" if accuracy.is_significant else "not shown to be worse than"
     say(f"Passed: {new} is {verdict} {old}: {figures}.")
 
 
@@ -129,7 +129,7 @@ def _show_text(comparison: Comparison, limit: int, *, grid: bool) -> None:
         _show_pairs(pairs)
         _show_words(comparison)
         _show_groups(comparison)
-    if not grid and any(pair.found.has_repeats for pair in pairs):
+    if not grid and any(pair.accuracy.has_repeats for pair in pairs):
         show(REPEATS_RULE)
     if adjudicated:
         show(ADJUDICATED_RULE)
@@ -137,35 +137,35 @@ def _show_text(comparison: Comparison, limit: int, *, grid: bool) -> None:
 
 
 def _show_pairs(pairs: list[Pair]) -> None:
-    def cells(found: PairComparison) -> list[str]:
-        figures = [points(found.difference), found.interval_text]
-        counts = [f"{found.both:,}", f"{found.neither:,}"]
-        return [*found.names, *counts, *(figures if found.shared else ["", ""]), found.sentence]
+    def cells(accuracy: PairComparison) -> list[str]:
+        figures = [points(accuracy.difference), accuracy.interval_text]
+        counts = [f"{accuracy.both:,}", f"{accuracy.neither:,}"]
+        return [*accuracy.names, *counts, *(figures if accuracy.shared else ["", ""]), accuracy.sentence]
 
     headings = ["first", "second", "both", "neither", "difference", "95% interval"]
-    rows = (cells(pair.found) for pair in pairs)
+    rows = (cells(pair.accuracy) for pair in pairs)
     show_table([*headings, "only the first, to only the second"], rows, (0, 1, 6))
     show("The difference is the second's score less the first's, in points.")
     show(chance_note(len(pairs), "pair"))
 
 
 def _show_pair(comparison: Comparison, pair: Pair) -> None:
-    found = pair.found
-    first, second = found.names
-    if not found.shared:
-        show(found.sentence)
+    accuracy = pair.accuracy
+    first, second = accuracy.names
+    if not accuracy.shared:
+        show(accuracy.sentence)
         return
-    sides = zip(found.names, found.scores, (found.only_first, found.only_second), strict=True)
+    sides = zip(accuracy.names, accuracy.scores, (accuracy.only_first, accuracy.only_second), strict=True)
     rows = (
         [name, f"{right:,}/{total:,}", percent(right / total), f"{len(alone):,}"]
         for name, (right, total, _), alone in sides
     )
-    show_table(["contestant", "right", "score", "ahead on" if found.has_repeats else "alone"], rows)
-    both = "Both are equally often right" if found.has_repeats else "Both are right"
-    show(f"{both} on {counted(found.both, 'item')}, and neither on {found.neither:,}.")
-    show(found.sentence)
-    changes = f"{len(found.only_first):,} regressed, {len(found.only_second):,} fixed, "
-    show(f"From {first} to {second}: {changes * comparison.is_old_and_new}{found.difference_text}.")
+    show_table(["contestant", "right", "score", "ahead on" if accuracy.has_repeats else "alone"], rows)
+    both = "Both are equally often right" if accuracy.has_repeats else "Both are right"
+    show(f"{both} on {counted(accuracy.both, 'item')}, and neither on {accuracy.neither:,}.")
+    show(accuracy.sentence)
+    changes = f"{len(accuracy.only_first):,} regressed, {len(accuracy.only_second):,} fixed, "
+    show(f"From {first} to {second}: {changes * comparison.is_old_and_new}{accuracy.difference_text}.")
     if pair.words:
         show(f"{pair.words.sentence}.")
         show(WER_RULE)
@@ -188,18 +188,18 @@ def _show_groups(comparison: Comparison) -> None:
 
 
 def _show_differing(comparison: Comparison, pair: Pair, limit: int) -> None:
-    found, labels = pair.found, comparison.results.shown_names
+    accuracy, labels = pair.accuracy, comparison.results.shown_names
     sides = (
-        ("Regressed", pair.first, pair.second, found.only_first),
-        ("Fixed", pair.second, pair.first, found.only_second),
+        ("Regressed", pair.first, pair.second, accuracy.only_first),
+        ("Fixed", pair.second, pair.first, accuracy.only_second),
     )
     for change, winner, loser, items in sides:
         if items and limit:
             show()
             if comparison.is_old_and_new:
-                how = "more often right" if found.has_repeats else "right only"
+                how = "more often right" if accuracy.has_repeats else "right only"
                 show(f"{change}, {how} in {labels[winner]}:")
-            elif found.has_repeats:
+            elif accuracy.has_repeats:
                 show(f"{labels[winner]} is ahead:")
             else:
                 show(f"Only {labels[winner]} is right:")

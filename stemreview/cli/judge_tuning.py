@@ -66,21 +66,21 @@ def run_tuning(
         folder.mkdir(exist_ok=True)
         (folder / ".gitignore").write_text("*\n")
     writer = options.writer_model or client.server.model
-    found = tune_judge(cached, writer, start, split, options.rounds, lambda round_: say(str(round_)))
+    tuned = tune_judge(cached, writer, start, split, options.rounds, lambda round_: say(str(round_)))
     asking.say_reused(cached)
     kept, path = judge, None
-    if found.is_better:
-        kept = Judge(client, JudgePrompt(found.tuning.prompt), review.opinions.log)
+    if tuned.is_better:
+        kept = Judge(client, JudgePrompt(tuned.tuning.prompt), review.opinions.log)
         path = options.output or _default_output(review, kept)
         if start.path == path:
             _keep_old_prompt(
                 path, tuned_prompt_path(review, f"{model_name(judge.id.model)}.{start.hash[:6]}")
             )
-        found.save(path)
+        tuned.save(path)
     if as_json:
-        show_json({**_report(cached, kept, found, path), "warnings": review.warnings})
+        show_json({**_report(cached, kept, tuned, path), "warnings": review.warnings})
     else:
-        _show_result(review, client, found, path)
+        _show_result(review, client, tuned, path)
 
 
 def _given_prompt(review: Review) -> Path | None:
@@ -112,30 +112,30 @@ def _most_sent(examples: list[str], held_out: list[str], rounds: int) -> list[st
     return examples * rounds + [to_writer] * (rounds - 1) + held_out * min(2, rounds)
 
 
-def _report(cached: CachedClient, kept: Judge, found: JudgeTuning, path: Path | None) -> Json:
-    total = found.outcomes.total()
+def _report(cached: CachedClient, kept: Judge, tuned: JudgeTuning, path: Path | None) -> Json:
+    total = tuned.outcomes.total()
     return {
         "judge": kept.id.name,
         **asking.counts(cached.client, cached.cached),
-        "no_opinion": found.no_opinion,
-        "rounds": len(found.tuning.rounds),
-        "examples": len(found.tuning.trial.outcomes),
-        "examples_passed": found.tuning.trial.passed,
+        "no_opinion": tuned.no_opinion,
+        "rounds": len(tuned.tuning.rounds),
+        "examples": len(tuned.tuning.trial.outcomes),
+        "examples_passed": tuned.tuning.trial.passed,
         "held_out": total,
-        "before": round(found.before / total, 4) if total else None,
-        "after": round(found.after / total, 4) if total else None,
-        "improved": found.is_better,
+        "before": round(tuned.before / total, 4) if total else None,
+        "after": round(tuned.after / total, 4) if total else None,
+        "improved": tuned.is_better,
         "prompt": kept.prompt.text,
         "output": path and str(short(path)),
     }
 
 
-def _show_result(review: Review, client: Client, found: JudgeTuning, path: Path | None) -> None:
-    total, gained, lost = found.outcomes.total(), found.outcomes[False, True], found.outcomes[True, False]
+def _show_result(review: Review, client: Client, tuned: JudgeTuning, path: Path | None) -> None:
+    total, gained, lost = tuned.outcomes.total(), tuned.outcomes[False, True], tuned.outcomes[True, False]
     show(f"Agreement on {counted(total, 'verdict')} that the writer did not see:")
-    for label, agreed in (("before", found.before), ("after", found.after)) if total else ():
+    for label, agreed in (("before", tuned.before), ("after", tuned.after)) if total else ():
         show(f"  {label:6}  {agreed:,}/{total:,}  {percent(agreed / total)}")
-    if found.tuning.best_round == 1:
+    if tuned.tuning.best_round == 1:
         show("No round did better on the examples than the old prompt, which stays.")
         return
     show(f"The new prompt gains {gained:,} and loses {lost:,} (p = {mcnemar(gained, lost):.2g}).")

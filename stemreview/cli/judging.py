@@ -113,7 +113,7 @@ def _open_judge(review: Review, client: Client) -> Judge:
 
 def _report(review: Review, judge: Judge, plan: Plan) -> Json:
     """The opinions are counted over all the chosen outputs, whichever run asked about them."""
-    decisions = Counter(found.passed for found in map(judge.stored, plan.chosen) if found)
+    decisions = Counter(decision.passed for decision in map(judge.stored, plan.chosen) if decision)
     return {
         "judge": judge.id.name,
         **asking.counts(judge.client, plan.cached),
@@ -124,10 +124,10 @@ def _report(review: Review, judge: Judge, plan: Plan) -> Json:
     }
 
 
-def _show_report(review: Review, judge: Judge, report: Json, choice: str) -> None:
+def _show_report(review: Review, judge: Judge, report: Json, selection: str) -> None:
     name, decided = judge.id.name, report["correct"] + report["wrong"]
     if not report["asked"] + report["cached"]:
-        show(f"There is no row to ask about under {choice}.")
+        show(f"There is no row to ask about under {selection}.")
         return
     show(
         f"{name}: asked {report['asked']:,}, cached {report['cached']:,}, "

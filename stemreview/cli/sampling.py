@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import islice
 
-from stemreview.analysis import SampleScore, Unparted, sample_score, waiting_rows
+from stemreview.analysis import SampleScore, SplitObstacle, sample_score, waiting_rows
 from stemreview.cli import options
 from stemreview.cli.output import show, show_json, show_table
 from stemreview.cli.pointers import command_line, excerpts
@@ -44,7 +44,7 @@ def sample_command(request: Request, names: tuple[str, ...], seed: int, limit: i
         show()
         _show_sample(sample, score, results.pipeline)
     obstacles = {score.obstacles.get(False) for score in scores.values()}
-    if obstacles & {Unparted.UNCOVERED, Unparted.UNEVEN} and not review.opinions.imported:
+    if obstacles & {SplitObstacle.UNCOVERED, SplitObstacle.UNEVEN} and not review.opinions.imported:
         show()
         show("To cover the fails, run `judge` on this field and pipeline, without --only or --limit.")
     if first := next((row for sample in samples for row in sample["next"]), None):
@@ -53,15 +53,15 @@ def sample_command(request: Request, names: tuple[str, ...], seed: int, limit: i
 
 
 def _sample(results: Results, number: int, score: SampleScore, seed: int, limit: int) -> Json:
-    tally, found = results.tally(number), score.estimate
+    tally, estimate = results.tally(number), score.estimate
     return {
         **identity(results, number),
         "total": tally.total,
         "passed": tally.passed,
         "judged": score.judged,
         "unsure": score.unsure,
-        "estimate": round(found.rate, 4) if score.judged else None,
-        "interval": [round(found.low, 4), round(found.high, 4)] if score.judged else None,
+        "estimate": round(estimate.rate, 4) if score.judged else None,
+        "interval": [round(estimate.low, 4), round(estimate.high, 4)] if score.judged else None,
         "opinion": score.opinion,
         "parted": [_OUTCOMES[passed] for passed, obstacle in score.obstacles.items() if not obstacle],
         "not_parted": {_OUTCOMES[passed]: why.value for passed, why in score.obstacles.items() if why},

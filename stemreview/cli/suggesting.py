@@ -47,9 +47,9 @@ def suggest_command(request: Request, weight: float, limit: int, as_json: bool) 
 
 def _show_suggestions(review: Review, report: Json) -> None:
     listed = [suggestion for suggestion in report["suggestions"] if suggestion["changes"] != NO_CHANGE]
-    now, weight = report["current"], report["false_pass_weight"]
+    current, weight = report["current"], report["false_pass_weight"]
     chance = percent(report["current_chance_pass"])
-    rows = [["in force", f"{now['false_pass']:,}", f"{now['false_fail']:,}", chance, "", ""]]
+    rows = [["in force", f"{current['false_pass']:,}", f"{current['false_fail']:,}", chance, "", ""]]
     rows += [_table_row(f"{place}. ", suggestion) for place, suggestion in enumerate(listed, 1)]
     rows += [_table_row("new: ", entry) for entry in report["new_stages"]]
     flips = ["would pass", "would fail"] if rows[1:] else ["", ""]
@@ -62,7 +62,7 @@ def _show_suggestions(review: Review, report: Json) -> None:
     if any(suggestion["high_chance"] for suggestion in listed):
         show("(!) It often passes one answer against two different references, so do not trust it.")
     if listed and not listed[0]["high_chance"]:
-        _show_cross_validation(report["cross_validated"], now, weight)
+        _show_cross_validation(report["cross_validated"], current, weight)
         show()
         _show_next_steps(review, listed[0])
     else:
@@ -102,12 +102,13 @@ def _show_new_stage(review: Review, entry: Json) -> None:
         show(line)
 
 
-def _show_cross_validation(found: Json | None, now: Json, weight: float) -> None:
-    if found is None:
+def _show_cross_validation(held_out: Json | None, current: Json, weight: float) -> None:
+    if held_out is None:
         show("Cross-validation takes verdicts on two items at least, so this may fit one item only.")
         return
-    show(f"Cross-validated in {found['folds']} folds, the search makes {_errors(found)}.")
-    if (found["false_pass"] - now["false_pass"]) * weight >= now["false_fail"] - found["false_fail"]:
+    show(f"Cross-validated in {held_out['folds']} folds, the search makes {_errors(held_out)}.")
+    added_false_passes = held_out["false_pass"] - current["false_pass"]
+    if added_false_passes * weight >= current["false_fail"] - held_out["false_fail"]:
         show("That is no better than the pipeline in force, so the gain may not carry over to other rows.")
 
 

@@ -195,7 +195,7 @@ def _report(tuner: Tuner, files: TuneFiles, prompt: str, tuning: Tuning | None) 
 def _show_outcome(review: Review, tuner: Tuner, files: TuneFiles, report: Json, as_json: bool) -> None:
     """The output is read back from the disk, so these are the figures that `compare` gives."""
     request = review.request
-    is_found = any(path in (files.output, *files.output.parents) for path in request.paths)
+    is_among_paths = any(path in (files.output, *files.output.parents) for path in request.paths)
     paths = (*request.paths, files.output)
     results = opening.open_review(replace(request, paths=paths)).results.under(tuner.pipeline)
     tuned = files.contestant_in(results.dataset) or 0
@@ -216,7 +216,7 @@ def _show_outcome(review: Review, tuner: Tuner, files: TuneFiles, report: Json, 
     if review.pipeline.rule.is_recorded:
         request = replace(request, preset=None, stages=tuner.pipeline.stages, match=tuner.pipeline.match)
     field = request.field if len(results.dataset.fields) > 1 else None
-    request = replace(request, paths=request.paths if is_found else paths, field=field)
+    request = replace(request, paths=request.paths if is_among_paths else paths, field=field)
     say(f"Open it beside the others: {command_line(request, None, *pipeline_flags(request))}")
 
 
@@ -227,14 +227,14 @@ def _score_row(label: str, right: int, total: int) -> list[str]:
 def _against_best(results: Results, tuned: int) -> Json | None:
     """The best contestant is the one that gets the most of the tuned file's items right."""
     pairs = {other: compare_pair(results, tuned, other) for other in results.numbers if other != tuned}
-    rights = {
+    right_items = {
         other: pair.shared * pair.scores[1].right / pair.scores[1].total
         for other, pair in pairs.items()
         if pair.shared
     }
-    if not rights:
+    if not right_items:
         return None
-    best = max(rights, key=lambda other: (rights[other], pairs[other].shared))
+    best = max(right_items, key=lambda other: (right_items[other], pairs[other].shared))
     pair = pairs[best]
     scores = zip(_SIDES, pair.scores, strict=True)
     return {

@@ -84,10 +84,10 @@ def by_windows(text: str, other: str, most: int) -> tuple[list[Change], bool]:
         if last or not old or not new:
             rest = fewest_edits(text[offset:], other[other_offset:])
             return _merge_touching([*changes, *(edit.moved(offset, other_offset) for edit in rest)]), False
-        found = _in_window(old, new) or _to_anchor(text[offset:], other[other_offset:])
-        if not found:
+        next_changes = _in_window(old, new) or _to_anchor(text[offset:], other[other_offset:])
+        if not next_changes:
             break
-        changes += (change.moved(offset, other_offset) for change in found)
+        changes += (change.moved(offset, other_offset) for change in next_changes)
         offset, other_offset = changes[-1].end, changes[-1].other_end
     return _merge_touching([*changes, Change(offset, len(text), other_offset, len(other))]), True
 
@@ -104,13 +104,13 @@ def _to_anchor(text: str, other: str) -> list[Change]:
     """One change that reaches to the next substring of both texts, which is sought at doubling distances."""
     for skip in (0, *(_ANCHOR_LENGTH << power for power in range(_MOST_ANCHORS))):
         anchor, other_anchor = text[skip : skip + _ANCHOR_LENGTH], other[skip : skip + _ANCHOR_LENGTH]
-        found = []
+        offsets = []
         if len(anchor) == _ANCHOR_LENGTH and (at := other.find(anchor)) >= 0:
-            found.append((skip, at))
+            offsets.append((skip, at))
         if len(other_anchor) == _ANCHOR_LENGTH and (at := text.find(other_anchor)) >= 0:
-            found.append((at, skip))
-        if found:
-            end, other_end = min(found, key=sum)
+            offsets.append((at, skip))
+        if offsets:
+            end, other_end = min(offsets, key=sum)
             same = Postfix.similarity(text[:end], other[:other_end])
             return [Change(0, end - same, 0, other_end - same)]
     return []

@@ -134,7 +134,7 @@ def graphemes(text: str) -> Iterator[str]:
     """The grapheme clusters, which a reader sees as single characters, lazily."""
     if _is_printable_ascii(text):
         return iter(text)
-    return (found[0] for found in compiled(r"\X").finditer(text))
+    return (match[0] for match in compiled(r"\X").finditer(text))
 
 
 def split_graphemes(text: str) -> list[str]:
@@ -144,7 +144,7 @@ def split_graphemes(text: str) -> list[str]:
 
 def has_clusters(text: str) -> bool:
     """A quick test: False means that every grapheme of the text is a single code point."""
-    return any(compiled(_CLUSTER_PART).search(found[0]) for found in re.finditer(_UNCOMMON, text))
+    return any(compiled(_CLUSTER_PART).search(match[0]) for match in re.finditer(_UNCOMMON, text))
 
 
 def _is_printable_ascii(text: str) -> bool:
@@ -158,11 +158,11 @@ def compiled(pattern: str) -> "regex.Pattern[str]":
     return regex.compile(pattern)
 
 
-def _mark_for(found: "regex.Match[str]") -> str:
-    text = found[0]
-    if found.lastgroup == "emoji":
+def _mark_for(match: "regex.Match[str]") -> str:
+    text = match[0]
+    if match.lastgroup == "emoji":
         return text
-    if found.lastgroup != "hidden":
+    if match.lastgroup != "hidden":
         return _PLACEHOLDER + text
     return _SYMBOLS.get(text) or f"‹{_NAMES.get(ord(text)) or f'U+{ord(text):04X}'}›"
 

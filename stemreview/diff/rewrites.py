@@ -29,7 +29,7 @@ def rewrites(
             change.moved(start, new_start)
             for (start, new_start), (end, new_end) in pairwise(cuts)
             if (old := before[start:end]) != (new := after[new_start:new_end])
-            for change in _in_piece(old, new)
+            for change in _changes_in_piece(old, new)
         ], False
     if max(len(before), len(after)) > LONG_TEXT:
         return by_windows(before, after, _MOST_REWRITES)
@@ -42,24 +42,24 @@ def _word_edges(
     """Both ends, in both texts, of each word that became what it also becomes on its own."""
     word = compiled(_WORD)
     old, new = list(word.finditer(before)), list(word.finditer(after))
-    old_words, new_words = ([found[0] for found in side] for side in (old, new))
+    old_words, new_words = ([match[0] for match in side] for side in (old, new))
     # A stage may be slow, so it is asked only about the words that are gone.
     kept = {text.lower(): [text] for text in new_words} | {text: [text] for text in new_words}
     becomes = {text: kept.get(text) or kept.get(text.lower(), []) for text in old_words}
-    gone = [text for text, words in becomes.items() if not words]
-    becomes.update(zip(gone, map(word.findall, rewrite(gone)), strict=True))
-    alone = list(map(becomes.__getitem__, old_words))
-    edits = Levenshtein.editops(list(chain(*alone)), new_words, score_hint=0)
+    changed = [text for text, words in becomes.items() if not words]
+    becomes.update(zip(changed, map(word.findall, rewrite(changed)), strict=True))
+    rewritten_alone = list(map(becomes.__getitem__, old_words))
+    edits = Levenshtein.editops(list(chain(*rewritten_alone)), new_words, score_hint=0)
     places = {at + step: to + step for at, to, size in edits.as_matching_blocks() for step in range(size)}
     at = 0
-    for found, words in zip(old, alone, strict=True):
+    for match, words in zip(old, rewritten_alone, strict=True):
         first, at = places.get(at), at + len(words)
         if words and first is not None and places.get(at - 1) == (last := first + len(words) - 1):
-            yield found.start(), new[first].start()
-            yield found.end(), new[last].end()
+            yield match.start(), new[first].start()
+            yield match.end(), new[last].end()
 
 
-def _in_piece(old: str, new: str) -> Iterator[Change]:
+def _changes_in_piece(old: str, new: str) -> Iterator[Change]:
     """Words are rewritten as one, apart from the spaces and the punctuation around them."""
     if len(old) == len(new) and (old.lower() == new.lower() or (old + new).isalpha()):
         yield from (Change(at, at + 1, at, at + 1) for at in range(len(old)) if old[at] != new[at])

@@ -145,10 +145,12 @@ class _Text:
         near = (
             at for at in offsets[: min(words, _LONGEST_HALF_WORD)] if self.raw[at - (towards < at)] != " "
         )
-        whole_words = (at for at in near if self._parts(at, tokens))
-        return next((at for at in chain(whole_words, offsets) if self._parts(at, split_graphemes)), towards)
+        whole_words = (at for at in near if self._splits_at(at, tokens))
+        return next(
+            (at for at in chain(whole_words, offsets) if self._splits_at(at, split_graphemes)), towards
+        )
 
-    def _parts(self, offset: int, split: Callable[[str], list[str]]) -> bool:
+    def _splits_at(self, offset: int, split: Callable[[str], list[str]]) -> bool:
         """Whether `split` cuts the text at this offset."""
         before, after = self.raw[max(0, offset - _LONGEST_HALF_WORD) : offset], self.raw[offset : offset + 1]
         return not after or len(split(before + after)) > len(split(before))

@@ -99,7 +99,7 @@ def _plain_spaces(spans: tuple[Span, ...]) -> Iterator[Span]:
 
 def _locate(text: str, runs: list[slice]) -> tuple[list[_Range], list[_Range]]:
     """Where the words of these runs stand, and what lies between each right word and the next."""
-    words = [found.span() for found in _WORD.finditer(text)]
+    words = [match.span() for match in _WORD.finditer(text)]
     wrong = [word for run in runs for word in words[run]]
     right = (0, 0), *filterfalse(set(wrong).__contains__, words), (len(text), len(text))
     return wrong, [(before[1], after[0]) for before, after in pairwise(right)]

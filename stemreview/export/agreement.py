@@ -13,30 +13,30 @@ _NAME_WIDTH = 25
 """What the figures of a table leave of 80 columns."""
 
 
-def agreement_parts(found: Agreement) -> Iterator[Table | str]:
-    yield from _reviewers(found)
-    if found.scorers[0].confusion.total:
-        yield _scorers(found.scorers)
-    yield from opinion_sentences(found)
-    yield from _overlaps(found.opinions)
-    if found.opinion and (best := found.opinion.best):
+def agreement_parts(agreement: Agreement) -> Iterator[Table | str]:
+    yield from _reviewers(agreement)
+    if agreement.scorers[0].confusion.total:
+        yield _scorers(agreement.scorers)
+    yield from opinion_sentences(agreement)
+    yield from _overlaps(agreement.opinions)
+    if agreement.opinion and (best := agreement.opinion.best):
         target = "the verdicts" if best.against == "verdicts" else "our outcome, for want of verdicts,"
-        whose = f" for {found.opinion.name}" if len(found.opinions) > 1 else ""
+        whose = f" for {agreement.opinion.name}" if len(agreement.opinions) > 1 else ""
         yield (
             f"The threshold{whose} that agrees best with {target} is {best.value:.15g}: "
-            f"it differs on {best.errors:,} of {counted(best.total, found.opinion.unit)}."
+            f"it differs on {best.errors:,} of {counted(best.total, agreement.opinion.unit)}."
         )
 
 
-def opinion_sentences(found: Agreement, quote: Callable[[str], str] = str) -> Iterator[str]:
+def opinion_sentences(agreement: Agreement, quote: Callable[[str], str] = str) -> Iterator[str]:
     """A sentence for each opinion. Most judges see only the failures, so ours is counted on the same rows."""
-    for scorer in (scorer for scorer in found.scorers if scorer.kind == "opinion"):
+    for scorer in (scorer for scorer in agreement.scorers if scorer.kind == "opinion"):
         name = f"The {'opinion' if scorer.model is None else 'LLM judge'} {quote(scorer.name)}"
         if total := scorer.confusion.total:
             yield (
                 f"{name} agrees with {total - scorer.confusion.errors:,} of {counted(total, 'verdict')} "
-                f"({_right(scorer.confusion)}), and on the same rows the scorer agrees with "
-                f"{total - scorer.ours.errors:,} ({_right(scorer.ours)})."
+                f"({_accuracy(scorer.confusion)}), and on the same rows the scorer agrees with "
+                f"{total - scorer.ours.errors:,} ({_accuracy(scorer.ours)})."
             )
         else:
             yield f"{name} is untested: give verdicts on some of the rows that it decided, to measure it."
@@ -54,7 +54,7 @@ def opinions_note(opinions: Iterable[Opinion], quote: Callable[[str], str] = str
     )
 
 
-def _right(counts: Confusion) -> str:
+def _accuracy(counts: Confusion) -> str:
     return percent(1 - counts.errors / counts.total) if counts.total else "-"
 
 
@@ -64,9 +64,9 @@ def _wrapped(name: str, cells: Sequence[str]) -> list[list[str]]:
     return [*([line, *[""] * len(cells)] for line in first), [last, *cells]]
 
 
-def _reviewers(found: Agreement) -> Iterator[Table | str]:
-    if not found.pairs:
-        who = f"Only {found.reviewers[0]} has" if found.reviewers else "Nobody has"
+def _reviewers(agreement: Agreement) -> Iterator[Table | str]:
+    if not agreement.pairs:
+        who = f"Only {agreement.reviewers[0]} has" if agreement.reviewers else "Nobody has"
         yield f"{who} judged these rows, so there are no reviewers to compare."
         return
     rows = [
@@ -78,7 +78,7 @@ def _reviewers(found: Agreement) -> Iterator[Table | str]:
             "-" if pair.kappa is None else f"{pair.kappa:.4f}",
             f"{pair.set_aside:,}",
         ]
-        for pair in found.pairs
+        for pair in agreement.pairs
     ]
     yield Table(["reviewers", "shared rows", "conflicts", "agreement", "kappa", "set aside"], rows)
     yield SHARED_ROWS_NOTE
@@ -86,7 +86,7 @@ def _reviewers(found: Agreement) -> Iterator[Table | str]:
 
 def _scorers(scorers: tuple[ScorerCheck, ...]) -> Table:
     def cells(counts: Confusion) -> list[str]:
-        return [*(f"{count:,}" for count in astuple(counts)), _right(counts)]
+        return [*(f"{count:,}" for count in astuple(counts)), _accuracy(counts)]
 
     rows = []
     for scorer in scorers:

@@ -10,8 +10,8 @@ REPEATS_NOTE = "Samples of one item are not independent, so the interval counts 
 
 def fields_note(board: Scoreboard) -> str | None:
     """It holds the fields' names, which are users' text."""
-    wholes = (score["all_fields"] for score in board["contestants"] if "all_fields" in score)
-    if not (fields := dict.fromkeys(field for whole in wholes for field in whole["fields"])):
+    all_fields = (score["all_fields"] for score in board["contestants"] if "all_fields" in score)
+    if not (fields := dict.fromkeys(field for entry in all_fields for field in entry["fields"])):
         return None
     return (
         f"Only the field {board['field']} is scored, of {listed(fields, most=8, width=20)}. "

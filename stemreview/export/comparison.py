@@ -35,7 +35,7 @@ class Pair(NamedTuple):
 
     first: int
     second: int
-    found: PairComparison
+    accuracy: PairComparison
     groups: dict[Value, PairComparison]
     words: WordComparison | None
 
@@ -84,8 +84,8 @@ class Comparison:
         if breakdown := self.breakdown:
             parts = compare_groups(results, first, second, breakdown.values[first], adjudicated=adjudicated)
             groups = {value: parts[value] for value in in_order(parts)}
-        found = compare_pair(results, first, second, adjudicated=adjudicated)
-        return Pair(first, second, found, groups, words)
+        accuracy = compare_pair(results, first, second, adjudicated=adjudicated)
+        return Pair(first, second, accuracy, groups, words)
 
     @property
     def warnings(self) -> list[str]:
@@ -121,47 +121,50 @@ class Comparison:
     def _pair_entry(self, pair: Pair) -> Json:
         results, items = self.results, self.results.dataset.contestants[pair.first].items
 
-        def figures(found: PairComparison) -> Json:
+        def figures(accuracy: PairComparison) -> Json:
             regressed, fixed = (
-                [item_name(items, index) for index in side] for side in (found.only_first, found.only_second)
+                [item_name(items, index) for index in side]
+                for side in (accuracy.only_first, accuracy.only_second)
             )
             return {
-                **pair_counts(results, pair.first, pair.second, found),
-                "has_repeats": found.has_repeats,
-                "p": found.p,
-                "difference": found.difference,
-                "difference_interval": list(found.difference_interval),
-                "worse": found.is_worse,
+                **pair_counts(results, pair.first, pair.second, accuracy),
+                "has_repeats": accuracy.has_repeats,
+                "p": accuracy.p,
+                "difference": accuracy.difference,
+                "difference_interval": list(accuracy.difference_interval),
+                "worse": accuracy.is_worse,
                 "fixed": len(fixed),
                 "regressed": len(regressed),
-                "sentence": found.sentence,
+                "sentence": accuracy.sentence,
                 "only_first_items": regressed,
                 "only_second_items": fixed,
                 "fixed_items": [*fixed],
                 "regressed_items": [*regressed],
             }
 
-        found = pair.found
-        left_out = dict(zip(("first", "second"), found.unshared, strict=True))
+        accuracy = pair.accuracy
+        left_out = dict(zip(("first", "second"), accuracy.unshared, strict=True))
         groups = [
             {"name": value_name(value), "value": value, **figures(part)}
             for value, part in pair.groups.items()
         ]
         return {
-            **figures(found),
+            **figures(accuracy),
             **(_word_figures(pair.words) if pair.words else {}),
-            "left_out": {**left_out, "bad_reference": found.bad_references},
+            "left_out": {**left_out, "bad_reference": accuracy.bad_references},
             **({"groups": groups} if self.breakdown else {}),
         }
 
     def failed_by_all(self) -> list[Json]:
         """The rows that every contestant fails, with each reference listed once."""
         results = self.results
-        found: dict[object, Position] = {}
-        for items, number in {results.dataset.contestants[one].items: one for one in self.chosen}.items():
+        by_items = {results.dataset.contestants[number].items: number for number in self.chosen}
+        by_reference: dict[object, Position] = {}
+        for items, number in by_items.items():
             for at in failed_by_all(results, number):
-                found.setdefault((items.ids[at.item], at.field, items.references[at.field][at.item]), at)
-        return [named_row(results, at) for at in found.values()]
+                key = items.ids[at.item], at.field, items.references[at.field][at.item]
+                by_reference.setdefault(key, at)
+        return [named_row(results, at) for at in by_reference.values()]
 
     def grid(self) -> Iterator[Json]:
         results = self.results
@@ -201,12 +204,13 @@ class Comparison:
             ]
             for value, part in pair.groups.items()
         ]
-        return Table([column, *pair.found.names, *self.figure_headings], rows)
+        return Table([column, *pair.accuracy.names, *self.figure_headings], rows)
 
     def words_table(self) -> Table:
         """The pairs that have a word error rate. The first two columns are users' text."""
         headings = ["first", "second", "first's WER", "second's WER", "difference", "95% interval"]
-        return Table(headings, [[*pair.found.names, *pair.words.cells] for pair in self.pairs if pair.words])
+        rows = [[*pair.accuracy.names, *pair.words.cells] for pair in self.pairs if pair.words]
+        return Table(headings, rows)
 
     @property
     def figure_headings(self) -> list[str]:
@@ -214,10 +218,10 @@ class Comparison:
         return ["items", *sides, "difference", "95% interval", "p"]
 
     @staticmethod
-    def figure_cells(found: PairComparison) -> list[str]:
-        counts = (f"{count:,}" for count in (found.shared, len(found.only_first), len(found.only_second)))
-        figures = [points(found.difference), found.interval_text, found.p_text.removeprefix("= ")]
-        return [*counts, *(figures if found.shared else ["", "", ""])]
+    def figure_cells(pair: PairComparison) -> list[str]:
+        counts = (f"{count:,}" for count in (pair.shared, len(pair.only_first), len(pair.only_second)))
+        figures = [points(pair.difference), pair.interval_text, pair.p_text.removeprefix("= ")]
+        return [*counts, *(figures if pair.shared else ["", "", ""])]
 
 
 def _word_figures(words: WordComparison) -> Json:
@@ -234,13 +238,13 @@ def chance_note(count: int, noun: str) -> str:
     return f"Each p is for one {noun} alone. Among {count:,} {noun}s, a small one is likelier by chance."
 
 
-def pair_counts(results: Results, first: int, second: int, found: PairComparison) -> Json:
+def pair_counts(results: Results, first: int, second: int, accuracy: PairComparison) -> Json:
     return {
         "first": results.names[first],
         "second": results.names[second],
-        "shared": found.shared,
-        "both": found.both,
-        "neither": found.neither,
-        "only_first": len(found.only_first),
-        "only_second": len(found.only_second),
+        "shared": accuracy.shared,
+        "both": accuracy.both,
+        "neither": accuracy.neither,
+        "only_first": len(accuracy.only_first),
+        "only_second": len(accuracy.only_second),
     }

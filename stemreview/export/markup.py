@@ -31,10 +31,10 @@ def markdown_table(
     return [line(table.headings, named), rule, *(line(row, texts) for row in table.rows), ""]
 
 
-def provenance_line(made: Provenance) -> str:
-    stages = ", ".join(map(code, made["stages"])) or "none"
-    tolerance = f", tolerance {made['tolerance']:g}" if "tolerance" in made else ""
+def provenance_line(provenance: Provenance) -> str:
+    stages = ", ".join(map(code, provenance["stages"])) or "none"
+    tolerance = f", tolerance {provenance['tolerance']:g}" if "tolerance" in provenance else ""
     return (
-        f"Field {code(made['field'])}, stages {stages}, match {code(made['match'])}{tolerance}. "
-        f"stemreview {made['version']}, Unicode {made['unicode_version']}."
+        f"Field {code(provenance['field'])}, stages {stages}, match {code(provenance['match'])}{tolerance}. "
+        f"stemreview {provenance['version']}, Unicode {provenance['unicode_version']}."
     )

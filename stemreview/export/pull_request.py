@@ -19,12 +19,12 @@ _LEAD_IN = 20
 
 
 def comparison_markdown(comparison: Comparison, limit: int, obstacle: str | None = None) -> str:
-    """`obstacle` is why the gate cannot pass, and takes the verdict's place."""
+    """`obstacle` is why the gate cannot pass, and takes the conclusion's place."""
     comparison.require_pairs()
     pairs = comparison.pairs
     lines = list(_one_pair(comparison, pairs[0], limit, obstacle) if len(pairs) == 1 else _pairs(comparison))
     lines += [WER_RULE] * any(pair.words for pair in pairs)
-    lines += [REPEATS_RULE] * any(pair.found.has_repeats for pair in pairs)
+    lines += [REPEATS_RULE] * any(pair.accuracy.has_repeats for pair in pairs)
     lines += [f"After review. {ADJUDICATED_RULE}"] * comparison.adjudicated
     lines.append(provenance_line(provenance(comparison.results)))
     warnings = comparison.warnings
@@ -34,39 +34,40 @@ def comparison_markdown(comparison: Comparison, limit: int, obstacle: str | None
     return "\n".join([*lines, ""])
 
 
-def _verdict(found: PairComparison) -> str:
-    first, second = map(code, found.names)
-    if not found.shared:
+def _conclusion(accuracy: PairComparison) -> str:
+    first, second = map(code, accuracy.names)
+    if not accuracy.shared:
         return f"{second} has no item to compare with {first}"
-    if not found.is_significant:
+    if not accuracy.is_significant:
         return f"No clear difference between {first} and {second}"
-    return f"{second} is {'worse' if found.is_worse else 'better'} than {first}"
+    return f"{second} is {'worse' if accuracy.is_worse else 'better'} than {first}"
 
 
 def _one_pair(comparison: Comparison, pair: Pair, limit: int, obstacle: str | None) -> Iterator[str]:
-    found = pair.found
-    first, second = map(code, found.names)
+    accuracy = pair.accuracy
+    first, second = map(code, accuracy.names)
     if obstacle:
         yield f"### {second} cannot be checked against {first}\n\n{obstacle}\n"
     else:
-        yield f"### {_verdict(found)}\n"
+        yield f"### {_conclusion(accuracy)}\n"
     titles = ("regressed", "fixed") if comparison.is_old_and_new else ("for the first", "for the second")
-    if found.shared:
+    if accuracy.shared:
+        shared = counted(accuracy.shared, "shared item")
         yield (
-            f"**{found.difference_text}**, p {found.p_text}. Of {counted(found.shared, 'shared item')}, "
-            f"{len(found.only_first):,} {titles[0]} and {len(found.only_second):,} {titles[1]}.\n"
+            f"**{accuracy.difference_text}**, p {accuracy.p_text}. Of {shared}, "
+            f"{len(accuracy.only_first):,} {titles[0]} and {len(accuracy.only_second):,} {titles[1]}.\n"
         )
         rows = [
             [name, f"{right:,}/{total:,}", percent(right / total), percent_range(*interval)]
-            for name, (right, total, interval) in zip(found.names, found.scores, strict=True)
+            for name, (right, total, interval) in zip(accuracy.names, accuracy.scores, strict=True)
         ]
         yield from markdown_table(Table(["contestant", "right", "score", "95% interval"], rows), texts=(0,))
     if pair.words:
         yield f"{pair.words.sentence}.\n"
-    if found.left_out:
-        yield f"Left out: {found.left_out}.\n"
+    if accuracy.left_out:
+        yield f"Left out: {accuracy.left_out}.\n"
     yield from _groups(comparison, pair, fold=len(pair.groups) > _MOST_OPEN_GROUPS)
-    sides = ((pair.second, found.only_first), (pair.first, found.only_second))
+    sides = ((pair.second, accuracy.only_first), (pair.first, accuracy.only_second))
     for title, (loser, items) in zip(titles, sides, strict=True):
         if items and limit:
             yield from _folded(f"{len(items):,} {title}", _items(comparison, pair, loser, items, limit))
@@ -74,14 +75,14 @@ def _one_pair(comparison: Comparison, pair: Pair, limit: int, obstacle: str | No
 
 def _pairs(comparison: Comparison) -> Iterator[str]:
     pairs = comparison.pairs
-    rows = [[*pair.found.names, *comparison.figure_cells(pair.found)] for pair in pairs]
+    rows = [[*pair.accuracy.names, *comparison.figure_cells(pair.accuracy)] for pair in pairs]
     yield from markdown_table(Table(["first", "second", *comparison.figure_headings], rows), texts=(0, 1))
     yield f"The difference is the second's score less the first's. {chance_note(len(pairs), 'pair')}\n"
     if (words := comparison.words_table()).rows:
         yield from markdown_table(words, texts=(0, 1))
     for pair in pairs:
         if pair.groups:
-            yield f"{_verdict(pair.found)}.\n"
+            yield f"{_conclusion(pair.accuracy)}.\n"
             yield from _groups(comparison, pair, fold=True)
 
 

@@ -43,14 +43,14 @@ def row_entry(results: Results, at: Position, *, corrected: bool = False) -> Jso
 
 
 def check_report(review: Review, max_errors: int, limit: int) -> Json:
-    results, found = review.results, review.results.confusion()
+    results, counts = review.results, review.results.confusion()
     return {
-        **asdict(found),
+        **asdict(counts),
         "max_errors": max_errors,
-        "ok": found.total > 0 and found.errors <= max_errors,
+        "ok": counts.total > 0 and counts.errors <= max_errors,
         "contradictions": [row_entry(results, at, corrected=True) for at in results.contradictions()[:limit]],
         **provenance(results),
-        "warnings": [*review.warnings, *verdicts_left_out(review, found.total)],
+        "warnings": [*review.warnings, *verdicts_left_out(review, counts.total)],
     }
 
 

@@ -60,7 +60,7 @@ def _exported(results: Results, at: Position) -> ExportedRow:
     cause = results.cause(at)
     passed = cause is None
     risk = passed and results.risk(at)
-    label, correct, source, stale = _meaning(passed, passes_corrected, standing.mark)
+    label, correct, source, stale = _labels(passed, passes_corrected, standing.mark)
     judged = bool(standing.statements or standing.set_aside)
     return {
         "contestant": row.contestant,
@@ -90,7 +90,7 @@ def _exported(results: Results, at: Position) -> ExportedRow:
 
 
 @cache
-def _meaning(passed: bool, passes_corrected: bool | None, mark: Mark) -> tuple[str, bool | None, str, bool]:
+def _labels(passed: bool, passes_corrected: bool | None, mark: Mark) -> tuple[str, bool | None, str, bool]:
     outcome = passed if passes_corrected is None else passes_corrected
     source = "human" if mark in DECIDING or outcome != passed else "scorer"
     return str(label_of(outcome, mark)), is_correct(outcome, mark), source, mark is Mark.STALE

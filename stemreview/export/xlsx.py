@@ -132,7 +132,7 @@ def _cut_to_fit(text: str) -> str:
 
 
 def _set_text(cell: Cell, text: str) -> None:
-    escaped = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+    escaped = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
     # openpyxl silently cuts a long string, counting each escape as 7 characters, but leaves rich text whole.
     cell.value = CellRichText(escaped) if len(escaped) > _LONGEST_CELL else escaped or None
     if text:

@@ -20,11 +20,11 @@ def output_texts(dataset: Dataset, at: Position) -> list[str | None]:
 
 
 @dataclass
-class Keyed:
-    """The rows that have one key, by contestant. It `is_present` unless an earlier release gave it."""
+class KeyedRows:
+    """The rows that have one key, by contestant. It `is_current` unless an earlier release gave it."""
 
     texts: Row
-    is_present: bool = True
+    is_current: bool = True
     rows: dict[int, list[Position]] = field(default_factory=dict)
 
     @cached_property
@@ -48,25 +48,25 @@ class Candidates:
 
     def showing(self, cells_of_field: Callable[[str], Iterable[str | None]]) -> list[Position]:
         """The rows whose output is in one of the cells for their field."""
-        found = {
+        rows = {
             at
             for name, by_text in self._by_output.items()
             for cell in cells_of_field(name)
             for text in predictions_in_cell(cell or "")
             for at in by_text.get(text, ())
         }
-        return sorted(found)
+        return sorted(rows)
 
     @cached_property
     def _by_output(self) -> dict[str, dict[str, list[Position]]]:
-        found: dict[str, dict[str, list[Position]]] = {}
+        by_field: dict[str, dict[str, list[Position]]] = {}
         for at in self.rows:
             for text in output_texts(self._dataset, at):
-                found.setdefault(at.field, {}).setdefault(with_lf_endings(text or ""), []).append(at)
-        return found
+                by_field.setdefault(at.field, {}).setdefault(with_lf_endings(text or ""), []).append(at)
+        return by_field
 
     @cached_property
-    def by_key(self) -> dict[str, Keyed]:
+    def by_key(self) -> dict[str, KeyedRows]:
         return _by_key(self._dataset, self.rows, lambda _: True)
 
 
@@ -76,12 +76,12 @@ class KeyIndex:
     def __init__(self, dataset: Dataset, contestants: Sequence[int], keys: Sequence[str | None]) -> None:
         self._dataset, self._contestants, self._keys = dataset, contestants, keys
 
-    def find(self, key: str, candidates: Candidates) -> Keyed | None:
+    def find(self, key: str, candidates: Candidates) -> KeyedRows | None:
         # A crowded id's rows are cut short, and may leave out some with the key.
         return (not candidates.is_crowded and candidates.by_key.get(key)) or self._all.get(key)
 
     @cached_property
-    def _all(self) -> dict[str, Keyed]:
+    def _all(self) -> dict[str, KeyedRows]:
         dataset, wanted = self._dataset, {key.strip() for key in self._keys if key}
         every = (
             Position(number, index, name)
@@ -92,12 +92,14 @@ class KeyIndex:
         return _by_key(dataset, filter(dataset.has_row, every), wanted.__contains__)
 
 
-def _by_key(dataset: Dataset, rows: Iterable[Position], is_wanted: Callable[[str], bool]) -> dict[str, Keyed]:
-    found: dict[str, Keyed] = {}
+def _by_key(
+    dataset: Dataset, rows: Iterable[Position], is_wanted: Callable[[str], bool]
+) -> dict[str, KeyedRows]:
+    by_key: dict[str, KeyedRows] = {}
     for at in rows:
         for age, version in enumerate(row_versions(dataset, at)):
             if is_wanted(key := output_key(version)):
-                keyed = found.setdefault(key, Keyed(version))
-                keyed.is_present &= age == 0
+                keyed = by_key.setdefault(key, KeyedRows(version))
+                keyed.is_current &= age == 0
                 keyed.rows.setdefault(at.contestant, []).append(at)
-    return found
+    return by_key

@@ -17,19 +17,19 @@ Part: TypeAlias = Literal["verdict", "note"]
 CLEAR = "clear"
 
 
-class Readings(NamedTuple):
+class EarlierRows(NamedTuple):
     """One output's rows in earlier imports, newest first.
 
-    `here` are from this table. `recent` are from any table, back to this table's last, which the event
-    `last_import` holds.
+    `this_table` has the rows that were read from the table being imported, and `last_import` is the id of the
+    event that holds the newest one. `recent` has the rows from any table, back to that event.
     """
 
-    here: Sequence[SheetRow]
+    this_table: Sequence[SheetRow]
     recent: Sequence[SheetRow]
     last_import: str | None
 
     def last(self, part: Part) -> str:
-        return getattr(self.here[0], part) if self.here else ""
+        return getattr(self.this_table[0], part) if self.this_table else ""
 
     def has(self, part: Part, cell: str) -> bool:
         return any(is_unedited(cell, getattr(row, part)) for row in self.recent)
@@ -54,22 +54,22 @@ class EarlierImports:
         for event_id in sorted(sheets, key=lambda event_id: (sheets[event_id].number, event_id)):
             sheet = sheets[event_id]
             self._number = sheet.number + 1
-            if is_here := (sheet.path, sheet.column) == self._name:
+            if is_this_table := (sheet.path, sheet.column) == self._name:
                 self.has_table, self.undone = True, event_id if event_id in ledger.undone else None
             for row in sheet.rows:
-                self._rows.setdefault(row.key, []).append((row, event_id if is_here else None))
+                self._rows.setdefault(row.key, []).append((row, event_id if is_this_table else None))
 
-    def readings(self, key: str, exported: str | None, history: Sequence[Statement]) -> Readings:
+    def readings(self, key: str, exported: str | None, history: Sequence[Statement]) -> EarlierRows:
         """A row that was exported with another verdict belongs to another export, whatever the path."""
         rows = [*reversed(self._rows.get(key, ())), *((row, None) for row in self._implied(key, history))]
-        here: dict[str, SheetRow] = {}
+        this_table: dict[str, SheetRow] = {}
         recent: list[SheetRow] = []
-        for row, event_here in rows:
+        for row, event_id in rows:
             if exported is None or row.exported in (None, exported):
-                recent += [row] * (not here)
-                if event_here:
-                    here[event_here] = row
-        return Readings(list(here.values()), recent, next(iter(here), None))
+                recent += [row] * (not this_table)
+                if event_id:
+                    this_table[event_id] = row
+        return EarlierRows(list(this_table.values()), recent, next(iter(this_table), None))
 
     def _implied(self, key: str, history: Sequence[Statement]) -> list[SheetRow]:
         """The first release logged an import's verdicts, but not its cells."""

@@ -9,7 +9,7 @@ from stemreview.data import Dataset, Items
 from stemreview.importers.cell_comparison import texts_in_cell, with_lf_endings, without_formula_guard
 from stemreview.scorer import Texts, as_tuple
 
-Found: TypeAlias = Mapping[Items, Sequence[int]]
+ItemsBySet: TypeAlias = Mapping[Items, Sequence[int]]
 """The indexes of the items, for each set of items that has any."""
 
 _FEW_SETS = 8
@@ -25,30 +25,30 @@ class ItemIndex:
     def __init__(self, dataset: Dataset) -> None:
         self._sets = list(dataset.sharing)
 
-    def with_id(self, cell: str, among: Sequence[Items]) -> Found:
+    def with_id(self, cell: str, among: Sequence[Items]) -> ItemsBySet:
         retyped = without_formula_guard(cell.strip()).removesuffix(".0")
         if not among and len(self._sets) > _FEW_SETS:
             among = [*self._sets_by_id.get(cell, ()), *self._sets_by_id.get(retyped, ())]
         else:
             among = among or self._sets
-        return {items: found for items in among if (found := items.find(cell) or items.find(retyped))}
+        return {items: indexes for items in among if (indexes := items.find(cell) or items.find(retyped))}
 
-    def with_text(self, cell: str, among: Sequence[Items] = (), *, in_context: bool) -> Found:
+    def with_text(self, cell: str, among: Sequence[Items] = (), *, in_context: bool) -> ItemsBySet:
         """The items that have the cell's text in their context, or else among their references."""
-        found: dict[Items, Sequence[int]] = {}
+        by_set: dict[Items, Sequence[int]] = {}
         for text in (cell, *texts_in_cell(cell)) if cell.strip() else ():
             holders = (self._by_context if in_context else self._by_reference).get(comparable(text), {})
             for items in filter(holders.__contains__, among or holders):
-                found.setdefault(items, holders[items])
-        return found
+                by_set.setdefault(items, holders[items])
+        return by_set
 
     @cached_property
     def _sets_by_id(self) -> dict[str, list[Items]]:
-        found: dict[str, list[Items]] = {}
+        by_id: dict[str, list[Items]] = {}
         for items in self._sets:
             for item in set(items.ids):
-                found.setdefault(item, []).append(items)
-        return found
+                by_id.setdefault(item, []).append(items)
+        return by_id
 
     @cached_property
     def _by_context(self) -> dict[str, dict[Items, list[int]]]:
@@ -60,11 +60,11 @@ class ItemIndex:
 
 
 def _by_text(columns: Iterable[tuple[Items, Sequence[Texts | None]]]) -> dict[str, dict[Items, list[int]]]:
-    found: dict[str, dict[Items, list[int]]] = {}
+    by_text: dict[str, dict[Items, list[int]]] = {}
     for items, column in columns:
         for item, texts in enumerate(column):
             for text in as_tuple(texts or ()):
-                holders = found.setdefault(comparable(text), {}).setdefault(items, [])
+                holders = by_text.setdefault(comparable(text), {}).setdefault(items, [])
                 if holders[-1:] != [item]:
                     holders.append(item)
-    return found
+    return by_text

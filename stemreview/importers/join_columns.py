@@ -19,7 +19,7 @@ EXPORT_COLUMNS = (
     *("answer", "response", "opinions", "corrected_references"),
 )
 _OPINION_PART = re.compile(r"(opinions\..+)\.(passed|reason)", re.DOTALL)
-_TELLING_COLUMNS = frozenset({"key", "label_source", "reviewers", "stages", "stale", "passed"})
+_DISTINCTIVE_COLUMNS = frozenset({"key", "label_source", "reviewers", "stages", "stale", "passed"})
 _ANSWER_NAMES = ("answer", "答案")
 
 
@@ -56,7 +56,7 @@ class JoinColumns:
 
 def is_export(table: Table) -> bool:
     """Whether stemreview exported the table. Users delete columns, so a few of them are enough to tell."""
-    if "item" in table.columns and len(_TELLING_COLUMNS.intersection(table.columns)) > 1:
+    if "item" in table.columns and len(_DISTINCTIVE_COLUMNS.intersection(table.columns)) > 1:
         return True
     has_keys = any(OUTPUT_KEY.fullmatch(cell or "") for cell in table.columns.get("key", ())[:10])
     return has_keys and table.roles.get("id") in (None, "item")
@@ -67,7 +67,7 @@ def without_opinions(table: Table, wanted: str | None = None) -> Table:
 
     In JSONL they are nested, and so are read as columns such as `opinions.my-judge.passed`.
     """
-    judges = {name: found[1] for name in table.columns if (found := _OPINION_PART.fullmatch(name))}
+    judges = {name: match[1] for name in table.columns if (match := _OPINION_PART.fullmatch(name))}
     dropped = {name for name, judge in judges.items() if judge != judges.get(wanted or "")}
     dropped |= {"opinions"} if is_export(table) else set()
     return replace(

@@ -8,7 +8,7 @@ from pathlib import Path
 from stemreview.data import Dataset, Position
 from stemreview.errors import InputError
 from stemreview.figures import listed
-from stemreview.importers.item_index import Found
+from stemreview.importers.item_index import ItemsBySet
 from stemreview.importers.join_columns import JoinColumns
 from stemreview.importers.table_join import JoinScope, TableJoin
 from stemreview.readers import Table
@@ -36,11 +36,11 @@ def _correct_id_and_question(join: TableJoin, dataset: Dataset, table: Table) ->
     """Find the question column by its cells, and drop an id column that mostly disagrees with it."""
     has_contexts = any(any(items.contexts) for items in dataset.sharing)
 
-    def items_asking(column: str, row: int) -> Found:
+    def items_with_question(column: str, row: int) -> ItemsBySet:
         return join.index.with_text(table.cell(column, row), in_context=True)
 
     def holds_questions(column: str) -> bool:
-        return 2 * sum(bool(items_asking(column, row)) for row in join.sample) > len(join.sample)
+        return 2 * sum(bool(items_with_question(column, row)) for row in join.sample) > len(join.sample)
 
     questions = join.columns.questions if has_contexts else ()
     if has_contexts and not questions:
@@ -49,12 +49,12 @@ def _correct_id_and_question(join: TableJoin, dataset: Dataset, table: Table) ->
     if questions and join.columns.id:
         id_agrees = [
             any(
-                index in asking[items]
-                for items, found in join.find_by_id(row, [*asking]).items()
-                for index in found
+                index in by_question[items]
+                for items, indexes in join.find_by_id(row, [*by_question]).items()
+                for index in indexes
             )
             for row in join.sample
-            if (asking := items_asking(questions[0], row))
+            if (by_question := items_with_question(questions[0], row))
         ]
         if 2 * sum(id_agrees) < len(id_agrees):
             join.columns = replace(join.columns, id=None)
@@ -63,10 +63,10 @@ def _correct_id_and_question(join: TableJoin, dataset: Dataset, table: Table) ->
 def _correct_prediction_and_reference(join: TableJoin, dataset: Dataset) -> None:
     """Find the prediction column by its cells, and drop a reference column that matches no reference."""
     columns = join.columns
-    sampled = {row: found for row in join.sample if (found := join.candidates(row))}
+    sampled = {row: candidates for row in join.sample if (candidates := join.candidates(row))}
 
     def count_rows(shows: Callable[[str, int, Position], bool], column: str) -> int:
-        return sum(any(shows(column, row, at) for at in found) for row, found in sampled.items())
+        return sum(any(shows(column, row, at) for at in candidates) for row, candidates in sampled.items())
 
     count_predictions = partial(count_rows, partial(_shows_wrong_prediction, join, dataset))
     count_references = partial(count_rows, join.shows_references)

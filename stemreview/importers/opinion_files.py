@@ -145,7 +145,7 @@ class _OpinionFile:
         pass_fail = [
             name for name in free if mostly_outcomes(columns[name]) and not are_scores(columns[name])
         ]
-        own = _own_columns(table, numeric, pass_fail)
+        own = _stemreview_columns(table, numeric, pass_fail)
         added = [name for name in numeric if name not in own], [name for name in pass_fail if name not in own]
         if is_export(table) and not any(added):
             problem = "this is an export from stemreview, and no judge's column was added to it"
@@ -251,7 +251,7 @@ class _OpinionFile:
         return OpinionColumns(*(None if key is None else rearranged(key) for key in self._keys))
 
 
-def _own_columns(table: Table, numeric: Sequence[str], pass_fail: Sequence[str]) -> set[str]:
+def _stemreview_columns(table: Table, numeric: Sequence[str], pass_fail: Sequence[str]) -> set[str]:
     """The columns that stemreview wrote, in an export, a result file, or what is left of an export."""
     present = table.columns.keys()
     if {"ispass", "nlabel", "npred"} <= present:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from stemreview.data import Position
 from stemreview.importers.cell_comparison import is_unedited, with_lf_endings
 from stemreview.importers.cell_values import VERDICTS
-from stemreview.importers.earlier_imports import CLEAR, Part, Readings
+from stemreview.importers.earlier_imports import CLEAR, EarlierRows, Part
 from stemreview.review import Ruling
 from stemreview.store import SheetRow, Statement, Verdict, combine_verdicts
 
@@ -34,7 +34,7 @@ class OutputCells:
     history: Sequence[Statement]
     own: Sequence[Statement]
     undone: Collection[str]
-    readings: Readings
+    readings: EarlierRows
     rows: list[int] = field(default_factory=list)
     verdicts: dict[int, str] = field(default_factory=dict)
     notes: dict[int, str] = field(default_factory=dict)
@@ -62,7 +62,7 @@ class OutputCells:
         readings, shown = self.readings, self.shown_verdict
         if typed := next(iter(self.verdicts.values()), ""):
             self.verdict = Cell(typed, readings.has("verdict", typed))
-        elif shown and shown != standing and any(row.verdict for row in readings.here):
+        elif shown and shown != standing and any(row.verdict for row in readings.this_table):
             self.verdict = self._changed_back("verdict", shown)
         if typed := "\n".join(sorted(set(self.notes.values()))):
             self.note = Cell(typed, readings.has("note", typed))
@@ -70,8 +70,8 @@ class OutputCells:
             self.note = Cell(read[0], is_old=True)
         elif readings.last("note"):
             former = {statement.note for statement in self.history if statement.reviewer == reviewer}
-            if back := sorted(self.shown_notes & former):
-                self.note = self._changed_back("note", back[0])
+            if restored := sorted(self.shown_notes & former):
+                self.note = self._changed_back("note", restored[0])
 
     def _changed_back(self, part: Part, shown: str) -> Cell:
         """After a newer action, a fresh export could show this too, so it is not known to be typed."""
@@ -81,12 +81,12 @@ class OutputCells:
         )
         return Cell(shown, self.readings.has(part, shown) or not is_newest or last in self.undone)
 
-    def stands(self, part: Part) -> bool:
+    def is_in_force(self, part: Part) -> bool:
         """Whether recording the cell would leave the reviewer's verdict and note as they are."""
         if part == "note":
             return is_unedited(self.note.text, with_lf_endings(self.own_note).strip())
         if self.verdict.text == CLEAR:
-            return not any(statement.verdict for statement in self.own) and self.stands("note")
+            return not any(statement.verdict for statement in self.own) and self.is_in_force("note")
         return self.verdict.text == self.own_verdict and self._given_against in (None, self._own_corrected)
 
     @property
@@ -105,11 +105,11 @@ class OutputCells:
         return [part for part, cell in cells.items() if cell.text and cell.is_old is is_old]
 
     def outdated(self) -> list[Part]:
-        return [part for part in self.parts(is_old=True) if not self.stands(part)]
+        return [part for part in self.parts(is_old=True) if not self.is_in_force(part)]
 
     def unrecorded_rows(self) -> list[int]:
         """The table's rows that say something new about the output."""
-        return self.typed_rows if not all(map(self.stands, self.parts(is_old=False))) else []
+        return self.typed_rows if not all(map(self.is_in_force, self.parts(is_old=False))) else []
 
     def is_only_undone(self, event_id: str, reviewer: str) -> bool:
         """Whether the undo of this import is all that the reviewer has done to the output since."""
@@ -122,7 +122,7 @@ class OutputCells:
         """A cell that stands already is passed on too, since `--resolve` may have others' to replace."""
         verdict = "" if "verdict" in left_out else self.verdict.text
         note = "" if "note" in left_out else self.note.text
-        if note and self.stands("note"):
+        if note and self.is_in_force("note"):
             note = self.own_note if verdict and (self.notes or self.verdict.is_old) else ""
         if not verdict and not note:
             return None

@@ -15,7 +15,7 @@ from stemreview.importers.cell_comparison import (
     texts_in_cell,
     without_formula_guard,
 )
-from stemreview.importers.item_index import Found, ItemIndex, comparable
+from stemreview.importers.item_index import ItemIndex, ItemsBySet, comparable
 from stemreview.importers.join_columns import OUTPUT_KEY, JoinColumns
 from stemreview.readers import Table, as_text, find_object, lookup
 from stemreview.scorer import TEXT_FIELD
@@ -23,7 +23,7 @@ from stemreview.scorer import TEXT_FIELD
 _SAMPLE_ROWS = 200
 _FEW_CANDIDATES = 8
 
-_ItemFinder = Callable[[int, Sequence[Items]], Found]
+_ItemFinder = Callable[[int, Sequence[Items]], ItemsBySet]
 """From the number of a row of the table to the items that it may be about, in the given sets or in all."""
 
 
@@ -65,7 +65,7 @@ class TableJoin:
 
     def __init__(self, dataset: Dataset, table: Table, columns: JoinColumns, scope: JoinScope) -> None:
         self._dataset, self._table, self.columns, self.scope = dataset, table, columns, scope
-        self._known: dict[object, Candidates] = {}
+        self._cached_candidates: dict[object, Candidates] = {}
         self._outputs: dict[object, list[Position] | JoinFailure] = {}
         self.index, self._in_scope = ItemIndex(dataset), set(scope.contestants)
         count = len(table.places)
@@ -94,10 +94,11 @@ class TableJoin:
         """One of the row's `positions` for each output key. Rows with equal texts are joined only once."""
         texts = tuple(column[row] for column in self._identifying_columns)
         if texts not in self._outputs:
-            found = self.positions(row)
-            if not isinstance(found, JoinFailure) and len(found) > 1:
-                found = list({output_key(self._dataset.row(at)): at for at in reversed(found)}.values())
-            self._outputs[texts] = found
+            positions = self.positions(row)
+            if not isinstance(positions, JoinFailure) and len(positions) > 1:
+                by_key = {output_key(self._dataset.row(at)): at for at in reversed(positions)}
+                positions = list(by_key.values())
+            self._outputs[texts] = positions
         return self._outputs[texts]
 
     @cached_property
@@ -122,12 +123,12 @@ class TableJoin:
             return JoinFailure.OTHER_PREDICTION
         if columns.reference and not shows_all_references(references, keyed.texts.references):
             return JoinFailure.OTHER_REFERENCES
-        found = [at for number in named for at in keyed.rows.get(number, ())] or keyed.all_rows
+        positions = [at for number in named for at in keyed.rows.get(number, ())] or keyed.all_rows
         # An earlier key leaves out the response, so several runs may share it.
-        return found if keyed.is_present else self._unambiguous(row, found, self._have_one_key)
+        return positions if keyed.is_current else self._unambiguous(row, positions, self._have_one_key)
 
-    def _have_one_key(self, found: Sequence[Position]) -> bool:
-        return len({output_key(self._dataset.row(at)) for at in found}) == 1
+    def _have_one_key(self, positions: Sequence[Position]) -> bool:
+        return len({output_key(self._dataset.row(at)) for at in positions}) == 1
 
     @cached_property
     def _keys(self) -> KeyIndex:
@@ -143,15 +144,15 @@ class TableJoin:
         return {name: tuple(filter(self._in_scope.__contains__, numbers)) for name, numbers in names}
 
     def _unambiguous(
-        self, row: int, found: list[Position], are_alike: Callable[[Sequence[Position]], bool]
+        self, row: int, positions: list[Position], are_alike: Callable[[Sequence[Position]], bool]
     ) -> list[Position] | JoinFailure:
-        joined = self._on_shown_response(row, found)
+        joined = self._on_shown_response(row, positions)
         if isinstance(joined, JoinFailure) or are_alike(joined):
             return joined
         responses = {self._dataset.row(at).response for at in joined}
         return JoinFailure.SEVERAL_RESPONSES if len(responses) > 1 else JoinFailure.AMBIGUOUS
 
-    def _on_shown_response(self, row: int, found: list[Position]) -> list[Position] | JoinFailure:
+    def _on_shown_response(self, row: int, positions: list[Position]) -> list[Position] | JoinFailure:
         """Runs share an extracted prediction such as `[invalid]`. The response or the name tells whose."""
         cell = partial(self._table.cell, row=row)
         shown, named = cell(self.columns.response), self._named_contestants(row)
@@ -166,58 +167,58 @@ class TableJoin:
             return is_unedited(shown, response) if shown else names_no_run or at.contestant in named
 
         failure = JoinFailure.OTHER_RESPONSE if shown else JoinFailure.OTHER_RUN
-        return list(filter(fits, found)) or failure
+        return list(filter(fits, positions)) or failure
 
     def _check(self, row: int, candidates: Candidates) -> list[Position] | JoinFailure:
         """The candidates whose question, prediction and references match the table row's."""
-        found = candidates.rows
-        if not found:
+        positions = candidates.rows
+        if not positions:
             return JoinFailure.NO_FIELD if candidates.has_item else JoinFailure.NO_ITEM
         column = self.columns.prediction
-        if column and len(found) > _FEW_CANDIDATES and not self.scope.whole_items:
+        if column and len(positions) > _FEW_CANDIDATES and not self.scope.whole_items:
             # Where none shows the prediction, one is enough to give the reason.
-            found = candidates.showing(partial(self._field_texts, column, row)) or found[:1]
+            positions = candidates.showing(partial(self._field_texts, column, row)) or positions[:1]
         for failure, matches in (
             (JoinFailure.OTHER_QUESTION, self._question_matches),
             (JoinFailure.OTHER_PREDICTION, self.prediction_matches),
             (JoinFailure.OTHER_REFERENCES, self._references_match),
         ):
             # `at[:2]` is the contestant and the item, without the field.
-            wrong = {at[:2] if self.scope.whole_items else at for at in found if not matches(row, at)}
-            found = [at for at in found if at not in wrong and at[:2] not in wrong]
-            if not found:
+            wrong = {at[:2] if self.scope.whole_items else at for at in positions if not matches(row, at)}
+            positions = [at for at in positions if at not in wrong and at[:2] not in wrong]
+            if not positions:
                 return failure
-        return found
+        return positions
 
     def _candidates(self, row: int, find: _ItemFinder, named: Sequence[int] = ()) -> Candidates:
         """Long lists are remembered, since a table may ask for each item once for each contestant."""
         columns, cell = self.columns, partial(self._table.cell, row=row)
         field = cell(columns.field).strip()
         column = columns.id if find == self.find_by_id else (*columns.questions, columns.reference)[0]
-        asked = (find, columns.id, column, cell(column), field, *self.scope.fields)
-        if not named and (known := self._known.get(asked)):
+        cache_key = (find, columns.id, column, cell(column), field, *self.scope.fields)
+        if not named and (known := self._cached_candidates.get(cache_key)):
             return known
-        dataset, found = self._dataset, Candidates(self._dataset)
+        dataset, candidates = self._dataset, Candidates(self._dataset)
         holders = find(row, [dataset.contestants[number].items for number in named])
         numbers = (number for items in holders for number in dataset.sharing[items])
         for number in named or sorted(self._in_scope.intersection(numbers)):
             items = dataset.contestants[number].items
             in_scope = items.fields if items.fields == (TEXT_FIELD,) else self.scope.fields
-            found.add(number, holders.get(items, ()), [field] if field else in_scope)
-        if not named and len(found.rows) > _FEW_CANDIDATES:
-            self._known[asked] = found
-        return found
+            candidates.add(number, holders.get(items, ()), [field] if field else in_scope)
+        if not named and len(candidates.rows) > _FEW_CANDIDATES:
+            self._cached_candidates[cache_key] = candidates
+        return candidates
 
-    def find_by_id(self, row: int, among: Sequence[Items]) -> Found:
+    def find_by_id(self, row: int, among: Sequence[Items]) -> ItemsBySet:
         return self.index.with_id(self._table.cell(self.columns.id, row), among)
 
-    def _find_by_text(self, row: int, among: Sequence[Items]) -> Found:
+    def _find_by_text(self, row: int, among: Sequence[Items]) -> ItemsBySet:
         """Find items by their question. The reference is used only if the table or the data lacks ids."""
         columns, cell = self.columns, partial(self._table.cell, row=row)
         if columns.questions:
             return self.index.with_text(cell(columns.questions[0]), among, in_context=True)
-        found = self.index.with_text(cell(columns.reference), among, in_context=False)
-        return {items: indexes for items, indexes in found.items() if items.derived or not columns.id}
+        by_set = self.index.with_text(cell(columns.reference), among, in_context=False)
+        return {items: indexes for items, indexes in by_set.items() if items.derived or not columns.id}
 
     def _question_matches(self, row: int, at: Position) -> bool:
         """A table may show the whole prompt around the question, or only a part of the question."""
@@ -252,12 +253,12 @@ class TableJoin:
         if field != TEXT_FIELD and (record := find_object(cell, self._dataset.fields)) is not None:
             yield as_text(lookup(record, field))
 
-    def _are_interchangeable(self, found: Sequence[Position]) -> bool:
+    def _are_interchangeable(self, positions: Sequence[Position]) -> bool:
         """Whether these data rows have the same texts, so that judging one of them judges them all."""
-        if len(found) == 1:
+        if len(positions) == 1:
             return True
         texts_by_field: dict[str | None, set[object]] = {}
-        for data_row in map(self._dataset.row, found):
+        for data_row in map(self._dataset.row, positions):
             # A prediction that the table shows has been matched already.
             prediction = None if self.columns.prediction else data_row.prediction
             texts = (

@@ -20,7 +20,7 @@ _HEAD_BYTES = 65_536
 # The starts of XLSX, of an XLS or encrypted workbook, of Parquet and of Arrow.
 _BINARY_SHEETS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"PAR1", b"ARROW1")
 _NO_RECORDS = "there are no records"
-_OWN_COLUMNS = frozenset(EXPORT_COLUMNS)
+_EXPORTED = frozenset(EXPORT_COLUMNS)
 
 
 def unimported_places(review: Review, path: Path) -> list[str]:
@@ -45,7 +45,7 @@ def _verdict_columns(table: Table) -> list[str]:
 
 
 def _is_added(name: str) -> bool:
-    return name not in _OWN_COLUMNS and name.partition(".")[0] != "extra" and not ROW_NUMBERS.fullmatch(name)
+    return name not in _EXPORTED and name.partition(".")[0] != "extra" and not ROW_NUMBERS.fullmatch(name)
 
 
 def _read_sheets(path: Path, encoding: str | None) -> list[Table]:
@@ -68,7 +68,7 @@ def _may_be_filled(record: Mapping[str, object]) -> bool:
         record.get(name) not in (None, "") for name in ("verdict", "note", "corrected_references")
     ):
         return True
-    return any(_is_added(name) and record[name] != "" for name in record.keys() - _OWN_COLUMNS)
+    return any(_is_added(name) and record[name] != "" for name in record.keys() - _EXPORTED)
 
 
 def _unimported_rows(review: Review, path: Path, table: Table, column: str) -> set[int]:

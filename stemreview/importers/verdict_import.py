@@ -99,7 +99,7 @@ def plan_import(review: Review, request: ImportRequest) -> ImportPlan:
         skipped=skipped,
         kept=tuple(SkippedRow(table.places[row], reason) for row, reason in sorted(kept.items())),
         sheet=reading.earlier.next_sheet([row for _, row in new]),
-        has_new_cells=any(output.readings.here or output.parts(is_old=False) for output, _ in new),
+        has_new_cells=any(output.readings.this_table or output.parts(is_old=False) for output, _ in new),
         notes=(f"{path.name}: {verdicts.describe()}; joined on {join.columns.describe()}",),
         warnings=table.warnings,
     )

@@ -37,8 +37,8 @@ class Judge:
 
     def stored(self, row: Row) -> Decision | None:
         """What the judge has said of this output, as of the log's last `refresh`."""
-        found = self._log.find(self.id, row)
-        return None if found is None else Decision(found.passed, found.reason)
+        opinion = self._log.find(self.id, row)
+        return None if opinion is None else Decision(opinion.passed, opinion.reason)
 
     def plan(self, rows: Iterable[Row], limit: int | None = None, *, retry: bool = False) -> Plan:
         """`limit` counts outputs, stored ones too, so that the same command always means the same rows.
@@ -48,8 +48,8 @@ class Judge:
         self._log.refresh()
 
         def is_missing(row: Row) -> bool:
-            found = self.stored(row)
-            return found is None or (retry and found.passed is None)
+            decision = self.stored(row)
+            return decision is None or (retry and decision.passed is None)
 
         chosen = list(islice(_distinct_outputs(rows), limit))
         to_ask = list(filter(is_missing, chosen))

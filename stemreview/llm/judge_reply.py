@@ -35,9 +35,9 @@ def read_decision(reply: Reply, row: Row, prompt: JudgePrompt) -> Decision:
     if reply.is_cut_off:
         return Decision(None, "The reply was cut off.")
     skipped, read = reply.text[:-_CHARACTERS_READ], reply.text[-_CHARACTERS_READ:]
-    judged = _squeezed("".join(row_parts(row).values()))
-    found = _last_decision(_escaped(read), judged, is_thinking=_ends_in_reasoning(skipped))
-    passed, reason = found.get("correct"), found.get("reason", "")
+    row_text = _squeezed("".join(row_parts(row).values()))
+    decision = _last_decision(_escaped(read), row_text, is_thinking=_ends_in_reasoning(skipped))
+    passed, reason = decision.get("correct"), decision.get("reason", "")
     if isinstance(passed, bool) and isinstance(reason, str) and reason not in prompt.example_reasons:
         return Decision(passed, as_unicode(reason.strip()[:_LONGEST_REASON]))
     ending = " ".join(reply.text[-200:].split())
@@ -51,7 +51,7 @@ def _ends_in_reasoning(text: str) -> bool:
     return bool(tags and tags[-1]["opening"])
 
 
-def _last_decision(text: str, judged: str, *, is_thinking: bool) -> dict[str, object]:
+def _last_decision(text: str, row_text: str, *, is_thinking: bool) -> dict[str, object]:
     last: dict[str, object] = {}
     place = 0
     while mark := _LANDMARK.search(text, place):
@@ -68,17 +68,17 @@ def _last_decision(text: str, judged: str, *, is_thinking: bool) -> dict[str, ob
             last = {}
         else:
             try:
-                found, place = _DECODER.raw_decode(text, mark.start())
+                decision, place = _DECODER.raw_decode(text, mark.start())
             except (ValueError, RecursionError):
                 place -= 1
                 continue
-            if "correct" in found and _squeezed(text[mark.start() : place]) not in judged:
-                last = found
+            if "correct" in decision and _squeezed(text[mark.start() : place]) not in row_text:
+                last = decision
     return last
 
 
 def _escaped(text: str) -> str:
-    return _ESCAPE_OR_BACKSLASH.sub(lambda found: found[1] or "\\\\", text)
+    return _ESCAPE_OR_BACKSLASH.sub(lambda match: match[1] or "\\\\", text)
 
 
 def _squeezed(text: str) -> str:

@@ -111,8 +111,8 @@ def _text_hash(entry: JudgedRow) -> str:
 def _seen_by(prompt: JudgePrompt) -> set[str]:
     """A tuned prompt's file lists the items that it learned on, which can never test it."""
     text = read_prompt_file(prompt.path) if prompt.path else ""
-    found = re.search(rf"(?m)^{_SEEN}(.*)$", text)
-    return set(found[1].split()) if found else set()
+    match = re.search(rf"(?m)^{_SEEN}(.*)$", text)
+    return set(match[1].split()) if match else set()
 
 
 def prompts_for(prompt: JudgePrompt, judged: Iterable[JudgedRow]) -> list[str]:
@@ -139,10 +139,14 @@ def tune_judge(
         ]
 
     def attempt(text: str) -> Trial:
-        found = list(zip(split.examples, decisions(JudgePrompt(text), split.examples), strict=True))
+        pairs = list(zip(split.examples, decisions(JudgePrompt(text), split.examples), strict=True))
         return Trial(
-            [said.passed == entry.acceptable if said else None for entry, said in found],
-            [_failure(entry, said) for entry, said in found if said and said.passed != entry.acceptable],
+            [decision.passed == entry.acceptable if decision else None for entry, decision in pairs],
+            [
+                _failure(entry, decision)
+                for entry, decision in pairs
+                if decision and decision.passed != entry.acceptable
+            ],
         )
 
     def problem(text: str) -> str | None:
@@ -161,7 +165,8 @@ def tune_judge(
         if first and second
     )
     kept = new if outcomes[False, True] > outcomes[True, False] else old
-    return JudgeTuning(tuning, outcomes, sum(found.passed is None for found in kept if found), split.seen)
+    no_opinion = sum(decision.passed is None for decision in kept if decision)
+    return JudgeTuning(tuning, outcomes, no_opinion, split.seen)
 
 
 def _rules(start: JudgePrompt) -> str:

@@ -27,31 +27,31 @@ def from_status(server: Server, model: str, status: int, body: object, has_repli
 
     Once a model has replied, its name and the address are known to be right.
     """
-    said, whole = _message(server, body), str(body)[:2000]
-    if status == 401 or (status in (400, 403) and not has_replied and _WRONG_KEY.search(whole)):
+    message, body_text = _message(server, body), str(body)[:2000]
+    if status == 401 or (status in (400, 403) and not has_replied and _WRONG_KEY.search(body_text)):
         # The server's words are left out, since they often repeat a part of the key.
         if server.key:
             raise SetupError(f"{server.host} refused the key (HTTP {status}). Check OPENAI_API_KEY.")
         raise SetupError(f"{server.host} needs a key (HTTP {status}). Set OPENAI_API_KEY.")
-    answer = f"HTTP {status}: {said}" if said else f"HTTP {status}"
-    if status == 402 or (status == 429 and _NO_CREDIT.search(whole)):
+    answer = f"HTTP {status}: {message}" if message else f"HTTP {status}"
+    if status == 402 or (status == 429 and _NO_CREDIT.search(body_text)):
         raise SetupError(
             f"{server.host} refused for lack of credit ({answer}). Add some, and run this again."
         )
-    if not has_replied and (fault := _setup_fault(server, model, status, whole)):
+    if not has_replied and (fault := _setup_fault(server, model, status, body_text)):
         problem, remedy = fault
         raise SetupError(f"{server.host} {problem} ({answer}). {remedy}")
     return Failure(answer)
 
 
-def _setup_fault(server: Server, model: str, status: int, words: str) -> tuple[str, str] | None:
+def _setup_fault(server: Server, model: str, status: int, body_text: str) -> tuple[str, str] | None:
     model_remedy = f"Check the model's name. {server.url}/models lists them."
-    named = [name for name in server.options.parameters if name in words]
-    if status in (400, 422) and named and _REFUSED_PARAMETER.search(words):
+    named = [name for name in server.options.parameters if name in body_text]
+    if status in (400, 422) and named and _REFUSED_PARAMETER.search(body_text):
         return f"refused the parameter {named[0]}", "Change that --param, or leave it out."
-    if status < 500 and status != 429 and _WRONG_MODEL.search(words):
+    if status < 500 and status != 429 and _WRONG_MODEL.search(body_text):
         return f"does not serve the model {model!r}", model_remedy
-    if status == 403 and not _ABOUT_THE_TEXT.search(words):
+    if status == 403 and not _ABOUT_THE_TEXT.search(body_text):
         return "refused access", f"Check OPENAI_API_KEY, and that it may use {model!r}."
     if status == 404:
         return f"knows no such address, or no model {model!r}", f"{_ADDRESS_REMEDY} {model_remedy}"
@@ -62,10 +62,10 @@ def _setup_fault(server: Server, model: str, status: int, words: str) -> tuple[s
 
 def without_choices(server: Server, error: object, has_replied: bool) -> Failure:
     """Some servers send an error with the status 200."""
-    said = _message(server, error)
-    if not has_replied and "unexpected endpoint" in said.lower():
+    message = _message(server, error)
+    if not has_replied and "unexpected endpoint" in message.lower():
         raise not_an_api(server)
-    return Failure(f"the reply has no choices: {said}" if said else "the reply has no choices")
+    return Failure(f"the reply has no choices: {message}" if message else "the reply has no choices")
 
 
 def not_an_api(server: Server) -> SetupError:

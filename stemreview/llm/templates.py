@@ -43,7 +43,7 @@ def read_prompt(path: Path) -> str:
 def placeholders(template: str) -> set[str]:
     """The names written as `{name}` or `{{name}}`, except for LaTeX arguments such as `\\boxed{x}`."""
     return {
-        found[1] or found[2] for found in _PLACEHOLDER.finditer(re.sub(r"\\[A-Za-z]+\{(?!\{)", "", template))
+        match[1] or match[2] for match in _PLACEHOLDER.finditer(re.sub(r"\\[A-Za-z]+\{(?!\{)", "", template))
     }
 
 
@@ -61,9 +61,9 @@ def fill(template: str, values: Mapping[str, str]) -> str:
     for tag in set(_CLOSING_TAG.findall(template)):
         if re.search(rf"<\s*+/?\s*+{re.escape(tag.lower())}\s*+>", data):
             template = re.sub(rf"<(/?){tag}>", rf"<\1{tag}-{digest(data)[:8]}>", template)
-    return _PLACEHOLDER.sub(lambda found: values.get(found[1] or found[2], found[0]), template)
+    return _PLACEHOLDER.sub(lambda match: values.get(match[1] or match[2], match[0]), template)
 
 
 def without_blocks(template: str, names: set[str]) -> str:
     """Leave out each named `block`, as for an item with no choices."""
-    return _OWN_BLOCK.sub(lambda found: "" if found[2] in names else found[0], template)
+    return _OWN_BLOCK.sub(lambda match: "" if match[2] in names else match[0], template)

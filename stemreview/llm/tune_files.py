@@ -31,7 +31,7 @@ class TuneFiles:
             raise StemreviewError(f"{output} is a prompt, which tune never writes to. Choose another path.")
         numbers = (f".{number}" if number > 1 else "" for number in count(1))
         paths = (output.with_name(f"{output.stem}{number}{PROMPT_SUFFIX}") for number in numbers)
-        prompt = next(path for path in paths if os.path.realpath(path) not in taken and _is_spare(path))
+        prompt = next(path for path in paths if os.path.realpath(path) not in taken and _is_replaceable(path))
         return cls(output, prompt, output.with_name(f".{output.name}.replies"))
 
     def check_writable(self) -> None:
@@ -48,8 +48,10 @@ class TuneFiles:
     def contestant_in(self, dataset: Dataset) -> int | None:
         """The contestant that `tune` wrote to the output, if it is loaded."""
         target = os.path.realpath(self.output)
-        tuned = ((number, run.path) for number, run in enumerate(dataset.contestants) if run.run.is_tuned)
-        return next((number for number, path in tuned if os.path.realpath(path) == target), None)
+        for number, contestant in enumerate(dataset.contestants):
+            if contestant.run.is_tuned and os.path.realpath(contestant.path) == target:
+                return number
+        return None
 
     def write(self, records: Sequence[Mapping[str, object]]) -> None:
         lines = list(map(compact_json, records))
@@ -58,7 +60,7 @@ class TuneFiles:
             stream.write(b"[\n%b\n]\n" % b",\n".join(lines) if is_array else b"\n".join(lines) + b"\n")
 
 
-def _is_spare(path: Path) -> bool:
+def _is_replaceable(path: Path) -> bool:
     """Whether there is no such file, or it is the prompt of an earlier run."""
     try:
         return not path.exists() or (path.is_file() and HISTORY_MARK.encode() in path.read_bytes())

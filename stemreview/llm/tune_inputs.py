@@ -58,12 +58,12 @@ def inputs_of(source: Contestant) -> tuple[list[Input], list[str]]:
     parts = [_parts(source, index, questions[index].choices) for index in indexes]
     if source.items.fields == (TEXT_FIELD,):
         parts = _without_answer_columns(parts, answers)
-    texts = _without_solved_items([_text(found) for found in parts], answers)
+    texts = _without_solved_items([_text(item) for item in parts], answers)
     inputs = [
         Input(text, question.text if question.text in text else "", _unlisted_choices(question, text))
         for text, question in zip(texts, questions, strict=True)
     ]
-    endings = sum(text.rstrip().endswith(tuple(own)) for text, own in zip(texts, answers, strict=True))
+    endings = sum(text.rstrip().endswith(tuple(refs)) for text, refs in zip(texts, answers, strict=True))
     is_suspect = source.items.fields == (TEXT_FIELD,) and endings >= len(texts) * _NEARLY_ALL
     return inputs, [_ENDS_IN_REFERENCE] if is_suspect else []
 
@@ -99,15 +99,15 @@ def _without_answer_columns(parts: list[_Parts], answers: Sequence[set[str]]) ->
     A task may be to copy its input, so one that is needed to tell the items apart stays, unless it is a
     guessed copy.
     """
-    for name, size in Counter(name for found in parts for name in found).items():
+    for name, size in Counter(name for item in parts for name in item).items():
         pairs = [
-            (found[name].strip(), own) for found, own in zip(parts, answers, strict=True) if name in found
+            (item[name].strip(), refs) for item, refs in zip(parts, answers, strict=True) if name in item
         ]
         is_guessed = isinstance(name, str)
-        is_copy = sum(text in own for text, own in pairs) >= size * _NEARLY_ALL
-        endings = sum(text.endswith(tuple(own)) for text, own in pairs) if is_guessed else 0
+        is_copy = sum(text in refs for text, refs in pairs) >= size * _NEARLY_ALL
+        endings = sum(text.endswith(tuple(refs)) for text, refs in pairs) if is_guessed else 0
         if is_copy or endings >= size * _NEARLY_ALL:
-            rest = [{other: text for other, text in found.items() if other != name} for found in parts]
+            rest = [{other: text for other, text in item.items() if other != name} for item in parts]
             is_spare = len(set(map(_text, rest))) > len(set(map(_text, parts))) / 2
             if is_spare or (is_copy and is_guessed):
                 parts = rest
@@ -130,17 +130,17 @@ def _without_solved_items(texts: list[str], answers: Sequence[set[str]]) -> list
     """
     split = [text.strip().split(_BREAK) for text in texts]
     # An ending that different inputs share, such as "Answer:", stands for no item.
-    owners = Counter(paragraphs[-1] for paragraphs in set(map(tuple, split)))
-    answered = {last: own for (*_, last), own in zip(split, answers, strict=True) if owners[last] == 1}
+    uses = Counter(paragraphs[-1] for paragraphs in set(map(tuple, split)))
+    answered = {last: refs for (*_, last), refs in zip(split, answers, strict=True) if uses[last] == 1}
     endings, cleaned = ["", *sorted(answered)], []
     for text, paragraphs in zip(texts, split, strict=True):
         solved: set[int] = set()
         for at, paragraph in enumerate(paragraphs[:-1]):
-            asked = endings[bisect_right(endings, paragraph) - 1]
-            if asked and paragraph.startswith(asked):
-                is_answer_next = paragraph == asked and at + 2 < len(paragraphs)
-                following = paragraphs[at + 1] if is_answer_next else paragraph.removeprefix(asked)
-                if any(answer in following for answer in answered[asked]):
+            ending = endings[bisect_right(endings, paragraph) - 1]
+            if ending and paragraph.startswith(ending):
+                is_answer_next = paragraph == ending and at + 2 < len(paragraphs)
+                following = paragraphs[at + 1] if is_answer_next else paragraph.removeprefix(ending)
+                if any(answer in following for answer in answered[ending]):
                     solved.update((at, at + 1) if is_answer_next else (at,))
         kept = (paragraph for at, paragraph in enumerate(paragraphs) if at not in solved)
         cleaned.append(_joined(*kept) if solved else text)

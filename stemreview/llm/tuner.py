@@ -96,14 +96,14 @@ class Tuner:
                 outcomes.append(None)
                 continue
             positions = filter(dataset.has_row, (Position(0, place, name) for name in self.fields))
-            faults = dict(fault for at in positions for fault in self._faults(dataset.row(at)))
-            outcomes.append(not faults)
-            if faults:
+            feedback = dict(line for at in positions for line in self._feedback(dataset.row(at)))
+            outcomes.append(not feedback)
+            if feedback:
                 answer = f"{reply.text} [cut off by the server]" if reply.is_cut_off else reply.text
-                failures.append({"input": str(self.split.inputs[index]), "answer": answer, **faults})
+                failures.append({"input": str(self.split.inputs[index]), "answer": answer, **feedback})
         return Trial(outcomes, failures)
 
-    def _faults(self, row: Row) -> Iterator[tuple[str, str]]:
+    def _feedback(self, row: Row) -> Iterator[tuple[str, str]]:
         """What the writer is told of a row that fails."""
         compared = self.pipeline.compare(row)
         if compared.passed:

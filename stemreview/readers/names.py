@@ -44,12 +44,12 @@ CHOICES = _names("choices options answer_choices answer_options endings 選項 �
 """These three are for the scorer, best first. They are no part of any key either."""
 
 REFERENCE_PROPER = _names("reference references reference_answer reference_answers")
-_RIGHT = "ref reference gold golden ground_truth gt expected desired target ideal correct true standard"
+_GOLD_WORDS = "ref reference gold golden ground_truth gt expected desired target ideal correct true standard"
 _CHINESE_TEXTS = "答案 回答 回覆 回复 輸出 输出 結果 结果 標籤 标签 文本"
 REFERENCE_CLEAR = (
     REFERENCE_PROPER
     + _names("ref refs gold golds golden ground_truth ground_truths gt truth expected target targets ideal")
-    + _compounds(_RIGHT, "answer answers output response label text")
+    + _compounds(_GOLD_WORDS, "answer answers output response label text")
     + _compounds("參考 参考 標準 标准 正確 正确 真實 真实 期望 預期 预期", _CHINESE_TEXTS)
     + _names("y_true 正解")
 )
@@ -60,7 +60,7 @@ ALIASES = _names("aliases answer_aliases answer_list") + _compounds(
 )
 REFERENCE_BESIDE_TRANSCRIPT = _names("text sentence transcript transcription")
 TRANSCRIPT = _names("pred_text predicted_text hypothesis hyp")
-TRUE_TRANSCRIPT = _compounds(f"{_RIGHT} human manual", "transcript transcription")
+TRUE_TRANSCRIPT = _compounds(f"{_GOLD_WORDS} human manual", "transcript transcription")
 _RECOGNISED = frozenset(
     _names("transcript transcription transcribed asr stt ocr whisper recognized recognised decoded")
 )
@@ -104,9 +104,9 @@ _ABOUT_A_PREDICTION = frozenset(
     relevancy similarity accuracy correctness quality rating em f1 wer cer bleu rouge words chars date
     timestamp language lang judge grader evaluator verifier critic
     """)
-    + _names(_RIGHT)
+    + _names(_GOLD_WORDS)
 )
-_ABOUT_IT_AT_THE_END = frozenset(_names("model name version temperature seed"))
+_METADATA_ENDINGS = frozenset(_names("model name version temperature seed"))
 _RESPONSE_WORDS = frozenset(
     _names("output outputs response responses completion completions generation generations generated reply")
     + _names("回答 回覆 回复 輸出 输出")
@@ -127,9 +127,9 @@ _PARTS_OF_AN_ITEM = frozenset(
     source src input human question context contexts passage passages paragraph document evidence retrieved
     support solution solutions explanation rationale hint title alias aliases choices options distractor
     """)
-    + _names(_RIGHT)
+    + _names(_GOLD_WORDS)
 )
-_ALL = frozenset((*REFERENCE, *PREDICTION))
+_COMPARED = frozenset((*REFERENCE, *PREDICTION))
 _REMARKS = _names("topic subject difficulty level note notes comment comments 科目 難度 难度 備註 备注")
 _OF_AN_ITEM = frozenset(
     (*ID, *INPUT, *QUESTION, *QUESTION_OR_OTHER_TEXT, *CHOICES, *REFERENCE, *ALIASES, *OUTCOME, *_REMARKS)
@@ -149,8 +149,8 @@ def words(name: str) -> list[str]:
 def among(columns: Iterable[str], names: Sequence[str]) -> list[str]:
     """The columns that bear one of the names, in the names' order. An exact spelling comes first."""
     ranks = {fold(name): rank for rank, name in enumerate(names)}
-    found = [column for column in columns if fold(column) in ranks]
-    return sorted(found, key=lambda column: (ranks[fold(column)], column not in names))
+    matching = [column for column in columns if fold(column) in ranks]
+    return sorted(matching, key=lambda column: (ranks[fold(column)], column not in names))
 
 
 def model_word(name: str) -> str | None:
@@ -158,7 +158,7 @@ def model_word(name: str) -> str | None:
     parts = words(name)
     if len(parts) < 2 or _ABOUT_A_PREDICTION.intersection(parts):
         return None
-    if len(parts) == 2 and parts[1] in _ABOUT_IT_AT_THE_END:
+    if len(parts) == 2 and parts[1] in _METADATA_ENDINGS:
         return None
     return next((word for word in (parts[0], parts[-1]) if word in _PREDICTION_WORDS), None)
 
@@ -182,7 +182,7 @@ def owner(name: str) -> frozenset[str] | None:
         return frozenset()
     if not output_words(name) or rest & _ABOUT_A_PREDICTION or is_about_item(name):
         return None
-    return None if words(name)[-1] in _ABOUT_IT_AT_THE_END and len(parts) == 2 else rest
+    return None if words(name)[-1] in _METADATA_ENDINGS and len(parts) == 2 else rest
 
 
 def is_written_by_model(name: str) -> bool:
@@ -210,7 +210,7 @@ def is_about_item(name: str) -> bool:
 
 def is_compared(name: str) -> bool:
     """Whether this is a usual name for a reference or a prediction."""
-    return fold(name) in _ALL or model_word(name) not in (None, "answer")
+    return fold(name) in _COMPARED or model_word(name) not in (None, "answer")
 
 
 def is_usual(name: str) -> bool:

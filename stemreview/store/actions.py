@@ -106,7 +106,7 @@ class Action:
             note = next(filter(None, own_notes), "") if decision.verdict else ""
         if decision.verdict is None and not note and not standing:
             return None
-        before = [(found.reviewer, found.verdict, found.note, found.corrected) for found in standing]
+        before = [(old.reviewer, old.verdict, old.note, old.corrected) for old in standing]
         if only_changes and before == [(self.reviewer, decision.verdict, note, decision.corrected)]:
             return None
         return decision._replace(note=note)

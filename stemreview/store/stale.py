@@ -18,10 +18,10 @@ Part: TypeAlias = Literal["references", "context", "prediction", "response", "id
 Signature: TypeAlias = tuple[object, ...]
 
 
-def question_of(like: Subject | Row) -> tuple[str, str, tuple[str, ...], str | None]:
+def question_of(texts: Subject | Row) -> tuple[str, str, tuple[str, ...], str | None]:
     """The id, the field, the sorted references and the digest of the context."""
-    context = like.context if isinstance(like, Subject) else context_digest(like.context)
-    return like.item, like.field, tuple(sorted(like.references)), context
+    context = texts.context if isinstance(texts, Subject) else context_digest(texts.context)
+    return texts.item, texts.field, tuple(sorted(texts.references)), context
 
 
 def statement_signatures(statement: Statement) -> list[Signature]:
@@ -38,16 +38,19 @@ def row_signatures(row: Row, *, is_derived: bool) -> list[Signature]:
 
 
 def _signatures(
-    like: Subject | Row, outputs: Sequence[Signature | None], contestant: str | None, *, by_context: bool
+    texts: Subject | Row, outputs: Sequence[Signature | None], contestant: str | None, *, by_context: bool
 ) -> list[Signature]:
     """With `by_context`, the context may stand in for an id, which is derived from the references."""
-    item, field, references, context = question_of(like)
-    found: list[Signature] = []
+    item, field, references, context = question_of(texts)
+    signatures: list[Signature] = []
     for output in outputs:
-        found += [("references", item, field, context, output), ("context", item, field, references, output)]
+        signatures.append(("references", item, field, context, output))
+        signatures.append(("context", item, field, references, output))
         if by_context and context:
-            found.append(("references", None, field, context, output))
-    return found if contestant is None else [*found, ("output", item, field, references, context, contestant)]
+            signatures.append(("references", None, field, context, output))
+    if contestant is not None:
+        signatures.append(("output", item, field, references, context, contestant))
+    return signatures
 
 
 def what_changed(statement: Statement, versions: list[Row]) -> tuple[Part, Row]:

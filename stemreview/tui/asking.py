@@ -55,8 +55,8 @@ class Asking:
         server.check_ready()
         judge = Judge(Client(server), choose_judge_prompt(review, server.model), review.opinions.log)
         chosen = [row_to_judge(review.dataset, at) for at in rows]
-        free = [row for row in chosen if (server.model, output_key(row)) not in self._outputs]
-        return Batch(judge, judge.plan(free, retry=True), len(chosen) - len(free))
+        unasked = [row for row in chosen if (server.model, output_key(row)) not in self._outputs]
+        return Batch(judge, judge.plan(unasked, retry=True), len(chosen) - len(unasked))
 
     def send(self, batch: Batch) -> None:
         self.model, self.is_confirmed, self.problem = batch.judge.id.model, True, None
@@ -69,13 +69,13 @@ class Asking:
         judge, plan, _ = self._batches[len(self._runs)]
         self._runs.append(start_thread(partial(judge.run, plan)))
 
-    def stop(self, patience: float = 0) -> bool:
+    def stop(self, timeout: float = 0) -> bool:
         """Drop the requests that have no reply yet. Returns whether the thread has ended within the time."""
         del self._batches[len(self._runs) :]
         for batch in self._batches:
             batch.judge.client.stop()
         self._outputs.clear()
-        return not wait(self._runs, patience).not_done
+        return not wait(self._runs, timeout).not_done
 
     @property
     def progress(self) -> Progress | None:
@@ -89,7 +89,7 @@ class Asking:
     def is_between_batches(self) -> bool:
         return bool(self._runs) and self._runs[-1].done()
 
-    def go_on(self, review: Review) -> str | None:
+    def continue_or_report(self, review: Review) -> str | None:
         """Start the next batch or, after the last, say how they went. The review must be up to date."""
         error = self._runs[-1].exception()
         if error is None and len(self._runs) < len(self._batches):
@@ -99,8 +99,8 @@ class Asking:
         failures = sum((client.failures for client in clients), Counter[str]())
         if error:
             self.is_confirmed = False
-            why = str(error) if isinstance(error, StemreviewError) else f"Cannot ask the judge: {error!r}"
-            self.problem = clients[-1].server.without_key(why)
+            reason = str(error) if isinstance(error, StemreviewError) else f"Cannot ask the judge: {error!r}"
+            self.problem = clients[-1].server.without_key(reason)
         elif failures:
             [(commonest, _)] = failures.most_common(1)
             self.problem = f"{counted(failures.total(), 'request')} failed: {commonest}. Ask again to retry."
@@ -115,16 +115,18 @@ class Asking:
         batches, log = self._batches, review.opinions.log
         name, total = batches[-1].judge.id.name, sum(len(batch.plan.prompts) for batch in batches)
         stored = (log.find(judge.id, row) for judge, plan, _ in batches for row in plan.to_ask)
-        said = Counter(opinion.passed for opinion in stored if opinion)
+        counts = Counter(opinion.passed for opinion in stored if opinion)
         if review.request.blind:
             outcomes = "--blind shows each opinion after your own verdict"
         elif all(judge.name != name for judge in review.opinions.judges):
             outcomes = "--opinion names another judge, so this one's opinions are not shown"
         else:
             words = {True: "pass", False: "fail", None: "no opinion"}
-            outcomes = ", ".join(f"{said[passed]:,} {word}" for passed, word in words.items() if said[passed])
-        used = reduce(Usage.plus, (batch.judge.client.usage for batch in batches))
-        share = (
+            outcomes = ", ".join(
+                f"{counts[passed]:,} {word}" for passed, word in words.items() if counts[passed]
+            )
+        usage = reduce(Usage.plus, (batch.judge.client.usage for batch in batches))
+        requests = (
             counted(total, "request") if replies == total else f"{replies:,} of {counted(total, 'request')}"
         )
-        return f"{name} answered {share}: {outcomes}. {used}"
+        return f"{name} answered {requests}: {outcomes}. {usage}"

@@ -12,14 +12,14 @@ class SampleEstimate:
         self._review, self._worklist, self._results = review, worklist, review.results
         self._steps: Steps = iter(())
         self._started: tuple[int, int] | None = None
-        self._parted: dict[int, Opinions] = {}
+        self._stratified: dict[int, Opinions] = {}
 
     def now(self) -> SampleScore:
         """A blind review's estimate uses no opinion, since its strata would count the hidden ones."""
         review, worklist = self._review, self._worklist
-        opinions = review.opinions if is_small(self._results) else self._parted.get(worklist.contestant)
-        shown = None if review.request.blind else opinions
-        return sample_score(self._results, worklist.contestant, worklist.seed, shown)
+        opinions = review.opinions if is_small(self._results) else self._stratified.get(worklist.contestant)
+        usable = None if review.request.blind else opinions
+        return sample_score(self._results, worklist.contestant, worklist.seed, usable)
 
     def step(self) -> bool:
         if advance(self._steps):
@@ -28,10 +28,10 @@ class SampleEstimate:
         wanted = worklist.contestant, review.opinions.log.version
         if worklist.filter != SAMPLE or results.progress < 1 or is_small(results) or self._started == wanted:
             return False
-        self._started, self._steps = wanted, self._part(worklist.contestant, review.opinions.snapshot())
+        self._started, self._steps = wanted, self._stratify(worklist.contestant, review.opinions.snapshot())
         return True
 
-    def _part(self, contestant: int, opinions: Opinions) -> Steps:
+    def _stratify(self, contestant: int, opinions: Opinions) -> Steps:
         """`sample_score` caches the parting, so it is quick for these opinions from then on."""
         yield from in_thread(partial(sample_score, self._results, contestant, self._worklist.seed, opinions))
-        self._parted = {contestant: opinions}
+        self._stratified = {contestant: opinions}

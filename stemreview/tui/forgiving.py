@@ -39,23 +39,24 @@ class Forgiving:
             raise StemreviewError(
                 "M forgives words where sentences are compared as text. N writes a mapping."
             )
-        found = list(dict.fromkeys(confusions_in(results.pipeline, results.corrected_row(at))))
-        if not found:
+        confusions = list(dict.fromkeys(confusions_in(results.pipeline, results.corrected_row(at))))
+        if not confusions:
             raise StemreviewError(f"{session.item(at)} has no confusion of words to forgive.")
-        meant = [confusion for confusion in found if str(confusion) == session.worklist.group]
-        meant = meant or [confusion for confusion in found if not confusion.is_passage] or found[:1]
-        if len(meant) == 1:
-            self._forgive(session, at, meant[0])
+        in_group = [confusion for confusion in confusions if str(confusion) == session.worklist.group]
+        short = [confusion for confusion in confusions if not confusion.is_passage]
+        candidates = in_group or short or confusions[:1]
+        if len(candidates) == 1:
+            self._forgive(session, at, candidates[0])
             return
         choices = [
             Choice(key, str(confusion), "", partial(self._forgive, session, at, confusion))
-            for key, confusion in with_digits(meant)
+            for key, confusion in with_digits(candidates)
         ]
         app.push_screen(Menu("Forgive which confusion, everywhere?", choices))
 
     def _forgive(self, session: Session, at: Position, confusion: WordConfusion) -> None:
         worklist, before = session.worklist, session.pipeline
-        stage, along = forgiving_stage(session.results.under(before), confusion)
+        stage, joined_words = forgiving_stage(session.results.under(before), confusion)
         after = before.with_custom(stage)
         self._done.append(_Forgiven(confusion, stage.name, before, after, at, session, len(session.actions)))
         if worklist.group == str(confusion):
@@ -67,8 +68,8 @@ class Forgiving:
         change = (
             f"{confusion} forgiven" if all(confusion) else f"“{''.join(confusion)}” dropped on both sides"
         )
-        if along:
-            joins = listed((f"“{max(join, key=len)}”" for join in along), most=2)
+        if joined_words:
+            joins = listed((f"“{max(join, key=len)}”" for join in joined_words), most=2)
             change += f", and {joins} joined so as to keep passing"
         session.written.add(stage.name)
         session.set_pipeline(after, f"{change} (u undoes)")

@@ -10,15 +10,16 @@ from stemreview.data import Position
 from stemreview.review import SAMPLE, Grouping
 from stemreview.store import Event, Verdict
 from stemreview.tui.background import Steps, advance, in_thread
+from stemreview.tui.counts import open_fails, unsure_fails
 from stemreview.tui.screens.waiting import CancelledError
-from stemreview.tui.work import open_fails, unsure_fails
 
 if TYPE_CHECKING:
     from stemreview.tui.session import Session
 
 T = TypeVar("T")
 
-_RUN = 3
+_STREAK = 3
+"""After this many equal verdicts in a row, the guide offers to judge the whole group."""
 _FEWEST_NEW_ERRORS = 2
 _MOST_VERDICTS_SEARCHED = 2000
 """A search of more would keep a core busy for minutes, and start again after each verdict."""
@@ -32,7 +33,7 @@ class Repair(NamedTuple):
     errors: int
 
 
-class Left(NamedTuple):
+class OpenFails(NamedTuple):
     """One contestant's open fails: those that wait for a verdict, and those put off with `unsure`."""
 
     waiting: int
@@ -45,13 +46,13 @@ class Guide:
         self.repair: Repair | None = None
         self._errors_known = 0
         """The scorer's errors when the suggestions were last opened, or a search found none."""
-        self._searched: object = None
+        self._searched_version: object = None
         self._search: Steps = iter(())
-        self._counted: object = None
+        self._counted_group: object = None
         self._counting: Steps = iter(())
         self._group_rows: tuple[object, list[list[Position]]] = None, []
         self._group_size: tuple[object, int] = None, 0
-        self._left: tuple[int | None, list[Left]] = None, []
+        self._remaining: tuple[int | None, list[OpenFails]] = None, []
 
     @property
     def _version(self) -> int:
@@ -62,7 +63,7 @@ class Guide:
         return self._results.is_scored and not self._results.pending_corrections
 
     @property
-    def found(self) -> object:
+    def findings(self) -> object:
         """It changes when there is something new to show."""
         return self.repair, self._group_size
 
@@ -72,22 +73,22 @@ class Guide:
     # What is left
 
     @property
-    def left(self) -> list[Left]:
+    def remaining(self) -> list[OpenFails]:
         """By contestant. It is empty until all rows are scored."""
         results = self._results
-        if self._left[0] != self._version and self._is_scored:
+        if self._remaining[0] != self._version and self._is_scored:
             counts = (
                 (open_fails(results, number), unsure_fails(results, number)) for number in results.numbers
             )
-            self._left = self._version, [Left(fails - unsure, unsure) for fails, unsure in counts]
-        return self._left[1]
+            self._remaining = self._version, [OpenFails(fails - unsure, unsure) for fails, unsure in counts]
+        return self._remaining[1]
 
     @property
     def is_done(self) -> bool:
         """Whether there are verdicts, and no fail waits for one."""
-        if not self.left or any(left.waiting for left in self.left):
+        if not self.remaining or any(fails.waiting for fails in self.remaining):
             return False
-        return any(self._session.work.judged) or any(left.unsure for left in self.left)
+        return any(self._session.counts.judged) or any(fails.unsure for fails in self.remaining)
 
     # The group
 
@@ -95,23 +96,23 @@ class Guide:
     def group_size(self) -> int:
         """The rows that `b` would judge, after a run of like verdicts. Otherwise 0."""
         group, size = self._group_size
-        return size if group and group == self._group_after_run() else 0
+        return size if group and group == self._group_to_offer() else 0
 
-    def _group_after_run(self) -> object:
+    def _group_to_offer(self) -> object:
         worklist = self._session.worklist
         if worklist.filter == SAMPLE or worklist.grouping is Grouping.NONE or worklist.group is None:
             return None
         events = self._results.marks.ledger.events
-        last = [_single_verdict(events.get(action.event)) for action in self._session.actions[-_RUN:]]
-        if len(last) < _RUN or len(set(last)) > 1 or last[0] is None:
+        last = [_single_verdict(events.get(action.event)) for action in self._session.actions[-_STREAK:]]
+        if len(last) < _STREAK or len(set(last)) > 1 or last[0] is None:
             return None
-        listed = worklist.filter, worklist.subset, worklist.query
-        return worklist.contestant, worklist.grouping, worklist.group, listed
+        listing = worklist.filter, worklist.subset, worklist.query
+        return worklist.contestant, worklist.grouping, worklist.group, listing
 
     def _step_group(self) -> bool:
-        group = self._group_after_run() if self._is_scored else None
-        if self._counted != (wanted := (group, self._version)):
-            self._counted, self._counting = wanted, self._count_group(group) if group else iter(())
+        group = self._group_to_offer() if self._is_scored else None
+        if self._counted_group != (wanted := (group, self._version)):
+            self._counted_group, self._counting = wanted, self._count_group(group) if group else iter(())
         return advance(self._counting)
 
     def _count_group(self, group: object) -> Steps:
@@ -119,10 +120,10 @@ class Guide:
         worklist, actions, blocks = self._session.worklist, self._session.actions, []
         may_reopen = self._results.marks.ledger.events[actions[-1].event].verdict is Verdict.UNSURE
         if self._group_rows[0] == (group, self._version - 1, len(actions) - 1) and not may_reopen:
-            found = iter(self._group_rows[1])
+            candidates = iter(self._group_rows[1])
         else:
-            found = worklist.open_rows(worklist.contestant, worklist.group or "")
-        for rows in found:
+            candidates = worklist.open_rows(worklist.contestant, worklist.group or "")
+        for rows in candidates:
             blocks.append(list(filter(worklist.is_open, rows)))
             yield
         self._group_rows = (group, self._version, len(actions)), blocks
@@ -141,10 +142,10 @@ class Guide:
         is_due = errors - self._errors_known >= _FEWEST_NEW_ERRORS or (errors and self.is_done)
         if not (is_due and self._is_scored and self._session.can_preview):
             had_repair = self.repair is not None
-            self.repair, self._searched, self._search = None, None, iter(())
+            self.repair, self._searched_version, self._search = None, None, iter(())
             return had_repair
-        if self._searched != self._version:
-            self._searched, self._search = self._version, self._find_repair()
+        if self._searched_version != self._version:
+            self._searched_version, self._search = self._version, self._find_repair()
         return advance(self._search)
 
     def _find_repair(self) -> Steps:
@@ -153,7 +154,7 @@ class Guide:
             self.repair = Repair(None, 0, counts.errors)
         else:
             with self._session.previewing():
-                advice = yield from _in_turns(lambda tick: suggest(self._results, limit=1, tick=tick))
+                advice = yield from _in_paused_thread(lambda tick: suggest(self._results, limit=1, tick=tick))
             self.repair = _best_repair(advice)
         if self.repair is None:
             self.stop_offering_repair()
@@ -166,35 +167,36 @@ def _single_verdict(event: Event | None) -> str | None:
 
 def _best_repair(advice: Advice) -> Repair | None:
     errors = advice.current.errors
-    for found in (*advice.suggestions, *(new.suggestion for new in advice.new_stages)):
-        if (mended := errors - found.false_pass - found.false_fail) > 0 and not found.high_chance:
-            return Repair(found, mended, errors)
+    for suggestion in (*advice.suggestions, *(new.suggestion for new in advice.new_stages)):
+        mended = errors - suggestion.false_pass - suggestion.false_fail
+        if mended > 0 and not suggestion.high_chance:
+            return Repair(suggestion, mended, errors)
     return None
 
 
-def _in_turns(task: Callable[[Callable[[], None]], T]) -> Generator[None, None, T]:
+def _in_paused_thread(task: Callable[[Callable[[], None]], T]) -> Generator[None, None, T]:
     """Like `in_thread`, but the task's ticks hold it still between steps, so it never competes with a key.
 
     Dropping the steps cancels it.
     """
-    turn, dropped = threading.Event(), threading.Event()
+    may_run, dropped = threading.Event(), threading.Event()
 
     def tick() -> None:
-        turn.wait()
+        may_run.wait()
         if dropped.is_set():
             raise CancelledError
 
     steps = in_thread(partial(task, tick))
     try:
         while True:
-            turn.set()
+            may_run.set()
             try:
                 next(steps)
             except StopIteration as end:
                 result: T = end.value
                 return result
-            turn.clear()
+            may_run.clear()
             yield
     finally:
         dropped.set()
-        turn.set()
+        may_run.set()

@@ -28,7 +28,7 @@ _RESOLVING_FILTERS = (Label.CONFLICT, Label.BAD_REFERENCE)
 _UNDO = "u undoes"
 _MOST_ROWS_NAMED = 500
 """The outcomes of more rows may not be known yet, and scoring them would keep the key waiting."""
-_RIVALS = "reviewers have corrected it differently (E settles it)"
+_RIVAL_CORRECTIONS = "reviewers have corrected it differently (E settles it)"
 
 
 def current_row(session: Session) -> Position:
@@ -57,10 +57,10 @@ def judge(session: Session, verdict: Verdict) -> None:
     standing = session.results.standing(at)
     mark = standing.mark
     if standing.has_rival_corrections:
-        session.say(f"{message}, but {_RIVALS}", "warn")
+        session.say(f"{message}, but {_RIVAL_CORRECTIONS}", "warn")
     elif is_bad and standing.correction:
         session.say(f"{message}, but another reviewer's correction stands (E edits it)", "warn")
-    elif any(found.event == event for found in standing.set_aside):
+    elif any(statement.event == event for statement in standing.set_aside):
         session.say(f"{message}, but another reviewer has changed the references: look again", "warn")
         return
     elif mark is Mark.CONFLICT:
@@ -81,10 +81,10 @@ def _label(session: Session, at: Position, verdict: Verdict | None) -> str:
 
 def _replaced_by(session: Session, at: Position, verdict: Verdict) -> Statement | None:
     """A bad reference leaves a verdict on the output in the log, and such a verdict leaves a correction."""
-    own = _own_statement(session, at, on_reference=True)
+    own = _latest_own_statement(session, at, on_reference=True)
     if verdict is Verdict.BAD_REFERENCE or (own and not own.is_correction):
         return own
-    own = _own_statement(session, at, on_reference=False)
+    own = _latest_own_statement(session, at, on_reference=False)
     return own if own and own.verdict and own in session.results.standing(at).statements else None
 
 
@@ -102,7 +102,7 @@ def correct(session: Session, at: Position, references: Sequence[str], *, resolv
     if ruling.verdict is None:
         session.say(f"{item} is back to the references in the file ({_UNDO})", "pass")
     elif results.standing(at).has_rival_corrections:
-        session.say(f"{item} corrected, but {_RIVALS}", "warn")
+        session.say(f"{item} corrected, but {_RIVAL_CORRECTIONS}", "warn")
     elif results.pending_corrections:
         session.say(f"{item} corrected; the scores follow in a moment ({_UNDO})", "pass")
     elif results.is_open(at):
@@ -162,19 +162,19 @@ def clear(session: Session) -> None:
 
 def own_statement(session: Session, at: Position) -> Statement | None:
     """The reviewer's statement that decides a row, which is the one to which a note belongs."""
-    objection, on_output = (_own_statement(session, at, on_reference=side) for side in (True, False))
+    objection, on_output = (_latest_own_statement(session, at, on_reference=side) for side in (True, False))
     counts = on_output in session.results.standing(at).statements
     return on_output if not objection or (objection.is_correction and counts) else objection
 
 
-def _own_statement(session: Session, at: Position, *, on_reference: bool) -> Statement | None:
+def _latest_own_statement(session: Session, at: Position, *, on_reference: bool) -> Statement | None:
     own = [
-        found
-        for found in session.review.marks.standing(at).all_statements
-        if found.reviewer == session.review.reviewer
-        and (found.verdict is Verdict.BAD_REFERENCE) == on_reference
+        statement
+        for statement in session.review.marks.standing(at).all_statements
+        if statement.reviewer == session.review.reviewer
+        and (statement.verdict is Verdict.BAD_REFERENCE) == on_reference
     ]
-    return max(own, key=lambda found: found.event.at, default=None)
+    return max(own, key=lambda statement: statement.event.at, default=None)
 
 
 def note(session: Session, at: Position, text: str) -> None:

@@ -2,9 +2,9 @@
 
 from stemreview.errors import StemreviewError
 from stemreview.review import Worklist
+from stemreview.tui.counts import reopened
 from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.session import Session
-from stemreview.tui.work import reopened
 
 
 def next_open(session: Session) -> None:

@@ -62,8 +62,8 @@ def _carry_over(review: Review, before: Session) -> Session:
     for number, contestant in enumerate(review.dataset.contestants):
         if contestant.name == old.results.names[before.worklist.contestant]:
             worklist.contestant = number
-            if at and (found := contestant.items.find(old.dataset.row(at).item)):
-                anchor = Position(number, found[0], at.field)
+            if at and (indexes := contestant.items.find(old.dataset.row(at).item)):
+                anchor = Position(number, indexes[0], at.field)
     worklist.rebuild(anchor)
     session = Session(review, worklist)
     session.actions = [action._replace(at=None) for action in before.actions]

@@ -96,7 +96,7 @@ class Scoring:
         self._worklist.build_block()
         return True
 
-    def _all_rows(self, results: Results) -> Steps:
+    def _score_all_rows(self, results: Results) -> Steps:
         if results.is_deferred:
             is_baseline = (results.pipeline, results.field) == (self._review.baseline, self.results.field)
             is_listed = results is self.results or is_baseline
@@ -107,12 +107,12 @@ class Scoring:
 
     def _score(self, announce: Callable[[], None]) -> Steps:
         review, results = self._review, self.results
-        yield from self._all_rows(results)
+        yield from self._score_all_rows(results)
         # A tool's outcomes may be for a field that is out of view, and so is not scored.
         with suppress(NotScoredError):
             self.recorded = [review.recorded(number) for number in results.numbers]
             self.reported = [review.reported(number) for number in results.numbers]
-        yield from self._all_rows(self._before)
+        yield from self._score_all_rows(self._before)
         announce()
         yield from scoring_steps(results, explain=True)
         if any(map(results.has_sentences, results.numbers)):
@@ -122,34 +122,35 @@ class Scoring:
 
     def describe_wer(self) -> str:
         """What the change did to the current contestant's word error rate. Empty until that is known."""
-        number, both = self._worklist.contestant, (self._before, self.results)
-        if not all(results.is_explained and results.has_sentences(number) for results in both):
+        number, before_and_after = self._worklist.contestant, (self._before, self.results)
+        if not all(results.is_explained and results.has_sentences(number) for results in before_and_after):
             return ""
-        old, new = (word_percent(results.word_edits(number).rate) or "–" for results in both)
+        old, new = (word_percent(results.word_edits(number).rate) or "–" for results in before_and_after)
         whose = f" for {self.results.shown_names[number]}" if len(self.results.numbers) > 1 else ""
         return f" · WER {'stays' if old == new else f'{old} →'} {new}{whose}"
 
     def _break_down(self) -> Steps:
-        results, whole = self.results, self.every_field
+        results, all_fields = self.results, self.every_field
         for number in results.numbers:
             self.fields[number] = field_tallies(results, number)
             if number in self.intervals:
                 self.intervals[number] = yield from in_thread(partial(score_interval, results, number))
-                if found := (yield from in_thread(partial(repeat_score, results, number))):
-                    self.repeats[number] = found
-        if whole and not whole.is_deferred:
+                if repeats := (yield from in_thread(partial(repeat_score, results, number))):
+                    self.repeats[number] = repeats
+        if all_fields and not all_fields.is_deferred:
             with suppress(StageError):
-                yield from scoring_steps(whole)
+                yield from scoring_steps(all_fields)
 
     def _score_slow_fields(self) -> Steps:
-        if (whole := self.every_field) and whole.is_deferred and row_count(whole) <= _MOST_ROWS_PREVIEWED:
+        all_fields = self.every_field
+        if all_fields and all_fields.is_deferred and row_count(all_fields) <= _MOST_ROWS_PREVIEWED:
             with suppress(StageError):
-                yield from self._all_rows(whole)
+                yield from self._score_all_rows(all_fields)
 
     def _score_baseline(self) -> Steps:
         """The filter `newly-passing` reads these outcomes too."""
         if (baseline := self.results.under(self._review.baseline)).is_deferred:
-            yield from self._all_rows(baseline)
+            yield from self._score_all_rows(baseline)
 
     def _preview_toggles(self, session: "Session") -> Steps:
         """Count what each digit key would change. The outcomes are cached, so that toggle is then instant."""
@@ -163,7 +164,7 @@ class Scoring:
             if toggled.is_deferred and not (is_wanted and row_count(results) <= _MOST_ROWS_PREVIEWED):
                 continue
             with session.previewing():
-                yield from self._all_rows(toggled)
+                yield from self._score_all_rows(toggled)
             self.toggle_effects[stage] = [
                 toggled.tally(number).passed - results.tally(number).passed for number in results.numbers
             ]

@@ -16,11 +16,11 @@ from stemreview.scorer import CustomStage, Pipeline, StageError
 from stemreview.tui.asking import Asking
 from stemreview.tui.background import Steps, advance, in_thread
 from stemreview.tui.correcting import rescoring_steps
+from stemreview.tui.counts import JudgedCounts
 from stemreview.tui.disagreements import DISAGREES
 from stemreview.tui.hints import Hints
 from stemreview.tui.scoring import DeferredScoring, Scoring
 from stemreview.tui.stage_keys import answer_stages, stage_keys
-from stemreview.tui.work import Work
 
 StatusTone: TypeAlias = Literal["", "pass", "warn", "fail"]
 
@@ -63,7 +63,7 @@ class Session:
         self.change: Change | None = None
         self.written: set[str] = set()
         self.hints = Hints(self)
-        self.work = Work(review)
+        self.counts = JudgedCounts(review)
         self.asking = Asking()
         self._rescoring: Steps = iter(())
         self._offer: Offer | None = None
@@ -120,7 +120,7 @@ class Session:
             results.has_sentences(self.worklist.contestant) and not results.is_explained
         ):
             return False
-        return self.work.step() or (self.pipeline == self.review.saved and advance(self._offering))
+        return self.counts.step() or (self.pipeline == self.review.saved and advance(self._offering))
 
     @property
     def order(self) -> list[int]:
@@ -254,7 +254,7 @@ class Session:
 
     def poll(self) -> bool:
         """Look for what other processes did to the logs and the data. Returns whether anything changed."""
-        review, marks, known = self.review, self.review.marks, self.warnings
+        review, marks, old_warnings = self.review, self.review.marks, self.warnings
         # Looked at first, so that the refresh finds all that the batch has saved.
         is_between_batches = self.asking.is_between_batches
         has_events = review.refresh()
@@ -263,28 +263,28 @@ class Session:
             self.say("The judge's opinions are gone from the disk, so the fails are listed.", "warn")
             has_events = True
         self.follow_results()
-        if is_between_batches and (ending := self.asking.go_on(review)):
-            self._report_asking(ending)
-        gone = [
+        if is_between_batches and (summary := self.asking.continue_or_report(review)):
+            self._report_asking(summary)
+        changed_files = [
             f"{path} has changed or gone since it was read. R reloads." for path in review.changed_files()
         ]
-        self.warnings = gone + review.warnings
+        self.warnings = changed_files + review.warnings
         # A warning is not new if only its count has changed.
-        kinds = {_COUNT.sub("", warning) for warning in known}
+        kinds = {_COUNT.sub("", warning) for warning in old_warnings}
         new = [warning for warning in self.warnings if _COUNT.sub("", warning) not in kinds]
         if review.marks is not marks:
             self.say("A verdict log was replaced or removed. The marks now follow the disk.", "warn")
         elif new and not (self.status and self.status.tone == "fail"):
             self.say(new[0], "warn")
         self.warnings += filter(None, [self.asking.problem])
-        return has_events or is_between_batches or self.warnings != known
+        return has_events or is_between_batches or self.warnings != old_warnings
 
-    def _report_asking(self, ending: str) -> None:
+    def _report_asking(self, summary: str) -> None:
         """The next key clears the status, so `!` keeps it too. A verdict that was not saved matters more."""
-        if ending != self.asking.problem:
-            self.review.notes.append(ending)
+        if summary != self.asking.problem:
+            self.review.notes.append(summary)
         if not (self.status and self.status.tone == "fail"):
-            self.say(ending, "warn" if self.asking.problem else "")
+            self.say(summary, "warn" if self.asking.problem else "")
 
     def _describe_flips(self, before: Results) -> str:
         flips = {self.name(number): self.results.flips_since(before, number) for number in self.order}
@@ -294,9 +294,9 @@ class Session:
             for count, singular, plural in ((now_pass, "passes", "pass"), (now_fail, "fails", "fail"))
             if count
         ]
-        against = self.results.confusion_so_far().false_pass - before.confusion_so_far().false_pass
-        if against > 0 and now_pass and self.results.has_sentences(self.worklist.contestant):
-            totals.insert(1, f"{against:,} against {'its verdict' if against == 1 else 'their verdicts'}")
+        overruled = self.results.confusion_so_far().false_pass - before.confusion_so_far().false_pass
+        if overruled > 0 and now_pass and self.results.has_sentences(self.worklist.contestant):
+            totals.insert(1, f"{overruled:,} against {'its verdict' if overruled == 1 else 'their verdicts'}")
         changes = [f"{name} {up - down:+,}" for name, (up, down) in flips.items() if up or down]
         details = f" ({', '.join(changes)})" if 0 < len(changes) <= 3 < len(flips) else ""
         return ", ".join(totals) + details or "no outcome changed"

@@ -7,7 +7,7 @@ from statistics import fmean
 import pytest
 
 from stemreview.analysis.sample import sample_score
-from stemreview.analysis.strata import Unparted, choose_parting
+from stemreview.analysis.strata import SplitObstacle, choose_strata
 from stemreview.data import Position
 from stemreview.project import OpinionRequest
 from stemreview.review import ImportedOpinion, ItemOpinion, Opinions, sample_order
@@ -129,7 +129,7 @@ def test_an_inverted_opinion_is_as_good_as_a_perfect_one():
 def test_a_part_with_hardly_any_sample_changes_nothing():
     items = Population("nearly constant")
     score = items.score(100, items.opinions())
-    assert score.obstacles[False] is Unparted.ONE_SIDED
+    assert score.obstacles[False] is SplitObstacle.ONE_SIDED
     assert score.estimate == items.score(100, None).estimate
 
 
@@ -173,13 +173,13 @@ def asked_about(items, how, seed):
 
 
 GAPS = {
-    "open after 15 verdicts": Unparted.UNEVEN,
-    "algorithm errors": Unparted.UNCOVERED,
-    "all but some algorithm errors": Unparted.UNEVEN,
+    "open after 15 verdicts": SplitObstacle.UNEVEN,
+    "algorithm errors": SplitObstacle.UNCOVERED,
+    "all but some algorithm errors": SplitObstacle.UNEVEN,
     "all but two algorithm errors": None,
-    "the sample": Unparted.UNCOVERED,
+    "the sample": SplitObstacle.UNCOVERED,
     "all but the end of the order": None,
-    "a limit": Unparted.UNCOVERED,
+    "a limit": SplitObstacle.UNCOVERED,
     "all but a few": None,
 }
 
@@ -188,7 +188,7 @@ GAPS = {
 def test_an_opinion_is_used_only_if_its_gaps_are_few_and_even(how, obstacle):
     items = Population()
     score = items.score(100, items.opinions(asked_about(items, how, 0)))
-    assert score.obstacles == {False: obstacle, True: Unparted.UNCOVERED}
+    assert score.obstacles == {False: obstacle, True: SplitObstacle.UNCOVERED}
     assert (score.estimate == items.score(100, None).estimate) == bool(obstacle)
 
 
@@ -219,7 +219,7 @@ def test_the_imported_opinion_comes_first_then_the_widest_judge_then_the_name():
 def test_a_judge_is_read_again_only_when_its_log_changes(monkeypatch):
     items = Population(size=40)
     opinions = items.store("judge", items.fails[1:])
-    assert items.score(30, opinions).obstacles[False] is Unparted.UNCOVERED
+    assert items.score(30, opinions).obstacles[False] is SplitObstacle.UNCOVERED
     items.store("judge", items.fails[:1])
     opinions.log.refresh()
     assert items.score(30, opinions).obstacles[False] is None
@@ -236,14 +236,14 @@ def test_under_all_fields_a_fail_is_disputed_when_all_its_failing_rows_are():
     for at in failing:
         log.append(judge, review.dataset.row(at), at.field == "stem", "")
     review.refresh()
-    splits = choose_parting(results, number, review.opinions).splits
+    splits = choose_strata(results, number, review.opinions).splits
     only_stem = {at.item for at in failing} - {at.item for at in failing if at.field != "stem"}
     assert only_stem
     assert (list(splits), splits[False].disputed, splits[False].gaps) == ([False], only_stem, set())
 
     def disputed(said, field):
         opinion = ImportedOpinion("other", {number: [ItemOpinion(said)] * 48}, field)
-        found = choose_parting(results, number, Opinions(review.dataset, log, opinion)).splits
+        found = choose_strata(results, number, Opinions(review.dataset, log, opinion)).splits
         return found[False].disputed | found[True].disputed
 
     assert disputed(True, "stem") == only_stem
@@ -254,4 +254,4 @@ def test_under_all_fields_a_fail_is_disputed_when_all_its_failing_rows_are():
 def test_an_opinion_on_a_field_out_of_view_covers_nothing():
     results = opened(SAMPLE).results
     opinions = imported(results, [ItemOpinion(True)] * 48, field="A")
-    assert set(sample_score(results, 0, 0, opinions).obstacles.values()) == {Unparted.UNCOVERED}
+    assert set(sample_score(results, 0, 0, opinions).obstacles.values()) == {SplitObstacle.UNCOVERED}

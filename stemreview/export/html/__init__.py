@@ -61,7 +61,7 @@ def _joined(folder: str, *names: str) -> str:
 
 def _as_script(data: object) -> str:
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    return _UNSAFE_IN_SCRIPT.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return _UNSAFE_IN_SCRIPT.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def _environment() -> jinja2.Environment:

@@ -133,18 +133,18 @@ class Cards:
             score = "" if remark.score is None else f" ({remark.score:g})"
             author = f"the model {'' if opinion.model else 'or scorer '}{opinion.name}"
             lead = f"{_OPINIONS[remark.passed]}{score}, by {author}"
-            yield self._said("opinion", "remark", lead, remark.feedback)
+            yield self._quoted_line("opinion", "remark", lead, remark.feedback)
         standing = self._results.standing(at)
-        for said in (*standing.all_statements, *standing.stale):
-            lead = f"{said.verdict.replace('_', ' ')}, " if said.verdict else ""
-            lead += f"by {said.reviewer}"
-            lead += ", on an earlier text, so it does not count" * (said in standing.stale)
-            lead += ", against other references, so it does not count" * (said in standing.set_aside)
-            yield self._said("verdict" if said.verdict else "note", "said", lead, said.note)
-            if said.is_correction and standing.has_rival_corrections:
-                yield self._plain("proposes", "chips proposed", *said.corrected)
+        for statement in (*standing.all_statements, *standing.stale):
+            lead = f"{statement.verdict.replace('_', ' ')}, " if statement.verdict else ""
+            lead += f"by {statement.reviewer}"
+            lead += ", on an earlier text, so it does not count" * (statement in standing.stale)
+            lead += ", against other references, so it does not count" * (statement in standing.set_aside)
+            yield self._quoted_line("verdict" if statement.verdict else "note", "said", lead, statement.note)
+            if statement.is_correction and standing.has_rival_corrections:
+                yield self._plain("proposes", "chips proposed", *statement.corrected)
 
-    def _said(self, term: str, style: str, lead: str, words: str | None) -> Line:
+    def _quoted_line(self, term: str, style: str, lead: str, words: str | None) -> Line:
         return self._plain(term, style, *filter(None, [words]))._replace(lead=one_line(lead))
 
     def _side(self, name: str, runs: Sequence[tuple[str, str]] | None) -> Line:

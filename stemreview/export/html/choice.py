@@ -54,7 +54,8 @@ def choose(job: Job) -> Choice:
             passes[at] = kind
         elif len(queue := queues.setdefault(kind, [])) < job.row_limit:
             queue.append(at)
-    rows = dict(islice(chain(_fairly(judged), _fairly(failing), _fairly(doubted)), job.row_limit))
+    by_priority = chain.from_iterable(map(_interleave_by_contestant, (judged, failing, doubted)))
+    rows = dict(islice(by_priority, job.row_limit))
     # Passes go item by item, and first to the items that are listed, so that a look-up finds all answers.
     listed_items = {item_id(results, at) for at in rows}
     order = sorted(passes, key=lambda at: (item_id(results, at) not in listed_items, at.item))
@@ -71,13 +72,13 @@ def _is_doubted(job: Job, at: Position) -> bool:
     return review.results.is_risky(at) or any(remark.passed is False for _, remark in review.opinions_on(at))
 
 
-def _fairly(queues: dict[Kind, list[Position]]) -> Iterator[tuple[Position, Kind]]:
+def _interleave_by_contestant(queues: dict[Kind, list[Position]]) -> Iterator[tuple[Position, Kind]]:
     """From each contestant in turn, and from each of its kinds in turn, so that none is crowded out."""
     by_contestant: dict[int, list[list[tuple[Position, Kind]]]] = {}
     for kind, rows in queues.items():
         by_contestant.setdefault(kind.contestant, []).append([(at, kind) for at in rows])
-    return _in_turns(map(_in_turns, by_contestant.values()))
+    return _interleave(map(_interleave, by_contestant.values()))
 
 
-def _in_turns(queues: Iterable[Iterable[tuple[Position, Kind]]]) -> Iterator[tuple[Position, Kind]]:
+def _interleave(queues: Iterable[Iterable[tuple[Position, Kind]]]) -> Iterator[tuple[Position, Kind]]:
     return filter(None, chain.from_iterable(zip_longest(*queues)))

@@ -44,4 +44,4 @@ class PathShortener:
             self._names[str(spelling)] = os.path.relpath(path, here if is_near else base)
 
     def __call__(self, text: str | Path) -> str:
-        return self._pattern.sub(lambda found: self._names[found[0]], str(text))
+        return self._pattern.sub(lambda match: self._names[match[0]], str(text))

@@ -24,7 +24,7 @@ _MOST_ROWS = 1000
 
 def ask_about_row(app: App[Any], session: Session) -> None:
     at = current_row(session)
-    _Question(app, session, [at], session.item(at)).start()
+    _AskFlow(app, session, [at], session.item(at)).start()
 
 
 def ask_about_group(app: App[Any], session: Session) -> None:
@@ -43,11 +43,11 @@ def ask_about_group(app: App[Any], session: Session) -> None:
             f"That is for only the next {counted(len(rows), 'row')}. `stemreview judge` takes any number."
         )
     group = one_line(worklist.group or "")
-    _Question(app, session, rows, f"the group “{group}”", remark).start()
+    _AskFlow(app, session, rows, f"the group “{group}”", remark).start()
 
 
 @dataclass(frozen=True)
-class _Question:
+class _AskFlow:
     """One with a `remark` is always confirmed."""
 
     app: App[Any]

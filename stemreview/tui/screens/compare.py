@@ -180,19 +180,19 @@ class CompareScreen(ListDialog[int]):
         return lines
 
     def paint(self) -> None:
-        found, fields = self._pair, self._session.dataset.fields
+        pair, fields = self._pair, self._session.dataset.fields
         after = " after review" if self._adjudicated else ""
         scores = [
-            self._score(self._first, found.scores[0], len(found.only_first)),
-            self._score(self._second, found.scores[1], len(found.only_second)),
+            self._score(self._first, pair.scores[0], len(pair.only_first)),
+            self._score(self._second, pair.scores[1], len(pair.only_second)),
         ]
-        both = "equally often right" if found.has_repeats else "both right"
+        both = "equally often right" if pair.has_repeats else "both right"
         new = short_name(self._session, self._second, _NAME_CELLS).rstrip()
-        changes = f"in {new}: regressed {len(found.only_first):,} · fixed {len(found.only_second):,}"
-        shared = f"{both} {found.both:,} · both wrong {found.neither:,}{after} · {changes}"
-        tone = "fail" if found.is_worse else "pass" if found.is_significant else ""
-        difference = f"second less first: {found.difference_text}" if found.shared else ""
-        remarks = (shared, "muted"), (found.sentence, "bold"), (difference, tone), self._wer
+        changes = f"in {new}: regressed {len(pair.only_first):,} · fixed {len(pair.only_second):,}"
+        shared = f"{both} {pair.both:,} · both wrong {pair.neither:,}{after} · {changes}"
+        tone = "fail" if pair.is_worse else "pass" if pair.is_significant else ""
+        difference = f"second less first: {pair.difference_text}" if pair.shared else ""
+        remarks = (shared, "muted"), (pair.sentence, "bold"), (difference, tone), self._wer
         self._head.show([*scores, *(line for remark in remarks for line in self.remark(*remark))])
         names = joined(
             [(short_name(self._session, number, self._column_width()), "bold" if place < 2 else "muted")]

@@ -29,13 +29,13 @@ class CorrectionDialog(Form):
         session.review.refresh()
         session.follow_results()
         results, row = session.results, session.dataset.row(at)
-        corrections = [found for found in results.standing(at).statements if found.is_correction]
-        texts = dict.fromkeys(text for found in corrections for text in found.corrected) or row.references
+        corrections = [statement for statement in results.standing(at).statements if statement.is_correction]
+        texts = dict.fromkeys(text for old in corrections for text in old.corrected) or row.references
         self._session, self._at, self._original = session, at, row.references
         self._texts, self._cursor = [*texts, ""], 0
         self._answer = results.pipeline.answer(row, results.comparison(at)) or ""
         self._noun = "prediction" if self._answer == (row.prediction or "") else "answer"
-        self._overruled = {found.event.id: found.reviewer for found in corrections}
+        self._overruled = {statement.event.id: statement.reviewer for statement in corrections}
         self._effects: tuple[tuple[str, ...], list[Effect]] = (), []
         self._previewing: Steps = iter(())
         self.listing, self.box = Listing("list"), TextBox(self._texts[0])

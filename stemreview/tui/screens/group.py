@@ -62,7 +62,7 @@ class GroupPreview(ListDialog[Position]):
 
     def _list_rows(self) -> None:
         rows: list[Position] = []
-        self._with_others: set[Position] = set()
+        self._with_other_errors: set[Position] = set()
         self.entries, self.cursor, self._is_complete = rows, 0, False
         self._gathering = finish_if_small(self._gather(rows), self._session.results)
         self._restart_forecast()
@@ -74,15 +74,15 @@ class GroupPreview(ListDialog[Position]):
             for block in worklist.open_rows(number, self._group):
                 rows += block
                 for at in block if worklist.grouping is Grouping.EDITS else ():
-                    self._look_for_others(at)
+                    self._note_confusions(at)
                 yield
         self._is_complete = is_scored
 
-    def _look_for_others(self, at: Position) -> None:
-        found = set(confusions_of(self._session.results, at))
-        self._is_confusion |= self._group in map(str, found)
-        if len(found) > 1:
-            self._with_others.add(at)
+    def _note_confusions(self, at: Position) -> None:
+        confusions = set(confusions_of(self._session.results, at))
+        self._is_confusion |= self._group in map(str, confusions)
+        if len(confusions) > 1:
+            self._with_other_errors.add(at)
 
     def _restart_forecast(self) -> None:
         self._effects: dict[str, list[str]] = {}
@@ -91,7 +91,7 @@ class GroupPreview(ListDialog[Position]):
     def _forecast(self) -> Steps:
         results, chosen = self._session.results, self.chosen
         yield from scoring_steps(results)
-        for key, rows in (("a", [at for at in chosen if at not in self._with_others]), ("m", chosen)):
+        for key, rows in (("a", [at for at in chosen if at not in self._with_other_errors]), ("m", chosen)):
             forecast = Forecast(results, self._session.review.reviewer, _VERDICTS[key])
             for start in range(0, len(rows), _ROWS_A_STEP):
                 forecast.add(rows[start : start + _ROWS_A_STEP])
@@ -105,10 +105,10 @@ class GroupPreview(ListDialog[Position]):
             finish(self._gathering)
         if name in _VERDICTS:
             verdict, covered = _VERDICTS[name], self._session.review.marks.locator.covered
-            spared = self._with_others.copy() if verdict is Verdict.ACCEPTABLE else set()
+            skipped = self._with_other_errors.copy() if verdict is Verdict.ACCEPTABLE else set()
             for at in self._left_out:
-                spared.update(() if at in spared else covered(at, verdict))
-            self._judge([Ruling(at, verdict) for at in self.entries if at not in spared])
+                skipped.update(() if at in skipped else covered(at, verdict))
+            self._judge([Ruling(at, verdict) for at in self.entries if at not in skipped])
         elif name == "M" and self._is_confusion:
             self.close()
             self._forward(name)
@@ -137,7 +137,7 @@ class GroupPreview(ListDialog[Position]):
 
     def line(self, entry: Position, room: int) -> Line:
         session, is_left_out = self._session, entry in self._left_out
-        box = ("[~] ", "warn") if entry in self._with_others else ("[x] ", "accent")
+        box = ("[~] ", "warn") if entry in self._with_other_errors else ("[x] ", "accent")
         lead = [("[ ] ", "") if is_left_out else box, row_id(session, entry, 12), ("  ", "")]
         if self._everyone:
             lead.insert(1, (short_name(session, entry.contestant, widest_name(session, 14)) + " ", "muted"))
@@ -158,7 +158,7 @@ class GroupPreview(ListDialog[Position]):
         self._paint_detail(at)
         verdicts = verdict_hints(at is not None and session.results.passes_corrected(at))
         effects = [line for key, caption in verdicts.items() for line in self._effect_lines(key, caption)]
-        if others := len(self._with_others):
+        if others := len(self._with_other_errors):
             effects[:0] = self.remark(
                 f"~ a skips {counted(others, 'row')} with other word errors too.", "warn"
             )

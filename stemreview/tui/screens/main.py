@@ -78,19 +78,19 @@ class MainScreen(Surface):
         self.session.report(error)
 
     def step(self) -> bool:
-        session, before = self.session, self._shown()
+        session, before = self.session, self._visible_state()
         # These two screens list rows by their outcomes, which must not change under them.
         worked = session.step(may_change=not isinstance(self.app.screen, GroupPreview | CompareScreen))
-        if before != self._shown():
+        if before != self._visible_state():
             for screen in active_screens(self.app):
                 screen.repaint()
         return worked
 
-    def _shown(self) -> object:
+    def _visible_state(self) -> object:
         """What background work may change that must be painted at once."""
         session = self.session
-        found = session.hints.latest, session.offer, session.scoring.guide.found
-        return session.results, session.worklist.current, found
+        findings = session.hints.latest, session.offer, session.scoring.guide.findings
+        return session.results, session.worklist.current, findings
 
     def poll(self) -> bool:
         return self.session.poll() or self.is_awaiting

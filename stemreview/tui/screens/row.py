@@ -38,7 +38,8 @@ class RowPanes:
             is_final = session.worklist.complete and not session.results.pending_count
             pane.show(None, [[("No row matches." if is_final else "Looking…", "muted")]])
             pane.caption(
-                self._place(), legend(session, False, pane.caption_room, zoomed=True) if self.zoomed else []
+                self._breadcrumb(),
+                legend(session, False, pane.caption_room, zoomed=True) if self.zoomed else [],
             )
             self.others.show(None, ())
             return
@@ -55,7 +56,7 @@ class RowPanes:
         if session.expanded and at != self._painted:
             pane.scroll_to_first(_MARKS)
         self._painted = at
-        place = self._place()
+        place = self._breadcrumb()
         title = [*place, *detail_title(session, at, pane.room - cells(place))]
         pane.caption(title, legend(session, pane.has_more, pane.caption_room, zoomed=self.zoomed))
 
@@ -63,10 +64,10 @@ class RowPanes:
         """At the top of the pane, a response scrolls on its own, as far as it can."""
         at = self._session.worklist.current
         if at and self._session.results.pipeline.compares_answers and not self.detail.scroll_offset.y:
-            now, rows = self._lines_back(at), self.detail.rows
-            then = max(0, now - direction * max(1, rows // 4))
-            if list(islice(self._lines(at, then), 2 * rows)) != list(islice(self._lines(at, now), 2 * rows)):
-                self._scrolled_back = at, then
+            old, rows = self._lines_back(at), self.detail.rows
+            new = max(0, old - direction * max(1, rows // 4))
+            if list(islice(self._lines(at, new), 2 * rows)) != list(islice(self._lines(at, old), 2 * rows)):
+                self._scrolled_back = at, new
                 return
         for pane in (self.detail, self.others):
             pane.scroll_lines(direction * max(1, pane.rows // 2))
@@ -74,7 +75,7 @@ class RowPanes:
     def return_to_answer(self) -> None:
         self._scrolled_back = None, 0
 
-    def _place(self) -> Line:
+    def _breadcrumb(self) -> Line:
         """While zoomed, what the scoreboard and the queue would say of where the reader is."""
         if not self.zoomed:
             return []

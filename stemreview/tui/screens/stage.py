@@ -57,16 +57,16 @@ class StageEditor(StageForm):
         self._is_submitted = False
 
     def on_unmount(self) -> None:
-        self._drop_run()
+        self._cancel_preview()
 
     # The preview
 
-    def _drop_run(self) -> None:
+    def _cancel_preview(self) -> None:
         if self._run:
             self._run.preview.cancel()
         self._run = None
 
-    def _follow_draft(self, *, start: bool) -> None:
+    def _sync_preview(self, *, start: bool) -> None:
         """Drop a preview that is outdated. With `start`, begin the one that is due."""
         session, run = self._session, self._run
         results: Results = session.change.results if session.change else session.results
@@ -75,12 +75,12 @@ class StageEditor(StageForm):
             if stage and stage.name != self._edited and stage.name in results.pipeline.available:
                 raise StemreviewError(f"There is a stage {stage.name!r} already. Give this one another name.")
         except StemreviewError as error:
-            self._drop_run()
+            self._cancel_preview()
             self._shown, self._problem = None, str(error)
             return
         if run and (run.preview.stage, run.preview.results) == (stage, results):
             return
-        self._drop_run()
+        self._cancel_preview()
         if stage is None:
             self._shown, self._problem = None, ""
         elif start:
@@ -104,7 +104,7 @@ class StageEditor(StageForm):
             self._shown, self._problem = shown, problem
             self.repaint()
         if self._is_submitted and run.preview.pipeline:
-            self._drop_run()
+            self._cancel_preview()
             self.close()
             self._session.put_stage(run.preview.stage, self._edited)
 
@@ -112,7 +112,7 @@ class StageEditor(StageForm):
         """The scheduler calls this only between keys, so a burst of them starts one preview."""
         if self.app.screen is not self:
             return False
-        self._follow_draft(start=True)
+        self._sync_preview(start=True)
         is_working = self._run is not None and not wait([self._run.future], _REST_SECONDS).done
         self._collect()
         return is_working or self.app.screen is not self
@@ -123,7 +123,7 @@ class StageEditor(StageForm):
         if self._is_submitted:
             self._is_submitted = name != "escape"
         elif name == "enter":
-            self._follow_draft(start=True)
+            self._sync_preview(start=True)
             self._is_submitted = True
             end = time.monotonic() + _HOLD_SECONDS[is_small(self._session.results)]
             while self._is_submitted and self.app.screen is self and time.monotonic() < end:
@@ -131,12 +131,12 @@ class StageEditor(StageForm):
                 await asyncio.sleep(_REST_SECONDS)
         else:
             await super().receive(name, event)
-            self._follow_draft(start=False)
+            self._sync_preview(start=False)
 
     def paste(self, text: str) -> None:
         if not self._is_submitted:
             super().paste(text)
-            self._follow_draft(start=False)
+            self._sync_preview(start=False)
 
     def press(self, name: str) -> None:
         if name in ("pagedown", "pageup"):

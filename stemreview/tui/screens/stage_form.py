@@ -32,13 +32,13 @@ class _Switch(Band, Generic[T], can_focus=True):
     def turn(self, step: int) -> None:
         self.word = self.words[(self.words.index(self.word) + step) % len(self.words)]
 
-    def paint(self, has_keys: bool) -> None:
-        chosen = "badge" if has_keys else "bold"
+    def paint(self, has_focus: bool) -> None:
+        chosen = "badge" if has_focus else "bold"
         words = (
             [(f"● {word}", chosen)] if word == self.word else [(f"○ {word}", f"muted @{self.id}:{word}")]
             for word in self.words
         )
-        self.show([joined([*words, [("← → choose", "faint")] * has_keys])])
+        self.show([joined([*words, [("← → choose", "faint")] * has_focus])])
 
 
 class StageForm(Form):

@@ -110,7 +110,8 @@ def _errors(counts: Suggestion | Confusion) -> str:
 
 def open_suggestions(app: App[Any], session: Session) -> None:
     def show(advice: Advice) -> None:
-        changes = tuple(found for found in advice.suggestions if found.pipeline != session.results.pipeline)
+        current = session.results.pipeline
+        changes = tuple(suggestion for suggestion in advice.suggestions if suggestion.pipeline != current)
         if changes or advice.new_stages:
             app.push_screen(_SuggestionMenu(session, replace(advice, suggestions=changes)))
         elif not advice.judged:

@@ -34,7 +34,7 @@ _LONGEST_PLAIN_REFERENCE = 80
 """A longer reference from which a stage keeps one part is a worked solution."""
 _NARROWEST_REASON = 16
 _NARROWEST_SENTENCES = 40
-_LONGEST_SUMMED_UP = 10_000
+_LONGEST_DIFFED = 10_000
 """A list of longer sentences would keep a key waiting for their diffs."""
 _LONGEST_COINCIDENCE = 3
 """A reference of no more characters than this occurs in most long responses by chance."""
@@ -97,13 +97,13 @@ def summary(results: Results, at: Position, room: int) -> Line:
     if results.pipeline.compares_answers:
         return answer_line(results, at, room)
     row = results.corrected_row(at)
-    is_cramped = room < _NARROWEST_SENTENCES or len(row.prediction or "") > _LONGEST_SUMMED_UP
+    is_cramped = room < _NARROWEST_SENTENCES or len(row.prediction or "") > _LONGEST_DIFFED
     if is_cramped and results.has_sentences(at.contestant) and (errors := error_line(results, at, room)):
         return errors
     diff = row_diff(results, at)
 
     def prediction(room: int) -> Line:
-        return _in_brief(results, row, room) or side_excerpt(diff, "prediction", room)
+        return _placeholder_or_ending(results, row, room) or side_excerpt(diff, "prediction", room)
 
     alone = prediction(room)
     least = min(cells(alone), room // 2)
@@ -125,7 +125,7 @@ def preview(results: Results, at: Position, room: int, *, plain: bool) -> Line:
     if results.pipeline.compares_answers:
         return answer_line(results, at, room)
     row = results.corrected_row(at)
-    line = _in_brief(results, row, room) or _difference_line(results.pipeline, row, room, plain)
+    line = _placeholder_or_ending(results, row, room) or _difference_line(results.pipeline, row, room, plain)
     return [(text, roles or "muted") for text, roles in line]
 
 
@@ -135,7 +135,7 @@ def _difference_line(pipeline: Pipeline, row: Row, room: int, plain: bool) -> Li
     return side_excerpt(diff, "prediction" if plain else differing_side(diff), room)
 
 
-def _in_brief(results: Results, row: Row, room: int) -> Line:
+def _placeholder_or_ending(results: Results, row: Row, room: int) -> Line:
     """What stands for a prediction whose diff says little: none at all, or the end of a long response."""
     if not row.prediction:
         return [("(no output)" if row.prediction is None else "(empty)", "faint")]
@@ -153,7 +153,7 @@ def answer_line(results: Results, at: Position, room: int) -> Line:
     """The answer and the reference, which is cut last, and then the reason if there is room."""
     reading = reading_of(results, at)
     texts = reading.short_reference, reading.answer or ""
-    diff = _marked(results.pipeline, reading.compared, *(" ".join(text.split()) for text in texts))
+    diff = _answer_diff(results.pipeline, reading.compared, *(" ".join(text.split()) for text in texts))
 
     def answer(room: int) -> Line:
         return side_excerpt(diff, "prediction", room) or [("(none)", "faint")]
@@ -198,7 +198,7 @@ def pair_lines(reading: Reading, room: int, rows: int | None, *, normalized: boo
     texts = folded(reading.reference), folded(reading.answer or "")
     if normalized:
         texts = compared.normal_reference, compared.normal_prediction
-    diff, inner = _marked(pipeline, compared, *texts), room - _LABEL_CELLS
+    diff, inner = _answer_diff(pipeline, compared, *texts), room - _LABEL_CELLS
     no_reference = "empty" if row.references else "none given"
     no_answer = "no output" if row.prediction is None else "none found" if reading.answer is None else "empty"
     parts: dict[str, Part] = {
@@ -213,7 +213,7 @@ def pair_lines(reading: Reading, room: int, rows: int | None, *, normalized: boo
     yield from reason_lines(pipeline, row, compared, room)
 
 
-def _marked(pipeline: Pipeline, compared: Comparison, reference: str, answer: str) -> Diff:
+def _answer_diff(pipeline: Pipeline, compared: Comparison, reference: str, answer: str) -> Diff:
     """Differences are marked only where the characters decided a failure, and not the values."""
     if compared.passed or not answer or compared.judged_cause:
         return plain_diff(reference, answer)

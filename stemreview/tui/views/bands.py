@@ -37,7 +37,7 @@ def title(session: Session, room: int) -> Line:
         [("read-only", "bold fail @!")] if review.log.read_only_reason else [],
         [("blind", "warn")] if review.request.blind else [],
         [(f"! {counted(len(session.warnings), 'warning')}", "bold warn @!")] if session.warnings else [],
-        [(f"{saved:,} saved", "pass")] if (saved := session.work.saved) else [],
+        [(f"{saved:,} saved", "pass")] if (saved := session.counts.saved) else [],
     ]
     spare = room - cells(left) - cells(joined(flags)) - 4
     folder = _tail(short(review.log.folder), max(12, spare * 2 // 3))
@@ -105,9 +105,9 @@ def audit(session: Session, room: int) -> Line:
     """The sample's estimate, or the scorer against the verdicts, and what the adjudicated score assumes."""
     results, worklist = session.results, session.worklist
     if worklist.filter == SAMPLE and results.progress == 1:
-        found = session.scoring.estimate.now()
-        return [(" sample: ", "faint"), (str(found), "bold" if found.judged else "muted")]
-    if not any(session.work.judged):
+        estimate = session.scoring.estimate.now()
+        return [(" sample: ", "faint"), (str(estimate), "bold" if estimate.judged else "muted")]
+    if not any(session.counts.judged):
         return []
     tallies = [results.tally_so_far(number) for number in results.numbers]
     checked = f"{sum(tally.checked_passes for tally in tallies):,}/{sum(tally.passes for tally in tallies):,}"
@@ -153,7 +153,9 @@ def _prompt_after_verdict(session: Session, at: Position) -> str:
         return f"Reviewers disagree. {remedy}"
     if standing.mark is Mark.BAD_REFERENCE:
         objectors = {
-            found.reviewer for found in standing.statements if found.verdict is Verdict.BAD_REFERENCE
+            statement.reviewer
+            for statement in standing.statements
+            if statement.verdict is Verdict.BAD_REFERENCE
         }
         if objectors - {session.review.reviewer}:
             return "Another reviewer calls the reference bad. To overrule: f r, then m or a."

@@ -15,10 +15,10 @@ from stemreview.figures import (
     word_percent,
 )
 from stemreview.review import Tally
+from stemreview.tui.counts import open_fails, reopened
 from stemreview.tui.lines import Line, Piece, bar, cells, joined, pad
 from stemreview.tui.session import Session
 from stemreview.tui.views.names import shared_part, short_name, widest_name
-from stemreview.tui.work import open_fails, reopened
 
 _GAP = 2
 _BAR = ""
@@ -43,9 +43,9 @@ def board(session: Session, room: int, rows: int) -> Iterator[Line]:
         if any(row[heading] for row in texts.values())
     }
     widths[_BAR] = _NARROWEST_BAR
-    heads = shared_part(session) or "contestant"
+    name_heading = shared_part(session) or "contestant"
     narrowest = _NARROWEST_NAME if session.results.shown_names == session.results.names else _NARROWEST_LABEL
-    name_cells = max(len("contestant"), min(width(heads), narrowest), widest_name(session, narrowest))
+    name_cells = max(len("contestant"), min(width(name_heading), narrowest), widest_name(session, narrowest))
 
     def spare() -> int:
         return room - 2 - name_cells - sum(widths.values()) - _GAP * len(widths)
@@ -53,7 +53,7 @@ def board(session: Session, room: int, rows: int) -> Iterator[Line]:
     while spare() < 0 and len(widths) > 1:
         del widths[max(widths, key=columns.__getitem__)]
     name_cells = max(
-        name_cells, widest_name(session, name_cells + spare()), min(width(heads), name_cells + spare())
+        name_cells, widest_name(session, name_cells + spare()), min(width(name_heading), name_cells + spare())
     )
     if _BAR in widths:
         widths[_BAR] = min(_WIDEST_BAR, _NARROWEST_BAR + max(0, spare()))
@@ -62,7 +62,7 @@ def board(session: Session, room: int, rows: int) -> Iterator[Line]:
         return joined([[name], *map(partial(pad, right=True), parts, widths.values())])
 
     place = f"{order.index(current) + 1} of {len(order)} {shared_part(session)}".rstrip()
-    title = heads if len(table) == len(order) else place
+    title = name_heading if len(table) == len(order) else place
     yield [("  ", ""), *line((fit(title, name_cells), "faint"), ([(heading, "faint")] for heading in widths))]
     for number, row in texts.items():
         parts = (
@@ -83,7 +83,7 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
     """Each column's rank and cell. Where room is short, the columns with the highest rank are dropped."""
     results, scoring, rule = session.results, session.scoring, session.results.pipeline.rule
     tally = results.tally_so_far(number)
-    final = "" if results.progress == 1 else "faint"
+    roles = "" if results.progress == 1 else "faint"
     rate = results.error_rate(number) if results.is_explained else None
     error_rate = "" if rule.judge or rule.is_recorded else "–" if rate is None else error_percent(rate)
     # Under the rule `recorded`, that score is in the column `passed` already.
@@ -91,7 +91,7 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
         next(iter(scoring.recorded[number]), None) if scoring.recorded and not rule.is_recorded else None
     )
     item_set = next(place for place, members in enumerate(results.item_sets, 1) if number in members)
-    judged = session.work.judged[number] - len(reopened(results, number))
+    judged = session.counts.judged[number] - len(reopened(results, number))
     waiting = open_fails(results, number)
     progress = [(f"{judged:,}/{judged + waiting:,}", "muted" if waiting else "pass")]
 
@@ -101,7 +101,7 @@ def _row(session: Session, number: int) -> dict[str, tuple[int, Line]]:
     interval = scoring.intervals.get(number, wilson(tally.passed, tally.total))
     return {
         "item set": (2, [(str(item_set), "warn")] if len(results.item_sets) > 1 else []),
-        **_scores(tally, final, is_reviewed=any(session.work.judged)),
+        **_scores(tally, roles, is_reviewed=any(session.counts.judged)),
         "95% interval": (11, [(percent_range(*interval), "muted")] if interval and tally.total else []),
         **_word_errors(session, number),
         "CER": (10, [(error_rate, "muted")] if error_rate else []),
@@ -137,7 +137,7 @@ def _scores(tally: Tally, roles: str, *, is_reviewed: bool) -> dict[str, tuple[i
 
 
 def _word_errors(session: Session, number: int) -> dict[str, tuple[int, Line]]:
-    results, is_reviewed = session.results, any(session.work.judged)
+    results, is_reviewed = session.results, any(session.counts.judged)
     cell: Line = [("–", "faint")] if results.has_sentences(number) else []
     if cell and results.is_explained:
         raw, after = (
@@ -165,8 +165,8 @@ def _breakdown(session: Session, number: int) -> dict[str, tuple[int, Line]]:
     if (repeats := scoring.repeats.get(number)) and repeats.majority:
         columns[f"pass@{repeats.samples}"] = 7, [(percent(repeats.pass_at[-1].rate), "")]
         columns["vote"] = 7, [(percent(repeats.majority.rate), "")]
-    if (whole := scoring.every_field) and len(whole.fields_of(number)) > 1:
-        passed = f"{whole.tally_so_far(number).passed:,}" if whole.progress == 1 else "–"
+    if (all_fields := scoring.every_field) and len(all_fields.fields_of(number)) > 1:
+        passed = f"{all_fields.tally_so_far(number).passed:,}" if all_fields.progress == 1 else "–"
         columns["all fields"] = 7, [(passed, "muted")]
     for place, (field, (passed_rows, _)) in enumerate(scoring.fields.get(number, {}).items()):
         columns[f"✓{fit(field, _WIDEST_FIELD).rstrip()}"] = 12 + place, [(f"{passed_rows:,}", "muted")]

@@ -15,7 +15,7 @@ from stemreview.tui.views.diffs import row_diff, side_lines
 from stemreview.tui.views.entries import caution, cut, entries
 from stemreview.tui.views.findings import findings, opinion_lines
 from stemreview.tui.views.layout import Part, share_rows
-from stemreview.tui.views.question import is_compared, likeliest_question, question_lines
+from stemreview.tui.views.question import is_copied_by_references, likeliest_question, question_lines
 from stemreview.tui.views.response import response_window, whole_response
 from stemreview.tui.views.verdicts import verdict_lines
 from stemreview.tui.views.words import outcome
@@ -108,7 +108,7 @@ def _diff_detail(
     left = rows - 2 - len(gap) * (2 + bool(question(1)) + bool(notes))
     lengths = (sum(len(span.text) for span in side) for side in (diff.reference, diff.prediction))
     long = [index for index, length in enumerate(lengths) if length > room * left]
-    reference, prediction, asked, _ = share_rows(parts, None if session.expanded else left, long)
+    reference, prediction, question_block, _ = share_rows(parts, None if session.expanded else left, long)
     several = f" (closest of {len(row.references)})" if len(row.references) > 1 else ""
     texts = chain(
         [[(label, "bold muted"), (several, "faint")]],
@@ -117,9 +117,9 @@ def _diff_detail(
         prediction,
     )
     # In a pane too low for all three, the question makes way for the texts.
-    asked = list(asked)
-    is_first = asked and (session.expanded or len(asked) + 2 <= left)
-    for line in chain(asked + gap, texts) if is_first else chain(texts, asked):
+    question_block = list(question_block)
+    is_first = question_block and (session.expanded or len(question_block) + 2 <= left)
+    for line in chain(question_block + gap, texts) if is_first else chain(texts, question_block):
         rows -= 1
         yield line
     yield from (notes := gap + (notes and notes + gap))
@@ -134,8 +134,9 @@ def _answer_detail(
     reading = reading_of(results, at)
     row, response = reading.row, reading.row.prediction or ""
     has_response = response.strip().removesuffix(".") != (reading.answer or "").strip().removesuffix(".")
-    asked = len(question_lines(row.question, room, max(1, rows // 4)))
-    most_pair_rows = min(rows - 1 - asked - len(gap) - len(opinions), rows // 3 if has_response else rows)
+    question_rows = len(question_lines(row.question, room, max(1, rows // 4)))
+    spare = rows - 1 - question_rows - len(gap) - len(opinions)
+    most_pair_rows = min(spare, rows // 3 if has_response else rows)
     pair_rows = max(min(_LEAST_PAIR_ROWS, rows - 3), most_pair_rows, 2) if is_folded else None
     pair: Iterable[Line] = pair_lines(reading, room, pair_rows, normalized=session.normalized)
     if opinions and pair_rows:
@@ -164,7 +165,7 @@ def _question_and_context(session: Session, at: Position, row: Row, room: int) -
     """What to show before the texts, and the rest of the context by its labels."""
     contestant, parts = session.dataset.contestants[at.contestant], _context_parts(session, at, row)
     text = likeliest_question(session.dataset, at)
-    if is_compared(text, session.dataset.row(at).references):
+    if is_copied_by_references(text, session.dataset.row(at).references):
         text = ""
     own = row.question.text if contestant.questions.texts else ""
     if own != text and not any(own in part for part in parts.values()):

@@ -52,13 +52,13 @@ def opinion_lines(session: Session, at: Position, room: int, rows: int) -> Itera
     passed, opinions = session.results.passes(at), session.review.opinions_on(at)
     for opinion, remark in sorted(opinions, key=lambda pair: pair[1].passed in (None, passed)):
         name = judge_name(opinion.name, room if session.expanded else max(12, room - _OPINION_CELLS))
-        said = _other_outcome(remark.passed, passed, "disagrees")
+        says = _other_outcome(remark.passed, passed, "disagrees")
         if opinion.model is None:
             score = f" {remark.score:.3g}" if remark.score is not None else ""
-            lead = [(f"opinion ({name}): ", "faint"), *said, (f"{score} ", "")]
+            lead = [(f"opinion ({name}): ", "faint"), *says, (f"{score} ", "")]
         else:
-            said = [(" says ", "faint"), *said] if said else [(" has no opinion", "warn")]
-            lead = [("LLM judge ", "faint"), (name, "muted"), *said, (": " * bool(remark.feedback), "faint")]
+            says = [(" says ", "faint"), *says] if says else [(" has no opinion", "warn")]
+            lead = [("LLM judge ", "faint"), (name, "muted"), *says, (": " * bool(remark.feedback), "faint")]
         share = None if session.expanded else max(1, max(_LEAST_OPINION_ROWS, rows // 4) // len(opinions))
         yield from folded_entry(lead, remark.feedback or "", room, share)
 

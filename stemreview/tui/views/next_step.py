@@ -9,7 +9,7 @@ from stemreview.tui.lines import Line, bar, cells, clip, first_fitting, joined
 from stemreview.tui.session import Session
 from stemreview.tui.views import bands
 from stemreview.tui.views.ending import contestant_done, review_done
-from stemreview.tui.views.words import judge_name, keyed
+from stemreview.tui.views.words import judge_name, key_tip
 
 _MANY_FAILS = 1000
 _FEWEST_ITEMS_TO_SAMPLE = 200
@@ -42,16 +42,17 @@ def next_step(session: Session, room: int, *, with_audit: bool) -> list[Line]:
     if not (offers := list(filter(None, offers))):
         return [bands.audit(session, room) if with_audit else []]
     first, second, *_ = *offers, []
-    pairs = (joined([one, other]) for one in first for other in second)
+    pairs = (joined([wording, next_wording]) for wording in first for next_wording in second)
     return [first_fitting([*pairs, *first], room) or clip(first[-1], room)]
 
 
 def _asking(session: Session, room: int) -> Wordings:
-    if (found := session.asking.progress) is None:
+    if (progress := session.asking.progress) is None:
         return []
-    line = [(" Asking ", "muted"), (judge_name(found.judge, room // 3), "bold"), (" ", "")]
-    line += [*bar(found.done / found.total, room // 6, "accent"), (f" {found.done:,}/{found.total:,} ", "")]
-    return [[*line, *keyed("X", "stops")]]
+    judge, done, total = progress
+    line = [(" Asking ", "muted"), (judge_name(judge, room // 3), "bold"), (" ", "")]
+    line += [*bar(done / total, room // 6, "accent"), (f" {done:,}/{total:,} ", "")]
+    return [[*line, *key_tip("X", "stops")]]
 
 
 def _disagreements(session: Session) -> Wordings:
@@ -61,30 +62,30 @@ def _disagreements(session: Session) -> Wordings:
         return []
     total, here = counts.total(), counts[worklist.contestant]
     where = "" if here == total else f", {here:,} of them here" if here else " of other contestants"
-    return [keyed("D", "Read first: ", "the judge disagrees", f" on {counted(total, 'open row')}{where}.")]
+    return [key_tip("D", "Read first: ", "the judge disagrees", f" on {counted(total, 'open row')}{where}.")]
 
 
 def _repair(session: Session) -> Wordings:
     if (repair := session.scoring.guide.repair) is None:
         return []
     errors = counted(repair.errors, "scorer error")
-    if (found := repair.suggestion) is None:
-        return [keyed("S", "looks for a pipeline that mends ", errors)]
-    changes, mends = one_line(found.changes), f" mends {repair.mended:,} of {errors}"
-    flips = {"passes": found.now_passing, "fails": found.now_failing}
+    if (suggestion := repair.suggestion) is None:
+        return [key_tip("S", "looks for a pipeline that mends ", errors)]
+    changes, mends = one_line(suggestion.changes), f" mends {repair.mended:,} of {errors}"
+    flips = {"passes": suggestion.now_passing, "fails": suggestion.now_failing}
     effects = [f"{verb} {counted(count, 'more row')}" for verb, count in flips.items() if count]
     effect = "".join(f", {text}" for text in effects)
     wordings = [
-        keyed("S", "suggests ", changes, f": it{mends}{effect}."),
-        keyed("S", "", changes, mends + effect),
+        key_tip("S", "suggests ", changes, f": it{mends}{effect}."),
+        key_tip("S", "", changes, mends + effect),
     ]
-    if found.now_passing and not found.now_failing:
-        wordings.append(keyed("S", "", changes, f" {effects[0]}"))
+    if suggestion.now_passing and not suggestion.now_failing:
+        wordings.append(key_tip("S", "", changes, f" {effects[0]}"))
     else:
-        wordings.append(keyed("S", "", changes, f" mends {counted(repair.mended, 'error')}{effect}"))
+        wordings.append(key_tip("S", "", changes, f" mends {counted(repair.mended, 'error')}{effect}"))
     # A learned stage or a change of several stages can have a name that leaves no room for its effect.
     if cells(wordings[-1]) > _WIDEST_SHORT_WORDING:
-        wordings.append(keyed("S", f"suggests a change that{mends}"))
+        wordings.append(key_tip("S", f"suggests a change that{mends}"))
     return wordings
 
 
@@ -94,34 +95,34 @@ def _group(session: Session) -> Wordings:
     name = one_line(session.worklist.group or "")
     rows = f"{size:,} open rows"
     return [
-        keyed("b", "judges all ", rows, f" of the group “{name}” at once, after a preview."),
-        keyed("b", "judges this group's ", rows, " at once"),
-        keyed("b", "judges ", f"{size:,}", " at once"),
+        key_tip("b", "judges all ", rows, f" of the group “{name}” at once, after a preview."),
+        key_tip("b", "judges this group's ", rows, " at once"),
+        key_tip("b", "judges ", f"{size:,}", " at once"),
     ]
 
 
 def _preset(session: Session) -> Wordings:
-    if (found := session.offer) is None:
+    if (offer := session.offer) is None:
         return []
-    if found.preset == SPEECH_PRESET:
+    if offer.preset == SPEECH_PRESET:
         return _speech_preset()
-    about = f" would pass about {found.share:.0%} of these rows, not {found.current_share:.0%}."
+    about = f" would pass about {offer.share:.0%} of these rows, not {offer.current_share:.0%}."
     how = " It finds each response's answer, and compares by value."
     return [
-        keyed("P", "The preset ", found.preset, about + how),
-        keyed("P", "The preset ", found.preset, about),
-        keyed("P", "preset ", found.preset, f" would pass about {found.share:.0%}"),
+        key_tip("P", "The preset ", offer.preset, about + how),
+        key_tip("P", "The preset ", offer.preset, about),
+        key_tip("P", "preset ", offer.preset, f" would pass about {offer.share:.0%}"),
     ]
 
 
 def _speech_preset() -> Wordings:
     if command := missing_extra(SPEECH_PRESET):
-        return [keyed("P", "The preset ", SPEECH_PRESET, f" suits transcripts: {command}")]
+        return [key_tip("P", "The preset ", SPEECH_PRESET, f" suits transcripts: {command}")]
     suits, how = " suits transcripts", ": it unifies numbers, contractions and spellings."
     return [
-        keyed("P", "The preset ", SPEECH_PRESET, f"{suits} like these{how}"),
-        keyed("P", "preset ", SPEECH_PRESET, f"{suits}: it unifies numbers and spellings."),
-        keyed("P", "preset ", SPEECH_PRESET, suits),
+        key_tip("P", "The preset ", SPEECH_PRESET, f"{suits} like these{how}"),
+        key_tip("P", "preset ", SPEECH_PRESET, f"{suits}: it unifies numbers and spellings."),
+        key_tip("P", "preset ", SPEECH_PRESET, suits),
     ]
 
 
@@ -132,18 +133,18 @@ def _confusions(session: Session) -> Wordings:
     if not session.results.has_sentences(worklist.contestant):
         return []
     return [
-        keyed("g", "groups these rows by ", "word confusion", ", commonest first."),
-        keyed("g", "groups by ", "word confusion"),
+        key_tip("g", "groups these rows by ", "word confusion", ", commonest first."),
+        key_tip("g", "groups by ", "word confusion"),
     ]
 
 
 def _sampling(session: Session) -> Wordings:
-    fails = sum(left.waiting for left in session.scoring.guide.left)
+    fails = sum(remaining.waiting for remaining in session.scoring.guide.remaining)
     items = session.results.tally_so_far(session.worklist.contestant).total
     if fails < _MANY_FAILS or items < _FEWEST_ITEMS_TO_SAMPLE:
         return []
     return [
-        keyed("f z", "estimates the true score from ", "a random sample", f": {fails:,} fails are open."),
-        keyed("f z", "judges ", "a sample", f", not all {fails:,} fails"),
-        keyed("f z", "judges ", "a sample"),
+        key_tip("f z", "estimates the true score from ", "a random sample", f": {fails:,} fails are open."),
+        key_tip("f z", "judges ", "a sample", f", not all {fails:,} fails"),
+        key_tip("f z", "judges ", "a sample"),
     ]

@@ -32,20 +32,20 @@ def likeliest_question(dataset: Dataset, at: Position) -> str:
 
     size = len(contestant.items)
     elsewhere = [texts(other) for other in {0, size // 2, size - 1} - {item}]
-    found = [
+    candidates = [
         text
         for text in texts(item)
         if text and (_asks(text) or len(elsewhere) < 2 or not all(text in others for others in elsewhere))
     ]
-    has_own = contestant.questions.texts and contestant.questions.texts[item] in found
-    return found[0] if has_own else next(filter(_asks, found), found[0] if found else "")
+    has_own = contestant.questions.texts and contestant.questions.texts[item] in candidates
+    return candidates[0] if has_own else next(filter(_asks, candidates), candidates[0] if candidates else "")
 
 
 def _asks(text: str) -> bool:
     return text.rstrip().endswith(("?", "？"))
 
 
-def is_compared(question: str, references: Sequence[str]) -> bool:
+def is_copied_by_references(question: str, references: Sequence[str]) -> bool:
     """Whether the references copy the question or its opening, as in a task of extraction."""
 
     def opens(reference: str) -> bool:

@@ -24,9 +24,9 @@ def error_line(results: Results, at: Position, room: int, group: str = "") -> Li
     confusions = _confusions(results.pipeline, row, results.has_sentences(at.contestant), group)[:room]
     if not confusions or (_CODE.search(row.references[0]) and not confusions[0].belongs_to(group)):
         return []
-    line, more = _spelled(confusions[0], room), [_MORE] * (len(confusions) > 1)
+    line, more = _confusion_line(confusions[0], room), [_MORE] * (len(confusions) > 1)
     for number, confusion in enumerate(confusions[1:], 2):
-        longer, rest = [*line, _GAP, *_spelled(confusion, room)], [_MORE] * (number < len(confusions))
+        longer, rest = [*line, _GAP, *_confusion_line(confusion, room)], [_MORE] * (number < len(confusions))
         if cells(longer + rest) > room:
             break
         line, more = longer, rest
@@ -36,23 +36,23 @@ def error_line(results: Results, at: Position, room: int, group: str = "") -> Li
 def error_in_context(results: Results, at: Position, room: int, group: str) -> Line:
     """The error that names the row's group, in a column of its own among the reference's words."""
     pipeline, row = results.pipeline, results.corrected_row(at)
-    found = _confusions(pipeline, row, results.has_sentences(at.contestant), group)
-    if not found or not found[0].belongs_to(group):
+    confusions = _confusions(pipeline, row, results.has_sentences(at.contestant), group)
+    if not confusions or not confusions[0].belongs_to(group):
         return []
-    before, after = _around(pipeline, row, found[0])
+    before, after = _around(pipeline, row, confusions[0])
     lead = [
         (text, "muted") for text, _ in excerpt([Span(before, Tone.EQUAL), Span("", Tone.COUNTED)], room // 3)
     ]
     lead = [*pad(lead, room // 3, right=True), (" ", "")]
-    line = [*lead, *_spelled(found[0], room - cells(lead) - len(_MORE[0]))]
+    line = [*lead, *_confusion_line(confusions[0], room - cells(lead) - len(_MORE[0]))]
     return clip([*line, (f" {one_line(after)}", "muted")], room)
 
 
 @lru_cache(maxsize=256)
 def _confusions(pipeline: Pipeline, row: Row, sentences: bool, group: str) -> list[WordConfusion]:
     """Each once. Words that were only joined or split come last, since `space` forgives them."""
-    found = dict.fromkeys(confusions_in(pipeline, row) if is_by_word(pipeline, row, sentences) else ())
-    return sorted(found, key=lambda pair: (not pair.belongs_to(group), pair.kind is ConfusionKind.SPACING))
+    unique = dict.fromkeys(confusions_in(pipeline, row) if is_by_word(pipeline, row, sentences) else ())
+    return sorted(unique, key=lambda pair: (not pair.belongs_to(group), pair.kind is ConfusionKind.SPACING))
 
 
 @lru_cache(maxsize=256)
@@ -68,7 +68,7 @@ def _around(pipeline: Pipeline, row: Row, wanted: WordConfusion) -> tuple[str, s
     return "", ""
 
 
-def _spelled(confusion: WordConfusion, room: int) -> Line:
+def _confusion_line(confusion: WordConfusion, room: int) -> Line:
     """As a group names it. Where that is too long, the sides share the room."""
     old, new = (one_line(str(WordConfusion(words, "")).removeprefix("-")) for words in confusion)
     room -= 1

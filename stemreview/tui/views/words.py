@@ -57,7 +57,7 @@ def verdict_hints(passed: bool) -> dict[str, str]:
     )
 
 
-def keyed(keys: str, before: str, subject: str = "", after: str = "") -> Line:
+def key_tip(keys: str, before: str, subject: str = "", after: str = "") -> Line:
     """Keys and what they offer, with its subject in bold. A click presses the first key."""
     target = first.lower() if (first := keys.split()[0])[1:] else first
     pieces = (f" {keys} ", "key"), (before, "muted"), (subject, "bold"), (after, "muted")

@@ -11,7 +11,7 @@ _ROWS_A_STEP = 200
 _JUDGED = (*DECIDING, Mark.CORRECTED)
 
 
-class Work:
+class JudgedCounts:
     def __init__(self, review: Review) -> None:
         self._review = review
         self._as_of: object = None
