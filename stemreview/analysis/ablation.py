@@ -47,7 +47,7 @@ def if_toggled(results: Results) -> tuple[StageScore, ...]:
 def passes_needing(
     results: Results, without: Pipeline, tick: Callable[[], None] = lambda: None
 ) -> tuple[int, ...]:
-    """Each contestant's passing items that fail under `without`. Items that it gains offset nothing."""
+    """For each contestant, how many passing items fail under `without`. New passes are not subtracted."""
     changed = results.under(without).finish(tick=tick)
     return tuple(
         len(answers_of(changed, number).wrong - answers_of(results, number).wrong)

@@ -31,12 +31,15 @@ class PairScore(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class PairComparison:
-    """Two contestants on the `shared` items that both answered, of which both or neither get some right.
+    """Two contestants on the `shared` items, which both answered.
 
-    `only_first` and `only_second` hold the rest, as item indexes in the first contestant. With `has_repeats`,
-    those are the items where one has the larger share of right samples, and `both` counts the equal shares.
-    `difference` is the second's share less the first's, and 0 with no shared item. `unshared` counts the
-    items that only the first answered, and only the second.
+    `both` and `neither` count the items that both get right and that both get wrong. `only_first` and
+    `only_second` list the other items, as indexes in the first contestant. With `has_repeats`, they list the
+    items where one contestant has the larger share of right samples, and `both` counts the equal shares above
+    0.
+
+    `difference` is the second's score less the first's, and 0 with no shared item. `unshared` counts the
+    items that only the first answered, and those that only the second did.
     """
 
     names: tuple[str, str]
@@ -121,7 +124,7 @@ def compare_pair(results: Results, first: int, second: int, *, adjudicated: bool
 def compare_groups(
     results: Results, first: int, second: int, values: Sequence[str | None], *, adjudicated: bool = False
 ) -> dict[str | None, PairComparison]:
-    """The shared items, parted by the first contestant's `values`. An item goes with its first sample."""
+    """A comparison for each of the first contestant's `values`. An item has its first sample's value."""
     whole = _pair(results, first, second, adjudicated)
     groups: defaultdict[str | None, defaultdict[_Kind, list[int]]] = defaultdict(lambda: defaultdict(list))
     for kind, indexes in whole.items.items():

@@ -14,7 +14,10 @@ _FOLDS = 5
 
 
 class Evidence:
-    """A `RowSet` holds indexes of `rows`. Nothing that is cached depends on a verdict, so folds share it."""
+    """The judged rows with their outcomes under any pipeline. Each `RowSet` holds indexes into `rows`.
+
+    The cached outcomes do not depend on verdicts, so all folds of a cross-validation share them.
+    """
 
     def __init__(self, results: Results, false_pass_weight: Fraction, tick: Callable[[], None]) -> None:
         judged = results.judged()

@@ -9,7 +9,7 @@ _SMALLEST_SIGNIFICANT_SPLIT = 6
 
 
 def gate_obstacle(pair: PairComparison) -> str | None:
-    """Why the second cannot be cleared though it is not shown to be worse: too little of it is there."""
+    """Why the gate fails though the new run is not shown to be worse: it lacks too many items."""
     if pair.is_worse:
         return None
     lost = pair.unshared[0]
@@ -25,7 +25,7 @@ def gate_obstacle(pair: PairComparison) -> str | None:
 
 
 def gate_warnings(pair: PairComparison) -> list[str]:
-    """What a passing gate has not seen."""
+    """Warnings about what a passing gate could not check."""
     warnings = []
     if lost := pair.unshared[0]:
         warnings.append(

@@ -31,9 +31,9 @@ class Learner(Generic[Edit]):
         self._build: Callable[[Sequence[Edit]], CustomStage] = build
 
     def learn(self, base: Pipeline, rows: RowSet) -> Pipeline | None:
-        """The base with a new stage, by the verdicts on these rows alone. The stage is last in `custom`.
+        """The base plus a new stage, learned from the verdicts on `rows`. The stage is last in `custom`.
 
-        Each of its edits helps to mend two items at least, and none takes part in a new error.
+        Each of its edits helps to fix at least two items, and none touches a row that the stage breaks.
         """
         evidence, before = self._evidence, self._evidence.passing(base)
         shown_by = self._recurring(base, (rows & evidence.acceptable) - before)

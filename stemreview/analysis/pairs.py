@@ -31,9 +31,10 @@ def paired_warnings(review: Review, contestants: Iterable[int]) -> list[str]:
 
 
 def _are_one_benchmark(first: Contestant, second: Contestant) -> bool:
-    """Each has most of the other's items, with references that agree far more often than by chance.
+    """Whether the two share most item ids, with references that agree far more often than by chance.
 
-    Unrelated benchmarks number their items alike, and two with few kinds of answer share many of those.
+    Ids are not enough, since unrelated benchmarks number their items alike. Nor is raw agreement, since two
+    benchmarks with few possible answers often have the same reference.
     """
     items, others = first.items, second.items
     if first.run.task and second.run.task and first.run.task != second.run.task:

@@ -52,7 +52,7 @@ class StagePreview:
         self.example: Example | None = None
         """The texts of the row `at`."""
         self.pipeline: Pipeline | None = None
-        """The pipeline with the stage on. It is set once the stage has run on every text in good time."""
+        """The pipeline with the stage on. It is set once the stage has run on every text with no timeout."""
         self.progress = 0.0
         self.changed = 0
         """The rows in view with a text that will change."""
@@ -68,7 +68,7 @@ class StagePreview:
         self._trial.end()
 
     def confusion(self, now: Confusion) -> Confusion:
-        """What would become of the scorer's record. As there, an output that recurs counts once."""
+        """The confusion matrix `now` as it would be with the stage on. A repeated output counts once."""
         accepted, rejected = self._gains[Mark.ACCEPTABLE], self._gains[Mark.UNACCEPTABLE]
         return Confusion(
             now.true_pass + accepted,
@@ -174,7 +174,7 @@ class StagePreview:
 
 
 def _differing(batch: Batch, earlier: _Stages, old: _Stages, new: _Stages) -> set[int]:
-    """The rows with a text that the new stage leaves otherwise than the old one, if there is one."""
+    """The rows with a text on which the new stage and the one that it replaces give different results."""
     offsets: set[int] = set()
     for raw in (batch.references, batch.predictions):
         column = batch.normalize(raw, earlier)

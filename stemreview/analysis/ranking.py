@@ -21,9 +21,11 @@ from stemreview.scorer import (
 
 
 class Ranking(NamedTuple):
-    """`sound` beat the pipeline in force, best first, and `first` is the best of those or else that one.
+    """The pipelines that agree with the verdicts better than the current one.
 
-    `lucky` beats it too, but passes too much by chance. `same_rule` is the best with the rule in force.
+    `sound` lists those that do not pass by chance, best first. `first` is the best of them, or else the
+    current pipeline. `same_rule` is the best with the current match rule. `lucky` also beats the current
+    pipeline, but passes too many wrong answers by chance.
     """
 
     sound: list[Pipeline]
@@ -48,13 +50,14 @@ class Ranker:
             lambda candidate: current.with_stages(candidate.stages).with_match(candidate.match)
         )
         self._is_lucky = cache(lambda candidate: evidence.chance.seems_high(self._pipeline(candidate)))
-        # The slow form of the rule runs once, and each variant is credited with the rows that need it.
+        # The slow rule runs only once. The rows that pass only with it are assumed to pass under every
+        # candidate that uses this rule.
         last = self._starts[-1]
         quickly = evidence.trials.estimate(last.running, last.rule.quickest)
         self._slow_passes = evidence.passing(last) - RowSet.of(quickly)
 
     def rank(self, rows: RowSet, limit: int, *, with_lucky: bool = False) -> Ranking:
-        """By the verdicts on these rows alone."""
+        """Rank pipelines by the verdicts on `rows` alone."""
         searches = self._searches(rows)
         sound = self._sound(searches, rows, limit)
         same_rule = searches[1 if self._current.rule.judge else 0].best_with_same_rule()
@@ -106,10 +109,10 @@ class Ranker:
         ]
 
     def _shortlist(self, costs: Mapping[Pipeline, int]) -> dict[Pipeline, tuple[int, float]]:
-        """Best first, with their distances from the pipeline in force.
+        """The pipelines, best first, with their distances from the current one.
 
-        A preset takes the place of a pipeline that borrows its stages to no gain, since that one finds the
-        same answers or numbers, and then compares them without their signs and points.
+        A pipeline that uses a preset's stages and does no better is replaced by that preset. It would find
+        the same answers or numbers, but then compare them without their signs and decimal points.
         """
         ordered = sorted(costs, key=lambda pipeline: (costs[pipeline], self._distance(pipeline)))
         preset = next((pipeline for pipeline in ordered if pipeline.rule.judge), None)

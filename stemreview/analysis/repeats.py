@@ -153,7 +153,7 @@ def _passes_differ(items: Iterable[_Ballots]) -> bool:
 
 
 def _vote(ballots: _Ballots) -> float:
-    """The share that pass, of the samples with a commonest answer. A failing empty answer abstains."""
+    """The passing share of the samples that gave a most common answer. A failing empty answer abstains."""
     votes = Counter(answer for answer, passed in ballots if passed or any(answer))
     most = max(votes.values(), default=0)
     winners = [passed for answer, passed in ballots if votes[answer] == most]

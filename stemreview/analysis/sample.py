@@ -17,9 +17,10 @@ _SETTLING = (Mark.BAD_REFERENCE, Mark.UNACCEPTABLE)
 
 @dataclass(frozen=True, slots=True)
 class SampleScore:
-    """From the first `judged` items of the order. `unsure` of them could go either way.
+    """An estimate from the first `judged` items of the sample, of which `unsure` could go either way.
 
-    If there is an `opinion`, `obstacles` says for each outcome why it is not parted, or None if it is.
+    If there is an `opinion`, `obstacles` says why it does not split the passes (True) or the fails (False)
+    into strata. The value is None where it does.
     """
 
     judged: int
@@ -39,7 +40,7 @@ class SampleScore:
 
 
 class _Group(NamedTuple):
-    """The items of one outcome, or of one of its `parts`, and the mark of each that is judged."""
+    """One stratum: all items of an outcome, or one of its `parts`. `marks` counts the judged items."""
 
     passed: bool
     size: int
@@ -52,7 +53,7 @@ def sample_score(
 ) -> SampleScore:
     """Use the unbroken run of judged items from the order's start: skipped ones would bias the rest.
 
-    An opinion only says which items a verdict stands for, so a wrong one costs precision and adds no bias.
+    An opinion only defines the strata, so a wrong opinion costs precision but adds no bias.
     """
     judged = _judged_items(results, contestant, seed)
     strata = choose_strata(results, contestant, opinions) if opinions else None

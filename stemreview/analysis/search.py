@@ -33,8 +33,8 @@ class _Rank(NamedTuple):
 class Search:
     """A beam search from one pipeline. It knows the data only through `cost` and `is_lucky`.
 
-    A lucky candidate passes too much by chance, and never leads. A rule that judges values reads the text
-    as it was written, so it has a search of its own, with no other rule and few stages.
+    A lucky candidate passes too many wrong answers by chance, and is never ranked first. A rule that compares
+    values needs the raw text, so it has a search of its own, with no other rule and few stages.
     """
 
     def __init__(
@@ -148,9 +148,10 @@ class Search:
 
 
 def _toggles_for_value_rule(pipeline: Pipeline, names: Iterable[str]) -> tuple[str, ...]:
-    """The other stages unify only what such a rule unifies itself, or drop the signs and points it reads.
+    """The stages worth toggling under a rule that compares values.
 
-    The last stage that finds the answer stays on, as the rule is slow and unreliable on whole responses.
+    Any other stage is redundant with the rule, or drops signs and decimal points that the rule needs. The
+    last stage that finds the answer stays on, as the rule is slow and unreliable on whole responses.
     """
     last_finder = [stage for stage in pipeline.running if stage.find_answer][-1:]
     return tuple(

@@ -63,10 +63,11 @@ def _wilson_low(passed: float, total: float, z: float) -> float:
 
 
 def interval_by_item(items: Counter[Samples]) -> tuple[float, float]:
-    """Wilson's interval for the share of passing samples, at the size that the items' spread supports.
+    """Wilson's interval for the share of passing samples, at an effective sample size.
 
-    That size runs from the number of items, if each one's samples agree, to the number of samples. A few
-    items show little of their spread, so it is averaged with `_CAUTIOUS_ITEMS` that spread all they can.
+    That size is the number of items if each item's samples agree, and at most the number of samples. The
+    variance between a few items is unreliable, so it is pooled with `_CAUTIOUS_ITEMS` items of maximal
+    variance.
     """
     passed = sum(item.passed * times for item, times in items.items())
     total = sum(item.total * times for item, times in items.items())
@@ -194,7 +195,7 @@ def estimate(strata: Sequence[Stratum]) -> Estimate:
 
 
 def without_left_out(stratum: Stratum, left_out: int) -> Stratum:
-    """`left_out` more rows were drawn and do not count. The same share of the undrawn rows goes too."""
+    """Shrink a stratum by `left_out` sampled rows that do not count, and by their share of the rest."""
     drawn = stratum.sampled + left_out
     if not left_out or not stratum.sampled:
         return replace(stratum, size=stratum.size - left_out)

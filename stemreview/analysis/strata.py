@@ -13,7 +13,7 @@ _FEWEST_JUDGED = 3
 
 
 class SplitObstacle(Enum):
-    """Why an opinion does not part an outcome's items."""
+    """Why an opinion cannot split an outcome's items into two strata."""
 
     UNCOVERED = f"it covers under {1 - _MOST_GAPS:.0%} of them"
     UNEVEN = "the ones that it lacks are not spread evenly over the sample and the rest"
@@ -29,10 +29,10 @@ class Split(NamedTuple):
     gaps: frozenset[int]
 
     def obstacle(self, judged: Collection[int]) -> SplitObstacle | None:
-        """What speaks against parting this sample of the items.
+        """Why the `judged` sample cannot be stratified by this split, or None if it can.
 
-        A judge that is asked only about open rows has its gaps on the sample, which then stands for neither
-        part. A part with hardly any sample would widen the interval by most of its size.
+        A judge that was asked only about open rows has no opinion on the sampled items, which then represent
+        neither stratum. A stratum with hardly any sample would widen the interval by most of its size.
         """
         expected_gaps = len(self.gaps) * len(judged) / self.size
         if abs(len(self.gaps.intersection(judged)) - expected_gaps) > _MOST_STRAY_GAPS:
@@ -78,7 +78,7 @@ def _choose_strata(results: Results, contestant: int, opinions: Opinions, _versi
 
 
 def _split(results: Results, contestant: int, opinion: Opinion, passed: bool, size: int) -> Split | None:
-    """None as soon as the gaps are too many. The opinion disputes an item if it would turn its outcome."""
+    """None if the opinion lacks too many items. It disputes an item if it gives the opposite outcome."""
     if opinion.field not in (None, *results.fields_of(contestant)):
         return None
     disputed, gaps, decided = set(), set(), 0

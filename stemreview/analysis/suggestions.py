@@ -134,7 +134,7 @@ def _held_out(evidence: Evidence, chosen: Mapping[RowSet, Pipeline]) -> RowSet:
 
 
 def _learn(evidence: Evidence, ranking: Ranking, folds: Mapping[RowSet, Ranking]) -> Iterator[_Learned]:
-    """A stage of each kind, on the base where it does best, unless it does harm on the folds."""
+    """An affix stage and a mapping, each added to its best base. Either is dropped if it harms the folds."""
     everything = evidence.everything
     for learner in (Learner(evidence, find_affixes, affix_stage), Learner(evidence, find_swaps, swap_stage)):
         by_base = {
@@ -154,7 +154,7 @@ def _learn(evidence: Evidence, ranking: Ranking, folds: Mapping[RowSet, Ranking]
 
 
 def _is_worth_listing(evidence: Evidence, learned: Pipeline, base: Pipeline, first: Pipeline) -> bool:
-    """Whether it beats the first suggestion, or else the one in force with a stage that mends a good deal."""
+    """Whether `learned` beats the first suggestion, or beats the current pipeline and clearly its base."""
     cost, without, best, now = (_cost(evidence, other) for other in (learned, base, first, evidence.current))
     return cost < best or (cost < now and without - cost >= _LEAST_GAIN * without)
 

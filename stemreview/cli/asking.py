@@ -77,7 +77,7 @@ def announce(client: Client, what: str, dry_run: bool) -> None:
 
 
 def say_reused(cache: CachedClient) -> None:
-    """Otherwise a second try at tuning would seem to have come out the same by itself."""
+    """Without this note, a second run would seem to have reproduced the first independently."""
     if cache.cached:
         say(f"Replies reused from {short(cache.path)}: {cache.cached:,}. Delete it to ask afresh.")
 

@@ -100,14 +100,17 @@ def _default_output(review: Review, judge: Judge) -> Path:
 
 
 def _keep_old_prompt(path: Path, copy: Path) -> None:
-    """It may have been edited by hand, and its judge can be asked again only with it."""
+    """The old prompt may have been edited by hand, and is needed to ask the same judge again."""
     with atomic_write(copy, "Make the folder writable, or pass -o.") as stream:
         stream.write(path.read_bytes())
     say(f"The old prompt is kept in {short(copy)}.")
 
 
 def _most_sent(examples: list[str], held_out: list[str], rounds: int) -> list[str]:
-    """This takes every prompt to be as long as the first, and the writer to be shown every example."""
+    """Stand-ins for the most requests that tuning can send, to estimate its cost.
+
+    Every prompt is taken to be as long as the first, and the writer to be shown every example.
+    """
     to_writer = "".join(examples)
     return examples * rounds + [to_writer] * (rounds - 1) + held_out * min(2, rounds)
 

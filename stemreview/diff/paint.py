@@ -29,7 +29,7 @@ class Painter:
     def __init__(
         self, reference: Trace, prediction: Trace, changes: list[Change], normalized: bool, effort: int = 1
     ) -> None:
-        """Paints all that lies between the changes. More `effort` finds what is forgiven in longer texts."""
+        """Paints the text between the changes. A higher `effort` marks forgiven parts in longer texts too."""
         if normalized:
             reference, prediction = reference.as_normalized(), prediction.as_normalized()
         self._reference, self._prediction = self._traces = reference, prediction
@@ -48,7 +48,7 @@ class Painter:
         self._paint(tone, *self._touching(change))
 
     def clear_spaces(self, change: Change) -> None:
-        """So that wrong words stand apart. What a stage dropped between them stays forgiven."""
+        """Unmark the spaces between wrong words, so the words stand apart. Dropped text stays forgiven."""
         for traced, tones, units in zip(self._traces, self._tones, self._touching(change), strict=True):
             for at in range(units.start, units.stop):
                 if traced.normalized[at] and traced.raw[at].isspace():

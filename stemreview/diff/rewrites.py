@@ -1,4 +1,4 @@
-"""Find which part of a text a stage rewrote as what, where its characters alone do not tell."""
+"""Align a stage's input with its output, where the stage does not work character by character."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, pairwise
@@ -39,7 +39,7 @@ def rewrites(
 def _word_edges(
     before: str, after: str, rewrite: Callable[[Sequence[str]], list[str]]
 ) -> Iterator[tuple[int, int]]:
-    """Both ends, in both texts, of each word that became what it also becomes on its own."""
+    """The start and end, in both texts, of each word that the stage rewrites the same way in isolation."""
     word = compiled(_WORD)
     old, new = list(word.finditer(before)), list(word.finditer(after))
     old_words, new_words = ([match[0] for match in side] for side in (old, new))
@@ -74,7 +74,7 @@ def _changes_in_piece(old: str, new: str) -> Iterator[Change]:
 
 
 def _core(text: str) -> tuple[int, int]:
-    """From the first word to the last. With no word it is the signs, as where `percent` becomes `%`."""
+    """The span from the first word to the last or, for a text like `%` with no word, of its symbols."""
     if words := list(compiled(_WORD).finditer(text)):
         return words[0].start(), words[-1].end()
     end = len(text.rstrip())

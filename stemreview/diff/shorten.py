@@ -19,7 +19,7 @@ _LEAST_CONTEXT_CELLS = 10
 _SHORTEST_FOLD_CELLS = 16
 _LONGEST_HALF_WORD = 12
 _CHARACTERS_PER_CELL = 2
-"""More than this many to a cell are combining marks, and may be folded though they would fit."""
+"""An upper bound, except for texts full of combining marks, which may be folded though they would fit."""
 
 
 def fold(spans: Sequence[Span], cells: int, rows: int) -> list[list[Shown]]:

@@ -37,7 +37,7 @@ _Range = tuple[int, int]
 
 
 def is_by_word(pipeline: Pipeline, row: Row, sentences: bool) -> bool:
-    """Where the references are `sentences`, any spaced row. Elsewhere, only a near miss of several words."""
+    """Whether to diff by word: any spaced row among `sentences`, or else a near miss of several words."""
     if pipeline.compares_answers or not row.references:
         return False
     prediction = row.prediction or ""

@@ -29,7 +29,7 @@ def agreement_parts(agreement: Agreement) -> Iterator[Table | str]:
 
 
 def opinion_sentences(agreement: Agreement, quote: Callable[[str], str] = str) -> Iterator[str]:
-    """A sentence for each opinion. Most judges see only the failures, so ours is counted on the same rows."""
+    """A sentence for each opinion. Most judges see only fails, so the scorer is counted on the same rows."""
     for scorer in (scorer for scorer in agreement.scorers if scorer.kind == "opinion"):
         name = f"The {'opinion' if scorer.model is None else 'LLM judge'} {quote(scorer.name)}"
         if total := scorer.confusion.total:

@@ -70,7 +70,7 @@ class Comparison:
         return [self._pair(*pair, rates) for pair, rates in zip(numbers, words, strict=True)]
 
     def _numbers(self) -> list[tuple[int, int]]:
-        """Unrelated contestants are paired only by name. A lone name meets all that are like it."""
+        """Unrelated contestants are paired only if both are named. One name alone gets all its pairs."""
         if self.chosen is self.results.numbers:
             return comparable_pairs(self.results)
         if len(self.chosen) > 1:

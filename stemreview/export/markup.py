@@ -8,7 +8,7 @@ from stemreview.export.scoreboard import Provenance, Table
 
 
 def code(text: str) -> str:
-    """Only a code span keeps a forge from making links, emoji and mentions of `#1`, `:x:` and `@name`."""
+    """Only a code span keeps GitHub or GitLab from making links and emoji of `#1`, `@name` and `:x:`."""
     text = one_line(text)
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     padding = " " if text.strip("` ") != text else ""

@@ -21,7 +21,7 @@ def output_texts(dataset: Dataset, at: Position) -> list[str | None]:
 
 @dataclass
 class KeyedRows:
-    """The rows that have one key, by contestant. It `is_current` unless an earlier release gave it."""
+    """The rows that have one key, by contestant. `is_current` is False for an earlier release's key."""
 
     texts: Row
     is_current: bool = True
@@ -77,7 +77,7 @@ class KeyIndex:
         self._dataset, self._contestants, self._keys = dataset, contestants, keys
 
     def find(self, key: str, candidates: Candidates) -> KeyedRows | None:
-        # A crowded id's rows are cut short, and may leave out some with the key.
+        # The candidates of an id with too many items are truncated, and may lack some rows with the key.
         return (not candidates.is_crowded and candidates.by_key.get(key)) or self._all.get(key)
 
     @cached_property

@@ -19,7 +19,7 @@ class CorrectionCells:
         self._new: defaultdict[str, dict[int, Ruling]] = defaultdict(dict)
 
     def read(self, row: int, at: Position, history: Sequence[Statement]) -> tuple[str, ...]:
-        """The correction that the table's row shows, as it is logged if it is. Empty for none."""
+        """The correction in the table's row, spelled as in the log if it is there. Empty for none."""
         cell, texts = self._columns.correction_cell(row), self._columns.correction(row)
         if not texts or set(texts) == set(self._dataset.row(at).references):
             return ()

@@ -1,7 +1,7 @@
-"""What one reviewer's earlier imports read, which tells a changed cell from one that was merely left there.
+"""The cells that one reviewer's earlier imports read, which tell a newly edited cell from an old one.
 
-A table is known by its path and its column of verdicts. Under another path it may be a copy of any earlier
-table, so there a cell is new only if no import has read that value for the row.
+A table is identified by its path and its column of verdicts. A table with a new path may be a copy of any
+earlier one, so its cell is new only if no import has read that value for the row.
 """
 
 import os
@@ -60,7 +60,7 @@ class EarlierImports:
                 self._rows.setdefault(row.key, []).append((row, event_id if is_this_table else None))
 
     def readings(self, key: str, exported: str | None, history: Sequence[Statement]) -> EarlierRows:
-        """A row that was exported with another verdict belongs to another export, whatever the path."""
+        """Earlier rows with another `exported` verdict come from a different export, and are ignored."""
         rows = [*reversed(self._rows.get(key, ())), *((row, None) for row in self._implied(key, history))]
         this_table: dict[str, SheetRow] = {}
         recent: list[SheetRow] = []
@@ -72,7 +72,7 @@ class EarlierImports:
         return EarlierRows(list(this_table.values()), recent, next(iter(this_table), None))
 
     def _implied(self, key: str, history: Sequence[Statement]) -> list[SheetRow]:
-        """The first release logged an import's verdicts, but not its cells."""
+        """Infer the cells from the verdicts, for imports by the first release, which logged no cells."""
         is_alone = all(statement.reviewer == self._reviewer for statement in history)
         return [
             SheetRow(key, "" if is_alone and not subject.replaces else None, verdict or CLEAR, note)

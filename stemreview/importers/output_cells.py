@@ -54,7 +54,7 @@ class OutputCells:
 
     @property
     def typed_rows(self) -> list[int]:
-        """All filled rows, where the only change is back to what was exported."""
+        """The rows with a typed cell, or all filled rows if a cell was only changed back."""
         return list({*self.verdicts, *self.notes} or self.rows)
 
     def compare(self, reviewer: str, standing: str | None) -> None:
@@ -74,7 +74,11 @@ class OutputCells:
                 self.note = self._changed_back("note", restored[0])
 
     def _changed_back(self, part: Part, shown: str) -> Cell:
-        """After a newer action, a fresh export could show this too, so it is not known to be typed."""
+        """A cell that shows its exported value again, after an import had changed it.
+
+        It counts as typed only if that import is still the latest action, since after a newer one a fresh
+        export could show the same value.
+        """
         last = self.readings.last_import
         is_newest = any(statement.event.id == last for statement in self.history) and not any(
             last in statement.subject.replaces for statement in self.history
@@ -82,7 +86,7 @@ class OutputCells:
         return Cell(shown, self.readings.has(part, shown) or not is_newest or last in self.undone)
 
     def is_in_force(self, part: Part) -> bool:
-        """Whether recording the cell would leave the reviewer's verdict and note as they are."""
+        """Whether the cell only repeats the reviewer's current verdict or note."""
         if part == "note":
             return is_unedited(self.note.text, with_lf_endings(self.own_note).strip())
         if self.verdict.text == CLEAR:
@@ -119,7 +123,7 @@ class OutputCells:
         return bool(imported) and all(own_id in self.undone for own_id in own - before)
 
     def ruling(self, left_out: Sequence[Part]) -> Ruling | None:
-        """A cell that stands already is passed on too, since `--resolve` may have others' to replace."""
+        """Cells already in force are included, since `--resolve` may replace other reviewers' verdicts."""
         verdict = "" if "verdict" in left_out else self.verdict.text
         note = "" if "note" in left_out else self.note.text
         if note and self.is_in_force("note"):
@@ -129,7 +133,7 @@ class OutputCells:
         given, corrected = VERDICTS[verdict or self.own_verdict], self._given_against
         if corrected is None and given not in (None, Verdict.BAD_REFERENCE):
             corrected = self._own_corrected if given == self.own_verdict else self.corrected
-        # Only a row that showed nothing but a correction can be cleared of it.
+        # `clear` withdraws a correction only if the exported row showed that correction and no other verdict.
         withdraws = verdict == CLEAR and self.exported == Verdict.BAD_REFERENCE and bool(self.corrected)
         return Ruling(self.at, given, note or None, corrected, withdraws)
 

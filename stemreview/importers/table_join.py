@@ -153,7 +153,7 @@ class TableJoin:
         return JoinFailure.SEVERAL_RESPONSES if len(responses) > 1 else JoinFailure.AMBIGUOUS
 
     def _on_shown_response(self, row: int, positions: list[Position]) -> list[Position] | JoinFailure:
-        """Runs share an extracted prediction such as `[invalid]`. The response or the name tells whose."""
+        """Narrow by response or contestant, since runs share extracted predictions such as `[invalid]`."""
         cell = partial(self._table.cell, row=row)
         shown, named = cell(self.columns.response), self._named_contestants(row)
         names_no_run = self.scope.is_chosen or not cell(self.columns.contestant).strip()
@@ -176,7 +176,7 @@ class TableJoin:
             return JoinFailure.NO_FIELD if candidates.has_item else JoinFailure.NO_ITEM
         column = self.columns.prediction
         if column and len(positions) > _FEW_CANDIDATES and not self.scope.whole_items:
-            # Where none shows the prediction, one is enough to give the reason.
+            # If no candidate has the prediction, keep one so that the checks below report why it fails.
             positions = candidates.showing(partial(self._field_texts, column, row)) or positions[:1]
         for failure, matches in (
             (JoinFailure.OTHER_QUESTION, self._question_matches),
@@ -191,7 +191,7 @@ class TableJoin:
         return positions
 
     def _candidates(self, row: int, find: _ItemFinder, named: Sequence[int] = ()) -> Candidates:
-        """Long lists are remembered, since a table may ask for each item once for each contestant."""
+        """Long lists are cached, since a table may name the same item once for each contestant."""
         columns, cell = self.columns, partial(self._table.cell, row=row)
         field = cell(columns.field).strip()
         column = columns.id if find == self.find_by_id else (*columns.questions, columns.reference)[0]

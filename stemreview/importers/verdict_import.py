@@ -46,8 +46,8 @@ class SkippedRow(NamedTuple):
 class ImportPlan:
     """Each of the table's `rows` is `blank`, `joined` or `skipped`. Joined rows may be `unchanged`.
 
-    `kept` are the joined rows with a cell that something newer outranks. `sheet` is for the log, and
-    `has_new_cells` says that it must get there even if no verdict changes.
+    `kept` lists the joined rows whose cell is ignored in favour of a newer verdict or note. `sheet` holds the
+    cells to log. With `has_new_cells`, it must be logged even if no verdict changes.
     """
 
     rulings: tuple[Ruling, ...]
@@ -106,7 +106,7 @@ def plan_import(review: Review, request: ImportRequest) -> ImportPlan:
 
 
 def save_import(review: Review, plan: ImportPlan, event: Event | None) -> None:
-    """Log the plan's event with its cells. A cell that agrees today must not revert a verdict tomorrow."""
+    """Log the event with the cells that were read, so that importing them again reverts no later verdict."""
     if event or plan.has_new_cells:
         event = event or new_event(review.reviewer, "judge", via="import")
         review.log.append(replace(event, sheet=plan.sheet))

@@ -61,7 +61,7 @@ class CachedClient:
         return [replies[key] for key in keys]
 
     def ask_as(self, name: object, prompt: str, model: str) -> Reply | Failure:
-        """The reply is saved under `name`, and so serves later runs even if their prompt differs."""
+        """The reply is cached under `name`, so later runs reuse it even if their prompt differs."""
         key = self._key(name, model)
         return self._ask({key: prompt}, model)[key]
 

@@ -86,7 +86,7 @@ class Connection:
         await self._sdk.close()
 
     async def ask(self, prompt: str) -> Reply | Failure:
-        """Sends no parameter of ours, since reasoning models refuse `temperature` and `max_tokens`."""
+        """Sends only the user's parameters, since reasoning models refuse `temperature` and `max_tokens`."""
         server = self._server
         try:
             response = await self._sdk.chat.completions.with_raw_response.create(

@@ -124,7 +124,7 @@ def _configured_prompt(review: Review) -> Path | None:
 
 
 def choose_judge_prompt(review: Review, model: str) -> JudgePrompt:
-    """That of `--prompt`, else the config's, else the one tuned for this model, else ours."""
+    """The prompt of `--prompt`, else the config's, else the one tuned for this model, else the built-in."""
     tuned = tuned_prompt_path(review, model)
     path = review.request.llm.prompt or _configured_prompt(review)
     if path is None and not os.path.lexists(tuned):

@@ -36,7 +36,10 @@ class JudgedRow(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Split:
-    """No item or text is on both sides. `seen` has a hash of each that this prompt or its parent saw."""
+    """No item or text is both an example and held out.
+
+    `seen` has the hashes of the items and texts that this tuning, or an earlier one of the prompt, used.
+    """
 
     examples: Sequence[JudgedRow]
     held_out: Sequence[JudgedRow]

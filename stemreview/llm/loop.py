@@ -112,10 +112,11 @@ def improve(
     most_rounds: int,
     report: Callable[[Round], None],
 ) -> Tuning:
-    """A run that is started again gets the writer's saved replies in their order.
+    """Have the writer rewrite the prompt until the examples pass or the rounds run out.
 
-    They are not looked up by the request's text, which changes once a failed request is answered. A new
-    prompt would then have every item paid for again.
+    The writer's replies are cached by their order, so a restarted run gets the same ones. The request's text
+    would be a poor key: it changes once a failed request is answered, and the new prompt that follows would
+    have to be paid for on every item again.
     """
     best = task.attempt(start)
     rounds, best_round, replies = [Round(1, start, best)], 1, 0

@@ -94,10 +94,11 @@ def _content(text: str) -> str:
 
 
 def _without_answer_columns(parts: list[_Parts], answers: Sequence[set[str]]) -> list[_Parts]:
-    """Drop a column that nearly always is the reference, or that was guessed and nearly always ends in it.
+    """Drop the columns that give the answer away.
 
-    A task may be to copy its input, so one that is needed to tell the items apart stays, unless it is a
-    guessed copy.
+    Such a column nearly always equals the reference, or was guessed and nearly always ends in it. A task may
+    be to copy its input, so a column stays if the items cannot be told apart without it, unless it was
+    guessed and equals the reference.
     """
     for name, size in Counter(name for item in parts for name in item).items():
         pairs = [
@@ -115,7 +116,7 @@ def _without_answer_columns(parts: list[_Parts], answers: Sequence[set[str]]) ->
 
 
 def _text(parts: Mapping[str | int, str]) -> str:
-    """The question comes last, unless the other parts hold it. It then stands for those that it holds."""
+    """Join the parts. The question goes last, unless they contain it, and replaces parts that it contains."""
     question = parts.get("", "")
     texts = [text for name, text in parts.items() if name != ""]
     if question in _joined(*texts):

@@ -21,7 +21,7 @@ _WRITER_TOKENS = 300
 
 @dataclass(frozen=True)
 class Tuner:
-    """`fields` are the ones that are marked, and `kept` the source's columns to carry into the records."""
+    """`fields` are the fields to score, and `kept` the source's columns to carry into the records."""
 
     cache: CachedClient
     split: TuneItems

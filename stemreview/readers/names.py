@@ -41,7 +41,7 @@ QUESTION = _names("""
 """)
 QUESTION_OR_OTHER_TEXT = _names("messages goal ctx sentence text premise")
 CHOICES = _names("choices options answer_choices answer_options endings 選項 选项 選択肢")
-"""These three are for the scorer, best first. They are no part of any key either."""
+"""The names of questions and choices, best first. They are for the scorer, and no part of any key."""
 
 REFERENCE_PROPER = _names("reference references reference_answer reference_answers")
 _GOLD_WORDS = "ref reference gold golden ground_truth gt expected desired target ideal correct true standard"
@@ -186,7 +186,7 @@ def owner(name: str) -> frozenset[str] | None:
 
 
 def is_written_by_model(name: str) -> bool:
-    """Whether the name is one such as `alpha_transcript`, which is a prediction only for want of others."""
+    """Whether the name is like `alpha_transcript`, which is taken as a prediction if no other column is."""
     parts = words(name)
     is_other = _ABOUT_A_PREDICTION.intersection(parts) or is_about_item(name)
     return not is_other and not _WRITTEN_BY_A_MODEL.isdisjoint(parts)

@@ -43,7 +43,11 @@ def _sample(dataset: Dataset) -> list[Row]:
 
 
 def _is_transcript(row: Row) -> bool:
-    """A translation is a loose copy too, so that takes a sign of speech: a name, or a text with no stops."""
+    """Whether the prediction nearly repeats the reference, with some sign of speech.
+
+    A translation is a near copy too. So the row also needs an audio file or, if it has no question, almost
+    the same words, a contestant named for speech, or a text without punctuation.
+    """
     if len(row.references) != 1 or not row.prediction:
         return False
     texts = row.references[0][:_MOST_CHARACTERS], row.prediction[:_MOST_CHARACTERS]

@@ -27,8 +27,8 @@ class Statements(Protocol):
 class Decision(NamedTuple):
     """A verdict of None clears. A note of None keeps the reviewer's note, unless the verdict is cleared.
 
-    `corrected` is for the subject's `corrected_references`. With `withdraws`, a clear is of the reviewer's
-    `bad_reference` or correction alone, and leaves their verdict on the output.
+    `corrected` becomes the subject's `corrected_references`. With `withdraws`, clearing removes only the
+    reviewer's `bad_reference` or correction, and keeps their verdict on the output.
     """
 
     row: Row

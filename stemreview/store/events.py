@@ -64,9 +64,10 @@ class SheetRow(Struct, frozen=True, gc=False, array_like=True):
 
 
 class Sheet(Struct, frozen=True, gc=False):
-    """What an import read, so that the next one knows which cells have changed. It decides no verdict.
+    """The cells that an import read, so that the next import knows which have changed.
 
-    `number` counts the reviewer's imports, and `rows` are those that differ from this table's last.
+    It decides no verdict. `number` counts the reviewer's imports, and `rows` are those that differ from the
+    last import of the same table.
     """
 
     path: str

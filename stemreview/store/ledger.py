@@ -43,7 +43,7 @@ def combine_verdicts(values: Collection[Verdict | None]) -> tuple[Verdict | None
 
 
 def unreplaced(statements: list[Statement]) -> list[Statement]:
-    """Those of one key's statements that no other replaces, apart from clears that have no note."""
+    """The statements on one key that no other replaces. A clear without a note is left out."""
     if len(statements) > 1:
         replaced = set(chain.from_iterable(statement.subject.replaces for statement in statements))
         statements = [statement for statement in statements if statement.event.id not in replaced]

@@ -45,7 +45,7 @@ class StoredOpinion(msgspec.Struct, frozen=True, gc=False, kw_only=True):
 
     @property
     def precedence(self) -> tuple[bool, str, bool, str]:
-        """Of two on the same output, the greater counts, in whatever order git merged their lines."""
+        """Of two opinions on one output, the greater wins, in whatever order git merged their lines."""
         return self.passed is not None, self.at, not self.passed, self.reason
 
 
@@ -106,7 +106,7 @@ class OpinionLog(LogFolder[StoredOpinion]):
         return bool(opinions or restart)
 
     def identify(self, model: str, prompt: str, *, is_built_in: bool) -> JudgeId:
-        """A new judge is named for its model, and for its prompt unless that is ours."""
+        """A new judge is named for its model, and for its prompt unless that is the built-in one."""
         if (record := self._records.get((model, prompt))) is not None:
             return record.judge
         name = model_name(model) if is_built_in else f"{model_name(model)}.{prompt[:6]}"

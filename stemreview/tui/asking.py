@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Batch(NamedTuple):
-    """`under_way` counts the rows that were left out because an earlier batch has them."""
+    """`under_way` counts the rows that were left out because an earlier batch is asking about them."""
 
     judge: "Judge"
     plan: "Plan"
@@ -33,10 +33,10 @@ class Progress(NamedTuple):
 
 
 class Asking:
-    """It outlives a reload, and so holds no review.
+    """The state of the requests to a judge. It outlives a reload, and so holds no review.
 
-    `model` is the one last sent to. `is_confirmed` says that a single row may go to it without a question.
-    `problem` is what went wrong in the last run of batches.
+    `model` is the model that was asked last. With `is_confirmed`, a single row is sent to that model without
+    asking the user again. `problem` is the error of the latest batches, if any.
     """
 
     def __init__(self) -> None:
@@ -90,7 +90,7 @@ class Asking:
         return bool(self._runs) and self._runs[-1].done()
 
     def continue_or_report(self, review: Review) -> str | None:
-        """Start the next batch or, after the last, say how they went. The review must be up to date."""
+        """Start the next batch or, after the last, return a summary. The review must be up to date."""
         error = self._runs[-1].exception()
         if error is None and len(self._runs) < len(self._batches):
             self._start_next()

@@ -54,7 +54,7 @@ class Scheduler:
         self._app.set_interval(_POLL_SECONDS, self.poll)
 
     def wake(self, *, after_key: bool = False) -> None:
-        """Repaint and look for work, since something has changed. The frame after a key comes first."""
+        """Repaint and look for work. After a key, the work pauses so that the next frame is drawn first."""
         if after_key:
             self._quiet_until = time.monotonic() + _QUIET_AFTER_KEY_SECONDS
         self.is_busy = True
@@ -119,7 +119,7 @@ def is_small(results: "Results") -> bool:
 def in_thread(task: Callable[[], T]) -> Generator[None, None, T]:
     """Steps that run a task in a thread, and return its result. The task must not change the session.
 
-    Each step rests for a moment, which leaves the interpreter to the thread.
+    Each step sleeps briefly, which releases the GIL to the thread.
     """
     outcome = start_thread(task)
     yield
@@ -129,7 +129,7 @@ def in_thread(task: Callable[[], T]) -> Generator[None, None, T]:
 
 
 def start_thread(task: Callable[[], T]) -> Future[T]:
-    """Python waits for an executor's threads when it exits, but not for this one."""
+    """Run a task in a daemon thread. An executor's thread would keep Python from exiting."""
     outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()
 
@@ -182,7 +182,11 @@ def run_long_task(
     *,
     at_once: bool,
 ) -> None:
-    """Run a task behind the box `waiting`, or `at_once` if it need not wait. `failed` gets None on cancel."""
+    """Run a task while the dialog `waiting` shows, then call `done` or `failed`.
+
+    With `at_once`, the task first runs on this thread, unless it would wait for a child process. `failed`
+    gets None if the user cancels.
+    """
 
     def run() -> Callable[[], object]:
         try:
@@ -207,7 +211,7 @@ def run_long_task(
             return
     app.push_screen(waiting)
     if waiting.only_reads:
-        # Neither Escape nor quitting waits for the task's next tick, which SymPy may put off.
+        # SymPy can delay the task's next tick, so Escape and quitting abandon the thread.
         waiting.on_cancel = partial(report, partial(failed, None))
         waiting.call_after_refresh(waiting.run_worker, run_detached)
     else:

@@ -1,4 +1,4 @@
-"""The work behind a correction that must not keep a key waiting: its preview, and slow rescoring."""
+"""Background work for a correction: previewing its effect, and rescoring under a slow pipeline."""
 
 from collections import Counter
 from collections.abc import Generator
@@ -12,7 +12,10 @@ from stemreview.tui.background import Steps, in_thread
 
 
 class Effect(NamedTuple):
-    """How many of a contestant's `rows` for the item are right. `before` is None if any does not count."""
+    """How many of a contestant's `rows` for the item are right, before the correction and after it.
+
+    `before` is None if the score leaves out any of these rows, or one is not scored yet.
+    """
 
     contestant: int
     rows: int

@@ -38,7 +38,7 @@ class JudgedCounts:
 
     @property
     def saved(self) -> int:
-        """The rows, of any field, on which the reviewer has a verdict or a note. A large group shows late."""
+        """The rows, of any field, with a verdict or note by the reviewer. It lags after a large group."""
         self.step()
         return self._saved
 
@@ -71,7 +71,7 @@ class JudgedCounts:
 
 
 def open_fails(results: Results, contestant: int) -> int:
-    """It includes the passes that fail their corrected references."""
+    """The fails without a deciding verdict, plus the passes that fail their corrected references."""
     tally = results.tally_so_far(contestant)
     return tally.fails - tally.judged_fails + sum(map(results.passes, reopened(results, contestant)))
 

@@ -10,7 +10,7 @@ DISAGREES = "disagrees"
 
 
 class _Count(NamedTuple):
-    """One block's rows, as of a version of the opinions and the block's marks."""
+    """One block's disagreements. `as_of` holds the opinion log's version and the marks that were counted."""
 
     as_of: object = None
     rows: int = 0
@@ -18,7 +18,7 @@ class _Count(NamedTuple):
 
 
 class Disagreements:
-    """`rows` and `open` are by contestant, for the pipeline and field in force."""
+    """`rows` counts each contestant's disagreements, and `open` those that no verdict decides yet."""
 
     def __init__(self, review: Review, worklist: Worklist) -> None:
         self._review, self._worklist, self._results = review, worklist, review.results
@@ -34,7 +34,7 @@ class Disagreements:
             return False
         if self._logs != (logs := (review.opinions.log.version, len(review.marks.ledger.events))):
             self._logs = logs
-            # Blocks that are due keep their turn, so that a log which keeps growing starves none.
+            # Queued blocks keep their position, so that all get counted even while a log keeps growing.
             self._due |= {
                 (number, block): None for number in results.numbers for block in results.blocks(number)
             }

@@ -1,4 +1,4 @@
-"""The estimate of sample mode. Parting its strata reads each row's opinion, so large data gets a thread."""
+"""The estimate of sample mode. Stratifying reads each row's opinion, so large data gets a thread."""
 
 from functools import partial
 
@@ -32,6 +32,6 @@ class SampleEstimate:
         return True
 
     def _stratify(self, contestant: int, opinions: Opinions) -> Steps:
-        """`sample_score` caches the parting, so it is quick for these opinions from then on."""
+        """`sample_score` caches the strata, so later calls with these opinions are quick."""
         yield from in_thread(partial(sample_score, self._results, contestant, self._worklist.seed, opinions))
         self._stratified = {contestant: opinions}

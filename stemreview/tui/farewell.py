@@ -41,10 +41,13 @@ def _unsaved(review: Review, pipeline: Pipeline) -> list[str]:
 
 
 def _flags(review: Review, pipeline: Pipeline) -> list[str] | None:
-    """Flags that are checked to give the pipeline. `--stages` sorts, so a config's own order needs none."""
+    """The flags that reproduce the pipeline, or None if no flags do.
+
+    `--stages` sorts the stages, so it is left out where the config already gives their order.
+    """
     workspace = review.workspace
     with suppress(StemreviewError):
-        # It may have been saved since it was first read.
+        # The config may have been saved since it was first read.
         workspace = replace(workspace, config=read_config(workspace.config_path))
     defined = Pipeline(custom=workspace.config.custom).with_definitions(pipeline.defined_since(review.saved))
     workspace = replace(workspace, config=replace(workspace.config, custom=defined.custom))

@@ -17,7 +17,7 @@ from stemreview.tui.session import Session
 
 
 class _Forgiven(NamedTuple):
-    """`verdicts` counts the actions that came before, which `u` reaches only after this one."""
+    """`verdicts` counts the actions saved before this one, so that `u` undoes both kinds in order."""
 
     confusion: WordConfusion
     stage: str
@@ -60,7 +60,7 @@ class Forgiving:
         after = before.with_custom(stage)
         self._done.append(_Forgiven(confusion, stage.name, before, after, at, session, len(session.actions)))
         if worklist.group == str(confusion):
-            # The group is about to go, and its rows to scatter.
+            # Forgiving dissolves this group, so the cursor moves on to the next one.
             below = range(worklist.cursor_line or 0, worklist.line_count)
             worklist.move_to_line(
                 next((line for line in below if worklist.group_at(line) != worklist.group), 0)

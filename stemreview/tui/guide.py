@@ -1,4 +1,7 @@
-"""What the reviewer could do next under one pipeline. It is found between keys, and shown once known."""
+"""The next steps to offer the reviewer: judging a whole group, repairing the scorer, or finishing.
+
+They are computed between keys, for one pipeline.
+"""
 
 import threading
 from collections.abc import Callable, Generator
@@ -22,7 +25,7 @@ _STREAK = 3
 """After this many equal verdicts in a row, the guide offers to judge the whole group."""
 _FEWEST_NEW_ERRORS = 2
 _MOST_VERDICTS_SEARCHED = 2000
-"""A search of more would keep a core busy for minutes, and start again after each verdict."""
+"""A search over more verdicts would keep a core busy for minutes, and restart after each verdict."""
 
 
 class Repair(NamedTuple):
@@ -64,17 +67,17 @@ class Guide:
 
     @property
     def findings(self) -> object:
-        """It changes when there is something new to show."""
+        """A value that changes whenever the guide has something new to show."""
         return self.repair, self._group_size
 
     def step(self) -> bool:
         return self._step_group() or self._step_search()
 
-    # What is left
+    # Open fails
 
     @property
     def remaining(self) -> list[OpenFails]:
-        """By contestant. It is empty until all rows are scored."""
+        """Each contestant's open fails. The list is empty until all rows are scored."""
         results = self._results
         if self._remaining[0] != self._version and self._is_scored:
             counts = (
@@ -94,7 +97,7 @@ class Guide:
 
     @property
     def group_size(self) -> int:
-        """The rows that `b` would judge, after a run of like verdicts. Otherwise 0."""
+        """How many rows `b` would judge, after a streak of equal verdicts. Otherwise 0."""
         group, size = self._group_size
         return size if group and group == self._group_to_offer() else 0
 
@@ -116,7 +119,7 @@ class Guide:
         return advance(self._counting)
 
     def _count_group(self, group: object) -> Steps:
-        """Finding a row's group is slow, so the last count's rows serve after one deciding verdict."""
+        """Finding a row's group is slow, so after one deciding verdict the previous rows are reused."""
         worklist, actions, blocks = self._session.worklist, self._session.actions, []
         may_reopen = self._results.marks.ledger.events[actions[-1].event].verdict is Verdict.UNSURE
         if self._group_rows[0] == (group, self._version - 1, len(actions) - 1) and not may_reopen:
@@ -149,7 +152,7 @@ class Guide:
         return advance(self._search)
 
     def _find_repair(self) -> Steps:
-        """A verdict drops these steps, and with them whatever the thread made of the changing marks."""
+        """A new verdict abandons this search, so no result rests on marks that changed under the thread."""
         if (counts := self._results.confusion_so_far()).total > _MOST_VERDICTS_SEARCHED:
             self.repair = Repair(None, 0, counts.errors)
         else:
@@ -175,9 +178,9 @@ def _best_repair(advice: Advice) -> Repair | None:
 
 
 def _in_paused_thread(task: Callable[[Callable[[], None]], T]) -> Generator[None, None, T]:
-    """Like `in_thread`, but the task's ticks hold it still between steps, so it never competes with a key.
+    """Like `in_thread`, but the task's tick blocks between steps, so the thread never delays a key.
 
-    Dropping the steps cancels it.
+    Closing the generator cancels the task.
     """
     may_run, dropped = threading.Event(), threading.Event()
 

@@ -21,11 +21,11 @@ if TYPE_CHECKING:
     from stemreview.tui.session import Session
 
 _LONGEST_TRIED = 5000
-"""Trying every stage on longer texts would be felt at each key."""
+"""Trying every stage on longer texts would slow down each key."""
 
 
 class Hint(NamedTuple):
-    """The stages that decide a pass, or else the stages, match rules and preset that would mend a fail."""
+    """For a pass, the stages that it needs. For a fail, the stages, rules and preset that make it pass."""
 
     stages: tuple[str, ...] = ()
     rules: tuple[str, ...] = ()

@@ -80,7 +80,11 @@ def _label(session: Session, at: Position, verdict: Verdict | None) -> str:
 
 
 def _replaced_by(session: Session, at: Position, verdict: Verdict) -> Statement | None:
-    """A bad reference leaves a verdict on the output in the log, and such a verdict leaves a correction."""
+    """The reviewer's own statement that this verdict replaces, if any.
+
+    `bad_reference` never replaces a verdict on the output, and a verdict on the output never replaces a
+    correction.
+    """
     own = _latest_own_statement(session, at, on_reference=True)
     if verdict is Verdict.BAD_REFERENCE or (own and not own.is_correction):
         return own

@@ -29,7 +29,10 @@ def next_open(session: Session) -> None:
 
 
 def _list_failed_corrections(session: Session) -> bool:
-    """A pass that fails its corrected references is open, but is not among the fails. Returns if one is."""
+    """Go to a pass that fails its corrected references, and return whether there is one.
+
+    Such a row is open, but the filter `fails` does not list it.
+    """
     results, worklist = session.results, session.worklist
     rows = (at for number in results.numbers for at in reopened(results, number) if at != worklist.current)
     at = min(filter(results.passes, rows), key=lambda at: (not worklist.is_waiting(at), at), default=None)

@@ -26,7 +26,7 @@ def open_session(launch: Launch, progress: Progress, before: Session | None) -> 
     else:
         session = Session(review, Worklist(review, SAMPLE if launch.sample else first_filter, launch.seed))
         if session.worklist.complete:
-            # The later blocks may have put a group before the row that the first block offered.
+            # The cursor was placed after the first block, and later blocks may have added groups above it.
             go_to_first_waiting(session.worklist)
     # The first warning is shown, or else the last note, which is about the pipeline if any note is.
     if messages := session.warnings + review.notes[::-1]:

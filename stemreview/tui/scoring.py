@@ -1,4 +1,4 @@
-"""The work that a pipeline calls for, as steps for the scheduler: the queue, the scores and the previews."""
+"""The background work for a pipeline, as steps for the scheduler: the queue, the scores and the previews."""
 
 import time
 from collections.abc import Callable, Generator
@@ -171,9 +171,10 @@ class Scoring:
 
 
 class DeferredScoring:
-    """Scores deferred results in threads, the cursor's rows first. With `is_listed`, the queue takes them in.
+    """Scores deferred results in threads, the cursor's rows first.
 
-    The rows that need SymPy come last, so that a costly one holds up no other.
+    With `is_listed`, each row joins the queue once it is scored. The rows that need SymPy come last, so that
+    a costly one holds up no other.
     """
 
     def __init__(self, results: Results, worklist: Worklist, *, is_listed: bool = False) -> None:
@@ -206,7 +207,7 @@ class DeferredScoring:
             self._show(contestant, block_of(item), rows)
 
     def cursor_row(self) -> Steps:
-        """It ends with the cursor on a scored row, wherever the cursor has gone meanwhile."""
+        """Score the row under the cursor, and repeat if the cursor has moved to an unscored row meanwhile."""
         while (at := self._worklist.current) and not self._results.can_read(at):
             yield from self._score_item(at.contestant, at.item)
 
@@ -223,7 +224,10 @@ class DeferredScoring:
 
 
 def _score_for_a_while(results: Results, rows: list[Position]) -> tuple[list[ScoredRow], list[Position]]:
-    """Returns the rows that needed no waiting, and those not tried. It is short, as nothing can cancel it."""
+    """Returns the rows that were scored without SymPy, and those not tried yet.
+
+    The time is limited because the thread cannot be cancelled.
+    """
     scored, end = [], time.monotonic() + _THREAD_SECONDS
     for tried, at in enumerate(rows, 1):
         with suppress(WouldWaitError), without_waiting():

@@ -25,7 +25,7 @@ from stemreview.tui.stage_keys import answer_stages, stage_keys
 StatusTone: TypeAlias = Literal["", "pass", "warn", "fail"]
 
 _BLOCKS_BEFORE_CHANGE = 8
-"""Small data changes all at once. The rest of large data joins the queue afterwards."""
+"""How many blocks are scored before a slow pipeline takes effect. Later blocks join the queue afterwards."""
 _COUNT = re.compile(r"(?<=: )[\d,]+")
 
 
@@ -42,7 +42,7 @@ class SavedAction(NamedTuple):
 
 
 class Change(NamedTuple):
-    """A slow pipeline that the user has chosen. The last one stays in force until the steps have ended."""
+    """A slow pipeline that the user has chosen. The previous pipeline stays in force until `steps` end."""
 
     results: Results
     description: str
@@ -234,7 +234,7 @@ class Session:
             self.set_pipeline(self.pipeline, self.change.description, keep_keys=True)
 
     def show_changes(self, name: str, changes: Changes) -> None:
-        """A narrow queue's title has no room to say which contestant counts as the old one."""
+        """The status names the old contestant, since a narrow queue's title has no room for it."""
         self.worklist.show_changes(name, changes)
         self.say(f"{name.capitalize()} in {self.name(changes.new)} since {self.name(changes.old)}")
 
@@ -255,7 +255,7 @@ class Session:
     def poll(self) -> bool:
         """Look for what other processes did to the logs and the data. Returns whether anything changed."""
         review, marks, old_warnings = self.review, self.review.marks, self.warnings
-        # Looked at first, so that the refresh finds all that the batch has saved.
+        # Read before the refresh, so that a batch counts as ended only once all its opinions are loaded.
         is_between_batches = self.asking.is_between_batches
         has_events = review.refresh()
         if self.worklist.filter == DISAGREES and not review.opinions:
@@ -280,7 +280,7 @@ class Session:
         return has_events or is_between_batches or self.warnings != old_warnings
 
     def _report_asking(self, summary: str) -> None:
-        """The next key clears the status, so `!` keeps it too. A verdict that was not saved matters more."""
+        """Keep the summary in the notes, since the next key clears the status. It never replaces an error."""
         if summary != self.asking.problem:
             self.review.notes.append(summary)
         if not (self.status and self.status.tone == "fail"):

@@ -66,7 +66,7 @@ class Band(Widget):
 
 
 class Panel(ScrollView, can_focus=False, inherit_bindings=False):
-    """A framed, scrolling region. It fetches lines only when its screen asks, so errors go there."""
+    """A framed, scrolling region. It fetches lines only in calls from its screen, which handles any error."""
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)

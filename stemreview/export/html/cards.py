@@ -180,7 +180,7 @@ def _toned(spans: Sequence[Span], counted_tone: str) -> list[tuple[str, str]]:
 
 
 def _pieces(runs: Sequence[tuple[str, str]], longest: int) -> Iterator[Piece]:
-    """If the text is too long, each long run keeps its two ends, which meet the differences."""
+    """If the text is too long, each long run keeps only its two ends, which are next to differences."""
     left = sum(len(raw) for _, raw in runs)
     if left <= longest:
         yield from (_piece(tone, raw) for tone, raw in runs)

@@ -23,7 +23,7 @@ class Kind(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """`rows` come in the order of their claim to a place. The counters take in the rows left out too."""
+    """`rows` are in order of priority. The totals include the rows that were left out."""
 
     rows: dict[Position, Kind]
     kind_totals: Counter[Kind]
@@ -31,7 +31,7 @@ class Choice:
 
 
 def choose(job: Job) -> Choice:
-    """Judged rows, then failures, then doubted passes, up to the limit. Then as many other passes again."""
+    """Judged rows, failures and doubted passes, up to the limit. Other passes get the same limit again."""
     results = job.review.results
     judged: dict[Kind, list[Position]] = {}
     failing: dict[Kind, list[Position]] = {}

@@ -18,7 +18,8 @@ _GENERIC_NAMES = {"data", "dataset", "log", "out", "output", "prediction", "resp
 class Place(NamedTuple):
     """A contestant's adjudicated score, which is its raw one until there are verdicts.
 
-    Equal scores share a rank, and no score has none. `against_first` has the ranking's first as its second.
+    Equal scores share a rank, and a contestant with no score has no rank. `against_first` compares this
+    contestant, as `first`, with the ranking's leader, as `second`.
     """
 
     number: int

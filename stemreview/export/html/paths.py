@@ -10,8 +10,8 @@ from stemreview.review import Review
 class PathShortener:
     """Rewrites the review's paths wherever a text holds them.
 
-    A path becomes relative to the working folder if that names no new folder above it. Any other path
-    loses the folders above it.
+    A path becomes relative to the working folder, if that reveals no further folder's name. Any other path
+    loses its parent folders.
     """
 
     def __init__(self, review: Review) -> None:

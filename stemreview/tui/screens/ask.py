@@ -1,4 +1,4 @@
-"""From the key that asks a judge to its requests: the model's name, and the question before sending."""
+"""The dialogs for asking a judge: naming the model, and confirming before anything is sent."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from stemreview.tui.screens.dialogs import Choice, Menu, Prompt
 from stemreview.tui.session import Session
 
 _MOST_ROWS = 1000
-"""The prompts are written between two keys."""
+"""The prompts are built on the event loop, so more rows would delay the next key."""
 
 
 def ask_about_row(app: App[Any], session: Session) -> None:
@@ -48,7 +48,7 @@ def ask_about_group(app: App[Any], session: Session) -> None:
 
 @dataclass(frozen=True)
 class _AskFlow:
-    """One with a `remark` is always confirmed."""
+    """One request to ask about `rows`. With a `remark`, the user always has to confirm it."""
 
     app: App[Any]
     session: Session

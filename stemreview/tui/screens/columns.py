@@ -60,7 +60,8 @@ class ColumnPicker(ListDialog[str]):
             reference_key=references[0],
             prediction_keys=predictions,
             id_key=ids[0] if ids else None,
-            # Context that was left as guessed stays with the reader, which may take more than one column.
+            # If the user kept the guessed context, the reader guesses again, since it may choose several
+            # columns.
             context_keys=self._reading.context_keys if context == self._guessed_context else context,
         )
         self.close()

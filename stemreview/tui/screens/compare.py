@@ -109,7 +109,7 @@ class CompareScreen(ListDialog[int]):
             super().press("escape" if name == "v" else name)
 
     def _queue(self, name: str) -> None:
-        """List the second contestant's rows of all the items that this screen counts as such."""
+        """Show the regressed or the fixed items in the main screen's queue."""
         if not (self._pair.only_second if name == FIXED else self._pair.only_first):
             old, new = self._pair.names
             raise StemreviewError(f"No item {'was fixed' if name == FIXED else name} from {old} to {new}.")

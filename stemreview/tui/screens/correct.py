@@ -55,7 +55,7 @@ class CorrectionDialog(Form):
 
     @property
     def _resolves(self) -> bool:
-        """Saving replaces the others' corrections that the dialog opened with, and none that came later."""
+        """Whether saving overrules others' corrections. It does not if one came after the dialog opened."""
         review = self._session.review
         statements = review.marks.standing(self._at).statements
         others = {old.event.id for old in statements if old.is_correction and old.reviewer != review.reviewer}
@@ -97,7 +97,7 @@ class CorrectionDialog(Form):
         self._select(max(0, len(texts) - 1))
 
     def step(self) -> bool:
-        """One preview runs at a time, so that typing starts no crowd of threads."""
+        """One preview runs at a time, so that fast typing does not pile up threads."""
         if advance(self._previewing):
             return True
         if is_due := self._effects[0] != self.references:

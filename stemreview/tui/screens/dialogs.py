@@ -69,7 +69,7 @@ class TextBox(Input):
         super().__init__(self._shown(text), placeholder, select_on_focus=False, compact=compact)
 
     def _shown(self, text: str) -> str:
-        # After a letter, a combining character gets no placeholder.
+        # The leading `a` keeps `one_line` from putting a placeholder before a combining character.
         shown = one_line(f"a{text}")[1:]
         hidden = (character for character in set(text) if character not in shown)
         self._marked |= {one_line(character): character for character in hidden}
@@ -91,7 +91,7 @@ class TextBox(Input):
 
 
 class Form(Dialog):
-    """A dialog with text boxes, edited in step with the keys. `press` gets the keys that edit nothing.
+    """A dialog with text boxes. It applies editing keys in order, and passes the other keys to `press`.
 
     Tab and the arrows move through `fields`, which a subclass may change.
     """

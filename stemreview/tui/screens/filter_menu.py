@@ -48,7 +48,7 @@ def rivals_of(session: Session, contestant: int) -> list[int]:
 
 
 class FilterMenu(Menu):
-    """It lists the filters that have rows. The keys of the others work all the same."""
+    """Lists only the filters that have rows. The keys of the hidden filters still work."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -110,7 +110,7 @@ class FilterMenu(Menu):
     def _show(self, name: str) -> None:
         session, worklist = self._session, self._session.worklist
         if name not in CHANGE_FILTERS:
-            # An error must come before the queue has taken the filter.
+            # Raises for a filter that cannot be used, before the queue is changed.
             worklist.selector(name)
             worklist.show(name)
             return
@@ -133,7 +133,7 @@ class FilterMenu(Menu):
 
 
 def _value_menu(session: Session) -> Menu:
-    """The scores wait for the scoring, and the values do not."""
+    """The values of the `--by` column. Their scores are blank until every row is scored."""
     results, worklist, breakdown = session.results, session.worklist, session.dataset.breakdown
     if breakdown is None:
         raise StemreviewError("To filter by a column, such as a subject, start with --by COLUMN.")

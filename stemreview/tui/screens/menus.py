@@ -106,7 +106,7 @@ def export_menu(app: App[Any], session: Session) -> Menu:
     def offer(name: str, path: Path, loss: str | None) -> None:
         keep = Choice("n", "Keep it", "", partial(ask, name))
         replace = Choice("y", "Replace it", "", partial(write, name, path))
-        # Another key than usual, so that habit loses nothing.
+        # The key is not `y`, so that pressing `y` out of habit cannot lose verdicts.
         force = Choice("f", "Force", "replace it, and lose them", partial(write, name, path, force=True))
         remark = f"{loss} Run `stemreview import` on it first." if loss else ""
         app.push_screen(Menu(f"{path} exists", [keep, force if loss else replace], remark=remark))

@@ -49,10 +49,10 @@ class RowPanes:
             self.others.show(at, others(session, at, self.others.room, full=True))
         else:
             lines = chain(lines, self._others_below(at))
-        # A folded row opens at its difference again when anything moves that difference.
+        # A change of `view` may move a folded row's difference, so it resets the scroll position.
         view = None if session.expanded else (session.results.pipeline, session.normalized, self.zoomed, size)
         pane.show((at, view), lines)
-        # Whoever unfolds a row wants to read it from its top, but the next row opens at its difference.
+        # Unfolding shows the current row from its top. Moving to another row scrolls to its difference.
         if session.expanded and at != self._painted:
             pane.scroll_to_first(_MARKS)
         self._painted = at
@@ -61,7 +61,7 @@ class RowPanes:
         pane.caption(title, legend(session, pane.has_more, pane.caption_room, zoomed=self.zoomed))
 
     def scroll(self, direction: int) -> None:
-        """At the top of the pane, a response scrolls on its own, as far as it can."""
+        """While the pane is at its top, scroll only the response. Once that cannot move, scroll the panes."""
         at = self._session.worklist.current
         if at and self._session.results.pipeline.compares_answers and not self.detail.scroll_offset.y:
             old, rows = self._lines_back(at), self.detail.rows
@@ -76,7 +76,7 @@ class RowPanes:
         self._scrolled_back = None, 0
 
     def _breadcrumb(self) -> Line:
-        """While zoomed, what the scoreboard and the queue would say of where the reader is."""
+        """The contestant and the position in the queue, for the title while zooming hides them."""
         if not self.zoomed:
             return []
         session = self._session

@@ -23,9 +23,9 @@ from stemreview.tui.widgets import Pane, border_title
 _HEIGHT_FOR_EXAMPLE = 20
 _REST_SECONDS = 0.002
 _STALE_SECONDS = 0.25
-"""A quick preview replaces the last one whole, so that the screen does not flicker with each key."""
+"""The old preview stays this long while a new one runs, so that typing does not make the screen flicker."""
 _HOLD_SECONDS = {True: 5.0, False: 0.3}
-"""How long Enter keeps later keys waiting for the check, on small data and on large."""
+"""How long Enter blocks later keys while the stage is checked, by whether the data is small."""
 _ADVICE = {
     "regex": "Type a pattern. Each match is replaced, before the built-in stages run.",
     "mapping": "Type a text and its replacement. Tab then starts another pair.",
@@ -42,7 +42,8 @@ class _Run(NamedTuple):
 class StageEditor(StageForm):
     """Edits the stage with this `name`, or writes a new one.
 
-    A stage goes on only after it has run on every text in good time, so that it cannot freeze the app.
+    A stage is turned on only after it has run on every text without a timeout, so that it cannot freeze the
+    app.
     """
 
     def __init__(self, session: Session, name: str | None = None) -> None:
@@ -67,7 +68,7 @@ class StageEditor(StageForm):
         self._run = None
 
     def _sync_preview(self, *, start: bool) -> None:
-        """Drop a preview that is outdated. With `start`, begin the one that is due."""
+        """Cancel the preview if the draft has changed. With `start`, begin a preview of the new draft."""
         session, run = self._session, self._run
         results: Results = session.change.results if session.change else session.results
         try:

@@ -42,7 +42,7 @@ class _Switch(Band, Generic[T], can_focus=True):
 
 
 class StageForm(Form):
-    """A mapping's pairs take turns in the two boxes. Tab leads to the next pair, or to a new one."""
+    """The two boxes edit one of a mapping's pairs at a time. Tab leads to the next pair, or to a new one."""
 
     def __init__(self, stage: CustomStage | None, default_name: str, *below: Widget) -> None:
         if isinstance(stage, MappingStage):

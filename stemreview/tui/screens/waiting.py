@@ -18,9 +18,9 @@ class CancelledError(Exception):
 
 
 class Waiting(Dialog):
-    """The task calls `tick` or `progress` often. They raise CancelledError once the user has cancelled.
+    """The task calls `tick` or `progress` often. Both raise CancelledError once the user has cancelled.
 
-    A task that `only_reads` the review may be left to end by itself.
+    With `only_reads`, the task does not change the review, so cancelling need not wait for its thread.
     """
 
     EXCLUSIVE = True

@@ -35,7 +35,7 @@ _LONGEST_PLAIN_REFERENCE = 80
 _NARROWEST_REASON = 16
 _NARROWEST_SENTENCES = 40
 _LONGEST_DIFFED = 10_000
-"""A list of longer sentences would keep a key waiting for their diffs."""
+"""Diffing longer predictions for each line of a list would slow down the keys."""
 _LONGEST_COINCIDENCE = 3
 """A reference of no more characters than this occurs in most long responses by chance."""
 
@@ -63,7 +63,7 @@ class Reading:
 
     @cached_property
     def answer(self) -> str | None:
-        # Searching every response in the queue again would be felt.
+        # Extracting the answer again for each line of the queue would be slow.
         if self.compared.normal_prediction and all(stage.extracts for stage in self.pipeline.running):
             return self.compared.normal_prediction
         return self.pipeline.answer(self.row, self.compared)
@@ -136,7 +136,7 @@ def _difference_line(pipeline: Pipeline, row: Row, room: int, plain: bool) -> Li
 
 
 def _placeholder_or_ending(results: Results, row: Row, room: int) -> Line:
-    """What stands for a prediction whose diff says little: none at all, or the end of a long response."""
+    """For a missing or empty prediction, a placeholder. For a long response, its end. Otherwise empty."""
     if not row.prediction:
         return [("(no output)" if row.prediction is None else "(empty)", "faint")]
     if not is_long_response(row):

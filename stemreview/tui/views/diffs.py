@@ -74,7 +74,7 @@ def compared_lines(
 
 
 def first_diff(pipeline: Pipeline, row: Row) -> Diff:
-    """A diff that is right near its first difference, for which a window of long texts is often enough."""
+    """A diff that is exact only near its first difference, so that long texts can be diffed in a window."""
     size = len(row.prediction or "") if len(row.references) == 1 else 0
     windows = (window for window in _WINDOWS if size >= max(LONG_TEXT, 4 * window))
     diffs = (_window_diff(pipeline, row, window) for window in windows)
@@ -90,7 +90,7 @@ def _window_diff(pipeline: Pipeline, row: Row, window: int) -> Diff | None:
     diff = diff_of(pipeline, row._replace(references=(reference,), prediction=prediction))
 
     def ends_early(spans: Sequence[Span]) -> bool:
-        """The window's own end makes differences too."""
+        """Whether the first difference ends well before the window's cut, which causes false differences."""
         first = next((index for index, span in enumerate(spans) if span.tone is Tone.COUNTED), 0)
         return sum(len(span.text) for span in spans[: first + 1]) < same - start + window
 

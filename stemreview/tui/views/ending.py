@@ -14,7 +14,7 @@ _MOST_NAMED = 4
 
 
 def contestant_done(session: Session) -> list[Line]:
-    """The wordings, longest first."""
+    """Wordings, longest first, for a contestant that is done while others still have open fails."""
     number, remaining = session.worklist.contestant, session.scoring.guide.remaining
     tally, waiting = session.results.tally_so_far(number), sum(fails.waiting for fails in remaining)
     if not waiting or remaining[number].waiting or not (tally.fails or session.counts.judged[number]):
@@ -55,7 +55,7 @@ def _change(tally: Tally) -> str:
 
 
 def _summaries(session: Session) -> Iterator[str]:
-    """From the longest to the shortest. The largest shifts are named first."""
+    """Wordings of how the scores changed, longest first. The largest changes are named first."""
     results = session.results
     tallies = {number: results.tally_so_far(number) for number in results.numbers}
     moved = [number for number, tally in tallies.items() if _change(tally)]
@@ -96,5 +96,5 @@ def _ranking_wordings(session: Session, tallies: Mapping[int, Tally]) -> list[st
 
 
 def _places(rates: Sequence[float]) -> list[int]:
-    """How many are ahead of each."""
+    """For each rate, the number of higher rates."""
     return list(map(sorted(rates, reverse=True).index, rates))

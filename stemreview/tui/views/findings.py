@@ -17,7 +17,7 @@ _OPINION_CELLS = 38
 def _hint(session: Session, at: Position, room: int) -> Iterator[Line]:
     pipeline, passed = session.review.pipeline, session.results.passes(at)
     stages, rules, preset = session.hints.of(at)
-    # That a pass needs its answer to be found goes without saying.
+    # Every pass needs the stages that find its answer, so those are not named.
     options = [
         _stage(session, name, passed) for name in stages if not (passed and pipeline.stage(name).find_answer)
     ]
@@ -48,7 +48,7 @@ def findings(session: Session, at: Position, room: int) -> Iterator[Line]:
 
 
 def opinion_lines(session: Session, at: Position, room: int, rows: int) -> Iterator[Line]:
-    """Those that disagree come first. Folded, they share a quarter of the rows."""
+    """Opinions that disagree with the scorer come first. Folded, all share a quarter of the rows."""
     passed, opinions = session.results.passes(at), session.review.opinions_on(at)
     for opinion, remark in sorted(opinions, key=lambda pair: pair[1].passed in (None, passed)):
         name = judge_name(opinion.name, room if session.expanded else max(12, room - _OPINION_CELLS))

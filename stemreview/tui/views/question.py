@@ -20,9 +20,9 @@ _LEAST_SIMILARITY = 80
 
 
 def likeliest_question(dataset: Dataset, at: Position) -> str:
-    """The item's own question, or else the first of its contexts and inputs that asks, or just the first.
+    """The item's named question, or else its first context or input that ends in `?`, or else the first.
 
-    A text that asks nothing and is the same throughout the data is a setting of the run.
+    A text without `?` that is the same for all items is skipped, since it is a setting of the run.
     """
     contestant, item = dataset.contestants[at.contestant], at.item
 

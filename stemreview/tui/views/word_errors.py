@@ -50,7 +50,10 @@ def error_in_context(results: Results, at: Position, room: int, group: str) -> L
 
 @lru_cache(maxsize=256)
 def _confusions(pipeline: Pipeline, row: Row, sentences: bool, group: str) -> list[WordConfusion]:
-    """Each once. Words that were only joined or split come last, since `space` forgives them."""
+    """The row's distinct confusions, the group's own first. Joined or split words come last.
+
+    Those matter least, since the stage `space` forgives them.
+    """
     unique = dict.fromkeys(confusions_in(pipeline, row) if is_by_word(pipeline, row, sentences) else ())
     return sorted(unique, key=lambda pair: (not pair.belongs_to(group), pair.kind is ConfusionKind.SPACING))
 
@@ -69,7 +72,7 @@ def _around(pipeline: Pipeline, row: Row, wanted: WordConfusion) -> tuple[str, s
 
 
 def _confusion_line(confusion: WordConfusion, room: int) -> Line:
-    """As a group names it. Where that is too long, the sides share the room."""
+    """A confusion in the form of a group's name. If that is too long, both sides are cut."""
     old, new = (one_line(str(WordConfusion(words, "")).removeprefix("-")) for words in confusion)
     room -= 1
     if not all(confusion):
