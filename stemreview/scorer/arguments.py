@@ -2,8 +2,10 @@
 
 import json
 import reprlib
+import struct
 from collections.abc import Callable, Iterable, Mapping, Set
 from decimal import Decimal
+from string import ascii_uppercase
 from typing import Any, TypeGuard, TypeVar
 
 from stemreview.errors import StemreviewError
@@ -14,14 +16,27 @@ T = TypeVar("T")
 _CONVERSIONS = ("to_pylist", "as_py", "tolist", "to_list")
 _MISSING_TYPES = ("NAType", "NaTType")
 """pandas' own missing values, by name, since pandas is no dependency."""
+_FLOAT32_TYPES = ("float", "float32", "Float32", "float[pyarrow]")
 
 
 def _plain(value: object) -> object:
     """A scalar or an array of another library as Python's own values."""
-    for name in _CONVERSIONS:
+    # A column of a Hugging Face dataset keeps its type in `features`.
+    kind = str(getattr(getattr(value, "features", value), "dtype", getattr(value, "type", "")))
+    # NumPy would turn a time into a number of nanoseconds.
+    for name in () if kind.startswith(("datetime64", "timedelta64")) else _CONVERSIONS:
         if hasattr(type(value), name):
-            return getattr(value, name)()
-    return value
+            value = getattr(value, name)()
+            break
+    return _as_typed(value) if kind in _FLOAT32_TYPES else value
+
+
+def _as_typed(value: object) -> object:
+    """32-bit floats with the digits that were typed: 0.1, where Python's float has 0.10000000149011612."""
+    if not isinstance(value, float):
+        return list(map(_as_typed, value)) if _is_sequence(value) else value
+    rounded = (float(f"{value:.{digits}g}") for digits in range(1, 10))
+    return next((short for short in rounded if struct.pack("f", short) == struct.pack("f", value)), value)
 
 
 def as_text(value: object) -> str | None:
@@ -31,9 +46,10 @@ def as_text(value: object) -> str | None:
     value = _plain(value)
     if isinstance(value, str):
         return str.__str__(value)
-    if isinstance(value, int | float | Decimal):
-        spelled = str(value) if isinstance(value, Decimal) else json.dumps(value)
-        return None if spelled == "NaN" else spelled
+    if isinstance(value, bool | float):
+        return json.dumps(value) if value == value else None
+    if isinstance(value, int | Decimal):
+        return None if (number := Decimal(value)).is_nan() else f"{number:f}"
     if value is None or type(value).__name__ in _MISSING_TYPES:
         return None
     raise StemreviewError(
@@ -53,15 +69,31 @@ def as_references(value: object) -> Texts:
 
 
 def as_choices(value: object) -> tuple[str, ...]:
-    """The texts of the options, in order. A mapping goes by its keys, as in {"A": "Rhine", "B": "Danube"}."""
+    """The texts of the options, in order. A blank holds the place of a letter that is unused."""
     value = _plain(value)
     if isinstance(value, Mapping):
-        value = _plain(value["text"]) if "text" in value else [value[key] for key in sorted(value)]
+        value = _by_label(value)
     if _is_sequence(value):
-        return tuple(as_text(choice) or "" for choice in value)
+        texts = [as_text(choice) or "" for choice in value]
+        while texts and not texts[-1].strip():
+            texts.pop()
+        return tuple(texts)
     if as_text(value):
         raise StemreviewError(f"The choices are {reprlib.repr(value)}. Pass a list of the options' texts.")
     return ()
+
+
+def _by_label(options: Mapping[Any, object]) -> object:
+    """The options of {"A": "Rhine", "B": "Danube"}, or of {"text": [...], "label": [...]}, in order."""
+    if "text" in options:
+        texts, labels = as_choices(options["text"]), as_choices(options.get("label"))
+        if len(labels) < len(texts) or not all(len(label) == 1 or label.isdecimal() for label in labels):
+            return texts
+        options = dict(zip(labels, texts, strict=False))
+    places = {str(label).upper(): text for label, text in options.items()}
+    if places.keys() <= set(ascii_uppercase):
+        return map(places.get, ascii_uppercase)
+    return map(places.get, sorted(places, key=int if all(map(str.isdecimal, places)) else str))
 
 
 def as_column(values: object, name: str, convert: Callable[[object], T], size: int | None = None) -> list[T]:

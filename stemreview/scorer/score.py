@@ -82,8 +82,10 @@ class Score:
     def __float__(self) -> float:
         return float(self.passed)
 
-    def __setattr__(self, name: str, value: object) -> None:
+    def __setattr__(self, name: str, value: object = None) -> None:
         raise AttributeError("A Score cannot be changed.")
+
+    __delattr__ = __setattr__
 
     def __getstate__(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in _ATTRIBUTES}

@@ -79,6 +79,8 @@ class Scorer:
         # Imported here because configs are read a layer above, where files are handled.
         from stemreview.project import read_config
 
+        if not isinstance(path, str | os.PathLike):
+            raise StemreviewError(f"`path` is of type {type(path).__name__}. Pass the path of a config.")
         return scorer_for(read_config(Path(path)).pipeline())
 
     @property

@@ -98,11 +98,38 @@ def test_the_item_and_the_field_reach_the_stages_that_remove_them():
 
 
 @pytest.mark.parametrize(
-    ("value", "text"), [(18, "18"), (0.5, "0.5"), (True, "true"), (Decimal("1.50"), "1.50")]
+    ("value", "text"),
+    [
+        (18, "18"),
+        (0.5, "0.5"),
+        (True, "true"),
+        (Decimal("1.50"), "1.50"),
+        (Decimal("0.0000001"), "0.0000001"),
+        pytest.param(10**5000, "1" + "0" * 5000, id="huge"),
+    ],
 )
 def test_numbers_are_spelled_as_in_a_json_file(value, text):
     assert Scorer(preset="strict")(value, text)
     assert Scorer(preset="strict")(text, [None, value])
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        ["Rhine", "Danube", None],
+        {"b": "Danube", "a": "Rhine"},
+        {"B": "Danube", "C": "Po"},
+        {str(number): "Danube" if number == 2 else f"Canal {number}" for number in range(1, 11)},
+        {"text": ["Rhine", "Danube"]},
+        {"text": ["Danube", "Rhine"], "label": ["B", "A"]},
+        {"text": ["Rhine", "Danube"], "label": ["west", "east"]},
+    ],
+)
+def test_an_option_has_the_letter_that_load_gives_it(choices):
+    record = {"reference": "B", "prediction": "Danube", "choices": choices}
+    evaluation = load({"run": [record]}, preset="answer")
+    assert next(evaluation.rows())["passed"]
+    assert evaluation.scorer("Danube", "B", choices=choices)
 
 
 def test_a_list_runs_as_written_and_a_text_in_the_catalogues_order():
@@ -174,6 +201,8 @@ def test_a_scorer_and_a_score_are_immutable_values(configured):
         configured.match = "exact"
     with pytest.raises(AttributeError):
         score.passed = False
+    with pytest.raises(AttributeError):
+        del score.passed
 
 
 def test_threads_share_a_scorer(configured):
@@ -232,6 +261,7 @@ print(*sys.modules)
         (lambda: Scorer(preset="squid"), "Unknown preset 'squid'"),
         (lambda: Scorer(match="fuzzy"), "no match rule 'fuzzy'"),
         (lambda: Scorer.from_config("absent.toml"), "absent.toml: cannot read"),
+        (lambda: Scorer.from_config(None), "Pass the path of a config"),
         (lambda: Scorer()(["a"], "a"), "of type list, which cannot be scored"),
         (lambda: Scorer()("a", {"text": "a"}), "of type dict"),
         (lambda: Scorer().many("ab", "ab"), "`predictions` is of type str"),
@@ -252,3 +282,18 @@ def test_many_takes_the_columns_of_other_libraries(library, column):
     make = getattr(pytest.importorskip(library), column)
     scores = Scorer().many(make(["1. a", None, "c"]), make([["x", "1 a"], ["b"], []]), item=make([1, 2, 3]))
     assert [score.cause for score in scores] == [None, "missing", "unrelated"]
+
+
+def test_a_32_bit_float_has_the_digits_that_were_typed():
+    pyarrow = pytest.importorskip("pyarrow")
+    column = pyarrow.array([0.1, 2, None], pyarrow.float32())
+    assert [score.answer for score in Scorer().many(column, column)] == ["0.1", "2.0", None]
+    assert Scorer()("0.1", column[0])
+
+
+@pytest.mark.slow
+def test_numpy_values_are_not_turned_into_other_numbers():
+    numpy = pytest.importorskip("numpy")
+    assert Scorer()(numpy.float32(0.1), numpy.array([0.1], "float32")).reference == "0.1"
+    with pytest.raises(StemreviewError, match="of type datetime64"):
+        Scorer().many(numpy.array(["2030-01-02"], "datetime64[ns]"), ["2030-01-02"])
