@@ -3,7 +3,8 @@
 import json
 import logging
 import os
-from collections.abc import Iterator, Mapping, Sequence
+import reprlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
@@ -59,8 +60,7 @@ class Evaluation:
         return scorer_for(self._review.pipeline)
 
     def _breakdown(self, by: str | None) -> Breakdown | None:
-        if not isinstance(by, str | None):
-            raise StemreviewError(f"`by` is {by!r}. Pass the name of one column.")
+        by = _optional_text("by", by)
         if by is not None and by not in self._breakdowns:
             self._breakdowns[by] = self._review.dataset.breakdown_by(by)
         return None if by is None else self._breakdowns[by]
@@ -71,7 +71,7 @@ class Evaluation:
 
     def rows(self, only: str = "all") -> Iterator[ExportedRow]:
         """The rows that a filter chooses, as `stemreview export` prints them, made as you iterate."""
-        return chain.from_iterable(batches(Job(self._current(), only)))
+        return chain.from_iterable(batches(Job(self._current(), _text("only", only))))
 
     def check(self, max_errors: int = 0, *, limit: int = 10) -> Json:
         """The scorer against the verdicts, as `stemreview check --json` prints it. See its key `ok`."""
@@ -91,7 +91,7 @@ class Evaluation:
         by: str | None = None,
     ) -> Json:
         """The named contestants, or every pair, as `stemreview compare --json` prints them."""
-        names = list(chain.from_iterable(map(_several, contestants)))
+        names = [name for given in contestants for name in _several("contestants", given)]
         return Comparison(self._current(), names, adjudicated, self._breakdown(by)).report(grid=grid)
 
     def mark(
@@ -111,11 +111,12 @@ class Evaluation:
         """
         if (item is None) == (cause is None):
             raise StemreviewError("Say which rows are meant: pass either `item` or `cause`.")
-        if not isinstance(note, str | None):
-            raise StemreviewError(f"The note {note!r} is not text. Pass a string, or None.")
+        note = _optional_text("note", note)
         chosen, texts, review = verdict_named(verdict), _references(reference), self._current()
         target = str(item) if cause is None else _choice(Cause, cause)
-        rulings = chosen_rulings(review.results, [contestant], target, chosen, note, texts)
+        rulings = chosen_rulings(
+            review.results, [_text("contestant", contestant)], target, chosen, note, texts
+        )
         was_warned = review.new_folder_warning
         event = review.judge(rulings, "bulk" if cause else "single")
         if review.new_folder_warning != was_warned:
@@ -124,7 +125,7 @@ class Evaluation:
 
     def undo(self, id: str) -> str:
         """Undo one of your actions, by its id or the start of it. Returns the id of the undo."""
-        return self._review.undo(id).id
+        return self._review.undo(_text("id", id)).id
 
     def log(self) -> Json:
         """Every reviewer's actions, oldest first, as `stemreview log --json` prints them."""
@@ -146,7 +147,8 @@ class Evaluation:
         A sheet that holds verdicts or notes not yet imported is replaced only with `force`. `limit` is the
         most failures and judged rows that the HTML report lists, by default 20,000.
         """
-        target = Path(path)
+        format = _optional_text("format", format)
+        target, only = _path("path", path), _text("only", only)
         limit = None if limit is None else _count("limit", limit)
         return export(self._current(), format or format_for(target), target, only, force=force, limit=limit)
 
@@ -182,25 +184,25 @@ def load(
     tables = paths[0] if len(paths) == 1 and isinstance(paths[0], Mapping) else None
     request = Request(
         paths=() if tables is not None else tuple(map(_data_path, paths)),
-        field=field,
+        field=_optional_text("field", field),
         stages=None if stages is None else _stages(stages),
-        preset=preset,
-        match=match,
+        preset=_optional_text("preset", preset),
+        match=_optional_text("match", match),
         tolerance=tolerance,
-        config=_absolute(config),
-        annotations=_absolute(annotations),
-        reviewer=reviewer,
+        config=_absolute("config", config),
+        annotations=_absolute("annotations", annotations),
+        reviewer=_optional_text("reviewer", reviewer),
         reading=ReadOptions(
-            references=_absolute(references),
-            id_key=id_key,
-            reference_key=reference_key,
-            prediction_keys=_several(prediction_key),
-            context_keys=_several(context_key),
-            choices_keys=_several(choices_key),
-            recorded_key=recorded_key,
-            split_references=split_references,
-            encoding=encoding,
-            extra_keys=_several(keep),
+            references=_absolute("references", references),
+            id_key=_optional_text("id_key", id_key),
+            reference_key=_optional_text("reference_key", reference_key),
+            prediction_keys=_several("prediction_key", prediction_key),
+            context_keys=_several("context_key", context_key),
+            choices_keys=_several("choices_key", choices_key),
+            recorded_key=_optional_text("recorded_key", recorded_key),
+            split_references=_optional_text("split_references", split_references),
+            encoding=_optional_text("encoding", encoding),
+            extra_keys=_several("keep", keep),
         ),
     )
     return Evaluation(open_review(request, tables=tables))
@@ -212,7 +214,7 @@ def _data_path(path: object) -> Path:
             f"A value of type {type(path).__name__} cannot be loaded here. Pass paths, or else one dict "
             'that names each table, as in load({"run-a": records, "run-b": frame}).'
         )
-    return Path(path).absolute()
+    return _path("path", path).absolute()
 
 
 def _count(name: str, value: int, least: int = 0) -> int:
@@ -221,26 +223,44 @@ def _count(name: str, value: int, least: int = 0) -> int:
     return value
 
 
-def _absolute(path: AnyPath | None) -> Path | None:
-    return None if path is None else Path(path).absolute()
+def _path(name: str, path: object) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise StemreviewError(f"`{name}` is {reprlib.repr(path)}. Pass a path, as a string or a Path.")
+    return Path(path)
 
 
-def _several(keys: str | Sequence[str]) -> tuple[str, ...]:
-    return (keys,) if isinstance(keys, str) else tuple(keys)
+def _absolute(name: str, path: AnyPath | None) -> Path | None:
+    return None if path is None else _path(name, path).absolute()
+
+
+def _text(name: str, value: object, remedy: str = "Pass a string.") -> str:
+    if not isinstance(value, str):
+        raise StemreviewError(f"`{name}` has the value {reprlib.repr(value)}, which is not text. {remedy}")
+    # The JSON encoders refuse subclasses of str, such as NumPy's.
+    return str.__str__(value)
+
+
+def _optional_text(name: str, value: object) -> str | None:
+    return None if value is None else _text(name, value)
+
+
+def _several(name: str, given: object, remedy: str = "Pass a string, or a list of them.") -> tuple[str, ...]:
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        given = () if given is None else (given,)
+    return tuple(_text(name, value, remedy) for value in given)
 
 
 def _references(given: str | Sequence[str] | None) -> tuple[str, ...]:
-    texts = _several(given) if isinstance(given, str | Sequence) else ()
-    if given is not None and not (texts and all(isinstance(text, str) for text in texts)):
-        raise StemreviewError(f"`reference` is {given!r}. Pass a string, or a list of one or more strings.")
+    remedy = "Pass a string, or a list of one or more strings."
+    texts = _several("reference", given, remedy)
+    if given is not None and (not texts or isinstance(given, Mapping)):
+        raise StemreviewError(f"`reference` is {given!r}. {remedy}")
     return texts
 
 
 def _stages(stages: str | Sequence[str]) -> tuple[str, ...]:
-    names = _several(stages)
-    if not all(isinstance(name, str) for name in names):
-        raise StemreviewError("`load` takes stages by name. To use a function as a stage, make a `Scorer`.")
-    return parse_stages(",".join(names))
+    remedy = "`load` takes stages by name. To use a function as a stage, make a `Scorer`."
+    return parse_stages(",".join(_several("stages", stages, remedy)))
 
 
 def _choice(kind: type[Choice], given: str) -> Choice:

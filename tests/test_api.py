@@ -103,6 +103,22 @@ def test_the_field_the_match_rule_and_the_config():
     )
 
 
+def test_none_leaves_out_a_repeatable_option(evaluation):
+    assert passed(stemreview.load(SAMPLE, keep=None, prediction_key=None)) == passed(evaluation)
+
+
+def test_a_subclass_of_str_is_text():
+    class Text(str):
+        """Such as the members of a NumPy array."""
+
+    records = [{"id": 1, "reference": "a", "prediction": "b"}]
+    evaluation = stemreview.load({Text("run"): records}, reviewer=Text("me"), field=Text("text"))
+    evaluation.mark(Text("run"), "bad_reference", item=1, note=Text("typo"), reference=[Text("b")])
+    evaluation.export("out.jsonl")
+    row = json.loads(Path("out.jsonl").read_text())
+    assert (row["contestant"], row["note"], row["corrected_references"]) == ("run", "typo", ["b"])
+
+
 def test_the_data_options():
     Path("t.csv").write_bytes("n,why,want,one,two\n7,問,貓|狗,狗,魚\n".encode("big5"))
     evaluation = stemreview.load(
@@ -212,6 +228,17 @@ def test_export_goes_by_the_suffix_or_the_format(evaluation):
         (lambda _: stemreview.load(SAMPLE, {"a": []}), "type dict cannot be loaded"),
         (lambda _: stemreview.load({}), "Give each table a name"),
         (lambda _: stemreview.load({"a": 3}), "type int is not a table"),
+        (lambda _: stemreview.load(SAMPLE, reference_key=0), "`reference_key` has the value 0"),
+        (lambda _: stemreview.load(SAMPLE, prediction_key=[1]), "`prediction_key` has the value 1"),
+        (lambda _: stemreview.load(SAMPLE, keep=True), "`keep` has the value True"),
+        (lambda _: stemreview.load(SAMPLE, preset=["squad"]), "`preset` .* is not text"),
+        (lambda _: stemreview.load(SAMPLE, stages=str.lower), "make a `Scorer`"),
+        (lambda _: stemreview.load(SAMPLE, references=[{"id": 1}]), "`references` is .* Pass a path"),
+        (lambda it: it.rows(None), "`only` has the value None"),
+        (lambda it: it.compare(1, 2), "`contestants` has the value 1"),
+        (lambda it: it.mark(["1_careful"], "unsure", item=1), "`contestant` .* is not text"),
+        (lambda it: it.undo(3), "`id` has the value 3"),
+        (lambda it: it.export(sys.stdout), "`path` is .* Pass a path"),
         (lambda it: it.check(-1), "`max_errors` is -1"),
         (lambda it: it.suggest(0), "cannot weigh 0"),
         (lambda it: it.compare("nobody"), "No contestant"),
