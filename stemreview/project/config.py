@@ -275,7 +275,14 @@ def _update(
     added = {name: _readable(table) for name, table in stages.items() if name not in defined}
     for name, table in stages.items():
         if name in edited and name not in added:
-            _rewrite(defined[name], _readable(table))
+            try:
+                _rewrite(defined[name], _readable(table))
+            except LookupError as error:
+                # tomlkit cannot remove some of the keys that are written with dots.
+                raise WriteError(
+                    f"{path}: not saved, as the stage {name!r} has dotted keys that cannot be edited. "
+                    f"Write it as a table [stage.{name}], with any mapping in braces."
+                ) from error
     if isinstance(defined, tomlkit.items.InlineTable):
         defined.update(added)
         added = {}

@@ -129,3 +129,16 @@ def test_a_file_that_has_become_broken_is_not_saved_over():
     with pytest.raises(StemreviewError, match="not valid TOML"):
         save_pipeline(PATH, Pipeline())
     assert PATH.read_text() == "stages = ["
+
+
+def test_dotted_keys_that_cannot_be_edited_leave_the_file_whole():
+    text = '[stage.words]\nmapping.a = "b"\nmapping.c = "d"\nwords = true\n'
+    before = read(text).pipeline()
+    edited = before.with_custom(MappingStage("words", (("e", "f"),), words=True))
+    try:
+        save_pipeline(PATH, edited, before)
+    except WriteError as error:
+        assert "[stage.words]" in str(error)  # noqa: PT017 (a later tomlkit may manage the edit)
+        assert PATH.read_text() == text
+    else:
+        assert read_config(PATH).pipeline() == edited
