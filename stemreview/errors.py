@@ -16,6 +16,10 @@ class InputError(StemreviewError):
         super().__init__(f"{where}: {problem}. {remedy}")
         self.path = path
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Unpickling would call `__init__` with the message alone, and so hang a process pool."""
+        return type(self).__new__, (type(self), *self.args), vars(self)
+
 
 class ColumnsError(InputError):
     """A table whose columns cannot be told apart without the user's choice.

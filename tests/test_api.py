@@ -1,4 +1,5 @@
 import json
+import pickle
 import re
 import subprocess
 import sys
@@ -268,3 +269,20 @@ def test_the_examples_in_the_manual_print_what_they_say(capsys, page, number):
     code = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)[number]
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*# (.*)", code)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("empty.json", ""),
+        ("unclear.csv", "x,y,z\n1,2,3\n"),
+        ("cut.json", '{"reference": "a", "prediction": '),
+    ],
+)
+def test_an_error_can_be_sent_from_a_worker_process(name, content):
+    path = Path(name)
+    path.write_text(content)
+    with pytest.raises(stemreview.StemreviewError, match=path.name) as raised:
+        stemreview.load(path)
+    error, copy = raised.value, pickle.loads(pickle.dumps(raised.value))
+    assert (type(copy), str(copy), vars(copy)) == (type(error), str(error), vars(error))
