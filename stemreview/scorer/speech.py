@@ -6,13 +6,14 @@ Both libraries take quadratic time over some texts, so neither is given more tha
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from decimal import Decimal
+from decimal import Context, Decimal, localcontext
 from functools import cache, lru_cache, partial
 
 from stemreview.errors import StemreviewError
 from stemreview.scorer.rewrites import nfkc
 
 INSTALL_SPEECH = "pip install 'stemreview[speech]'"
+_DECIMAL_DIGITS = 28
 
 _HAN = r"\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _NUMERALS = "零〇一壹幺二贰貳两兩三叁參四肆五伍六陆陸七柒八捌九玖十拾廿百佰千仟万萬亿億"
@@ -45,7 +46,10 @@ def chinese_numerals(text: str) -> str:
     text = _pattern(f"(?<=[{_NUMERALS}]),(?=[{_NUMERALS}])").sub(", ", text)
     parts, convert = _pattern(_LEFT_ALONE).split(text), numeral_converter()
     # It reads 两 only before a few measure words.
-    parts[::2] = (convert(part.replace("两", "二").replace("兩", "二")) for part in parts[::2])
+    texts = (part.replace("两", "二").replace("兩", "二") for part in parts[::2])
+    # It computes with decimals, at whatever precision the calling program has set.
+    with localcontext(Context(_DECIMAL_DIGITS)):
+        parts[::2] = map(convert, texts)
     return "".join(parts)
 
 

@@ -1,5 +1,6 @@
 import datetime
 import zipfile
+from decimal import localcontext
 
 import openpyxl
 import pytest
@@ -37,6 +38,7 @@ def saved(book, tmp_path):
         (-4.125, "0.00", "-4.125"),
         (12000, "#,##0", "12,000"),
         (0.5, "0%", "50%"),
+        (0.1234, "0.00%", "12.34%"),
         (True, "General", "true"),
         (datetime.datetime(2024, 3, 5), "yyyy-mm-dd", "2024-03-05"),
         ("a_x000D_\nb_x005F_x000D__xD83D__xDE00_", "@", "a\r\nb_x000D_😀"),
@@ -46,7 +48,8 @@ def saved(book, tmp_path):
 def test_a_cell_is_read_as_shown(value, pattern, shown, tmp_path):
     book = workbook(data=[HEADER, [1, "a", value]])
     book["data"]["C2"].number_format = pattern
-    assert rows(read(saved(book, tmp_path))) == [("1", "a", shown)]
+    with localcontext(prec=2):
+        assert rows(read(saved(book, tmp_path))) == [("1", "a", shown)]
 
 
 def test_titles_blank_rows_merged_cells_and_other_sheets(tmp_path):

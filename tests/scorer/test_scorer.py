@@ -7,7 +7,7 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from pathlib import Path
 
 import pytest
@@ -203,6 +203,13 @@ def test_a_scorer_and_a_score_are_immutable_values(configured):
         score.passed = False
     with pytest.raises(AttributeError):
         del score.passed
+
+
+@pytest.mark.parametrize("preset", ["answer", "speech"])
+def test_the_callers_decimal_precision_changes_no_outcome(preset):
+    with localcontext(prec=3):
+        scores = Scorer(preset=preset).many(["一点二三四五万"] * 2, ["12345", "12300"])
+    assert list(map(bool, scores)) == [True, False]
 
 
 def test_threads_share_a_scorer(configured):

@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from decimal import Decimal
+from decimal import MAX_PREC, Context, Decimal
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -211,7 +211,7 @@ def _number(number: Decimal, pattern: str) -> str:
     if not plain or not number.is_finite():
         return f"{number:f}"
     thousands, zeros, decimals, percent = plain.groups("")
-    number = number.scaleb(2) if percent else number
+    number = number.scaleb(2, Context(MAX_PREC)) if percent else number
     whole, _, fraction = f"{number.copy_abs():{',' if thousands else ''}f}".partition(".")
     fraction = fraction.ljust(len(decimals), "0")
     return f"{'-' if number < 0 else ''}{whole.zfill(len(zeros))}{'.' if fraction else ''}{fraction}{percent}"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from decimal import Decimal
+from decimal import MAX_PREC, Context, Decimal
 
 from stemreview.scorer.patterns import pattern
 
@@ -98,7 +98,8 @@ def find(text: str) -> Iterator[tuple[slice, str]]:
 
 
 def _scaled(digits: str, scale: int) -> str:
-    return digits if scale == 1 else f"{(Decimal(digits) * scale).normalize():f}"
+    exact = Context(MAX_PREC)
+    return digits if scale == 1 else f"{exact.multiply(Decimal(digits), scale).normalize(exact):f}"
 
 
 def _english(text: str, start: int) -> tuple[int, str]:
