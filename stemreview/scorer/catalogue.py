@@ -208,7 +208,10 @@ PRESETS: Mapping[str, tuple[str, ...]] = {
 PRESET_RULES: Mapping[str, str] = {ANSWER_PRESET: "answer"}
 """The presets that bring a match rule of their own."""
 
-RESERVED_NAMES = frozenset(CATALOGUE) - {*PRESETS[ANSWER_PRESET], *PRESETS[SPEECH_PRESET]}
+RESERVED_NAMES = frozenset({
+    "item-number", "field-label", "boxed", "nfkc", "invisible", "accents", "last-number", "numbers", "lower",
+    "trim", "punct", "ascii-punct", "cmrc-punct", "basic-only", "articles", "collapse", "space", "simplified",
+})  # fmt: skip
 """The first release's stages. A user's stage may have any later name, which a saved config may hold."""
 
 COMMON_STAGES = (*PRESETS["default"], "item-number", "field-label", "invisible", "numbers", "accents")
