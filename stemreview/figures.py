@@ -1,7 +1,12 @@
 """Numbers and lists as every screen and report writes them."""
 
 import math
+import struct
 from collections.abc import Iterable, Sequence
+
+FLOAT32_TYPES = ("float", "float32", "Float32", "float[pyarrow]")
+"""What Arrow, NumPy, Polars and pandas call a column of 32-bit floats."""
+_FLOAT32_DIGITS = 9
 
 
 def percent(share: float) -> str:
@@ -56,3 +61,11 @@ def joined_with_and(phrases: Sequence[str]) -> str:
 def reported_figure(value: float, is_graded: bool) -> str:
     """A tool's headline: a mean of graded scores as a number, and any other as a percentage."""
     return f"{value:.3f}" if is_graded else percent(value)
+
+
+def shortest_float32(value: object) -> object:
+    """A 32-bit float with the digits that were typed: 0.1, where Python's float has 0.10000000149011612."""
+    if not isinstance(value, float):
+        return value
+    rounded = (float(f"{value:.{digits}g}") for digits in range(1, _FLOAT32_DIGITS + 1))
+    return next((short for short in rounded if struct.pack("f", short) == struct.pack("f", value)), value)

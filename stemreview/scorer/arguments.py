@@ -2,13 +2,13 @@
 
 import json
 import reprlib
-import struct
 from collections.abc import Callable, Iterable, Mapping, Set
 from decimal import Decimal
 from string import ascii_uppercase
 from typing import Any, TypeGuard, TypeVar
 
 from stemreview.errors import StemreviewError
+from stemreview.figures import FLOAT32_TYPES, shortest_float32
 from stemreview.scorer.row import Texts
 
 T = TypeVar("T")
@@ -16,7 +16,6 @@ T = TypeVar("T")
 _CONVERSIONS = ("to_pylist", "as_py", "tolist", "to_list")
 _MISSING_TYPES = ("NAType", "NaTType")
 """pandas' own missing values, by name, since pandas is no dependency."""
-_FLOAT32_TYPES = ("float", "float32", "Float32", "float[pyarrow]")
 
 
 def _plain(value: object) -> object:
@@ -28,15 +27,11 @@ def _plain(value: object) -> object:
         if hasattr(type(value), name):
             value = getattr(value, name)()
             break
-    return _as_typed(value) if kind in _FLOAT32_TYPES else value
+    return _shortened(value) if kind in FLOAT32_TYPES else value
 
 
-def _as_typed(value: object) -> object:
-    """32-bit floats with the digits that were typed: 0.1, where Python's float has 0.10000000149011612."""
-    if not isinstance(value, float):
-        return list(map(_as_typed, value)) if _is_sequence(value) else value
-    rounded = (float(f"{value:.{digits}g}") for digits in range(1, 10))
-    return next((short for short in rounded if struct.pack("f", short) == struct.pack("f", value)), value)
+def _shortened(value: object) -> object:
+    return list(map(_shortened, value)) if _is_sequence(value) else shortest_float32(value)
 
 
 def as_text(value: object) -> str | None:

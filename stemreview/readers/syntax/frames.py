@@ -1,12 +1,11 @@
 """The rows of a pandas, Polars or Arrow table, recognised by their methods so that none is imported."""
 
 import math
-import struct
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-_FLOAT32_TYPES = ("float", "float32", "Float32", "float[pyarrow]")
-_FLOAT32_DIGITS = 9
+from stemreview.figures import FLOAT32_TYPES, shortest_float32
+
 _LARGEST_EXACT_INTEGER = 2**53
 
 
@@ -33,7 +32,7 @@ def dataset_records(dataset: Any) -> Iterable[Any]:
     if getattr(dataset, "format", {}).get("type") != "custom":
         dataset = dataset.with_format(None)
     narrow = {name for name, feature in features.items() if getattr(feature, "dtype", "") == "float32"}
-    return (row | {name: _shortest(row[name]) for name in narrow & row.keys()} for row in dataset)
+    return (row | {name: shortest_float32(row[name]) for name in narrow & row.keys()} for row in dataset)
 
 
 def _pandas_columns(frame: Any) -> list[tuple[object, list[Any]]]:
@@ -57,12 +56,4 @@ def _pandas_values(column: Any) -> list[Any]:
 
 
 def _as_typed(values: list[Any], column_type: object) -> list[Any]:
-    return list(map(_shortest, values)) if str(column_type) in _FLOAT32_TYPES else values
-
-
-def _shortest(value: Any) -> Any:
-    """A 32-bit float with the digits that were typed: 0.1, where Python's float has 0.10000000149011612."""
-    if not isinstance(value, float):
-        return value
-    rounded = (float(f"{value:.{digits}g}") for digits in range(1, _FLOAT32_DIGITS + 1))
-    return next((short for short in rounded if struct.pack("f", short) == struct.pack("f", value)), value)
+    return list(map(shortest_float32, values)) if str(column_type) in FLOAT32_TYPES else values
