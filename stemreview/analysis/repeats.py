@@ -9,7 +9,6 @@ from typing import NamedTuple, TypeAlias
 from stemreview.analysis.statistics import Samples, interval_by_item, pass_at, wilson
 from stemreview.data import Contestant, first_samples
 from stemreview.review import Mark, Results, RowSet
-from stemreview.scorer import DEFAULT_RULE
 
 _ROUND_SIZES = (5, 10, 100)
 
@@ -138,7 +137,7 @@ def _majority(results: Results, items: list[_Ballots]) -> Majority:
     The samples then vote with their outcomes, as if all wrong answers were the same one.
     """
     pipeline = results.pipeline
-    by_outcome = pipeline.match != DEFAULT_RULE and not pipeline.rule.judge and _passes_differ(items)
+    by_outcome = not (pipeline.is_exact or pipeline.rule.judge) and _passes_differ(items)
     if by_outcome:
         items = [[((str(passed),), passed) for _, passed in ballots] for ballots in items]
     passed = round(sum(map(_vote, items)), 6)

@@ -142,7 +142,7 @@ def _recorded_warning(results: Results) -> list[str]:
 
 def _fails_on_reasoning(review: Review, done: Round) -> bool:
     """The fields of a structured answer are found amid reasoning, whatever the stages."""
-    if "reasoning" in review.pipeline.stages or len(review.results.dataset.fields) > 1 or not done.trial:
+    if review.pipeline.finds_answers or len(review.results.dataset.fields) > 1 or not done.trial:
         return False
     return any("</think>" in text for failure in done.trial.failures for text in failure.values())
 

@@ -12,7 +12,7 @@ from stemreview.figures import (
     percent_range,
     word_percent,
 )
-from stemreview.scorer import RECORDED_RULE
+from stemreview.scorer import rule_named
 
 FIELD_INDENT = "  "
 AFTER_REVIEW = "after review"
@@ -25,7 +25,7 @@ def score_table(board: Scoreboard) -> Table:
     for score in scores:
         cells = _cells(score, several_sets=scores[-1]["item_set"] > 1, reviewed=reviewed)
         # Character edits do not explain another tool's outcomes.
-        rows.append(cells | {"CER": ""} if board["match"] == RECORDED_RULE else cells)
+        rows.append(cells | {"CER": ""} if rule_named(board["match"]).is_recorded else cells)
         rows += [
             {"contestant": FIELD_INDENT + field["field"], **_score_cells(field, reviewed=reviewed)}
             for field in score.get("fields", ())

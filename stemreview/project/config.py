@@ -16,7 +16,7 @@ import msgspec
 from stemreview.data import ReadOptions
 from stemreview.errors import InputError, StemreviewError, WriteError
 from stemreview.files import atomic_write
-from stemreview.scorer import DEFAULT_RULE, CustomStage, MappingStage, Pipeline, RegexStage, as_tuple
+from stemreview.scorer import CustomStage, MappingStage, Pipeline, RegexStage, as_tuple
 
 _ADDRESS_OR_KEY = re.compile(r"(?i)url$|api.?(key|base)$|^(endpoint|host|address|server)$")
 
@@ -128,7 +128,7 @@ def _interpret(table: Mapping[str, Any], folder: Path) -> Config:
     if file.preset is not None:
         preset = Pipeline(custom=custom).with_preset(file.preset)
         stages = preset.stages
-        if match is None and preset.match != DEFAULT_RULE:
+        if match is None and not preset.is_exact:
             match = preset.match
     annotations = _path(folder, file.annotations, "annotations")
     prompt = _path(folder, file.prompt, "prompt")

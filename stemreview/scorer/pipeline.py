@@ -90,6 +90,11 @@ class Pipeline:
             return recorded_or(rule_named(ANSWER_RULE, self.tolerance))
         return rule_named(self.match, self.tolerance)
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether only equal texts match."""
+        return self.match == DEFAULT_RULE
+
     @cached_property
     def finds_answers(self) -> bool:
         """Whether a stage looks for the answer, and so may find none."""

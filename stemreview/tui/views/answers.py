@@ -218,8 +218,9 @@ def _answer_diff(pipeline: Pipeline, compared: Comparison, reference: str, answe
     if compared.passed or not answer or compared.judged_cause:
         return plain_diff(reference, answer)
     rewrites = tuple(stage.name for stage in pipeline.running if not (stage.extracts or stage.is_custom))
-    if pipeline.rule.judge and "space" not in rewrites:
-        rewrites += ("space",)  # A rule that reads values gives spacing no weight.
+    if pipeline.rule.judge:
+        # A rule that reads values gives spacing no weight.
+        rewrites = tuple(dict.fromkeys((*rewrites, "space")))
     return diff_of(Pipeline(rewrites), Row((reference,), answer))
 
 

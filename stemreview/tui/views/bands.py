@@ -9,7 +9,6 @@ from stemreview.diff import fit, one_line, visible
 from stemreview.figures import counted
 from stemreview.files import short
 from stemreview.review import SAMPLE, Mark
-from stemreview.scorer import DEFAULT_RULE
 from stemreview.store import Verdict
 from stemreview.tui.lines import Line, cells, first_fitting, hanging, joined, spread
 from stemreview.tui.session import Session, Status
@@ -68,7 +67,7 @@ def stages(session: Session, room: int) -> Line:
     keyless = [one_line(name) for name in pipeline.stages if name not in session.stage_keys]
     more: list[Line] = [
         [(f"+{keyless[0]}" + ",…" * (len(keyless) > 1), "bold @p")] if keyless else [],
-        [(rule_name(pipeline), "bold @p")] if pipeline.match != DEFAULT_RULE else [],
+        [] if pipeline.is_exact else [(rule_name(pipeline), "bold @p")],
     ]
     right = joined([*more, progress(session) or origin])
     shown = {name: _stage(session, name, room >= _WIDTH_FOR_EFFECTS) for name in session.stage_keys}
