@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
+MARKS ?= not medium and not slow
 MODEL_ENV = .venv-model
 MODEL = HuggingFaceTB/SmolLM2-135M-Instruct
 BIN = $(VENV)/bin
@@ -12,7 +13,7 @@ run: $(VENV)/.app
 	$(BIN)/stemreview $(or $(DATA),data/)
 
 test: $(VENV)/.test
-	$(BIN)/pytest -n auto -m 'not slow' $(ARGS)
+	$(BIN)/pytest -n auto -m '$(MARKS)' $(ARGS)
 
 test-all: $(VENV)/.test-all $(VENV)/.trainers
 	$(BIN)/pytest -n auto --hypothesis-profile=thorough $(ARGS)
@@ -30,7 +31,7 @@ test-lowest:
 		extras = p["optional-dependencies"]; \
 		print(*p["dependencies"], *extras["llm"], *extras["opencc"], *extras["parquet"], *extras["speech"], sep="\n")' \
 		| sed 's/>=/==/' > .venv-lowest/lowest.txt
-	$(MAKE) test VENV=.venv-lowest PINS='-c .venv-lowest/lowest.txt'
+	$(MAKE) test VENV=.venv-lowest MARKS='not slow' PINS='-c .venv-lowest/lowest.txt'
 
 # `judge` and `tune` against a real server with a small model.
 test-model: $(VENV)/.test $(MODEL_ENV)/.ready

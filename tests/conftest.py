@@ -22,7 +22,10 @@ def _isolated(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def server():
+def server(tmp_path, monkeypatch):
     """An OpenAI-compatible server on loopback. Set its `script` to choose the replies."""
+    # It needs no TLS, and each HTTP client would take 30 ms to load the system's certificates.
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
     with ScriptedServer() as running:
         yield running

@@ -72,6 +72,7 @@ def test_a_tiny_run_reports_every_measure_with_counts_that_agree(tmp_path):
     assert figure.startswith("| first row, with 40 verdicts")
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("language", ["Chinese", "English"])
 def test_generated_data_is_seeded_and_like_an_exam(tmp_path, language):
     data, again = (Scratch(tmp_path / name).generated(language, 2000) for name in ("one", "two"))

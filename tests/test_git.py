@@ -10,7 +10,10 @@ from tests.cli.running import exported, mark, run, run_json, verdicts
 from tests.llm.server import decision
 from tests.support import write_records
 
-pytestmark = pytest.mark.skipif(shutil.which("git") is None, reason="git is not installed")
+pytestmark = [
+    pytest.mark.medium,
+    pytest.mark.skipif(shutil.which("git") is None, reason="git is not installed"),
+]
 
 YES, NO = "acceptable", "unacceptable"
 DATA = Path("results.jsonl")

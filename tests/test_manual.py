@@ -58,6 +58,7 @@ def check_python(text, capsys):
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*# (.*)", code) != []
 
 
+@pytest.mark.medium
 @pytest.mark.usefixtures("sample")
 async def test_the_readmes_first_screen_leads_from_results_to_a_scorer_in_use(capsys):
     screen = "\n".join(README.splitlines()[:30])
@@ -95,6 +96,7 @@ async def follow(page, data, **options):
                     assert app.session.status is None or app.session.status.tone in ("", "pass"), row
 
 
+@pytest.mark.medium
 @pytest.mark.usefixtures("sample")
 async def test_the_example_on_answers_runs_as_written():
     await follow("answers.md", "examples/reasoning", preset="answer")
@@ -122,6 +124,7 @@ def test_the_manuals_pairs_of_answers_have_their_outcomes():
                 assert scorer(answer, reference).passed == passes, (reference, answer)
 
 
+@pytest.mark.medium
 @pytest.mark.usefixtures("sample")
 async def test_the_tutorial_runs_as_written():
     await follow("tutorial.md", "data")

@@ -29,6 +29,7 @@ def plain_bootstrap(items, resamples=1000):
     return differences[resamples // 40], differences[-1 - resamples // 40]
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("count", [60, 3 * MOST_DRAWS + 1])
 @pytest.mark.parametrize("shape", ["plain", "sorted", "one runaway", "few differ"])
 def test_it_agrees_with_a_plain_bootstrap(count, shape):
@@ -43,6 +44,7 @@ def test_it_agrees_with_a_plain_bootstrap(count, shape):
     assert paired_bootstrap(items) == pytest.approx((low, high), abs=0.1 * (high - low))
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize(("count", "least"), [(5, 0.75), (10, 0.85), (30, 0.9), (100, 0.93)])
 def test_how_often_it_covers_the_true_difference(count, least):
     generator = random.Random(0)

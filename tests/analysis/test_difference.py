@@ -55,6 +55,7 @@ def coverage(items, fix_rate, regress_rate):
     return covered
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("items", [10, 30, 100])
 def test_the_interval_covers_the_true_difference(items):
     rates = [0, 0.02, 0.05, 0.1, 0.2, 0.3]
@@ -64,6 +65,7 @@ def test_the_interval_covers_the_true_difference(items):
     assert 0.95 < sum(found) / len(found) < 0.96 + 0.4 / items
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("items", [10, 30, 100])
 def test_with_repeated_samples_the_interval_counts_by_item(items):
     draw, found, contradictions = random.Random(items).random, [], 0

@@ -21,6 +21,7 @@ def rejected_loosely():
     return [(name, f"{name} or not {name}", NO) for name in ("ant", "bee", "cod", "doe")]
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize(
     ("rows", "name", "passing", "failing"),
     [
@@ -60,6 +61,7 @@ def test_a_mapping_lists_each_recurring_pair_once():
     assert new.stage == MappingStage("map-variants", (("臺", "台"), ("裏", "裡")))
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize(
     "rows",
     [

@@ -52,6 +52,7 @@ def simulated(draw, count, sizes, rate, likeness):
         yield Samples(sum(draw.random() < chance for _ in range(size)), size)
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("sizes", [(8,), (1, 2, 16)])
 @pytest.mark.parametrize(
     ("count", "rate", "likeness"), [(5, 0.5, 0.5), (30, 0.5, 0.3), (30, 0.9, 0.7), (30, 0.5, 0.95)]

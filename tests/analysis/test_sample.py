@@ -1,5 +1,7 @@
 from statistics import fmean
 
+import pytest
+
 from stemreview.analysis.sample import sample_score, waiting_rows
 from stemreview.data.dataset import Position
 from stemreview.review import sample_order
@@ -48,6 +50,7 @@ def test_an_item_of_several_fields_takes_them_all_unless_one_is_unacceptable():
     assert next(waiting_rows(rejected, 0, 0)).item != item
 
 
+@pytest.mark.medium
 def test_a_hundred_verdicts_find_the_human_figure():
     verdicts = human_verdicts()
     truth = verdicts.count(YES) / len(verdicts)

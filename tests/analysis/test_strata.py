@@ -86,6 +86,7 @@ def coverage_and_margin(scores, verdicts):
     return coverage, fmean(interval.high - interval.low for interval in found) / 2
 
 
+@pytest.mark.medium
 def test_bem_narrows_a_hundred_verdicts_around_the_human_figure():
     verdicts = human_verdicts()
     review = opened(acceptance(JOINED), preset="squad", opinion=OpinionRequest("bem"))

@@ -124,6 +124,7 @@ def test_a_tick_can_cancel():
         advise(("a", "b", NO), tick=cancel)
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("seed", range(6))
 def test_verdicts_given_by_a_hidden_pipeline_are_matched_without_error(seed):
     data, draw = opened(SAMPLE).dataset, random.Random(seed)
@@ -170,6 +171,7 @@ def test_a_pipeline_that_passes_by_chance_is_not_first_in_any_fold():
     assert any("`match contains` agrees better" in warning for warning in advice.warnings)
 
 
+@pytest.mark.medium
 def test_a_pipeline_in_force_that_passes_by_chance_gives_way():
     rows = [(str(n), worked(n, n), YES) for n in range(1, 21)]
     advice = advise(*rows, pipeline=Pipeline(match="contains"))
@@ -178,6 +180,7 @@ def test_a_pipeline_in_force_that_passes_by_chance_gives_way():
     assert any("in force passes 100%" in warning for warning in advice.warnings)
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("options", [["yes", "no"], list("ABCD")])
 def test_wrong_answers_that_suit_another_item_are_no_fault_of_the_pipeline(options):
     draw = random.Random(0)

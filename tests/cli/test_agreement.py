@@ -5,6 +5,8 @@ import pytest
 from tests.cli.running import exported, mark, run, run_json, write_csv
 from tests.support import acceptance, write_records
 
+pytestmark = pytest.mark.medium
+
 YES, NO = "acceptable", "unacceptable"
 LOGS = ("--annotations", "logs")
 

@@ -91,6 +91,7 @@ def test_compare_shows_whole_references_and_answers(runs):
     assert "We are given" not in shown
 
 
+@pytest.mark.medium
 def test_no_answer_is_a_cause_only_under_the_new_stages():
     data = shutil.copytree(ROOT / "examples" / "reasoning", "reasoning")
     assert "no-answer" not in invoke("causes", data).stdout

@@ -71,6 +71,7 @@ def test_a_listed_row_shows_where_it_differs_and_cannot_steer_the_terminal(tmp_p
     assert "\x1b" not in output
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize(
     ("rule", "counts"),
     [

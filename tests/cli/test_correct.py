@@ -12,6 +12,8 @@ from tests.cli.sheets import FORMATS, NO, YES, edit, setting
 from tests.store.reviews import opened
 from tests.support import write_records
 
+pytestmark = pytest.mark.medium
+
 PREDICTIONS = {"a": "Lyon", "b": "Paris", "c": "in Lyon"}
 
 

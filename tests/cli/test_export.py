@@ -14,6 +14,8 @@ from stemreview.cli.exporting import export_command
 from tests.cli.running import invoke, run
 from tests.support import SAMPLE, write_records
 
+pytestmark = pytest.mark.medium
+
 EXPORT = [sys.executable, "-m", "stemreview", "export"]
 EXAMPLES = [line.strip() for line in export_command.help.splitlines() if "stemreview export" in line]
 

@@ -14,6 +14,8 @@ from markdown_it import MarkdownIt
 from tests.cli.running import invoke, invoke_json
 from tests.support import ROOT, write_records
 
+pytestmark = pytest.mark.medium
+
 NAMED = ("--contestant", "old", "--contestant", "new")
 GATE = ("compare", "runs", *NAMED, "--fail-if-worse")
 

@@ -194,6 +194,7 @@ def test_a_table_that_cannot_be_used_is_one_clear_error(data, rows, flags, expec
     assert not Path("annotations").exists()
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize(
     ("match", "counts"),
     [

@@ -12,6 +12,8 @@ from tests.cli.running import exported, mark, run, run_json, verdicts, write_csv
 from tests.cli.sheets import FORMATS, NO, YES, edit, setting
 from tests.support import write_records
 
+pytestmark = pytest.mark.medium
+
 
 @pytest.fixture
 def data():

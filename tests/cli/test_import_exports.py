@@ -8,6 +8,8 @@ from tests.cli.running import exported, mark, run, run_json, verdicts, write_csv
 from tests.cli.sheets import NO, YES, edit, setting
 from tests.support import SAMPLE, write_records
 
+pytestmark = pytest.mark.medium
+
 AWKWARD = [
     "=3+4",
     "'-1",

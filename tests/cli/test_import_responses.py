@@ -9,6 +9,8 @@ from tests.cli.running import exported, mark, run, run_json, verdicts, write_csv
 from tests.cli.sheets import FORMATS, NO, YES, edit, setting
 from tests.support import FILES, ROOT
 
+pytestmark = pytest.mark.medium
+
 MIX = FILES / "logs/lm_mix"
 RELEASED = ROOT / "tests/frozen/sheets"
 FIRST, SECOND = Path("runs/samples_gsm8k_first.jsonl"), Path("runs/samples_gsm8k_second.jsonl")

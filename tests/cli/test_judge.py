@@ -12,6 +12,8 @@ from tests.cli.running import exported, mark, run, run_json
 from tests.llm.server import STALL, Http, completion, decision, error
 from tests.support import ROOT, SAMPLE, write_records
 
+pytestmark = pytest.mark.medium
+
 LOG = Path("annotations/scripted.opinions.jsonl")
 CAPITALS = [("Paris", "Paris"), ("Rome", "It is Rome"), ("Bern", "Zurich"), ("Oslo", "Oslo, Norway")]
 

@@ -6,6 +6,8 @@ from tests.cli.running import run, run_json, write_csv
 from tests.llm.server import decision
 from tests.support import write_records
 
+pytestmark = pytest.mark.medium
+
 TUNED = Path("annotations/scripted.prompt.md")
 RULE = "Extra words are fine."
 

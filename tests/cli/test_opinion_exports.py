@@ -13,7 +13,7 @@ from tests.cli.running import exported, mark, run, write_csv
 from tests.cli.sheets import FORMATS, edit, setting
 from tests.support import write_records
 
-pytestmark = pytest.mark.usefixtures("data")
+pytestmark = [pytest.mark.medium, pytest.mark.usefixtures("data")]
 formats = pytest.mark.parametrize("suffix", FORMATS)
 
 

@@ -200,6 +200,7 @@ def test_a_real_table_gives_its_own_score():
     assert scores(data, *keys, *KEY) == ("recorded", [(83, 100)])
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize(
     ("name", "flags", "shown", "why"),
     [

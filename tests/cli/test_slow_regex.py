@@ -17,6 +17,7 @@ def _config(monkeypatch):
     Path("stemreview.toml").write_text("stages = ['no-prefix']\n[stage.no-prefix]\npattern = '^(\\w+\\s*)+:'")
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("command", ["score", "export", "causes", "stages"])
 def test_a_command_names_the_stage_and_the_row(command):
     result = invoke(command, write_records(Path("run.jsonl"), [("a", "b")] * 260 + [("Paris", ENDLESS)]))

@@ -7,6 +7,8 @@ from tests.analysis.judging import JOINED, judge_as_the_humans, judge_fails
 from tests.cli.running import invoke, invoke_json, printed_command
 from tests.support import SAMPLE, acceptance, write_records
 
+pytestmark = pytest.mark.medium
+
 
 def assert_flags_give_the_counts(path, suggestions):
     assert suggestions

@@ -111,6 +111,7 @@ def test_the_counts_in_words(prediction, counts):
     assert word_errors(diff_words(DEFAULT, Row(("a b c",), prediction), sentences=True).word_edits) == counts
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize(
     ("pipeline", "reference", "prediction", "sentences"),
     [
@@ -173,6 +174,7 @@ def edited_row(generator, size):
     )
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("pipeline", [STRICT, DEFAULT, SQUAD, MAPPED, SPEECH])
 def test_the_marked_words_agree_with_the_counts(pipeline):
     generator = random.Random(0)

@@ -80,6 +80,7 @@ def test_result_files_beneath_the_data_bring_a_warning():
     assert ["will open as contestants" in warning for warning in told] == [True]
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("format", FILE_FORMATS)
 def test_an_export_among_the_data_is_passed_over_and_can_be_replaced(format):
     path = Path(f"data/labels{FORMATS[format].suffix}")
@@ -105,6 +106,7 @@ def test_a_path_that_cannot_be_written_is_one_clear_error(format, path):
         export(judged(), format, Path(path))
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("format", FORMATS)
 def test_cancelling_at_any_tick_leaves_the_old_files_whole(format):
     review, ticks = judged(), []

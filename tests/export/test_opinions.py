@@ -16,6 +16,8 @@ from tests.cli import sheets
 from tests.cli.running import exported, mark, run, run_json, verdicts, write_csv
 from tests.export.reviews import judge, of_pairs, opened, opine
 
+pytestmark = pytest.mark.medium
+
 REASON = "=同義 <b>\x1b"
 SAID = [{"org-m": {"passed": passed, "reason": reason}} for passed, reason in
         ((True, REASON), (False, None), (None, "cut off"), (False, "too loose"))]  # fmt: skip

@@ -154,6 +154,7 @@ _AWKWARD = st.lists(
 ).map("".join)
 
 
+@pytest.mark.medium
 @given(st.lists(_AWKWARD, min_size=10, max_size=30))
 def test_any_prediction_survives_each_row_format(texts):
     texts = [text + "." for text in texts]

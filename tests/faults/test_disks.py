@@ -123,6 +123,7 @@ def assert_old_files_survive(save, fatal):
     assert files() == before
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("fatal", [False, True], ids=["disk full", "killed"])
 @pytest.mark.parametrize("name", FORMATS)
 def test_an_interrupted_export_leaves_the_old_file_whole(name, fatal):

@@ -59,6 +59,7 @@ def test_a_stand_in_for_a_key_changes_no_answer(server, monkeypatch, key):
     assert ask(server, "a")[0].text == f"It is {key}."
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("first", [error(429), error(500), Http(200, completion("x").body, sent=20), STALL])
 def test_a_passing_fault_is_tried_again(server, first):
     server.script = in_turn(first, "fine")
@@ -77,6 +78,7 @@ def test_retry_after_sets_the_wait(server, monkeypatch):
     assert max(waits) == pytest.approx(7, abs=2)
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [

@@ -41,6 +41,7 @@ def test_the_last_object_outside_the_reasoning_decides(text, passed, reason):
     assert read(text) == (passed, reason)
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize(
     "text",
     [

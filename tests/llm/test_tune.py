@@ -28,6 +28,8 @@ from tests.llm.tuning import (
 )
 from tests.support import ROOT, SAMPLE, acceptance, write_records
 
+pytestmark = pytest.mark.medium
+
 _PLAIN = "Answer the following. Reply with the answer alone."
 
 

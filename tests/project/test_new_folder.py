@@ -60,6 +60,7 @@ def test_the_api_logs_it_once(data, caplog):
     assert [WARNING in message for message in caplog.messages] == [True]
 
 
+@pytest.mark.medium
 async def test_the_app_says_so(data):
     async with running(data, annotations=None) as app:
         await app.press("m")

@@ -65,6 +65,7 @@ def test_one_file_of_outputs_with_references_from_elsewhere():
     assert references in dataset.files
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize(
     ("name", "total", "strict", "squad"),
     [

@@ -65,6 +65,7 @@ def test_fields_summaries_and_kept_columns_are_as_in_jsonl(name):
     assert len(rows(dataset, "city")) == 300
 
 
+@pytest.mark.medium
 def test_the_content_decides_and_not_the_name(name):
     data = save(name, RECORDS).read_bytes()
     for path in (write("data/r.dat", data), write("r.csv", data), write(f"{name}.gz", gzip.compress(data))):

@@ -39,6 +39,7 @@ STREAMS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst":
 PACKERS = {**STREAMS, "zip": lambda data: zipped({"run": data})}
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("suffix", PACKERS)
 def test_a_compressed_table_is_the_plain_one(suffix):
     records = [record(str(n)) for n in range(600)]
@@ -75,6 +76,7 @@ def test_damage_is_never_silent(suffix):
         assert any(cause in said for cause in ("damaged", "cut off", "password"))
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("suffix", PACKERS)
 def test_a_repeated_long_context_is_no_bomb_but_endless_rows_are(suffix, monkeypatch):
     monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 2**16)

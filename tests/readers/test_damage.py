@@ -115,6 +115,7 @@ def test_the_undamaged_files_load(name):
     assert read(write(name, FILES[name])).warnings == ()
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("name", FILES)
 @given(edits=EDITS)
 def test_damaged_bytes(name, edits):

@@ -106,6 +106,7 @@ def test_unicode_needs_no_flag_and_gets_no_note(name, encoding):
     assert (rows(dataset), dataset.notes) == ([("1", "Plzeň", "天氣")], ())
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("ascii_rows", [300, 3000])
 @pytest.mark.parametrize(("encoding", "text"), [("utf-8", "é"), *((name, TEXTS[name][0]) for name in TEXTS)])
 def test_the_first_character_beyond_ascii_may_come_late(encoding, text, ascii_rows):

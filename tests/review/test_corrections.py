@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -35,6 +36,7 @@ def tallies(results):
     return [results.tally(number) for number in results.numbers]
 
 
+@pytest.mark.medium
 @given(st.lists(ACTIONS, max_size=6))
 def test_totals_rows_and_forecasts_agree(actions):
     with tempfile.TemporaryDirectory() as folder:

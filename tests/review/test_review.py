@@ -220,6 +220,7 @@ def everything(review):
     )
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("seed", range(12))
 def test_a_review_that_follows_the_log_equals_one_opened_afresh(seed):
     """One of the writers has other data, so that verdicts go stale and unmatched too."""

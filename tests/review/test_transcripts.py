@@ -71,6 +71,7 @@ def test_real_transcripts_get_the_offer(path):
     assert "--preset answer" not in notes
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize(
     "path",
     ["exam/dataset", "exam/published", "lines", "squad", "openqa/NQ_DPR.jsonl", "lm_eval/generated_gsm8k"],

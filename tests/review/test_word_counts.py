@@ -59,6 +59,7 @@ def test_counts_of_any_size_add_up_over_blocks(tmp_path):
     assert results.word_edits(0) == (0, BATCH_ROWS + 70_000, 0, 3 * BATCH_ROWS + 70_000)
 
 
+@pytest.mark.medium
 @given(st.lists(ACTIONS, max_size=5))
 def test_totals_kept_through_verdicts_equal_a_fresh_count(actions):
     with tempfile.TemporaryDirectory() as folder:

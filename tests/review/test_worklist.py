@@ -119,6 +119,7 @@ def built_both_ways(worklist, anchor, monkeypatch):
     return in_blocks, lines(worklist)
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("item", [0, 2 * BATCH_ROWS + 1, LONG - 1])
 @pytest.mark.parametrize("field", ["stem", "all"])
 @pytest.mark.parametrize("name", ["fails", "all", SAMPLE])

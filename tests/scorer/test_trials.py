@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -6,6 +7,7 @@ from tests.scorer import oracle
 from tests.scorer.strategies import pipelines, rows, texts
 
 
+@pytest.mark.medium
 @given(st.lists(rows(), max_size=8), st.lists(pipelines, min_size=1, max_size=4))
 def test_trials_agree_with_the_plain_definition(some_rows, some_pipelines):
     trials = Trials(some_rows)

@@ -31,6 +31,7 @@ def calls(shape, count, verdict):
     return pstats.Stats(profile).total_calls
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("verdict", ["acceptable", "bad_reference"])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_four_times_the_rows_take_about_four_times_the_work(shape, verdict):

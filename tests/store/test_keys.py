@@ -77,6 +77,7 @@ def test_the_keys_follow_the_formula(row):
     )
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("lone", ["", "\ud800"], ids=["without a surrogate", "with one"])
 def test_every_code_point_hashes_by_the_formula(lone):
     text = lone + "".join(map(chr, (*range(0xD800), *range(0xE000, 0x110000))))

@@ -66,6 +66,7 @@ def test_neither_order_nor_repeats_change_the_fold(made, data):
         assert ledger.standing(key) == Ledger(made).standing(key)
 
 
+@pytest.mark.medium
 @given(events(), events())
 def test_events_taken_one_by_one_report_each_key_that_changes(made, with_the_same_ids):
     ledger, seen = Ledger(), {key: [] for key in KEYS}

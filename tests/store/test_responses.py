@@ -163,6 +163,7 @@ async def test_the_app_says_why_a_released_verdict_is_stale_and_reconfirms_it():
     assert signs(opened(*"ab")) == "aamara? a??mra?"
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("seed", range(6))
 def test_a_review_that_follows_the_log_equals_one_opened_afresh(seed):
     rng = random.Random(seed)

@@ -8,6 +8,8 @@ import pytest
 from tests.support import SAMPLE, write_records
 from tests.tui.driver import running
 
+pytestmark = pytest.mark.medium
+
 STEPS = "We are given a sum.\n" + "".join(f"Step {number} of the working.\n\n" for number in range(200))
 
 

@@ -13,6 +13,8 @@ from tests.support import write_records
 from tests.tui.driver import running
 from tests.tui.test_opinions import FAILS, store
 
+pytestmark = pytest.mark.medium
+
 
 @pytest.fixture
 def data(tmp_path):

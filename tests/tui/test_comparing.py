@@ -13,6 +13,8 @@ from tests.support import SAMPLE, write_records
 from tests.tui.driver import running
 from tests.tui.test_slow_rule import RIGHT_BY_ALGEBRA, sympy  # noqa: F401 (a fixture)
 
+pytestmark = pytest.mark.medium
+
 BY_SUBJECT = ReadOptions(group_key="subject")
 
 

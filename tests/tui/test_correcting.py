@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
+import pytest
 from textual import events
 
 from tests.cli.test_correct import column, correct, write_data
 from tests.support import write_records
 from tests.tui.driver import running
 from tests.tui.test_slow_rule import sympy  # noqa: F401
+
+pytestmark = pytest.mark.medium
 
 DATA = Path("data")
 

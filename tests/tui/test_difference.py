@@ -11,6 +11,8 @@ from tests.support import SAMPLE, acceptance, write_records
 from tests.tui.driver import running
 from tests.tui.sight import sides_out_of_sight
 
+pytestmark = pytest.mark.medium
+
 WORDS = " ".join(f"word{number}" for number in range(400))
 LINES = WORDS.replace(" ", "\n")
 QUESTION = "Which of the many things that were named in the passage above is the one that is meant? " * 9

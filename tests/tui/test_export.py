@@ -1,7 +1,11 @@
+import pytest
+
 from stemreview.store import Verdict
 from tests.cli.sheets import edit, setting
 from tests.support import SAMPLE
 from tests.tui.driver import running
+
+pytestmark = pytest.mark.medium
 
 
 async def test_a_sheet_with_verdicts_that_are_not_imported_takes_another_key_to_replace(tmp_path):

@@ -9,6 +9,8 @@ from tests.faults.test_interrupts import CTRL_C, app, write_data
 from tests.support import SAMPLE
 from tests.tui.driver import running
 
+pytestmark = pytest.mark.medium
+
 CONFIG = Path("own.toml")
 ORDERED = 'stages = ["space", "it\'s mine", "lower"]\n[stage."it\'s mine"]\npattern = "x"\n'
 

@@ -2,10 +2,14 @@
 
 from pathlib import Path
 
+import pytest
+
 from stemreview import Scorer
 from stemreview.review import Heading
 from tests.support import SAMPLE, write_records
 from tests.tui.driver import running
+
+pytestmark = pytest.mark.medium
 
 ROWS = [
     ("Ask Mr. Brown now", "ask mister brown now"),

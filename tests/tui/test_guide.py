@@ -11,6 +11,8 @@ from stemreview.tui import guide
 from tests.support import SAMPLE, write_records
 from tests.tui.driver import running
 
+pytestmark = pytest.mark.medium
+
 WRONG = [
     (f"answer {word}", word[::-1] * 4) for word in ("xylophone", "quartz", "jukebox", "fjord", "glyph", "vex")
 ]

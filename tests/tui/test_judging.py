@@ -153,6 +153,7 @@ async def test_a_verdict_says_when_it_covers_another_contestant():
         assert "same output of" in app.screen
 
 
+@pytest.mark.medium
 async def test_a_group_is_one_action_less_the_rows_left_out():
     async with running(acceptance("exam/dataset")) as app:
         await app.press("l", "l", "home", "b")

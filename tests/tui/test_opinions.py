@@ -12,6 +12,8 @@ from stemreview.tui.views.detail import detail
 from tests.support import SAMPLE, write_records
 from tests.tui.driver import running
 
+pytestmark = pytest.mark.medium
+
 FAILS = [("Paris", "It is Paris"), ("Rome", "It is Rome"), ("Oslo", "It is Oslo"), ("Bern", "Basel")]
 
 

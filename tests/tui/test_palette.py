@@ -3,6 +3,8 @@ import pytest
 from tests.support import SAMPLE
 from tests.tui.driver import running
 
+pytestmark = pytest.mark.medium
+
 
 def screens(app):
     return [type(screen).__name__ for screen in app.app.screen_stack[1:]]

@@ -7,6 +7,8 @@ from stemreview.tui.views import bands
 from tests.support import FILES, SAMPLE, acceptance, case, write_records
 from tests.tui.driver import running
 
+pytestmark = pytest.mark.medium
+
 
 async def test_a_toggle_changes_every_score_and_pins_the_row():
     async with running(acceptance("exam/dataset")) as app:

@@ -11,6 +11,8 @@ from stemreview.tui.screens.filter_menu import FILTER_KEYS
 from tests.support import CASES, SAMPLE, acceptance, write_records
 from tests.tui.driver import running
 
+pytestmark = pytest.mark.medium
+
 TEXTS = [example["prediction"] for example in CASES if example["kind"] == "display" and "pass" in example]
 SCREENS = ["p", "b", "o", "v", "A", "f", "F", "e", "!", "?", "n", "/"]
 

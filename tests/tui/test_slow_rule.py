@@ -14,6 +14,8 @@ from stemreview.tui.screens.waiting import Waiting
 from tests.support import write_records
 from tests.tui.driver import running
 
+pytestmark = pytest.mark.medium
+
 RIGHT_BY_ALGEBRA = ("(x+1)^2", r"Expanding gives \boxed{x^2+2x+1}")
 WRONG_BY_ALGEBRA = ("(x+2)^2", r"Expanding gives \boxed{x^2+2x+4}")
 ROWS = [RIGHT_BY_ALGEBRA, ("7", r"So \boxed{30}"), ("9", r"So \boxed{40}"), ("5", r"So \boxed{5}")]

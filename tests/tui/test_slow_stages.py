@@ -8,6 +8,8 @@ from stemreview.scorer import StageError, regex_worker
 from tests.support import write_records
 from tests.tui.driver import running
 
+pytestmark = pytest.mark.medium
+
 DATA = Path("run.jsonl")
 HARMLESS = [(f"r{number}", f"p{number}") for number in range(4)]
 BACKTRACKS = ("Paris", "I think that the final answer to this question is probably Paris, France")

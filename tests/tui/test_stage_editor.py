@@ -11,6 +11,8 @@ from tests.cli.running import invoke_json
 from tests.support import write_records
 from tests.tui.driver import running
 
+pytestmark = pytest.mark.medium
+
 ROWS = [("Oslo", "So: Oslo"), ("Lima", "So: Lima"), ("So: Bern", "So: Bern"), ("Riga", "Rome")]
 MAPPING = ("N", "up", "right", "tab")
 CONFIG = Path("stemreview.toml")

@@ -7,6 +7,8 @@ from tests.cli.running import invoke_json
 from tests.support import write_records
 from tests.tui.driver import running
 
+pytestmark = pytest.mark.medium
+
 
 async def test_a_new_stage_is_tried_with_a_key_and_saved(tmp_path):
     rows = [(city, f"[/b] Roger: {city}") for city in ("Oslo", "Lima", "Bern", "Riga")]

@@ -8,6 +8,8 @@ import pytest
 from tests.support import write_records
 from tests.tui.driver import running
 
+pytestmark = pytest.mark.medium
+
 PAIRS = [("The kettle is on", "the cattle is on"), ("shut the garden gate", "shut the garden gate")]
 
 

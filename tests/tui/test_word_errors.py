@@ -9,6 +9,8 @@ from stemreview.tui.themes import style
 from tests.tui.driver import running
 from tests.tui.test_difference import data, detail_text, lines_of, marked
 
+pytestmark = pytest.mark.medium
+
 KETTLE = "Put the kettle on the fire for tea now.", "put the cattle on fire for tea now"
 
 

@@ -102,6 +102,7 @@ def test_the_undamaged_files_load(tmp_path, name):
     assert all(len(contestant.items) for contestant in s.read(tmp_path).contestants)
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("name", [name for name in FOLDERS if name != "lines"])
 @given(random=SEEDED)
 def test_wrong_types_and_dropped_keys(name, random):
@@ -114,6 +115,7 @@ def test_wrong_types_and_dropped_keys(name, random):
         loads_whole_or_is_refused(Path(folder))
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("name", FOLDERS)
 @given(random=SEEDED)
 def test_cut_files_and_flipped_bytes(name, random):

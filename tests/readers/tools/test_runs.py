@@ -168,6 +168,7 @@ FOLDERS = {
 }
 
 
+@pytest.mark.medium
 @pytest.mark.parametrize("name", FOLDERS)
 @given(random=damage.SEEDED)
 def test_wrong_types_and_dropped_keys(name, random):

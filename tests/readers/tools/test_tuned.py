@@ -12,6 +12,8 @@ from tests.cli.running import exported, run, run_json
 from tests.llm.tuning import model, records, riddle, riddles, tune, tune_json
 from tests.support import FILES, acceptance, write_records
 
+pytestmark = pytest.mark.medium
+
 
 def jsonl(make):
     return "".join(json.dumps(make(number)) + "\n" for number in range(5)).encode()

@@ -56,6 +56,7 @@ def test_a_costly_answer_fails_by_its_size_and_not_by_the_timer(reference, answe
     assert all(child.poll() is None for child in children.values())
 
 
+@pytest.mark.medium
 def test_an_answer_that_takes_too_long_fails_as_costly():
     assert "too costly to evaluate" in score(r"\sum_{k=1}^{10^{9}} k^k", "1").reason
 
@@ -88,6 +89,7 @@ def test_sympy_cannot_evaluate_any_string_in_the_child():
     assert not Path("ran").exists()
 
 
+@pytest.mark.medium
 def test_the_caller_imports_no_slow_library_and_keeps_its_alarm():
     source = """
         import signal
@@ -110,6 +112,7 @@ def test_constants_that_are_far_apart_fail_without_the_child(monkeypatch):
     assert score(r"\frac{3\sqrt{11}}{2}", r"5\pi - 1").reason == r"\frac{3\sqrt{11}}{2} is not 5\pi - 1."
 
 
+@pytest.mark.medium
 def test_an_estimate_agrees_with_the_value_that_sympy_gives():
     generator = random.Random(0)
     forms = [
