@@ -1,17 +1,22 @@
 from pathlib import Path
 
-from stemreview.scorer import CATALOGUE
 from tests.cli.running import run, run_json
 from tests.support import SAMPLE, acceptance
+
+ORDER = (
+    "reasoning run-on item-number field-label final-answer boxed nfkc invisible accents "
+    "chinese-numerals whisper-english last-number numbers lower trim punct ascii-punct cmrc-punct "
+    "basic-only articles collapse space simplified"
+)
 
 
 def test_the_catalogue_is_in_its_order_after_the_users_stages():
     Path("stemreview.toml").write_text("[stage.own]\npattern = 'x'")
     found = run_json("stages")
-    assert [stage["name"] for stage in found["catalogue"]] == ["own", *CATALOGUE]
+    assert " ".join(stage["name"] for stage in found["catalogue"]) == f"own {ORDER}"
     assert [stage["name"] for stage in found["catalogue"] if stage["on"]] == found["presets"]["default"]
     table = run("stages").stdout
-    assert all(name in table for name in (*CATALOGUE, *found["presets"], *found["match_rules"]))
+    assert all(name in table for name in (*ORDER.split(), *found["presets"], *found["match_rules"]))
 
 
 def test_the_exam_climbs_stage_by_stage():
