@@ -8,7 +8,6 @@ Under the rule `recorded`, an outcome that a tool wrote down replaces all of thi
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from itertools import compress, count, filterfalse, groupby, product, repeat
 from typing import NamedTuple, TypeAlias, cast
@@ -37,9 +36,6 @@ class Memo:
 
     def __call__(self, normalize: Normalizer, texts: list[str]) -> list[str]:
         known = self._results[normalize]
-        # For every contestant but the first, the references are all known.
-        with suppress(KeyError):
-            return list(map(known.__getitem__, texts))
         new = list(dict.fromkeys(filterfalse(known.__contains__, texts) if known else texts))
         try:
             results = normalize(new) if new else []
