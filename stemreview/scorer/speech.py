@@ -3,13 +3,13 @@
 Both libraries take quadratic time over some texts, so neither is given more than it can read quickly.
 """
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from decimal import Context, Decimal, localcontext
 from functools import cache, lru_cache, partial
 
 from stemreview.errors import StemreviewError
+from stemreview.scorer.patterns import pattern
 from stemreview.scorer.rewrites import nfkc
 
 INSTALL_SPEECH = "pip install 'stemreview[speech]'"
@@ -17,34 +17,37 @@ _DECIMAL_DIGITS = 28
 
 _HAN = r"\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _NUMERALS = "零〇一壹幺二贰貳两兩三叁參四肆五伍六陆陸七柒八捌九玖十拾廿百佰千仟万萬亿億"
-# These are compiled on first use, since a class of all Han characters takes milliseconds.
-_pattern: Callable[[str], re.Pattern[str]] = cache(re.compile)
-_HAS_NUMERAL = f"[{_NUMERALS}半]"
+_HAN_RUN = pattern(f"[{_HAN}]+")
+_SPACE_BESIDE_HAN = pattern(f" (?=[{_HAN}])|(?<=[{_HAN}]) ")
+_SPACE_WITHIN_CHINESE = pattern(rf"(?<=[{_HAN}])\s++(?=[{_HAN}])|(?<=[0-9]) (?=[万萬亿億])")
+_COMMA_BETWEEN_NUMERALS = pattern(f"(?<=[{_NUMERALS}]),(?=[{_NUMERALS}])")
+_HAS_NUMERAL = pattern(f"[{_NUMERALS}半]")
 # After a number, 两 is the weight, as in 三两肉, unless a larger number goes on, as in 一千两百.
 _TAEL = f"[两兩](?<=[{_NUMERALS}0-9].)(?<![零〇].)(?![百佰千仟万萬亿億])"
-_LEFT_ALONE = f"([{_NUMERALS}0-9点.]{{65,}}|{_TAEL})"
+_LEFT_ALONE = pattern(f"([{_NUMERALS}0-9点.]{{65,}}|{_TAEL})")
 # cn2an reads the likes of 3.5万 and 2万3, but looks for them only in dates.
 _MIXED_NUMERAL = rf"[0-9]+(?:\.[0-9]+)?(?!百分)[百千万萬亿億][{_NUMERALS}0-9]*"
 # 三四 is "three or four", which cn2an reads as 34.
 _ROUGH_COUNTS = frozenset(("一二", "二三", "三四", "三五", "四五", "五六", "六七", "七八", "八九"))
 
 # No rule of Whisper's reaches across the start of one of these words, so a cut there changes nothing.
-_PIECE = r".{1,2000}\Z|.{1,2000}(?= (?i:the|of|to|in) )|.{1,2000}(?= )|.{1,2000}"
-_MINUS = r"[-−](?<![0-9A-Za-z%)-].)(?=[0-9])"
+_PIECE = pattern(r".{1,2000}\Z|.{1,2000}(?= (?i:the|of|to|in) )|.{1,2000}(?= )|.{1,2000}")
+_MINUS = pattern(r"[-−](?<![0-9A-Za-z%)-].)(?=[0-9])")
+_ONE = pattern(r"\bone\b")
 
 
 def chinese_numerals(text: str) -> str:
     """Spaces between Han characters go first, since word segmentation splits numerals too."""
     if text.isascii():
         return text
-    text = _pattern(rf"(?<=[{_HAN}])\s++(?=[{_HAN}])|(?<=[0-9]) (?=[万萬亿億])").sub("", text)
+    text = _SPACE_WITHIN_CHINESE.sub("", text)
     # cn2an knows neither 點 nor a bare 百.
     text = text.replace("點", "点").replace("百分之百", "100%")
-    if not _pattern(_HAS_NUMERAL).search(text):
+    if not _HAS_NUMERAL.search(text):
         return text
     # As digits, 三,四 would be one number with a separator.
-    text = _pattern(f"(?<=[{_NUMERALS}]),(?=[{_NUMERALS}])").sub(", ", text)
-    parts, convert = _pattern(_LEFT_ALONE).split(text), numeral_converter()
+    text = _COMMA_BETWEEN_NUMERALS.sub(", ", text)
+    parts, convert = _LEFT_ALONE.split(text), numeral_converter()
     # It reads 两 only before a few measure words.
     texts = (part.replace("两", "二").replace("兩", "二") for part in parts[::2])
     # It computes with decimals, at whatever precision the calling program has set.
@@ -89,12 +92,12 @@ def whisper_english(text: str) -> str:
     han_runs = 0
     if not text.isascii():
         text = nfkc(text.replace("’", "'").replace("，", ", "))
-        text, han_runs = _pattern(f"[{_HAN}]+").subn(r" \g<0> ", text)
-    text = " ".join(_pattern(_MINUS).sub(" minus ", text).split())
-    text = " ".join(" ".join(map(_normalized, _pattern(_PIECE).findall(text))).split())
+        text, han_runs = _HAN_RUN.subn(r" \g<0> ", text)
+    text = " ".join(_MINUS.sub(" minus ", text).split())
+    text = " ".join(" ".join(map(_normalized, _PIECE.findall(text))).split())
     if han_runs:
         # Whisper spells out the digit 1, which would make "one个" of 一个.
-        text = _pattern(f" (?=[{_HAN}])|(?<=[{_HAN}]) ").sub("", _pattern(r"\bone\b").sub("1", text))
+        text = _SPACE_BESIDE_HAN.sub("", _ONE.sub("1", text))
     return text if text.isascii() else nfkc(text)
 
 
