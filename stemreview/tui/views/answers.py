@@ -218,9 +218,8 @@ def _answer_diff(pipeline: Pipeline, compared: Comparison, reference: str, answe
     if compared.passed or not answer or compared.judged_cause:
         return plain_diff(reference, answer)
     rewrites = tuple(stage.name for stage in pipeline.running if not (stage.extracts or stage.is_custom))
-    if pipeline.rule.judge:
-        # A rule that reads values gives spacing no weight.
-        rewrites = tuple(dict.fromkeys((*rewrites, "space")))
+    if pipeline.rule.judge and not any(stage.for_words for stage in pipeline.running):
+        rewrites += ("space",)  # A rule that reads values gives spacing no weight.
     return diff_of(Pipeline(rewrites), Row((reference,), answer))
 
 
