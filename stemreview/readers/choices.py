@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from stemreview.readers.literals import container_in_text
 from stemreview.readers.values import Json, as_text
+from stemreview.scorer import in_label_order, without_trailing_blanks
 
 Choices: TypeAlias = tuple[str, ...]
 
@@ -134,19 +135,13 @@ def _by_label(labels: Sequence[Json], texts: Sequence[str]) -> Choices:
     places = {label[1].upper(): text for label, text in zip(found, texts, strict=False) if label}
     if not len(labels) == len(places) == len(texts):
         return ()
-    if all(map(str.isdigit, places)):
-        return _in_order([places[number] for number in sorted(places, key=int)])
-    if not places.keys() <= set(ascii_uppercase):
-        return ()
-    return _in_order([places.get(letter, "") for letter in ascii_uppercase])
+    return _in_order(in_label_order(places) or ())
 
 
 def _in_order(texts: Sequence[str]) -> Choices:
     """The texts without the blanks at their end, and without their labels if every one carries its own."""
-    end = len(texts)
-    while end and not texts[end - 1].strip():
-        end -= 1
-    options = tuple(texts[:end])
+    options = without_trailing_blanks(texts)
+    end = len(options)
     if end < 2 or not _LABEL_IN_FRONT.match(options[0]):
         return options
     found = filter(None, map(_LABEL_IN_FRONT.match, options))

@@ -27,6 +27,7 @@ from stemreview.scorer.custom import CustomStage, MappingStage, RegexStage
 from stemreview.scorer.extra_text import describe_extra
 from stemreview.scorer.findings import BatchScorer, Findings, find_risk
 from stemreview.scorer.judgement import Cause
+from stemreview.scorer.options import in_label_order, without_trailing_blanks
 from stemreview.scorer.pipeline import Pipeline
 from stemreview.scorer.reasons import reason_for
 from stemreview.scorer.regex_worker import PatternTrial

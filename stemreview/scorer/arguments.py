@@ -4,11 +4,11 @@ import json
 import reprlib
 from collections.abc import Callable, Iterable, Mapping, Set
 from decimal import Decimal
-from string import ascii_uppercase
 from typing import Any, TypeGuard, TypeVar
 
 from stemreview.errors import StemreviewError
 from stemreview.figures import FLOAT32_TYPES, shortest_float32
+from stemreview.scorer.options import in_label_order, without_trailing_blanks
 from stemreview.scorer.row import Texts
 
 T = TypeVar("T")
@@ -69,10 +69,7 @@ def as_choices(value: object) -> tuple[str, ...]:
     if isinstance(value, Mapping):
         value = _by_label(value)
     if _is_sequence(value):
-        texts = [as_text(choice) or "" for choice in value]
-        while texts and not texts[-1].strip():
-            texts.pop()
-        return tuple(texts)
+        return without_trailing_blanks([as_text(choice) or "" for choice in value])
     if as_text(value):
         raise StemreviewError(f"The choices are {reprlib.repr(value)}. Pass a list of the options' texts.")
     return ()
@@ -86,9 +83,7 @@ def _by_label(options: Mapping[Any, object]) -> object:
             return texts
         options = dict(zip(labels, texts, strict=False))
     places = {str(label).upper(): text for label, text in options.items()}
-    if places.keys() <= set(ascii_uppercase):
-        return map(places.get, ascii_uppercase)
-    return map(places.get, sorted(places, key=int if all(map(str.isdecimal, places)) else str))
+    return in_label_order(places) or [places[label] for label in sorted(places)]
 
 
 def as_column(values: object, name: str, convert: Callable[[object], T], size: int | None = None) -> list[T]:
